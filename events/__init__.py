@@ -1,0 +1,1 @@
+"""What can happen at a table, what it means, and where it is kept."""

@@ -1,0 +1,26 @@
+"""Jungle Speed: two who show the same shape race for the totem."""
+
+from events.games.jungle_speed import counting, moves, rules, tables
+from events.match.game import Game
+
+JUNGLE_SPEED = Game(
+    name="jungle-speed",
+    title="Jungle Speed",
+    korean="정글 스피드",
+    players=range(2, 11),
+    start=moves.JungleStart,
+    moves=(moves.Flip, moves.FlipAll, moves.Claim, moves.Knock, moves.Foul),
+    set_up=tables.set_up,
+    score="Cards left",
+    hands=moves.hands_in,
+    rules=(
+        rules.NO_CARDS,
+        rules.UNCLEAR,
+        rules.SHARES,
+        rules.TURN,
+        rules.ALL_FLIP,
+        rules.CONTEST,
+        rules.CALL,
+        counting.CARD,
+    ),
+)

@@ -1,0 +1,45 @@
+"""Jungle Speed's cards."""
+
+from typing import Self
+
+from events.match.errors import Malformed
+from events.match.values import Word
+from events.messages import say
+
+INWARD, OUTWARD, COLOUR = SPECIALS = ("inward", "outward", "colour")
+UNREADABLE = "?"
+
+
+class Card(Word):
+    """`SHAPE-COLOUR`, a special card, or `?`. Only the first kind has a shape and a colour."""
+
+    shape: str
+    colour: str
+    special: bool
+
+    def __new__(cls, name: str) -> Self:
+        card = super().__new__(cls, name)
+        card.special = name in SPECIALS
+        shape, hyphen, colour = name.rpartition("-")
+        card.shape, card.colour = (shape, colour) if hyphen else ("", "")
+        return card
+
+    @classmethod
+    def read(cls, raw: object) -> Self:
+        name = Word.read(raw)
+        if name in (*SPECIALS, UNREADABLE, "color"):
+            return cls(COLOUR if name == "color" else name)
+        shape, _, colour = (part.strip() for part in name.rpartition("-"))
+        if not (shape and colour):
+            raise Malformed(
+                say(
+                    "{card} is not a card. Write SHAPE-COLOUR, such as cross-green, "
+                    "or inward, outward, colour or ?.",
+                    card=name,
+                )
+            )
+        return cls(f"{shape}-{colour}")
+
+
+def might_match(one: Card, other: Card) -> bool:
+    return UNREADABLE in (one, other) and not (one.special or other.special)

@@ -1,0 +1,180 @@
+"""Jungle Speed's events and options."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from events.games.jungle_speed.cards import COLOUR, INWARD, OUTWARD, Card
+from events.match.errors import Malformed, require_distinct
+from events.match.play import Part, Play, Start
+from events.match.roster import Roster, Seat
+from events.match.values import Choice
+from events.messages import say
+
+MOST_CARDS = 400
+Count = Annotated[int, Meta(ge=0, le=MOST_CARDS)]
+
+
+class Finish(Choice):
+    FIRST = "first"
+    ALL = "all"
+
+
+class Variant(Choice):
+    THREE_PLAYER = "three-player"
+    TWO_HANDS = "two-hands"
+
+
+_PLAYERS = {Variant.THREE_PLAYER: 3, Variant.TWO_HANDS: 2}
+
+
+class Deck(Part, kw_only=True):
+    shapes: Count = 18
+    colours: Count = 4
+    inward: Count = 3
+    outward: Count = 3
+    colour: Annotated[Count | None, Meta(description="2 by default, and 0 in a variant")] = None
+
+
+class Options(Part, kw_only=True):
+    first: Seat | None = None
+    finish: Finish = Finish.FIRST
+    deck: Deck = Deck()
+    variant: Variant | None = None
+
+    @property
+    def specials(self) -> dict[str, int]:
+        colour = self.deck.colour
+        if colour is None:
+            colour = 0 if self.variant else 2
+        return {INWARD: self.deck.inward, OUTWARD: self.deck.outward, COLOUR: colour}
+
+    @property
+    def deck_size(self) -> int:
+        return self.deck.shapes * self.deck.colours + sum(self.specials.values())
+
+
+def hands_in(options: Mapping[str, object]) -> tuple[str, ...]:
+    return ("right", "left") if Variant.find(options.get("variant")) is Variant.TWO_HANDS else ()
+
+
+class JungleStart(Start, kw_only=True):
+    """Begins a match of Jungle Speed."""
+
+    options: Options = Options()
+
+    @property
+    def hands(self) -> tuple[str, ...]:
+        return hands_in({"variant": self.options.variant})
+
+    def fit(self, roster: Roster) -> None:
+        variant, size = self.options.variant, self.options.deck_size
+        if variant and len(self.players) != _PLAYERS[variant]:
+            cause = say(
+                "The {variant} variant is for {needed} players, not {given}.",
+                variant=variant,
+                needed=_PLAYERS[variant],
+                given=len(self.players),
+            )
+            raise Malformed(cause, "options.variant")
+        if not len(roster.seats) <= size <= MOST_CARDS:
+            cause = say(
+                "This deck has {size} cards. It needs {least} to {most}.",
+                size=size,
+                least=len(roster.seats),
+                most=MOST_CARDS,
+            )
+            raise Malformed(cause, "options.deck")
+
+
+class Flip(Play, tag="flip", kw_only=True):
+    """A player turns up a card."""
+
+    player: Seat
+    card: Card
+
+
+class FlipAll(Play, tag="flip_all", kw_only=True):
+    """Everyone with a draw pile turns a card at once."""
+
+    cards: dict[Seat, Card]
+
+
+class Hand(Part, kw_only=True):
+    """One hand in a contested grab. Layer 1 is the innermost."""
+
+    player: Seat
+    fingers: Annotated[int, Meta(ge=0, le=10)]
+    layer: Annotated[int, Meta(ge=1, le=100)] | None = None
+
+
+class Call(Choice):
+    DUEL = "duel"
+    INWARD = "inward"
+    WRONG = "wrong"
+
+
+class Claim(Play, tag="claim", kw_only=True):
+    """Someone took the totem."""
+
+    player: Seat | None = None
+    hands: list[Hand] = []
+    as_: Call | None = field(default=None, name="as")
+    against: list[Seat] = []
+    shares: dict[Seat, Count] | None = None
+
+    def __post_init__(self) -> None:
+        if self.hands:
+            require_distinct((hand.player for hand in self.hands), "hands")
+        elif self.player is None:
+            raise Malformed(say("A claim needs player or hands. Add one of them."), "player")
+        if self.against or self.shares is not None:
+            require_distinct(self.against, "against")
+            if self.as_ not in (None, Call.DUEL):
+                cause = say("Only a duel has against or shares. Remove them, or change as.")
+                raise Malformed(cause, "as")
+
+    @property
+    def call(self) -> Call | None:
+        """How the table scored it, if it said."""
+        return Call.DUEL if self.against or self.shares is not None else self.as_
+
+    @property
+    def best_hand(self) -> Seat | None:
+        """Most fingers, then the innermost. None without a single winner."""
+        most = max((hand.fingers for hand in self.hands), default=0)
+        level = [hand for hand in self.hands if hand.fingers == most]
+        layers = [hand.layer for hand in level if hand.layer]
+        if len(layers) == len(level) > 1:
+            level = [hand for hand in level if hand.layer == min(layers)]
+        return level[0].player if len(level) == 1 else None
+
+    @property
+    def named(self) -> list[Seat]:
+        seats = [*(hand.player for hand in self.hands), *self.against, *(self.shares or ())]
+        return [self.player, *seats] if self.player else seats
+
+    @property
+    def needs_a_witness(self) -> bool:
+        return not self.hands
+
+
+class Knock(Play, tag="knock", kw_only=True):
+    """The totem fell, by this player's fault or by nobody's."""
+
+    player: Seat | None = None
+
+    @property
+    def needs_a_witness(self) -> bool:
+        return True
+
+
+class Foul(Play, tag="foul", kw_only=True):
+    """A breach of conduct that the table called."""
+
+    player: Seat
+
+    @property
+    def needs_a_witness(self) -> bool:
+        return True

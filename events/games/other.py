@@ -1,0 +1,46 @@
+"""Any game without rules here. Only its result is kept."""
+
+from events.match.errors import Malformed
+from events.match.game import Game, Table, not_at_this_detail
+from events.match.play import Detail, Part, Play, Start
+from events.match.roster import Roster
+from events.match.rules import Notes
+from events.messages import say
+
+
+class Options(Part, kw_only=True):
+    lowest_wins: bool = False
+
+
+class OtherStart(Start, kw_only=True):
+    """Begins a match of a game without rules here."""
+
+    detail: Detail = Detail.SUMMARY
+    options: Options = Options()
+
+    def fit(self, roster: Roster) -> None:
+        if self.detail is not Detail.SUMMARY:
+            cause = say(
+                "Tablelog has no rules for {game}. Check its spelling, or use the detail summary.",
+                game=self.game,
+            )
+            raise Malformed(cause, "detail")
+
+
+class ResultOnly(Table):
+    def __init__(self, start: OtherStart, roster: Roster, notes: Notes) -> None:
+        self.lowest_wins = start.options.lowest_wins
+
+    def play(self, event: Play) -> None:
+        raise not_at_this_detail(event, Detail.SUMMARY)
+
+
+OTHER = Game(
+    name="other",
+    title="Other games",
+    korean="기타 게임",
+    players=range(1, 65),
+    start=OtherStart,
+    moves=(),
+    set_up=ResultOnly,
+)

@@ -1,0 +1,15 @@
+"""Speedy Pickers: find the items on the tiles, then sell them for cards."""
+
+from events.games.speedy_pickers import moves, rules, tables
+from events.match.game import Game
+
+SPEEDY_PICKERS = Game(
+    name="speedy-pickers",
+    title="Speedy Pickers",
+    korean="스피디 피커스",
+    players=range(2, 7),
+    start=moves.PickersStart,
+    moves=(*tables.MOVES, moves.Sheet),
+    set_up=tables.set_up,
+    rules=rules.ALL,
+)

@@ -1,0 +1,1 @@
+"""What all games share: play and review events, the effective log, and the report."""

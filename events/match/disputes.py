@@ -1,0 +1,92 @@
+"""How each dispute stands, and the ruling drafted for those still open."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from events.match.match import Match
+from events.match.play import Play
+from events.match.ranking import Line
+from events.match.review import Decision, Dispute, Remedy
+from events.match.rules import Finding
+from events.messages import Message, say
+
+
+class Advice(StrEnum):
+    UPHOLD = "uphold"
+    EVIDENCE = "evidence"
+    REJECT = "reject"
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    advice: Advice
+    reason: Message
+    cites: Sequence[Finding]
+    with_changes: Sequence[Line] | None
+    """The scoreboard if the proposed changes were made."""
+    breaks: Finding | None
+    """The event at which the proposed changes break the log."""
+
+    @property
+    def decision(self) -> Decision | None:
+        return {Advice.UPHOLD: Decision.UPHELD, Advice.REJECT: Decision.REJECTED}.get(self.advice)
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    number: int
+    dispute: Dispute[Play]
+    decided_by: int | None
+    """The latest ruling on it that is in force."""
+    decision: Decision | None
+    draft: Draft | None
+
+
+def cases(match: Match, remedies: Sequence[Remedy]) -> list[Case]:
+    rulings = match.log.rulings
+    latest = {ruling.dispute: number for number, ruling in rulings.items()}
+    found = []
+    for number, dispute in enumerate(match.events, 1):
+        if isinstance(dispute, Dispute):
+            decided_by = latest.get(number)
+            decision = rulings[decided_by].decision if decided_by else None
+            draft = None if decision else _draft(match, dispute, remedies)
+            found.append(Case(number, dispute, decided_by, decision, draft))
+    return found
+
+
+def _draft(match: Match, dispute: Dispute[Play], remedies: Sequence[Remedy]) -> Draft:
+    cites = [finding for finding in match.findings() if finding.event == dispute.event]
+    advice, reason = _advise(match, dispute, cites)
+    if not dispute.changes:
+        return Draft(advice, reason, cites, None, None)
+    trial = match.replay_with(dispute.changes)
+    with_changes = None if trial.halt else trial.scoreboard(remedies)
+    return Draft(advice, reason, cites, with_changes, trial.halt)
+
+
+def _advise(
+    match: Match, dispute: Dispute[Play], cites: Sequence[Finding]
+) -> tuple[Advice, Message]:
+    number = dispute.event
+    if cites:
+        rules = [finding.rule.id for finding in cites]
+        return Advice.UPHOLD, say(
+            "The record shows a breach of {rules}. {finding}", rules=rules, finding=cites[0].message
+        )
+    if dispute.changes:
+        doubt = say("the dispute proposes another record of event {event}", event=number)
+    elif number in match.log.void:
+        doubt = say("event {event} is void", event=number)
+    elif number in match.replay.notes.unchecked:
+        doubt = say("the log holds too little to judge event {event}", event=number)
+    elif match.log.plays[number].needs_a_witness:
+        doubt = say("event {event} turns on who was quicker or clumsier", event=number)
+    else:
+        return Advice.REJECT, say(
+            "Event {event} is in order, and nothing in the record speaks against it.", event=number
+        )
+    return Advice.EVIDENCE, say(
+        "The record cannot decide: {doubt}. Ask the table or watch the video.", doubt=doubt
+    )

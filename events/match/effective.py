@@ -1,0 +1,107 @@
+"""The effective log: the play events, with every undo and every ruling in force applied."""
+
+from collections.abc import Mapping, Sequence
+
+from events.match.play import Event, Play, Start
+from events.match.review import Change, Ruling, Undo
+from events.match.rules import REFERENCE
+from events.match.values import fold
+
+
+def rulings_among(events: Sequence[Event]) -> dict[int, Ruling[Play]]:
+    return {n: event for n, event in enumerate(events, 1) if type(event) is Ruling}
+
+
+def _in_force(rulings: Mapping[int, Ruling[Play]]) -> dict[int, Ruling[Play]]:
+    overturned = {ruling.overturns for ruling in rulings.values()}
+    return {n: ruling for n, ruling in rulings.items() if n not in overturned}
+
+
+class EffectiveLog:
+    def __init__(self, events: Sequence[Event]) -> None:
+        self.plays: dict[int, Play] = {}
+        """Every play event by number, void or not, as last replaced."""
+        self.void: set[int] = set()
+        self.replaced: set[int] = set()
+        self.inserted: dict[int, list[tuple[int, Play]]] = {}
+        self.rulings = _in_force(rulings_among(events))
+        """The rulings that no other has overturned, by number."""
+        for number, event in enumerate(events, 1):
+            if isinstance(event, Play):
+                self.plays[number] = event
+            elif isinstance(event, Undo):
+                self.void.add(event.event)
+            elif number in self.rulings:
+                self.apply(number, self.rulings[number].changes)
+
+    def apply(self, ruling: int, changes: Sequence[Change[Play]]) -> None:
+        for change in changes:
+            if change.replace and change.with_:
+                self.plays[change.replace] = change.with_
+                self.void.discard(change.replace)
+                self.replaced.add(change.replace)
+            elif change.insert_after and change.event:
+                self.inserted.setdefault(change.insert_after, []).append((ruling, change.event))
+            elif change.void:
+                self.void.update(range(change.void, (change.through or change.void) + 1))
+
+    def in_order(self) -> list[tuple[int, Play]]:
+        log: list[tuple[int, Play]] = []
+        for number, event in self.plays.items():
+            if number not in self.void:
+                log.append((number, event))
+            if number in self.inserted:
+                log += self.inserted[number]
+        return log
+
+    def check_undo(self, number: int) -> None:
+        require_play(self.plays, number)
+        latest = next(n for n in reversed(self.plays) if n not in self.void)
+        if number != latest:
+            raise REFERENCE.refuse(
+                "event {number} cannot be undone, as the latest play event is {latest}",
+                number=number,
+                latest=latest,
+            )
+        if number == 1:
+            raise REFERENCE.refuse("the start cannot be undone")
+        if number in self.replaced:
+            raise REFERENCE.refuse(
+                "event {number} cannot be undone, as a ruling has replaced it", number=number
+            )
+
+    def check_changes(self, changes: Sequence[Change[Play]]) -> None:
+        for change in changes:
+            for number in (change.replace, change.void, change.through, change.insert_after):
+                if number is not None:
+                    require_play(self.plays, number)
+            if change.replace == 1:
+                _require_same_match(self.plays[1], change.with_)
+            elif isinstance(change.with_ or change.event, Start):
+                raise REFERENCE.refuse("a change puts a start elsewhere than at event 1")
+            elif change.void == 1:
+                raise REFERENCE.refuse("a change voids the start")
+            elif change.void and change.through and change.through < change.void:
+                raise REFERENCE.refuse(
+                    "a change voids backwards, from {first} through {last}",
+                    first=change.void,
+                    last=change.through,
+                )
+
+
+def require_play(plays: Mapping[int, Play], number: int) -> None:
+    if number not in plays:
+        raise REFERENCE.refuse("{number} is not an earlier play event", number=number)
+
+
+def _require_same_match(start: Play, other: Play | None) -> None:
+    assert isinstance(start, Start)
+    if not (
+        isinstance(other, Start)
+        and fold(other.game) == fold(start.game)
+        and other.detail is start.detail
+        and set(other.seated) == set(start.seated)
+    ):
+        raise REFERENCE.refuse("event 1 takes only a start with the same game, detail and players")
+    if other.hands != start.hands:
+        raise REFERENCE.refuse("the new start gives the players other seats than the events name")

@@ -1,0 +1,92 @@
+"""What a game must provide to be replayed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from events.match.play import Play, Start
+from events.match.roster import Player, Roster
+from events.match.rules import DETAIL, Impossible, Notes, Rule
+from events.messages import Message
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """How a player stands: by tier, then score, then tie-break. Lower tiers are better."""
+
+    player: Player
+    score: Decimal | int | None
+    tier: int = 0
+    by_score: bool = True
+    tie_break: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Bonus:
+    """One bonus, with the tiles and cards that earned it."""
+
+    player: Player
+    card: str
+    kind: str
+    times: int
+    each: int
+    tiles: Sequence[str]
+    cards: Sequence[str]
+    working: Message
+
+    @property
+    def amount(self) -> int:
+        return self.times * self.each
+
+
+class Table(ABC):
+    """One match's state. Only `play` and `end` change it."""
+
+    ended = False
+    lowest_wins = False
+
+    @abstractmethod
+    def play(self, event: Play) -> None:
+        """Applies a game event and notes what is irregular, or raises Impossible."""
+
+    def end(self) -> None:
+        self.ended = True
+
+    def standings(self) -> list[Standing] | None:
+        """The log's own result so far, or None where only a reported result can rank."""
+        return None
+
+    def tallies(self, player: Player) -> dict[str, Any]:
+        """The game's own columns of the scoreboard."""
+        return {}
+
+    def bonuses(self) -> list[Bonus]:
+        return []
+
+    def view(self) -> dict[str, Any]:
+        return {}
+
+
+def not_at_this_detail(event: Play, detail: str) -> Impossible:
+    return DETAIL.refuse(
+        "a {type} was logged in a match whose detail is {detail}", type=event.type, detail=detail
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    name: str
+    title: str
+    korean: str
+    players: range
+    start: type[Start]
+    moves: tuple[type[Play], ...]
+    set_up: Callable[[Any, Roster, Notes], Table]
+    """Takes this game's own kind of `start`."""
+    rules: Sequence[Rule] = ()
+    score: str = "Score"
+    """What its score is called."""
+    hands: Callable[[Mapping[str, object]], tuple[str, ...]] = field(default=lambda options: ())
+    """Each player's seats, from the options as written: seats are needed to read the rest."""

@@ -1,0 +1,110 @@
+"""A match: its recorded events, and the replay of its effective log."""
+
+from collections.abc import Sequence
+
+from events.match.effective import EffectiveLog, require_play
+from events.match.game import Game
+from events.match.play import Event, Play
+from events.match.replay import Replay
+from events.match.review import Change, Dispute, Ruling, Undo
+from events.match.roster import Roster
+from events.match.rules import BREAKS, REFERENCE, Finding, Impossible
+from events.messages import Message, say
+
+
+class Match:
+    def __init__(self, game: Game, roster: Roster, events: Sequence[Event]) -> None:
+        """Takes up events that were accepted before: a start alone, or a stored match.
+
+        If today's rules find one of them impossible, `replay.halt` says so, and the match takes
+        no more play until a review mends it.
+        """
+        self.game = game
+        self.roster = roster
+        self.events = list(events)
+        self.log = EffectiveLog(self.events)
+        self.replay = Replay.run(game, roster, self.log.in_order())
+
+    def accept(self, event: Event) -> Sequence[Finding]:
+        """Adds the event and returns the rules it broke, or raises Impossible and adds nothing."""
+        if not isinstance(event, Play):
+            self._review(event)
+            self.events.append(event)
+            return ()
+        replay, number = self.replay, len(self.events) + 1
+        if replay.halt:
+            raise BREAKS.refuse(
+                "play cannot go on until a ruling mends this: {finding}",
+                finding=_cited(replay.halt),
+            )
+        replay.play(number, event)
+        self.events.append(event)
+        self.log.plays[number] = event
+        return replay.notes.findings[replay.notes.since :]
+
+    def findings(self) -> list[Finding]:
+        halt = [self.replay.halt] if self.replay.halt else []
+        return self.replay.notes.findings + halt
+
+    def replay_with(self, changes: Sequence[Change[Play]]) -> Replay:
+        """How the match would stand if the next event were a ruling with these changes."""
+        log = EffectiveLog(self.events)
+        log.apply(len(self.events) + 1, changes)
+        return Replay.run(self.game, self.roster, log.in_order())
+
+    def _review(self, event: Event) -> None:
+        match event:
+            case Dispute():
+                require_play(self.log.plays, event.event)
+                self.log.check_changes(event.changes)
+            case Undo():
+                self.log.check_undo(event.event)
+                self._replay_after(event)
+            case Ruling():
+                self._check_ruling(event)
+                if event.changes or event.overturns:
+                    self._replay_after(event)
+                else:
+                    self.log.rulings[len(self.events) + 1] = event
+
+    def _check_ruling(self, ruling: Ruling[Play]) -> None:
+        if ruling.dispute and not isinstance(self._earlier(ruling.dispute), Dispute):
+            raise REFERENCE.refuse("{number} is not an earlier dispute", number=ruling.dispute)
+        if ruling.overturns and not isinstance(self._earlier(ruling.overturns), Ruling):
+            raise REFERENCE.refuse("{number} is not an earlier ruling", number=ruling.overturns)
+        for number in ruling.settles:
+            if self._earlier(number) is None:
+                raise REFERENCE.refuse("{number} is not an earlier event", number=number)
+        self.log.check_changes(ruling.changes)
+
+    def _earlier(self, number: int) -> Event | None:
+        return self.events[number - 1] if number <= len(self.events) else None
+
+    def _replay_after(self, review: Event) -> None:
+        log = EffectiveLog([*self.events, review])
+        replay = Replay.run(self.game, self.roster, log.in_order())
+        if replay.halt:
+            raise BREAKS.refuse(
+                "after this {type}, {finding}", type=review.type, finding=_cited(replay.halt)
+            )
+        self.log, self.replay = log, replay
+
+
+def _cited(halt: Finding) -> Message:
+    return say(
+        "event {event} is impossible by {rule}: {what}",
+        event=halt.event,
+        rule=halt.rule.id,
+        what=halt.what,
+    )
+
+
+def audit(game: Game, roster: Roster, events: Sequence[Event]) -> tuple[Match, Finding | None]:
+    """Accepts events up to the first impossible one, and returns its finding too."""
+    match = Match(game, roster, events[:1])
+    for event in events[1:]:
+        try:
+            match.accept(event)
+        except Impossible as refusal:
+            return match, refusal.at(len(match.events) + 1)
+    return match, None

@@ -1,0 +1,101 @@
+"""The envelope of every event, and the play events that all games share."""
+
+from collections.abc import Collection, Mapping
+
+from msgspec import Struct
+
+from events.match.errors import Malformed, require_distinct
+from events.match.roster import Entrant, Player, Roster
+from events.match.values import Choice, Milliseconds, Name, Number, Played, Score, Text
+from events.messages import say
+
+
+class Part(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """An event or a piece of one. Defaults are not stored, so a default can never change."""
+
+
+class Event(Part, kw_only=True):
+    id: Name | None = None
+    at: Milliseconds | None = None
+    note: Text | None = None
+    irregular: bool = False
+
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    def fit(self, roster: Roster) -> None:
+        """Raises Malformed if the event cannot belong to a match of these players."""
+
+
+class Play(Event, kw_only=True):
+    """Something that happened at the table."""
+
+    # Whether it can turn on who was quicker or clumsier, which no log can know.
+    @property
+    def needs_a_witness(self) -> bool:
+        return False
+
+
+class Detail(Choice):
+    MOVES = "moves"
+    SUMMARY = "summary"
+
+
+class GameName(Name):
+    """A game with rules by its own name, any other as it was written."""
+
+    __slots__ = ()
+
+
+class Start(Play, tag="start", kw_only=True):
+    """Event 1. Each game adds its `options`."""
+
+    game: GameName
+    players: list[Entrant]
+    played: Played | None = None
+    detail: Detail = Detail.MOVES
+
+    def __post_init__(self) -> None:
+        require_distinct(self.seated, "players")
+
+    @property
+    def seated(self) -> list[Player]:
+        return [entrant.player for entrant in self.players]
+
+    @property
+    def hands(self) -> tuple[str, ...]:
+        """The names of each player's seats, where a player has several."""
+        return ()
+
+
+class Stop(Play, tag="stop", kw_only=True):
+    """The match ends as it stands."""
+
+
+class Result(Play, tag="result", kw_only=True):
+    """What the table reported."""
+
+    places: dict[Player, Number] = {}
+    scores: dict[Player, Score] = {}
+    unplaced: list[Player] = []
+
+    def __post_init__(self) -> None:
+        if not (self.places or self.scores):
+            raise Malformed(say("A result needs places or scores. Add one of them."))
+        require_distinct(self.unplaced, "unplaced")
+
+    def fit(self, roster: Roster) -> None:
+        require_places_from_the_top(self.places, set(roster.players) - set(self.unplaced))
+
+
+def require_places_from_the_top(places: Mapping[Player, int], field: Collection[Player]) -> None:
+    if all(player in places for player in field):
+        return
+    for ahead, place in enumerate(sorted(places.values())):
+        if place > ahead + 1:
+            cause = say(
+                "Nobody has place {place}. Add that player: only the last may be left out.",
+                place=ahead + 1,
+            )
+            raise Malformed(cause, "places")

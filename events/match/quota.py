@@ -1,0 +1,41 @@
+"""Counts a match's events against its limits."""
+
+from collections.abc import Iterable
+
+from events.match import limits
+from events.match.errors import PastLimit
+from events.match.play import Event, Play
+from events.match.review import Ruling
+from events.messages import Message, say
+
+
+class Quota:
+    def __init__(self, events: Iterable[Event] = ()) -> None:
+        self._plays = self._challenges = self._rulings = self._inserted = 0
+        for event in events:
+            self.take(event)
+
+    def take(self, event: Event) -> None:
+        if isinstance(event, Play):
+            self._plays += 1
+            if self._plays > limits.PLAY_EVENTS:
+                raise _past(limits.PLAY_EVENTS, say("play events"))
+        elif isinstance(event, Ruling):
+            self._rulings += 1
+            self._inserted += sum(change.event is not None for change in event.changes)
+            if self._rulings > limits.RULINGS:
+                raise _past(limits.RULINGS, say("rulings"))
+            if self._inserted > limits.INSERTED_EVENTS:
+                raise _past(limits.INSERTED_EVENTS, say("events inserted by rulings"))
+        else:
+            self._challenges += 1
+            if self._challenges > limits.UNDOS_AND_DISPUTES:
+                raise _past(limits.UNDOS_AND_DISPUTES, say("undos and disputes"))
+
+
+def _past(limit: int, things: Message) -> PastLimit:
+    return PastLimit(
+        say(
+            "This is over the limit of {limit} {things} a match.", limit=f"{limit:,}", things=things
+        )
+    )

@@ -1,0 +1,63 @@
+"""What a match comes to: its status, scoreboard, findings and disputes."""
+
+from enum import StrEnum
+
+from events.match.disputes import cases
+from events.match.effective import rulings_among
+from events.match.match import Match
+from events.match.ranking import annulled
+from events.match.review import Dispute
+from events.match.rules import Finding, Kind
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    FINISHED = "finished"
+    ANNULLED = "annulled"
+    BROKEN = "broken"
+
+
+class Report:
+    """It reads the match's table as it stands, so use it before the match takes another event."""
+
+    def __init__(self, match: Match, refused: Finding | None = None) -> None:
+        self.match = match
+        self.rulings = rulings_among(match.events)
+        """Every ruling by number, overturned or not."""
+        rulings = match.log.rulings
+        self.remedies = [remedy for ruling in rulings.values() for remedy in ruling.remedies]
+        self.scoreboard = match.replay.scoreboard(self.remedies)
+        self.findings = sorted(
+            match.findings() + ([refused] if refused else []), key=lambda f: (f.event, f.rule.id)
+        )
+        self.unchecked = sorted(match.replay.notes.unchecked)
+        self.disputes = cases(match, self.remedies)
+        # Inserted events go by their ruling's number, and count as settled.
+        self._settled = set(rulings)
+        for ruling in rulings.values():
+            self._settled.update(ruling.settles)
+            if ruling.dispute and isinstance(dispute := match.events[ruling.dispute - 1], Dispute):
+                self._settled.add(dispute.event)
+
+    @property
+    def status(self) -> Status:
+        if any(finding.rule.kind is Kind.IMPOSSIBLE for finding in self.findings):
+            return Status.BROKEN
+        if annulled(self.remedies):
+            return Status.ANNULLED
+        return Status.FINISHED if self.match.replay.table.ended else Status.PLAYING
+
+    def settled(self, finding: Finding) -> bool:
+        return finding.rule.kind is Kind.IRREGULAR and finding.event in self._settled
+
+    @property
+    def unsettled_findings(self) -> int:
+        return sum(not self.settled(finding) for finding in self.findings)
+
+    @property
+    def needs_referee(self) -> bool:
+        return bool(self.unsettled_findings or self.open_disputes)
+
+    @property
+    def open_disputes(self) -> int:
+        return sum(case.decision is None for case in self.disputes)

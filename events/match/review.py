@@ -1,0 +1,112 @@
+"""Events about the record itself. `P` is the union of one game's play events."""
+
+from collections.abc import Sequence
+from typing import Annotated, Generic, TypeVar
+
+from msgspec import Meta, field
+
+from events.match.errors import Malformed
+from events.match.play import Event, Part, Play, require_places_from_the_top
+from events.match.roster import Player, Roster
+from events.match.values import Choice, Number, Score, Text
+from events.messages import say
+
+P = TypeVar("P", bound=Play, covariant=True)
+
+
+def _given(part: Part) -> set[str]:
+    return {name for name in part.__struct_fields__ if getattr(part, name) is not None}
+
+
+class Change(Part, Generic[P], kw_only=True):
+    """Mends a wrong record: `replace` and `with`, `void`, or `insert_after` and `event`."""
+
+    replace: Number | None = None
+    with_: P | None = field(default=None, name="with")
+    void: Number | None = None
+    through: Number | None = None
+    insert_after: Number | None = None
+    event: P | None = None
+
+    def __post_init__(self) -> None:
+        forms = ({"replace", "with_"}, {"void"}, {"void", "through"}, {"insert_after", "event"})
+        if _given(self) not in forms:
+            raise Malformed(
+                say(
+                    "A change has replace and with, or void and perhaps through, "
+                    "or insert_after and event. Use one of these forms."
+                )
+            )
+
+
+class Remedy(Part, kw_only=True):
+    """Answers wrong play: `adjust` and `amount`, `places`, `forfeit`, or `annul`."""
+
+    adjust: Player | None = None
+    amount: Score | None = None
+    places: Annotated[dict[Player, Number], Meta(min_length=1)] | None = None
+    forfeit: Player | None = None
+    annul: bool | None = None
+
+    def __post_init__(self) -> None:
+        forms = ({"adjust", "amount"}, {"places"}, {"forfeit"}, {"annul"})
+        if _given(self) not in forms or self.annul is False:
+            raise Malformed(
+                say(
+                    "A remedy has adjust and amount, or places, or forfeit, or annul: true. "
+                    "Use one of these forms."
+                )
+            )
+
+
+class Undo(Event, tag="undo", kw_only=True):
+    """Voids the latest play event."""
+
+    event: Number
+
+
+class Dispute(Event, Generic[P], tag="dispute", kw_only=True):
+    """Challenges an earlier play event."""
+
+    event: Number
+    by: Player
+    reason: Text
+    changes: list[Change[P]] = []
+
+    def fit(self, roster: Roster) -> None:
+        _fit_changes(self.changes, roster)
+
+
+class Decision(Choice):
+    UPHELD = "upheld"
+    REJECTED = "rejected"
+
+
+class Ruling(Event, Generic[P], tag="ruling", kw_only=True):
+    """The referee's word."""
+
+    reason: Text
+    dispute: Number | None = None
+    decision: Decision | None = None
+    changes: list[Change[P]] = []
+    remedies: list[Remedy] = []
+    settles: list[Number] = []
+    overturns: Number | None = None
+
+    def __post_init__(self) -> None:
+        if (self.dispute is None) != (self.decision is None):
+            raise Malformed(
+                say("A ruling has both dispute and decision, or neither. Add the other."),
+                "decision" if self.decision is None else "dispute",
+            )
+
+    def fit(self, roster: Roster) -> None:
+        _fit_changes(self.changes, roster)
+        for remedy in self.remedies:
+            require_places_from_the_top(remedy.places or {}, roster.players)
+
+
+def _fit_changes(changes: Sequence[Change[Play]], roster: Roster) -> None:
+    for change in changes:
+        if play := change.with_ or change.event:
+            play.fit(roster)

@@ -1,0 +1,109 @@
+"""Who plays a match. Each is one object for the whole match, so they compare by identity."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+from events.match.errors import Malformed
+from events.match.values import Name, fold, read_name
+from events.messages import say
+
+# These are no dataclasses, because msgspec would decode those from objects and skip our readers.
+
+
+class Named:
+    """People write the label. The stored log holds the index, which a change of seats keeps."""
+
+    schema: ClassVar[dict[str, Any]] = Name.schema
+
+    def __init__(self, index: int, label: str) -> None:
+        self.index = index
+        self.label = label
+
+    def __str__(self) -> str:
+        return self.label
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.index}: {self.label}>"
+
+
+class Player(Named):
+    def __init__(
+        self, index: int, label: str, link: str | None = None, anonymous: bool = False
+    ) -> None:
+        super().__init__(index, label)
+        self.anonymous = anonymous
+        self.link = link
+        """The id of the club's player. The store finds it where `start` gave none."""
+        self.picked = link is not None
+        """Whether `start` gave that id."""
+
+
+class Seat(Named):
+    """One of a player's places at the table. Most games give each player one."""
+
+    def __init__(self, index: int, label: str, player: Player) -> None:
+        super().__init__(index, label)
+        self.player = player
+
+
+class Entrant:
+    """A player as `start` lists them, with more than a label."""
+
+    schema: ClassVar[dict[str, Any]] = {
+        "anyOf": [
+            Name.schema,
+            {
+                "type": "object",
+                "properties": {
+                    "name": Name.schema,
+                    "id": Name.schema,
+                    "anonymous": {"type": "boolean"},
+                },
+                "required": ["name"],
+                "additionalProperties": False,
+            },
+        ]
+    }
+
+    def __init__(self, player: Player) -> None:
+        self.player = player
+
+
+N = TypeVar("N", bound=Named)
+
+
+class Labels(Generic[N]):
+    """Finds players or seats by label, however it is spelt."""
+
+    def __init__(self, named: Sequence[N]) -> None:
+        self._named = named
+        self._by_label = {key: one for one in named for key in (one.label, fold(one.label))}
+
+    def find(self, label: str) -> N | None:
+        return self._by_label.get(label) or self._by_label.get(fold(label))
+
+    def read(self, raw: object) -> N:
+        if isinstance(raw, str) and (found := self.find(raw)):
+            return found
+        raise Malformed(
+            say(
+                "{name} is not in this match. Use one of: {names}.",
+                name=read_name(raw),
+                names=self._named,
+            )
+        )
+
+
+class Roster:
+    def __init__(self, players: Sequence[Player], hands: Sequence[str] = ()) -> None:
+        self.players = list(players)
+        places = [(f"{p}/{hand}", p) for hand in hands for p in players]
+        places = places or [(p.label, p) for p in players]
+        self.seats = [Seat(index, label, p) for index, (label, p) in enumerate(places)]
+        self.player = Labels(self.players)
+        self.seat = Labels(self.seats)
+
+    def seats_of(self, seated: Sequence[Player]) -> list[Seat]:
+        """The seats clockwise, when the players sit in this order."""
+        firsts = range(0, len(self.seats), len(self.players))
+        return [self.seats[first + player.index] for first in firsts for player in seated]

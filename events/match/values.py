@@ -1,0 +1,156 @@
+"""The values inside events. Each type reads what people write, and holds it in one normal form."""
+
+import re
+import unicodedata
+from datetime import date, datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import Annotated, Any, ClassVar, Self
+
+from msgspec import Meta
+
+from events.match import limits
+from events.match.errors import Malformed, PastLimit
+from events.messages import say
+
+# Beyond this, JSON readers in other languages would round, and hash other bytes.
+_LARGEST_EXACT = 2**53 - 1
+_LARGEST_SCORE = 10**12
+
+Number = Annotated[int, Meta(ge=1, le=_LARGEST_EXACT)]
+Milliseconds = Annotated[int, Meta(ge=0, le=_LARGEST_EXACT)]
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def fold(text: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return unicodedata.normalize("NFC", tidy(text).casefold())
+
+
+def _text(raw: object, longest: int) -> str:
+    if not isinstance(raw, str):
+        raise Malformed(say("This must be text, in double quotes."))
+    text = tidy(raw)
+    if len(text) > longest:
+        raise PastLimit(say("This is over the limit of {limit} characters.", limit=f"{longest:,}"))
+    return text
+
+
+def read_name(raw: object) -> str:
+    name = _text(raw, limits.NAME_CHARACTERS)
+    if not name:
+        raise Malformed(say("This is empty. Fill it in."))
+    if _CONTROL.search(name):
+        raise Malformed(say("This holds a line break or a control character. Remove it."))
+    return name
+
+
+class Name(str):
+    """A short text that keeps its letter case."""
+
+    __slots__ = ()
+    schema: ClassVar[dict[str, Any]] = {
+        "type": "string",
+        "minLength": 1,
+        "maxLength": limits.NAME_CHARACTERS,
+    }
+
+    @classmethod
+    def read(cls, raw: object) -> Self:
+        return cls(read_name(raw))
+
+
+class Word(Name):
+    """A word of the game, such as a card's id, in lower case."""
+
+    __slots__ = ()
+
+    @classmethod
+    def read(cls, raw: object) -> Self:
+        return cls(read_name(raw.lower() if isinstance(raw, str) else raw))
+
+
+class Text(str):
+    """A note or a reason. It is personal, so the stored log holds only its salted hash."""
+
+    __slots__ = ()
+    schema: ClassVar[dict[str, Any]] = {"type": "string", "maxLength": limits.TEXT_CHARACTERS}
+
+    @classmethod
+    def read(cls, raw: object) -> Self:
+        text = _text(raw, limits.TEXT_CHARACTERS)
+        if "\0" in text:
+            raise Malformed(say("This holds a NUL character. Remove it."))
+        return cls(text)
+
+
+class Played(Name):
+    """When a match was played: an ISO date or date-time."""
+
+    __slots__ = ()
+
+    @classmethod
+    def read(cls, raw: object) -> Self:
+        text = read_name(raw).upper()
+        for kind in (date, datetime):
+            try:
+                moment = kind.fromisoformat(text)
+            except ValueError:
+                continue
+            # The first and last years overflow when they are moved to another time zone.
+            if date.min.year < moment.year < date.max.year:
+                return cls(moment.isoformat())
+        raise Malformed(
+            say("{value} is not an ISO date. Write 2026-03-05 or 2026-03-05T19:30.", value=raw)
+        )
+
+
+class Score(Decimal):
+    __slots__ = ()
+    schema: ClassVar[dict[str, Any]] = {"type": "number", "description": "Up to three decimals"}
+
+    @classmethod
+    def read(cls, raw: object) -> Self:
+        if isinstance(raw, bool) or not isinstance(raw, int | float):
+            raise Malformed(say("This must be a number, without quotes."))
+        if not abs(raw) < _LARGEST_SCORE:
+            raise Malformed(say("A score has at most twelve digits before the point."))
+        if round(raw, 3) != raw:
+            raise Malformed(say("A score has at most three decimals. Round it."))
+        return cls(int(raw) if raw == int(raw) else repr(raw))
+
+
+def as_number(score: Decimal | int) -> int | float:
+    return int(score) if score == int(score) else float(score)
+
+
+class Choice(StrEnum):
+    """One of a few words, known in any letter case and by its Korean name."""
+
+    korean: str | None
+
+    def __new__(cls, value: str, korean: str | None = None) -> Self:
+        member = str.__new__(cls, value)
+        member._value_ = value
+        member.korean = korean
+        return member
+
+    @classmethod
+    def find(cls, value: object) -> Self | None:
+        if not isinstance(value, str):
+            return None
+        word = _letters(value)
+        return next((m for m in cls if word in map(_letters, filter(None, (m, m.korean)))), None)
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        return cls.find(value)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\s!_-]", "", fold(text))
