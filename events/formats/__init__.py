@@ -1,0 +1,1 @@
+"""Events and reports as bytes: in files, over HTTP, and in the stored log."""

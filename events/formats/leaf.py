@@ -1,0 +1,140 @@
+"""Events as the log stores and hashes them: players by index, and personal text by salted hash.
+
+The bytes are RFC 8785 canonical JSON. Sorted msgspec output is that, provided that keys stay ASCII
+and numbers stay whole and below 2^53, which is why scores are stored as text.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from hashlib import sha256
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from events.formats.types import Values, any_event
+from events.games import game_called
+from events.match.game import Game
+from events.match.play import Event
+from events.match.roster import Entrant, Named, Player, Roster, Seat
+from events.match.rules import RULES_VERSION
+from events.match.values import Score, Text, fold
+
+FORMAT = 1
+ERASED = Text("[erased]")
+
+E = TypeVar("E")
+
+_VALUES = Values(lambda kind, stored: kind(stored))
+_CANONICAL = msgspec.json.Encoder(order="sorted")
+
+canonical = _CANONICAL.encode
+
+
+def leaf_hash(leaf: bytes) -> bytes:
+    """As in RFC 6962."""
+    return sha256(b"\0" + leaf).digest()
+
+
+def text_hash(salt: bytes, text: str) -> str:
+    return sha256(salt + text.encode()).hexdigest()
+
+
+@dataclass(slots=True)
+class LeafWriter:
+    conceal: Callable[[str], str]
+    """Keeps a personal text elsewhere, and returns its salted hash."""
+
+    def event(self, event: msgspec.Struct) -> dict[str, Any]:
+        """The part of a leaf that does not depend on its place in the log."""
+        return {"event": msgspec.to_builtins(event, enc_hook=self._value, str_keys=True)}
+
+    def opening(self, roster: Roster) -> dict[str, Any]:
+        """What the leaf of event 1 holds besides."""
+        entries = [_Entry(self.conceal(p.label), p.link, p.picked) for p in roster.players]
+        return {"roster": msgspec.to_builtins(entries), "rules": RULES_VERSION}
+
+    def _value(self, value: object) -> object:
+        if isinstance(value, Named):
+            return value.index
+        if isinstance(value, Text):
+            return self.conceal(value)
+        if isinstance(value, str | Score):
+            return str(value)
+        if isinstance(value, Entrant):
+            return value.player.index
+        if isinstance(value, dict):
+            return dict(value)
+        raise NotImplementedError(type(value))
+
+
+class _Entry(msgspec.Struct, omit_defaults=True):
+    label: str
+    link: str | None = None
+    """None for an anonymous player."""
+    picked: bool = False
+
+
+class _Start(msgspec.Struct):
+    game: str
+    options: dict[str, Any] = {}
+
+
+class _FirstLeaf(msgspec.Struct):
+    event: _Start
+    roster: list[_Entry]
+
+
+class Leaf(msgspec.Struct, Generic[E]):
+    event: E
+    number: int
+    position: int
+    recorder: str
+    time: int
+    """Milliseconds since 1970."""
+
+
+@cache
+def _leaf_of(game: Game) -> Any:
+    return Leaf[any_event(game)]  # type: ignore[misc]
+
+
+def revealer(texts: Mapping[str, str]) -> Callable[[str], Text]:
+    return lambda digest: Text(texts[digest]) if digest in texts else ERASED
+
+
+class LeafReader:
+    """Reads the leaves of one match. `texts` are its personal texts, by hash."""
+
+    def __init__(self, first: bytes, texts: Mapping[str, str]) -> None:
+        opening = msgspec.json.decode(first, type=_FirstLeaf)
+        self.game = game_called(opening.event.game)
+        players = list(_players(opening.roster, texts))
+        self.roster = Roster(players, self.game.hands(opening.event.options))
+        seats = self.roster.seats
+        hook = _VALUES.hook(
+            {
+                Player: lambda index: players[int(index)],
+                Seat: lambda index: seats[int(index)],
+                Entrant: lambda index: Entrant(players[index]),
+                Text: revealer(texts),
+            }
+        )
+        self.read: Callable[[bytes], Leaf[Event]]
+        self.read = msgspec.json.Decoder(_leaf_of(self.game), dec_hook=hook).decode
+
+
+def _players(entries: list[_Entry], texts: Mapping[str, str]) -> Iterable[Player]:
+    taken = {fold(texts[entry.label]) for entry in entries if entry.label in texts}
+    for index, entry in enumerate(entries):
+        label = texts.get(entry.label) or _stand_in(index, taken)
+        player = Player(index, label, entry.link, anonymous=entry.link is None)
+        player.picked = entry.picked
+        yield player
+
+
+def _stand_in(index: int, taken: set[str]) -> str:
+    label = f"Player {index + 1}"
+    while fold(label) in taken:
+        label += "*"
+    return label

@@ -1,0 +1,80 @@
+"""Reads one event's JSON as people write it, into the plain form that the event types expect."""
+
+import json
+import re
+from typing import Any
+
+import msgspec
+
+from events.formats.lines import bad_json, too_deep
+from events.match import limits
+from events.match.errors import Malformed, PastLimit
+from events.match.values import fold
+from events.messages import say
+
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
+_TAGS = ("type", "kind")
+_BY_PLAYER = ("places", "scores", "cards", "shares", "pictures")
+
+
+def parse(line: bytes) -> dict[str, Any]:
+    if len(line) > limits.EVENT_BYTES:
+        raise too_long()
+    _require_shallow(line)
+    try:
+        event = msgspec.json.decode(line)
+    except msgspec.DecodeError as error:
+        raise bad_json(error) from None
+    if not isinstance(event, dict):
+        raise Malformed(say('An event is a JSON object, such as {{"type": "stop"}}.'))
+    require_distinct_keys(line)
+    return _tidy_object(event, None)
+
+
+def too_long() -> PastLimit:
+    return PastLimit(say("This is over the limit of 64 KiB an event."))
+
+
+def require_distinct_keys(line: bytes) -> None:
+    """A decoder keeps the last of two equal keys, which would hide a player listed twice."""
+    _KEY_CHECKER.decode(line.decode())
+
+
+def _check_keys(pairs: list[tuple[str, object]]) -> None:
+    keys = [key.strip().lower() if key.isascii() else fold(key) for key, _ in pairs]
+    if len(set(keys)) < len(keys):
+        twice = next(pairs[n][0] for n, key in enumerate(keys) if key in keys[:n])
+        raise Malformed(say("{value} is listed twice. Remove one.", value=twice))
+
+
+_KEY_CHECKER = json.JSONDecoder(object_pairs_hook=_check_keys, parse_int=str)
+
+
+def _require_shallow(line: bytes) -> None:
+    depth = 0
+    for bracket in re.findall(rb"[][{}]", _STRING.sub(b"", line)):
+        depth += 1 if bracket in b"[{" else -1
+        if depth > limits.NESTING:
+            raise too_deep()
+
+
+def _tidy_object(fields: dict[str, Any], parent: str | None) -> dict[str, Any]:
+    tidied = {}
+    for key, value in fields.items():
+        if parent == "deck" and "color" in key:
+            key = key.replace("color", "colour")
+            if key in fields:
+                raise Malformed(say("{value} is listed twice. Remove one.", value=key), "deck")
+        if key in _TAGS and isinstance(value, str) and parent not in _BY_PLAYER:
+            value = fold(value)
+        if value is not None:
+            tidied[key] = _tidy(value, key)
+    return tidied
+
+
+def _tidy(value: Any, key: str | None) -> Any:
+    if isinstance(value, dict):
+        return _tidy_object(value, key)
+    if isinstance(value, list):
+        return [_tidy(item, None) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value

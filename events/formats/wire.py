@@ -1,0 +1,139 @@
+"""Events as people send and read them, with players by label."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from events.formats import loose
+from events.formats.explain import explain
+from events.formats.types import Values, any_event
+from events.games import game_called, read_game_name
+from events.match import limits
+from events.match.errors import Malformed, require_distinct
+from events.match.game import Game
+from events.match.play import Event, GameName, Part
+from events.match.roster import Entrant, Named, Player, Roster, Seat
+from events.match.values import Name, Score, as_number, fold
+from events.messages import say
+
+_VALUES = Values(lambda kind, raw: kind.read(raw))
+
+
+class _Listed(Part, kw_only=True):
+    name: Name
+    id: Name | None = None
+    anonymous: bool = False
+
+
+class _Opening(msgspec.Struct):
+    """As much of `start` as is needed to read the rest."""
+
+    game: Name
+    players: list[_Listed]
+    options: dict[str, Any] = {}
+
+
+def _convert(raw: Any, kind: Any, hook: Any = _VALUES.hook({})) -> Any:
+    try:
+        return msgspec.convert(raw, kind, dec_hook=hook)
+    except msgspec.ValidationError as error:
+        raise explain(error, kind, raw) from None
+
+
+def _spelt_out(entrant: object) -> object:
+    return entrant if isinstance(entrant, dict) else {"name": entrant}
+
+
+class Reader:
+    """Reads the events of one match."""
+
+    def __init__(self, game: Game, roster: Roster) -> None:
+        self.game = game
+        self.roster = roster
+        self._hook = _VALUES.hook(
+            {
+                Player: roster.player.read,
+                Seat: roster.seat.read,
+                Entrant: self._entrant,
+                GameName: read_game_name,
+            }
+        )
+        self._decode = msgspec.json.Decoder(any_event(game), dec_hook=self._hook).decode
+
+    @classmethod
+    def for_start(cls, line: bytes) -> "Reader":
+        start = loose.parse(line)
+        if start.get("type") != "start":
+            raise Malformed(say("A match begins with a start event. Put one first."), "type")
+        if isinstance(start.get("players"), list):
+            start["players"] = list(map(_spelt_out, start["players"]))
+        opening: _Opening = _convert(start, _Opening)
+        game = game_called(opening.game)
+        return cls(game, Roster(_players(game, opening), game.hands(opening.options)))
+
+    def read(self, line: bytes) -> Event:
+        if len(line) > limits.EVENT_BYTES:
+            raise loose.too_long()
+        try:
+            event: Event = self._decode(line)
+        except (msgspec.DecodeError, RecursionError):
+            # A clean line takes the quick way. This one is untidy, or needs explaining.
+            event = _convert(loose.parse(line), any_event(self.game), self._hook)
+        else:
+            if line.count(b"{") > 1:
+                loose.require_distinct_keys(line)
+        event.fit(self.roster)
+        return event
+
+    def _entrant(self, raw: object) -> Entrant:
+        name = raw if isinstance(raw, str) else _convert(_spelt_out(raw), _Listed).name
+        # A stranger can only be in a ruling's start, which the review rules then refuse.
+        return Entrant(self.roster.player.find(name) or Player(-1, Name.read(name)))
+
+
+def _players(game: Game, opening: _Opening) -> list[Player]:
+    listed = opening.players
+    if len(listed) not in game.players:
+        cause = say(
+            "{game} takes {least} to {most} players, not {count}.",
+            game=opening.game,
+            least=game.players[0],
+            most=game.players[-1],
+            count=len(listed),
+        )
+        raise Malformed(cause, "players")
+    require_distinct((fold(entrant.name) for entrant in listed), "players")
+    require_distinct((entrant.id for entrant in listed if entrant.id), "players")
+    if any(entrant.id and entrant.anonymous for entrant in listed):
+        raise Malformed(say("An anonymous player has no id. Remove one of the two."), "players")
+    return [
+        Player(index, str(entrant.name), entrant.id and str(entrant.id), entrant.anonymous)
+        for index, entrant in enumerate(listed)
+    ]
+
+
+def write(part: Part) -> dict[str, Any]:
+    written: dict[str, Any] = msgspec.to_builtins(part, enc_hook=_write_value, str_keys=True)
+    return written
+
+
+def write_lines(events: Iterable[Event]) -> bytes:
+    return b"".join(
+        msgspec.json.format(msgspec.json.encode(write(event)), indent=0) + b"\n" for event in events
+    )
+
+
+def _write_value(value: object) -> object:
+    if isinstance(value, Named | str):
+        return str(value)
+    if isinstance(value, Entrant):
+        player = value.player
+        if player.anonymous:
+            return {"name": player.label, "anonymous": True}
+        return {"name": player.label, "id": player.link} if player.picked else player.label
+    if isinstance(value, Score):
+        return as_number(value)
+    if isinstance(value, dict):
+        return dict(value)
+    raise NotImplementedError(type(value))

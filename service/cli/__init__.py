@@ -1,0 +1,31 @@
+"""The `tablelog` command."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+# Each is imported only when it runs: `audit` must not wait for Flask, Celery and SQLAlchemy.
+_COMMANDS = ("audit", "serve", "token", "worker", "rebuild", "simulate")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tablelog")
+def main() -> None:
+    """Replay, score and audit Jungle Speed and Speedy Pickers."""
+    for stream in (sys.stdout, sys.stderr):
+        # A name that the terminal cannot show must not end the report.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
