@@ -7,7 +7,7 @@ import msgspec
 
 from events.formats import loose
 from events.formats.explain import explain
-from events.formats.types import Values, any_event
+from events.formats.types import Hook, Values, any_event
 from events.games import game_called, read_game_name
 from events.match import limits
 from events.match.errors import Malformed, require_distinct
@@ -18,9 +18,10 @@ from events.match.values import Name, Score, as_number, fold
 from events.messages import say
 
 _VALUES = Values(lambda kind, raw: kind.read(raw))
+_PLAIN = _VALUES.hook({})
 
 
-class _Listed(Part, kw_only=True):
+class _Listed(Part):
     name: Name
     id: Name | None = None
     anonymous: bool = False
@@ -34,7 +35,7 @@ class _Opening(msgspec.Struct):
     options: dict[str, Any] = {}
 
 
-def _convert(raw: Any, kind: Any, hook: Any = _VALUES.hook({})) -> Any:
+def _convert(raw: Any, kind: Any, hook: Hook = _PLAIN) -> Any:
     try:
         return msgspec.convert(raw, kind, dec_hook=hook)
     except msgspec.ValidationError as error:

@@ -8,11 +8,11 @@ from events.match.rules import Notes
 from events.messages import say
 
 
-class Options(Part, kw_only=True):
+class Options(Part):
     lowest_wins: bool = False
 
 
-class OtherStart(Start, kw_only=True):
+class OtherStart(Start):
     """Begins a match of a game without rules here."""
 
     detail: Detail = Detail.SUMMARY

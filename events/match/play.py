@@ -1,8 +1,9 @@
 """The envelope of every event, and the play events that all games share."""
 
 from collections.abc import Collection, Mapping
+from typing import Any, dataclass_transform
 
-from msgspec import Struct
+from msgspec import Struct, StructMeta, field
 
 from events.match.errors import Malformed, require_distinct
 from events.match.roster import Entrant, Player, Roster
@@ -10,11 +11,21 @@ from events.match.values import Choice, Milliseconds, Name, Number, Played, Scor
 from events.messages import say
 
 
-class Part(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+class _KeywordOnly(StructMeta):
+    """A Struct inherits every setting but this one."""
+
+    def __new__(cls, *args: Any, **settings: Any) -> Any:
+        return super().__new__(cls, *args, kw_only=True, **settings)
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
+class Part(
+    Struct, metaclass=_KeywordOnly, frozen=True, forbid_unknown_fields=True, omit_defaults=True
+):
     """An event or a piece of one. Defaults are not stored, so a default can never change."""
 
 
-class Event(Part, kw_only=True):
+class Event(Part):
     id: Name | None = None
     at: Milliseconds | None = None
     note: Text | None = None
@@ -28,12 +39,12 @@ class Event(Part, kw_only=True):
         """Raises Malformed if the event cannot belong to a match of these players."""
 
 
-class Play(Event, kw_only=True):
+class Play(Event):
     """Something that happened at the table."""
 
-    # Whether it can turn on who was quicker or clumsier, which no log can know.
     @property
     def needs_a_witness(self) -> bool:
+        """Whether it turns on who was quicker or clumsier, which no log can know."""
         return False
 
 
@@ -48,7 +59,7 @@ class GameName(Name):
     __slots__ = ()
 
 
-class Start(Play, tag="start", kw_only=True):
+class Start(Play, tag="start"):
     """Event 1. Each game adds its `options`."""
 
     game: GameName
@@ -69,11 +80,11 @@ class Start(Play, tag="start", kw_only=True):
         return ()
 
 
-class Stop(Play, tag="stop", kw_only=True):
+class Stop(Play, tag="stop"):
     """The match ends as it stands."""
 
 
-class Result(Play, tag="result", kw_only=True):
+class Result(Play, tag="result"):
     """What the table reported."""
 
     places: dict[Player, Number] = {}

@@ -18,7 +18,7 @@ def _given(part: Part) -> set[str]:
     return {name for name in part.__struct_fields__ if getattr(part, name) is not None}
 
 
-class Change(Part, Generic[P], kw_only=True):
+class Change(Part, Generic[P]):
     """Mends a wrong record: `replace` and `with`, `void`, or `insert_after` and `event`."""
 
     replace: Number | None = None
@@ -39,7 +39,7 @@ class Change(Part, Generic[P], kw_only=True):
             )
 
 
-class Remedy(Part, kw_only=True):
+class Remedy(Part):
     """Answers wrong play: `adjust` and `amount`, `places`, `forfeit`, or `annul`."""
 
     adjust: Player | None = None
@@ -59,13 +59,13 @@ class Remedy(Part, kw_only=True):
             )
 
 
-class Undo(Event, tag="undo", kw_only=True):
+class Undo(Event, tag="undo"):
     """Voids the latest play event."""
 
     event: Number
 
 
-class Dispute(Event, Generic[P], tag="dispute", kw_only=True):
+class Dispute(Event, Generic[P], tag="dispute"):
     """Challenges an earlier play event."""
 
     event: Number
@@ -82,7 +82,7 @@ class Decision(Choice):
     REJECTED = "rejected"
 
 
-class Ruling(Event, Generic[P], tag="ruling", kw_only=True):
+class Ruling(Event, Generic[P], tag="ruling"):
     """The referee's word."""
 
     reason: Text

@@ -5,6 +5,7 @@ import unicodedata
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
+from functools import cache
 from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import Meta
@@ -141,15 +142,20 @@ class Choice(StrEnum):
         return member
 
     @classmethod
-    def find(cls, value: object) -> Self | None:
+    def called(cls, value: object) -> Self | None:
         if not isinstance(value, str):
             return None
         word = _letters(value)
-        return next((m for m in cls if word in map(_letters, filter(None, (m, m.korean)))), None)
+        return _spellings(cls).get(word)  # type: ignore[return-value]
 
     @classmethod
     def _missing_(cls, value: object) -> Self | None:
-        return cls.find(value)
+        return cls.called(value)
+
+
+@cache
+def _spellings(kind: type[Choice]) -> dict[str, Choice]:
+    return {_letters(word): one for one in kind for word in (one.value, one.korean) if word}
 
 
 def _letters(text: str) -> str:

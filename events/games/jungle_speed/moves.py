@@ -29,7 +29,7 @@ class Variant(Choice):
 _PLAYERS = {Variant.THREE_PLAYER: 3, Variant.TWO_HANDS: 2}
 
 
-class Deck(Part, kw_only=True):
+class Deck(Part):
     shapes: Count = 18
     colours: Count = 4
     inward: Count = 3
@@ -37,7 +37,7 @@ class Deck(Part, kw_only=True):
     colour: Annotated[Count | None, Meta(description="2 by default, and 0 in a variant")] = None
 
 
-class Options(Part, kw_only=True):
+class Options(Part):
     first: Seat | None = None
     finish: Finish = Finish.FIRST
     deck: Deck = Deck()
@@ -56,10 +56,10 @@ class Options(Part, kw_only=True):
 
 
 def hands_in(options: Mapping[str, object]) -> tuple[str, ...]:
-    return ("right", "left") if Variant.find(options.get("variant")) is Variant.TWO_HANDS else ()
+    return ("right", "left") if Variant.called(options.get("variant")) is Variant.TWO_HANDS else ()
 
 
-class JungleStart(Start, kw_only=True):
+class JungleStart(Start):
     """Begins a match of Jungle Speed."""
 
     options: Options = Options()
@@ -88,20 +88,20 @@ class JungleStart(Start, kw_only=True):
             raise Malformed(cause, "options.deck")
 
 
-class Flip(Play, tag="flip", kw_only=True):
+class Flip(Play, tag="flip"):
     """A player turns up a card."""
 
     player: Seat
     card: Card
 
 
-class FlipAll(Play, tag="flip_all", kw_only=True):
+class FlipAll(Play, tag="flip_all"):
     """Everyone with a draw pile turns a card at once."""
 
     cards: dict[Seat, Card]
 
 
-class Hand(Part, kw_only=True):
+class Hand(Part):
     """One hand in a contested grab. Layer 1 is the innermost."""
 
     player: Seat
@@ -115,7 +115,7 @@ class Call(Choice):
     WRONG = "wrong"
 
 
-class Claim(Play, tag="claim", kw_only=True):
+class Claim(Play, tag="claim"):
     """Someone took the totem."""
 
     player: Seat | None = None
@@ -160,7 +160,7 @@ class Claim(Play, tag="claim", kw_only=True):
         return not self.hands
 
 
-class Knock(Play, tag="knock", kw_only=True):
+class Knock(Play, tag="knock"):
     """The totem fell, by this player's fault or by nobody's."""
 
     player: Seat | None = None
@@ -170,7 +170,7 @@ class Knock(Play, tag="knock", kw_only=True):
         return True
 
 
-class Foul(Play, tag="foul", kw_only=True):
+class Foul(Play, tag="foul"):
     """A breach of conduct that the table called."""
 
     player: Seat

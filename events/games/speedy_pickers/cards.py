@@ -25,7 +25,7 @@ class Power(Choice):
     STAND = "stand", "일어서!"
 
 
-class Offer(Part, tag_field="kind", kw_only=True):
+class Offer(Part, tag_field="kind"):
     """An auction card's bonus. `amount` is what it pays each time that it is met."""
 
     @property
@@ -33,25 +33,25 @@ class Offer(Part, tag_field="kind", kw_only=True):
         return str(self.__struct_config__.tag)
 
 
-class AllBonus(Offer, tag="all", kw_only=True):
+class AllBonus(Offer, tag="all"):
     amount: Money = 40
 
 
-class CollectorBonus(Offer, tag="collector", kw_only=True):
+class CollectorBonus(Offer, tag="collector"):
     collector: Word
     amount: Money
 
 
-class OnlineBonus(Offer, tag="online", kw_only=True):
+class OnlineBonus(Offer, tag="online"):
     amount: Money = 20
 
 
-class OnlineCollectorBonus(Offer, tag="online-collector", kw_only=True):
+class OnlineCollectorBonus(Offer, tag="online-collector"):
     collector: Word
     amount: Money = 30
 
 
-class PairBonus(Offer, tag="pair", kw_only=True):
+class PairBonus(Offer, tag="pair"):
     categories: tuple[Category, Category]
     amount: Money = 20
 
@@ -59,28 +59,28 @@ class PairBonus(Offer, tag="pair", kw_only=True):
         require_distinct(self.categories, "categories")
 
 
-class SingleBonus(Offer, tag="single", kw_only=True):
+class SingleBonus(Offer, tag="single"):
     category: Category
     amount: Money = 10
 
 
-class Card(Part, tag_field="kind", kw_only=True):
+class Card(Part, tag_field="kind"):
     id: Word
     pays: Money
 
 
-class Collector(Card, tag="collector", kw_only=True):
+class Collector(Card, tag="collector"):
     collector: Word
     needs: list[Category]
 
 
-class Online(Card, tag="online", kw_only=True):
+class Online(Card, tag="online"):
     collector: Word | None = None
     needs: list[Category]
     power: Power
 
 
-class Auction(Card, tag="auction", kw_only=True):
+class Auction(Card, tag="auction"):
     """Costs any three tiles of one category."""
 
     bonus: AllBonus | CollectorBonus | OnlineBonus | OnlineCollectorBonus | PairBonus | SingleBonus

@@ -19,18 +19,18 @@ class Mode(Choice):
     MANAGER = "manager", "관리자"
 
 
-class Options(Part, kw_only=True):
+class Options(Part):
     mode: Mode = Mode.EMPLOYEE
     seconds: Annotated[int, Meta(ge=1, le=3600)] = 90
 
 
-class PickersStart(Start, kw_only=True):
+class PickersStart(Start):
     """Begins a match of Speedy Pickers."""
 
     options: Options = Options()
 
 
-class Round(Play, tag="round", kw_only=True):
+class Round(Play, tag="round"):
     """Begins a round, and adds these tiles and cards to the table."""
 
     tiles: list[Tile]
@@ -48,7 +48,7 @@ class Round(Play, tag="round", kw_only=True):
             raise Malformed(cause, "pictures")
 
 
-class Special(Play, tag="special", kw_only=True):
+class Special(Play, tag="special"):
     """Uses an online card's power, with the fields that the power takes."""
 
     player: Player
@@ -67,11 +67,11 @@ class Special(Play, tag="special", kw_only=True):
         require_distinct((card.id for card in self.cards_in), "cards_in")
 
 
-class Search(Play, tag="search", kw_only=True):
+class Search(Play, tag="search"):
     """The timer starts."""
 
 
-class Claim(Play, tag="claim", kw_only=True):
+class Claim(Play, tag="claim"):
     """A player takes a tile from the table or a reserve."""
 
     player: Player
@@ -84,7 +84,7 @@ class Claim(Play, tag="claim", kw_only=True):
         return True
 
 
-class Move(Play, tag="move", kw_only=True):
+class Move(Play, tag="move"):
     """Moves the marker of a tile claimed this round."""
 
     player: Player
@@ -92,7 +92,7 @@ class Move(Play, tag="move", kw_only=True):
     spot: Spot
 
 
-class Done(Play, tag="done", kw_only=True):
+class Done(Play, tag="done"):
     """A player takes the lowest free order token."""
 
     player: Player
@@ -102,11 +102,11 @@ class Done(Play, tag="done", kw_only=True):
         return True
 
 
-class TimeUp(Play, tag="time_up", kw_only=True):
+class TimeUp(Play, tag="time_up"):
     """The timer ran out."""
 
 
-class Discard(Play, tag="discard", kw_only=True):
+class Discard(Play, tag="discard"):
     """Held tiles go back to the bag."""
 
     player: Player
@@ -116,7 +116,7 @@ class Discard(Play, tag="discard", kw_only=True):
         require_distinct(self.tiles, "tiles")
 
 
-class Check(Play, tag="check", kw_only=True):
+class Check(Play, tag="check"):
     """Each player has checked the neighbour to their left."""
 
     wrong: list[Tile] = []
@@ -125,7 +125,7 @@ class Check(Play, tag="check", kw_only=True):
         require_distinct(self.wrong, "wrong")
 
 
-class Trade(Play, tag="trade", kw_only=True):
+class Trade(Play, tag="trade"):
     """Sells held tiles for a card on the table."""
 
     player: Player
@@ -138,13 +138,13 @@ class Trade(Play, tag="trade", kw_only=True):
         require_distinct(self.tiles, "tiles")
 
 
-class Pass(Play, tag="pass", kw_only=True):
+class Pass(Play, tag="pass"):
     """A player is out of trading for this round."""
 
     player: Player
 
 
-class Sheet(Play, tag="sheet", kw_only=True):
+class Sheet(Play, tag="sheet"):
     """What lies in front of a player at the end, sold tiles included."""
 
     player: Player

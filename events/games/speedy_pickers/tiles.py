@@ -18,7 +18,7 @@ class Category(Choice):
 
 def _as_tile(word: str) -> str | None:
     category, _, name = word.partition("-")
-    found = Category.find(category)
+    found = Category.called(category)
     return f"{found}-{name.strip()}" if found and name.strip() else None
 
 
@@ -69,11 +69,11 @@ class TileCounts(dict[str, int]):
 
     @classmethod
     def read(cls, raw: object) -> Self:
-        if not isinstance(raw, dict) or not all(map(Category.find, raw)):
+        if not isinstance(raw, dict) or not all(map(Category.called, raw)):
             raise Malformed(
                 say("This must give a count for any of: {categories}.", categories=list(Category))
             )
-        require_distinct(map(Category.find, raw), "")
+        require_distinct(map(Category.called, raw), "")
         if not all(type(n) is int and 0 <= n <= MOST_ON_A_SHEET for n in raw.values()):
             raise Malformed(
                 say("A count is a whole number from 0 to {most}.", most=MOST_ON_A_SHEET)

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test lint bench pins
+
+run: .venv/.installed
+	$(BIN)/tablelog serve --demo $(ARGS)
+
+test: .venv/.installed-dev
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 $(ARGS)
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: .venv/.installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+pins: $(BIN)/python
+	$(INSTALL) --upgrade --upgrade-strategy eager --editable '.[dev]'
+	echo '# The versions that are tested. Update them with: make pins' > constraints.txt
+	$(BIN)/python -m pip freeze --exclude-editable >> constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Tablelog needs Python 3.11 or later. Name one: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --constraint constraints.txt --editable '.[dev]'
+	@touch $@ .venv/.installed

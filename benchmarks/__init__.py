@@ -1,0 +1,1 @@
+"""Measures Tablelog beside the `eventsourcing` library. docs/performance.md has the method."""

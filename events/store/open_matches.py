@@ -1,0 +1,60 @@
+"""Matches kept replayed in memory, so that an append costs one event and not a whole replay."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from weakref import WeakValueDictionary
+
+from events.formats.wire import Reader
+from events.match.match import Match
+from events.match.play import Event
+from events.match.quota import Quota
+from events.match.rules import Finding
+
+
+class OpenMatch:
+    def __init__(self, club_id: str, match: Match) -> None:
+        self.club_id = club_id
+        self.match = match
+        self.reader = Reader(match.game, match.roster)
+        self.numbers: dict[str, int] = {e.id: n for n, e in enumerate(match.events, 1) if e.id}
+        self._quota = Quota(match.events)
+
+    def __len__(self) -> int:
+        return len(self.match.events)
+
+    def accept(self, event: Event) -> Sequence[Finding]:
+        self._quota.take(event)
+        findings = self.match.accept(event)
+        if event.id:
+            self.numbers[event.id] = len(self)
+        return findings
+
+
+class OpenMatches:
+    """Judging changes an open match, so it is taken out first, and put back only once stored."""
+
+    def __init__(self, most: int = 256) -> None:
+        self._most = most
+        self._open: OrderedDict[str, OpenMatch] = OrderedDict()
+        self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def turn(self, match_id: str) -> Iterator[None]:
+        """This process's writers to one match take turns. Other matches do not wait."""
+        with self._lock:
+            turn = self._turns.setdefault(match_id, threading.Semaphore())
+        with turn:
+            yield
+
+    def take(self, match_id: str) -> OpenMatch | None:
+        with self._lock:
+            return self._open.pop(match_id, None)
+
+    def put(self, match_id: str, match: OpenMatch) -> None:
+        with self._lock:
+            self._open[match_id] = match
+            if len(self._open) > self._most:
+                self._open.popitem(last=False)

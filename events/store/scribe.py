@@ -1,0 +1,195 @@
+"""Judges events by the rules, then appends them: all of a request, or none."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+from sqlalchemy import Connection, insert
+
+from events.formats.lines import BadLine, Line, MalformedLog
+from events.formats.logs import Log, misplaced_start, read_events, read_lines
+from events.games import game_key
+from events.match.errors import Malformed
+from events.match.match import Match
+from events.match.play import Event, Start
+from events.match.review import Ruling
+from events.match.rules import RULES_VERSION, Impossible
+from events.messages import say
+from events.store import log, matches, players, retries, tables
+from events.store.database import Database
+from events.store.errors import AgainstTheRules, Conflict, NotAllowed
+from events.store.log import Entries, Grown, Recorder
+from events.store.open_matches import OpenMatch, OpenMatches
+from events.store.stamps import new_id
+
+
+@dataclass(frozen=True, slots=True)
+class Appended:
+    match_id: str
+    events: int
+    """How many the match now has."""
+    new: int
+
+
+class Scribe:
+    def __init__(
+        self, database: Database, announce: Callable[[str, str], None] = lambda club, match: None
+    ) -> None:
+        """`announce` hears of each append once it is durable. It must not fail or block."""
+        self._database = database
+        self._announce = announce
+        self._open = OpenMatches()
+
+    def start(
+        self, recorder: Recorder, lines: Sequence[Line], accept_irregular: bool = False
+    ) -> Appended:
+        """Records a new match from its start, or from its whole log."""
+        sent = read_lines(lines)
+        _require_role(recorder, sent.events)
+        with self._database.reading() as connection:
+            match_id = _begun_before(connection, recorder, sent)
+        if match_id is None:
+            match = OpenMatch(recorder.club_id, Match(sent.game, sent.roster, sent.events[:1]))
+            judged = _judge(match, sent.events[1:], sent.lines[1:], accept_irregular)
+            with self._database.writing() as connection:
+                log.lock(connection, recorder.club_id)
+                match_id = _begun_before(connection, recorder, sent)
+                new_match = None if match_id else write_match(connection, recorder, sent, judged)
+            if new_match:
+                return self._stored(new_match, match, len(match))
+        assert match_id
+        return self.append(recorder, match_id, lines, accept_irregular, resent=sent)
+
+    def append(
+        self,
+        recorder: Recorder,
+        match_id: str,
+        lines: Sequence[Line],
+        accept_irregular: bool = False,
+        expect: int | None = None,
+        resent: Log | None = None,
+    ) -> Appended:
+        with self._open.turn(match_id):
+            while True:
+                match = self._up_to_date(recorder, match_id)
+                if resent:
+                    _require_same_start(match.match, resent)
+                sent = read_events(match.reader, lines)
+                _require_role(recorder, sent)
+                fresh = _not_yet_stored(match, sent, lines, expect)
+                entries = Entries(match_id, len(match))
+                numbers = [number for number, _ in lines[fresh]]
+                judged = _judge(match, sent[fresh], numbers, accept_irregular)
+                for event in judged:
+                    entries.add(entries.writer.event(event))
+                try:
+                    if judged:
+                        with self._database.writing() as connection:
+                            entries.append(connection, recorder)
+                except Grown:
+                    continue  # Another process got there first. Judge again, after its events.
+                return self._stored(match_id, match, len(judged))
+
+    def _up_to_date(self, recorder: Recorder, match_id: str) -> OpenMatch:
+        match = self._open.take(match_id)
+        with self._database.reading() as connection:
+            if match is None or len(match) != log.length(connection, match_id):
+                if not (record := matches.find(connection, match_id)):
+                    raise matches.no_such_match()
+                match = OpenMatch(record.club_id, matches.load(connection, match_id))
+        if match.club_id != recorder.club_id:
+            raise matches.no_such_match()
+        return match
+
+    def _stored(self, match_id: str, match: OpenMatch, new: int) -> Appended:
+        appended = Appended(match_id, len(match), new)
+        self._open.put(match_id, match)
+        if new:
+            self._announce(match.club_id, match_id)
+        return appended
+
+
+def write_match(
+    connection: Connection, recorder: Recorder, sent: Log, judged: Sequence[Event]
+) -> str:
+    """Stores a start and the judged events after it. The club must be locked."""
+    start = sent.start
+    try:
+        players.link(connection, recorder.club_id, sent.roster.players)
+    except Malformed as error:
+        raise MalformedLog(BadLine(sent.lines[0], error)) from None
+    entries = Entries(new_id(), 0)
+    entries.add(entries.writer.event(start) | entries.writer.opening(sent.roster))
+    for event in judged:
+        entries.add(entries.writer.event(event))
+    position, time = entries.append(connection, recorder)
+    record = {
+        "id": entries.stream_id,
+        "club_id": recorder.club_id,
+        "position": position,
+        "start_id": start.id and str(start.id),
+        "game": str(start.game),
+        "game_key": game_key(start.game),
+        "rules_version": RULES_VERSION,
+        "recorded": time,
+        "published": False,
+    }
+    connection.execute(insert(tables.matches), record)
+    return entries.stream_id
+
+
+def _begun_before(connection: Connection, recorder: Recorder, sent: Log) -> str | None:
+    start_id = sent.start.id
+    return matches.started_with(connection, recorder.club_id, start_id) if start_id else None
+
+
+def _require_same_start(match: Match, resent: Log) -> None:
+    if resent.game is not match.game:
+        raise retries.differs(1)
+    retries.require_same_players(match.roster, resent.roster)
+
+
+def _require_role(recorder: Recorder, events: Sequence[Event]) -> None:
+    if not recorder.referee and any(type(event) is Ruling for event in events):
+        raise NotAllowed(say("Only a referee may send a ruling. Use a referee's token."))
+
+
+def _not_yet_stored(
+    match: OpenMatch, sent: Sequence[Event], lines: Sequence[Line], expect: int | None
+) -> slice:
+    if isinstance(sent[0], Start) and match.numbers.get(sent[0].id or "") != 1:
+        raise MalformedLog(BadLine(lines[0][0], misplaced_start()))
+    stored = retries.already_stored(match.match, match.numbers, sent)
+    count = len(match)
+    # A sender who missed the answer expects the count from before its own stored events.
+    own_tail = expect is not None and stored == list(range(min(expect, count) + 1, count + 1))
+    if len(stored) < len(sent) and expect not in (None, count) and not (stored and own_tail):
+        raise Conflict(
+            say(
+                "The match has {count} events, not {expect}. Read the new ones, then send again.",
+                count=count,
+                expect=expect,
+            ),
+            events=count,
+        )
+    return slice(len(stored), None)
+
+
+def _judge(
+    match: OpenMatch, events: Sequence[Event], lines: Sequence[int], accept_irregular: bool
+) -> list[Event]:
+    """The events as they are to be stored."""
+    judged = []
+    for line, event in zip(lines, events, strict=True):
+        try:
+            findings = match.accept(event)
+        except Impossible as refusal:
+            raise AgainstTheRules(line, refusal.at(len(match) + 1)) from None
+        except Malformed as error:
+            raise MalformedLog(BadLine(line, error)) from None
+        if findings and not event.irregular:
+            if not accept_irregular:
+                raise AgainstTheRules(line, *findings)
+            event = replace(event, irregular=True)
+        judged.append(event)
+    return judged

@@ -1,0 +1,84 @@
+"""The store's tables. The migrations create them, and the triggers that guard `events`."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    UniqueConstraint,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+clubs = Table(
+    "clubs",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("name", String, nullable=False),
+    Column("demo", Boolean, nullable=False),
+    Column("created", BigInteger, nullable=False),
+    # The position of its latest event. Every append locks this row.
+    Column("head", BigInteger, nullable=False),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id"), primary_key=True),
+    Column("position", BigInteger, primary_key=True),
+    Column("stream_id", String, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("leaf", LargeBinary, nullable=False),
+    Column("leaf_hash", LargeBinary, nullable=False),
+    UniqueConstraint("stream_id", "number"),
+)
+
+texts = Table(
+    "texts",
+    metadata,
+    Column("stream_id", String, primary_key=True),
+    Column("hash", String, primary_key=True),
+    Column("salt", LargeBinary, nullable=False),
+    Column("text", String, nullable=False),
+)
+
+matches = Table(
+    "matches",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
+    Column("position", BigInteger, nullable=False),
+    Column("start_id", String),
+    Column("game", String, nullable=False),
+    Column("game_key", String, nullable=False),
+    Column("rules_version", Integer, nullable=False),
+    Column("recorded", BigInteger, nullable=False),
+    Column("published", Boolean, nullable=False),
+    UniqueConstraint("club_id", "position"),
+    UniqueConstraint("club_id", "start_id"),
+    Index(None, "club_id", "game_key", "position"),
+)
+
+players = Table(
+    "players",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
+    Column("name", String, nullable=False),
+    Column("name_key", String, nullable=False),
+    Column("guest", Boolean, nullable=False),
+    Index(None, "club_id", "name_key"),
+)

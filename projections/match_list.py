@@ -1,0 +1,94 @@
+"""A club's matches, newest first, as far as the projections know them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
+
+from events.games import game_key
+from events.store.stamps import as_datetime
+from events.store.tables import matches
+from projections.placings import placings
+from projections.projection import Row
+from projections.scoreboards import scoreboards
+
+
+@dataclass(frozen=True, slots=True)
+class MatchFilter:
+    game: str | None = None
+    status: str | None = None
+    player: str | None = None
+    needs_referee: bool | None = None
+    published: bool | None = None
+    since: date | None = None
+    until: date | None = None
+    before: int | None = None
+    """A position in the club's log, for paging."""
+
+
+_MATCHES = select(
+    matches.c.id,
+    matches.c.club_id.label("club"),
+    matches.c.position,
+    matches.c.game,
+    matches.c.rules_version,
+    matches.c.recorded,
+    matches.c.published,
+    func.coalesce(scoreboards.c.as_of, 0).label("as_of"),
+    scoreboards.c.status,
+    scoreboards.c.needs_referee,
+    scoreboards.c.played,
+).outerjoin(scoreboards)
+
+
+def page(connection: Connection, club_id: str, wanted: MatchFilter, limit: int) -> list[Row]:
+    query = _MATCHES.where(matches.c.club_id == club_id, *_conditions(wanted))
+    return _with_players(connection, query.order_by(matches.c.position.desc()).limit(limit))
+
+
+def one(connection: Connection, match_id: str) -> Row:
+    return _with_players(connection, _MATCHES.where(matches.c.id == match_id))[0]
+
+
+def _conditions(wanted: MatchFilter) -> Iterator[ColumnElement[bool]]:
+    for column, value in (
+        (matches.c.game_key, wanted.game and game_key(wanted.game)),
+        (matches.c.published, wanted.published),
+        (scoreboards.c.status, wanted.status),
+        (scoreboards.c.needs_referee, wanted.needs_referee),
+    ):
+        if value is not None:
+            yield column == value
+    if wanted.player:
+        theirs = select(placings.c.match_id).where(placings.c.player_id == wanted.player)
+        yield matches.c.id.in_(theirs)
+    if wanted.before:
+        yield matches.c.position < wanted.before
+    day, undated = func.substr(scoreboards.c.played, 1, 10), scoreboards.c.played.is_(None)
+    if wanted.since:
+        recorded = matches.c.recorded >= _midnight(wanted.since)
+        yield or_(day >= wanted.since.isoformat(), and_(undated, recorded))
+    if wanted.until:
+        recorded = matches.c.recorded < _midnight(wanted.until) + _DAY
+        yield or_(day <= wanted.until.isoformat(), and_(undated, recorded))
+
+
+_DAY = 24 * 60 * 60 * 1000
+
+
+def _midnight(day: date) -> int:
+    return (day - date(1970, 1, 1)).days * _DAY
+
+
+def _with_players(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Row]:
+    found: dict[str, Row] = {
+        row.id: row._asdict() | {"recorded": as_datetime(row.recorded), "players": []}
+        for row in connection.execute(query)
+    }
+    seats = select(placings).where(placings.c.match_id.in_(found)).order_by(placings.c.player_index)
+    for seat in connection.execute(seats):
+        player = {"label": seat.label, "id": seat.player_id, "place": seat.place}
+        found[seat.match_id]["players"].append(player)
+    return list(found.values())

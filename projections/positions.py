@@ -1,0 +1,101 @@
+"""How far through each club's log the projections are, and what they had to leave behind."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    ForeignKey,
+    String,
+    Table,
+    and_,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
+
+from events.store import log
+from events.store.tables import clubs, metadata
+
+positions = Table(
+    "projection_positions",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id"), primary_key=True),
+    Column("name", String, primary_key=True),
+    Column("version", String, nullable=False),
+    Column("position", BigInteger, nullable=False),
+)
+
+failures = Table(
+    "projection_failures",
+    metadata,
+    Column("stream_id", String, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
+    Column("error", String, nullable=False),
+)
+
+
+class Overtaken(Exception):
+    """Another worker has committed the same stretch of the log."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    """Rows written under another version do not count, so a new version starts from 0."""
+
+    name: str
+    version: str
+
+    def _of(self, club_id: object) -> ColumnElement[bool]:
+        return and_(positions.c.club_id == club_id, positions.c.name == self.name)
+
+    def read(self, connection: Connection, club_id: str) -> int | None:
+        query = select(positions.c.position).where(
+            self._of(club_id), positions.c.version == self.version
+        )
+        position: int | None = connection.scalar(query)
+        return position
+
+    def reset(self, connection: Connection, club_id: str) -> None:
+        log.lock(connection, club_id)
+        connection.execute(delete(positions).where(self._of(club_id)))
+        row = {"club_id": club_id, "name": self.name, "version": self.version, "position": 0}
+        connection.execute(insert(positions), row)
+
+    def move(self, connection: Connection, club_id: str, origin: int, position: int) -> None:
+        """Do this first in the transaction that writes the rows: it keeps other workers out."""
+        here = and_(positions.c.version == self.version, positions.c.position == origin)
+        move = update(positions).where(self._of(club_id), here).values(position=position)
+        if not connection.execute(move).rowcount:
+            raise Overtaken
+
+    def clubs_behind(self, connection: Connection) -> list[str]:
+        current = and_(self._of(clubs.c.id), positions.c.version == self.version)
+        behind = clubs.c.head > func.coalesce(positions.c.position, 0)
+        return list(
+            connection.scalars(select(clubs.c.id).outerjoin(positions, current).where(behind))
+        )
+
+
+def record_failures(
+    connection: Connection, club_id: str, tried: Collection[str], errors: Mapping[str, str]
+) -> None:
+    connection.execute(delete(failures).where(failures.c.stream_id.in_(tried)))
+    if errors:
+        rows = [{"stream_id": id, "club_id": club_id, "error": e} for id, e in errors.items()]
+        connection.execute(insert(failures), rows)
+
+
+def has_failed(connection: Connection, stream_id: str) -> bool:
+    query = select(failures.c.stream_id).where(failures.c.stream_id == stream_id)
+    return connection.scalar(query) is not None
+
+
+def failures_of(connection: Connection, club_id: str) -> dict[str, str]:
+    query = select(failures.c.stream_id, failures.c.error).where(failures.c.club_id == club_id)
+    return dict(connection.execute(query).all())

@@ -1,0 +1,147 @@
+"""Feeds the projections from the log. Any number of runners may work at once."""
+
+import logging
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+
+from sqlalchemy import Connection, delete, insert, select
+
+from events.match.report import Report
+from events.match.rules import RULES_VERSION
+from events.store import clubs, log, matches, tables
+from events.store.database import OUTAGES, Database
+from projections.bonuses import BONUSES
+from projections.placings import PLACINGS
+from projections.positions import Bookmark, Overtaken, failures_of, record_failures
+from projections.projection import Projection, Row
+from projections.rulings import RULINGS
+from projections.scoreboards import SCOREBOARDS
+
+logger = logging.getLogger(__name__)
+
+PROJECTIONS = (SCOREBOARDS, PLACINGS, BONUSES, RULINGS)
+PROJECTIONS_VERSION = 1
+"""Raise it when rows change shape. The workers then write every row afresh."""
+
+BOOKMARK = Bookmark("matches", f"{PROJECTIONS_VERSION}.{RULES_VERSION}")
+
+Rows = Mapping[Projection, list[Row]]
+
+
+class Runner:
+    def __init__(
+        self,
+        database: Database,
+        announce: Callable[[str], None] = lambda match_id: None,
+        projections: Sequence[Projection] = PROJECTIONS,
+        stretch: int = 2_000,
+    ) -> None:
+        """`stretch` is how many of the log's events one transaction covers."""
+        self._database = database
+        self._announce = announce
+        self._projections = projections
+        self._stretch = stretch
+
+    def sweep(self, retry_failures: bool = False) -> None:
+        """Catches up on every club."""
+        with self._database.reading() as connection:
+            behind = BOOKMARK.clubs_behind(connection)
+            to_retry = clubs.every(connection) if retry_failures else []
+        for club in to_retry:
+            self._retry_failures(club.id)
+        for club_id in behind:
+            self.catch_up(club_id)
+
+    def catch_up(
+        self, club_id: str, progress: Callable[[int, int], None] = lambda done, total: None
+    ) -> None:
+        """Projects the log as far as it reaches now."""
+        with self._database.reading() as connection:
+            head = log.head(connection, club_id)
+        while (origin := self._position(club_id)) < head:
+            progress(origin, head)
+            target = min(origin + self._stretch, head)
+            with suppress(Overtaken):
+                self._project(club_id, self._touched(club_id, origin, target), origin, target)
+
+    def _retry_failures(self, club_id: str) -> None:
+        with self._database.reading() as connection:
+            failed = failures_of(connection, club_id)
+        if failed:
+            position = self._position(club_id)
+            with suppress(Overtaken):
+                self._project(club_id, failed, position, position)
+
+    def rebuild(
+        self, club_id: str, progress: Callable[[int, int], None] = lambda done, total: None
+    ) -> None:
+        """Each match's rows are replaced whole, so readers are answered throughout."""
+        with self._database.writing() as connection:
+            BOOKMARK.reset(connection, club_id)
+        self.catch_up(club_id, progress)
+
+    def _position(self, club_id: str) -> int:
+        with self._database.reading() as connection:
+            position = BOOKMARK.read(connection, club_id)
+        if position is None:
+            with self._database.writing() as connection:
+                BOOKMARK.reset(connection, club_id)
+        return position or 0
+
+    def _touched(self, club_id: str, origin: int, target: int) -> Sequence[str]:
+        events = tables.events
+        streams = select(events.c.stream_id).where(
+            events.c.club_id == club_id, events.c.position.between(origin + 1, target)
+        )
+        query = select(tables.matches.c.id).where(tables.matches.c.id.in_(streams))
+        with self._database.reading() as connection:
+            return connection.scalars(query).all()
+
+    def _project(self, club_id: str, match_ids: Collection[str], origin: int, target: int) -> None:
+        computed: dict[str, Rows] = {}
+        errors: dict[str, str] = {}
+        with self._database.reading() as connection:
+            for match_id in match_ids:
+                with _set_aside(match_id, errors):
+                    report = Report(matches.load(connection, match_id))
+                    computed[match_id] = {p: p.rows(report) for p in self._projections}
+        with self._database.writing() as connection:
+            BOOKMARK.move(connection, club_id, origin, target)
+            self._write(connection, computed, errors)
+            record_failures(connection, club_id, match_ids, errors)
+        for match_id in match_ids:
+            self._announce(match_id)
+
+    def _write(
+        self, connection: Connection, computed: Mapping[str, Rows], errors: dict[str, str]
+    ) -> None:
+        try:
+            self._replace_rows(connection, computed)
+        except OUTAGES:
+            raise
+        except Exception:
+            # The database refused some match's rows. Find which, and keep the others'.
+            for match_id, rows in computed.items():
+                with _set_aside(match_id, errors):
+                    self._replace_rows(connection, {match_id: rows})
+
+    def _replace_rows(self, connection: Connection, computed: Mapping[str, Rows]) -> None:
+        with connection.begin_nested():
+            for projection in self._projections:
+                table = projection.table
+                connection.execute(delete(table).where(table.c.match_id.in_(computed)))
+                rows = [r | {"match_id": id} for id, by in computed.items() for r in by[projection]]
+                if rows:
+                    connection.execute(insert(table), rows)
+
+
+@contextmanager
+def _set_aside(match_id: str, errors: dict[str, str]) -> Iterator[None]:
+    """One match that cannot be projected must not hold up the others."""
+    try:
+        yield
+    except OUTAGES:
+        raise
+    except Exception as error:
+        logger.exception("Match %s could not be projected, and is set aside", match_id)
+        errors[match_id] = type(error).__name__

@@ -1,0 +1,61 @@
+"""flask-smorest's blueprint, with the type annotations that it lacks."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+from urllib.parse import urlencode
+
+import flask_smorest
+from flask import request
+
+from service import access
+from service.tokens import Role
+
+PREFIX = "/api/v1"
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
+    def __init__(self, name: str, description: str) -> None:
+        super().__init__(name, __name__, url_prefix=PREFIX, description=description)
+
+    if TYPE_CHECKING:
+
+        def route(self, rule: str, **options: Any) -> Callable[[View], View]: ...
+        def arguments(self, schema: Any, **options: Any) -> Callable[[View], View]: ...
+        def response(
+            self, status: int, schema: Any = None, **options: Any
+        ) -> Callable[[View], View]: ...
+        def alt_response(self, status: int, **options: Any) -> Callable[[View], View]: ...
+        def doc(self, **doc: Any) -> Callable[[View], View]: ...
+
+    def query(self, schema: Any) -> Callable[[View], View]:
+        return self.arguments(schema, location="query", as_kwargs=True)
+
+    def needs(self, role: Role) -> Callable[[View], View]:
+        """Put it straight after `route`, so that a stranger learns nothing from a 422."""
+
+        def guard(view: View) -> View:
+            guarded = _after(lambda **_: access.require(role), view)
+            return self.doc(**{"x-role": str(role)})(guarded)
+
+        return guard
+
+    def open_if_published(self, check: Callable[..., object]) -> Callable[[View], View]:
+        """`check` takes the route's variables, and raises unless the visitor may read."""
+        return lambda view: self.doc(security=[{"token": []}, {}])(_after(check, view))
+
+
+def _after(check: Callable[..., object], view: View) -> View:
+    @wraps(view)
+    def guarded(**variables: Any) -> Any:
+        check(**variables)
+        return view(**variables)
+
+    return cast(View, guarded)
+
+
+def next_page(**changed: object) -> str:
+    """This request's address, with some of its query changed."""
+    return f"{request.script_root}{request.path}?{urlencode(request.args.to_dict() | changed)}"

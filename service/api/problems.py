@@ -1,0 +1,132 @@
+"""Every error, as an RFC 9457 problem document."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from http import HTTPStatus
+from typing import Any
+
+from flask import Flask, Response, jsonify
+from marshmallow import Schema, fields
+from werkzeug.exceptions import HTTPException
+
+from events.formats.lines import MalformedLog
+from events.formats.reports import write_finding
+from events.match.errors import Malformed, PastLimit
+from events.match.rules import Kind
+from events.store.database import OUTAGES
+from events.store.errors import AgainstTheRules, Conflict, Declined, NotAllowed, NotFound
+from service.access import NeedsToken
+
+logger = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+
+_DECLINED = {NeedsToken: 401, NotAllowed: 403, NotFound: 404, Conflict: 409}
+_PLAIN_WORDS = {
+    404: "There is nothing at this address. The routes are listed in /api/v1/openapi.json.",
+    413: "The request is over the limit of 8 MiB.",
+    500: "Tablelog failed, and its log has the cause. It is safe to send events with ids again.",
+}
+
+
+class ProblemSchema(Schema):
+    type = fields.String(required=True)
+    title = fields.String(required=True)
+    status = fields.Integer(required=True)
+    detail = fields.String(required=True)
+    rule = fields.String(metadata={"description": "The rule that refused an event"})
+    event = fields.Integer(metadata={"description": "The number of the event in question"})
+    line = fields.Integer(metadata={"description": "Its line in the request's body"})
+    events = fields.Integer(metadata={"description": "How many events the match has"})
+    findings = fields.List(fields.Dict(), metadata={"description": "Every rule that it breaks"})
+    errors = fields.List(fields.Dict(), metadata={"description": "Each bad field, with its cause"})
+
+
+def openapi_responses() -> dict[str, dict[str, Any]]:
+    content = {MEDIA_TYPE: {"schema": ProblemSchema}}
+    named = {status.name: status.phrase for status in HTTPStatus} | {"DEFAULT_ERROR": "A problem"}
+    return {name: {"description": phrase, "content": content} for name, phrase in named.items()}
+
+
+def problem(status: int, detail: str, **more: object) -> Response:
+    title = HTTPStatus(status).phrase
+    response = jsonify(
+        {"type": "about:blank", "title": title, "status": status, "detail": detail} | more
+    )
+    response.status_code = status
+    response.mimetype = MEDIA_TYPE
+    if status == HTTPStatus.UNAUTHORIZED:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if status == HTTPStatus.SERVICE_UNAVAILABLE:
+        response.headers["Retry-After"] = "2"
+    return response
+
+
+def register(app: Flask) -> None:
+    app.register_error_handler(Declined, _declined)
+    app.register_error_handler(AgainstTheRules, _against_the_rules)
+    app.register_error_handler(MalformedLog, _malformed_log)
+    app.register_error_handler(Malformed, _malformed)
+    app.register_error_handler(HTTPException, _http)
+    for outage in OUTAGES:
+        app.register_error_handler(outage, _outage)
+
+
+def _declined(error: Declined) -> Response:
+    return problem(_DECLINED[type(error)], str(error.why), **error.details)
+
+
+def _against_the_rules(error: AgainstTheRules) -> Response:
+    findings = sorted(error.findings, key=lambda finding: finding.rule.id)
+    first = findings[0]
+    fix = "Correct the record."
+    if first.rule.kind is Kind.IRREGULAR:
+        fix = 'If that is what happened, send it again with "irregular": true.'
+    return problem(
+        422,
+        f"{' '.join(str(finding.message) for finding in findings)} {fix}",
+        rule=first.rule.id,
+        kind=str(first.rule.kind),
+        event=first.event,
+        line=error.line,
+        findings=list(map(write_finding, findings)),
+    )
+
+
+def _malformed_log(refusal: MalformedLog) -> Response:
+    past_limit = [bad for bad in refusal.errors if isinstance(bad.error, PastLimit)]
+    errors = [bad.as_json() for bad in refusal.errors]
+    return problem(
+        413 if past_limit else 422, str((past_limit or refusal.errors)[0]), errors=errors
+    )
+
+
+def _malformed(error: Malformed) -> Response:
+    detail = f"{error.field}: {error.cause}" if error.field else str(error.cause)
+    errors = [{"field": error.field, "message": str(error.cause)}]
+    return problem(413 if isinstance(error, PastLimit) else 422, detail, errors=errors)
+
+
+def _outage(error: Exception) -> Response:
+    logger.warning("The database is not available: %s", getattr(error, "orig", error))
+    return problem(503, "The database is not available. Send the same request again in a moment.")
+
+
+def _http(error: HTTPException) -> Response:
+    status = error.code or 500
+    by_location = getattr(error, "data", {}).get("messages", {})
+    if errors := [found for messages in by_location.values() for found in _flatten(messages, "")]:
+        detail = " ".join(f"{found['field']}: {found['message']}" for found in errors)
+        return problem(status, detail, errors=errors)
+    response = problem(status, _PLAIN_WORDS.get(status) or error.description or error.name)
+    response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
+    return response
+
+
+def _flatten(messages: object, field: str) -> Iterator[dict[str, str]]:
+    if isinstance(messages, Mapping):
+        for key, inner in messages.items():
+            yield from _flatten(inner, field if key == "_schema" else f"{field}.{key}".lstrip("."))
+    else:
+        text = " ".join(map(str, messages)) if isinstance(messages, list) else str(messages)
+        yield {"field": field or "body", "message": text}

@@ -1,0 +1,110 @@
+"""The shapes of a report and its parts."""
+
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from events.match.disputes import Advice
+from events.match.report import Status
+from events.match.rules import Kind
+from service.api.schemas import OpenSchema, one_of
+
+
+def _list_of(schema: type[Schema], **options: Any) -> fields.List[Any]:
+    return fields.List(fields.Nested(schema), required=True, **options)
+
+
+class LineSchema(OpenSchema):
+    """Each game adds its own columns."""
+
+    player = fields.String(required=True)
+    place = fields.Integer(required=True, allow_none=True)
+    # A Float would turn 19 into 19.0.
+    score = fields.Raw(required=True, allow_none=True, metadata={"type": ["number"]})
+
+
+class WordedSchema(Schema):
+    message = fields.String(required=True)
+    template = fields.String(metadata={"description": "What happened, for translation"})
+    params = fields.Dict()
+
+
+class FindingSchema(WordedSchema):
+    event = fields.Integer(required=True)
+    rule = fields.String(required=True)
+    kind = one_of(Kind, required=True)
+    settled = fields.Boolean(required=True)
+
+
+class BonusSchema(WordedSchema):
+    player = fields.String(required=True)
+    card = fields.String(required=True)
+    kind = fields.String(required=True)
+    times = fields.Integer(required=True)
+    each = fields.Integer(required=True)
+    amount = fields.Integer(required=True)
+    tiles = fields.List(fields.String(), required=True)
+    cards = fields.List(fields.String(), required=True)
+
+
+class RulingSchema(OpenSchema):
+    """The ruling event's own fields, and these."""
+
+    number = fields.Integer(required=True)
+    in_force = fields.Boolean(required=True)
+
+
+class DraftSchema(WordedSchema):
+    rules = fields.List(fields.String(), required=True)
+    without_changes = _list_of(LineSchema)
+    with_changes = _list_of(LineSchema, allow_none=True)
+    breaks = fields.Nested(FindingSchema, allow_none=True)
+    ruling = fields.Dict(allow_none=True, metadata={"description": "An event, ready to send"})
+
+
+class DisputeSchema(Schema):
+    dispute = fields.Integer(required=True)
+    event = fields.Integer(required=True)
+    status = one_of(["open", "upheld", "rejected"], required=True)
+    advice = one_of(Advice, required=True, allow_none=True)
+    by = fields.String(required=True)
+    reason = fields.String(required=True)
+    changes = fields.List(fields.Dict(), required=True)
+    draft = fields.Nested(DraftSchema, allow_none=True)
+    ruling = fields.Nested(RulingSchema, allow_none=True)
+
+
+class ReportSchema(Schema):
+    game = fields.String(required=True)
+    status = one_of(Status, required=True)
+    events = fields.Integer(required=True)
+    scoreboard = _list_of(LineSchema)
+    bonuses = _list_of(BonusSchema)
+    findings = _list_of(FindingSchema)
+    unchecked = fields.List(fields.Integer(), required=True)
+    disputes = _list_of(DisputeSchema)
+    rulings = _list_of(RulingSchema)
+    table = fields.Dict(required=True)
+    rules_version = fields.Integer(required=True)
+
+
+class ProjectedSchema(Schema):
+    as_of = fields.Integer(required=True, metadata={"description": "How many events it reflects"})
+    failed = fields.Boolean(
+        metadata={"description": "Present if the worker could not project the later events"}
+    )
+
+
+class ScoreboardSchema(ProjectedSchema):
+    status = one_of(Status, dump_default=Status.PLAYING, required=True)
+    scoreboard = _list_of(LineSchema, dump_default=list)
+
+
+class BonusesSchema(ProjectedSchema):
+    bonuses = _list_of(BonusSchema, dump_default=list)
+
+
+class RulingsSchema(ProjectedSchema):
+    findings = _list_of(FindingSchema, dump_default=list)
+    disputes = _list_of(DisputeSchema, dump_default=list)
+    rulings = _list_of(RulingSchema, dump_default=list)

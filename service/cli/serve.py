@@ -1,0 +1,46 @@
+"""`tablelog serve`."""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import click
+
+from service import server
+from service.cli.installation import data_option, installation
+from service.demo import add_demo
+from service.settings import DEFAULT_DATA
+
+
+@click.command("serve")
+@data_option
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=8000, type=click.IntRange(0, 65535), show_default=True)
+@click.option("--demo", is_flag=True, help="Add a public club of simulated matches.")
+def command(data: Path, host: str, port: int, demo: bool) -> None:
+    """Serve the API. Without a broker, a Celery worker runs inside."""
+    try:
+        address, port = server.free_address(host, port)
+    except (OSError, UnicodeError) as error:
+        raise click.ClickException(
+            f"Cannot listen on {host}, port {port} ({getattr(error, 'strerror', error)}). "
+            "Choose another with --port or --host."
+        ) from None
+    with installation(data) as tablelog:
+        if demo:
+            add_demo(tablelog)
+    url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
+    lines = [f"Tablelog is serving at {url}"]
+    if demo:
+        lines.append("  The demo club is open to all at that address.")
+    lines.append(f"  For your own club, make a token:  {_command_line(data)}")
+    if tablelog.settings.broker_url:
+        lines.append("  A broker is set, so scoreboards need `tablelog worker` running too.")
+    server.serve(tablelog.settings, address, port, "\n".join([*lines, "  Stop with Ctrl-C."]))
+
+
+def _command_line(data: Path) -> str:
+    program = "tablelog" if shutil.which("tablelog") == sys.argv[0] else sys.argv[0]
+    folder = [] if data == DEFAULT_DATA else ["--data", str(data)]
+    return shlex.join([program, "token", *folder, "--role", "organiser"])

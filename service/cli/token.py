@@ -1,0 +1,20 @@
+"""`tablelog token`."""
+
+from pathlib import Path
+
+import click
+
+from service import tokens
+from service.cli.installation import data_option, installation
+from service.tokens import Role
+
+
+@click.command("token")
+@data_option
+@click.option("--role", required=True, type=click.Choice([str(role) for role in Role]))
+@click.option("--name", default="", help="Who holds it. Shown beside the events that it records.")
+def command(data: Path, role: str, name: str) -> None:
+    """Print a new API token. It cannot be shown again."""
+    with installation(data) as tablelog, tablelog.database.writing() as connection:
+        token = tokens.issue(connection, tablelog.first_club.id, Role(role), name)
+    click.echo(token)

@@ -1,0 +1,68 @@
+"""Wires the parts together. Nothing connects until this is called."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from celery import Celery
+
+from events.store import clubs
+from events.store.database import Database
+from events.store.scribe import Scribe
+from migrations import migrate
+from projections.runner import Runner
+from service.changes import Changes
+from service.settings import Settings
+from worker.nudger import Nudger
+from worker.running import Worker
+from worker.tasks import make_celery
+
+FIRST_CLUB = "My club"
+
+
+@dataclass(frozen=True, slots=True)
+class Tablelog:
+    settings: Settings
+    database: Database
+    scribe: Scribe
+    runner: Runner
+    celery: Celery
+    nudger: Nudger
+    changes: Changes
+    first_club: clubs.Club
+
+    @contextmanager
+    def projecting(self) -> Iterator[None]:
+        """Nudges the workers after each append. Without a broker, it also runs the worker."""
+        with ExitStack() as running:
+            if not self.settings.broker_url:
+                worker = Worker(self.celery)
+                worker.start()
+                running.callback(worker.stop)
+            self.nudger.start()
+            running.callback(self.nudger.stop)
+            yield
+
+
+@contextmanager
+def wire(settings: Settings) -> Iterator[Tablelog]:
+    """Migrates the database, and creates the first club if there is none."""
+    settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    database = Database(settings.database)
+    try:
+        with database.writing() as connection:
+            migrate(connection)
+            first_club = clubs.first(connection) or clubs.create(connection, FIRST_CLUB)
+        changes = Changes()
+        runner = Runner(database, changes.announce)
+        celery = make_celery(settings.broker_url, runner)
+        nudger = Nudger(celery)
+
+        def appended(club_id: str, stream_id: str) -> None:
+            nudger.nudge(club_id)
+            changes.announce(stream_id)
+
+        scribe = Scribe(database, appended)
+        yield Tablelog(settings, database, scribe, runner, celery, nudger, changes, first_club)
+    finally:
+        database.close()

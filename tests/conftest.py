@@ -1,0 +1,126 @@
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from events.store import clubs
+from events.store.log import Recorder
+from service import tokens
+from service.app import create_app
+from service.settings import Settings
+from service.tokens import Role
+from service.wiring import wire
+from tests import servers
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with servers.postgresql() as server:
+        yield server
+
+
+@pytest.fixture
+def redis_server():
+    with servers.Redis() as server:
+        yield server
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def new_database(request):
+    """Makes the URL of an empty database. Every test that stores anything runs on both kinds."""
+    if request.param == "sqlite":
+        return lambda: None
+    return request.getfixturevalue("postgresql").new_database
+
+
+@pytest.fixture
+def idle(new_database, tmp_path):
+    """An installation of its own, with no worker running."""
+    with wire(Settings(tmp_path / "data", new_database())) as tablelog:
+        yield tablelog
+
+
+@pytest.fixture
+def referee(idle):
+    return Recorder("tester", idle.first_club.id, referee=True)
+
+
+@pytest.fixture(scope="session")
+def running(new_database, tmp_path_factory):
+    """An installation with its Celery worker. Tests share it, each in a club of its own."""
+    with ExitStack() as stack:
+        folder = tmp_path_factory.mktemp("data")
+        tablelog = stack.enter_context(wire(Settings(folder, new_database())))
+        stack.enter_context(tablelog.projecting())
+        yield tablelog
+
+
+@pytest.fixture(scope="session")
+def app(running):
+    return create_app(running)
+
+
+class Client:
+    """Calls the API with one token, or with none."""
+
+    def __init__(self, app, token=None):
+        self.http = app.test_client()
+        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
+
+    def call(self, method, path, json=None, headers=None, **options):
+        path = path if path.startswith("/api/") else f"/api/v1{path}"
+        headers = self.headers | (headers or {})
+        if json is not None:
+            options["json"] = json
+        return self.http.open(path, method=method, headers=headers, **options)
+
+    def get(self, path, **options):
+        return self.call("GET", path, **options)
+
+    def post(self, path, json=None, **options):
+        return self.call("POST", path, json, **options)
+
+    def patch(self, path, json):
+        return self.call("PATCH", path, json)
+
+    def delete(self, path):
+        return self.call("DELETE", path)
+
+    def record(self, events):
+        """Stores a match, waits for the worker, and returns the match's path."""
+        answer = self.post("/matches?irregular=accept", events)
+        assert answer.status_code == 201, answer.json
+        path = f"/matches/{answer.json['id']}"
+        self.get(f"{path}/scoreboard?wait_for={answer.json['events']}")
+        return path
+
+
+class Club:
+    def __init__(self, app, tablelog):
+        with tablelog.database.writing() as connection:
+            self.id = clubs.create(connection, "Test club").id
+            for role in Role:
+                setattr(
+                    self, role, Client(app, tokens.issue(connection, self.id, role, f"A {role}"))
+                )
+        self.visitor = Client(app)
+
+
+@pytest.fixture
+def club(app, running):
+    return Club(app, running)
+
+
+@pytest.fixture
+def other_club(app, running):
+    return Club(app, running)

@@ -1,0 +1,218 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
+
+import pytest
+import rfc8785
+from hypothesis import given
+from hypothesis import strategies as st
+from sqlalchemy import delete, select, text
+from sqlalchemy.exc import IntegrityError
+
+from events.formats.lines import MalformedLog
+from events.formats.reports import write_report
+from events.match.report import Report
+from events.store import clubs, matches, tables
+from events.store.errors import AgainstTheRules, Conflict
+from events.store.log import Recorder
+from events.store.scribe import Scribe
+from tests.logs import (
+    CONFORMANCE,
+    DUEL,
+    as_lines,
+    audit,
+    dispute,
+    event,
+    events_in,
+    flip,
+    ruling,
+    start,
+)
+from tests.strategies import damaged
+
+
+def rows(tablelog, table):
+    with tablelog.database.reading() as connection:
+        return connection.execute(select(table).order_by(*table.primary_key)).all()
+
+
+def everything(tablelog):
+    return {name: rows(tablelog, table) for name, table in tables.metadata.tables.items()}
+
+
+def report(tablelog, match_id):
+    with tablelog.database.reading() as connection:
+        return write_report(Report(matches.load(connection, match_id)))
+
+
+def test_a_leaf_holds_its_place_and_names_players_by_index(idle, referee):
+    match_id = idle.scribe.start(referee, as_lines(DUEL)).match_id
+
+    first, _, third, _ = rows(idle, tables.events)
+
+    leaf = json.loads(third.leaf)
+    assert leaf.pop("time") > 1_700_000_000_000
+    assert leaf == {
+        "format": 1,
+        "club": referee.club_id,
+        "position": 3,
+        "match": match_id,
+        "number": 3,
+        "recorder": "tester",
+        "event": {"type": "flip", "player": 1, "card": "cross-yellow"},
+    }
+    assert third.leaf_hash == sha256(b"\0" + third.leaf).digest()
+    assert json.loads(first.leaf)["rules"] == 1
+
+
+def test_personal_text_is_in_the_log_only_as_a_salted_hash(idle, referee):
+    reseat = {"replace": 1, "with": start(players=["Ben", "Ana", "Cho", "Dee"], note="Secret")}
+    log = [
+        *DUEL,
+        dispute(4, reason="Secret", note="Secret"),
+        ruling(reason="Secret", changes=[reseat]),
+    ]
+    idle.scribe.start(referee, as_lines(log))
+
+    stored = b"".join(row.leaf for row in rows(idle, tables.events))
+    texts = rows(idle, tables.texts)
+
+    assert not any(word in stored for word in (b"Secret", b"Ana", b"Ben"))
+    assert len({row.hash for row in texts}) == 8
+    for row in texts:
+        assert row.hash == sha256(row.salt + row.text.encode()).hexdigest()
+        assert row.hash.encode() in stored
+
+
+def test_a_match_still_replays_and_takes_retries_once_its_texts_are_erased(idle, referee):
+    filed = dispute(4, by="Cho", id="d")
+    players = ["Ana", "Ben", "Cho", "Player 1"]
+    match_id = idle.scribe.start(
+        referee, as_lines([start(players=players), *DUEL[1:], filed])
+    ).match_id
+    with idle.database.writing() as connection:
+        connection.execute(
+            delete(tables.texts).where(tables.texts.c.text.in_(["Ana", "Look again"]))
+        )
+
+    after = report(idle, match_id)
+
+    assert list(after["table"]["piles"]) == ["Player 1*", "Ben", "Cho", "Player 1"]
+    assert after["disputes"][0]["reason"] == "[erased]"
+    assert Scribe(idle.database).append(referee, match_id, as_lines([filed])).new == 0
+
+
+@given(
+    st.text(st.characters(exclude_categories=["Cc", "Cs", "Z"]), min_size=1, max_size=9),
+    st.integers(-(10**9), 10**9),
+)
+def test_leaves_are_canonical_json(idle, referee, word, thousandths):
+    result = event("result", scores={"Dee": thousandths / 1000, "Ana": 2}, at=2**53 - 1)
+    idle.scribe.start(referee, as_lines([start(), flip("Ana", f"{word}-x"), result]), True)
+
+    for row in rows(idle, tables.events)[-3:]:
+        assert row.leaf == rfc8785.dumps(json.loads(row.leaf))
+
+
+TAMPERING = {
+    "both": [
+        "UPDATE events SET leaf = leaf_hash",
+        "DELETE FROM events WHERE position = 4",
+        "INSERT INTO events SELECT * FROM events WHERE position = 4",
+    ],
+    "sqlite": [
+        "REPLACE INTO events SELECT * FROM events WHERE position = 4",
+        "REPLACE INTO events SELECT club_id, 5, stream_id, 4, leaf, leaf FROM events LIMIT 1",
+        "REPLACE INTO events (rowid, club_id, position, stream_id, number, leaf, leaf_hash) "
+        "SELECT rowid, club_id, 5, stream_id, 5, leaf, leaf FROM events LIMIT 1",
+    ],
+    "postgresql": ["TRUNCATE events"],
+}
+
+
+def test_the_database_refuses_to_change_an_event(idle, referee):
+    idle.scribe.start(referee, as_lines(DUEL))
+    before = everything(idle)
+
+    for statement in TAMPERING["both"] + TAMPERING[idle.database.engine.name]:
+        with pytest.raises(IntegrityError), idle.database.writing() as connection:
+            connection.execute(text(statement))
+
+    assert everything(idle) == before
+
+
+def test_a_commit_is_durable(idle):
+    question, durable = (
+        ("PRAGMA synchronous", 2) if idle.database.sqlite else ("SHOW synchronous_commit", "on")
+    )
+    with idle.database.writing() as connection:
+        assert connection.scalar(text(question)) == durable
+
+
+def test_each_club_has_its_own_gapless_positions(idle, referee):
+    with idle.database.writing() as connection:
+        other = Recorder("tester", clubs.create(connection, "Other").id, referee=False)
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda who: idle.scribe.start(who, as_lines(DUEL)), [referee, other] * 10))
+
+    for club_id in (referee.club_id, other.club_id):
+        own = [row.position for row in rows(idle, tables.events) if row.club_id == club_id]
+        assert own == list(range(1, 41))
+    assert len(rows(idle, tables.players)) == 8
+
+
+def test_writers_in_several_processes_are_judged_one_after_another(idle, referee):
+    match_id = idle.scribe.start(referee, as_lines([start()])).match_id
+
+    def flip_first(_):
+        try:
+            return Scribe(idle.database).append(referee, match_id, as_lines([flip("Ana", "?")])).new
+        except AgainstTheRules:
+            return 0
+
+    with ThreadPoolExecutor(16) as pool:
+        assert sum(pool.map(flip_first, range(32))) == 1
+
+
+def test_a_start_sent_by_many_at_once_makes_one_match(idle, referee):
+    lines = as_lines([start(id="table-1")])
+
+    with ThreadPoolExecutor(8) as pool:
+        answers = list(pool.map(lambda _: idle.scribe.start(referee, lines), range(16)))
+
+    assert len({answer.match_id for answer in answers}) == sum(a.new for a in answers) == 1
+
+
+def test_an_event_from_another_process_is_seen_before_judging(idle, referee):
+    match_id = idle.scribe.start(referee, as_lines(DUEL[:1])).match_id
+    Scribe(idle.database).append(referee, match_id, as_lines(DUEL[1:2]))
+
+    assert idle.scribe.append(referee, match_id, as_lines(DUEL[2:])).events == 4
+
+
+@given(st.sampled_from([p for p in CONFORMANCE if "legal" in p.stem]).map(events_in), st.data())
+def test_a_refused_append_changes_nothing(idle, referee, log, data):
+    cut = data.draw(st.integers(1, min(len(log) - 1, 40)))
+    match_id = idle.scribe.start(referee, as_lines(log[:cut])).match_id
+    before = rows(idle, tables.clubs), rows(idle, tables.texts)
+    spoiled = [*log[cut : cut + 3], *data.draw(damaged(log[-2:])), event("undo", event=1)]
+    lines = list(enumerate((json.dumps(one).encode() for one in spoiled), 1))
+
+    with pytest.raises((AgainstTheRules, MalformedLog, Conflict)):
+        idle.scribe.append(referee, match_id, lines)
+
+    assert (rows(idle, tables.clubs), rows(idle, tables.texts)) == before
+    assert report(idle, match_id) == audit(*log[:cut])
+    assert idle.scribe.append(referee, match_id, as_lines(log[cut : cut + 3])).new
+
+
+def test_a_refused_start_leaves_no_guests(idle, referee):
+    before = everything(idle)
+
+    with pytest.raises(MalformedLog, match="no player nobody"):
+        idle.scribe.start(
+            referee, as_lines([start(players=["Ana", {"name": "B", "id": "nobody"}])])
+        )
+
+    assert everything(idle) == before

@@ -1,0 +1,175 @@
+"""Throwaway servers on loopback: Redis, PostgreSQL and Tablelog itself."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.error
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psycopg
+import pytest
+import redis
+
+TABLELOG = str(Path(sys.executable).with_name("tablelog"))
+
+
+def eventually(check, seconds=30):
+    deadline = time.monotonic() + seconds
+    while True:
+        with suppress(OSError, redis.ConnectionError, psycopg.OperationalError):
+            if outcome := check():
+                return outcome
+        assert time.monotonic() < deadline, "It did not happen"
+        time.sleep(0.03)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def program(name, *folders):
+    """Skips the test without it, except in CI."""
+    if found := shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]])):
+        return found
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+
+class Process:
+    def __init__(self, command, **options):
+        self.command, self.options = command, options
+        self.process = None
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, **self.options)
+
+    def stop(self, signal=15):
+        if self.process.poll() is None:
+            self.process.send_signal(signal)
+        return self.process.wait(30)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+class Redis(Process):
+    def __init__(self):
+        port = free_port()
+        self.url = f"redis://127.0.0.1:{port}/0"
+        command = [
+            program("redis-server"),
+            "--port",
+            str(port),
+            "--bind",
+            "127.0.0.1",
+            "--save",
+            "",
+        ]
+        super().__init__(command, stdout=subprocess.DEVNULL)
+
+    def start(self):
+        super().start()
+        self.client = redis.Redis.from_url(self.url)
+        eventually(self.client.ping)
+
+
+class PostgreSQL(Process):
+    def __init__(self, folder):
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+        initdb = Path(program("initdb", *debian))
+        # PostgreSQL refuses to run as root.
+        user = "nobody" if os.geteuid() == 0 else None
+        if user:
+            shutil.chown(folder, user)
+        options = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
+        cluster = ["-D", f"{folder}/cluster"]
+        made = [
+            initdb,
+            *cluster,
+            "-U",
+            "tablelog",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--no-locale",
+            "-N",
+        ]
+        subprocess.run(made, check=True, **options)
+        port = free_port()
+        self.url = f"postgresql://tablelog@127.0.0.1:{port}"
+        listen = ["-p", str(port), "-h", "127.0.0.1", "-k", ""]
+        command = [initdb.with_name("postgres"), *cluster, *listen]
+        super().__init__(command, stderr=subprocess.DEVNULL, **options)
+        self._databases = 0
+
+    def start(self):
+        super().start()
+        eventually(lambda: self._run("SELECT 1"))
+
+    def stop(self, signal=2):
+        return super().stop(signal)
+
+    def new_database(self):
+        self._databases += 1
+        self._run(f"CREATE DATABASE test{self._databases}")
+        return f"{self.url}/test{self._databases}"
+
+    def _run(self, statement):
+        with psycopg.connect(f"{self.url}/postgres", autocommit=True) as connection:
+            return connection.execute(statement)
+
+
+@contextmanager
+def postgresql():
+    with tempfile.TemporaryDirectory() as folder, PostgreSQL(folder) as server:
+        yield server
+
+
+def environment(**settings):
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("TABLELOG_")}
+    return inherited | {f"TABLELOG_{name.upper()}": v for name, v in settings.items() if v}
+
+
+def run_tablelog(*arguments, stdin=None, **settings):
+    command = [TABLELOG, *map(str, arguments)]
+    options = {"capture_output": True, "encoding": "utf-8", "timeout": 120}
+    return subprocess.run(command, input=stdin, env=environment(**settings), **options)
+
+
+class Server(Process):
+    def __init__(self, data, *flags, **settings):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        made = run_tablelog("token", "--data", data, "--role", "organiser", **settings)
+        self.token = made.stdout.strip()
+        command = [TABLELOG, "serve", "--data", data, "--port", str(self.port), *flags]
+        super().__init__(command, env=environment(**settings))
+
+    def start(self):
+        super().start()
+        eventually(lambda: self.open("/healthz").status == 200)
+
+    def open(self, path, body=None, **headers):
+        data = None if body is None else json.dumps(body).encode()
+        headers = {"Authorization": f"Bearer {self.token}"} | headers
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            return direct.open(urllib.request.Request(self.url + path, data, headers), timeout=30)
+        except urllib.error.HTTPError as answer:
+            return answer
+
+    def api(self, path, body=None):
+        with self.open(f"/api/v1{path}", body) as answer:
+            return json.load(answer)

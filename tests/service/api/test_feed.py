@@ -1,0 +1,59 @@
+import json
+import threading
+
+from service.api import feed
+from tests.logs import DUEL
+
+
+def next_message(stream, kind):
+    for chunk in stream.response:
+        head, _, data = chunk.decode().partition("\ndata: ")
+        if head.startswith(kind):
+            return head, json.loads(data)
+    return None
+
+
+def test_a_feed_resumes_and_follows_the_match(club):
+    path = club.scorer.record(DUEL[:3])
+
+    with club.viewer.get(f"{path}/feed?after=1", headers={"Last-Event-ID": "2"}) as stream:
+        assert stream.mimetype == "text/event-stream"
+        head, third = next_message(stream, "id")
+        assert (head, third["card"]) == ("id: 3", "cross-yellow")
+        assert next_message(stream, "event: scoreboard")[1]["as_of"] == 3
+
+        scorer = threading.Thread(target=club.scorer.post, args=(f"{path}/events", DUEL[3]))
+        scorer.start()
+
+        assert next_message(stream, "id")[0] == "id: 4"
+        assert next_message(stream, "event: scoreboard")[1]["scoreboard"][0]["player"] == "Ben"
+        scorer.join()
+
+
+def test_a_feed_ends_when_its_reader_may_no_longer_read(club):
+    path = club.scorer.record(DUEL[:1])
+    club.organiser.patch(path, {"published": True})
+
+    def withdraw():
+        club.organiser.patch(path, {"published": False})
+        club.scorer.post(f"{path}/events", DUEL[1])
+
+    with club.visitor.get(f"{path}/feed") as stream:
+        assert next_message(stream, "id")[0] == "id: 1"
+        organiser = threading.Thread(target=withdraw)
+        organiser.start()
+        organiser.join()
+
+        assert next_message(stream, "id") is None
+
+
+def test_open_feeds_are_capped_and_a_closed_one_frees_its_place(club, monkeypatch):
+    monkeypatch.setattr(feed, "_streams", threading.BoundedSemaphore(1))
+    path = club.scorer.record(DUEL) + "/feed"
+
+    with club.viewer.get(path):
+        refusal = club.viewer.get(path)
+
+    assert (refusal.status_code, refusal.headers["Retry-After"]) == (503, "2")
+    with club.viewer.get(path) as stream:
+        assert stream.status_code == 200

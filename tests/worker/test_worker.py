@@ -1,0 +1,81 @@
+from contextlib import contextmanager
+
+from celery.signals import task_success
+
+from projections.scoreboards import SCOREBOARDS
+from tests.logs import DUEL, as_lines
+from tests.servers import TABLELOG, Process, Server, environment, eventually
+from worker.nudger import Nudger
+from worker.running import Worker
+from worker.tasks import CATCH_UP, SWEEP
+
+
+@contextmanager
+def started(part):
+    part.start()
+    try:
+        yield part
+    finally:
+        part.stop()
+
+
+@contextmanager
+def tasks_done(celery):
+    done = []
+
+    def note(sender, **_):
+        if sender.app is celery:
+            done.append(sender.name)
+
+    task_success.connect(note)
+    yield done
+    task_success.disconnect(note)
+
+
+def is_projected(tablelog, match_id):
+    with tablelog.database.reading() as connection:
+        return bool(SCOREBOARDS.read(connection, match_id))
+
+
+def test_the_sweep_finds_work_that_no_task_announced(idle, referee):
+    before = idle.scribe.start(referee, as_lines(DUEL)).match_id
+
+    with started(Worker(idle.celery, sweep_seconds=0.1)):
+        eventually(lambda: is_projected(idle, before))
+        after = idle.scribe.start(referee, as_lines(DUEL)).match_id
+        eventually(lambda: is_projected(idle, after))
+
+
+def test_nudges_that_pile_up_become_one_task(idle, referee):
+    with tasks_done(idle.celery) as done, started(Worker(idle.celery, sweep_seconds=3600)):
+        eventually(lambda: done)
+        match_id = idle.scribe.start(referee, as_lines(DUEL)).match_id
+        nudger = Nudger(idle.celery)
+        for _ in range(100):
+            nudger.nudge(referee.club_id)
+        with started(nudger):
+            eventually(lambda: CATCH_UP in done)
+
+    assert done == [SWEEP, CATCH_UP]
+    assert is_projected(idle, match_id)
+
+
+def test_with_a_broker_only_a_separate_worker_projects(new_database, redis_server, tmp_path):
+    settings = {"database_url": new_database(), "broker_url": redis_server.url}
+    with Server(tmp_path, **settings) as server:
+        path = f"/matches/{server.api('/matches', DUEL[:1])['id']}"
+        eventually(lambda: redis_server.client.llen("tablelog"))
+        assert server.api(f"{path}/scoreboard")["as_of"] == 0
+
+        with Process(
+            [TABLELOG, "worker", "--data", tmp_path], env=environment(**settings)
+        ) as worker:
+            eventually(lambda: server.api(f"{path}/scoreboard?wait_for=1")["as_of"] == 1)
+            server.api(f"{path}/events", DUEL[1:])
+            scoreboard = server.api(f"{path}/scoreboard?wait_for=4")
+
+            assert (scoreboard["as_of"], scoreboard["scoreboard"][0]["player"]) == (4, "Ben")
+            assert worker.stop() == 0
+
+        redis_server.stop()
+        assert server.api(f"{path}/events", {"type": "stop"})["events"] == 5

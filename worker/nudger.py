@@ -1,0 +1,56 @@
+"""Tells the workers that a club's log has grown."""
+
+import logging
+import threading
+
+from celery import Celery
+
+from worker.tasks import CATCH_UP
+
+logger = logging.getLogger(__name__)
+
+# One task for each append would cost more than the append.
+COALESCE_SECONDS = 0.05
+
+
+def send(celery: Celery, task: str, *args: object, expires: float | None = None) -> bool:
+    """A broker that is away fails nothing: the next sweep does the work."""
+    try:
+        celery.send_task(task, args, expires=expires, ignore_result=True)
+    except Exception as error:
+        logger.warning("The broker did not take %s (%s)", task, type(error).__name__)
+        return False
+    return True
+
+
+class Nudger:
+    """Sends from a thread of its own, so an append never waits for the broker."""
+
+    def __init__(self, celery: Celery) -> None:
+        self._celery = celery
+        self._clubs: set[str] = set()
+        self._changed = threading.Condition()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="nudger", daemon=True)
+
+    def nudge(self, club_id: str) -> None:
+        with self._changed:
+            self._clubs.add(club_id)
+            self._changed.notify()
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        with self._changed:
+            self._changed.notify()
+        self._thread.join()
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            with self._changed:
+                self._changed.wait_for(lambda: self._clubs or self._stopping.is_set())
+                clubs, self._clubs = self._clubs, set()
+            sent = all(send(self._celery, CATCH_UP, club_id) for club_id in clubs)
+            self._stopping.wait(COALESCE_SECONDS if sent else 1)

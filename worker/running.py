@@ -1,0 +1,47 @@
+"""Runs a Celery worker: in a thread of the server, or as a process of its own."""
+
+import threading
+
+from celery import Celery
+
+from worker.nudger import send
+from worker.tasks import SWEEP
+
+SWEEP_SECONDS = 5.0
+
+
+class Worker:
+    def __init__(self, celery: Celery, sweep_seconds: float = SWEEP_SECONDS) -> None:
+        self._celery = celery
+        self._sweep_seconds = sweep_seconds
+        self._stopping = threading.Event()
+        self._controller = celery.WorkController(
+            pool_cls="solo",
+            concurrency=1,
+            without_heartbeat=True,
+            without_mingle=True,
+            without_gossip=True,
+        )
+        self._thread = threading.Thread(target=self.run, name="worker", daemon=True)
+
+    def run(self) -> None:
+        self._celery.set_current()  # The pool looks tasks up in its thread's current app.
+        threading.Thread(target=self._sweep, name="sweeper", daemon=True).start()
+        try:
+            self._controller.start()
+        finally:
+            self._stopping.set()
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._controller.stop()
+        self._thread.join()
+
+    def _sweep(self) -> None:
+        # A new release may be able to project what the last one set aside.
+        send(self._celery, SWEEP, True)
+        while not self._stopping.wait(self._sweep_seconds):
+            send(self._celery, SWEEP, expires=self._sweep_seconds)

@@ -1,0 +1,48 @@
+"""The Celery app and its tasks.
+
+The database holds the work, and a task only says "catch up". So a task may be lost, doubled or
+late, and the sweep finds whatever is left.
+"""
+
+from uuid import uuid4
+
+from celery import Celery
+
+from projections.runner import Runner
+
+CATCH_UP = "tablelog.catch_up"
+SWEEP = "tablelog.sweep"
+
+# The default of one poll a second would be the scoreboard's delay.
+_MEMORY = {"polling_interval": 0.05}
+# With Redis frozen, publishing would otherwise block for good.
+_REDIS = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25, "max_retries": 0}
+
+
+def make_celery(broker_url: str | None, runner: Runner) -> Celery:
+    """Without a broker, the queue is in this process's memory."""
+    app = Celery("tablelog", set_as_current=False, fixups=[])
+    app.conf.update(
+        # CELERY_BROKER_URL would override `broker_url`, and may belong to another program.
+        broker_read_url=broker_url or "memory://localhost/",
+        broker_write_url=broker_url or "memory://localhost/",
+        # Queues in memory are shared by name between all the apps of a process.
+        task_default_queue="tablelog" if broker_url else f"tablelog-{uuid4().hex}",
+        broker_transport_options=_REDIS if broker_url else _MEMORY,
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        task_ignore_result=True,
+        task_publish_retry=False,
+        worker_enable_remote_control=False,
+        worker_prefetch_multiplier=0,
+    )
+
+    @app.task(name=CATCH_UP, shared=False)
+    def catch_up(club_id: str) -> None:
+        runner.catch_up(club_id)
+
+    @app.task(name=SWEEP, shared=False)
+    def sweep(retry_failures: bool = False) -> None:
+        runner.sweep(retry_failures)
+
+    return app
