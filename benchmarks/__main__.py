@@ -32,7 +32,7 @@ def audit(*arguments: str | Path) -> tuple[float, float]:
 
 @click.command()
 @click.option("--matches", default=2000, show_default=True)
-@click.option("--turns", default=5, show_default=True)
+@click.option("--turns", default=7, show_default=True)
 def main(matches: int, turns: int) -> None:
     logs = [simulate(game, seed) for seed in range(matches // 2) for game in SIMULATORS]
     events = sum(map(len, logs))

@@ -25,7 +25,7 @@ ERASED = Text("[erased]")
 
 E = TypeVar("E")
 
-_VALUES = Values(lambda kind, stored: kind(stored))
+_VALUES = Values(lambda kind: kind)
 _CANONICAL = msgspec.json.Encoder(order="sorted")
 
 canonical = _CANONICAL.encode

@@ -62,7 +62,6 @@ def split(data: bytes, first: int | None = None) -> list[Line]:
 
 
 def _events_in(data: bytes) -> Iterator[Line]:
-    lines = ((n, line) for n, line in enumerate(data.splitlines(), 1) if line.strip())
     try:
         if data.lstrip().startswith(b"["):
             return _locate(data, map(bytes, _ARRAY.decode(data)))
@@ -74,7 +73,7 @@ def _events_in(data: bytes) -> Iterator[Line]:
         if _is_one_value(data, error):
             line = data[: _offset(error) or len(data.rstrip())].count(b"\n") + 1
             raise MalformedLog(BadLine(line, bad_json(error))) from None
-    return lines
+    return ((n, line) for n, line in enumerate(data.splitlines(), 1) if line.strip())
 
 
 def _is_one_value(data: bytes, error: msgspec.DecodeError) -> bool:

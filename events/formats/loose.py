@@ -8,7 +8,7 @@ import msgspec
 
 from events.formats.lines import bad_json, too_deep
 from events.match import limits
-from events.match.errors import Malformed, PastLimit
+from events.match.errors import Malformed, PastLimit, require_distinct
 from events.match.values import fold
 from events.messages import say
 
@@ -27,7 +27,7 @@ def parse(line: bytes) -> dict[str, Any]:
         raise bad_json(error) from None
     if not isinstance(event, dict):
         raise Malformed(say('An event is a JSON object, such as {{"type": "stop"}}.'))
-    require_distinct_keys(line)
+    require_no_repeated_key(line)
     return _tidy_object(event, None)
 
 
@@ -35,22 +35,22 @@ def too_long() -> PastLimit:
     return PastLimit(say("This is over the limit of 64 KiB an event."))
 
 
-def require_distinct_keys(line: bytes) -> None:
+def require_no_repeated_key(line: bytes) -> None:
     """A decoder keeps the last of two equal keys, which would hide a player listed twice."""
-    _KEY_CHECKER.decode(line.decode())
+    _REPEAT_CHECKER.decode(line.decode())
 
 
-def _check_keys(pairs: list[tuple[str, object]]) -> None:
-    keys = [key.strip().lower() if key.isascii() else fold(key) for key, _ in pairs]
-    if len(set(keys)) < len(keys):
-        twice = next(pairs[n][0] for n, key in enumerate(keys) if key in keys[:n])
-        raise Malformed(say("{value} is listed twice. Remove one.", value=twice))
+def _no_repeat(pairs: list[tuple[str, object]]) -> None:
+    if len(dict(pairs)) < len(pairs):
+        require_distinct((key for key, _ in pairs), "")
 
 
-_KEY_CHECKER = json.JSONDecoder(object_pairs_hook=_check_keys, parse_int=str)
+_REPEAT_CHECKER = json.JSONDecoder(object_pairs_hook=_no_repeat, parse_int=str)
 
 
 def _require_shallow(line: bytes) -> None:
+    if line.count(b"{") + line.count(b"[") <= limits.NESTING:
+        return
     depth = 0
     for bracket in re.findall(rb"[][{}]", _STRING.sub(b"", line)):
         depth += 1 if bracket in b"[{" else -1
@@ -59,6 +59,8 @@ def _require_shallow(line: bytes) -> None:
 
 
 def _tidy_object(fields: dict[str, Any], parent: str | None) -> dict[str, Any]:
+    if parent in _BY_PLAYER:
+        require_distinct(map(fold, fields), parent)
     tidied = {}
     for key, value in fields.items():
         if parent == "deck" and "color" in key:

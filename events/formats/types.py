@@ -11,6 +11,7 @@ from events.match.review import Dispute, Ruling, Undo
 from events.match.values import Word
 
 Hook = Callable[[Any, Any], Any]
+Maker = Callable[[Any], Any]
 
 
 @cache
@@ -20,21 +21,17 @@ def any_event(game: Game) -> Any:
 
 
 class Values:
-    """Makes the values inside events. Matches repeat few words, so those are made once."""
+    """Makes the values inside events. Matches repeat few words, so each is made once."""
 
-    def __init__(self, make: Hook) -> None:
-        self._make = make
-        self._make_word = lru_cache(maxsize=8192)(make)
+    def __init__(self, maker_of: Callable[[Any], Maker]) -> None:
+        @cache
+        def shared(kind: type) -> Maker:
+            maker = maker_of(kind)
+            return lru_cache(maxsize=4096)(maker) if issubclass(kind, Word) else maker
 
-    def hook(self, own: Mapping[type, Callable[[Any], Any]]) -> Hook:
+        self._shared = shared
+
+    def hook(self, own: Mapping[type, Maker]) -> Hook:
         """A msgspec `dec_hook`. `own` makes the values that belong to one match."""
-        make, make_word = self._make, self._make_word
-
-        def hook(kind: type, raw: Any) -> Any:
-            if kind in own:
-                return own[kind](raw)
-            if type(raw) is str and issubclass(kind, Word):
-                return make_word(kind, raw)
-            return make(kind, raw)
-
-        return hook
+        shared = self._shared
+        return lambda kind, raw: (own[kind] if kind in own else shared(kind))(raw)

@@ -1,13 +1,13 @@
 """Events as people send and read them, with players by label."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
 
 from events.formats import loose
 from events.formats.explain import explain
-from events.formats.types import Hook, Values, any_event
+from events.formats.types import Maker, Values, any_event
 from events.games import game_called, read_game_name
 from events.match import limits
 from events.match.errors import Malformed, require_distinct
@@ -17,8 +17,7 @@ from events.match.roster import Entrant, Named, Player, Roster, Seat
 from events.match.values import Name, Score, as_number, fold
 from events.messages import say
 
-_VALUES = Values(lambda kind, raw: kind.read(raw))
-_PLAIN = _VALUES.hook({})
+_VALUES = Values(lambda kind: kind.read)
 
 
 class _Listed(Part):
@@ -35,7 +34,10 @@ class _Opening(msgspec.Struct):
     options: dict[str, Any] = {}
 
 
-def _convert(raw: Any, kind: Any, hook: Hook = _PLAIN) -> Any:
+def _convert(raw: Any, kind: Any, own: Mapping[type, Maker] | None = None) -> Any:
+    def hook(kind: Any, raw: Any) -> Any:
+        return own[kind](raw) if own and kind in own else kind.read(raw)
+
     try:
         return msgspec.convert(raw, kind, dec_hook=hook)
     except msgspec.ValidationError as error:
@@ -52,15 +54,15 @@ class Reader:
     def __init__(self, game: Game, roster: Roster) -> None:
         self.game = game
         self.roster = roster
-        self._hook = _VALUES.hook(
-            {
-                Player: roster.player.read,
-                Seat: roster.seat.read,
-                Entrant: self._entrant,
-                GameName: read_game_name,
-            }
-        )
-        self._decode = msgspec.json.Decoder(any_event(game), dec_hook=self._hook).decode
+        self._own: dict[type, Maker] = {
+            Player: roster.player.read,
+            Seat: roster.seat.read,
+            Entrant: self._entrant,
+            GameName: read_game_name,
+        }
+        exact: dict[type, Maker] = {Player: roster.player.exact, Seat: roster.seat.exact}
+        hook = _VALUES.hook(self._own | exact)
+        self._decode = msgspec.json.Decoder(any_event(game), dec_hook=hook).decode
 
     @classmethod
     def for_start(cls, line: bytes) -> "Reader":
@@ -78,12 +80,12 @@ class Reader:
             raise loose.too_long()
         try:
             event: Event = self._decode(line)
-        except (msgspec.DecodeError, RecursionError):
+        except (msgspec.DecodeError, KeyError, RecursionError):
             # A clean line takes the quick way. This one is untidy, or needs explaining.
-            event = _convert(loose.parse(line), any_event(self.game), self._hook)
+            event = _convert(loose.parse(line), any_event(self.game), self._own)
         else:
-            if line.count(b"{") > 1:
-                loose.require_distinct_keys(line)
+            if line.rfind(b"{") > 0:
+                loose.require_no_repeated_key(line)
         event.fit(self.roster)
         return event
 

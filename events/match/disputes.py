@@ -48,7 +48,7 @@ def cases(match: Match, remedies: Sequence[Remedy]) -> list[Case]:
     latest = {ruling.dispute: number for number, ruling in rulings.items()}
     found = []
     for number, dispute in enumerate(match.events, 1):
-        if isinstance(dispute, Dispute):
+        if type(dispute) is Dispute:
             decided_by = latest.get(number)
             decision = rulings[decided_by].decision if decided_by else None
             draft = None if decision else _draft(match, dispute, remedies)

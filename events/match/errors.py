@@ -11,7 +11,7 @@ class Malformed(ValueError):
     def __init__(self, cause: Message, field: str | None = None) -> None:
         super().__init__(str(cause))
         self.cause = cause
-        self.field = field
+        self.field = field or None
 
 
 class PastLimit(Malformed):

@@ -6,7 +6,7 @@ from events.match.effective import EffectiveLog, require_play
 from events.match.game import Game
 from events.match.play import Event, Play
 from events.match.replay import Replay
-from events.match.review import Change, Dispute, Ruling, Undo
+from events.match.review import REVIEWS, Change, Dispute, Ruling, Undo
 from events.match.roster import Roster
 from events.match.rules import BREAKS, REFERENCE, Finding, Impossible
 from events.messages import Message, say
@@ -27,7 +27,7 @@ class Match:
 
     def accept(self, event: Event) -> Sequence[Finding]:
         """Adds the event and returns the rules it broke, or raises Impossible and adds nothing."""
-        if not isinstance(event, Play):
+        if type(event) in REVIEWS:
             self._review(event)
             self.events.append(event)
             return ()
@@ -37,10 +37,12 @@ class Match:
                 "play cannot go on until a ruling mends this: {finding}",
                 finding=_cited(replay.halt),
             )
-        replay.play(number, event)
-        self.events.append(event)
-        self.log.plays[number] = event
-        return replay.notes.findings[replay.notes.since :]
+        play: Play = event  # type: ignore[assignment]
+        replay.play(number, play)
+        self.events.append(play)
+        self.log.plays[number] = play
+        findings = replay.notes.findings
+        return findings[replay.notes.since :] if findings else ()
 
     def findings(self) -> list[Finding]:
         halt = [self.replay.halt] if self.replay.halt else []

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from events.match import limits
 from events.match.errors import PastLimit
-from events.match.play import Event, Play
-from events.match.review import Ruling
+from events.match.play import Event
+from events.match.review import REVIEWS, Ruling
 from events.messages import Message, say
 
 
@@ -16,7 +16,7 @@ class Quota:
             self.take(event)
 
     def take(self, event: Event) -> None:
-        if isinstance(event, Play):
+        if type(event) not in REVIEWS:
             self._plays += 1
             if self._plays > limits.PLAY_EVENTS:
                 raise _past(limits.PLAY_EVENTS, say("play events"))

@@ -106,6 +106,10 @@ class Ruling(Event, Generic[P], tag="ruling"):
             require_places_from_the_top(remedy.places or {}, roster.players)
 
 
+REVIEWS = frozenset({Undo, Dispute, Ruling})
+"""For the paths that every event takes, where `isinstance` on a Struct is too slow."""
+
+
 def _fit_changes(changes: Sequence[Change[Play]], roster: Roster) -> None:
     for change in changes:
         if play := change.with_ or change.event:

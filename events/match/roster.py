@@ -1,6 +1,7 @@
 """Who plays a match. Each is one object for the whole match, so they compare by identity."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
 from events.match.errors import Malformed
@@ -77,10 +78,16 @@ class Labels(Generic[N]):
 
     def __init__(self, named: Sequence[N]) -> None:
         self._named = named
-        self._by_label = {key: one for one in named for key in (one.label, fold(one.label))}
+        self._by_label = {one.label: one for one in named}
+        self.exact = self._by_label.__getitem__
+        """Raises KeyError unless it is spelt as in `start`."""
 
     def find(self, label: str) -> N | None:
-        return self._by_label.get(label) or self._by_label.get(fold(label))
+        return self._by_label.get(label) or self._by_folded_label.get(fold(label))
+
+    @cached_property
+    def _by_folded_label(self) -> dict[str, N]:
+        return {fold(one.label): one for one in self._named}
 
     def read(self, raw: object) -> N:
         if isinstance(raw, str) and (found := self.find(raw)):

@@ -3,6 +3,8 @@
 import sys
 from collections import Counter
 from enum import IntEnum
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -16,6 +18,9 @@ from events.match.errors import Malformed
 from events.messages import say
 from service.cli import audit_text
 from service.cli.terminal import Progress
+
+_CHUNK = 64 * 1024
+_CHUNKS = limits.FILE_BYTES // _CHUNK + 1
 
 
 class Outcome(IntEnum):
@@ -65,12 +70,13 @@ def _audit(name: str, as_json: bool, at: int | None) -> tuple[Outcome, str | byt
 
 
 def _read(name: str) -> bytes:
-    """One byte past the limit is enough to refuse a file of any size."""
+    """A little past the limit is enough to refuse a file of any size."""
     try:
         if name == "-":
             return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
         with Path(name).open("rb") as file:
-            return file.read(limits.FILE_BYTES + 1)
+            # Asking for it all at once would allocate 8 MiB for each small file.
+            return b"".join(islice(iter(partial(file.read, _CHUNK), b""), _CHUNKS))
     except OSError as error:
         cause = say(
             "{file} cannot be read ({why}). Check the name of the file.",

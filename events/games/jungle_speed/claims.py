@@ -10,7 +10,7 @@ from events.match.roster import Seat
 
 
 def claim(layout: Layout, event: Claim) -> None:
-    rules.require_in_play(layout.at[seat] for seat in event.named)
+    rules.require_in_play([layout.at[seat] for seat in event.named])
     seat = event.player or event.best_hand
     if seat is None:
         knock(layout, None)

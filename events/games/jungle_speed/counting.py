@@ -11,6 +11,7 @@ CARD = irregular("js.card", "Each card of the deck lies in one place.")
 
 class CardCounter:
     def __init__(self, layout: Layout) -> None:
+        self._layout = layout
         self._notes = layout.notes
         self._deck = layout.options.deck
         self._specials = layout.options.specials
@@ -27,6 +28,7 @@ class CardCounter:
             draw.known.remove(card)
         elif not (card.shape or card.special):
             self._notes.cannot_check()
+            self._layout.unreadable_seen = True
             draw.known.clear()
         elif doubt := self._doubt(draw, card):
             self._notes.flag(

@@ -42,22 +42,22 @@ def flip_all(layout: Layout, counter: CardCounter, event: FlipAll) -> None:
     layout.may_flip = []
     if specials := [place for place in places if event.cards[place.seat].special]:
         _play_specials(layout, specials)
-    elif layout.three_of_a_colour():
+    elif layout.three_player and layout.three_of_a_colour():
         layout.race = []
 
 
 def _play_specials(layout: Layout, places: Sequence[Place]) -> None:
     """The special cards that these places have just turned, in the order turned."""
     layout.colour_mode = False
+    turned: dict[str | None, list[Place]] = {INWARD: [], OUTWARD: [], COLOUR: []}
     for place in places:
         if place.face_up.top == OUTWARD and not place.draw.size:
             place.face_up.move_to(layout.pot)
-    if layout.decided():
+        else:
+            turned[place.face_up.top].append(place)
+    inward, outward, colour = turned.values()
+    if not all(place.cards for place in places) and layout.decided():
         return
-    inward, outward, colour = (
-        [place for place in places if place.face_up.top == kind]
-        for kind in (INWARD, OUTWARD, COLOUR)
-    )
     if last_colour := [place for place in colour if not place.draw.size]:
         layout.take_the_table(last_colour[0])
     elif inward:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from events.games.jungle_speed.cards import UNREADABLE, Card, might_match
+from events.games.jungle_speed.cards import UNREADABLE, might_match
 from events.games.jungle_speed.moves import Finish, JungleStart, Variant
 from events.games.jungle_speed.piles import Pile, Place
 from events.match.roster import Roster
@@ -19,12 +19,17 @@ class Layout:
         for place, left in zip(self.places, self.places[1:] + self.places[:1], strict=True):
             place.left = left
         self.at = {place.seat: place for place in self.places}
+        self._facing = {
+            place: [other for other in self.places if other.seat.player is not place.seat.player]
+            for place in self.places
+        }
         self.pot = Pile(left_over)
         self.three_player = options.variant is Variant.THREE_PLAYER
 
         self.lead = self.at[options.first or seats[0]]
         self.may_flip: list[Place] = []
         """The losers of the last duel, any of whom may make the next flip."""
+        self.unreadable_seen = False
         self.colour_mode = False
         self.race: list[Place] | None = None
         """Those at stake, while a race is open."""
@@ -49,31 +54,28 @@ class Layout:
         top = place.face_up.top
         if top is None or not top.shape:
             return []
+        others = self._facing[place]
         if self.colour_mode:
-            return [other for other, card in self._facing(place) if card.colour == top.colour]
-        return [other for other, card in self._facing(place) if card.shape == top.shape]
+            return [o for o in others if o.face_up.top and o.face_up.top.colour == top.colour]
+        return [o for o in others if o.face_up.top and o.face_up.top.shape == top.shape]
 
     def possible_rivals(self, place: Place) -> list[Place]:
         """Those whom an unreadable card might make rivals."""
-        top = place.face_up.top
-        return [other for other, card in self._facing(place) if top and might_match(top, card)]
-
-    def _facing(self, place: Place) -> list[tuple[Place, Card]]:
-        player = place.seat.player
-        return [
-            (p, p.face_up.top) for p in self.places if p.face_up.top and p.seat.player != player
-        ]
+        if not (self.unreadable_seen and (top := place.face_up.top)):
+            return []
+        return [o for o in self._facing[place] if o.face_up.top and might_match(top, o.face_up.top)]
 
     def three_of_a_colour(self) -> bool:
         colours = {place.face_up.top and place.face_up.top.colour for place in self.places}
-        return self.three_player and len(colours) == 1 and all(colours)
+        return len(colours) == 1 and all(colours)
 
     def possibly_three_of_a_colour(self) -> bool:
-        tops = [place.face_up.top for place in self.places]
-        if not self.three_player or UNREADABLE not in tops:
+        if not self.three_player:
             return False
+        tops = [place.face_up.top for place in self.places]
         shapes = [top for top in tops if top and not top.special]
-        return len(shapes) == len(tops) and len({top.colour for top in shapes} - {""}) <= 1
+        colours = {top.colour for top in shapes if top.colour}
+        return UNREADABLE in shapes and len(shapes) == len(tops) and len(colours) <= 1
 
     def take_the_table(self, taker: Place) -> None:
         for place in self.places:

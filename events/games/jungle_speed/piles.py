@@ -1,7 +1,8 @@
 """Piles of cards, and what the audit knows of the cards in them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from operator import attrgetter
 
 from events.games.jungle_speed.cards import Card
 from events.match.roster import Seat
@@ -50,8 +51,8 @@ class Tally:
 
 
 def add_up(tallies: Iterable[Tally]) -> dict[str, int]:
-    tallies = list(tallies)
-    return {f.name: sum(getattr(tally, f.name) for tally in tallies) for f in fields(Tally)}
+    columns = zip(*map(attrgetter(*Tally.__slots__), tallies), strict=True)
+    return dict(zip(Tally.__slots__, map(sum, columns), strict=True))
 
 
 class Place:

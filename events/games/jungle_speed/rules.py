@@ -69,7 +69,7 @@ def check_turn(layout: Layout, place: Place) -> None:
         layout.notes.flag(
             ALL_FLIP, "{player} flipped alone when an all-flip was due", player=place.seat
         )
-    elif (due := layout.due()) is not place and place not in layout.may_flip:
+    elif place is not layout.lead and place not in (due := layout.due(), *layout.may_flip):
         layout.notes.flag(
             TURN, "{player} flipped, but it was {due}'s turn", player=place.seat, due=due
         )

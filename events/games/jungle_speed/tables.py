@@ -33,7 +33,7 @@ class MovesTable(Table):
             flips.flip_all(layout, self._counter, event)
         elif isinstance(event, Knock | Foul):
             claims.knock(layout, event.player)
-        if not all(place.cards for place in layout.places):
+        if any(not (p.draw.size or p.face_up.size or p.out) for p in layout.places):
             layout.send_out()
             self.ended = layout.decided()
 

@@ -1,5 +1,6 @@
 """What lies on the table and in front of each player."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -7,7 +8,7 @@ from enum import StrEnum
 from events.games.speedy_pickers.cards import AUCTIONS, DEALS, Auction, Face, Power
 from events.games.speedy_pickers.moves import Mode, PickersStart
 from events.games.speedy_pickers.scoring import Haul
-from events.games.speedy_pickers.tiles import Category, Spot, Tile
+from events.games.speedy_pickers.tiles import Category, Tile
 from events.match.roster import Player
 from events.match.rules import Notes
 from events.messages import Message, say
@@ -37,7 +38,7 @@ class Picker:
     double_deals: int = 0
 
     def haul(self) -> Haul:
-        tiles: dict[Category, list[str]] = {category: [] for category in Category}
+        tiles: dict[Category, list[str]] = defaultdict(list)
         for tile in sorted(self.held | self.sold):
             tiles[tile.category].append(tile)
         return Haul(self.player, tiles, list(self.cards.values()))
@@ -52,7 +53,7 @@ class ThisRound:
     powers: list[tuple[Player, Power, Player | None]] = field(default_factory=list)
     """Who used which power, and to whom it applied."""
     claims: list[Player] = field(default_factory=list)
-    spots: dict[Tile, Spot | None] = field(default_factory=dict)
+    spots: dict[Tile, str | None] = field(default_factory=dict)
     """The tiles claimed this round and still held."""
     time_up: bool = False
     lap: int = 0
@@ -92,6 +93,7 @@ class Layout:
 
         self.round = 0
         self.phase = Phase.IDLE
+        self.over = False
         self.now = ThisRound()
         self.tiles: set[Tile] = set()
         self.cards: dict[str, Face] = {}
@@ -104,7 +106,7 @@ class Layout:
         return self.auctions if isinstance(card, Auction) else self.deals
 
     def count(self, deck: Deck, cards: Iterable[Face]) -> int:
-        return sum(self.deck_of(card) is deck for card in cards)
+        return list(map(self.deck_of, cards)).count(deck)
 
     def reveal(self, tiles: Iterable[Tile], cards: Iterable[Face]) -> None:
         self.tiles.update(tiles)
@@ -131,4 +133,5 @@ class Layout:
         return say("it is on the table") if tile in self.tiles else say("it is in the bag")
 
     def end_round(self) -> None:
-        self.phase = Phase.OVER if self.round == ROUNDS else Phase.IDLE
+        self.phase = Phase.IDLE
+        self.over = self.round == ROUNDS

@@ -1,6 +1,5 @@
 """Laying out a round."""
 
-from collections import Counter
 from collections.abc import Mapping
 
 from events.games.speedy_pickers import rules
@@ -46,8 +45,8 @@ def _check_full_table(layout: Layout) -> None:
 
 def _check_pictures(layout: Layout, pictures: Mapping[Player, int]) -> None:
     flag, players = layout.notes.flag, list(layout.pickers)
-    [(commonest, holders)] = Counter(pictures[player] for player in players).most_common(1)
-    if holders > 1:
+    if len(set(pictures.values())) < len(players):
+        commonest = max(pictures.values(), key=list(pictures.values()).count)
         flag(
             rules.PICTURE,
             "{players} have the same picture, {picture}",

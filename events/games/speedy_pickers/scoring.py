@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, assert_never
 
 from events.games.speedy_pickers import cards
@@ -16,7 +17,7 @@ Earned = tuple[int, list[str], list[str], Message]
 """How many times, by which tiles and cards, and what for."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Haul:
     """All that a player has: tiles by category, sold or not, and cards in the order obtained."""
 
@@ -32,16 +33,17 @@ class Haul:
     def income(self) -> int:
         return sum(card.pays for card in self.cards)
 
+    @cached_property
     def bonuses(self) -> list[Bonus]:
         return [self._bonus(card) for card in self.cards if isinstance(card, Auction)]
 
     def standing(self, mode: Mode) -> Standing:
-        money = self.income + sum(bonus.amount for bonus in self.bonuses())
+        money = self.income + sum(bonus.amount for bonus in self.bonuses)
         score = self.found if mode is Mode.INTERN else money
         return Standing(self.player, score, tie_break=-self.found)
 
     def tallies(self) -> dict[str, Any]:
-        bonuses = self.bonuses()
+        bonuses = self.bonuses
         return {
             "found": self.found,
             "income": self.income,

@@ -131,11 +131,11 @@ def _check_the_checkers(layout: Layout, wrong: list[Tile]) -> None:
     for tile, spot in layout.now.spots.items():
         if spot is None:
             layout.notes.cannot_check()
-        elif str(spot) != str(tile) and tile not in wrong:
+        elif spot != tile and tile not in wrong:
             layout.notes.flag(
                 rules.CHECK, "{tile} passed, but its marker lay on {spot}", tile=tile, spot=spot
             )
-        elif str(spot) == str(tile) and tile in wrong:
+        elif spot == tile and tile in wrong:
             layout.notes.flag(
                 rules.CHECK, "{tile} was called wrong, but its marker lay on it", tile=tile
             )

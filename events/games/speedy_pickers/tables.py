@@ -50,19 +50,21 @@ class ScoredTable(Table):
         return haul.tallies() if (haul := self.haul(player)) else {}
 
     def bonuses(self) -> list[Bonus]:
-        return [bonus for haul in self._hauls() for bonus in haul.bonuses()]
+        return [bonus for haul in self._hauls() for bonus in haul.bonuses]
 
 
 class MovesTable(ScoredTable):
     def __init__(self, start: PickersStart, notes: Notes) -> None:
         super().__init__(start)
         self.layout = Layout(start, notes)
+        self._scored: dict[Player, Haul] = {}
 
     def play(self, event: Play) -> None:
         if not (move := MOVES.get(type(event))):
             raise not_at_this_detail(event, Detail.MOVES)
         move(self.layout, event)
-        if self.layout.phase is Phase.OVER:
+        self._scored.clear()
+        if self.layout.over:
             self.end()
 
     def end(self) -> None:
@@ -72,7 +74,9 @@ class MovesTable(ScoredTable):
             self.layout.put_back(picker.reserved, picker.reserved)
 
     def haul(self, player: Player) -> Haul:
-        return self.layout.pickers[player].haul()
+        if player not in self._scored:
+            self._scored[player] = self.layout.pickers[player].haul()
+        return self._scored[player]
 
     def view(self) -> dict[str, Any]:
         layout, pickers = self.layout, self.layout.pickers.values()

@@ -72,7 +72,7 @@ def test_a_file_reads_the_same_however_it_was_saved(form):
         (claim("Ana", against=["Ben", "ben"]), "against", "Ben is listed twice"),
         (claim("Ana", hands=[{"player": "Ana"}]), "hands[0].fingers", "missing"),
         (event("claim"), "player", "needs player or hands"),
-        (event("flip_all", cards={"Ana": "?", "ANA": "?"}), None, "ANA is listed twice"),
+        (event("flip_all", cards={"Ana": "?", "ANA": "?"}), "cards", "ana is listed twice"),
         (event("flip_all", cards={"Eli": "?"}), "cards", "Eli is not in this match"),
         (event("result"), None, "needs places or scores"),
         (event("result", places={"Ana": 2}), "places", "Nobody has place 1"),

@@ -1,0 +1,38 @@
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from events.games import GAMES
+from tests.logs import ROOT, audit_file
+from tests.servers import TABLELOG, Server, environment, program
+
+
+def test_the_readme_example_works_as_pasted(tmp_path):
+    program("curl")
+    [example] = [b for b in (ROOT / "README.md").read_text().split("```") if "curl" in b]
+    (tmp_path / ".venv").symlink_to(Path(TABLELOG).parent.parent)
+
+    with Server(tmp_path / "tablelog-data") as server:
+        script = example.removeprefix("sh").replace("http://127.0.0.1:8000", server.url)
+        direct = environment() | {"no_proxy": "127.0.0.1"}
+        output = subprocess.check_output(["sh", "-c", script], cwd=tmp_path, env=direct)
+
+    scoreboard = json.loads(output.splitlines()[-1])
+    assert (scoreboard["as_of"], scoreboard["scoreboard"][0]["player"]) == (4, "Ben")
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_a_games_page_lists_its_rules(game):
+    page = (ROOT / f"docs/{game.name}.md").read_text()
+
+    listed = re.findall(r"^\| `(\w+\.[\w-]+)` \| (impossible|irregular) \|", page, re.M)
+
+    assert listed == [(rule.id, rule.kind) for rule in game.rules]
+
+
+@pytest.mark.parametrize("log", sorted(ROOT.glob("examples/*.jsonl")), ids=lambda path: path.stem)
+def test_an_example_is_a_finished_match(log):
+    assert audit_file(log.read_bytes())["status"] == "finished"
