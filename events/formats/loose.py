@@ -15,6 +15,7 @@ from events.messages import say
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 _TAGS = ("type", "kind")
 _BY_PLAYER = ("places", "scores", "cards", "shares", "pictures")
+_NO_NULLS = {*_BY_PLAYER, "tiles"} - {"scores"}
 
 
 def parse(line: bytes) -> dict[str, Any]:
@@ -69,7 +70,8 @@ def _tidy_object(fields: dict[str, Any], parent: str | None) -> dict[str, Any]:
                 raise Malformed(say("{value} is listed twice. Remove one.", value=key), "deck")
         if key in _TAGS and isinstance(value, str) and parent not in _BY_PLAYER:
             value = fold(value)
-        if value is not None:
+        # A null field is left out, and so is a null score. A null count or card is a mistake.
+        if value is not None or parent in _NO_NULLS:
             tidied[key] = _tidy(value, key)
     return tidied
 

@@ -74,6 +74,7 @@ def test_a_file_reads_the_same_however_it_was_saved(form):
         (event("claim"), "player", "needs player or hands"),
         (event("flip_all", cards={"Ana": "?", "ANA": "?"}), "cards", "ana is listed twice"),
         (event("flip_all", cards={"Eli": "?"}), "cards", "Eli is not in this match"),
+        (event("flip_all", cards={"Ana": None}), "cards", "must be text"),
         (event("result"), None, "needs places or scores"),
         (event("result", places={"Ana": 2}), "places", "Nobody has place 1"),
         (event("result", places={"Ana": 1, "Ben": 3}), "places", "Nobody has place 2"),
