@@ -8,11 +8,16 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
 
 from events.games import game_key
+from events.league.book import Book
+from events.store import books, players
+from events.store.identities import matches_of
+from events.store.matches import MatchRecord, not_withdrawn
 from events.store.stamps import as_datetime
 from events.store.tables import matches
 from projections.placings import placings
 from projections.projection import Row
 from projections.scoreboards import scoreboards
+from projections.standings import league_matches
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +25,7 @@ class MatchFilter:
     game: str | None = None
     status: str | None = None
     player: str | None = None
+    league: str | None = None
     needs_referee: bool | None = None
     published: bool | None = None
     since: date | None = None
@@ -44,12 +50,17 @@ _MATCHES = select(
 
 
 def page(connection: Connection, club_id: str, wanted: MatchFilter, limit: int) -> list[Row]:
-    query = _MATCHES.where(matches.c.club_id == club_id, *_conditions(wanted))
-    return _with_players(connection, query.order_by(matches.c.position.desc()).limit(limit))
+    book = books.read(connection, club_id)
+    query = _MATCHES.where(matches.c.club_id == club_id, not_withdrawn(book), *_conditions(wanted))
+    if wanted.player:
+        player = players.meant(connection, book, club_id, wanted.player)
+        query = query.where(matches.c.id.in_(matches_of(book, player.id)))
+    return _with_players(connection, book, query.order_by(matches.c.position.desc()).limit(limit))
 
 
-def one(connection: Connection, match_id: str) -> Row:
-    return _with_players(connection, _MATCHES.where(matches.c.id == match_id))[0]
+def one(connection: Connection, match: MatchRecord) -> Row:
+    book = books.read(connection, match.club_id)
+    return _with_players(connection, book, _MATCHES.where(matches.c.id == match.id))[0]
 
 
 def _conditions(wanted: MatchFilter) -> Iterator[ColumnElement[bool]]:
@@ -61,9 +72,9 @@ def _conditions(wanted: MatchFilter) -> Iterator[ColumnElement[bool]]:
     ):
         if value is not None:
             yield column == value
-    if wanted.player:
-        theirs = select(placings.c.match_id).where(placings.c.player_id == wanted.player)
-        yield matches.c.id.in_(theirs)
+    if wanted.league:
+        counted = select(league_matches.c.match_id).filter_by(league_id=wanted.league)
+        yield matches.c.id.in_(counted)
     if wanted.before:
         yield matches.c.position < wanted.before
     day, undated = func.substr(scoreboards.c.played, 1, 10), scoreboards.c.played.is_(None)
@@ -82,13 +93,14 @@ def _midnight(day: date) -> int:
     return (day - date(1970, 1, 1)).days * _DAY
 
 
-def _with_players(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Row]:
+def _with_players(connection: Connection, book: Book, query: Select[*tuple[Any, ...]]) -> list[Row]:
     found: dict[str, Row] = {
         row.id: row._asdict() | {"recorded": as_datetime(row.recorded), "players": []}
         for row in connection.execute(query)
     }
     seats = select(placings).where(placings.c.match_id.in_(found)).order_by(placings.c.player_index)
     for seat in connection.execute(seats):
-        player = {"label": seat.label, "id": seat.player_id, "place": seat.place}
+        player = {"index": seat.player_index, "label": seat.label, "place": seat.place}
+        player["id"] = book.who_sat(seat.match_id, seat.player_index, seat.player_id)
         found[seat.match_id]["players"].append(player)
     return list(found.values())

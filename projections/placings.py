@@ -1,6 +1,6 @@
 """Where each of a club's players came in each match."""
 
-from sqlalchemy import Column, Integer, String, Table
+from sqlalchemy import JSON, Column, Integer, String, Table
 
 from events.match.report import Report
 from events.store.tables import metadata
@@ -12,14 +12,17 @@ placings = Table(
     match_key(),
     Column("player_index", Integer, primary_key=True),
     Column("label", String, nullable=False),
-    Column("player_id", String, index=True),
+    # As `start` linked it. Readers ask the club's book who that is today.
+    Column("player_id", String),
     Column("place", Integer),
     # Text, because SQLite has no exact decimals.
     Column("score", String),
+    Column("tallies", JSON, nullable=False),
 )
 
 
 def _rows(report: Report) -> list[Row]:
+    tallies = report.match.replay.table.tallies
     return [
         {
             "player_index": line.player.index,
@@ -27,6 +30,7 @@ def _rows(report: Report) -> list[Row]:
             "player_id": line.player.link,
             "place": line.place,
             "score": None if line.score is None else str(line.score),
+            "tallies": {k: v for k, v in tallies(line.player).items() if isinstance(v, int)},
         }
         for line in report.scoreboard
     ]

@@ -1,6 +1,8 @@
 """How far through each club's log the projections are, and what they had to leave behind."""
 
-from collections.abc import Collection, Mapping
+import logging
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from sqlalchemy import (
@@ -9,6 +11,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     ForeignKey,
+    Select,
     String,
     Table,
     and_,
@@ -20,7 +23,10 @@ from sqlalchemy import (
 )
 
 from events.store import log
-from events.store.tables import clubs, metadata
+from events.store.database import OUTAGES, Database
+from events.store.tables import clubs, events, metadata
+
+logger = logging.getLogger(__name__)
 
 positions = Table(
     "projection_positions",
@@ -61,6 +67,17 @@ class Bookmark:
         position: int | None = connection.scalar(query)
         return position
 
+    def position(self, database: Database, club_id: str) -> int:
+        """Begins at 0 where there is none yet."""
+        with database.reading() as connection:
+            position = self.read(connection, club_id)
+        if position is None:
+            with database.writing() as connection:
+                log.lock(connection, club_id)
+                if (position := self.read(connection, club_id)) is None:
+                    self.reset(connection, club_id)
+        return position or 0
+
     def reset(self, connection: Connection, club_id: str) -> None:
         log.lock(connection, club_id)
         connection.execute(delete(positions).where(self._of(club_id)))
@@ -80,6 +97,23 @@ class Bookmark:
         return list(
             connection.scalars(select(clubs.c.id).outerjoin(positions, current).where(behind))
         )
+
+
+def streams_between(club_id: str, origin: int, target: int) -> Select[str]:
+    stretch = (events.c.club_id == club_id, events.c.position.between(origin + 1, target))
+    return select(events.c.stream_id).where(*stretch)
+
+
+@contextmanager
+def set_aside(stream_id: str, errors: dict[str, str]) -> Iterator[None]:
+    """One match or league that cannot be projected must not hold up the others."""
+    try:
+        yield
+    except OUTAGES:
+        raise
+    except Exception as error:
+        logger.exception("%s could not be projected, and is set aside", stream_id)
+        errors[stream_id] = type(error).__name__
 
 
 def record_failures(

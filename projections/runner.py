@@ -1,29 +1,36 @@
 """Feeds the projections from the log. Any number of runners may work at once."""
 
-import logging
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+import threading
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, select
 
 from events.match.report import Report
 from events.match.rules import RULES_VERSION
 from events.store import clubs, log, matches, tables
-from events.store.database import OUTAGES, Database
+from events.store.database import OUTAGES, Database, insert_all
 from projections.bonuses import BONUSES
+from projections.league_runner import LeagueRunner
 from projections.placings import PLACINGS
-from projections.positions import Bookmark, Overtaken, failures_of, record_failures
+from projections.positions import (
+    Bookmark,
+    Overtaken,
+    failures_of,
+    record_failures,
+    set_aside,
+    streams_between,
+)
 from projections.projection import Projection, Row
 from projections.rulings import RULINGS
 from projections.scoreboards import SCOREBOARDS
-
-logger = logging.getLogger(__name__)
 
 PROJECTIONS = (SCOREBOARDS, PLACINGS, BONUSES, RULINGS)
 PROJECTIONS_VERSION = 1
 """Raise it when rows change shape. The workers then write every row afresh."""
 
 BOOKMARK = Bookmark("matches", f"{PROJECTIONS_VERSION}.{RULES_VERSION}")
+LEAGUES_BOOKMARK = Bookmark("leagues", BOOKMARK.version)
 
 Rows = Mapping[Projection, list[Row]]
 
@@ -41,11 +48,16 @@ class Runner:
         self._announce = announce
         self._projections = projections
         self._stretch = stretch
+        self._leagues = LeagueRunner(database, LEAGUES_BOOKMARK)
+        # Threads that raced would still be right, but all but one would throw their work away.
+        self._one_at_a_time = threading.Lock()
 
     def sweep(self, retry_failures: bool = False) -> None:
         """Catches up on every club."""
         with self._database.reading() as connection:
-            behind = BOOKMARK.clubs_behind(connection)
+            with_leagues = connection.scalars(select(tables.leagues.c.club_id).distinct())
+            behind = set(with_leagues) & set(LEAGUES_BOOKMARK.clubs_behind(connection))
+            behind.update(BOOKMARK.clubs_behind(connection))
             to_retry = clubs.every(connection) if retry_failures else []
         for club in to_retry:
             self._retry_failures(club.id)
@@ -58,19 +70,36 @@ class Runner:
         """Projects the log as far as it reaches now."""
         with self._database.reading() as connection:
             head = log.head(connection, club_id)
-        while (origin := self._position(club_id)) < head:
-            progress(origin, head)
-            target = min(origin + self._stretch, head)
-            with suppress(Overtaken):
-                self._project(club_id, self._touched(club_id, origin, target), origin, target)
+        with self._one_at_a_time:
+            while (origin := BOOKMARK.position(self._database, club_id)) < head:
+                progress(origin, head)
+                target = min(origin + self._stretch, head)
+                with suppress(Overtaken):
+                    self._project(club_id, self._touched(club_id, origin, target), origin, target)
+            while not self._leagues_reach(club_id, origin):
+                continue
+        self._announce(club_id)
+
+    def _leagues_reach(self, club_id: str, position: int) -> bool:
+        with suppress(Overtaken):
+            self._leagues.catch_up(club_id, position)
+            return True
+        return False
 
     def _retry_failures(self, club_id: str) -> None:
         with self._database.reading() as connection:
             failed = failures_of(connection, club_id)
+            match_ids = [id for id in failed if matches.find(connection, id)]
         if failed:
-            position = self._position(club_id)
+            position = BOOKMARK.position(self._database, club_id)
             with suppress(Overtaken):
-                self._project(club_id, failed, position, position)
+                self._project(club_id, match_ids, position, position)
+            self._redo_leagues(club_id)
+
+    def _redo_leagues(self, club_id: str) -> None:
+        with self._database.writing() as connection:
+            LEAGUES_BOOKMARK.reset(connection, club_id)
+        self.catch_up(club_id)
 
     def rebuild(
         self, club_id: str, progress: Callable[[int, int], None] = lambda done, total: None
@@ -79,20 +108,10 @@ class Runner:
         with self._database.writing() as connection:
             BOOKMARK.reset(connection, club_id)
         self.catch_up(club_id, progress)
-
-    def _position(self, club_id: str) -> int:
-        with self._database.reading() as connection:
-            position = BOOKMARK.read(connection, club_id)
-        if position is None:
-            with self._database.writing() as connection:
-                BOOKMARK.reset(connection, club_id)
-        return position or 0
+        self._redo_leagues(club_id)
 
     def _touched(self, club_id: str, origin: int, target: int) -> Sequence[str]:
-        events = tables.events
-        streams = select(events.c.stream_id).where(
-            events.c.club_id == club_id, events.c.position.between(origin + 1, target)
-        )
+        streams = streams_between(club_id, origin, target)
         query = select(tables.matches.c.id).where(tables.matches.c.id.in_(streams))
         with self._database.reading() as connection:
             return connection.scalars(query).all()
@@ -102,7 +121,7 @@ class Runner:
         errors: dict[str, str] = {}
         with self._database.reading() as connection:
             for match_id in match_ids:
-                with _set_aside(match_id, errors):
+                with set_aside(match_id, errors):
                     report = Report(matches.load(connection, match_id))
                     computed[match_id] = {p: p.rows(report) for p in self._projections}
         with self._database.writing() as connection:
@@ -122,7 +141,7 @@ class Runner:
         except Exception:
             # The database refused some match's rows. Find which, and keep the others'.
             for match_id, rows in computed.items():
-                with _set_aside(match_id, errors):
+                with set_aside(match_id, errors):
                     self._replace_rows(connection, {match_id: rows})
 
     def _replace_rows(self, connection: Connection, computed: Mapping[str, Rows]) -> None:
@@ -131,17 +150,4 @@ class Runner:
                 table = projection.table
                 connection.execute(delete(table).where(table.c.match_id.in_(computed)))
                 rows = [r | {"match_id": id} for id, by in computed.items() for r in by[projection]]
-                if rows:
-                    connection.execute(insert(table), rows)
-
-
-@contextmanager
-def _set_aside(match_id: str, errors: dict[str, str]) -> Iterator[None]:
-    """One match that cannot be projected must not hold up the others."""
-    try:
-        yield
-    except OUTAGES:
-        raise
-    except Exception as error:
-        logger.exception("Match %s could not be projected, and is set aside", match_id)
-        errors[match_id] = type(error).__name__
+                insert_all(connection, table, rows)

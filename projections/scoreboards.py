@@ -14,6 +14,7 @@ scoreboards = Table(
     Column("as_of", Integer, nullable=False),
     Column("status", String, nullable=False),
     Column("needs_referee", Boolean, nullable=False),
+    Column("lowest_wins", Boolean, nullable=False),
     Column("played", String),
     Column("scoreboard", JSON, nullable=False),
 )
@@ -26,6 +27,7 @@ def _rows(report: Report) -> list[Row]:
             "as_of": len(report.match.events),
             "status": str(report.status),
             "needs_referee": report.needs_referee,
+            "lowest_wins": report.match.replay.table.lowest_wins,
             "played": played and str(played),
             "scoreboard": write_scoreboard(report),
         }

@@ -3,12 +3,15 @@
 from flask import g, request
 
 from events.messages import say
-from events.store import matches
-from events.store.errors import Declined, NotAllowed
+from events.store import leagues, matches
+from events.store.errors import Declined, NotAllowed, NotFound
+from events.store.leagues import LeagueRecord
 from events.store.matches import MatchRecord
+from events.store.roles import Role
+from projections.standings import is_in_a_published_league
 from service import tokens
 from service.context import tablelog
-from service.tokens import Holder, Role
+from service.tokens import Holder
 
 
 class NeedsToken(Declined):
@@ -59,23 +62,37 @@ def require(role: Role) -> None:
 
 
 def readable_match(match_id: str) -> MatchRecord:
-    """A private match and a missing one get the same answer, so that ids cannot be probed."""
     visitor()
-    match = _find(match_id)
-    return match if match and match.published else _own(match)
+    with tablelog().database.reading() as connection:
+        match = matches.find(connection, match_id)
+        if match and (
+            match.published
+            or is_member(match.club_id)
+            or is_in_a_published_league(connection, match_id)
+        ):
+            return match
+    raise _refusal(matches.no_such_match())
 
 
 def own_match(match_id: str) -> MatchRecord:
-    return _own(_find(match_id))
-
-
-def _find(match_id: str) -> MatchRecord | None:
     with tablelog().database.reading() as connection:
-        return matches.find(connection, match_id)
+        return matches.require(connection, holder().club_id, match_id)
 
 
-def _own(match: MatchRecord | None) -> MatchRecord:
-    club_id = holder().club_id
-    if match is None or match.club_id != club_id:
-        raise matches.no_such_match()
-    return match
+def readable_league(league_id: str) -> LeagueRecord:
+    visitor()
+    with tablelog().database.reading() as connection:
+        league = leagues.find(connection, league_id)
+    if league and (league.published or is_member(league.club_id)):
+        return league
+    raise _refusal(leagues.no_such_league())
+
+
+def is_member(club_id: str) -> bool:
+    found = visitor()
+    return found is not None and found.club_id == club_id
+
+
+def _refusal(missing: NotFound) -> Declined:
+    """What is private and what is missing get the same answer, so that ids cannot be probed."""
+    return missing if visitor() else NeedsToken()

@@ -1,9 +1,17 @@
 """Wakes the requests that wait for a match to change."""
 
 import threading
+import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+
+MOST_WAITERS = 32
+WAIT_SECONDS = 5.0
+_POLL_SECONDS = 0.05
 
 
 class Watch:
@@ -18,6 +26,7 @@ class Watch:
 
 class Changes:
     def __init__(self) -> None:
+        self._waiters = threading.Semaphore(MOST_WAITERS)
         self.closed = False
         self._watches: defaultdict[str, set[Watch]] = defaultdict(set)
         self._lock = threading.Lock()
@@ -34,6 +43,20 @@ class Changes:
                 self._watches[key].remove(watch)
                 if not self._watches[key]:
                     del self._watches[key]
+
+    def wait_for(self, key: str, read: Callable[[], T], ready: Callable[[T], bool]) -> T:
+        """Reads until it is ready, for a few seconds. A waiter holds a thread, so few may wait."""
+        if ready(value := read()) or not self._waiters.acquire(blocking=False):
+            return value
+        deadline = time.monotonic() + WAIT_SECONDS
+        try:
+            with self.watch(key) as watch:
+                while not (ready(value) or self.closed or time.monotonic() >= deadline):
+                    watch.wait(_POLL_SECONDS)
+                    value = read()
+        finally:
+            self._waiters.release()
+        return value
 
     def announce(self, key: str) -> None:
         with self._lock:

@@ -4,9 +4,11 @@ from datetime import date, timedelta
 
 import msgspec
 
+from events.games import GAMES
 from events.simulator import SIMULATORS, Event, simulate
-from events.store import clubs, matches
+from events.store import clubs, leagues, matches
 from events.store.log import Recorder
+from events.store.roles import Role
 from service.wiring import Tablelog
 
 NAME = "Demo club (simulated matches, invented cards)"
@@ -19,7 +21,7 @@ def add_demo(tablelog: Tablelog) -> clubs.Club:
     """Each start has an id, so a second call adds nothing."""
     with tablelog.database.writing() as connection:
         club = clubs.first(connection, demo=True) or clubs.create(connection, NAME, demo=True)
-    recorder = Recorder("demo", club.id, referee=True)
+    recorder = Recorder("demo", club.id, Role.ORGANISER)
     for seed in range(1, MATCHES_A_GAME + 1):
         for game in SIMULATORS:
             log = _evening(game, seed)
@@ -29,6 +31,11 @@ def add_demo(tablelog: Tablelog) -> clubs.Club:
             match_id = match_id or tablelog.scribe.start(recorder, lines).match_id
             with tablelog.database.writing() as connection:
                 matches.publish(connection, match_id, True)
+    with tablelog.clerk.open(recorder) as desk:
+        for rules in GAMES:
+            if not leagues.called(desk.book, name := f"{rules.title} league (simulated)"):
+                league = leagues.found(desk, name, games=(rules.name,))
+                leagues.publish(desk.connection, league.id, True)
     tablelog.runner.catch_up(club.id)
     return club
 

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
-from enum import StrEnum
 from hashlib import sha256
 
 from sqlalchemy import (
@@ -20,6 +19,7 @@ from sqlalchemy import (
 )
 
 from events.store.log import Recorder
+from events.store.roles import Role
 from events.store.stamps import new_id, now
 from events.store.tables import metadata
 
@@ -39,21 +39,6 @@ _SELECT = select(tokens.c.id, tokens.c.club_id, tokens.c.role, tokens.c.name)
 _BY_HASH = _SELECT.where(tokens.c.hash == bindparam("hash"), tokens.c.revoked.is_(None))
 
 
-class Role(StrEnum):
-    """Each includes those before it."""
-
-    VIEWER = "viewer"
-    SCORER = "scorer"
-    REFEREE = "referee"
-    ORGANISER = "organiser"
-
-    def includes(self, other: "Role") -> bool:
-        return _RANKS[self] >= _RANKS[other]
-
-
-_RANKS = {role: rank for rank, role in enumerate(Role)}
-
-
 @dataclass(frozen=True, slots=True)
 class Holder:
     """Whoever holds one token."""
@@ -65,7 +50,7 @@ class Holder:
 
     @property
     def recorder(self) -> Recorder:
-        return Recorder(self.id, self.club_id, self.role.includes(Role.REFEREE))
+        return Recorder(self.id, self.club_id, self.role)
 
 
 def issue(connection: Connection, club_id: str, role: Role, name: str = "") -> str:
@@ -80,11 +65,10 @@ def holder_of(connection: Connection, token: str) -> Holder | None:
     return _holder(*row) if row else None
 
 
-def holders(connection: Connection, ids: Collection[str]) -> dict[str, Holder]:
+def names_of(connection: Connection, ids: Collection[str]) -> dict[str, str]:
     """Revoked ones too: the log names its recorders for good."""
-    return {
-        row.id: _holder(*row) for row in connection.execute(_SELECT.where(tokens.c.id.in_(ids)))
-    }
+    query = select(tokens.c.id, tokens.c.name).where(tokens.c.id.in_(ids))
+    return dict(connection.execute(query).all())
 
 
 def in_use(connection: Connection, club_id: str) -> list[Holder]:

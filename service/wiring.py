@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from celery import Celery
 
 from events.store import clubs
+from events.store.books import Clerk
 from events.store.database import Database
 from events.store.scribe import Scribe
 from migrations import migrate
@@ -25,6 +26,7 @@ class Tablelog:
     settings: Settings
     database: Database
     scribe: Scribe
+    clerk: Clerk
     runner: Runner
     celery: Celery
     nudger: Nudger
@@ -62,7 +64,9 @@ def wire(settings: Settings) -> Iterator[Tablelog]:
             nudger.nudge(club_id)
             changes.announce(stream_id)
 
-        scribe = Scribe(database, appended)
-        yield Tablelog(settings, database, scribe, runner, celery, nudger, changes, first_club)
+        scribe, clerk = Scribe(database, appended), Clerk(database, appended)
+        yield Tablelog(
+            settings, database, scribe, clerk, runner, celery, nudger, changes, first_club
+        )
     finally:
         database.close()

@@ -5,10 +5,10 @@ from hypothesis import HealthCheck, settings
 
 from events.store import clubs
 from events.store.log import Recorder
+from events.store.roles import Role
 from service import tokens
 from service.app import create_app
 from service.settings import Settings
-from service.tokens import Role
 from service.wiring import wire
 from tests import servers
 
@@ -52,7 +52,7 @@ def idle(new_database, tmp_path):
 
 @pytest.fixture
 def referee(idle):
-    return Recorder("tester", idle.first_club.id, referee=True)
+    return Recorder("tester", idle.first_club.id, Role.REFEREE)
 
 
 @pytest.fixture(scope="session")

@@ -13,16 +13,6 @@ logger = logging.getLogger(__name__)
 COALESCE_SECONDS = 0.05
 
 
-def send(celery: Celery, task: str, *args: object, expires: float | None = None) -> bool:
-    """A broker that is away fails nothing: the next sweep does the work."""
-    try:
-        celery.send_task(task, args, expires=expires, ignore_result=True)
-    except Exception as error:
-        logger.warning("The broker did not take %s (%s)", task, type(error).__name__)
-        return False
-    return True
-
-
 class Nudger:
     """Sends from a thread of its own, so an append never waits for the broker."""
 
@@ -52,5 +42,14 @@ class Nudger:
             with self._changed:
                 self._changed.wait_for(lambda: self._clubs or self._stopping.is_set())
                 clubs, self._clubs = self._clubs, set()
-            sent = all(send(self._celery, CATCH_UP, club_id) for club_id in clubs)
+            sent = all(map(self._send, clubs))
             self._stopping.wait(COALESCE_SECONDS if sent else 1)
+
+    def _send(self, club_id: str) -> bool:
+        """A broker that is away fails nothing: the next sweep does the work."""
+        try:
+            self._celery.send_task(CATCH_UP, [club_id], ignore_result=True)
+        except Exception as error:
+            logger.warning("The broker did not take a nudge (%s)", type(error).__name__)
+            return False
+        return True

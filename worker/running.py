@@ -4,7 +4,6 @@ import threading
 
 from celery import Celery
 
-from worker.nudger import send
 from worker.tasks import SWEEP
 
 SWEEP_SECONDS = 5.0
@@ -26,11 +25,13 @@ class Worker:
 
     def run(self) -> None:
         self._celery.set_current()  # The pool looks tasks up in its thread's current app.
-        threading.Thread(target=self._sweep, name="sweeper", daemon=True).start()
+        sweeper = threading.Thread(target=self._sweep, name="sweeper", daemon=True)
+        sweeper.start()
         try:
             self._controller.start()
         finally:
             self._stopping.set()
+            sweeper.join()
 
     def start(self) -> None:
         self._thread.start()
@@ -41,7 +42,11 @@ class Worker:
         self._thread.join()
 
     def _sweep(self) -> None:
-        # A new release may be able to project what the last one set aside.
-        send(self._celery, SWEEP, True)
-        while not self._stopping.wait(self._sweep_seconds):
-            send(self._celery, SWEEP, expires=self._sweep_seconds)
+        """It stands in for the broker, so it does not go through it.
+
+        The first also retries failures: a new release may project what the last one set aside.
+        """
+        sweep, first = self._celery.tasks[SWEEP], True
+        while first or not self._stopping.wait(self._sweep_seconds):
+            sweep.apply(kwargs={"retry_failures": first})
+            first = False

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 
 from events.formats.types import Values, any_event
 from events.games import game_called
+from events.league.book import ClubEvent
 from events.match.game import Game
 from events.match.play import Event
 from events.match.roster import Entrant, Named, Player, Roster, Seat
@@ -49,10 +50,13 @@ class LeafWriter:
         """The part of a leaf that does not depend on its place in the log."""
         return {"event": msgspec.to_builtins(event, enc_hook=self._value, str_keys=True)}
 
-    def opening(self, roster: Roster) -> dict[str, Any]:
-        """What the leaf of event 1 holds besides."""
+    def opening(self, game: Game, roster: Roster) -> dict[str, Any]:
+        """What the leaf of event 1 holds besides.
+
+        It names the rules, since a game that has none today may be given some.
+        """
         entries = [_Entry(self.conceal(p.label), p.link, p.picked) for p in roster.players]
-        return {"roster": msgspec.to_builtins(entries), "rules": RULES_VERSION}
+        return {"roster": msgspec.to_builtins(entries), "game": game.name, "rules": RULES_VERSION}
 
     def _value(self, value: object) -> object:
         if isinstance(value, Named):
@@ -76,20 +80,22 @@ class _Entry(msgspec.Struct, omit_defaults=True):
 
 
 class _Start(msgspec.Struct):
-    game: str
     options: dict[str, Any] = {}
 
 
 class _FirstLeaf(msgspec.Struct):
     event: _Start
+    game: str
     roster: list[_Entry]
 
 
 class Leaf(msgspec.Struct, Generic[E]):
     event: E
+    format: Literal[1]
     number: int
     position: int
     recorder: str
+    role: str
     time: int
     """Milliseconds since 1970."""
 
@@ -103,12 +109,17 @@ def revealer(texts: Mapping[str, str]) -> Callable[[str], Text]:
     return lambda digest: Text(texts[digest]) if digest in texts else ERASED
 
 
+def club_leaf_reader(texts: Mapping[str, str]) -> Callable[[bytes], Leaf[ClubEvent]]:
+    hook = _VALUES.hook({Text: revealer(texts)})
+    return msgspec.json.Decoder(Leaf[ClubEvent], dec_hook=hook).decode
+
+
 class LeafReader:
     """Reads the leaves of one match. `texts` are its personal texts, by hash."""
 
     def __init__(self, first: bytes, texts: Mapping[str, str]) -> None:
         opening = msgspec.json.decode(first, type=_FirstLeaf)
-        self.game = game_called(opening.event.game)
+        self.game = game_called(opening.game)
         players = list(_players(opening.roster, texts))
         self.roster = Roster(players, self.game.hands(opening.event.options))
         seats = self.roster.seats

@@ -24,9 +24,17 @@ class BadLine:
     line: int
     """0 where the fault is in no line."""
     error: Malformed
+    item: int | None = None
+    """Which of the events it is, where several share a line."""
+
+    @property
+    def detail(self) -> str:
+        return ", ".join(
+            filter(None, (f"item {self.item}" if self.item else None, self.error.field))
+        )
 
     def __str__(self) -> str:
-        where = f"Line {self.line}" + (f", {self.error.field}" if self.error.field else "")
+        where = ", ".join(filter(None, (f"Line {self.line}", self.detail)))
         return f"{where}: {self.error.cause}" if self.line else str(self.error.cause)
 
     def as_json(self) -> dict[str, Any]:
@@ -73,7 +81,11 @@ def _events_in(data: bytes) -> Iterator[Line]:
         if _is_one_value(data, error):
             line = data[: _offset(error) or len(data.rstrip())].count(b"\n") + 1
             raise MalformedLog(BadLine(line, bad_json(error))) from None
-    return ((n, line) for n, line in enumerate(data.splitlines(), 1) if line.strip())
+    return (
+        (n, line)
+        for n, line in enumerate(data.splitlines(), 1)
+        if line[:1] == b"{" or line.decode().strip()
+    )
 
 
 def _is_one_value(data: bytes, error: msgspec.DecodeError) -> bool:
@@ -100,8 +112,20 @@ def _offset(error: msgspec.DecodeError) -> int | None:
 
 def bad_json(error: Exception) -> Malformed:
     why = re.sub(r"^JSON is malformed: | \(byte \d+\)$", "", str(error))
+    if why == "trailing characters":
+        return Malformed(
+            say(
+                "Something follows the event on this line. Put each event on a line of its own, "
+                "with no comma after it. With curl, send a file with --data-binary."
+            )
+        )
     why = "it ends too early" if "truncated" in why else why
-    return Malformed(say("This is not JSON ({why}). Check its quotes, commas and braces.", why=why))
+    return Malformed(
+        say(
+            "This is not JSON ({why}). Check its commas and braces, and that quotes are straight.",
+            why=why,
+        )
+    )
 
 
 def too_deep() -> PastLimit:

@@ -60,7 +60,8 @@ def read_events(reader: Reader, lines: Sequence[Line]) -> list[Event]:
             if event.id:
                 _require_new_id(ids, event.id, number)
         except Malformed as error:
-            errors.append(BadLine(number, error))
+            shared = len(lines) > 1 and lines[0][0] == lines[-1][0]
+            errors.append(BadLine(number, error, len(events) + len(errors) + 1 if shared else None))
             continue
         events.append(event)
         try:

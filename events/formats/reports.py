@@ -20,7 +20,7 @@ Json = dict[str, Any]
 def write_report(report: Report) -> Json:
     match = report.match
     return {
-        "game": str(match.replay.start.game),
+        "game": str(match.game_name),
         "status": str(report.status),
         "events": len(match.events),
         "scoreboard": write_scoreboard(report),

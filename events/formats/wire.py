@@ -1,6 +1,7 @@
 """Events as people send and read them, with players by label."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -8,7 +9,8 @@ import msgspec
 from events.formats import loose
 from events.formats.explain import explain
 from events.formats.types import Maker, Values, any_event
-from events.games import game_called, read_game_name
+from events.games import GAMES, game_called, read_game_name
+from events.games.other import OTHER
 from events.match import limits
 from events.match.errors import Malformed, require_distinct
 from events.match.game import Game
@@ -18,6 +20,7 @@ from events.match.values import Name, Score, as_number, fold
 from events.messages import say
 
 _VALUES = Values(lambda kind: kind.read)
+_KEYS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 
 class _Listed(Part):
@@ -42,6 +45,12 @@ def _convert(raw: Any, kind: Any, own: Mapping[type, Maker] | None = None) -> An
         return msgspec.convert(raw, kind, dec_hook=hook)
     except msgspec.ValidationError as error:
         raise explain(error, kind, raw) from None
+
+
+@cache
+def _fewest_keys(kind: type[Event]) -> int:
+    """A line with no more colons than this cannot repeat a key."""
+    return 1 + sum(field.required for field in msgspec.structs.fields(kind))
 
 
 def _spelt_out(entrant: object) -> object:
@@ -82,17 +91,41 @@ class Reader:
             event: Event = self._decode(line)
         except (msgspec.DecodeError, KeyError, RecursionError):
             # A clean line takes the quick way. This one is untidy, or needs explaining.
-            event = _convert(loose.parse(line), any_event(self.game), self._own)
+            event = self._read_loosely(line)
         else:
-            if line.rfind(b"{") > 0:
+            colons = line.count(b":")
+            if colons > _fewest_keys(type(event)) and colons > len(_KEYS.decode(line)):
                 loose.require_no_repeated_key(line)
         event.fit(self.roster)
         return event
 
+    def _read_loosely(self, line: bytes) -> Event:
+        try:
+            event: Event = _convert(loose.parse(line), any_event(self.game), self._own)
+        except Malformed as error:
+            if error.field != "type" or self.game is not OTHER:
+                raise
+            cause = say(
+                "{error} Only {games} have moves: is the game in start misspelt?",
+                error=error.cause,
+                games=[game.name for game in GAMES],
+            )
+            raise Malformed(cause, "type") from None
+        return event
+
     def _entrant(self, raw: object) -> Entrant:
-        name = raw if isinstance(raw, str) else _convert(_spelt_out(raw), _Listed).name
+        listed = _convert(_spelt_out(raw), _Listed) if not isinstance(raw, str) else None
+        name = listed.name if listed else raw
+        player = self.roster.player.find(str(name))
+        if player and listed and _is_someone_else(player, listed):
+            player = None
         # A stranger can only be in a ruling's start, which the review rules then refuse.
-        return Entrant(self.roster.player.find(name) or Player(-1, Name.read(name)))
+        return Entrant(player or Player(-1, Name.read(name)))
+
+
+def _is_someone_else(player: Player, listed: _Listed) -> bool:
+    other_id = listed.id and player.link and listed.id != player.link
+    return bool(other_id) or listed.anonymous > player.anonymous
 
 
 def _players(game: Game, opening: _Opening) -> list[Player]:

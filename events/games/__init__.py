@@ -1,25 +1,23 @@
 """The games that have rules here. A further game is a package and an entry in GAMES."""
 
-import re
-
 from events.games.jungle_speed import JUNGLE_SPEED
 from events.games.other import OTHER
 from events.games.speedy_pickers import SPEEDY_PICKERS
 from events.match.game import Game
 from events.match.play import GameName
-from events.match.values import fold, read_name
+from events.match.values import letters_of, read_name
 
 GAMES = (JUNGLE_SPEED, SPEEDY_PICKERS)
 
 
 def game_key(name: str) -> str:
     """The form in which two spellings of one game are equal."""
-    key = _squeezed(name)
+    key = letters_of(name)
     return _BY_NAME[key].name if key in _BY_NAME else key
 
 
 def game_called(name: str) -> Game:
-    return _BY_NAME.get(_squeezed(name), OTHER)
+    return _BY_NAME.get(letters_of(name), OTHER)
 
 
 def read_game_name(raw: object) -> GameName:
@@ -28,8 +26,4 @@ def read_game_name(raw: object) -> GameName:
     return GameName(name if game is OTHER else game.name)
 
 
-def _squeezed(name: str) -> str:
-    return re.sub(r"[\s_-]", "", fold(name))
-
-
-_BY_NAME = {_squeezed(name): game for game in GAMES for name in (game.name, game.korean)}
+_BY_NAME = {letters_of(name): game for game in GAMES for name in (game.name, game.korean)}

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from events.match.play import Event, Play, Start
 from events.match.review import Change, Ruling, Undo
 from events.match.rules import REFERENCE
-from events.match.values import fold
+from events.match.values import letters_of
 
 
 def rulings_among(events: Sequence[Event]) -> dict[int, Ruling[Play]]:
@@ -98,7 +98,7 @@ def _require_same_match(start: Play, other: Play | None) -> None:
     assert isinstance(start, Start)
     if not (
         isinstance(other, Start)
-        and fold(other.game) == fold(start.game)
+        and letters_of(other.game) == letters_of(start.game)
         and other.detail is start.detail
         and set(other.seated) == set(start.seated)
     ):

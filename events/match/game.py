@@ -86,6 +86,7 @@ class Game:
     set_up: Callable[[Any, Roster, Notes], Table]
     """Takes this game's own kind of `start`."""
     rules: Sequence[Rule] = ()
+    lowest_wins: bool = False
     score: str = "Score"
     """What its score is called."""
     hands: Callable[[Mapping[str, object]], tuple[str, ...]] = field(default=lambda options: ())

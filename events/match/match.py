@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from events.match.effective import EffectiveLog, require_play
 from events.match.game import Game
-from events.match.play import Event, Play
+from events.match.play import Event, Play, Start
 from events.match.replay import Replay
 from events.match.review import REVIEWS, Change, Dispute, Ruling, Undo
 from events.match.roster import Roster
@@ -43,6 +43,13 @@ class Match:
         self.log.plays[number] = play
         findings = replay.notes.findings
         return findings[replay.notes.since :] if findings else ()
+
+    @property
+    def game_name(self) -> str:
+        """As the first start spelt it."""
+        start = self.events[0]
+        assert isinstance(start, Start)
+        return start.game
 
     def findings(self) -> list[Finding]:
         halt = [self.replay.halt] if self.replay.halt else []

@@ -94,7 +94,7 @@ class Result(Play, tag="result"):
     def __post_init__(self) -> None:
         if not (self.places or self.scores):
             raise Malformed(say("A result needs places or scores. Add one of them."))
-        require_distinct(self.unplaced, "unplaced")
+        require_distinct([*self.places, *self.unplaced], "unplaced")
 
     def fit(self, roster: Roster) -> None:
         require_places_from_the_top(self.places, set(roster.players) - set(self.unplaced))

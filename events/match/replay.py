@@ -39,6 +39,8 @@ class Replay:
         notes.since = len(notes.findings)
         if type(event) is Result and self.result is None:
             self._take_result(event)
+        elif type(event) is Result:
+            raise OVER.refuse("a second result was logged. Undo the first, or rule on it")
         elif table.ended:
             raise OVER.refuse("a {type} was logged after the match had ended", type=event.type)
         elif type(event) is Stop:

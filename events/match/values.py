@@ -5,7 +5,7 @@ import unicodedata
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import Meta
@@ -145,7 +145,7 @@ class Choice(StrEnum):
     def called(cls, value: object) -> Self | None:
         if not isinstance(value, str):
             return None
-        word = _letters(value)
+        word = letters_of(value)
         return _spellings(cls).get(word)  # type: ignore[return-value]
 
     @classmethod
@@ -155,8 +155,10 @@ class Choice(StrEnum):
 
 @cache
 def _spellings(kind: type[Choice]) -> dict[str, Choice]:
-    return {_letters(word): one for one in kind for word in (one.value, one.korean) if word}
+    return {letters_of(word): one for one in kind for word in (one.value, one.korean) if word}
 
 
-def _letters(text: str) -> str:
+@lru_cache(maxsize=1024)
+def letters_of(text: str) -> str:
+    """Without case, spaces or hyphens."""
     return re.sub(r"[\s!_-]", "", fold(text))

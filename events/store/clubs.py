@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert, select, update
 
 from events.store.stamps import new_id, now
 from events.store.tables import clubs
+
+_SELECT = select(clubs.c.id, clubs.c.name, clubs.c.demo)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +26,17 @@ def create(connection: Connection, name: str, demo: bool = False) -> Club:
 
 
 def every(connection: Connection) -> list[Club]:
-    query = select(clubs.c.id, clubs.c.name, clubs.c.demo).order_by(clubs.c.created, clubs.c.id)
+    query = _SELECT.order_by(clubs.c.created, clubs.c.id)
     return [Club(*row) for row in connection.execute(query)]
 
 
 def first(connection: Connection, demo: bool = False) -> Club | None:
     return next((club for club in every(connection) if club.demo == demo), None)
+
+
+def get(connection: Connection, club_id: str) -> Club:
+    return Club(*connection.execute(_SELECT.where(clubs.c.id == club_id)).one())
+
+
+def rename(connection: Connection, club_id: str, name: str) -> None:
+    connection.execute(update(clubs).where(clubs.c.id == club_id).values(name=name))

@@ -3,12 +3,14 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+from itertools import islice
 from typing import Any
 
 import msgspec
-from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
+from sqlalchemy import URL, Connection, Table, create_engine, event, exc, insert, make_url
 
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 """The database is away, full or busy, which is no fault of the work at hand."""
@@ -51,6 +53,16 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def insert_all(connection: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:
+    """A few thousand at a time, so that a long import needs little memory."""
+    rows = iter(rows)
+    while batch := list(islice(rows, 5_000)):
+        connection.execute(_insert(table), batch)
+
+
+_insert = cache(insert)
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:

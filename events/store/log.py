@@ -1,13 +1,16 @@
 """A club's append-only log. It is made of streams, such as the events of one match."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from events.formats.leaf import FORMAT, LeafWriter, canonical, leaf_hash, text_hash
+from events.match.play import Part
+from events.store.database import insert_all
+from events.store.roles import Role
 from events.store.stamps import now
 from events.store.tables import clubs, events, texts
 
@@ -25,7 +28,6 @@ _ADVANCE = (
     .values(head=clubs.c.head + bindparam("count"))
     .returning(clubs.c.head)
 )
-_INSERT = insert(events)
 _LAST_NUMBER = 2**31 - 1
 
 
@@ -35,7 +37,7 @@ class Recorder:
 
     id: str
     club_id: str
-    referee: bool
+    role: Role
 
 
 class Grown(Exception):
@@ -45,48 +47,62 @@ class Grown(Exception):
 class Entries:
     """Events on their way into one stream, with the personal texts that stay outside the log."""
 
+    __slots__ = ("after", "kind", "leaves", "position", "stream_id", "texts")
+
     def __init__(self, stream_id: str, after: int, kind: str = "match") -> None:
         self.stream_id = stream_id
         self.after = after
-        self.writer = LeafWriter(self._conceal)
-        self._kind = kind
-        self._leaves: list[dict[str, Any]] = []
-        self._texts: list[dict[str, Any]] = []
+        self.kind = kind
+        self.leaves: list[dict[str, Any]] = []
+        self.texts: list[dict[str, Any]] = []
+        self.position = 0
+        """Where the first of them went, once they are appended."""
 
-    def add(self, leaf: dict[str, Any]) -> None:
-        self._leaves.append(leaf)
+    @property
+    def writer(self) -> LeafWriter:
+        return LeafWriter(self._conceal)
+
+    def add(self, events: Iterable[Part]) -> None:
+        self.leaves += map(self.writer.event, events)
 
     def _conceal(self, text: str) -> str:
         salt = secrets.token_bytes(16)
         digest = text_hash(salt, text)
-        self._texts.append(
+        self.texts.append(
             {"stream_id": self.stream_id, "hash": digest, "salt": salt, "text": str(text)}
         )
         return digest
 
-    def append(self, connection: Connection, recorder: Recorder) -> tuple[int, int]:
-        """Writes them, or raises Grown. Returns the position of the first, and the time."""
-        before = _advance(connection, recorder.club_id, len(self._leaves)) - len(self._leaves)
-        if self.after and length(connection, self.stream_id) != self.after:
+
+def append(connection: Connection, recorder: Recorder, *streams: Entries) -> int:
+    """Writes them, or raises Grown. Returns the time with which they were stamped."""
+    count = sum(len(entries.leaves) for entries in streams)
+    position = _advance(connection, recorder.club_id, count) - count + 1
+    for entries in streams:
+        if entries.after and length(connection, entries.stream_id) != entries.after:
             raise Grown
-        time = now()
-        stamp = {
-            "format": FORMAT,
-            "club": recorder.club_id,
-            self._kind: self.stream_id,
-            "recorder": recorder.id,
-            "time": time,
-        }
-        owners = {"club_id": recorder.club_id, "stream_id": self.stream_id}
-        rows = []
-        for step, fields in enumerate(self._leaves, 1):
-            place = {"position": before + step, "number": self.after + step}
-            leaf = canonical(fields | stamp | place)
-            rows.append({**owners, **place, "leaf": leaf, "leaf_hash": leaf_hash(leaf)})
-        connection.execute(_INSERT, rows)
-        if self._texts:
-            connection.execute(insert(texts), self._texts)
-        return before + 1, time
+        entries.position = position
+        position += len(entries.leaves)
+    time = now()
+    stamp = {
+        "format": FORMAT,
+        "club": recorder.club_id,
+        "recorder": recorder.id,
+        "role": str(recorder.role),
+        "time": time,
+    }
+    insert_all(connection, events, (row for entries in streams for row in _rows(entries, stamp)))
+    insert_all(connection, texts, (row for entries in streams for row in entries.texts))
+    return time
+
+
+def _rows(entries: Entries, stamp: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    stamp = {**stamp, entries.kind: entries.stream_id}
+    owners = {"club_id": stamp["club"], "stream_id": entries.stream_id}
+    for step, fields in enumerate(entries.leaves):
+        place = {"position": entries.position + step, "number": entries.after + step + 1}
+        leaf = canonical({**fields, **stamp, **place})
+        yield {**owners, **place, "leaf": leaf, "leaf_hash": leaf_hash(leaf)}
 
 
 def _advance(connection: Connection, club_id: str, count: int) -> int:

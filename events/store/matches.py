@@ -1,17 +1,24 @@
-"""Reads stored matches."""
+"""Stored matches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, select, true, update
 
 from events.formats.leaf import Leaf, LeafReader
+from events.formats.logs import Log
+from events.games import game_key
+from events.league.book import Book
 from events.match.match import Match
 from events.match.play import Event
+from events.match.rules import RULES_VERSION
 from events.messages import say
 from events.store import log
+from events.store.database import insert_all
 from events.store.errors import NotFound
-from events.store.tables import matches
+from events.store.log import Entries, Recorder
+from events.store.stamps import new_id
+from events.store.tables import entrants, matches
 
 _FIND = select(matches.c.id, matches.c.club_id, matches.c.published).where(
     matches.c.id == bindparam("id")
@@ -23,6 +30,44 @@ class MatchRecord:
     id: str
     club_id: str
     published: bool
+
+
+class NewMatch:
+    """A judged match, ready to be stored. Its players are linked to the club's."""
+
+    __slots__ = ("entries", "id", "links", "record")
+
+    def __init__(self, sent: Log, judged: Sequence[Event]) -> None:
+        start = sent.start
+        self.id = new_id()
+        self.entries = Entries(self.id, 0)
+        self.entries.add([start, *judged])
+        self.entries.leaves[0] |= self.entries.writer.opening(sent.game, sent.roster)
+        self.links = [player.link for player in sent.roster.players]
+        self.record = {
+            "id": self.id,
+            "start_id": start.id and str(start.id),
+            "game": str(start.game),
+            "game_key": game_key(start.game),
+        }
+
+
+def write(connection: Connection, recorder: Recorder, new: Sequence[NewMatch]) -> None:
+    time = log.append(connection, recorder, *(match.entries for match in new))
+    common = {
+        "club_id": recorder.club_id,
+        "rules_version": RULES_VERSION,
+        "recorded": time,
+        "published": False,
+    }
+    records = ({**match.record, **common, "position": match.entries.position} for match in new)
+    insert_all(connection, matches, records)
+    seats = (
+        {"match_id": match.id, "player_index": index, "player_id": link}
+        for match in new
+        for index, link in enumerate(match.links)
+    )
+    insert_all(connection, entrants, seats)
 
 
 def no_such_match() -> NotFound:
@@ -61,3 +106,14 @@ def recorded(
 
 def publish(connection: Connection, match_id: str, published: bool) -> None:
     connection.execute(update(matches).where(matches.c.id == match_id).values(published=published))
+
+
+def require(connection: Connection, club_id: str, match_id: str) -> MatchRecord:
+    if not (match := find(connection, match_id)) or match.club_id != club_id:
+        raise no_such_match()
+    return match
+
+
+def not_withdrawn(book: Book) -> ColumnElement[bool]:
+    withdrawn = book.withdrawn_imports()
+    return and_(true(), *(~matches.c.position.between(one.first, one.last) for one in withdrawn))

@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from weakref import WeakValueDictionary
 
 from events.formats.wire import Reader
@@ -17,9 +18,12 @@ class OpenMatch:
     def __init__(self, club_id: str, match: Match) -> None:
         self.club_id = club_id
         self.match = match
-        self.reader = Reader(match.game, match.roster)
         self.numbers: dict[str, int] = {e.id: n for n, e in enumerate(match.events, 1) if e.id}
         self._quota = Quota(match.events)
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.match.game, self.match.roster)
 
     def __len__(self) -> int:
         return len(self.match.events)

@@ -1,17 +1,19 @@
 """A club's players. Names are personal, so they live here, and the log holds only ids."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, delete, or_, select, update
 
+from events.league.book import Book
 from events.match.errors import Malformed
 from events.match.roster import Player
 from events.match.values import fold
 from events.messages import say
+from events.store.database import insert_all
 from events.store.errors import Conflict, NotFound
 from events.store.stamps import new_id
-from events.store.tables import players
+from events.store.tables import aliases, players
 
 _SELECT = select(players.c.id, players.c.name, players.c.guest)
 
@@ -24,73 +26,126 @@ class ClubPlayer:
     """Whether a match brought the name in, and nobody has looked at it since."""
 
 
-def create(connection: Connection, club_id: str, name: str, guest: bool) -> ClubPlayer:
-    player = ClubPlayer(new_id(), str(name), guest)
-    values = {"id": player.id, "name": player.name, "name_key": fold(name), "guest": guest}
-    connection.execute(insert(players), values | {"club_id": club_id})
-    return player
+def newcomer(name: str, guest: bool = True) -> ClubPlayer:
+    return ClubPlayer(new_id(), str(name), guest)
+
+
+def add(connection: Connection, club_id: str, new: Iterable[ClubPlayer]) -> None:
+    rows = (
+        {"id": p.id, "club_id": club_id, "name": p.name, "name_key": fold(p.name), "guest": p.guest}
+        for p in new
+    )
+    insert_all(connection, players, rows)
+
+
+def find(connection: Connection, club_id: str, player_id: str) -> ClubPlayer | None:
+    query = _SELECT.where(players.c.club_id == club_id, players.c.id == player_id)
+    row = connection.execute(query).first()
+    return ClubPlayer(*row) if row else None
 
 
 def get(connection: Connection, club_id: str, player_id: str) -> ClubPlayer:
-    query = _SELECT.where(players.c.club_id == club_id, players.c.id == player_id)
-    if not (row := connection.execute(query).first()):
-        raise NotFound(
-            say(
-                "This club has no player {id}. Look the id up in the list of players.", id=player_id
+    if not (player := find(connection, club_id, player_id)):
+        raise _no_such_player(player_id)
+    return player
+
+
+def _no_such_player(player: str) -> NotFound:
+    return NotFound(
+        say("This club has no player {player}. Look in the list of players.", player=player)
+    )
+
+
+def names(connection: Connection, club_id: str) -> dict[str, str]:
+    query = select(players.c.id, players.c.name).where(players.c.club_id == club_id)
+    return dict(connection.execute(query).all())
+
+
+def called(connection: Connection, book: Book, club_id: str, name: str) -> ClubPlayer | None:
+    """By name, else by alias. Raises Conflict if that could be several people."""
+    own = _SELECT.where(players.c.club_id == club_id).order_by(players.c.id)
+    by_alias = select(aliases.c.player_id).where(aliases.c.name_key == fold(name))
+    for condition in (players.c.name_key == fold(name), players.c.id.in_(by_alias)):
+        found = [ClubPlayer(*row) for row in connection.execute(own.where(condition))]
+        people = {book.person(player.id): player for player in found}
+        if len(people) > 1:
+            raise Conflict(
+                say("Several players are called {name}. Say which, by giving the id.", name=name),
+                name=str(name),
+                candidates=[{"id": id, "name": player.name} for id, player in people.items()],
             )
-        )
-    return ClubPlayer(*row)
+        if found:
+            return next((player for player in found if player.id in people), found[0])
+    return None
 
 
-def called(connection: Connection, club_id: str, name: str) -> list[ClubPlayer]:
-    query = _SELECT.where(players.c.club_id == club_id, players.c.name_key == fold(name))
-    return [ClubPlayer(*row) for row in connection.execute(query.order_by(players.c.id))]
+def meant(connection: Connection, book: Book, club_id: str, id_or_name: str) -> ClubPlayer:
+    player = find(connection, club_id, id_or_name) or called(connection, book, club_id, id_or_name)
+    if player is None:
+        raise _no_such_player(id_or_name)
+    return player
 
 
 def page(
     connection: Connection, club_id: str, containing: str, offset: int, limit: int
 ) -> list[ClubPlayer]:
+    part = fold(containing)
+    by_alias = select(aliases.c.player_id).where(aliases.c.name_key.contains(part, autoescape=True))
     query = _SELECT.where(
-        players.c.club_id == club_id, players.c.name_key.contains(fold(containing), autoescape=True)
+        players.c.club_id == club_id,
+        or_(players.c.name_key.contains(part, autoescape=True), players.c.id.in_(by_alias)),
     )
     query = query.order_by(players.c.name_key, players.c.id).offset(offset).limit(limit)
     return [ClubPlayer(*row) for row in connection.execute(query)]
 
 
+def aliases_of(connection: Connection, player_ids: Collection[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {player_id: [] for player_id in player_ids}
+    query = select(aliases).where(aliases.c.player_id.in_(player_ids)).order_by(aliases.c.name_key)
+    for row in connection.execute(query):
+        found[row.player_id].append(row.name)
+    return found
+
+
+def set_aliases(connection: Connection, player: ClubPlayer, others: Iterable[str]) -> None:
+    by_key = {fold(name): str(name) for name in others if fold(name) != fold(player.name)}
+    connection.execute(delete(aliases).where(aliases.c.player_id == player.id))
+    rows = ({"player_id": player.id, "name_key": key, "name": name} for key, name in by_key.items())
+    insert_all(connection, aliases, rows)
+
+
 def rename(connection: Connection, club_id: str, player_id: str, name: str) -> ClubPlayer:
-    get(connection, club_id, player_id)
-    values = {"name": str(name), "name_key": fold(name), "guest": False}
+    """The old name becomes an alias, so that an old spreadsheet still finds the player."""
+    old, new = get(connection, club_id, player_id), ClubPlayer(player_id, str(name), guest=False)
+    values = {"name": new.name, "name_key": fold(name), "guest": False}
     connection.execute(update(players).where(players.c.id == player_id).values(values))
-    return ClubPlayer(player_id, name, guest=False)
+    set_aliases(connection, new, [*aliases_of(connection, [player_id])[player_id], old.name])
+    return new
 
 
-def link(connection: Connection, club_id: str, entrants: Sequence[Player]) -> None:
+def link(connection: Connection, book: Book, club_id: str, entrants: Sequence[Player]) -> None:
     """Finds the club's player for each entrant. Unknown names become guests."""
-    linked: dict[str, Player] = {}
     for entrant in entrants:
-        if entrant.anonymous:
-            continue
-        entrant.link = _player_for(connection, club_id, entrant).id
-        if (other := linked.setdefault(entrant.link, entrant)) is not entrant:
+        if entrant.picked and entrant.link:
+            if not find(connection, club_id, entrant.link):
+                raise Malformed(_no_such_player(entrant.link).why, "players")
+        elif not entrant.anonymous:
+            if not (player := called(connection, book, club_id, entrant.label)):
+                add(connection, club_id, [player := newcomer(entrant.label)])
+            entrant.link = player.id
+    require_different_people(book, entrants)
+
+
+def require_different_people(book: Book, entrants: Iterable[Player]) -> None:
+    seen: dict[str, Player] = {}
+    for entrant in entrants:
+        if (
+            entrant.link
+            and (other := seen.setdefault(book.person(entrant.link), entrant)) is not entrant
+        ):
             cause = say(
                 "{one} and {other} are the same player of this club. List each person once.",
                 one=other,
                 other=entrant,
             )
             raise Malformed(cause, "players")
-
-
-def _player_for(connection: Connection, club_id: str, entrant: Player) -> ClubPlayer:
-    if entrant.picked and entrant.link:
-        try:
-            return get(connection, club_id, entrant.link)
-        except NotFound as missing:
-            raise Malformed(missing.why, "players") from None
-    found = called(connection, club_id, entrant.label)
-    if len(found) > 1:
-        raise Conflict(
-            say("Several players are called {name}. Say which, by giving the id.", name=entrant),
-            name=entrant.label,
-            candidates=[{"id": player.id, "name": player.name} for player in found],
-        )
-    return found[0] if found else create(connection, club_id, entrant.label, guest=True)

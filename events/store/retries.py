@@ -54,8 +54,8 @@ def require_same_players(stored: Roster, sent: Roster) -> None:
 def differs(number: int) -> Conflict:
     return Conflict(
         say(
-            "This is already stored as event {number}, with other content. "
-            "Give a new event a new id, and mend a stored one with an undo or a ruling.",
+            "This id is already stored, and event {number} of its match has other content. "
+            "Give a new event or match a new id, and mend a stored one with a ruling.",
             number=number,
         ),
         event=number,
@@ -72,7 +72,8 @@ def _content(event: Event) -> dict[str, Any]:
 
 def _same(stored: Any, sent: Any) -> bool:
     if isinstance(stored, dict) and isinstance(sent, dict):
-        return stored.keys() == sent.keys() and all(_same(stored[k], sent[k]) for k in stored)
+        # Options that are all at their defaults are written as {}, which is to leave them out.
+        return all(_same(stored.get(k, {}), sent.get(k, {})) for k in stored.keys() | sent.keys())
     if isinstance(stored, list) and isinstance(sent, list):
         return len(stored) == len(sent) and all(map(_same, stored, sent))
-    return bool(stored in (sent, ERASED))
+    return bool(stored == sent or (stored == ERASED and isinstance(sent, str)))

@@ -4,23 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection
 
 from events.formats.lines import BadLine, Line, MalformedLog
 from events.formats.logs import Log, misplaced_start, read_events, read_lines
-from events.games import game_key
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Event, Start
 from events.match.review import Ruling
-from events.match.rules import RULES_VERSION, Impossible
+from events.match.rules import Impossible
 from events.messages import say
-from events.store import log, matches, players, retries, tables
+from events.store import books, log, matches, players, retries
 from events.store.database import Database
 from events.store.errors import AgainstTheRules, Conflict, NotAllowed
 from events.store.log import Entries, Grown, Recorder
 from events.store.open_matches import OpenMatch, OpenMatches
-from events.store.stamps import new_id
+from events.store.roles import Role
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +48,11 @@ class Scribe:
         with self._database.reading() as connection:
             match_id = _begun_before(connection, recorder, sent)
         if match_id is None:
-            match = OpenMatch(recorder.club_id, Match(sent.game, sent.roster, sent.events[:1]))
-            judged = _judge(match, sent.events[1:], sent.lines[1:], accept_irregular)
+            match, judged = judge_log(recorder.club_id, sent, accept_irregular)
             with self._database.writing() as connection:
                 log.lock(connection, recorder.club_id)
                 match_id = _begun_before(connection, recorder, sent)
-                new_match = None if match_id else write_match(connection, recorder, sent, judged)
+                new_match = None if match_id else _write_match(connection, recorder, sent, judged)
             if new_match:
                 return self._stored(new_match, match, len(match))
         assert match_id
@@ -79,13 +77,12 @@ class Scribe:
                 fresh = _not_yet_stored(match, sent, lines, expect)
                 entries = Entries(match_id, len(match))
                 numbers = [number for number, _ in lines[fresh]]
-                judged = _judge(match, sent[fresh], numbers, accept_irregular)
-                for event in judged:
-                    entries.add(entries.writer.event(event))
+                judged = judge(match, sent[fresh], numbers, accept_irregular)
+                entries.add(judged)
                 try:
                     if judged:
                         with self._database.writing() as connection:
-                            entries.append(connection, recorder)
+                            log.append(connection, recorder, entries)
                 except Grown:
                     continue  # Another process got there first. Judge again, after its events.
                 return self._stored(match_id, match, len(judged))
@@ -109,33 +106,17 @@ class Scribe:
         return appended
 
 
-def write_match(
+def _write_match(
     connection: Connection, recorder: Recorder, sent: Log, judged: Sequence[Event]
 ) -> str:
-    """Stores a start and the judged events after it. The club must be locked."""
-    start = sent.start
     try:
-        players.link(connection, recorder.club_id, sent.roster.players)
+        book = books.read(connection, recorder.club_id)
+        players.link(connection, book, recorder.club_id, sent.roster.players)
     except Malformed as error:
         raise MalformedLog(BadLine(sent.lines[0], error)) from None
-    entries = Entries(new_id(), 0)
-    entries.add(entries.writer.event(start) | entries.writer.opening(sent.roster))
-    for event in judged:
-        entries.add(entries.writer.event(event))
-    position, time = entries.append(connection, recorder)
-    record = {
-        "id": entries.stream_id,
-        "club_id": recorder.club_id,
-        "position": position,
-        "start_id": start.id and str(start.id),
-        "game": str(start.game),
-        "game_key": game_key(start.game),
-        "rules_version": RULES_VERSION,
-        "recorded": time,
-        "published": False,
-    }
-    connection.execute(insert(tables.matches), record)
-    return entries.stream_id
+    new = matches.NewMatch(sent, judged)
+    matches.write(connection, recorder, [new])
+    return new.id
 
 
 def _begun_before(connection: Connection, recorder: Recorder, sent: Log) -> str | None:
@@ -150,7 +131,7 @@ def _require_same_start(match: Match, resent: Log) -> None:
 
 
 def _require_role(recorder: Recorder, events: Sequence[Event]) -> None:
-    if not recorder.referee and any(type(event) is Ruling for event in events):
+    if not recorder.role.includes(Role.REFEREE) and any(type(event) is Ruling for event in events):
         raise NotAllowed(say("Only a referee may send a ruling. Use a referee's token."))
 
 
@@ -166,7 +147,7 @@ def _not_yet_stored(
     if len(stored) < len(sent) and expect not in (None, count) and not (stored and own_tail):
         raise Conflict(
             say(
-                "The match has {count} events, not {expect}. Read the new ones, then send again.",
+                "The match is at event {count}, not {expect}. Read what is new, then send again.",
                 count=count,
                 expect=expect,
             ),
@@ -175,7 +156,13 @@ def _not_yet_stored(
     return slice(len(stored), None)
 
 
-def _judge(
+def judge_log(club_id: str, sent: Log, accept_irregular: bool) -> tuple[OpenMatch, list[Event]]:
+    """The match, and its events after the start as they are to be stored."""
+    match = OpenMatch(club_id, Match(sent.game, sent.roster, sent.events[:1]))
+    return match, judge(match, sent.events[1:], sent.lines[1:], accept_irregular)
+
+
+def judge(
     match: OpenMatch, events: Sequence[Event], lines: Sequence[int], accept_irregular: bool
 ) -> list[Event]:
     """The events as they are to be stored."""

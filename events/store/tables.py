@@ -82,3 +82,40 @@ players = Table(
     Column("guest", Boolean, nullable=False),
     Index(None, "club_id", "name_key"),
 )
+
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("player_id", ForeignKey("players.id"), primary_key=True),
+    Column("name_key", String, primary_key=True, index=True),
+    Column("name", String, nullable=False),
+)
+
+# Who each `start` linked. The club's book may since have merged or relinked them.
+entrants = Table(
+    "entrants",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    Column("player_index", Integer, primary_key=True),
+    Column("player_id", String, index=True),
+)
+
+# A league's settings are events. This finds its club, and says who may read it.
+leagues = Table(
+    "leagues",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False, index=True),
+    Column("published", Boolean, nullable=False),
+)
+
+# What tells an imported match from a new one. It is derived from names, so it is not in the log.
+import_keys = Table(
+    "import_keys",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id"), primary_key=True),
+    Column("key", String, primary_key=True),
+    Column("content", String, nullable=False),
+    Column("match_id", ForeignKey("matches.id"), nullable=False),
+    Column("import_id", String, nullable=False),
+)

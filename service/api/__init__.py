@@ -6,10 +6,33 @@ from flask import Flask
 from flask_smorest import Api
 
 from events.formats.schemas import event_schemas
-from service.api import feed, match_events, match_reports, matches, players, problems, tokens
+from service.api import (
+    club,
+    feed,
+    imports,
+    leagues,
+    match_events,
+    match_reports,
+    matches,
+    players,
+    problems,
+    standings,
+    tokens,
+)
 from service.api.blueprint import PREFIX
 
-_RESOURCES = (matches, match_events, match_reports, feed, players, tokens)
+_RESOURCES = (
+    matches,
+    match_events,
+    match_reports,
+    feed,
+    leagues,
+    standings,
+    imports,
+    players,
+    club,
+    tokens,
+)
 
 
 class _Api(Api):  # type: ignore[misc]

@@ -6,17 +6,36 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from urllib.parse import urlencode
 
 import flask_smorest
-from flask import request
+import msgspec
+from flask import Request, request
+from marshmallow import RAISE
+from webargs.flaskparser import FlaskParser
 
+from events.formats import text
+from events.formats.lines import bad_json
+from events.store.roles import Role
 from service import access
-from service.tokens import Role
 
 PREFIX = "/api/v1"
 
 View = TypeVar("View", bound=Callable[..., Any])
 
 
+class _Parser(FlaskParser):
+    # A misspelt `expect` or filter must not be ignored.
+    DEFAULT_UNKNOWN_BY_LOCATION = FlaskParser.DEFAULT_UNKNOWN_BY_LOCATION | {"query": RAISE}
+
+    def _raw_load_json(self, req: Request) -> Any:
+        """Whatever the content type says: `curl -d` calls everything a form."""
+        try:
+            return msgspec.json.decode(text.decode(req.get_data()) or "{}")
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise bad_json(error) from None
+
+
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
+    ARGUMENTS_PARSER = _Parser()
+
     def __init__(self, name: str, description: str) -> None:
         super().__init__(name, __name__, url_prefix=PREFIX, description=description)
 

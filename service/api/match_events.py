@@ -1,5 +1,6 @@
 """Appending a match's events, and reading them back."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from flask import Response, request
@@ -7,15 +8,16 @@ from marshmallow import Schema, fields
 from sqlalchemy import Connection
 
 from events.formats import wire
+from events.formats.leaf import Leaf
 from events.formats.lines import split
 from events.match import limits
 from events.store import matches
+from events.store.roles import Role
 from events.store.stamps import as_datetime
 from service import access, tokens
 from service.api.blueprint import Blueprint
 from service.api.schemas import IrregularQuery, OpenSchema, events_body, whole
 from service.context import tablelog
-from service.tokens import Role
 
 routes = Blueprint("events", "Appending a match's events, and reading them back")
 
@@ -96,14 +98,22 @@ def get_log(match_id: str) -> Response:
 def recorded_events(
     connection: Connection, match_id: str, after: int, limit: int | None = None
 ) -> list[dict[str, Any]]:
-    if not (leaves := matches.recorded(connection, match_id, after, limit)):
+    return as_recorded(connection, matches.recorded(connection, match_id, after, limit))
+
+
+def as_recorded(connection: Connection, leaves: Sequence[Leaf[Any]]) -> list[dict[str, Any]]:
+    if not leaves:
         return []
-    holders = tokens.holders(connection, {leaf.recorder for leaf in leaves})
+    names = tokens.names_of(connection, {leaf.recorder for leaf in leaves})
     return [
         {
             "number": leaf.number,
             **wire.write(leaf.event),
-            "recorded_by": holders.get(leaf.recorder) or {"id": leaf.recorder},
+            "recorded_by": {
+                "id": leaf.recorder,
+                "role": leaf.role,
+                "name": names.get(leaf.recorder),
+            },
             "recorded_at": as_datetime(leaf.time),
             "position": leaf.position,
         }

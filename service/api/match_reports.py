@@ -1,13 +1,16 @@
 """What a match comes to: replayed on request, or as the workers projected it."""
 
-import time
 from typing import Any
 
+from flask import request
 from marshmallow import Schema
 
+from events.formats.lines import split
 from events.formats.reports import write_report
 from events.match.report import Report
 from events.store import matches
+from events.store.roles import Role
+from projections import previews
 from projections.bonuses import BONUSES
 from projections.positions import has_failed
 from projections.projection import Projection, Row
@@ -15,14 +18,17 @@ from projections.rulings import RULINGS
 from projections.scoreboards import SCOREBOARDS
 from service import access
 from service.api.blueprint import Blueprint
-from service.api.report_schemas import BonusesSchema, ReportSchema, RulingsSchema, ScoreboardSchema
-from service.api.schemas import whole
+from service.api.report_schemas import (
+    BonusesSchema,
+    PreviewSchema,
+    ReportSchema,
+    RulingsSchema,
+    ScoreboardSchema,
+)
+from service.api.schemas import events_body, whole
 from service.context import tablelog
 
 routes = Blueprint("reports", "Replays, scoreboards, bonuses and rulings")
-
-WAIT_SECONDS = 5.0
-_POLL_SECONDS = 0.05
 
 
 class ReplayQuery(Schema):
@@ -71,14 +77,21 @@ def get_rulings(match_id: str, wait_for: int) -> Row:
     return _projected(RULINGS, match_id, wait_for)
 
 
+@routes.route("/matches/<match_id>/preview", methods=["POST"])
+@routes.needs(Role.REFEREE)
+@routes.response(200, PreviewSchema)
+@routes.doc(requestBody=events_body("Event"))
+def preview(match_id: str) -> Row:
+    """See what a ruling would change, in the match and in its leagues. Nothing is stored"""
+    record, lines = access.own_match(match_id), split(request.get_data())
+    with tablelog().database.reading() as connection:
+        return previews.preview(connection, record, lines)
+
+
 def _projected(projection: Projection, match_id: str, wait_for: int) -> Row:
-    database, changes = tablelog().database, tablelog().changes
-    deadline = time.monotonic() + WAIT_SECONDS
-    with changes.watch(match_id) as watch:
-        while True:
-            with database.reading() as connection:
-                [row] = projection.read(connection, match_id) or [{"as_of": 0}]
-                failed = has_failed(connection, match_id)
-            if row["as_of"] >= wait_for or changes.closed or time.monotonic() >= deadline:
-                return row | {"failed": True} if failed else row
-            watch.wait(_POLL_SECONDS)
+    def read() -> Row:
+        with tablelog().database.reading() as connection:
+            [row] = projection.read(connection, match_id) or [{"as_of": 0}]
+            return row | {"failed": True} if has_failed(connection, match_id) else row
+
+    return tablelog().changes.wait_for(match_id, read, lambda row: row["as_of"] >= wait_for)

@@ -5,17 +5,18 @@ from typing import Any
 
 from flask import request, url_for
 from marshmallow import Schema, fields
+from sqlalchemy import Connection
 
 from events.formats.lines import split
 from events.match.report import Status
-from events.store import log, matches
+from events.store import identities, log, matches
+from events.store.roles import Role
 from projections import match_list
 from projections.match_list import MatchFilter
 from service import access
 from service.api.blueprint import Blueprint, next_page
-from service.api.schemas import IrregularQuery, NameField, events_body, one_of, whole
+from service.api.schemas import IrregularQuery, NameField, day, events_body, one_of, whole
 from service.context import tablelog
-from service.tokens import Role
 
 routes = Blueprint("matches", "Starting, finding and publishing matches")
 
@@ -26,6 +27,7 @@ class StartedSchema(Schema):
 
 
 class MatchPlayerSchema(Schema):
+    index = fields.Integer(required=True)
     label = fields.String(required=True)
     id = fields.String(allow_none=True, metadata={"description": "null for an anonymous player"})
     place = fields.Integer(allow_none=True)
@@ -55,15 +57,20 @@ class MatchQuery(Schema):
     club = NameField(metadata={"description": "List this club's published matches"})
     game = NameField()
     status = one_of(Status)
-    player = NameField(metadata={"description": "A player's id"})
+    player = NameField(metadata={"description": "A player's id or name"})
+    league = NameField(metadata={"description": "Those that count in the league with this id"})
     needs_referee = fields.Boolean(
         metadata={"description": "Whether a finding is unsettled or a dispute open"}
     )
     published = fields.Boolean()
-    since = fields.Date(metadata={"description": "By the day played, else the UTC day recorded"})
-    until = fields.Date()
+    since = day("By the day played, else the UTC day recorded")
+    until = day()
     before = whole(1, 2**53, "Set by `next`")
     limit = whole(1, 200, load_default=50)
+
+
+class RelinkSchema(Schema):
+    id = NameField(required=True, metadata={"description": "The right player's id"})
 
 
 class PublishSchema(Schema):
@@ -93,7 +100,9 @@ def list_matches(limit: int, club: str | None = None, **filters: Any) -> dict[st
     wanted = MatchFilter(**filters)
     if club is None:
         club = access.holder().club_id
-    elif not ((holder := access.visitor()) and holder.club_id == club):
+    elif not access.is_member(club):
+        if wanted.player:  # The answer would tell a stranger who is in the club.
+            raise access.NeedsToken
         wanted = replace(wanted, published=True)
     with tablelog().database.reading() as connection:
         found = match_list.page(connection, club, wanted, limit + 1)
@@ -108,7 +117,7 @@ def list_matches(limit: int, club: str | None = None, **filters: Any) -> dict[st
 def get_match(match_id: str) -> dict[str, Any]:
     """Read a match's summary"""
     with tablelog().database.reading() as connection:
-        return match_list.one(connection, match_id) | {"events": log.length(connection, match_id)}
+        return _summary(connection, match_id)
 
 
 @routes.route("/matches/<match_id>", methods=["PATCH"])
@@ -120,4 +129,21 @@ def publish_match(match_id: str, published: bool) -> dict[str, Any]:
     access.own_match(match_id)
     with tablelog().database.writing() as connection:
         matches.publish(connection, match_id, published)
-        return match_list.one(connection, match_id)
+        return _summary(connection, match_id)
+
+
+@routes.route("/matches/<match_id>/players/<int(max=63):index>", methods=["PUT"])
+@routes.needs(Role.ORGANISER)
+@routes.arguments(RelinkSchema)
+@routes.response(200, MatchSchema)
+def relink_player(body: dict[str, str], match_id: str, index: int) -> dict[str, Any]:
+    """Move one player's result to the right namesake"""
+    with tablelog().clerk.open(access.holder().recorder) as desk:
+        identities.relink(desk, match_id, index, body["id"])
+        return _summary(desk.connection, match_id)
+
+
+def _summary(connection: Connection, match_id: str) -> dict[str, Any]:
+    match = matches.find(connection, match_id)
+    assert match
+    return match_list.one(connection, match) | {"events": log.length(connection, match_id)}

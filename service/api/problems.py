@@ -16,6 +16,7 @@ from events.match.rules import Kind
 from events.store.database import OUTAGES
 from events.store.errors import AgainstTheRules, Conflict, Declined, NotAllowed, NotFound
 from service.access import NeedsToken
+from service.files.model import BadFile
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +25,7 @@ MEDIA_TYPE = "application/problem+json"
 _DECLINED = {NeedsToken: 401, NotAllowed: 403, NotFound: 404, Conflict: 409}
 _PLAIN_WORDS = {
     404: "There is nothing at this address. The routes are listed in /api/v1/openapi.json.",
-    413: "The request is over the limit of 8 MiB.",
+    413: "The request is over the limit of 8 MiB, or of 32 MiB for an import.",
     500: "Tablelog failed, and its log has the cause. It is safe to send events with ids again.",
 }
 
@@ -67,6 +68,7 @@ def register(app: Flask) -> None:
     app.register_error_handler(AgainstTheRules, _against_the_rules)
     app.register_error_handler(MalformedLog, _malformed_log)
     app.register_error_handler(Malformed, _malformed)
+    app.register_error_handler(BadFile, _bad_file)
     app.register_error_handler(HTTPException, _http)
     for outage in OUTAGES:
         app.register_error_handler(outage, _outage)
@@ -105,6 +107,11 @@ def _malformed(error: Malformed) -> Response:
     detail = f"{error.field}: {error.cause}" if error.field else str(error.cause)
     errors = [{"field": error.field, "message": str(error.cause)}]
     return problem(413 if isinstance(error, PastLimit) else 422, detail, errors=errors)
+
+
+def _bad_file(refusal: BadFile) -> Response:
+    errors = [found.as_json() for found in refusal.problems]
+    return problem(413 if refusal.past_limit else 422, str(refusal), errors=errors)
 
 
 def _outage(error: Exception) -> Response:

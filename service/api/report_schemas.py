@@ -1,17 +1,11 @@
 """The shapes of a report and its parts."""
 
-from typing import Any
-
 from marshmallow import Schema, fields
 
 from events.match.disputes import Advice
 from events.match.report import Status
 from events.match.rules import Kind
-from service.api.schemas import OpenSchema, one_of
-
-
-def _list_of(schema: type[Schema], **options: Any) -> fields.List[Any]:
-    return fields.List(fields.Nested(schema), required=True, **options)
+from service.api.schemas import OpenSchema, list_of, number, one_of
 
 
 class LineSchema(OpenSchema):
@@ -19,8 +13,7 @@ class LineSchema(OpenSchema):
 
     player = fields.String(required=True)
     place = fields.Integer(required=True, allow_none=True)
-    # A Float would turn 19 into 19.0.
-    score = fields.Raw(required=True, allow_none=True, metadata={"type": ["number"]})
+    score = number(required=True, allow_none=True)
 
 
 class WordedSchema(Schema):
@@ -56,8 +49,8 @@ class RulingSchema(OpenSchema):
 
 class DraftSchema(WordedSchema):
     rules = fields.List(fields.String(), required=True)
-    without_changes = _list_of(LineSchema)
-    with_changes = _list_of(LineSchema, allow_none=True)
+    without_changes = list_of(LineSchema)
+    with_changes = list_of(LineSchema, allow_none=True)
     breaks = fields.Nested(FindingSchema, allow_none=True)
     ruling = fields.Dict(allow_none=True, metadata={"description": "An event, ready to send"})
 
@@ -78,12 +71,12 @@ class ReportSchema(Schema):
     game = fields.String(required=True)
     status = one_of(Status, required=True)
     events = fields.Integer(required=True)
-    scoreboard = _list_of(LineSchema)
-    bonuses = _list_of(BonusSchema)
-    findings = _list_of(FindingSchema)
+    scoreboard = list_of(LineSchema)
+    bonuses = list_of(BonusSchema)
+    findings = list_of(FindingSchema)
     unchecked = fields.List(fields.Integer(), required=True)
-    disputes = _list_of(DisputeSchema)
-    rulings = _list_of(RulingSchema)
+    disputes = list_of(DisputeSchema)
+    rulings = list_of(RulingSchema)
     table = fields.Dict(required=True)
     rules_version = fields.Integer(required=True)
 
@@ -97,14 +90,39 @@ class ProjectedSchema(Schema):
 
 class ScoreboardSchema(ProjectedSchema):
     status = one_of(Status, dump_default=Status.PLAYING, required=True)
-    scoreboard = _list_of(LineSchema, dump_default=list)
+    scoreboard = list_of(LineSchema, dump_default=list)
 
 
 class BonusesSchema(ProjectedSchema):
-    bonuses = _list_of(BonusSchema, dump_default=list)
+    bonuses = list_of(BonusSchema, dump_default=list)
 
 
 class RulingsSchema(ProjectedSchema):
-    findings = _list_of(FindingSchema, dump_default=list)
-    disputes = _list_of(DisputeSchema, dump_default=list)
-    rulings = _list_of(RulingSchema, dump_default=list)
+    findings = list_of(FindingSchema, dump_default=list)
+    disputes = list_of(DisputeSchema, dump_default=list)
+    rulings = list_of(RulingSchema, dump_default=list)
+
+
+class RankSchema(Schema):
+    rank = fields.Integer(required=True)
+    points = number(required=True)
+
+
+class RankChangeSchema(Schema):
+    player = fields.String(required=True)
+    player_id = fields.String(required=True)
+    before = fields.Nested(RankSchema, allow_none=True)
+    after = fields.Nested(RankSchema, allow_none=True)
+
+
+class LeagueChangeSchema(Schema):
+    id = fields.String(required=True)
+    name = fields.String(required=True)
+    provisional = list_of(RankChangeSchema)
+    official = list_of(RankChangeSchema)
+
+
+class PreviewSchema(Schema):
+    before = fields.Nested(ReportSchema, required=True)
+    after = fields.Nested(ReportSchema, required=True)
+    leagues = list_of(LeagueChangeSchema)

@@ -7,11 +7,11 @@ from marshmallow import Schema, fields
 
 from events.messages import say
 from events.store.errors import NotFound
+from events.store.roles import Role
 from service import access, tokens
 from service.api.blueprint import Blueprint
 from service.api.schemas import NameField, one_of
 from service.context import tablelog
-from service.tokens import Role
 
 routes = Blueprint("tokens", "A club's API tokens")
 

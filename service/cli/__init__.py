@@ -7,7 +7,18 @@ from importlib import import_module
 import click
 
 # Each is imported only when it runs: `audit` must not wait for Flask, Celery and SQLAlchemy.
-_COMMANDS = ("audit", "serve", "token", "worker", "rebuild", "simulate")
+_COMMANDS = (
+    "audit",
+    "standings",
+    "import",
+    "export",
+    "serve",
+    "token",
+    "worker",
+    "rebuild",
+    "simulate",
+)
+_MODULES = {"import": "import_"}
 
 
 class _Commands(click.Group):
@@ -17,7 +28,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = import_module(
+            f"{__name__}.{_MODULES.get(cmd_name, cmd_name)}"
+        ).command
         return command
 
 

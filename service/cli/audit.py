@@ -3,9 +3,6 @@
 import sys
 from collections import Counter
 from enum import IntEnum
-from functools import partial
-from itertools import islice
-from pathlib import Path
 
 import click
 import msgspec
@@ -15,12 +12,9 @@ from events.formats.logs import read_log
 from events.formats.reports import write_malformed, write_report
 from events.match import limits
 from events.match.errors import Malformed
-from events.messages import say
 from service.cli import audit_text
+from service.cli.inputs import read_file
 from service.cli.terminal import Progress
-
-_CHUNK = 64 * 1024
-_CHUNKS = limits.FILE_BYTES // _CHUNK + 1
 
 
 class Outcome(IntEnum):
@@ -70,17 +64,7 @@ def _audit(name: str, as_json: bool, at: int | None) -> tuple[Outcome, str | byt
 
 
 def _read(name: str) -> bytes:
-    """A little past the limit is enough to refuse a file of any size."""
     try:
-        if name == "-":
-            return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
-        with Path(name).open("rb") as file:
-            # Asking for it all at once would allocate 8 MiB for each small file.
-            return b"".join(islice(iter(partial(file.read, _CHUNK), b""), _CHUNKS))
-    except OSError as error:
-        cause = say(
-            "{file} cannot be read ({why}). Check the name of the file.",
-            file=click.format_filename(name),
-            why=error.strerror,
-        )
-        raise MalformedLog(BadLine(0, Malformed(cause))) from None
+        return read_file(name, limits.FILE_BYTES)
+    except Malformed as error:
+        raise MalformedLog(BadLine(0, error)) from None

@@ -21,8 +21,8 @@ def readable(file: str, log: Log, report: Report) -> str:
     def place(event: int) -> str:
         return f"{file}:{log.lines[event - 1]}"
 
-    start, count = report.match.replay.start, len(report.match.events)
-    game = start.game if log.game is OTHER else log.game.title
+    count = len(report.match.events)
+    game = log.start.game if log.game is OTHER else log.game.title
     sections = {
         "Scoreboard": _scoreboard(report),
         "Auction bonuses": _bonuses(report),
@@ -43,10 +43,10 @@ def readable(file: str, log: Log, report: Report) -> str:
 
 
 def malformed(file: str, refusal: MalformedLog) -> str:
-    lines = [f"{file}: not a match log, so nothing was replayed"]
+    lines = [f"{file}: not read, so nothing was replayed"]
     for bad in refusal.errors:
         place = f"{file}:{bad.line}: " if bad.line else ""
-        field = f"{bad.error.field}: " if bad.error.field else ""
+        field = f"{bad.detail}: " if bad.detail else ""
         lines.append(f"  {place}{field}{bad.error.cause}")
     return "\n".join(map(printable, [*lines, ""]))
 
@@ -162,10 +162,13 @@ def _remedy(remedy: Remedy) -> str:
 def _unchecked(report: Report) -> list[str]:
     if not report.unchecked:
         return []
-    why = "The log holds too little to judge them, so they have not passed."
+    why = "The log holds too little to judge. Unchecked does not mean passed."
     if report.match.replay.start.detail is Detail.SUMMARY:
-        why = "A summary does not hold the moves, so they cannot be judged."
-    return [f"Events {_ranges(report.unchecked)}", why]
+        why = "A summary does not hold the moves, so nothing in it can be judged."
+    return [
+        f"{'Event' if len(report.unchecked) == 1 else 'Events'} {_ranges(report.unchecked)}",
+        why,
+    ]
 
 
 def _ranges(numbers: Sequence[int]) -> str:

@@ -1,5 +1,6 @@
 """What the commands that use the database share."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 import click
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from events.store.log import Recorder
+from events.store.roles import Role
 from migrations import NewerSchema
 from service.settings import DEFAULT_DATA, Settings
 from service.wiring import Tablelog, wire
@@ -23,8 +26,13 @@ data_option = click.option(
 
 
 @contextmanager
-def installation(data: Path) -> Iterator[Tablelog]:
+def installation(data: Path, must_exist: bool = False) -> Iterator[Tablelog]:
     settings = Settings.from_environment(data)
+    if not (settings.database_url or data.exists()):
+        if must_exist:
+            raise click.ClickException(f"There is no data in {settings.data}. Name it with --data.")
+        if sys.stderr.isatty():
+            click.echo(f"Making a new data folder: {settings.data}", err=True)
     if settings.broker_url and not settings.broker_url.startswith(("redis://", "rediss://")):
         raise click.ClickException("TABLELOG_BROKER_URL must look like redis://HOST:6379/0.")
     with ExitStack() as stack:
@@ -49,3 +57,8 @@ def installation(data: Path) -> Iterator[Tablelog]:
                 f"({str(error.orig).splitlines()[0]}). Check {fix}."
             ) from None
         yield tablelog
+
+
+def at_the_console(tablelog: Tablelog) -> Recorder:
+    """Whoever can run a command on the data is the first club's organiser."""
+    return Recorder("console", tablelog.first_club.id, Role.ORGANISER)

@@ -15,7 +15,7 @@ from service.cli.terminal import Progress, printable
 def command(data: Path) -> None:
     """Compute every projection afresh from the log. The server may keep running."""
     failed: dict[str, str] = {}
-    with installation(data) as tablelog:
+    with installation(data, must_exist=True) as tablelog:
         with tablelog.database.reading() as connection:
             every_club = clubs.every(connection)
         for club in every_club:

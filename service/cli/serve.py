@@ -32,6 +32,8 @@ def command(data: Path, host: str, port: int, demo: bool) -> None:
             add_demo(tablelog)
     url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
     lines = [f"Tablelog is serving at {url}"]
+    if not tablelog.settings.database_url:
+        lines.append(f"  Its data is in {tablelog.settings.data}")
     if demo:
         lines.append("  The demo club is open to all at that address.")
     lines.append(f"  For your own club, make a token:  {_command_line(data)}")

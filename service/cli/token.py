@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from events.store.roles import Role
 from service import tokens
 from service.cli.installation import data_option, installation
-from service.tokens import Role
 
 
 @click.command("token")

@@ -11,6 +11,7 @@ JUNGLE_SPEED = Game(
     start=moves.JungleStart,
     moves=(moves.Flip, moves.FlipAll, moves.Claim, moves.Knock, moves.Foul),
     set_up=tables.set_up,
+    lowest_wins=True,
     score="Cards left",
     hands=moves.hands_in,
     rules=(

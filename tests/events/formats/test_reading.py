@@ -27,7 +27,7 @@ SAVED = {
     "CP949": TEXT.encode("cp949"),
     "array": json.dumps(CLEAN).encode(),
     "indented array": json.dumps(CLEAN, indent=2).encode(),
-    "blank lines": ("\n \n" + TEXT.replace("\n", "\n\n")).encode(),
+    "blank lines": ("\n \u3000\n" + TEXT.replace("\n", "\n\n")).encode(),
     "nulls": as_file([one | {"note": None, "irregular": None, "at": None} for one in CLEAN]),
     "color": TEXT.replace("colour", "color").encode(),
     "decomposed": unicodedata.normalize("NFD", TEXT).encode(),
@@ -75,6 +75,7 @@ def test_a_file_reads_the_same_however_it_was_saved(form):
         (event("flip_all", cards={"Ana": "?", "ANA": "?"}), "cards", "ana is listed twice"),
         (event("flip_all", cards={"Eli": "?"}), "cards", "Eli is not in this match"),
         (event("flip_all", cards={"Ana": None}), "cards", "must be text"),
+        (event("result", places={"Ana": 1}, unplaced=["Ana"]), "unplaced", "listed twice"),
         (event("result"), None, "needs places or scores"),
         (event("result", places={"Ana": 2}), "places", "Nobody has place 1"),
         (event("result", places={"Ana": 1, "Ben": 3}), "places", "Nobody has place 2"),
@@ -138,6 +139,22 @@ def test_a_player_written_twice_in_one_map_is_not_lost():
     data = as_file([start()]) + b'{"type": "result", "places": {"Ana": 1, "Ana": 2}}'
 
     assert "Ana is listed twice" in str(errors(data)[0])
+
+
+def test_a_field_written_twice_is_not_lost():
+    data = as_file([start()]) + b'{"type": "flip", "player": "Ben", "card": "?", "player": "Ana"}'
+
+    assert "player is listed twice" in str(errors(data)[0])
+
+
+def test_an_event_of_an_array_on_one_line_is_known_by_its_place():
+    data = json.dumps([*DUEL[:2], flip("Eli", "?")]).encode()
+
+    assert str(errors(data)[0]).startswith("Line 1, item 3, player: Eli is not")
+
+
+def test_a_move_in_a_misspelt_game_points_at_the_start():
+    assert "misspelt" in str(errors([start("Jungle Sped"), DUEL[1]])[0])
 
 
 def test_an_id_is_used_once():

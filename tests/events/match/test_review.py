@@ -39,6 +39,11 @@ def replace(number, play):
         ruling(changes=[replace(1, start(players=["Ana", "Ben"]))]),
         ruling(changes=[replace(1, start(detail="summary"))]),
         ruling(changes=[replace(1, start("speedy-pickers"))]),
+        ruling(
+            changes=[
+                replace(1, start(players=["Ana", "Ben", "Cho", {"name": "Dee", "anonymous": True}]))
+            ]
+        ),
         ruling(changes=[replace(2, start())]),
         ruling(changes=[{"insert_after": 2, "event": start()}]),
     ],

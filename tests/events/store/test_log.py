@@ -9,12 +9,14 @@ from hypothesis import strategies as st
 from sqlalchemy import delete, select, text
 from sqlalchemy.exc import IntegrityError
 
+from events import games
 from events.formats.lines import MalformedLog
 from events.formats.reports import write_report
 from events.match.report import Report
 from events.store import clubs, matches, tables
 from events.store.errors import AgainstTheRules, Conflict
 from events.store.log import Recorder
+from events.store.roles import Role
 from events.store.scribe import Scribe
 from tests.logs import (
     CONFORMANCE,
@@ -59,10 +61,21 @@ def test_a_leaf_holds_its_place_and_names_players_by_index(idle, referee):
         "match": match_id,
         "number": 3,
         "recorder": "tester",
+        "role": "referee",
         "event": {"type": "flip", "player": 1, "card": "cross-yellow"},
     }
     assert third.leaf_hash == sha256(b"\0" + third.leaf).digest()
     assert json.loads(first.leaf)["rules"] == 1
+
+
+def test_a_stored_match_keeps_its_rules_when_its_game_is_given_some(idle, referee, monkeypatch):
+    log = [start("Halli Galli", options={"lowest_wins": True}), event("result", scores={"Ben": 1})]
+    match_id = idle.scribe.start(referee, as_lines(log)).match_id
+    before = audit(*log)
+
+    monkeypatch.setitem(games._BY_NAME, "halligalli", games.GAMES[0])
+
+    assert report(idle, match_id) == before
 
 
 def test_personal_text_is_in_the_log_only_as_a_salted_hash(idle, referee):
@@ -151,7 +164,7 @@ def test_a_commit_is_durable(idle):
 
 def test_each_club_has_its_own_gapless_positions(idle, referee):
     with idle.database.writing() as connection:
-        other = Recorder("tester", clubs.create(connection, "Other").id, referee=False)
+        other = Recorder("tester", clubs.create(connection, "Other").id, Role.SCORER)
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda who: idle.scribe.start(who, as_lines(DUEL)), [referee, other] * 10))

@@ -11,7 +11,10 @@ def test_retrying_a_start_returns_the_same_match(club, other_club):
     log = [start(id="table-1"), *DUEL[1:]]
     first = club.scorer.post("/matches", log[:3])
 
-    again = club.scorer.post("/matches", [log[0] | {"game": "정글 스피드"}, *log[1:3]])
+    again = club.scorer.post(
+        "/matches",
+        [log[0] | {"game": "정글 스피드", "options": {"finish": "first", "deck": {}}}, *log[1:3]],
+    )
     longer = club.scorer.post("/matches", log)
 
     assert (again.status_code, again.json["id"], again.json["events"]) == (200, first.json["id"], 3)
@@ -58,7 +61,7 @@ def test_matches_are_filtered(club):
 
     assert listed(club.viewer, "game=Jungle Speed") == [duel]
     assert listed(club.viewer, "game=AZUL") == listed(club.viewer, "status=finished") == [azul]
-    assert listed(club.viewer, f"player={eli['id']}") == [azul]
+    assert listed(club.viewer, f"player={eli['id']}") == listed(club.viewer, "player=eli") == [azul]
     assert (
         listed(club.viewer, "needs_referee=true")
         == listed(club.viewer, "since=2020-03-06")
@@ -68,10 +71,10 @@ def test_matches_are_filtered(club):
 
 
 def test_a_bad_query_names_the_field(club):
-    refusal = club.viewer.get("/matches?limit=0&status=won")
+    refusal = club.viewer.get("/matches?limit=0&status=won&stauts=broken")
 
     assert refusal.status_code == 422
-    assert {error["field"] for error in refusal.json["errors"]} == {"limit", "status"}
+    assert {error["field"] for error in refusal.json["errors"]} == {"limit", "status", "stauts"}
 
 
 @pytest.mark.parametrize(
@@ -101,6 +104,6 @@ def test_a_visitor_lists_only_what_is_published(club):
 
 def test_waiting_for_events_that_never_come_ends_with_what_there_is(club, monkeypatch):
     path = club.scorer.record(DUEL)
-    monkeypatch.setattr("service.api.match_reports.WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("service.changes.WAIT_SECONDS", 0.1)
 
     assert club.viewer.get(f"{path}/scoreboard?wait_for=9").json["as_of"] == 4

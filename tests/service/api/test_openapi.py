@@ -10,7 +10,9 @@ def test_the_document_is_valid_and_lists_every_route(app, club):
     document = club.visitor.get("/openapi.json").json
 
     validate(document)
-    routes = {re.sub(r"<(\w+)>", r"{\1}", rule.rule) for rule in app.url_map.iter_rules()}
+    routes = {
+        re.sub(r"<(?:[^>]*:)?(\w+)>", r"{\1}", rule.rule) for rule in app.url_map.iter_rules()
+    }
     api = {route for route in routes if route.startswith("/api/v1/")} - {"/api/v1/openapi.json"}
     assert (document["openapi"], set(document["paths"])) == ("3.1.0", api)
 

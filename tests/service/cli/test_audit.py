@@ -50,8 +50,8 @@ def test_the_readable_report_gives_the_answer_then_each_finding_with_file_and_li
         "but it was Ana's turn. Players flip in turn, clockwise.\n"
         "\n"
         "Not checked\n"
-        "  Events 2\n"
-        "  The log holds too little to judge them, so they have not passed.\n"
+        "  Event 2\n"
+        "  The log holds too little to judge. Unchecked does not mean passed.\n"
         "\n"
     )
 

@@ -1,0 +1,101 @@
+"""A league table as JSON, with the arithmetic behind each row."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from events.games import game_key
+from events.league.outcomes import Outcome
+from events.league.ratings import Histories, histories
+from events.league.scoring import Scoring
+from events.league.seasons import Adjustment, Earned
+from events.league.standings import Edge, Row, standings
+from events.match.values import as_number, fold
+from events.messages import say
+
+Json = dict[str, Any]
+
+
+def write_table(
+    outcomes: Sequence[Outcome],
+    scoring: Scoring,
+    adjustments: Iterable[Adjustment] = (),
+    rated: Histories | None = None,
+) -> list[Json]:
+    """Each row's `player` is as the outcomes name it. `rated` saves rating them again."""
+    rows = list(map(_row, standings(outcomes, scoring, adjustments)))
+    if scoring.rating:
+        overall = rated or histories(outcomes, scoring.rating, scoring.k)
+        for row in rows:
+            steps = overall.get(row["player"])
+            row["rating"] = round(steps[-1].rating, 2) if steps else None
+    return rows
+
+
+def in_table_order(rows: Iterable[Json]) -> list[Json]:
+    return sorted(rows, key=lambda row: (row["rank"], fold(row["player"]), row["player"]))
+
+
+def by_game(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
+    """Under the first spelling of each game."""
+    games: defaultdict[str, list[Outcome]] = defaultdict(list)
+    for outcome in outcomes:
+        games[game_key(outcome.game)].append(outcome)
+    return {played[0].game: played for played in games.values()}
+
+
+def shown(value: Fraction | Decimal | int) -> int | float:
+    """To two decimals, with halves away from zero as on a calculator. For display only."""
+    above, below = value.as_integer_ratio()
+    cents = (200 * abs(above) + below) // (2 * below) * (-1 if above < 0 else 1)
+    return cents / 100 if cents % 100 else cents // 100
+
+
+def _row(row: Row) -> Json:
+    season = row.season
+    return {
+        "rank": row.rank,
+        "player": season.player,
+        "points": shown(season.points),
+        "played": len(season.results),
+        "wins": season.wins,
+        "shared": row.shared,
+        "above_next": row.edge and _edge(row.edge),
+        "adjustments": list(map(write_adjustment, season.adjustments)),
+        "results": list(map(_result, season.results)),
+    }
+
+
+def _edge(edge: Edge) -> Json:
+    own, below = shown(edge.own), shown(edge.next)
+    why = say("{what}: {own} to {next}", what=edge.test.what, own=own, next=below)
+    return {"by": edge.test.name, "own": own, "next": below, "message": str(why), **why.as_json()}
+
+
+def write_adjustment(adjustment: Adjustment) -> Json:
+    return {
+        "id": adjustment.id,
+        "points": as_number(adjustment.points),
+        "reason": str(adjustment.reason),
+        "date": adjustment.day and adjustment.day.isoformat(),
+    }
+
+
+def write_outcome(outcome: Outcome) -> Json:
+    day = outcome.played and outcome.played.date().isoformat()
+    return {"match": outcome.match, "date": day, "game": outcome.game}
+
+
+def _result(earned: Earned) -> Json:
+    finish = earned.finish
+    return {
+        **write_outcome(earned.outcome),
+        "place": finish.place,
+        "of": len(earned.outcome.finishes),
+        "tied": finish.place is not None and earned.sharing > 1,
+        "score": None if finish.score is None else as_number(finish.score),
+        "points": shown(earned.points),
+        "dropped": earned.dropped,
+    }

@@ -1,0 +1,1 @@
+"""Leagues: from finished matches to points, ranks and ratings."""

@@ -1,0 +1,43 @@
+"""Which matches belong to a league."""
+
+from bisect import bisect_right
+
+from events.league.book import Book, Imported, League
+from events.league.outcomes import Outcome
+
+
+class Membership:
+    """A match belongs if it fits the league's dates and games, or was added by hand.
+
+    One that was imported into a league belongs to no other, unless it is imported there too.
+    """
+
+    def __init__(self, book: Book, league: League) -> None:
+        self._league = league
+        self._withdrawn = book.withdrawn
+        self._imports = [one for one in book.imports.values() if one.matches]
+        self._firsts = [one.first for one in self._imports]
+        self._also = {
+            match
+            for one in book.imports.values()
+            if one.league == league.id and one.id not in book.withdrawn
+            for match in one.also
+        }
+
+    def __call__(self, outcome: Outcome, position: int) -> bool:
+        source = self._import_at(position)
+        if source and source.id in self._withdrawn:
+            return False
+        if outcome.match in self._league.chosen:
+            return self._league.chosen[outcome.match]
+        return self.is_offered(outcome.match, position) and self._league.covers(outcome)
+
+    def is_offered(self, match: str, position: int) -> bool:
+        source = self._import_at(position)
+        return not source or source.league in (None, self._league.id) or match in self._also
+
+    def _import_at(self, position: int) -> Imported | None:
+        index = bisect_right(self._firsts, position) - 1
+        return (
+            self._imports[index] if index >= 0 and position <= self._imports[index].last else None
+        )

@@ -1,0 +1,44 @@
+"""A finished match, as far as a league cares."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, tzinfo
+from decimal import Decimal
+from typing import NamedTuple
+
+
+class Finish(NamedTuple):
+    player: str | None
+    """None for an anonymous player, who takes a place but has no row."""
+    place: int | None
+    """None for one who did not finish."""
+    score: Decimal | None = None
+
+
+class Outcome(NamedTuple):
+    match: str
+    game: str
+    played: datetime | None
+    """On the club's own clock."""
+    finishes: Sequence[Finish]
+    lowest_wins: bool = False
+    official: bool = True
+    """False while a dispute is open or a finding unsettled."""
+
+    @property
+    def counts(self) -> bool:
+        return len(self.finishes) > 1 and any(finish.place for finish in self.finishes)
+
+
+def in_order_played(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    """Those that count. Matches of one moment, and undated ones, keep the order given."""
+    return sorted((o for o in outcomes if o.counts), key=lambda o: o.played or datetime.max)  # noqa: DTZ901
+
+
+def on_the_clock(played: str, zone: tzinfo = UTC) -> datetime:
+    """An ISO date or date-time, as a clock in that time zone showed it."""
+    moment = datetime.fromisoformat(played)
+    return moment.astimezone(zone).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def ahead_of(one: Finish, other: Finish) -> bool:
+    return one.place is not None and (other.place is None or one.place < other.place)

@@ -1,0 +1,73 @@
+"""Ratings, computed in the order played. They never decide a rank."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from events.league.outcomes import Outcome, in_order_played
+from events.league.scoring import System
+
+ELO_START = 1000.0
+
+
+class Step(NamedTuple):
+    """A player's rating after one match."""
+
+    outcome: Outcome
+    rating: float
+
+
+Histories = Mapping[str, Sequence[Step]]
+
+
+class _Model(NamedTuple):
+    newcomer: Callable[[], Any]
+    rate: Callable[[Sequence[Any], list[int]], Sequence[Any]]
+    as_number: Callable[[Any], float]
+
+
+def histories(outcomes: Iterable[Outcome], system: System, k: float) -> Histories:
+    """One who did not finish comes last, and an anonymous player is a newcomer every time."""
+    model = _elo(k) if system is System.ELO else _openskill()
+    current: dict[str | None, Any] = {}
+    steps: defaultdict[str, list[Step]] = defaultdict(list)
+    for outcome in in_order_played(outcomes):
+        players = [finish.player for finish in outcome.finishes]
+        places = [finish.place or len(players) + 1 for finish in outcome.finishes]
+        before = [current[p] if p in current else model.newcomer() for p in players]
+        for player, rating in zip(players, model.rate(before, places), strict=True):
+            if player is not None:
+                current[player] = rating
+                steps[player].append(Step(outcome, model.as_number(rating)))
+    return steps
+
+
+def _elo(k: float) -> _Model:
+    def rate(ratings: Sequence[float], places: list[int]) -> list[float]:
+        table = list(zip(ratings, places, strict=True))
+        return [
+            rating + k / (len(table) - 1) * sum(_surprise(rating, place, *other) for other in table)
+            for rating, place in table
+        ]
+
+    return _Model(lambda: ELO_START, rate, float)
+
+
+def _surprise(rating: float, place: int, other_rating: float, other_place: int) -> float:
+    """The result less the one expected. Against oneself it is 0."""
+    result = 0.5 if place == other_place else float(place < other_place)
+    return result - 1 / (1 + math.pow(10, min((other_rating - rating) / 400, 300)))
+
+
+def _openskill() -> _Model:
+    # Imported here, as it takes longer than a small table does.
+    from openskill.models import PlackettLuce
+
+    model = PlackettLuce()
+
+    def rate(ratings: Sequence[Any], places: list[int]) -> list[Any]:
+        teams = model.rate([[rating] for rating in ratings], ranks=list(map(float, places)))
+        return [rating for (rating,) in teams]
+
+    return _Model(model.rating, rate, lambda rating: rating.ordinal())

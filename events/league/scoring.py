@@ -1,0 +1,103 @@
+"""A league's scoring settings, and the points that they give."""
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Self
+
+from events.match.errors import Malformed, require_distinct
+from events.match.play import Part
+from events.match.values import Choice, Score
+from events.messages import say
+
+LINEAR = "linear"
+TIE_BREAKS = ("wins", "countback", "score", "head-to-head", "opponents")
+
+_NUMBER = r"-?\d{1,9}(?:\.\d{1,3})?"
+_LIST = re.compile(rf"(?:([1-9]\d?)=)?({_NUMBER}(?:,{_NUMBER}){{0,199}})", re.ASCII)
+
+
+class Ties(Choice):
+    SPLIT = "split"
+    FULL = "full"
+
+
+class System(Choice):
+    OPENSKILL = "openskill"
+    ELO = "elo"
+
+
+class Points(str):
+    """`linear`, points by place (`9,6,4`), or a list for each table size (`3=5,2;4=6,3,1`)."""
+
+    __slots__ = ()
+
+    @classmethod
+    def read(cls, raw: object) -> Self:
+        text = re.sub(r"\s", "", _as_text(raw)).lower()
+        if text != LINEAR:
+            lists = [_LIST.fullmatch(part) for part in text.split(";")]
+            if not all(lists):
+                cause = say(
+                    "{value} is not a points scheme. Write linear, or points by place such as "
+                    "9,6,4, or a list for each table size such as 3=5,2;4=6,3,1.",
+                    value=text[:100],
+                )
+                raise Malformed(cause, "points")
+            require_distinct((found[1] or "A list" for found in lists if found), "points")
+        return cls(text)
+
+    def by_place(self, size: int) -> list[Fraction]:
+        """A size with no list of its own takes the list without a size, else `linear`."""
+        lists = dict(part.rpartition("=")[::2] for part in self.split(";"))
+        listed = lists.get(str(size)) or lists.get("", LINEAR)
+        if listed == LINEAR:
+            return [Fraction(100 * behind, size - 1) for behind in reversed(range(size))]
+        return [*map(Fraction, listed.split(",")), *[Fraction(0)] * size][:size]
+
+
+def _as_text(raw: object) -> str:
+    if isinstance(raw, Mapping):
+        return ";".join(f"{size}={_as_text(points)}" for size, points in raw.items())
+    return ",".join(map(str, raw)) if isinstance(raw, list) else str(raw)
+
+
+def read_tie_breaks(raw: str | Sequence[str]) -> tuple[str, ...]:
+    words = raw.split(",") if isinstance(raw, str) else raw
+    names = tuple(word.strip().lower() for word in words if word.strip())
+    for name in names:
+        if name not in TIE_BREAKS and not re.fullmatch(r"countback:[1-9][0-9]{0,2}", name):
+            cause = say(
+                "{value} is not a tie-break. Use any of: {names}, or countback:DEPTH.",
+                value=name[:100],
+                names=TIE_BREAKS,
+            )
+            raise Malformed(cause, "tiebreak")
+    require_distinct(names, "tiebreak")
+    return names
+
+
+class Scoring(Part):
+    points: Points | None = None
+    ties: Ties = Ties.SPLIT
+    best: int | None = None
+    tiebreak: tuple[str, ...] = ("countback:3",)
+    rating: System | None = None
+    elo_k: Score | None = None
+
+    @property
+    def scheme(self) -> Points:
+        return self.points or Points(LINEAR)
+
+    @property
+    def k(self) -> float:
+        return float(self.elo_k or 32)
+
+
+@lru_cache(maxsize=4096)
+def points_for(scheme: Points, ties: Ties, size: int, place: int, sharing: int) -> Fraction:
+    by_place = scheme.by_place(size)
+    if ties is Ties.FULL:
+        return by_place[place - 1]
+    return sum(by_place[place - 1 : place - 1 + sharing], Fraction(0)) / sharing

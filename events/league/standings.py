@@ -1,0 +1,55 @@
+"""The one calculation of a league table, for the service and the command line."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from events.league.outcomes import Outcome, in_order_played
+from events.league.scoring import Scoring
+from events.league.seasons import Adjustment, Season, seasons
+from events.league.tie_breaks import ON_POINTS, Test, Value, tests
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """What put a rank above the next."""
+
+    test: Test
+    own: Value
+    next: Value
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    rank: int
+    season: Season
+    shared: bool
+    edge: Edge | None
+
+
+def standings(
+    outcomes: Iterable[Outcome], scoring: Scoring, adjustments: Iterable[Adjustment] = ()
+) -> list[Row]:
+    everyone = seasons(in_order_played(outcomes), scoring, adjustments)
+    ranks: list[tuple[list[Season], Edge | None]] = [(list(everyone.values()), None)]
+    for test in (ON_POINTS, *tests(scoring.tiebreak, everyone)):
+        ranks = [part for level, edge in ranks for part in _split(level, edge, test)]
+    rows: list[Row] = []
+    for level, edge in ranks:
+        rank = len(rows) + 1
+        rows += (Row(rank, season, len(level) > 1, edge) for season in level)
+    return rows
+
+
+def _split(
+    level: list[Season], edge: Edge | None, test: Test
+) -> Sequence[tuple[list[Season], Edge | None]]:
+    """The last part keeps the edge that the whole had over the next rank."""
+    if len(level) < 2:
+        return [(level, edge)]
+    players = {season.player for season in level}
+    values = {season: test.measure(season, players) for season in level}
+    ordered = sorted(level, key=values.__getitem__, reverse=True)
+    parts = [(value, list(part)) for value, part in groupby(ordered, values.__getitem__)]
+    edges = [Edge(test, own, below) for (own, _), (below, _) in pairwise(parts)]
+    return list(zip((part for _, part in parts), [*edges, edge], strict=True))

@@ -1,0 +1,75 @@
+"""Who is who: merging two records of one person, and moving a match between namesakes."""
+
+from sqlalchemy import ColumnElement, Connection, Select, select, tuple_
+
+from events.league.book import Book, Merged, Relinked, Unmerged
+from events.messages import say
+from events.store import matches, players, tables
+from events.store.books import OpenBook
+from events.store.errors import Conflict, NotFound
+from events.store.tables import entrants
+
+
+def matches_of(book: Book, player_id: str) -> Select[str]:
+    """A query for the ids of this person's matches, under any of their records."""
+    records = book.records_of(player_id)
+    seat = tuple_(entrants.c.match_id, entrants.c.player_index)
+    theirs: ColumnElement[bool] = entrants.c.player_id.in_(records)
+    if book.relinked:
+        moved_here = [place for place, player in book.relinked.items() if player in records]
+        theirs = (theirs & seat.not_in(book.relinked)) | seat.in_(moved_here)
+    return select(entrants.c.match_id).where(theirs)
+
+
+def merge(desk: OpenBook, player_id: str, into_id: str) -> None:
+    book = desk.book
+    player, into = (players.get(desk.connection, desk.club_id, id) for id in (player_id, into_id))
+    if book.person(player.id) == book.person(into.id):
+        if player.id not in book.merged:
+            raise Conflict(say("These are already one player."))
+        return
+    if player.id in book.merged:
+        raise Conflict(say("{name} is already merged. Undo that first.", name=player.name))
+    if shared := _shared_match(desk.connection, book, player.id, into.id):
+        raise Conflict(
+            say(
+                "{one} and {other} played in one match, so they are two people. "
+                "If the wrong one was picked there, move that match first.",
+                one=player.name,
+                other=into.name,
+            ),
+            match=shared,
+        )
+    desk.record(Merged(player=player.id, into=into.id))
+
+
+def _shared_match(connection: Connection, book: Book, one: str, other: str) -> str | None:
+    stored = tables.matches.c
+    query = select(stored.id).where(
+        stored.id.in_(matches_of(book, one)),
+        stored.id.in_(matches_of(book, other)),
+        matches.not_withdrawn(book),
+    )
+    match_id: str | None = connection.scalar(query.limit(1))
+    return match_id
+
+
+def unmerge(desk: OpenBook, player_id: str) -> None:
+    player = players.get(desk.connection, desk.club_id, player_id)
+    if player.id in desk.book.merged:
+        desk.record(Unmerged(player=player.id))
+
+
+def relink(desk: OpenBook, match_id: str, index: int, player_id: str) -> None:
+    book = desk.book
+    matches.require(desk.connection, desk.club_id, match_id)
+    player = players.get(desk.connection, desk.club_id, player_id)
+    seats = desk.connection.execute(select(entrants).where(entrants.c.match_id == match_id))
+    people = {seat.player_index: book.who_sat(*seat) for seat in seats}
+    if index not in people:
+        raise NotFound(say("This match has no player at index {index}.", index=index))
+    if people[index] == book.person(player.id):
+        return
+    if book.person(player.id) in people.values():
+        raise Conflict(say("{name} already has a place in this match.", name=player.name))
+    desk.record(Relinked(match=match_id, index=index, player=player.id))

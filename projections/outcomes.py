@@ -1,0 +1,82 @@
+"""Finished matches, read from their projections for a league or a player."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, select
+
+from events.league.book import Book, League
+from events.league.membership import Membership
+from events.league.outcomes import Finish, Outcome, on_the_clock
+from events.match.report import Report, Status
+from events.store.matches import not_withdrawn
+from events.store.stamps import as_datetime
+from events.store.tables import matches
+from projections.placings import PLACINGS, placings
+from projections.scoreboards import SCOREBOARDS, scoreboards
+
+_MATCH = (matches.c.id, matches.c.position, matches.c.game, matches.c.recorded)
+_BOARD = (scoreboards.c.played, scoreboards.c.lowest_wins, scoreboards.c.needs_referee)
+_SEAT = (placings.c.player_index, placings.c.player_id, placings.c.place, placings.c.score)
+_HEAD = len(_MATCH) + len(_BOARD)
+
+
+class Logged(NamedTuple):
+    outcome: Outcome
+    position: int
+
+
+def finished(
+    connection: Connection, book: Book, club_id: str, *conditions: ColumnElement[bool]
+) -> list[Logged]:
+    """In the order recorded."""
+    query = (
+        select(*_MATCH, *_BOARD, *_SEAT)
+        .join_from(matches, scoreboards)
+        .join(placings, placings.c.match_id == matches.c.id)
+        .where(matches.c.club_id == club_id, scoreboards.c.status == str(Status.FINISHED))
+        .where(not_withdrawn(book), *conditions)
+        .order_by(matches.c.position, placings.c.player_index)
+    )
+    return list(_logged(book, connection.execute(query)))
+
+
+def if_it_were(connection: Connection, book: Book, match_id: str, report: Report) -> list[Logged]:
+    """The match as this report has it. Empty unless it is finished."""
+    if report.status is not Status.FINISHED:
+        return []
+    match = connection.execute(select(*_MATCH).where(matches.c.id == match_id)).one()
+    [board] = SCOREBOARDS.rows(report)
+    head = (*match, *(board[column.name] for column in _BOARD))
+    rows = ((*head, *(seat[column.name] for column in _SEAT)) for seat in PLACINGS.rows(report))
+    return list(_logged(book, rows))
+
+
+def _logged(book: Book, rows: Iterable[Sequence[Any]]) -> Iterator[Logged]:
+    for _, group in groupby(rows, itemgetter(0)):
+        seats = list(group)
+        match_id, position, game, recorded, played, lowest_wins, needs_referee = seats[0][:_HEAD]
+        finishes = [
+            Finish(book.who_sat(match_id, index, link), place, Decimal(score) if score else None)
+            for index, link, place, score in (seat[_HEAD:] for seat in seats)
+        ]
+        when = on_the_clock(played or as_datetime(recorded).isoformat(), book.zone)
+        yield Logged(
+            Outcome(match_id, game, when, finishes, lowest_wins, not needs_referee), position
+        )
+
+
+def of_league(
+    book: Book, league: League, logged: Iterable[Logged], until: date | None = None
+) -> list[Outcome]:
+    belongs = Membership(book, league)
+    return [
+        outcome
+        for outcome, position in logged
+        if outcome.counts and belongs(outcome, position)
+        if not (until and outcome.played and outcome.played.date() > until)
+    ]

@@ -1,0 +1,152 @@
+"""What a league comes to: its standings, ratings and results."""
+
+from datetime import date
+from typing import Any
+
+from flask import Response
+from marshmallow import Schema, fields
+
+from events.games import game_key
+from events.store import log
+from events.store.leagues import LeagueRecord
+from projections.positions import has_failed
+from projections.runner import LEAGUES_BOOKMARK
+from projections.standings import Form
+from service import access, league_views
+from service.api.blueprint import Blueprint
+from service.api.schemas import NameField, day, list_of, number, one_of
+from service.context import tablelog
+from service.files.exports import MEDIA_TYPES, Export, standings_export
+
+routes = Blueprint("standings", "A league's standings, ratings and results")
+
+_DOWNLOADS = {
+    kind: {"schema": {"type": "string"}} for kind in MEDIA_TYPES.values() if "json" not in kind
+}
+
+
+class WaitingQuery(Schema):
+    wait = fields.Boolean(
+        load_default=True,
+        metadata={"description": "Wait up to five seconds for the worker to catch up"},
+    )
+
+
+class ExportQuery(WaitingQuery):
+    form = fields.Enum(Form, by_value=True, load_default=Form.PROVISIONAL)
+    format = one_of(MEDIA_TYPES, load_default="json")
+
+
+class StandingsQuery(ExportQuery):
+    on = day("As they stood at the end of this day", data_key="date")
+    brief = fields.Boolean(load_default=False, metadata={"description": "Without each `results`"})
+
+
+class RatingsQuery(WaitingQuery):
+    game = NameField()
+    player = NameField(metadata={"description": "A player's id"})
+
+
+class StandingSchema(Schema):
+    rank = fields.Integer(required=True)
+    player = fields.String(required=True)
+    player_id = fields.String(required=True)
+    points = number(required=True)
+    played = fields.Integer(required=True)
+    wins = fields.Integer(required=True)
+    rating = number(allow_none=True)
+    shared = fields.Boolean(required=True)
+    above_next = fields.Dict(
+        allow_none=True, metadata={"description": "What put it above the next rank"}
+    )
+    adjustments = fields.List(fields.Dict(), required=True)
+    results = fields.Raw(metadata={"type": "array", "description": "Each match's points"})
+
+
+class CaughtUpSchema(Schema):
+    as_of = fields.Integer(required=True, metadata={"description": "A position in the club's log"})
+    current = fields.Boolean(required=True, metadata={"description": "False if it lags the log"})
+
+
+class StandingsSchema(CaughtUpSchema):
+    form = fields.String(required=True)
+    standings = list_of(StandingSchema)
+
+
+class RatingSchema(Schema):
+    game = fields.String(required=True)
+    player = fields.String(required=True)
+    player_id = fields.String(required=True)
+    rating = fields.Float(required=True)
+    history = fields.Raw(metadata={"type": "array", "description": "The rating after each match"})
+
+
+class RatingsSchema(CaughtUpSchema):
+    ratings = list_of(RatingSchema)
+
+
+@routes.route("/leagues/<league_id>/standings")
+@routes.open_if_published(access.readable_league)
+@routes.query(StandingsQuery)
+@routes.response(200, StandingsSchema)
+@routes.doc(responses={200: {"content": _DOWNLOADS}})
+def get_standings(
+    league_id: str, wait: bool, form: Form, format: str, brief: bool, on: date | None = None
+) -> dict[str, Any] | Response:
+    """Read the standings, with the arithmetic behind each row"""
+    league = access.readable_league(league_id)
+    state = caught_up(league, wait)
+    with tablelog().database.reading() as connection:
+        rows = league_views.table(connection, league, form, on, brief or format != "json")
+    if format != "json":
+        return _download(standings_export(rows), format)
+    return state | {"form": form, "standings": rows}
+
+
+@routes.route("/leagues/<league_id>/ratings")
+@routes.open_if_published(access.readable_league)
+@routes.query(RatingsQuery)
+@routes.response(200, RatingsSchema)
+def get_ratings(
+    league_id: str, wait: bool, game: str | None = None, player: str | None = None
+) -> dict[str, Any]:
+    """Read each player's rating in each game, with its history"""
+    league = access.readable_league(league_id)
+    state = caught_up(league, wait)
+    with tablelog().database.reading() as connection:
+        rows = league_views.ratings(connection, league)
+    rows = [row for row in rows if game_key(row["game"]) == game_key(game or row["game"])]
+    return state | {"ratings": [row for row in rows if player in (None, row["player_id"])]}
+
+
+@routes.route("/leagues/<league_id>/results")
+@routes.open_if_published(access.readable_league)
+@routes.query(ExportQuery)
+@routes.response(200, {"type": "object"})
+@routes.doc(responses={200: {"content": _DOWNLOADS}})
+def get_results(league_id: str, wait: bool, form: Form, format: str) -> Response:
+    """Export a row for each player of each match. It imports again to the same table"""
+    league = access.readable_league(league_id)
+    caught_up(league, wait)
+    with tablelog().database.reading() as connection:
+        return _download(league_views.results(connection, league, form), format)
+
+
+def caught_up(league: LeagueRecord, wait: bool = True) -> dict[str, Any]:
+    """Waits for the league to reflect all that was in the club's log when the request came."""
+
+    def read() -> int:
+        with database.reading() as connection:
+            return LEAGUES_BOOKMARK.read(connection, league.club_id) or 0
+
+    database = tablelog().database
+    with database.reading() as connection:
+        head = log.head(connection, league.club_id)
+    as_of = tablelog().changes.wait_for(league.club_id, read, lambda at: at >= head or not wait)
+    with database.reading() as connection:
+        return {"as_of": as_of, "current": as_of >= head and not has_failed(connection, league.id)}
+
+
+def _download(export: Export, format: str) -> Response:
+    disposition = {"Content-Disposition": f'attachment; filename="{export.title}.{format}"'}
+    return Response(export.write(format), content_type=MEDIA_TYPES[format], headers=disposition)

@@ -1,0 +1,68 @@
+"""The flags and the reading that `standings` and `import` share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from events.match.errors import Malformed
+from events.match.values import read_name
+from service.cli.terminal import printable
+from service.files import dates, headers, placing
+from service.files.model import BadFile
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_MOST_PROBLEMS_SHOWN = 200
+
+
+class Checked(click.ParamType[Any]):
+    """A flag's value, read by the function that reads it everywhere else."""
+
+    def __init__(self, name: str, read: Callable[[str], object]) -> None:
+        self.name = name
+        self._read = read
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._read(value.encode(errors="replace").decode())
+        except Malformed as error:
+            self.fail(str(error.cause), param, ctx)
+
+
+NAME = Checked("name", read_name)
+
+_FLAGS = (
+    click.option("--game", type=NAME, help="Take only this game. It also names an unnamed one."),
+    click.option("--lowest-wins", is_flag=True, help="A lower score is better."),
+    click.option("--order-by", type=click.Choice(placing.ORDERS), help="Which decides a match."),
+    click.option("--date-order", type=click.Choice(dates.ORDERS), help="How to read 03/04/2026."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--sheet", multiple=True, metavar="NAME", help="A workbook's sheet to read."),
+    *(
+        click.option(f"--{role}-column", metavar="HEADER", help=f"The column with the {role}.")
+        for role in headers.ROLES
+    ),
+    click.option("--player-columns", metavar="A,B,C", help="The columns that are players'."),
+)
+
+
+def file_options(command: Command) -> Command:
+    """The command takes them as keyword arguments, for `Options.from_flags`."""
+    for flag in reversed(_FLAGS):
+        command = flag(command)
+    return command
+
+
+def tell(file: str, lines: Sequence[object]) -> None:
+    for line in lines:
+        click.echo(printable(f"{click.format_filename(file)}: {line}"), err=True)
+
+
+def tell_problems(file: str, refusal: BadFile | Malformed) -> None:
+    if isinstance(refusal, Malformed):
+        click.echo(printable(str(refusal)), err=True)
+        return
+    tell(file, refusal.problems[:_MOST_PROBLEMS_SHOWN])
+    if (more := len(refusal.problems) - _MOST_PROBLEMS_SHOWN) > 0:
+        tell(file, [f"And {more:,} more problems."])

@@ -1,0 +1,58 @@
+"""A league table, as a person reads it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from service.cli.terminal import columns, printable
+
+Row = Mapping[str, Any]
+
+
+def readable(rows: Sequence[Row], explain: bool = False) -> str:
+    if not rows:
+        return "No match counts, so there is no table."
+    figures = [key for key in ("points", "played", "wins", "rating") if key in rows[0]]
+    head = ["Rank", "Player", *map(str.capitalize, figures), ""]
+    cells = [
+        [
+            f"{'=' * row['shared']}{row['rank']}",
+            row["player"],
+            *(_figure(key, row[key]) for key in figures),
+            "; ".join(_remarks(row)),
+        ]
+        for row in rows
+    ]
+    lines = columns([head, *cells], left=[1, len(head) - 1])
+    for row in rows if explain else ():
+        lines += ["", f"{row['player']}: {row['points']} points", *_arithmetic(row)]
+    return "\n".join(map(printable, lines))
+
+
+def _figure(key: str, value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}" if key in ("points", "rating") else str(value)
+
+
+def _remarks(row: Row) -> Iterator[str]:
+    if dropped := sum(result["dropped"] for result in row["results"]):
+        yield f"{dropped} dropped"
+    for adjustment in row["adjustments"]:
+        yield f"{adjustment['points']:+} {adjustment['reason']}"
+    if (edge := row["above_next"]) and edge["by"] != "points":
+        yield f"ahead on {edge['message']}"
+
+
+def _arithmetic(row: Row) -> list[str]:
+    lines = [
+        [
+            result["date"] or "",
+            result["match"],
+            f"{'=' * result['tied']}{result['place'] or 'DNF'} of {result['of']}",
+            f"{result['points']:.2f}",
+            "dropped" if result["dropped"] else "",
+        ]
+        for result in row["results"]
+    ]
+    lines += [
+        [a["date"] or "", a["reason"], "", f"{a['points']:.2f}", ""] for a in row["adjustments"]
+    ]
+    return [f"  {line}" for line in columns(lines, left=[0, 1, 4])]

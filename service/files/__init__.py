@@ -1,0 +1,1 @@
+"""Results files: the spreadsheets and app exports that clubs already have, and ours."""

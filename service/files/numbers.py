@@ -1,0 +1,136 @@
+"""Scores, places and marks, as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+
+from events.match.errors import Malformed
+from events.messages import Message, say
+
+_NOT_FINISHED = {"dnf", "dq", "dsq", "dns", "dnq", "ret", "nc", "wd", "기권", "실격", "중도포기"}
+_BLANK = {"", "-", "--", "\u2013", "\u2014", "n/a", "na", "#n/a", "null", "none", "nan", "불참"}
+_YES = {"1", "1.0", "1,0", "y", "yes", "true", "t", "x", "w", "win", "won", "winner", "*"}
+_YES |= {"o", "v", "✓", "✔", "○", "예", "네", "승", "승리", "우승"}
+_NO = {
+    "0",
+    "0.0",
+    "0,0",
+    "n",
+    "no",
+    "false",
+    "f",
+    "l",
+    "loss",
+    "lose",
+    "lost",
+    "아니오",
+    "아니요",
+    "패",
+}
+
+_PLACE = re.compile(
+    r"(?:t-?|=|#|공동)? ?(\d{1,4})(?:[.,]([05])0*)? ?(?:st|nd|rd|th|위|등|\.)? ?(?:place|=|t)?"
+)
+_UNIT = re.compile(r" ?(?:점|장|원|pts?\.?|points?|vp)$|^[$€£₩]")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_NUMBER = {
+    ".": re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.\d*)?|\.\d+", re.ASCII),
+    ",": re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d*)?|,\d+", re.ASCII),
+}
+_LARGEST = 10**12
+
+
+class Ambiguous(Malformed):
+    def __init__(self, cause: Message, option: str) -> None:
+        super().__init__(cause)
+        self.option = option
+
+
+@lru_cache(maxsize=8192)
+def plain(text: str) -> str:
+    """Lower case, with ordinary digits, spaces and minus signs."""
+    text = unicodedata.normalize("NFKC", text).replace("\u2212", "-").replace("\u2019", "'")
+    return " ".join(text.lower().split()).removeprefix("'")
+
+
+def is_blank(text: str) -> bool:
+    return plain(text) in _BLANK
+
+
+def did_not_finish(text: str) -> bool:
+    return plain(text) in _NOT_FINISHED
+
+
+@lru_cache(maxsize=1024)
+def read_place(text: str) -> Decimal | None:
+    if is_blank(text) or did_not_finish(text):
+        return None
+    if not (found := _PLACE.fullmatch(plain(text))) or not int(found[1]):
+        raise Malformed(
+            say("{value} is not a place. Write 1, 2nd, T2 or DNF, or leave it blank.", value=text)
+        )
+    return Decimal(f"{found[1]}.{found[2] or 0}")
+
+
+def read_mark(text: str) -> bool | None:
+    """None where it is neither a yes nor a no."""
+    word = plain(text)
+    return True if word in _YES else False if word in _NO or word in _BLANK else None
+
+
+class Scores:
+    """Reads one file's scores. Whether `1,234` has a decimal comma is decided by the others."""
+
+    def __init__(self, texts: Iterable[str], mark: str | None, usual: str | None) -> None:
+        """`usual` is the mark to assume where nothing in the file decides."""
+        if not mark:
+            terms = {term.strip("- ") for text in set(texts) for term in _bare(text).split("+")}
+            marks = {fits[0] for term in terms if len(fits := _marks_that_fit(term)) == 1}
+            mark = marks.pop() if len(marks) == 1 else None if marks else usual
+        self._mark = mark
+        self.read = lru_cache(maxsize=None)(self._read)
+
+    def _read(self, text: str) -> Decimal | None:
+        """A number, or a sum such as `10+5+`. It is never evaluated as code."""
+        if is_blank(text) or did_not_finish(text):
+            return None
+        terms = [self._term(term.strip(), text) for term in _bare(text).split("+") if term.strip()]
+        if not terms or abs(total := sum(terms, Decimal(0))) >= _LARGEST:
+            raise _not_a_score(text)
+        return round(total, 3) if total != int(total) else Decimal(int(total))
+
+    def _term(self, term: str, whole: str) -> Decimal:
+        digits = term.removeprefix("-").strip()
+        fits = _marks_that_fit(digits)
+        if not fits or len(digits) > 40:
+            raise _not_a_score(whole)
+        if _GROUPED.fullmatch(digits) and not self._mark:
+            cause = say(
+                "{value} may have a decimal mark or a thousands mark. "
+                "Say which is the decimal mark: --decimal . or --decimal ,",
+                value=whole,
+            )
+            raise Ambiguous(cause, "decimal")
+        mark = self._mark if self._mark in fits else fits[0]
+        value = Decimal(re.sub(rf"[^\d{mark}]", "", digits).replace(",", "."))
+        return -value if term.startswith("-") else value
+
+
+def looks_like_a_score(text: str) -> bool:
+    terms = [term.strip("- ") for term in _bare(text).split("+") if term.strip()]
+    return did_not_finish(text) or (bool(terms) and all(map(_marks_that_fit, terms)))
+
+
+def _bare(text: str) -> str:
+    text = _UNIT.sub("", plain(text))
+    return f"-{text[1:-1]}" if text[:1] + text[-1:] == "()" else text
+
+
+def _marks_that_fit(digits: str) -> list[str]:
+    return [mark for mark, number in _NUMBER.items() if number.fullmatch(digits)]
+
+
+def _not_a_score(text: str) -> Malformed:
+    return Malformed(say("{value} is not a score. Write a number, or leave it blank.", value=text))

@@ -1,0 +1,1 @@
+"""Brings results files into a club: first a plan, which a dry run shows, then the writing."""

@@ -1,0 +1,48 @@
+"""A league as people read it, with names. The API and the command line share it."""
+
+from datetime import date
+
+from sqlalchemy import Connection
+
+from events.formats.tables import in_table_order
+from events.league.outcomes import in_order_played
+from events.store import books, players
+from events.store.leagues import LeagueRecord
+from projections import outcomes, standings
+from projections.projection import Row
+from projections.standings import Form
+from service.files.exports import Export, results_export
+
+
+def table(
+    connection: Connection,
+    league: LeagueRecord,
+    form: Form,
+    day: date | None = None,
+    brief: bool = False,
+) -> list[Row]:
+    if day:
+        book = books.read(connection, league.club_id)
+        rows = standings.on_the_day(
+            connection, book, league.club_id, book.leagues[league.id], form, day
+        )
+        rows = [{k: v for k, v in row.items() if not (brief and k == "results")} for row in rows]
+    else:
+        rows = standings.read(connection, league.id, form, brief)
+    names = players.names(connection, league.club_id)
+    return in_table_order(
+        row | {"player": names[row["player"]], "player_id": row["player"]} for row in rows
+    )
+
+
+def ratings(connection: Connection, league: LeagueRecord) -> list[Row]:
+    rows = standings.read_ratings(connection, league.id)
+    names = players.names(connection, league.club_id)
+    return [row | {"player": names[row["player_id"]]} for row in rows]
+
+
+def results(connection: Connection, league: LeagueRecord, form: Form) -> Export:
+    book = books.read(connection, league.club_id)
+    logged = outcomes.finished(connection, book, league.club_id)
+    played = form.of(outcomes.of_league(book, book.leagues[league.id], logged))
+    return results_export(in_order_played(played), players.names(connection, league.club_id))
