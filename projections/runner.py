@@ -120,9 +120,9 @@ class Runner:
         computed: dict[str, Rows] = {}
         errors: dict[str, str] = {}
         with self._database.reading() as connection:
-            for match_id in match_ids:
+            for match_id, leaves, texts in log.whole_streams(connection, match_ids):
                 with set_aside(match_id, errors):
-                    report = Report(matches.load(connection, match_id))
+                    report = Report(matches.replay(leaves, texts))
                     computed[match_id] = {p: p.rows(report) for p in self._projections}
         with self._database.writing() as connection:
             BOOKMARK.move(connection, club_id, origin, target)

@@ -36,3 +36,16 @@ def test_a_games_page_lists_its_rules(game):
 @pytest.mark.parametrize("log", sorted(ROOT.glob("examples/*.jsonl")), ids=lambda path: path.stem)
 def test_an_example_is_a_finished_match(log):
     assert audit_file(log.read_bytes())["status"] == "finished"
+
+
+def test_the_league_guide_works_as_pasted(tmp_path):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/club-league.md").read_text(), re.S)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    path = {"PATH": f"{Path(TABLELOG).parent}:{environment()['PATH']}"}
+
+    output = subprocess.check_output(
+        ["sh", "-ec", "".join(blocks)], cwd=tmp_path, env=environment() | path
+    )
+
+    assert b"Published at" in output
+    assert (tmp_path / "standings.xlsx").exists()

@@ -3,14 +3,15 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 import msgspec
-from sqlalchemy import URL, Connection, Table, create_engine, event, exc, insert, make_url
+from sqlalchemy import JSON, URL, Connection, Table, create_engine, event, exc, make_url
 
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 """The database is away, full or busy, which is no fault of the work at hand."""
@@ -29,7 +30,7 @@ class Database:
             pool_size=8,
             max_overflow=24,
             hide_parameters=True,
-            json_serializer=lambda value: msgspec.json.encode(value).decode(),
+            json_serializer=_json,
             json_deserializer=msgspec.json.decode,
         )
         # SQLite makes a waiting writer sleep and try again. A lock hands over at once.
@@ -56,13 +57,32 @@ class Database:
 
 
 def insert_all(connection: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:
-    """A few thousand at a time, so that a long import needs little memory."""
-    rows = iter(rows)
-    while batch := list(islice(rows, 5_000)):
-        connection.execute(_insert(table), batch)
+    """Each row has every column. They go a few thousand at a time, and so need little memory.
+
+    It hands the driver tuples, as SQLAlchemy's work on each row would cost more than the insert.
+    """
+    statement, as_tuple = _insert(table, connection.dialect.name)
+    tuples = map(as_tuple, rows)
+    while batch := list(islice(tuples, 5_000)):
+        connection.exec_driver_sql(statement, batch)
 
 
-_insert = cache(insert)
+@cache
+def _insert(table: Table, dialect: str) -> tuple[str, Callable[[Mapping[str, Any]], Any]]:
+    plain = [column.name for column in table.c if not isinstance(column.type, JSON)]
+    as_json = [column.name for column in table.c if isinstance(column.type, JSON)]
+    names = ", ".join(f'"{name}"' for name in plain + as_json)
+    marks = ", ".join(["?" if dialect == "sqlite" else "%s"] * len(table.c))
+    pick = itemgetter(*plain)
+
+    def with_json(row: Mapping[str, Any]) -> tuple[Any, ...]:
+        return *pick(row), *[_json(row[name]) for name in as_json]
+
+    return f"INSERT INTO {table.name} ({names}) VALUES ({marks})", with_json if as_json else pick
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:

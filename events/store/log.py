@@ -1,11 +1,13 @@
 """A club's append-only log. It is made of streams, such as the events of one match."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, String, bindparam, func, select, update
 
 from events.formats.leaf import FORMAT, LeafWriter, canonical, leaf_hash, text_hash
 from events.match.play import Part
@@ -22,6 +24,13 @@ _LEAVES = (
     .order_by(events.c.number)
 )
 _TEXTS = select(texts.c.hash, texts.c.text).where(texts.c.stream_id == bindparam("stream"))
+_MANY = bindparam("streams", expanding=True, type_=String)
+_LEAVES_OF_MANY = (
+    select(events.c.stream_id, events.c.leaf)
+    .where(events.c.stream_id.in_(_MANY))
+    .order_by(events.c.stream_id, events.c.number)
+)
+_TEXTS_OF_MANY = select(texts.c.hash, texts.c.text).where(texts.c.stream_id.in_(_MANY))
 _ADVANCE = (
     update(clubs)
     .where(clubs.c.id == bindparam("club"))
@@ -133,6 +142,17 @@ def leaves(
 ) -> Sequence[bytes]:
     bounds = {"first": first, "last": _LAST_NUMBER if last is None else min(last, _LAST_NUMBER)}
     return connection.execute(_LEAVES, {"stream": stream_id, **bounds}).scalars().all()
+
+
+def whole_streams(
+    connection: Connection, stream_ids: Collection[str]
+) -> Iterator[tuple[str, list[bytes], dict[str, str]]]:
+    """Each one's id, leaves and texts."""
+    own = {"streams": list(stream_ids)}
+    rows = connection.execute(_LEAVES_OF_MANY, own).all()
+    concealed = dict(connection.execute(_TEXTS_OF_MANY, own).all())
+    for stream_id, stream in groupby(rows, itemgetter(0)):
+        yield stream_id, list(map(itemgetter(1), stream)), concealed
 
 
 def texts_of(connection: Connection, stream_id: str) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Stored matches."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, select, true, update
@@ -90,7 +90,11 @@ def started_with(connection: Connection, club_id: str, start_id: str) -> str | N
 def load(connection: Connection, match_id: str, at: int | None = None) -> Match:
     """The match after `at` events, or after all."""
     leaves = log.leaves(connection, match_id, last=at)
-    reader = LeafReader(leaves[0], log.texts_of(connection, match_id))
+    return replay(leaves, log.texts_of(connection, match_id))
+
+
+def replay(leaves: Sequence[bytes], texts: Mapping[str, str]) -> Match:
+    reader = LeafReader(leaves[0], texts)
     return Match(reader.game, reader.roster, [reader.read(leaf).event for leaf in leaves])
 
 

@@ -7,8 +7,11 @@ from datetime import UTC, datetime, timedelta
 
 
 def new_id() -> str:
-    """80 random bits, so that a club can move between installations and keep its ids."""
-    return b32encode(secrets.token_bytes(10)).decode().lower()
+    """Unique everywhere, so that a club can move and keep its ids: a minute, and 80 random bits.
+
+    Beginning with the minute keeps new rows together in each index, however large it has grown.
+    """
+    return f"{now() // 60_000:07x}{b32encode(secrets.token_bytes(10)).decode().lower()}"
 
 
 def now() -> int:

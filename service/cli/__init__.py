@@ -1,5 +1,6 @@
 """The `tablelog` command."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -38,6 +39,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="tablelog")
 def main() -> None:
     """Replay, score and audit Jungle Speed and Speedy Pickers."""
+    # By default Python would walk a large file's rows again and again, looking for cycles.
+    gc.set_threshold(50_000, 20, 20)
     for stream in (sys.stdout, sys.stderr):
         # A name that the terminal cannot show must not end the report.
         if isinstance(stream, io.TextIOWrapper):

@@ -31,7 +31,7 @@ _ROLE_OF = {
     name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
 }
 _ASIDE = re.compile(
-    r"|no|id|index|n|notes?|comments?|remarks?|memo|(grand)?totals?|sum|average|avg|mean|max|min"
+    r"|no|id|index|n|notes?|comments?|remarks?|memo|(grand)?totals?|sum|average|avg|mean"
     r"|duration|minutes|length|time|location|venue|host|(numberof|no|num)?players|playercount|week"
     r"|month|year|season|rounds|turns|unnamed\d*|column\d+|번호|비고|메모|합계|총합|평균|장소|시간|인원|주차"
 )

@@ -128,6 +128,13 @@ class Reading:
     skipped: Counter[str] = field(default_factory=Counter)
     """How many matches were left out, by a key of SKIPPED."""
 
+    first_skipped: dict[str, str] = field(default_factory=dict)
+
+    def skip(self, why: str, place: str) -> None:
+        """For what may be a slip, so that the account says where to look."""
+        self.skipped[why] += 1
+        self.first_skipped.setdefault(why, place)
+
     def name_the_file(self, name: str) -> None:
         """For when several are read together."""
         self.problems = [p._replace(place=f"{name}, {p.place}".strip(", ")) for p in self.problems]
@@ -136,7 +143,14 @@ class Reading:
 
     def account(self) -> list[Message]:
         skipped = [
-            say("Skipped {count}: {why}.", count=count, why=SKIPPED[why])
+            say(
+                "Skipped {count}: {why}. The first: {place}.",
+                count=count,
+                why=SKIPPED[why],
+                place=place,
+            )
+            if (place := self.first_skipped.get(why))
+            else say("Skipped {count}: {why}.", count=count, why=SKIPPED[why])
             for why, count in self.skipped.most_common()
         ]
         return [*self.notices, *skipped]

@@ -34,6 +34,7 @@ _PLACE = re.compile(
     r"(?:t-?|=|#|공동)? ?(\d{1,4})(?:[.,]([05])0*)? ?(?:st|nd|rd|th|위|등|\.)? ?(?:place|=|t)?"
 )
 _UNIT = re.compile(r" ?(?:점|장|원|pts?\.?|points?|vp)$|^[$€£₩]")
+_EXPONENT = re.compile(r"-?\d(?:[.,]\d{1,20})?e[+-]?\d\d?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _NUMBER = {
     ".": re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.\d*)?|\.\d+", re.ASCII),
@@ -125,6 +126,8 @@ def looks_like_a_score(text: str) -> bool:
 
 def _bare(text: str) -> str:
     text = _UNIT.sub("", plain(text))
+    if _EXPONENT.fullmatch(text):
+        return f"{Decimal(text.replace(',', '.')):.4f}".removesuffix(".0000")
     return f"-{text[1:-1]}" if text[:1] + text[-1:] == "()" else text
 
 

@@ -54,9 +54,9 @@ def _counts(match: FileMatch, reading: Reading, options: Options) -> bool:
     if not match.log:
         placing.place(match, options)
     if len(match.entries) < 2:
-        reading.skipped["solo" if match.entries else "no_players"] += 1
+        reading.skip("solo" if match.entries else "no_players", match.place)
     elif not any(entry.place for entry in match.entries):
-        reading.skipped["no_result"] += 1
+        reading.skip("no_result", match.place)
     else:
         match.game = match.game and str(read_game_name(match.game))
         return True

@@ -16,12 +16,14 @@ from service.files.numbers import Ambiguous, Scores, plain
 
 T = TypeVar("T")
 
+# A Korean keyboard can type Latin letters at full width.
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _NAME_SEPARATOR = re.compile(r"\s*(?:[,;/&+·\n]|\band\b)\s*")
 
 
 @lru_cache(maxsize=16_384)
 def name_in(cell: str) -> str:
-    return read_name(re.sub(r"\s+", " ", cell))
+    return read_name(re.sub(r"\s+", " ", cell.translate(_NARROW)))
 
 
 def names_in(cell: str) -> list[str]:

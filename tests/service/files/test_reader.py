@@ -138,6 +138,7 @@ def test_the_order_comes_from_places_else_scores_and_winners(rows, flags, expect
         (["21,7", "1,234"], ["21.7", "1.234"]),
         (["1,234.5", "1,234"], ["1234.5", "1234"]),
         (["1.234,5", "1.234"], ["1234.5", "1234"]),
+        (["1.10E+02", "2e-1"], ["110", "0.2"]),
         (["10+5+3", "86+84+"], ["18", "170"]),
         (["\u22125", "1 200점"], ["-5", "1200"]),
     ],
@@ -198,6 +199,16 @@ def test_every_problem_is_listed_by_row_and_column():
 
 def test_a_quotation_mark_that_is_never_closed_swallows_no_rows():
     assert "quotation mark" in str(problems(CLEAN.replace(b"Dee,1", b'"Dee,1'))[0])
+
+
+def test_a_mistyped_match_id_is_pointed_out():
+    [notice] = read(CLEAN.replace(b"1,2026-03-05,Ben", b"l,2026-03-05,Ben")).account()
+
+    assert str(notice) == "Skipped 1: only one player. The first: Row 3."
+
+
+def test_names_that_are_also_words_head_their_own_columns():
+    assert places("Max,Min,\uff21na,Total\n3,2,1,6") == [{"Max": 1, "Min": 2, "Ana": 3}]
 
 
 def test_a_row_of_totals_is_no_match():

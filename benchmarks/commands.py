@@ -1,0 +1,26 @@
+"""Times a whole `tablelog` command."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+TABLELOG = Path(sys.executable).with_name("tablelog")
+
+# A child's peak memory counts that of the process that forked it, so a small one does the forking.
+_MEASURE = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def run(*arguments: str | Path) -> Cost:
+    output = subprocess.check_output([sys.executable, "-c", _MEASURE, TABLELOG, *arguments])
+    return Cost(*map(float, output.split()))
