@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Where Python may not write bytecode itself, every start would compile it all again.
 COMPILE := $(BIN)/python -m compileall -q events migrations projections service worker
 
-.PHONY: run test lint bench pins
+.PHONY: run test lint bench pins messages
 
 run: .venv/.installed
 	$(BIN)/tablelog serve --demo $(ARGS)
@@ -39,3 +39,10 @@ $(BIN)/python:
 	$(INSTALL) --constraint constraints.txt --editable '.[dev]'
 	@$(COMPILE)
 	@touch $@ .venv/.installed
+
+# Adds new English messages to the Korean catalogue, and drops those that are gone.
+messages: .venv/.installed-dev
+	$(BIN)/pybabel -q extract -F babel.cfg -k say -k refuse -k flag:2 -k impossible:2 -k irregular:2 \
+		--no-location --sort-output -o .venv/messages.pot .
+	$(BIN)/pybabel -q update -i .venv/messages.pot -o service/translations/ko.po -l ko \
+		--no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date --no-wrap

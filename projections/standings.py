@@ -120,7 +120,7 @@ def on_the_day(
 ) -> list[Row]:
     """By today's settings and rulings, with only the matches and adjustments up to that day."""
     played = outcomes.of_league(book, league, outcomes.finished(connection, book, club_id), day)
-    adjustments = [a for a in book.adjustments_of(league) if a.day and a.day <= day]
+    adjustments = book.adjustments_of(league, day)
     return write_table(form.of(played), league.settings.scoring, adjustments)
 
 

@@ -1,5 +1,11 @@
 """Who is asking, and whether they may."""
 
+from collections.abc import Callable
+from functools import wraps
+from hashlib import sha256
+from hmac import compare_digest
+from typing import Any, TypeVar, cast
+
 from flask import g, request
 
 from events.messages import say
@@ -11,7 +17,11 @@ from events.store.roles import Role
 from projections.standings import is_in_a_published_league
 from service import tokens
 from service.context import tablelog
-from service.tokens import Holder
+from service.tokens import Holder, Kind
+
+COOKIE = "tablelog"
+
+View = TypeVar("View", bound=Callable[..., Any])
 
 
 class NeedsToken(Declined):
@@ -25,9 +35,9 @@ class NeedsToken(Declined):
 
 
 def visitor() -> Holder | None:
-    """None without a token. A bad token is refused, even where none is needed."""
+    """None for a stranger. A bad token is refused even where none is needed; a stale cookie not."""
     if "visitor" not in g:
-        g.visitor = _token_holder()
+        g.visitor = _bearer() if request.headers.get("Authorization") else _signed_in()
     found: Holder | None = g.visitor
     return found
 
@@ -37,15 +47,46 @@ def forget_visitor() -> None:
     g.pop("visitor", None)
 
 
-def _token_holder() -> Holder | None:
-    if not (header := request.headers.get("Authorization")):
-        return None
-    scheme, _, token = header.partition(" ")
+def holder_of(token: str) -> Holder | None:
     with tablelog().database.reading() as connection:
         found = tokens.holder_of(connection, token.strip())
-    if found is None or scheme.lower() != "bearer":
+    return None if found is None or found.kind is Kind.INVITATION else found
+
+
+def _bearer() -> Holder:
+    scheme, _, token = request.headers["Authorization"].partition(" ")
+    if scheme.lower() != "bearer" or not (found := holder_of(token)):
         raise NeedsToken
     return found
+
+
+def _signed_in() -> Holder | None:
+    return holder_of(request.cookies[COOKIE]) if COOKIE in request.cookies else None
+
+
+def csrf_token() -> str:
+    """Only this site's pages can know it, as no other can read the cookie."""
+    return sha256(f"csrf {request.cookies.get(COOKIE, '')}".encode(errors="replace")).hexdigest()
+
+
+def refuse_forgery() -> None:
+    """A browser sends cookies by itself, also when another site makes the request."""
+    if request.method in ("GET", "HEAD", "OPTIONS") or request.headers.get("Authorization"):
+        return
+    site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")
+    # Browsers send Sec-Fetch-Site only over HTTPS, and a venue's Wi-Fi has none.
+    foreign = site != "same-origin" if site else bool(origin) and _host_of(origin) != request.host
+    if not foreign and COOKIE in request.cookies:
+        sent = request.headers.get("X-CSRF-Token") or request.form.get("csrf", "")
+        foreign = not compare_digest(sent.encode(errors="replace"), csrf_token().encode())
+    if foreign:
+        raise NotAllowed(
+            say("This did not come from a current Tablelog page. Reload it, and try again.")
+        )
+
+
+def _host_of(origin: str | None) -> str:
+    return (origin or "").partition("://")[2]
 
 
 def holder() -> Holder:
@@ -54,29 +95,67 @@ def holder() -> Holder:
     return found
 
 
-def require(role: Role) -> None:
-    if not (own := holder().role).includes(role):
-        raise NotAllowed(
-            say("This needs the role {needed}, and yours is {role}.", needed=role, role=own)
-        )
+def may(role: Role, match_id: str | None = None) -> bool:
+    """In the visitor's own club. A table's link may score its matches, and nothing else."""
+    found = visitor()
+    if found is None or not found.role.includes(role):
+        return False
+    if found.kind is not Kind.TABLE:
+        return True
+    with tablelog().database.reading() as connection:
+        return match_id in tokens.matches_linked(connection, found.id)
+
+
+def require(role: Role, match_id: str | None = None) -> None:
+    own = holder()
+    if may(role, match_id):
+        return
+    if own.kind is Kind.TABLE:
+        raise NotAllowed(say("A table's link scores only that table. Ask the organiser for more."))
+    raise NotAllowed(
+        say("This needs the role {needed}, and yours is {role}.", needed=role, role=own.role)
+    )
+
+
+def after(check: Callable[..., object]) -> Callable[[View], View]:
+    """Runs a view only once `check`, given the route's variables, has not raised."""
+
+    def guard(view: View) -> View:
+        @wraps(view)
+        def guarded(**variables: Any) -> Any:
+            check(**variables)
+            return view(**variables)
+
+        return cast(View, guarded)
+
+    return guard
+
+
+def needs(role: Role) -> Callable[[View], View]:
+    return after(lambda match_id=None, **_: require(role, match_id))
+
+
+def is_member(club_id: str, role: Role = Role.VIEWER, match_id: str | None = None) -> bool:
+    found = visitor()
+    return found is not None and found.club_id == club_id and may(role, match_id)
 
 
 def readable_match(match_id: str) -> MatchRecord:
     visitor()
     with tablelog().database.reading() as connection:
         match = matches.find(connection, match_id)
-        if match and (
-            match.published
-            or is_member(match.club_id)
-            or is_in_a_published_league(connection, match_id)
-        ):
+    if match and (match.published or is_member(match.club_id, match_id=match_id)):
+        return match
+    with tablelog().database.reading() as connection:
+        if match and is_in_a_published_league(connection, match_id):
             return match
     raise _refusal(matches.no_such_match())
 
 
 def own_match(match_id: str) -> MatchRecord:
+    club_id = holder().club_id
     with tablelog().database.reading() as connection:
-        return matches.require(connection, holder().club_id, match_id)
+        return matches.require(connection, club_id, match_id)
 
 
 def readable_league(league_id: str) -> LeagueRecord:
@@ -86,11 +165,6 @@ def readable_league(league_id: str) -> LeagueRecord:
     if league and (league.published or is_member(league.club_id)):
         return league
     raise _refusal(leagues.no_such_league())
-
-
-def is_member(club_id: str) -> bool:
-    found = visitor()
-    return found is not None and found.club_id == club_id
 
 
 def _refusal(missing: NotFound) -> Declined:

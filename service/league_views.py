@@ -9,9 +9,18 @@ from events.league.outcomes import in_order_played
 from events.store import books, players
 from events.store.leagues import LeagueRecord
 from projections import outcomes, standings
+from projections.positions import has_failed
 from projections.projection import Row
+from projections.runner import LEAGUES_BOOKMARK
 from projections.standings import Form
 from service.files.exports import Export, results_export
+from service.wiring import Tablelog
+
+
+def caught_up(tablelog: Tablelog, league: LeagueRecord, wait: bool = True) -> Row:
+    as_of, current = tablelog.caught_up(league.club_id, LEAGUES_BOOKMARK, wait)
+    with tablelog.database.reading() as connection:
+        return {"as_of": as_of, "current": current and not has_failed(connection, league.id)}
 
 
 def table(

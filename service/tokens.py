@@ -1,9 +1,11 @@
-"""API tokens and their roles. Only a token's hash is stored."""
+"""Everything that lets someone in. Each is a random secret, of which only the hash is stored."""
 
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
+from enum import StrEnum
 from hashlib import sha256
+from typing import Any
 
 from sqlalchemy import (
     BigInteger,
@@ -14,6 +16,8 @@ from sqlalchemy import (
     Table,
     bindparam,
     insert,
+    literal,
+    or_,
     select,
     update,
 )
@@ -33,10 +37,38 @@ tokens = Table(
     Column("name", String, nullable=False),
     Column("created", BigInteger, nullable=False),
     Column("revoked", BigInteger),
+    Column("kind", String, nullable=False, server_default="api"),
+    # Whose it is. Revoking that one revokes this one.
+    Column("parent_id", String),
+    Column("expires", BigInteger),
 )
 
-_SELECT = select(tokens.c.id, tokens.c.club_id, tokens.c.role, tokens.c.name)
-_BY_HASH = _SELECT.where(tokens.c.hash == bindparam("hash"), tokens.c.revoked.is_(None))
+table_links = Table(
+    "table_links",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    Column("token_id", ForeignKey("tokens.id"), primary_key=True),
+)
+
+
+class Kind(StrEnum):
+    API = "api"
+    INVITATION = "invitation"
+    """Works once, to become a MEMBER."""
+    MEMBER = "member"
+    TABLE = "table"
+    """Scores one match and its rematches."""
+
+
+_DAY = 24 * 60 * 60 * 1000
+_LIFE = {Kind.INVITATION: 7 * _DAY, Kind.TABLE: 2 * _DAY}
+
+_LIVE = select(
+    tokens.c.id, tokens.c.club_id, tokens.c.role, tokens.c.name, tokens.c.kind, tokens.c.parent_id
+).where(
+    tokens.c.revoked.is_(None), or_(tokens.c.expires.is_(None), tokens.c.expires > bindparam("now"))
+)
+_BY_HASH = _LIVE.where(tokens.c.hash == bindparam("hash"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,22 +79,79 @@ class Holder:
     club_id: str
     role: Role
     name: str
+    kind: Kind = Kind.API
+    parent_id: str | None = None
 
     @property
     def recorder(self) -> Recorder:
         return Recorder(self.id, self.club_id, self.role)
 
 
-def issue(connection: Connection, club_id: str, role: Role, name: str = "") -> str:
-    token = f"tl_{secrets.token_urlsafe(32)}"
+def issue(
+    connection: Connection,
+    club_id: str,
+    role: Role,
+    name: str = "",
+    kind: Kind = Kind.API,
+    parent_id: str | None = None,
+) -> str:
+    token = _secret()
     row = {"id": new_id(), "club_id": club_id, "role": str(role), "name": name, "created": now()}
-    connection.execute(insert(tokens), row | {"hash": _hash(token)})
+    more = {"kind": str(kind), "parent_id": parent_id, "expires": _expiry(kind)}
+    connection.execute(insert(tokens), row | more | {"hash": _hash(token)})
     return token
 
 
+def _expiry(kind: Kind) -> int | None:
+    return now() + _LIFE[kind] if kind in _LIFE else None
+
+
 def holder_of(connection: Connection, token: str) -> Holder | None:
-    row = connection.execute(_BY_HASH, {"hash": _hash(token)}).first()
-    return _holder(*row) if row else None
+    row = connection.execute(_BY_HASH, {"hash": _hash(token), "now": now()}).first()
+    return _holder(row) if row else None
+
+
+def accept_invitation(connection: Connection, invitation: str, name: str) -> str | None:
+    """The member's own secret takes the invitation's place, so the link works once."""
+    invited = holder_of(connection, invitation)
+    if not invited or invited.kind is not Kind.INVITATION:
+        return None
+    token = _secret()
+    member = {"hash": _hash(token), "kind": str(Kind.MEMBER), "name": name, "expires": None}
+    unused = tokens.c.hash == _hash(invitation)
+    return (
+        token if connection.execute(update(tokens).where(unused).values(member)).rowcount else None
+    )
+
+
+def first_invitation(connection: Connection, club_id: str) -> str | None:
+    """None once the club has an organiser who has signed in. It replaces any earlier one."""
+    organisers = [one for one in in_use(connection, club_id) if one.role is Role.ORGANISER]
+    if any(one.kind is Kind.MEMBER for one in organisers):
+        return None
+    for one in organisers:
+        if one.kind is Kind.INVITATION and not one.name:
+            revoke(connection, club_id, one.id)
+    return issue(connection, club_id, Role.ORGANISER, kind=Kind.INVITATION)
+
+
+def link_table(connection: Connection, maker: Holder, match_id: str, name: str) -> str:
+    token = issue(connection, maker.club_id, Role.SCORER, name, Kind.TABLE, maker.id)
+    own = select(literal(match_id), tokens.c.id).where(tokens.c.hash == _hash(token))
+    connection.execute(insert(table_links).from_select(["match_id", "token_id"], own))
+    return token
+
+
+def matches_linked(connection: Connection, token_id: str) -> set[str]:
+    return set(connection.scalars(select(table_links.c.match_id).filter_by(token_id=token_id)))
+
+
+def carry_links(connection: Connection, match_id: str, rematch_id: str) -> None:
+    has_one = select(table_links.c.token_id).filter_by(match_id=rematch_id)
+    links = select(literal(rematch_id), table_links.c.token_id).where(
+        table_links.c.match_id == match_id, table_links.c.token_id.not_in(has_one)
+    )
+    connection.execute(insert(table_links).from_select(["match_id", "token_id"], links))
 
 
 def names_of(connection: Connection, ids: Collection[str]) -> dict[str, str]:
@@ -72,17 +161,36 @@ def names_of(connection: Connection, ids: Collection[str]) -> dict[str, str]:
 
 
 def in_use(connection: Connection, club_id: str) -> list[Holder]:
-    query = _SELECT.where(tokens.c.club_id == club_id, tokens.c.revoked.is_(None))
-    return [_holder(*row) for row in connection.execute(query.order_by(tokens.c.created))]
+    query = _LIVE.where(tokens.c.club_id == club_id).order_by(tokens.c.created)
+    return list(map(_holder, connection.execute(query, {"now": now()})))
 
 
-def revoke(connection: Connection, club_id: str, token_id: str) -> bool:
-    live = (tokens.c.club_id == club_id, tokens.c.id == token_id, tokens.c.revoked.is_(None))
-    return bool(connection.execute(update(tokens).where(*live).values(revoked=now())).rowcount)
+def revoke(connection: Connection, club_id: str, token_id: str, and_theirs: bool = True) -> bool:
+    """`and_theirs` also revokes the tokens, devices and table links that its holder made."""
+    live = (tokens.c.club_id == club_id, tokens.c.revoked.is_(None))
+    revoked = connection.execute(
+        update(tokens).where(*live, tokens.c.id == token_id).values(revoked=now())
+    )
+    if revoked.rowcount:
+        own = update(tokens).where(tokens.c.parent_id == token_id)
+        if and_theirs:
+            for child in connection.scalars(
+                select(tokens.c.id).filter_by(parent_id=token_id)
+            ).all():
+                revoke(connection, club_id, child)
+        else:
+            # They pass to its own owner, so that revoking that one still reaches them.
+            above = connection.scalar(select(tokens.c.parent_id).filter_by(id=token_id))
+            connection.execute(own.values(parent_id=above))
+    return bool(revoked.rowcount)
 
 
-def _holder(id: str, club_id: str, role: str, name: str) -> Holder:
-    return Holder(id, club_id, Role(role), name)
+def _holder(row: Any) -> Holder:
+    return Holder(row.id, row.club_id, Role(row.role), row.name, Kind(row.kind), row.parent_id)
+
+
+def _secret() -> str:
+    return f"tl_{secrets.token_urlsafe(32)}"
 
 
 def _hash(token: str) -> str:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from celery import Celery
 
-from events.store import clubs
+from events.store import clubs, log
 from events.store.books import Clerk
 from events.store.database import Database
 from events.store.scribe import Scribe
 from migrations import migrate
-from projections.runner import Runner
+from projections.positions import Bookmark
+from projections.runner import BOOKMARK, Runner
 from service.changes import Changes
 from service.settings import Settings
 from worker.nudger import Nudger
@@ -32,6 +33,22 @@ class Tablelog:
     nudger: Nudger
     changes: Changes
     first_club: clubs.Club
+
+    def caught_up(
+        self, club_id: str, bookmark: Bookmark = BOOKMARK, wait: bool = True
+    ) -> tuple[int, bool]:
+        """Waits for all that is in the club's log now. Says how far it got, and if that is all."""
+
+        def read() -> int:
+            with self.database.reading() as connection:
+                return bookmark.read(connection, club_id) or 0
+
+        with self.database.reading() as connection:
+            head = log.head(connection, club_id)
+        if read() < head:
+            self.nudger.nudge(club_id)
+        position = self.changes.wait_for(club_id, read, lambda at: at >= head or not wait)
+        return position, position >= head
 
     @contextmanager
     def projecting(self) -> Iterator[None]:

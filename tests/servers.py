@@ -162,7 +162,7 @@ class Server(Process):
         eventually(lambda: self.open("/healthz").status == 200)
 
     def open(self, path, body=None, **headers):
-        data = None if body is None else json.dumps(body).encode()
+        data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
         headers = {"Authorization": f"Bearer {self.token}"} | headers
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:

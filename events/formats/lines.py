@@ -11,7 +11,7 @@ import msgspec
 from events.formats import text
 from events.match import limits
 from events.match.errors import Malformed, PastLimit
-from events.messages import say
+from events.messages import Message, say
 
 Line = tuple[int, bytes]
 
@@ -33,9 +33,15 @@ class BadLine:
             filter(None, (f"item {self.item}" if self.item else None, self.error.field))
         )
 
+    @property
+    def message(self) -> Message:
+        if not self.line:
+            return self.error.cause
+        where = [say("Line {line}", line=self.line), *filter(None, [self.detail])]
+        return say("{where}: {cause}", where=where, cause=self.error.cause)
+
     def __str__(self) -> str:
-        where = ", ".join(filter(None, (f"Line {self.line}", self.detail)))
-        return f"{where}: {self.error.cause}" if self.line else str(self.error.cause)
+        return str(self.message)
 
     def as_json(self) -> dict[str, Any]:
         cause = self.error.cause.as_json()

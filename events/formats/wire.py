@@ -37,7 +37,7 @@ class _Opening(msgspec.Struct):
     options: dict[str, Any] = {}
 
 
-def _convert(raw: Any, kind: Any, own: Mapping[type, Maker] | None = None) -> Any:
+def convert(raw: Any, kind: Any, own: Mapping[type, Maker] | None = None) -> Any:
     def hook(kind: Any, raw: Any) -> Any:
         return own[kind](raw) if own and kind in own else kind.read(raw)
 
@@ -80,7 +80,7 @@ class Reader:
             raise Malformed(say("A match begins with a start event. Put one first."), "type")
         if isinstance(start.get("players"), list):
             start["players"] = list(map(_spelt_out, start["players"]))
-        opening: _Opening = _convert(start, _Opening)
+        opening: _Opening = convert(start, _Opening)
         game = game_called(opening.game)
         return cls(game, Roster(_players(game, opening), game.hands(opening.options)))
 
@@ -101,7 +101,7 @@ class Reader:
 
     def _read_loosely(self, line: bytes) -> Event:
         try:
-            event: Event = _convert(loose.parse(line), any_event(self.game), self._own)
+            event: Event = convert(loose.parse(line), any_event(self.game), self._own)
         except Malformed as error:
             if error.field != "type" or self.game is not OTHER:
                 raise
@@ -114,7 +114,7 @@ class Reader:
         return event
 
     def _entrant(self, raw: object) -> Entrant:
-        listed = _convert(_spelt_out(raw), _Listed) if not isinstance(raw, str) else None
+        listed = convert(_spelt_out(raw), _Listed) if not isinstance(raw, str) else None
         name = listed.name if listed else raw
         player = self.roster.player.find(str(name))
         if player and listed and _is_someone_else(player, listed):

@@ -170,11 +170,11 @@ class Book:
         link = self.relinked.get((match, index), link)
         return link and self.person(link)
 
-    def adjustments_of(self, league: League) -> list[Adjustment]:
+    def adjustments_of(self, league: League, until: date = date.max) -> list[Adjustment]:
         return [
             Adjustment(self.person(one.player), one.points, one.reason, one.day, one.id)
             for one in self.adjustments.values()
-            if one.league == league.id and one.id not in self.revoked
+            if one.league == league.id and one.id not in self.revoked and one.day <= until
         ]
 
     def withdrawn_imports(self) -> list[Imported]:

@@ -18,13 +18,13 @@ def _in_force(rulings: Mapping[int, Ruling[Play]]) -> dict[int, Ruling[Play]]:
 
 
 class EffectiveLog:
-    def __init__(self, events: Sequence[Event]) -> None:
+    def __init__(self, events: Sequence[Event], heed_rulings: bool = True) -> None:
         self.plays: dict[int, Play] = {}
         """Every play event by number, void or not, as last replaced."""
         self.void: set[int] = set()
         self.replaced: set[int] = set()
         self.inserted: dict[int, list[tuple[int, Play]]] = {}
-        self.rulings = _in_force(rulings_among(events))
+        self.rulings = _in_force(rulings_among(events)) if heed_rulings else {}
         """The rulings that no other has overturned, by number."""
         for number, event in enumerate(events, 1):
             if isinstance(event, Play):
@@ -45,23 +45,34 @@ class EffectiveLog:
             elif change.void:
                 self.void.update(range(change.void, (change.through or change.void) + 1))
 
-    def in_order(self) -> list[tuple[int, Play]]:
-        log: list[tuple[int, Play]] = []
-        for number, event in self.plays.items():
-            if number not in self.void:
-                log.append((number, event))
-            if number in self.inserted:
-                log += self.inserted[number]
-        return log
+    def in_order(self, last: int | None = None) -> list[tuple[int, Play]]:
+        """As far as event `last` and what is inserted after it. 0 gives the start alone."""
+        if last == 0:
+            return [(1, self.plays[1])]
+        if last is None and not (self.void or self.inserted):
+            return list(self.plays.items())
+        return [play for n in self.plays if n <= (last or n) for play in self.placed_at(n)]
+
+    def placed_at(self, number: int) -> list[tuple[int, Play]]:
+        own = (
+            []
+            if number in self.void or number not in self.plays
+            else [(number, self.plays[number])]
+        )
+        return own + self.inserted.get(number, [])
+
+    @property
+    def latest(self) -> int:
+        """The number of the last play event that is not void."""
+        return next(number for number in reversed(self.plays) if number not in self.void)
 
     def check_undo(self, number: int) -> None:
         require_play(self.plays, number)
-        latest = next(n for n in reversed(self.plays) if n not in self.void)
-        if number != latest:
+        if number != self.latest:
             raise REFERENCE.refuse(
                 "event {number} cannot be undone, as the latest play event is {latest}",
                 number=number,
-                latest=latest,
+                latest=self.latest,
             )
         if number == 1:
             raise REFERENCE.refuse("the start cannot be undone")

@@ -1,6 +1,6 @@
 """Stored matches."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, select, true, update
@@ -77,6 +77,12 @@ def no_such_match() -> NotFound:
 def find(connection: Connection, match_id: str) -> MatchRecord | None:
     row = connection.execute(_FIND, {"id": match_id}).first()
     return MatchRecord(*row) if row else None
+
+
+def latest_of(connection: Connection, match_ids: Collection[str]) -> str | None:
+    query = select(matches.c.id).where(matches.c.id.in_(match_ids))
+    match_id: str | None = connection.scalar(query.order_by(matches.c.position.desc()))
+    return match_id
 
 
 def started_with(connection: Connection, club_id: str, start_id: str) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, or_, select, update
+from sqlalchemy import Connection, case, delete, or_, select, update
 
 from events.league.book import Book
 from events.match.errors import Malformed
@@ -13,7 +13,7 @@ from events.messages import say
 from events.store.database import insert_all
 from events.store.errors import Conflict, NotFound
 from events.store.stamps import new_id
-from events.store.tables import aliases, players
+from events.store.tables import aliases, entrants, matches, players
 
 _SELECT = select(players.c.id, players.c.name, players.c.guest)
 
@@ -59,6 +59,15 @@ def _no_such_player(player: str) -> NotFound:
 def names(connection: Connection, club_id: str) -> dict[str, str]:
     query = select(players.c.id, players.c.name).where(players.c.club_id == club_id)
     return dict(connection.execute(query).all())
+
+
+def latest_first(connection: Connection, club_id: str) -> list[ClubPlayer]:
+    """Those of the latest matches come first, and each group goes by name."""
+    latest = select(matches.c.id).filter_by(club_id=club_id).order_by(matches.c.position.desc())
+    regulars = select(entrants.c.player_id).where(entrants.c.match_id.in_(latest.limit(20)))
+    order = (case((players.c.id.in_(regulars), 0), else_=1), players.c.name_key)
+    query = _SELECT.where(players.c.club_id == club_id).order_by(*order)
+    return [ClubPlayer(*row) for row in connection.execute(query)]
 
 
 def called(connection: Connection, book: Book, club_id: str, name: str) -> ClubPlayer | None:

@@ -11,10 +11,10 @@ from events.formats.logs import Log, misplaced_start, read_events, read_lines
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Event, Start
-from events.match.review import Ruling
+from events.match.review import Ruling, Undo
 from events.match.rules import Impossible
 from events.messages import say
-from events.store import books, log, matches, players, retries
+from events.store import books, confirmations, log, matches, players, retries
 from events.store.database import Database
 from events.store.errors import AgainstTheRules, Conflict, NotAllowed
 from events.store.log import Entries, Grown, Recorder
@@ -75,6 +75,7 @@ class Scribe:
                 sent = read_events(match.reader, lines)
                 _require_role(recorder, sent)
                 fresh = _not_yet_stored(match, sent, lines, expect)
+                self._require_unconfirmed(recorder, match_id, match, sent[fresh])
                 entries = Entries(match_id, len(match))
                 numbers = [number for number, _ in lines[fresh]]
                 judged = judge(match, sent[fresh], numbers, accept_irregular)
@@ -86,6 +87,18 @@ class Scribe:
                 except Grown:
                     continue  # Another process got there first. Judge again, after its events.
                 return self._stored(match_id, match, len(judged))
+
+    def _require_unconfirmed(
+        self, recorder: Recorder, match_id: str, match: OpenMatch, events: Sequence[Event]
+    ) -> None:
+        if recorder.role.includes(Role.REFEREE) or Undo not in map(type, events):
+            return
+        with self._database.reading() as connection:
+            confirmed = confirmations.standing(connection, match_id, match.match)
+        if confirmations.is_confirmed(match.match, confirmed):
+            raise NotAllowed(
+                say("The players have confirmed this result. Only a referee may undo.")
+            )
 
     def _up_to_date(self, recorder: Recorder, match_id: str) -> OpenMatch:
         match = self._open.take(match_id)

@@ -1,6 +1,7 @@
 """The store's tables. The migrations create them, and the triggers that guard `events`."""
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
     Boolean,
     Column,
@@ -118,4 +119,13 @@ import_keys = Table(
     Column("content", String, nullable=False),
     Column("match_id", ForeignKey("matches.id"), nullable=False),
     Column("import_id", String, nullable=False),
+)
+
+catalogue = Table(
+    "catalogue",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id"), primary_key=True),
+    Column("kind", String, primary_key=True),
+    Column("name", String, primary_key=True),
+    Column("face", JSON, nullable=False),
 )

@@ -7,7 +7,9 @@ from flask_smorest import Api
 
 from events.formats.schemas import event_schemas
 from service.api import (
+    catalogue,
     club,
+    confirmations,
     feed,
     imports,
     leagues,
@@ -26,10 +28,12 @@ _RESOURCES = (
     match_events,
     match_reports,
     feed,
+    confirmations,
     leagues,
     standings,
     imports,
     players,
+    catalogue,
     club,
     tokens,
 )

@@ -1,8 +1,7 @@
 """flask-smorest's blueprint, with the type annotations that it lacks."""
 
 from collections.abc import Callable
-from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 import flask_smorest
@@ -15,10 +14,9 @@ from events.formats import text
 from events.formats.lines import bad_json
 from events.store.roles import Role
 from service import access
+from service.access import View
 
 PREFIX = "/api/v1"
-
-View = TypeVar("View", bound=Callable[..., Any])
 
 
 class _Parser(FlaskParser):
@@ -54,25 +52,11 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
 
     def needs(self, role: Role) -> Callable[[View], View]:
         """Put it straight after `route`, so that a stranger learns nothing from a 422."""
-
-        def guard(view: View) -> View:
-            guarded = _after(lambda **_: access.require(role), view)
-            return self.doc(**{"x-role": str(role)})(guarded)
-
-        return guard
+        return lambda view: self.doc(**{"x-role": str(role)})(access.needs(role)(view))
 
     def open_if_published(self, check: Callable[..., object]) -> Callable[[View], View]:
         """`check` takes the route's variables, and raises unless the visitor may read."""
-        return lambda view: self.doc(security=[{"token": []}, {}])(_after(check, view))
-
-
-def _after(check: Callable[..., object], view: View) -> View:
-    @wraps(view)
-    def guarded(**variables: Any) -> Any:
-        check(**variables)
-        return view(**variables)
-
-    return cast(View, guarded)
+        return lambda view: self.doc(security=[{"token": []}, {}])(access.after(check)(view))
 
 
 def next_page(**changed: object) -> str:

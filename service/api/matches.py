@@ -99,6 +99,7 @@ def list_matches(limit: int, club: str | None = None, **filters: Any) -> dict[st
     """List matches, newest first"""
     wanted = MatchFilter(**filters)
     if club is None:
+        access.require(Role.VIEWER)
         club = access.holder().club_id
     elif not access.is_member(club):
         if wanted.player:  # The answer would tell a stranger who is in the club.

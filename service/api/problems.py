@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 from typing import Any
 
-from flask import Flask, Response, jsonify
+from flask import Flask, Response, jsonify, render_template, request
 from marshmallow import Schema, fields
 from werkzeug.exceptions import HTTPException
 
@@ -13,10 +13,12 @@ from events.formats.lines import MalformedLog
 from events.formats.reports import write_finding
 from events.match.errors import Malformed, PastLimit
 from events.match.rules import Kind
+from events.messages import say
 from events.store.database import OUTAGES
 from events.store.errors import AgainstTheRules, Conflict, Declined, NotAllowed, NotFound
 from service.access import NeedsToken
 from service.files.model import BadFile
+from service.language import translate
 
 logger = logging.getLogger(__name__)
 
@@ -24,9 +26,11 @@ MEDIA_TYPE = "application/problem+json"
 
 _DECLINED = {NeedsToken: 401, NotAllowed: 403, NotFound: 404, Conflict: 409}
 _PLAIN_WORDS = {
-    404: "There is nothing at this address. The routes are listed in /api/v1/openapi.json.",
-    413: "The request is over the limit of 8 MiB, or of 32 MiB for an import.",
-    500: "Tablelog failed, and its log has the cause. It is safe to send events with ids again.",
+    404: say("There is nothing at this address. Check it, or begin again at the front page."),
+    413: say("The request is over the limit of 8 MiB, or of 32 MiB for an import."),
+    500: say(
+        "Tablelog failed, and its log has the cause. It is safe to send events with ids again."
+    ),
 }
 
 
@@ -35,6 +39,7 @@ class ProblemSchema(Schema):
     title = fields.String(required=True)
     status = fields.Integer(required=True)
     detail = fields.String(required=True)
+    why = fields.String(metadata={"description": "`detail` without the fix"})
     rule = fields.String(metadata={"description": "The rule that refused an event"})
     event = fields.Integer(metadata={"description": "The number of the event in question"})
     line = fields.Integer(metadata={"description": "Its line in the request's body"})
@@ -50,6 +55,8 @@ def openapi_responses() -> dict[str, dict[str, Any]]:
 
 
 def problem(status: int, detail: str, **more: object) -> Response:
+    if not request.path.startswith(("/api/", "/healthz")) and "X-CSRF-Token" not in request.headers:
+        return Response(render_template("error.html", status=status, detail=detail, **more), status)
     title = HTTPStatus(status).phrase
     response = jsonify(
         {"type": "about:blank", "title": title, "status": status, "detail": detail} | more
@@ -75,18 +82,19 @@ def register(app: Flask) -> None:
 
 
 def _declined(error: Declined) -> Response:
-    return problem(_DECLINED[type(error)], str(error.why), **error.details)
+    return problem(_DECLINED[type(error)], translate(error.why), **error.details)
 
 
 def _against_the_rules(error: AgainstTheRules) -> Response:
     findings = sorted(error.findings, key=lambda finding: finding.rule.id)
-    first = findings[0]
-    fix = "Correct the record."
+    first, why = findings[0], " ".join(translate(finding.message) for finding in findings)
+    fix = say("Correct the record.")
     if first.rule.kind is Kind.IRREGULAR:
-        fix = 'If that is what happened, send it again with "irregular": true.'
+        fix = say('If that is what happened, send it again with "irregular": true.')
     return problem(
         422,
-        f"{' '.join(str(finding.message) for finding in findings)} {fix}",
+        f"{why} {translate(fix)}",
+        why=why,
         rule=first.rule.id,
         kind=str(first.rule.kind),
         event=first.event,
@@ -97,26 +105,31 @@ def _against_the_rules(error: AgainstTheRules) -> Response:
 
 def _malformed_log(refusal: MalformedLog) -> Response:
     past_limit = [bad for bad in refusal.errors if isinstance(bad.error, PastLimit)]
-    errors = [bad.as_json() for bad in refusal.errors]
-    return problem(
-        413 if past_limit else 422, str((past_limit or refusal.errors)[0]), errors=errors
-    )
+    errors = [bad.as_json() | {"message": translate(bad.message)} for bad in refusal.errors]
+    first = (past_limit or refusal.errors)[0]
+    # A page's form has no lines.
+    on_a_page = "X-CSRF-Token" in request.headers and first.error.field
+    detail = _about(first.error) if on_a_page else translate(first.message)
+    return problem(413 if past_limit else 422, detail, errors=errors)
 
 
 def _malformed(error: Malformed) -> Response:
-    detail = f"{error.field}: {error.cause}" if error.field else str(error.cause)
-    errors = [{"field": error.field, "message": str(error.cause)}]
-    return problem(413 if isinstance(error, PastLimit) else 422, detail, errors=errors)
+    errors = [{"field": error.field, "message": translate(error.cause)}]
+    return problem(413 if isinstance(error, PastLimit) else 422, _about(error), errors=errors)
+
+
+def _about(error: Malformed) -> str:
+    return ": ".join(filter(None, (error.field, translate(error.cause))))
 
 
 def _bad_file(refusal: BadFile) -> Response:
-    errors = [found.as_json() for found in refusal.problems]
-    return problem(413 if refusal.past_limit else 422, str(refusal), errors=errors)
+    errors = [one.as_json() | {"message": translate(one.message)} for one in refusal.problems]
+    return problem(413 if refusal.past_limit else 422, errors[0]["message"], errors=errors)
 
 
 def _outage(error: Exception) -> Response:
     logger.warning("The database is not available: %s", getattr(error, "orig", error))
-    return problem(503, "The database is not available. Send the same request again in a moment.")
+    return problem(503, translate(say("The database is not available. Try again in a moment.")))
 
 
 def _http(error: HTTPException) -> Response:
@@ -125,7 +138,12 @@ def _http(error: HTTPException) -> Response:
     if errors := [found for messages in by_location.values() for found in _flatten(messages, "")]:
         detail = " ".join(f"{found['field']}: {found['message']}" for found in errors)
         return problem(status, detail, errors=errors)
-    response = problem(status, _PLAIN_WORDS.get(status) or error.description or error.name)
+    response = problem(
+        status,
+        translate(_PLAIN_WORDS[status])
+        if status in _PLAIN_WORDS
+        else error.description or error.name,
+    )
     response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
     return response
 

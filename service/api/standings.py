@@ -7,10 +7,6 @@ from flask import Response
 from marshmallow import Schema, fields
 
 from events.games import game_key
-from events.store import log
-from events.store.leagues import LeagueRecord
-from projections.positions import has_failed
-from projections.runner import LEAGUES_BOOKMARK
 from projections.standings import Form
 from service import access, league_views
 from service.api.blueprint import Blueprint
@@ -95,7 +91,7 @@ def get_standings(
 ) -> dict[str, Any] | Response:
     """Read the standings, with the arithmetic behind each row"""
     league = access.readable_league(league_id)
-    state = caught_up(league, wait)
+    state = league_views.caught_up(tablelog(), league, wait)
     with tablelog().database.reading() as connection:
         rows = league_views.table(connection, league, form, on, brief or format != "json")
     if format != "json":
@@ -112,7 +108,7 @@ def get_ratings(
 ) -> dict[str, Any]:
     """Read each player's rating in each game, with its history"""
     league = access.readable_league(league_id)
-    state = caught_up(league, wait)
+    state = league_views.caught_up(tablelog(), league, wait)
     with tablelog().database.reading() as connection:
         rows = league_views.ratings(connection, league)
     rows = [row for row in rows if game_key(row["game"]) == game_key(game or row["game"])]
@@ -127,24 +123,9 @@ def get_ratings(
 def get_results(league_id: str, wait: bool, form: Form, format: str) -> Response:
     """Export a row for each player of each match. It imports again to the same table"""
     league = access.readable_league(league_id)
-    caught_up(league, wait)
+    league_views.caught_up(tablelog(), league, wait)
     with tablelog().database.reading() as connection:
         return _download(league_views.results(connection, league, form), format)
-
-
-def caught_up(league: LeagueRecord, wait: bool = True) -> dict[str, Any]:
-    """Waits for the league to reflect all that was in the club's log when the request came."""
-
-    def read() -> int:
-        with database.reading() as connection:
-            return LEAGUES_BOOKMARK.read(connection, league.club_id) or 0
-
-    database = tablelog().database
-    with database.reading() as connection:
-        head = log.head(connection, league.club_id)
-    as_of = tablelog().changes.wait_for(league.club_id, read, lambda at: at >= head or not wait)
-    with database.reading() as connection:
-        return {"as_of": as_of, "current": as_of >= head and not has_failed(connection, league.id)}
 
 
 def _download(export: Export, format: str) -> Response:

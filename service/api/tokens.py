@@ -18,6 +18,7 @@ routes = Blueprint("tokens", "A club's API tokens")
 
 class TokenSchema(Schema):
     id = fields.String(dump_only=True)
+    kind = fields.String(dump_only=True)
     role = one_of(Role, required=True)
     name = NameField(metadata={"description": "Shown beside the events that it records"})
     token = fields.String(dump_only=True, metadata={"description": "Shown once, when it is made"})
@@ -45,7 +46,7 @@ def issue_token(role: str, name: str = "") -> dict[str, Any]:
     """Make a token"""
     club_id = access.holder().club_id
     with tablelog().database.writing() as connection:
-        token = tokens.issue(connection, club_id, Role(role), name)
+        token = tokens.issue(connection, club_id, Role(role), name, parent_id=access.holder().id)
         holder = tokens.holder_of(connection, token)
     assert holder
     return asdict(holder) | {"token": token}
@@ -55,7 +56,7 @@ def issue_token(role: str, name: str = "") -> dict[str, Any]:
 @routes.needs(Role.ORGANISER)
 @routes.response(204)
 def revoke_token(token_id: str) -> None:
-    """Revoke a token"""
+    """Revoke a token, and those that were made with it"""
     club_id = access.holder().club_id
     with tablelog().database.writing() as connection:
         if not tokens.revoke(connection, club_id, token_id):

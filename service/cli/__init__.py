@@ -15,6 +15,7 @@ _COMMANDS = (
     "export",
     "serve",
     "token",
+    "invite",
     "worker",
     "rebuild",
     "simulate",

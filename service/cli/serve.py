@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from service import server
+from service import server, tokens
 from service.cli.installation import data_option, installation
 from service.demo import add_demo
 from service.settings import DEFAULT_DATA
@@ -30,13 +30,19 @@ def command(data: Path, host: str, port: int, demo: bool) -> None:
     with installation(data) as tablelog:
         if demo:
             add_demo(tablelog)
+        with tablelog.database.writing() as connection:
+            invitation = tokens.first_invitation(connection, tablelog.first_club.id)
     url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
     lines = [f"Tablelog is serving at {url}"]
     if not tablelog.settings.database_url:
         lines.append(f"  Its data is in {tablelog.settings.data}")
     if demo:
         lines.append("  The demo club is open to all at that address.")
-    lines.append(f"  For your own club, make a token:  {_command_line(data)}")
+    if invitation:
+        lines.append(
+            f"  Open this link once, to become your club's organiser:\n    {url}/join/{invitation}"
+        )
+    lines.append(f"  For the API, make a token:  {_command_line(data)}")
     if tablelog.settings.broker_url:
         lines.append("  A broker is set, so scoreboards need `tablelog worker` running too.")
     server.serve(tablelog.settings, address, port, "\n".join([*lines, "  Stop with Ctrl-C."]))

@@ -35,12 +35,18 @@ class Grid:
     sheet: str | None = None
     usual_decimal: str | None = "."
 
-    def where(self, row: int) -> str:
-        return f"Sheet {self.sheet}, row {row}" if self.sheet else f"Row {row}"
+    def where(self, row: int) -> Message:
+        if self.sheet:
+            return say("Sheet {sheet}, row {row}", sheet=self.sheet, row=row)
+        return say("Row {row}", row=row)
 
     def problem(self, row: int, column: int, cause: Message, option: str | None = None) -> Problem:
         return Problem(
-            f"{self.where(row)}, column {letter(column)}", cause, row, letter(column), option
+            say("{row}, column {column}", row=self.where(row), column=letter(column)),
+            cause,
+            row,
+            letter(column),
+            option,
         )
 
 
@@ -89,7 +95,7 @@ def _despite_stray_quotes(text: str, delimiter: str) -> list[Row]:
         else:
             return kept_rows(rows)
     cause = say("A quotation mark is opened and never closed. Close or remove it.")
-    raise BadFile([Problem(f"Row {len(rows) + 1}", cause, len(rows) + 1)])
+    raise BadFile([Problem(say("Row {row}", row=len(rows) + 1), cause, len(rows) + 1)])
 
 
 def kept_rows(rows: Iterable[Sequence[str]]) -> list[Row]:

@@ -11,6 +11,8 @@ from events.league.outcomes import Finish, Outcome, on_the_clock
 from events.match.values import fold
 from events.messages import Message, say
 
+Place = Message | str
+
 UNNAMED_GAME = "Unnamed game"
 
 
@@ -45,15 +47,23 @@ class Options:
 
 
 class Problem(NamedTuple):
-    place: str
+    place: Place
     cause: Message
     row: int | None = None
     column: str | None = None
     option: str | None = None
     """The one of Options that would settle it."""
 
+    @property
+    def message(self) -> Message:
+        return (
+            say("{where}: {cause}", where=self.place, cause=self.cause)
+            if self.place
+            else self.cause
+        )
+
     def __str__(self) -> str:
-        return f"{self.place}: {self.cause}" if self.place else str(self.cause)
+        return str(self.message)
 
     def as_json(self) -> dict[str, Any]:
         where = {"row": self.row, "column": self.column, "option": self.option}
@@ -91,7 +101,7 @@ class Entry:
 
 @dataclass(slots=True)
 class FileMatch:
-    place: str
+    place: Place
     """Where in the file it is."""
     entries: list[Entry]
     game: str | None = None
@@ -110,7 +120,7 @@ class FileMatch:
 
     def outcome(self) -> Outcome:
         return Outcome(
-            self.source_id or self.place,
+            self.source_id or str(self.place),
             self.game or UNNAMED_GAME,
             on_the_clock(self.played) if self.played else None,
             [Finish(e.key, (e.place and int(e.place)) or None, e.score) for e in self.entries],
@@ -128,9 +138,9 @@ class Reading:
     skipped: Counter[str] = field(default_factory=Counter)
     """How many matches were left out, by a key of SKIPPED."""
 
-    first_skipped: dict[str, str] = field(default_factory=dict)
+    first_skipped: dict[str, Place] = field(default_factory=dict)
 
-    def skip(self, why: str, place: str) -> None:
+    def skip(self, why: str, place: Place) -> None:
         """For what may be a slip, so that the account says where to look."""
         self.skipped[why] += 1
         self.first_skipped.setdefault(why, place)

@@ -91,9 +91,9 @@ class Scores:
             marks = {fits[0] for term in terms if len(fits := _marks_that_fit(term)) == 1}
             mark = marks.pop() if len(marks) == 1 else None if marks else usual
         self._mark = mark
-        self.read = lru_cache(maxsize=None)(self._read)
+        self.read = lru_cache(maxsize=None)(self.read_once)
 
-    def _read(self, text: str) -> Decimal | None:
+    def read_once(self, text: str) -> Decimal | None:
         """A number, or a sum such as `10+5+`. It is never evaluated as code."""
         if is_blank(text) or did_not_finish(text):
             return None

@@ -66,7 +66,7 @@ def _match(match: FileMatch) -> dict[str, Any]:
         for e in sorted(match.entries, key=lambda entry: entry.place or len(match.entries))
     ]
     return {
-        "where": match.place,
+        "where": str(match.place),
         "played": match.played and str(match.played),
         "game": match.game,
         "results": lines,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from sqlalchemy import Connection, select
 
@@ -52,6 +53,8 @@ class Plan:
         self.changed: list[FileMatch] = []
         """Imported before, with another result. The earlier one stands."""
         self.repeated = 0
+        self.namesakes: dict[str, Any] = {}
+        """The candidates for each name that could be several of the club's players."""
         self.links: dict[str, str] = {}
         """The club's player for each entry's key."""
         self.newcomers: list[ClubPlayer] = []
@@ -122,6 +125,7 @@ class Plan:
                     by_name[name] = by_name.get(name) or self._player(entry, meant.get(name))
                     self.links[key] = by_name[name]
             except Declined as doubt:
+                self.namesakes[entry.name or ""] = doubt.details.get("candidates", [])
                 self.problems.append(match.problem(_which(entry, doubt), "player"))
 
     def _player(self, entry: Entry, meant: str | None) -> str:

@@ -1,0 +1,168 @@
+"""Filing a dispute, the referee's queue, and ruling."""
+
+from typing import Any
+
+from flask import Blueprint, abort, render_template, request
+from werkzeug import Response
+
+from events.formats import wire
+from events.match.disputes import Case
+from events.match.errors import Malformed
+from events.match.report import Report
+from events.messages import say
+from events.store import catalogue, matches
+from events.store.roles import Role
+from projections import match_list, previews
+from service import access
+from service.context import tablelog
+from service.pages.event_forms import EventForms, Json
+from service.pages.forms import Form, go_to, number, submitted, whole, with_prefix
+from service.pages.match_view import MatchView
+from service.pages.scoring import as_lines
+
+routes = Blueprint("disputes", __name__)
+
+_MOST_IN_THE_QUEUE = 50
+
+
+def _open(match_id: str) -> dict[str, Any]:
+    record = access.own_match(match_id)
+    with tablelog().database.reading() as connection:
+        match = matches.load(connection, match_id)
+        forms = EventForms(match, catalogue.cards(connection, record.club_id))
+    return {"record": record, "view": MatchView(Report(match)), "forms": forms}
+
+
+@routes.get("/disputes")
+@access.needs(Role.REFEREE)
+def queue() -> str:
+    club_id, waiting = access.holder().club_id, match_list.MatchFilter(needs_referee=True)
+    tablelog().caught_up(club_id)
+    with tablelog().database.reading() as connection:
+        found = match_list.page(connection, club_id, waiting, _MOST_IN_THE_QUEUE)
+        reports = [(match, Report(matches.load(connection, match["id"]))) for match in found]
+    return render_template("queue.html", reports=reports[::-1])
+
+
+@routes.get("/matches/<match_id>/events/<int:event>/dispute")
+@access.needs(Role.SCORER)
+def dispute_form(match_id: str, event: int) -> str:
+    context = _open(match_id)
+    if event not in context["view"].match.log.plays:
+        abort(404)
+    return render_template("dispute.html", frame=context["view"].frame(event), **context)
+
+
+@routes.post("/matches/<match_id>/events/<int:event>/dispute")
+@access.needs(Role.SCORER)
+def dispute(match_id: str, event: int) -> Response:
+    form = submitted()
+    filed: Json = {"type": "dispute", "id": form.get("id"), "event": event, "by": form.get("by")}
+    filed |= {
+        "reason": form.get("reason"),
+        "changes": _corrections(form, _open(match_id)["forms"], event),
+    }
+    tablelog().scribe.append(access.holder().recorder, match_id, as_lines([filed]))
+    return go_to("replay.match", match_id=match_id, at=event)
+
+
+@routes.get("/matches/<match_id>/rule")
+@access.needs(Role.REFEREE)
+def ruling_form(match_id: str) -> str:
+    context = _open(match_id)
+    view, case = context["view"], _case(context["view"], request.args.get("dispute", type=int))
+    event = (
+        case.dispute.event if case else request.args.get("event", view.match.log.latest, type=int)
+    )
+    if event not in view.match.log.plays:
+        abort(404)
+    preview = None
+    if case and case.draft and not case.draft.breaks:
+        changes = list(map(wire.write, case.dispute.changes))
+        decision = str(case.draft.decision or "upheld")
+        drafted = {"type": "ruling", "reason": "", "dispute": case.number, "decision": decision}
+        preview = _preview(match_id, drafted | {"changes": changes})
+    return render_template(
+        "ruling.html", case=case, frame=view.frame(event), preview=preview, **context
+    )
+
+
+@routes.post("/matches/<match_id>/rule")
+@access.needs(Role.REFEREE)
+def rule(match_id: str) -> str | Response:
+    form, context = submitted(), _open(match_id)
+    ruling = _ruling(form, context["view"], context["forms"])
+    if "preview" in form:
+        return render_template("preview.html", preview=_preview(match_id, ruling), **context)
+    if not ruling["reason"]:
+        raise Malformed(say("Give the reason for the ruling."))
+    recorder = access.holder().recorder
+    tablelog().scribe.append(
+        recorder, match_id, as_lines([ruling]), expect=whole(form.get("expect"))
+    )
+    return go_to("replay.match", match_id=match_id)
+
+
+def _preview(match_id: str, ruling: Json) -> Json:
+    record = access.own_match(match_id)
+    tablelog().caught_up(record.club_id)
+    with tablelog().database.reading() as connection:
+        return previews.preview(connection, record, as_lines([ruling]))
+
+
+def _case(view: MatchView, number: int | None) -> Case | None:
+    return next((case for case in view.report.disputes if case.number == number), None)
+
+
+def _ruling(form: Form, view: MatchView, forms: EventForms) -> Json:
+    case = _case(view, form.get("dispute", type=int))
+    upheld = case and form.get("decision") == "upheld"
+    proposed = case.dispute.changes if case and upheld and "proposed" in form else []
+    if case and "decision" not in form:
+        raise Malformed(say("Choose whether the dispute is upheld or rejected."))
+    return {
+        "type": "ruling",
+        "id": form.get("id"),
+        "reason": form.get("reason", ""),
+        "dispute": case and case.number,
+        "decision": case and form.get("decision"),
+        "changes": [
+            *map(wire.write, proposed),
+            *_corrections(form, forms, whole(form.get("event"))),
+        ],
+        "remedies": _remedies(form, forms),
+        "settles": list(map(whole, form.getlist("settles"))),
+        "overturns": whole(form["overturns"]) if "overturns" in form else None,
+    }
+
+
+def _corrections(form: Form, forms: EventForms, event: int) -> list[Json]:
+    correction, kind = form.get("correction"), form.get("type", "")
+    if correction == "void":
+        return [{"void": event, "through": whole(form["through"]) if "through" in form else None}]
+    if correction == "seats":
+        start = forms.match.replay.start
+        seated = sorted(start.seated, key=lambda player: whole(form.get(f"seat.{player.index}")))
+        mended = wire.write(start) | {"players": [player.label for player in seated], "id": None}
+        return [{"replace": 1, "with": mended}]
+    if correction not in ("replace", "insert"):
+        return []
+    own = with_prefix(form, f"{kind}-")
+    own["type"] = kind
+    play = forms.read(own)
+    return [
+        {"replace": event, "with": play}
+        if correction == "replace"
+        else {"insert_after": event, "event": play}
+    ]
+
+
+def _remedies(form: Form, forms: EventForms) -> list[Json]:
+    def each(name: str) -> dict[str, Any]:
+        given = {p.label: form.get(f"{name}.{p.index}") for p in forms.match.roster.players}
+        return {label: number(text) for label, text in given.items() if text}
+
+    remedies: list[Json] = [{"adjust": p, "amount": n} for p, n in each("adjust").items()]
+    remedies += [{"places": places}] if (places := each("places")) else []
+    remedies += [{"forfeit": label} for label in form.getlist("forfeit")]
+    return remedies + [{"annul": True}] * ("annul" in form)

@@ -1,0 +1,59 @@
+"""Reading what a page's form sent."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import parse_qsl
+
+from flask import redirect, request, url_for
+from marshmallow import Schema, ValidationError
+from werkzeug import Response
+from werkzeug.datastructures import MultiDict
+
+from events.match.errors import Malformed
+from events.messages import say
+from service.files.numbers import Scores
+
+Form = MultiDict[str, str]
+
+_SCORES = Scores((), ".", None)
+
+
+def submitted() -> Form:
+    """The fields that are filled in. A button named `do` carries several, as a query string."""
+    pairs = [*parse_qsl(request.form.get("do", "")), *request.form.items(multi=True)]
+    return MultiDict([(name, value.strip()) for name, value in pairs if value.strip()])
+
+
+def with_prefix(form: Form, prefix: str) -> Form:
+    pairs = form.items(multi=True)
+    return MultiDict(
+        [(name.removeprefix(prefix), v) for name, v in pairs if name.startswith(prefix)]
+    )
+
+
+def number(text: str) -> int | float:
+    if (value := _SCORES.read_once(text)) is None:
+        raise Malformed(
+            say("{value} is not a score. Write a number, or leave it blank.", value=text)
+        )
+    return int(value) if value == int(value) else float(value)
+
+
+def whole(text: str | None) -> int:
+    if not (text and text.isascii() and text.isdigit() and len(text) < 10):
+        raise Malformed(say("Give a whole number, such as 3."))
+    return int(text)
+
+
+def load(schema: Schema, data: Mapping[str, Any]) -> dict[str, Any]:
+    """By the API's own schema, so that a page and the API take the same values."""
+    try:
+        loaded: dict[str, Any] = schema.load(data)
+    except ValidationError as error:
+        field = next(iter(error.messages_dict))
+        raise Malformed(say("This is missing or not valid. Check it."), field) from None
+    return loaded
+
+
+def go_to(endpoint: str, **values: Any) -> Response:
+    return redirect(url_for(endpoint, **values), 303)

@@ -1,0 +1,79 @@
+// Stepping through a match. The server draws each frame, so no rule is written here.
+import { follow, refresh } from "./server.js";
+
+const heading = () => document.getElementById("heading").dataset;
+const slider = document.querySelector('input[name="at"]');
+const play = document.getElementById("play");
+const view = new URLSearchParams(location.search).get("view") ?? "ruled";
+const at = () => slider.valueAsNumber;
+let loading = null;
+let shown = at();
+
+/** One request at a time, always for the newest position, so scrubbing never queues up. */
+async function go(number) {
+  slider.value = number;
+  mark();
+  loading ??= load().finally(() => (loading = null));
+  return loading;
+}
+
+async function load() {
+  while (shown !== at()) {
+    const number = at();
+    const answer = await fetch(`/matches/${heading().match}/frame?at=${number}&view=${view}`);
+    if (!answer.ok) return;
+    document.getElementById("frame").innerHTML = await answer.text();
+    shown = number;
+    history.replaceState(null, "", `?at=${number}&view=${view}`);
+  }
+}
+
+function mark() {
+  const list = document.querySelector(".events");
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const link = list.querySelector(`[data-at="${at()}"]`);
+  link.setAttribute("aria-current", "step");
+  list.scrollTop = link.offsetTop - list.clientHeight / 2;
+  const x = 38 + (392 * (at() - 1)) / Math.max(1, slider.max - 1);
+  for (const end of ["x1", "x2"]) document.getElementById("cursor")?.setAttribute(end, x);
+  for (const tab of document.querySelectorAll("[data-view]")) {
+    tab.search = `?at=${at()}&view=${new URLSearchParams(tab.search).get("view")}`;
+  }
+}
+
+let run = 0;
+play.addEventListener("click", async () => {
+  const own = ++run;
+  const starting = play.getAttribute("aria-pressed") !== "true";
+  play.setAttribute("aria-pressed", starting);
+  if (!starting) return;
+  if (at() === Number(slider.max)) await go(1);
+  while (at() < slider.max) {
+    await new Promise((done) => setTimeout(done, 700));
+    if (own !== run) return;
+    await go(at() + 1);
+  }
+  play.setAttribute("aria-pressed", false);
+});
+
+slider.addEventListener("input", () => go(at()));
+document.addEventListener("click", (event) => {
+  const { at: number, move } = event.target.closest("[data-at], [data-move]")?.dataset ?? {};
+  if (!(number || move) || event.metaKey || event.ctrlKey) return;
+  event.preventDefault();
+  go(number ?? at() + Number(move));
+  if (number) document.getElementById("controls").scrollIntoView({ block: "nearest" });
+});
+document.addEventListener("keydown", (event) => {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (step && !event.altKey && !event.metaKey && !event.target.matches("input, .scroller")) go(at() + step);
+});
+
+document.addEventListener("refreshed", () => {
+  const following = at() === Number(slider.max);
+  slider.max = heading().count;
+  shown = null; // A ruling can change a frame that is already on show.
+  go(following ? slider.max : at());
+});
+follow(heading().match, () => heading().count, refresh);
+mark();

@@ -1,0 +1,32 @@
+// The scoring page.
+import { takeEntries } from "./entries.js";
+
+takeEntries();
+
+function update() {
+  for (const button of document.querySelectorAll("[data-unless]")) {
+    button.disabled = button.form.elements.player.value === button.dataset.unless;
+  }
+  for (const part of document.querySelectorAll("[data-needs]")) {
+    const inputs = [...part.querySelectorAll("input")];
+    const count = inputs.reduce((sum, one) => sum + Number(one.type === "number" ? one.value : one.checked), 0);
+    if (Number(part.dataset.needs)) part.querySelector("output").value = `${count} / ${part.dataset.needs}`;
+  }
+}
+for (const type of ["change", "refreshed"]) document.addEventListener(type, update);
+document.addEventListener("reset", () => setTimeout(update));
+update();
+
+// The server says how long is left, so the timer survives a reload and agrees between phones.
+function tick() {
+  const timer = document.querySelector("time[data-left]");
+  if (!timer) return;
+  timer.ends ??= Date.now() + Number(timer.dataset.left);
+  const seconds = Math.max(0, Math.ceil((timer.ends - Date.now()) / 1000));
+  if (!seconds && timer.textContent === "0:01") navigator.vibrate?.([300, 100, 300]);
+  timer.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  timer.closest("form").classList.toggle("up", !seconds);
+}
+document.addEventListener("refreshed", tick);
+setInterval(tick, 200);
+tick();

@@ -1,0 +1,106 @@
+// What every page does: forms, conditional fields, copying, and dropped log files.
+import { sendLeftovers } from "./outbox.js";
+import { post } from "./server.js";
+
+const on = (type, selector, handle) =>
+  document.addEventListener(type, (event) => {
+    const target = event.target.closest?.(selector);
+    if (target) handle(target, event);
+  });
+
+on("submit", "form[data-send]", async (form, event) => {
+  event.preventDefault();
+  const button = event.submitter;
+  const looksOnly = button?.hasAttribute("data-on-change");
+  if (form.busy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+  const turn = (form.turn = (form.turn ?? 0) + 1);
+  const refusal = form.querySelector(":scope > .refusal");
+  const into = document.getElementById(form.dataset.into);
+  const body = new FormData(form, button);
+  const label = button?.textContent;
+  form.busy = !looksOnly;
+  if (button?.dataset.busy) button.textContent = button.dataset.busy;
+  try {
+    const answer = await post(form.getAttribute("action"), body);
+    const text = await answer.text();
+    if (turn !== form.turn) return;
+    refusal.textContent = answer.ok ? "" : JSON.parse(text).detail;
+    if (answer.redirected) location.assign(answer.url);
+    else if (into) into.innerHTML = answer.ok ? text : "";
+    else if (answer.ok) form.dispatchEvent(new Event("stored", { bubbles: true }));
+    // A file that could be read two ways is settled by one of the options.
+    if (form.querySelector("[data-option]") || !answer.ok) form.querySelector("#options")?.setAttribute("open", "");
+  } catch {
+    refusal.textContent = document.body.dataset.offline;
+  } finally {
+    form.busy = false;
+    if (button?.dataset.busy) button.textContent = label;
+  }
+});
+
+on("change", "form[data-send]", (form, { target }) => {
+  const preview = form.querySelector("[data-on-change]");
+  showWhatApplies();
+  if (preview && target.name !== "reason" && form.checkValidity()) form.requestSubmit(preview);
+});
+
+/** `data-when="kind=a|b"` shows a part only while that field has one of those values. */
+function showWhatApplies() {
+  for (const part of document.querySelectorAll("[data-when]")) {
+    const [name, values] = part.dataset.when.split("=");
+    part.hidden = part.disabled = !values.split("|").includes(part.closest("form").elements[name].value);
+  }
+}
+document.addEventListener("change", showWhatApplies);
+document.addEventListener("reset", () => setTimeout(showWhatApplies));
+showWhatApplies();
+
+on("click", "[data-step]", (button) => {
+  const input = button.parentElement.querySelector("input");
+  input.value = Math.max(0, Number(input.value) + Number(button.dataset.step));
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+});
+
+on("click", "button[aria-controls].quiet", (button) => {
+  const part = document.getElementById(button.getAttribute("aria-controls"));
+  button.setAttribute("aria-expanded", part.hidden);
+  part.hidden = !part.hidden;
+});
+
+on("click", "[data-print]", () => print());
+
+on("click", "[data-copy]", (button) => {
+  // navigator.clipboard exists only over HTTPS, and a venue's Wi-Fi has none.
+  const text = Object.assign(document.createElement("textarea"), { value: button.dataset.copy, readOnly: true });
+  button.after(text);
+  text.select();
+  if (document.execCommand("copy")) {
+    text.remove();
+    button.textContent = `✓ ${button.dataset.done}`;
+    button.focus();
+  }
+});
+
+const dropped = document.getElementById("dropped");
+if (dropped) {
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    document.addEventListener(type, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      document.body.classList.toggle("dropping", type === "dragover");
+      if (type !== "drop") return;
+      dropped.elements.file.files = event.dataTransfer.files;
+      dropped.submit();
+    });
+  }
+}
+
+const zones = document.querySelector("select[data-own-zone]");
+const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if (zones && [...zones.options].some(({ value }) => value === ownZone)) zones.value = ownZone;
+
+for (const time of document.querySelectorAll("time[datetime]")) {
+  time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+}
+
+addEventListener("load", sendLeftovers);

@@ -1,0 +1,75 @@
+"""A real Chromium, against a real server on loopback."""
+
+import os
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tests.servers import Server, program
+
+PHONE, DESKTOP = {"width": 360, "height": 720}, {"width": 1280, "height": 800}
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = program(os.environ.get("CHROMIUM", "chromium"))
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=_QUIET)
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    with Server(folder, "--demo") as running:
+        running.folder = folder
+        yield running
+
+
+@pytest.fixture
+def new_page(browser):
+    """Each page is a separate phone. A script error or a breach of the policy fails the test."""
+    contexts, errors = [], []
+
+    def new_page(server, role=None, size=PHONE, locale="en-GB"):
+        contexts.append(browser.new_context(base_url=server.url, viewport=size, locale=locale))
+        page = contexts[-1].new_page()
+        page.on("pageerror", errors.append)
+        page.on("console", lambda said: "Security Policy" in said.text and errors.append(said.text))
+        page.on(
+            "request",
+            lambda r: r.url.startswith((server.url, "data:", "blob:")) or errors.append(r.url),
+        )
+        page.on("dialog", lambda dialog: dialog.accept())
+        if role:
+            token = server.api("/tokens", {"role": role, "name": f"A {role}"})["token"]
+            assert page.request.post("/sign-in", form={"token": token}).ok
+        return page
+
+    yield new_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+def press(page, name, **options):
+    page.get_by_role("button", name=name, **options).first.click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name).first.click()
+
+
+def tick(page, name):
+    page.locator("label.chip:visible").filter(has_text=name).first.click()
+
+
+def serious_faults(page):
+    """What an automated accessibility check finds, and whether the page is wider than the screen."""
+    found = Axe().run(page).response["violations"]
+    serious = [v for v in found if v["impact"] in ("serious", "critical")]
+    too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
+    return [(v["id"], v["nodes"][0]["html"][:150]) for v in serious] + ["too wide"] * too_wide

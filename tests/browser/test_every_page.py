@@ -1,0 +1,96 @@
+"""Set SCREENSHOTS to a folder, to look at them too."""
+
+import os
+
+import pytest
+
+from events.simulator import simulate
+from tests.browser.conftest import DESKTOP, PHONE, serious_faults
+from tests.logs import ROOT, event, events_in, start
+from tests.results import CLEAN
+
+PLAYERS = ["Ana", "<script>", "민준", "Ben"]
+
+
+def until(log, kind, nth=1):
+    return log[: [n for n, one in enumerate(log, 1) if one["type"] == kind][nth - 1]]
+
+
+@pytest.fixture(scope="module")
+def pages(server):
+    def match(log):
+        return f"/matches/{server.api('/matches', log)['id']}"
+
+    manager = next(
+        log
+        for s in range(50)
+        if "manager" in str((log := simulate("speedy-pickers", s, PLAYERS))[0])
+    )
+    league, empty = (
+        f"/leagues/{server.api('/leagues', body)['id']}"
+        for body in ({"name": "봄 Spring"}, {"name": "Empty", "games": ["Go"]})
+    )
+    server.open("/api/v1/imports", CLEAN)
+    cards = [card for one in manager for card in one.get("cards", ())]
+    server.api("/catalogue", {"cards": cards[:12], "shapes": ["cross", "십자"]})
+    disputed = match(events_in(ROOT / "examples/disputed-duel.jsonl"))
+    jungle, pickers = match(simulate("jungle-speed", 3, PLAYERS)), match(manager)
+    player = server.api("/players?name=ana")["players"][0]["id"]
+    demo = next(
+        line
+        for line in server.open("/").read().decode().split('"')
+        if line.startswith("/leagues/") and line not in (league, empty, "/leagues/new")
+    )
+    return {
+        "home": "/",
+        "matches": "/matches",
+        "new-match": "/matches/new",
+        "duels": match([start(players=PLAYERS, detail="summary")]) + "/score",
+        "sheets": match([start("speedy-pickers", PLAYERS, detail="summary")]) + "/score",
+        "result": match([start("Azul", PLAYERS)]) + "/score",
+        "round": match(manager[:1]) + "/score",
+        "prepare": match(until(manager, "round", 3)) + "/score",
+        "search": match(until(manager, "claim", 2)) + "/score",
+        "check": match(until(manager, "check")[:-1]) + "/score",
+        "trade": match(until(manager, "check")) + "/score",
+        "finished": f"{pickers}/score",
+        "transcribe": match(simulate("jungle-speed", 1, PLAYERS)[:9]) + "/transcribe",
+        "replay-jungle": f"{jungle}?at=31",
+        "replay-pickers": f"{pickers}?at=60",
+        "replay-disputed": f"{disputed}?at=5",
+        "replay-summary": match([start("Azul"), event("result", places={"Ana": 1})]),
+        "dispute": f"{disputed}/events/5/dispute",
+        "queue": "/disputes",
+        "ruling": f"{disputed}/rule?dispute=7",
+        "league": league,
+        "league-demo": demo,
+        "league-empty": empty,
+        "league-new": "/leagues/new",
+        "league-settings": f"{league}/settings",
+        "import": f"{league}/import",
+        "season": f"{league}/players/{player}",
+        "projector": f"{league}/projector",
+        "print": f"{league}/print",
+        "club": "/club",
+        "players": "/players",
+        "player": f"/players/{player}",
+        "catalogue": "/catalogue",
+        "audit": "/audit",
+        "sign-in": "/sign-in",
+        "missing": "/nothing",
+    }
+
+
+@pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_every_page_is_accessible_and_fits(new_page, server, pages, language, size):
+    page, faults = new_page(server, "organiser", size, language), {}
+    for name, path in pages.items():
+        assert page.goto(path).status == (404 if name == "missing" else 200), name
+        assert page.locator("html").get_attribute("lang") == language
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=f"{folder}/{language}-{size['width']}-{name}.png", full_page=True)
+        if found := serious_faults(page):
+            faults[name] = found
+
+    assert faults == {}
