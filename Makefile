@@ -10,7 +10,7 @@ run: .venv/.installed
 	$(BIN)/tablelog serve --demo $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

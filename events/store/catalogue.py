@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from itertools import count
 from typing import Any
 
+import msgspec
 from sqlalchemy import Connection, delete, insert, select
 
-from events.formats import wire
+from events.formats import loose, wire
 from events.games.speedy_pickers.cards import Face
 from events.match.errors import PastLimit
 from events.match.values import Word
@@ -35,6 +36,7 @@ def shapes(connection: Connection, club_id: str) -> list[str]:
 
 def add_card(connection: Connection, club_id: str, raw: Mapping[str, Any]) -> dict[str, Any]:
     """One with no id gets the next that is free, such as c7."""
+    raw = loose.parse(msgspec.json.encode(raw))
     log.lock(connection, club_id)
     known = cards(connection, club_id)
     free = next(id for n in count(1) if (id := f"{str(raw.get('kind'))[0:1]}{n}") not in known)

@@ -95,7 +95,9 @@ class AdjustmentsSchema(Schema):
 @routes.response(200, LeaguesSchema)
 def list_leagues(club: str | None = None) -> dict[str, Any]:
     """List leagues"""
-    club = club or access.holder().club_id
+    if club is None:
+        access.require(Role.VIEWER)
+        club = access.holder().club_id
     with tablelog().database.reading() as connection:
         book, published = books.read(connection, club), leagues.published_by(connection, club)
     listed = [one for one in book.leagues.values() if one.id in published or access.is_member(club)]

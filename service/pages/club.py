@@ -15,7 +15,7 @@ from service.context import tablelog
 from service.pages.forms import Form, go_to, load, submitted
 from service.tokens import Kind
 
-routes = Blueprint("club", __name__)
+routes = Blueprint("club_pages", __name__)
 
 
 @routes.app_template_global()

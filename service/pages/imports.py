@@ -51,7 +51,7 @@ def import_file(league_id: str) -> str | Response:
     wanted = Request(name, [reading], league_id, dict(flags["player"]))
     if "commit" in form:
         run_import(wired, recorder, wanted)
-        return go_to("leagues.league", league_id=league_id)
+        return go_to("league_pages.league", league_id=league_id)
     plan = plan_import(wired, recorder.club_id, wanted)
     return render_template("import_preview.html", told=account(plan), plan=plan)
 

@@ -35,7 +35,7 @@ def found() -> Response:
     with tablelog().clerk.open(access.holder().recorder) as desk:
         league = leagues.found(desk, **settings)
         leagues.publish(desk.connection, league.id, published)
-    return go_to("leagues.league", league_id=league.id)
+    return go_to("league_pages.league", league_id=league.id)
 
 
 @routes.get("/leagues/<league_id>/settings")
@@ -68,7 +68,7 @@ def change(league_id: str) -> Response:
     with tablelog().clerk.open(access.holder().recorder) as desk:
         leagues.change(desk, league_id, **changes)
         leagues.publish(desk.connection, league_id, published)
-    return go_to("leagues.league", league_id=league_id)
+    return go_to("league_pages.league", league_id=league_id)
 
 
 @routes.post("/leagues/<league_id>/decisions")
@@ -84,7 +84,7 @@ def decide(league_id: str) -> Response:
             points = abs(number(form.get("points", ""))) * (
                 1 if form.get("sign") == "bonus" else -1
             )
-            given = {name: form.get(name) for name in ("id", "player", "reason")}
+            given = {name: form[name] for name in ("id", "player", "reason") if name in form}
             leagues.adjust(desk, league_id, **load(AdjustmentSchema(), given | {"points": points}))
     return go_to(".settings", league_id=league_id)
 

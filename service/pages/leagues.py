@@ -19,7 +19,7 @@ from service import access, league_views
 from service.context import tablelog
 from service.pages.charts import MOST_LINES, Chart, Point
 
-routes = Blueprint("leagues", __name__)
+routes = Blueprint("league_pages", __name__)
 
 _MOST_DAYS = 12
 _MOST_RESULTS = 3_000

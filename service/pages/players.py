@@ -12,7 +12,7 @@ from service.context import tablelog
 from service.pages.event_forms import words
 from service.pages.forms import go_to, submitted, whole
 
-routes = Blueprint("players", __name__)
+routes = Blueprint("player_pages", __name__)
 
 
 @routes.get("/players")

@@ -23,7 +23,7 @@ def read_shorthand(line: str, forms: EventForms) -> Form:
         first, *rest = shlex.split(line)
     except ValueError:
         raise Malformed(say("Choose what happened.")) from None
-    if "undo".startswith(fold(first)):
+    if fold(first) in ("u", "undo"):
         return MultiDict({"type": "undo"})
     kind = _kind(fold(first), forms)
     table = forms.match.replay.table
@@ -39,7 +39,7 @@ def read_shorthand(line: str, forms: EventForms) -> Form:
 
 def _kind(word: str, forms: EventForms) -> str | None:
     word = _LETTERS[word] if _LETTERS.get(word) in forms.kinds else word
-    fitting = [kind for kind in forms.kinds if kind.startswith(word)]
+    fitting = [kind for kind in forms.kinds if word and kind.startswith(word)]
     return word if word in fitting else fitting[0] if len(fitting) == 1 else None
 
 

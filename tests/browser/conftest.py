@@ -45,7 +45,7 @@ def new_page(browser):
         )
         page.on("dialog", lambda dialog: dialog.accept())
         if role:
-            token = server.api("/tokens", {"role": role, "name": f"A {role}"})["token"]
+            token = server.api("/tokens", {"role": role, "name": role.title()})["token"]
             assert page.request.post("/sign-in", form={"token": token}).ok
         return page
 
@@ -68,7 +68,7 @@ def tick(page, name):
 
 
 def serious_faults(page):
-    """What an automated accessibility check finds, and whether the page is wider than the screen."""
+    """What an accessibility check finds, and whether the page is wider than the screen."""
     found = Axe().run(page).response["violations"]
     serious = [v for v in found if v["impact"] in ("serious", "critical")]
     too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")

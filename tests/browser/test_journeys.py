@@ -219,7 +219,7 @@ def test_scoring_through_a_lost_connection_and_a_reload(new_page, server):
     duel(phone, "Dee", "Ana")
     press(phone, "Undo")
     phone.reload()
-    expect(phone.get_by_text("On this phone")).to_have_count(4)
+    expect(phone.get_by_text("On this phone", exact=True)).to_have_count(4)
 
     server.start()
 

@@ -13,10 +13,12 @@ def test_the_demo_is_public_linked_from_the_home_page_and_added_once(tmp_path):
     for _ in range(2):
         with server:
             home = server.open("/", Authorization="").read().decode()
-            links = re.findall(r'href="(/api/v1/matches/\w+/scoreboard)"', home)
+            links = re.findall(r'href="(/(?:matches|leagues)/\w+)"', home)
 
-            assert len(links) == 16
-            assert b'"finished"' in server.open(links[0], Authorization="").read()
+            assert len(links) == 10
+            assert b"Ranks over the season" in server.open(links[0], Authorization="").read()
+            demo = server.api(links[0])["club"]
+            assert len(server.api(f"/matches?club={demo}")["matches"]) == 16
             assert server.api("/matches")["matches"] == []
 
 
