@@ -11,13 +11,13 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from events.league.book import Book, League
 from events.league.membership import Membership
-from events.league.outcomes import Finish, Outcome, on_the_clock
+from events.league.outcomes import Finish, Outcome
+from events.league.reports import outcome_of, when_played
 from events.match.report import Report, Status
 from events.store.matches import not_withdrawn
-from events.store.stamps import as_datetime
 from events.store.tables import matches
-from projections.placings import PLACINGS, placings
-from projections.scoreboards import SCOREBOARDS, scoreboards
+from projections.placings import placings
+from projections.scoreboards import scoreboards
 
 _MATCH = (matches.c.id, matches.c.position, matches.c.game, matches.c.recorded)
 _BOARD = (scoreboards.c.played, scoreboards.c.lowest_wins, scoreboards.c.needs_referee)
@@ -47,13 +47,9 @@ def finished(
 
 def if_it_were(connection: Connection, book: Book, match_id: str, report: Report) -> list[Logged]:
     """The match as this report has it. Empty unless it is finished."""
-    if report.status is not Status.FINISHED:
-        return []
     match = connection.execute(select(*_MATCH).where(matches.c.id == match_id)).one()
-    [board] = SCOREBOARDS.rows(report)
-    head = (*match, *(board[column.name] for column in _BOARD))
-    rows = ((*head, *(seat[column.name] for column in _SEAT)) for seat in PLACINGS.rows(report))
-    return list(_logged(book, rows))
+    outcome = outcome_of(book, match_id, match.recorded, report)
+    return [Logged(outcome, match.position)] if outcome else []
 
 
 def _logged(book: Book, rows: Iterable[Sequence[Any]]) -> Iterator[Logged]:
@@ -64,7 +60,7 @@ def _logged(book: Book, rows: Iterable[Sequence[Any]]) -> Iterator[Logged]:
             Finish(book.who_sat(match_id, index, link), place, Decimal(score) if score else None)
             for index, link, place, score in (seat[_HEAD:] for seat in seats)
         ]
-        when = on_the_clock(played or as_datetime(recorded).isoformat(), book.zone)
+        when = when_played(book, played, recorded)
         yield Logged(
             Outcome(match_id, game, when, finishes, lowest_wins, not needs_referee), position
         )

@@ -6,9 +6,11 @@ from contextlib import suppress
 
 from sqlalchemy import Connection, delete, select
 
+from events.formats.leaf import replay
+from events.league.book import Erased
 from events.match.report import Report
 from events.match.rules import RULES_VERSION
-from events.store import clubs, log, matches, tables
+from events.store import books, clubs, log, matches, tables
 from events.store.database import OUTAGES, Database, insert_all
 from projections.bonuses import BONUSES
 from projections.league_runner import LeagueRunner
@@ -114,7 +116,12 @@ class Runner:
         streams = streams_between(club_id, origin, target)
         query = select(tables.matches.c.id).where(tables.matches.c.id.in_(streams))
         with self._database.reading() as connection:
-            return connection.scalars(query).all()
+            touched = set(connection.scalars(query))
+            if connection.scalar(streams.where(tables.events.c.stream_id == club_id).limit(1)):
+                for leaf in books.recorded(connection, club_id):
+                    if isinstance(leaf.event, Erased) and origin < leaf.position <= target:
+                        touched.update(leaf.event.matches)
+        return sorted(touched)
 
     def _project(self, club_id: str, match_ids: Collection[str], origin: int, target: int) -> None:
         computed: dict[str, Rows] = {}
@@ -122,7 +129,7 @@ class Runner:
         with self._database.reading() as connection:
             for match_id, leaves, texts in log.whole_streams(connection, match_ids):
                 with set_aside(match_id, errors):
-                    report = Report(matches.replay(leaves, texts))
+                    report = Report(replay(leaves, texts))
                     computed[match_id] = {p: p.rows(report) for p in self._projections}
         with self._database.writing() as connection:
             BOOKMARK.move(connection, club_id, origin, target)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from flask import g, request
 
 from events.messages import say
-from events.store import leagues, matches
+from events.store import clubs, leagues, matches
 from events.store.errors import Declined, NotAllowed, NotFound
 from events.store.leagues import LeagueRecord
 from events.store.matches import MatchRecord
@@ -165,6 +165,16 @@ def readable_league(league_id: str) -> LeagueRecord:
     if league and (league.published or is_member(league.club_id)):
         return league
     raise _refusal(leagues.no_such_league())
+
+
+def readable_club(club_id: str) -> None:
+    """A club's key and proofs hold only hashes, and are open once it has published anything."""
+    found = visitor()
+    with tablelog().database.reading() as connection:
+        if not ((found and found.club_id == club_id) or clubs.has_published(connection, club_id)):
+            raise _refusal(
+                NotFound(say("There is no such club. Look its id up in one of its matches."))
+            )
 
 
 def _refusal(missing: NotFound) -> Declined:

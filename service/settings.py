@@ -26,6 +26,10 @@ class Settings:
         )
 
     @property
+    def keys(self) -> Path:
+        return self.data / "keys"
+
+    @property
     def database(self) -> URL:
         if self.database_url:
             return make_url(self.database_url)

@@ -9,6 +9,8 @@ from celery import Celery
 from events.store import clubs, log
 from events.store.books import Clerk
 from events.store.database import Database
+from events.store.keys import Keys
+from events.store.notary import Notary
 from events.store.scribe import Scribe
 from migrations import migrate
 from projections.positions import Bookmark
@@ -29,6 +31,7 @@ class Tablelog:
     scribe: Scribe
     clerk: Clerk
     runner: Runner
+    notary: Notary
     celery: Celery
     nudger: Nudger
     changes: Changes
@@ -74,7 +77,8 @@ def wire(settings: Settings) -> Iterator[Tablelog]:
             first_club = clubs.first(connection) or clubs.create(connection, FIRST_CLUB)
         changes = Changes()
         runner = Runner(database, changes.announce)
-        celery = make_celery(settings.broker_url, runner)
+        notary = Notary(database, Keys(settings.keys))
+        celery = make_celery(settings.broker_url, runner, notary)
         nudger = Nudger(celery)
 
         def appended(club_id: str, stream_id: str) -> None:
@@ -83,7 +87,7 @@ def wire(settings: Settings) -> Iterator[Tablelog]:
 
         scribe, clerk = Scribe(database, appended), Clerk(database, appended)
         yield Tablelog(
-            settings, database, scribe, clerk, runner, celery, nudger, changes, first_club
+            settings, database, scribe, clerk, runner, notary, celery, nudger, changes, first_club
         )
     finally:
         database.close()

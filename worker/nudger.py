@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from itertools import starmap
 
 from celery import Celery
 
@@ -18,14 +19,14 @@ class Nudger:
 
     def __init__(self, celery: Celery) -> None:
         self._celery = celery
-        self._clubs: set[str] = set()
+        self._due: set[tuple[str, str]] = set()
         self._changed = threading.Condition()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="nudger", daemon=True)
 
-    def nudge(self, club_id: str) -> None:
+    def nudge(self, club_id: str, task: str = CATCH_UP) -> None:
         with self._changed:
-            self._clubs.add(club_id)
+            self._due.add((task, club_id))
             self._changed.notify()
 
     def start(self) -> None:
@@ -40,15 +41,15 @@ class Nudger:
     def _run(self) -> None:
         while not self._stopping.is_set():
             with self._changed:
-                self._changed.wait_for(lambda: self._clubs or self._stopping.is_set())
-                clubs, self._clubs = self._clubs, set()
-            sent = all(map(self._send, clubs))
+                self._changed.wait_for(lambda: self._due or self._stopping.is_set())
+                due, self._due = self._due, set()
+            sent = all(starmap(self._send, due))
             self._stopping.wait(COALESCE_SECONDS if sent else 1)
 
-    def _send(self, club_id: str) -> bool:
+    def _send(self, task: str, club_id: str) -> bool:
         """A broker that is away fails nothing: the next sweep does the work."""
         try:
-            self._celery.send_task(CATCH_UP, [club_id], ignore_result=True)
+            self._celery.send_task(task, [club_id], ignore_result=True)
         except Exception as error:
             logger.warning("The broker did not take a nudge (%s)", type(error).__name__)
             return False

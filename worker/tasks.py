@@ -8,9 +8,11 @@ from uuid import uuid4
 
 from celery import Celery
 
+from events.store.notary import Notary
 from projections.runner import Runner
 
 CATCH_UP = "tablelog.catch_up"
+SIGN = "tablelog.sign"
 SWEEP = "tablelog.sweep"
 
 # The default of one poll a second would be the scoreboard's delay.
@@ -19,7 +21,7 @@ _MEMORY = {"polling_interval": 0.05}
 _REDIS = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25, "max_retries": 0}
 
 
-def make_celery(broker_url: str | None, runner: Runner) -> Celery:
+def make_celery(broker_url: str | None, runner: Runner, notary: Notary) -> Celery:
     """Without a broker, the queue is in this process's memory."""
     app = Celery("tablelog", set_as_current=False, fixups=[])
     app.conf.update(
@@ -44,5 +46,11 @@ def make_celery(broker_url: str | None, runner: Runner) -> Celery:
     @app.task(name=SWEEP, shared=False)
     def sweep(retry_failures: bool = False) -> None:
         runner.sweep(retry_failures)
+        notary.sweep()
+
+    # A checkpoint costs two writes to disk, so it waits for the sweep unless a request wants one.
+    @app.task(name=SIGN, shared=False)
+    def sign(club_id: str) -> None:
+        notary.try_to_sign(club_id)
 
     return app

@@ -4,7 +4,7 @@ The bytes are RFC 8785 canonical JSON. Sorted msgspec output is that, provided t
 and numbers stay whole and below 2^53, which is why scores are stored as text.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -16,6 +16,7 @@ from events.formats.types import Values, any_event
 from events.games import game_called
 from events.league.book import ClubEvent
 from events.match.game import Game
+from events.match.match import Match
 from events.match.play import Event
 from events.match.roster import Entrant, Named, Player, Roster, Seat
 from events.match.rules import RULES_VERSION
@@ -133,6 +134,11 @@ class LeafReader:
         )
         self.read: Callable[[bytes], Leaf[Event]]
         self.read = msgspec.json.Decoder(_leaf_of(self.game), dec_hook=hook).decode
+
+
+def replay(leaves: Sequence[bytes], texts: Mapping[str, str]) -> Match:
+    reader = LeafReader(leaves[0], texts)
+    return Match(reader.game, reader.roster, [reader.read(leaf).event for leaf in leaves])
 
 
 def _players(entries: list[_Entry], texts: Mapping[str, str]) -> Iterable[Player]:

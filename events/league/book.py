@@ -88,6 +88,24 @@ class Withdrawn(Part, tag="withdrawal"):
     id: str
 
 
+class Erased(Part, tag="erasure"):
+    """A player's personal text was erased. These matches held some of it."""
+
+    player: str
+    matches: tuple[str, ...] = ()
+
+
+class Epoch(Part, tag="epoch"):
+    """The club was restored or moved. Its checkpoints have a new origin from here on."""
+
+    origin: str
+    reason: str
+    continues: str
+    """The old head, as the text of a checkpoint."""
+    abandons: str | None = None
+    """A later checkpoint of the old origin, whose last events the restore left behind."""
+
+
 ClubEvent = (
     ZoneSet
     | LeagueSet
@@ -99,6 +117,8 @@ ClubEvent = (
     | Relinked
     | Imported
     | Withdrawn
+    | Erased
+    | Epoch
 )
 
 
@@ -129,6 +149,8 @@ class Book:
         self.relinked: dict[tuple[str, int], str] = {}
         self.imports: dict[str, Imported] = {}
         self.withdrawn: set[str] = set()
+        self.erased: set[str] = set()
+        self.epochs: list[Epoch] = []
         for event in events:
             self.evolve(event)
 
@@ -154,6 +176,10 @@ class Book:
                 self.imports[event.id] = event
             case Withdrawn():
                 self.withdrawn.add(event.id)
+            case Erased():
+                self.erased.add(event.player)
+            case Epoch():
+                self.epochs.append(event)
 
     def person(self, player: str) -> str:
         """The record that stands for this one, after every merge."""

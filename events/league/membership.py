@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from events.league.book import Book, Imported, League
-from events.league.outcomes import Outcome
+from events.league.outcomes import UNNAMED_GAME, Outcome
 
 
 class Membership:
@@ -30,6 +30,9 @@ class Membership:
             return False
         if outcome.match in self._league.chosen:
             return self._league.chosen[outcome.match]
+        games = self._league.settings.games
+        if games and source and source.league and outcome.game == UNNAMED_GAME:
+            outcome = outcome._replace(game=games[0])  # The league that it is for says which.
         return self.is_offered(outcome.match, position) and self._league.covers(outcome)
 
     def is_offered(self, match: str, position: int) -> bool:

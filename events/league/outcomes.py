@@ -5,6 +5,9 @@ from datetime import UTC, datetime, tzinfo
 from decimal import Decimal
 from typing import NamedTuple
 
+UNNAMED_GAME = "Unnamed game"
+"""The game of a match from a file that does not say."""
+
 
 class Finish(NamedTuple):
     player: str | None

@@ -35,7 +35,7 @@ class Points(str):
 
     @classmethod
     def read(cls, raw: object) -> Self:
-        text = re.sub(r"\s", "", _as_text(raw)).lower()
+        text = re.sub(r"\s", "", re.sub(r"(?<=\d)\s+(?=-?\d)", ",", _as_text(raw))).lower()
         if text != LINEAR:
             lists = [_LIST.fullmatch(part) for part in text.split(";")]
             if not all(lists):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, insert, select, update
 
 from events.store.stamps import new_id, now
-from events.store.tables import clubs
+from events.store.tables import clubs, leagues, matches
 
 _SELECT = select(clubs.c.id, clubs.c.name, clubs.c.demo)
 
@@ -36,6 +36,13 @@ def first(connection: Connection, demo: bool = False) -> Club | None:
 
 def get(connection: Connection, club_id: str) -> Club:
     return Club(*connection.execute(_SELECT.where(clubs.c.id == club_id)).one())
+
+
+def has_published(connection: Connection, club_id: str) -> bool:
+    queries = (
+        select(t.c.id).filter_by(club_id=club_id, published=True) for t in (leagues, matches)
+    )
+    return any(connection.scalar(query.limit(1)) for query in queries)
 
 
 def rename(connection: Connection, club_id: str, name: str) -> None:

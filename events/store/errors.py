@@ -23,6 +23,10 @@ class Conflict(Declined):
     """The request disagrees with what is stored."""
 
 
+class Unavailable(Declined):
+    """The same request may succeed in a moment."""
+
+
 class AgainstTheRules(Exception):
     def __init__(self, line: int, *findings: Finding) -> None:
         super().__init__(str(findings[0].message))

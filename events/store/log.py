@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, String, bindparam, func, select, update
 
 from events.formats.leaf import FORMAT, LeafWriter, canonical, leaf_hash, text_hash
+from events.ledger.notes import Mark
 from events.match.play import Part
 from events.store.database import insert_all
 from events.store.roles import Role
@@ -18,6 +19,10 @@ from events.store.tables import clubs, events, texts
 
 _STREAM = events.c.stream_id == bindparam("stream")
 _LENGTH = select(func.coalesce(func.max(events.c.number), 0)).where(_STREAM)
+_LAST_OWN = select(events.c.leaf_hash).where(events.c.stream_id == bindparam("club"))
+_STATE = select(
+    _LENGTH.scalar_subquery(), _LAST_OWN.order_by(events.c.number.desc()).limit(1).scalar_subquery()
+)
 _LEAVES = (
     select(events.c.leaf)
     .where(_STREAM, events.c.number.between(bindparam("first"), bindparam("last")))
@@ -56,7 +61,7 @@ class Grown(Exception):
 class Entries:
     """Events on their way into one stream, with the personal texts that stay outside the log."""
 
-    __slots__ = ("after", "kind", "leaves", "position", "stream_id", "texts")
+    __slots__ = ("after", "kind", "leaves", "position", "receipt", "stream_id", "texts")
 
     def __init__(self, stream_id: str, after: int, kind: str = "match") -> None:
         self.stream_id = stream_id
@@ -66,6 +71,8 @@ class Entries:
         self.texts: list[dict[str, Any]] = []
         self.position = 0
         """Where the first of them went, once they are appended."""
+        self.receipt = Mark(0, b"")
+        """The position and leaf hash of the last."""
 
     @property
     def writer(self) -> LeafWriter:
@@ -111,7 +118,8 @@ def _rows(entries: Entries, stamp: Mapping[str, Any]) -> Iterator[dict[str, Any]
     for step, fields in enumerate(entries.leaves):
         place = {"position": entries.position + step, "number": entries.after + step + 1}
         leaf = canonical({**fields, **stamp, **place})
-        yield {**owners, **place, "leaf": leaf, "leaf_hash": leaf_hash(leaf)}
+        yield {**owners, **place, "leaf": leaf, "leaf_hash": (digest := leaf_hash(leaf))}
+    entries.receipt = Mark(place["position"], digest)
 
 
 def _advance(connection: Connection, club_id: str, count: int) -> int:
@@ -135,6 +143,17 @@ def head(connection: Connection, club_id: str) -> int:
 def length(connection: Connection, stream_id: str) -> int:
     count: int = connection.execute(_LENGTH, {"stream": stream_id}).scalar_one()
     return count
+
+
+def receipt(connection: Connection, stream_id: str, number: int) -> Mark:
+    query = select(events.c.position, events.c.leaf_hash).where(_STREAM, events.c.number == number)
+    return Mark(*connection.execute(query, {"stream": stream_id}).one())
+
+
+def state(connection: Connection, club_id: str, match_id: str) -> tuple[int, bytes | None]:
+    """The match's length, and the club's own last event, which an erasure or a restore changes."""
+    length, mark = connection.execute(_STATE, {"stream": match_id, "club": club_id}).one()
+    return length, mark
 
 
 def leaves(

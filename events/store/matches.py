@@ -1,11 +1,11 @@
 """Stored matches."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, select, true, update
 
-from events.formats.leaf import Leaf, LeafReader
+from events.formats.leaf import Leaf, LeafReader, replay
 from events.formats.logs import Log
 from events.games import game_key
 from events.league.book import Book
@@ -97,11 +97,6 @@ def load(connection: Connection, match_id: str, at: int | None = None) -> Match:
     """The match after `at` events, or after all."""
     leaves = log.leaves(connection, match_id, last=at)
     return replay(leaves, log.texts_of(connection, match_id))
-
-
-def replay(leaves: Sequence[bytes], texts: Mapping[str, str]) -> Match:
-    reader = LeafReader(leaves[0], texts)
-    return Match(reader.game, reader.roster, [reader.read(leaf).event for leaf in leaves])
 
 
 def recorded(

@@ -18,6 +18,8 @@ class OpenMatch:
     def __init__(self, club_id: str, match: Match) -> None:
         self.club_id = club_id
         self.match = match
+        self.club_mark: bytes | None = None
+        """See `log.state`."""
         self.numbers: dict[str, int] = {e.id: n for n, e in enumerate(match.events, 1) if e.id}
         self._quota = Quota(match.events)
 

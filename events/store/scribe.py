@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from events.formats.lines import BadLine, Line, MalformedLog
 from events.formats.logs import Log, misplaced_start, read_events, read_lines
+from events.ledger.notes import Mark
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Event, Start
@@ -28,6 +29,8 @@ class Appended:
     events: int
     """How many the match now has."""
     new: int
+    receipt: Mark
+    """For the last of the events that were sent."""
 
 
 class Scribe:
@@ -54,7 +57,7 @@ class Scribe:
                 match_id = _begun_before(connection, recorder, sent)
                 new_match = None if match_id else _write_match(connection, recorder, sent, judged)
             if new_match:
-                return self._stored(new_match, match, len(match))
+                return self._stored(new_match.id, match, len(match), new_match.entries.receipt)
         assert match_id
         return self.append(recorder, match_id, lines, accept_irregular, resent=sent)
 
@@ -74,19 +77,24 @@ class Scribe:
                     _require_same_start(match.match, resent)
                 sent = read_events(match.reader, lines)
                 _require_role(recorder, sent)
-                fresh = _not_yet_stored(match, sent, lines, expect)
+                stored = _already_stored(match, sent, lines, expect)
+                fresh = slice(len(stored), None)
                 self._require_unconfirmed(recorder, match_id, match, sent[fresh])
                 entries = Entries(match_id, len(match))
                 numbers = [number for number, _ in lines[fresh]]
                 judged = judge(match, sent[fresh], numbers, accept_irregular)
                 entries.add(judged)
+                if not judged:
+                    with self._database.reading() as connection:
+                        return self._stored(
+                            match_id, match, 0, log.receipt(connection, match_id, stored[-1])
+                        )
                 try:
-                    if judged:
-                        with self._database.writing() as connection:
-                            log.append(connection, recorder, entries)
+                    with self._database.writing() as connection:
+                        log.append(connection, recorder, entries)
                 except Grown:
                     continue  # Another process got there first. Judge again, after its events.
-                return self._stored(match_id, match, len(judged))
+                return self._stored(match_id, match, len(judged), entries.receipt)
 
     def _require_unconfirmed(
         self, recorder: Recorder, match_id: str, match: OpenMatch, events: Sequence[Event]
@@ -103,16 +111,18 @@ class Scribe:
     def _up_to_date(self, recorder: Recorder, match_id: str) -> OpenMatch:
         match = self._open.take(match_id)
         with self._database.reading() as connection:
-            if match is None or len(match) != log.length(connection, match_id):
+            length, club_mark = log.state(connection, recorder.club_id, match_id)
+            if match is None or (len(match), match.club_mark) != (length, club_mark):
                 if not (record := matches.find(connection, match_id)):
                     raise matches.no_such_match()
                 match = OpenMatch(record.club_id, matches.load(connection, match_id))
+                match.club_mark = club_mark
         if match.club_id != recorder.club_id:
             raise matches.no_such_match()
         return match
 
-    def _stored(self, match_id: str, match: OpenMatch, new: int) -> Appended:
-        appended = Appended(match_id, len(match), new)
+    def _stored(self, match_id: str, match: OpenMatch, new: int, receipt: Mark) -> Appended:
+        appended = Appended(match_id, len(match), new, receipt)
         self._open.put(match_id, match)
         if new:
             self._announce(match.club_id, match_id)
@@ -121,7 +131,7 @@ class Scribe:
 
 def _write_match(
     connection: Connection, recorder: Recorder, sent: Log, judged: Sequence[Event]
-) -> str:
+) -> matches.NewMatch:
     try:
         book = books.read(connection, recorder.club_id)
         players.link(connection, book, recorder.club_id, sent.roster.players)
@@ -129,7 +139,7 @@ def _write_match(
         raise MalformedLog(BadLine(sent.lines[0], error)) from None
     new = matches.NewMatch(sent, judged)
     matches.write(connection, recorder, [new])
-    return new.id
+    return new
 
 
 def _begun_before(connection: Connection, recorder: Recorder, sent: Log) -> str | None:
@@ -148,9 +158,9 @@ def _require_role(recorder: Recorder, events: Sequence[Event]) -> None:
         raise NotAllowed(say("Only a referee may send a ruling. Use a referee's token."))
 
 
-def _not_yet_stored(
+def _already_stored(
     match: OpenMatch, sent: Sequence[Event], lines: Sequence[Line], expect: int | None
-) -> slice:
+) -> list[int]:
     if isinstance(sent[0], Start) and match.numbers.get(sent[0].id or "") != 1:
         raise MalformedLog(BadLine(lines[0][0], misplaced_start()))
     stored = retries.already_stored(match.match, match.numbers, sent)
@@ -166,7 +176,7 @@ def _not_yet_stored(
             ),
             events=count,
         )
-    return slice(len(stored), None)
+    return stored
 
 
 def judge_log(club_id: str, sent: Log, accept_irregular: bool) -> tuple[OpenMatch, list[Event]]:

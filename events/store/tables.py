@@ -129,3 +129,20 @@ catalogue = Table(
     Column("name", String, primary_key=True),
     Column("face", JSON, nullable=False),
 )
+
+tree_nodes = Table(
+    "tree_nodes",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id"), primary_key=True),
+    Column("position", BigInteger, primary_key=True),
+    Column("hashes", LargeBinary, nullable=False),
+)
+
+checkpoints = Table(
+    "checkpoints",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id"), primary_key=True),
+    Column("size", BigInteger, primary_key=True),
+    Column("note", String, nullable=False),
+    Column("public_key", LargeBinary, nullable=False),
+)

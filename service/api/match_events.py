@@ -13,10 +13,11 @@ from events.formats.lines import split
 from events.match import limits
 from events.store import matches
 from events.store.roles import Role
+from events.store.scribe import Appended
 from events.store.stamps import as_datetime
 from service import access, tokens
 from service.api.blueprint import Blueprint
-from service.api.schemas import IrregularQuery, OpenSchema, events_body, whole
+from service.api.schemas import AppendedSchema, IrregularQuery, OpenSchema, events_body, whole
 from service.context import tablelog
 
 routes = Blueprint("events", "Appending a match's events, and reading them back")
@@ -24,10 +25,6 @@ routes = Blueprint("events", "Appending a match's events, and reading them back"
 
 class AppendQuery(IrregularQuery):
     expect = whole(about="Append only if the match has exactly this many events")
-
-
-class AppendedSchema(Schema):
-    events = fields.Integer(required=True, metadata={"description": "The new count"})
 
 
 class EventsQuery(Schema):
@@ -63,12 +60,12 @@ class RecordedEventsSchema(Schema):
 @routes.doc(requestBody=events_body("Event"))
 def append_events(
     match_id: str, irregular: str | None = None, expect: int | None = None
-) -> tuple[dict[str, Any], int]:
+) -> tuple[Appended, int]:
     """Append one event or several: all, or none"""
     recorder = access.holder().recorder
     lines = split(request.get_data())
     stored = tablelog().scribe.append(recorder, match_id, lines, bool(irregular), expect)
-    return {"events": stored.events}, 201 if stored.new else 200
+    return stored, 201 if stored.new else 200
 
 
 @routes.route("/matches/<match_id>/events")

@@ -11,19 +11,31 @@ from events.formats.lines import split
 from events.match.report import Status
 from events.store import identities, log, matches
 from events.store.roles import Role
+from events.store.scribe import Appended
 from projections import match_list
 from projections.match_list import MatchFilter
 from service import access
 from service.api.blueprint import Blueprint, next_page
-from service.api.schemas import IrregularQuery, NameField, day, events_body, one_of, whole
+from service.api.schemas import (
+    AppendedSchema,
+    IrregularQuery,
+    NameField,
+    day,
+    events_body,
+    one_of,
+    whole,
+)
 from service.context import tablelog
 
 routes = Blueprint("matches", "Starting, finding and publishing matches")
 
 
-class StartedSchema(Schema):
-    id = fields.String(required=True)
-    events = fields.Integer(required=True)
+class MatchIdSchema(Schema):
+    id = fields.String(required=True, attribute="match_id")
+
+
+class StartedSchema(AppendedSchema, MatchIdSchema):
+    """The id comes first, where a shell script can cut it out."""
 
 
 class MatchPlayerSchema(Schema):
@@ -83,12 +95,12 @@ class PublishSchema(Schema):
 @routes.response(201, StartedSchema)
 @routes.alt_response(200, schema=StartedSchema, description="Already stored", success=True)
 @routes.doc(requestBody=events_body("Start"))
-def start_match(irregular: str | None = None) -> tuple[dict[str, Any], int, dict[str, str]]:
+def start_match(irregular: str | None = None) -> tuple[Appended, int, dict[str, str]]:
     """Start a match, or import a whole log"""
     recorder = access.holder().recorder
     stored = tablelog().scribe.start(recorder, split(request.get_data()), bool(irregular))
     location = {"Location": url_for(".get_match", match_id=stored.match_id)}
-    return {"id": stored.match_id, "events": stored.events}, 201 if stored.new else 200, location
+    return stored, 201 if stored.new else 200, location
 
 
 @routes.route("/matches")

@@ -18,6 +18,7 @@ from service import access
 from service.api.blueprint import Blueprint, next_page
 from service.api.schemas import NameField, OpenSchema, list_of, whole
 from service.context import tablelog
+from service.upkeep.erasing import erase_player
 
 routes = Blueprint("players", "A club's players")
 
@@ -132,6 +133,14 @@ def change_player(
         if aliases is not None:
             players.set_aliases(desk.connection, player, aliases)
         return _player(desk, player_id)
+
+
+@routes.route("/players/<player_id>", methods=["DELETE"])
+@routes.needs(Role.ORGANISER)
+@routes.response(204)
+def erase(player_id: str) -> None:
+    """Erase a player's name, aliases and texts, for good. Their results stay, without a name"""
+    erase_player(tablelog(), access.holder().recorder, player_id)
 
 
 @routes.route("/players/<player_id>/merge", methods=["PUT"])

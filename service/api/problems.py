@@ -15,16 +15,24 @@ from events.match.errors import Malformed, PastLimit
 from events.match.rules import Kind
 from events.messages import say
 from events.store.database import OUTAGES
-from events.store.errors import AgainstTheRules, Conflict, Declined, NotAllowed, NotFound
+from events.store.errors import (
+    AgainstTheRules,
+    Conflict,
+    Declined,
+    NotAllowed,
+    NotFound,
+    Unavailable,
+)
 from service.access import NeedsToken
 from service.files.model import BadFile
-from service.language import translate
+from service.language import translate, word
+from service.vocabulary import WORDS
 
 logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 
-_DECLINED = {NeedsToken: 401, NotAllowed: 403, NotFound: 404, Conflict: 409}
+_DECLINED = {NeedsToken: 401, NotAllowed: 403, NotFound: 404, Conflict: 409, Unavailable: 503}
 _PLAIN_WORDS = {
     404: say("There is nothing at this address. Check it, or begin again at the front page."),
     413: say("The request is over the limit of 8 MiB, or of 32 MiB for an import."),
@@ -108,7 +116,7 @@ def _malformed_log(refusal: MalformedLog) -> Response:
     errors = [bad.as_json() | {"message": translate(bad.message)} for bad in refusal.errors]
     first = (past_limit or refusal.errors)[0]
     # A page's form has no lines.
-    on_a_page = "X-CSRF-Token" in request.headers and first.error.field
+    on_a_page = not request.path.startswith("/api/") and request.endpoint != "replay.audit"
     detail = _about(first.error) if on_a_page else translate(first.message)
     return problem(413 if past_limit else 422, detail, errors=errors)
 
@@ -119,7 +127,11 @@ def _malformed(error: Malformed) -> Response:
 
 
 def _about(error: Malformed) -> str:
-    return ": ".join(filter(None, (error.field, translate(error.cause))))
+    field = error.field
+    if field and not request.path.startswith("/api/"):
+        # A page names a field as its form does, or not at all.
+        field = word(last) if (last := field.rpartition(".")[2]) in WORDS else None
+    return ": ".join(filter(None, (field, translate(error.cause))))
 
 
 def _bad_file(refusal: BadFile) -> Response:

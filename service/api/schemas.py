@@ -6,6 +6,7 @@ from typing import Any
 from marshmallow import INCLUDE, Schema, fields, post_dump
 from marshmallow.validate import OneOf, Range
 
+from events.ledger.notes import encode
 from events.match.errors import Malformed
 from events.match.values import Name, read_name
 
@@ -76,6 +77,16 @@ class OpenSchema(Schema):
 class IrregularQuery(Schema):
     irregular = one_of(
         ["accept"], metadata={"description": 'Treat every event as carrying "irregular": true'}
+    )
+
+
+class AppendedSchema(Schema):
+    """With a receipt for the last event that was sent."""
+
+    events = fields.Integer(required=True, metadata={"description": "The new count"})
+    position = fields.Integer(required=True, attribute="receipt.number")
+    leaf_hash = fields.Function(
+        lambda stored: encode(stored.receipt.hash), metadata={"type": "string"}
     )
 
 

@@ -3,24 +3,30 @@
 import gc
 import io
 import sys
-from importlib import import_module
+from pkgutil import resolve_name
 
 import click
 
 # Each is imported only when it runs: `audit` must not wait for Flask, Celery and SQLAlchemy.
-_COMMANDS = (
-    "audit",
-    "standings",
-    "import",
-    "export",
-    "serve",
-    "token",
-    "invite",
-    "worker",
-    "rebuild",
-    "simulate",
-)
-_MODULES = {"import": "import_"}
+_COMMANDS = {
+    "audit": "audit:command",
+    "standings": "standings:command",
+    "verify": "verify:command",
+    "serve": "serve:command",
+    "worker": "worker:command",
+    "token": "token:command",
+    "invite": "invite:command",
+    "import": "import_:command",
+    "export": "export:command",
+    "rebuild": "rebuild:command",
+    "check": "upkeep:check",
+    "erase": "upkeep:erase",
+    "backup": "upkeep:backup",
+    "restore": "upkeep:restore",
+    "export-club": "upkeep:export_club",
+    "import-club": "upkeep:import_club",
+    "simulate": "simulate:command",
+}
 
 
 class _Commands(click.Group):
@@ -30,9 +36,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = import_module(
-            f"{__name__}.{_MODULES.get(cmd_name, cmd_name)}"
-        ).command
+        command: click.Command = resolve_name(f"{__name__}.{_COMMANDS[cmd_name]}")
         return command
 
 

@@ -11,7 +11,7 @@ from projections.standings import Form
 from service import league_views
 from service.cli import standings_text
 from service.cli.file_options import NAME
-from service.cli.installation import data_option, installation
+from service.cli.installation import club_option, data_option, installation
 from service.cli.terminal import printable
 from service.files.exports import MEDIA_TYPES, standings_export
 
@@ -20,11 +20,18 @@ from service.files.exports import MEDIA_TYPES, standings_export
 @click.argument("league", type=NAME)
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
 @data_option
+@club_option
 @click.option("--results", is_flag=True, help="Every match's results, and not the standings.")
 @click.option("--official", is_flag=True, help="Leave out matches that wait for a referee.")
 @click.option("--date", type=click.DateTime(["%Y-%m-%d"]), help="The standings on that day.")
 def command(
-    league: str, file: Path | None, data: Path, results: bool, official: bool, date: datetime | None
+    league: str,
+    file: Path | None,
+    data: Path,
+    club: str | None,
+    results: bool,
+    official: bool,
+    date: datetime | None,
 ) -> None:
     """Write a league's standings or results to a .csv, .xlsx or .json FILE, or show them."""
     kind = file.suffix.lower().lstrip(".") if file else "csv"
@@ -33,7 +40,7 @@ def command(
     if results and date:
         raise click.UsageError("--date is for standings. Results are exported whole.")
     form = Form.OFFICIAL if official else Form.PROVISIONAL
-    with installation(data, must_exist=True) as tablelog:
+    with installation(data, must_exist=True, club=club) as tablelog:
         club_id = tablelog.first_club.id
         tablelog.runner.catch_up(club_id)
         with tablelog.database.reading() as connection:

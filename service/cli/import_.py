@@ -16,7 +16,7 @@ from service import league_views
 from service.cli import standings_text
 from service.cli.file_options import NAME, Checked, file_options, tell_problems
 from service.cli.inputs import read_file
-from service.cli.installation import at_the_console, data_option, installation
+from service.cli.installation import at_the_console, club_option, data_option, installation
 from service.cli.scoring_options import scoring_options, take_scoring
 from service.cli.terminal import Progress, printable
 from service.files import limits
@@ -33,6 +33,7 @@ _MATCHES_SHOWN = 10
 @click.command("import")
 @click.argument("files", nargs=-1)
 @data_option
+@club_option
 @click.option("--league", type=NAME, help="The league that it is for. A new name founds one.")
 @click.option("--publish", is_flag=True, help="Let anyone read that league.")
 @click.option("--dry-run", is_flag=True, help="Show what would happen, and store nothing.")
@@ -48,6 +49,7 @@ _MATCHES_SHOWN = 10
 def command(
     files: Sequence[str],
     data: Path,
+    club: str | None,
     league: str | None,
     publish: bool,
     dry_run: bool,
@@ -64,7 +66,7 @@ def command(
         raise click.UsageError("Scoring and --publish are a league's. Name it with --league.")
     if withdraw and (files or dry_run):
         raise click.UsageError("--withdraw goes alone.")
-    with installation(data, must_exist=not files) as tablelog:
+    with installation(data, must_exist=not files, club=club) as tablelog:
         if not files:
             _list_imports(tablelog, withdraw)
             return

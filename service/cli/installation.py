@@ -3,14 +3,18 @@
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import click
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from events.store import clubs
+from events.store.clubs import Club
 from events.store.log import Recorder
 from events.store.roles import Role
 from migrations import NewerSchema
+from service.cli.terminal import printable
 from service.settings import DEFAULT_DATA, Settings
 from service.wiring import Tablelog, wire
 
@@ -25,8 +29,14 @@ data_option = click.option(
 )
 
 
+club_option = click.option("--club", help="A club's id or name. The first club by default.")
+
+
 @contextmanager
-def installation(data: Path, must_exist: bool = False) -> Iterator[Tablelog]:
+def installation(
+    data: Path, must_exist: bool = False, club: str | None = None
+) -> Iterator[Tablelog]:
+    """`club` takes the place of the first club."""
     settings = Settings.from_environment(data)
     if not (settings.database_url or data.exists()):
         if must_exist:
@@ -56,7 +66,16 @@ def installation(data: Path, must_exist: bool = False) -> Iterator[Tablelog]:
                 f"The database {settings.database} cannot be opened "
                 f"({str(error.orig).splitlines()[0]}). Check {fix}."
             ) from None
-        yield tablelog
+        yield replace(tablelog, first_club=_club_called(tablelog, club)) if club else tablelog
+
+
+def _club_called(tablelog: Tablelog, name: str) -> Club:
+    with tablelog.database.reading() as connection:
+        every = clubs.every(connection)
+    if len(found := [club for club in every if name in (club.id, club.name)]) != 1:
+        listed = ", ".join(f"{club.id} ({club.name})" for club in every)
+        raise click.BadParameter(printable(f"Use one of these ids: {listed}."), param_hint="--club")
+    return found[0]
 
 
 def at_the_console(tablelog: Tablelog) -> Recorder:

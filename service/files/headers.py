@@ -33,6 +33,7 @@ _ROLE_OF = {
 _ASIDE = re.compile(
     r"|no|id|index|n|notes?|comments?|remarks?|memo|(grand)?totals?|sum|average|avg|mean"
     r"|duration|minutes|length|time|location|venue|host|(numberof|no|num)?players|playercount|week"
+    r"|(entry)?fees?|prize|pot|attendance|참가비|회비|상금|참석"
     r"|month|year|season|rounds|turns|unnamed\d*|column\d+|번호|비고|메모|합계|총합|평균|장소|시간|인원|주차"
 )
 _TOTAL = re.compile(r"(grand|sub)?totals?|sum|average|mean|합계|총계|총합|소계|평균")

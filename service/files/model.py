@@ -7,13 +7,11 @@ from decimal import Decimal
 from typing import Any, NamedTuple, Self
 
 from events.formats.logs import Log
-from events.league.outcomes import Finish, Outcome, on_the_clock
+from events.league.outcomes import UNNAMED_GAME, Finish, Outcome, on_the_clock
 from events.match.values import fold
 from events.messages import Message, say
 
 Place = Message | str
-
-UNNAMED_GAME = "Unnamed game"
 
 
 @dataclass(frozen=True, slots=True)

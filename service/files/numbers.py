@@ -10,7 +10,21 @@ from events.match.errors import Malformed
 from events.messages import Message, say
 
 _NOT_FINISHED = {"dnf", "dq", "dsq", "dns", "dnq", "ret", "nc", "wd", "기권", "실격", "중도포기"}
-_BLANK = {"", "-", "--", "\u2013", "\u2014", "n/a", "na", "#n/a", "null", "none", "nan", "불참"}
+_BLANK = {
+    "",
+    "-",
+    "--",
+    "\u2013",
+    "\u2014",
+    "n/a",
+    "na",
+    "#n/a",
+    "null",
+    "none",
+    "nan",
+    "불참",
+    "없음",
+}
 _YES = {"1", "1.0", "1,0", "y", "yes", "true", "t", "x", "w", "win", "won", "winner", "*"}
 _YES |= {"o", "v", "✓", "✔", "○", "예", "네", "승", "승리", "우승"}
 _NO = {
@@ -122,6 +136,10 @@ class Scores:
 def looks_like_a_score(text: str) -> bool:
     terms = [term.strip("- ") for term in _bare(text).split("+") if term.strip()]
     return did_not_finish(text) or (bool(terms) and all(map(_marks_that_fit, terms)))
+
+
+def looks_like_a_result(text: str) -> bool:
+    return looks_like_a_score(text) or bool(_PLACE.fullmatch(plain(text)))
 
 
 def _bare(text: str) -> str:

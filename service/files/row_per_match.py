@@ -1,7 +1,9 @@
 """A row for each match, with a column for each place or for each player."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
 
 from events.match.values import fold
 from events.messages import say
@@ -9,8 +11,17 @@ from service.files import headers
 from service.files.dates import looks_like_a_date
 from service.files.grids import Row
 from service.files.model import Entry
-from service.files.numbers import did_not_finish, is_blank, looks_like_a_score
+from service.files.numbers import (
+    did_not_finish,
+    is_blank,
+    looks_like_a_result,
+    looks_like_a_score,
+    read_place,
+)
 from service.files.sheet import Sheet, cell, name_in, names_in
+
+_NAME_AND_SCORE = re.compile(r"(.+?) ?\((-?[1-9][0-9]{1,8})\)")
+"""One digit in brackets is how namesakes are told apart."""
 
 
 def place_columns(header: Sequence[str], roles: dict[str, int]) -> dict[int, int]:
@@ -34,7 +45,10 @@ def read_by_place(sheet: Sheet) -> None:
             if not is_blank(cell(row, index)):
                 score = sheet.read(row, score_of[index], scores.read)
                 names = sheet.read(row, index, names_in) or ()
-                match.entries += (Entry(name, place, score) for name in names)
+                for name in names:
+                    beside = _NAME_AND_SCORE.fullmatch(name)
+                    own = Decimal(beside[2]) if beside else score
+                    match.entries.append(Entry(beside[1] if beside else name, place, own))
 
 
 def _score_column(header: Sequence[str], index: int, place: int) -> int | None:
@@ -81,7 +95,7 @@ def _columns_of_numbers(sheet: Sheet) -> dict[int, str]:
             break  # What stands beyond an empty column is a margin.
         if headers.is_aside(text) or index in sheet.roles.values() or not filled:
             continue
-        if 2 * sum(map(looks_like_a_score, filled[:200])) >= len(filled[:200]):
+        if 2 * sum(map(looks_like_a_result, filled[:200])) >= len(filled[:200]):
             players[index] = text
             gaps |= len(filled) < len(cells)
         else:
@@ -99,12 +113,27 @@ def read_by_player(sheet: Sheet) -> None:
         say("The players' columns are: {names}.", names=list(players.values()))
     )
     scores = sheet.scores_in(players)
+    texts = {text for index in players for text in sheet.column(index) if not is_blank(text)}
+    ordinals = [
+        text for text in texts if looks_like_a_result(text) and not looks_like_a_score(text)
+    ]
+    are_places = sheet.options.order_by == "place" or 2 * len(ordinals) > len(texts)
+    if not (are_places or sheet.options.order_by) and texts <= set(
+        map(str, range(1, len(players) + 1))
+    ):
+        sheet.reading.notices.append(
+            say(
+                "The cells were read as scores, but could be places. "
+                "If so, decide by place: --order-by place."
+            )
+        )
     rows = [row for row in sheet.rows if not all(is_blank(cell(row, index)) for index in players)]
     for row, match in sheet.matches_by_row(rows):
         for index, name in players.items():
             if not is_blank(text := cell(row, index)):
-                score = sheet.read(row, index, scores.read)
-                match.entries.append(Entry(name, score=score, finished=not did_not_finish(text)))
+                place = sheet.read(row, index, read_place) if are_places else None
+                score = None if are_places else sheet.read(row, index, scores.read)
+                match.entries.append(Entry(name, place, score, finished=not did_not_finish(text)))
         _mark_winners(sheet, row, match.entries)
     _drop_totals(sheet, rows)
 

@@ -11,8 +11,8 @@ from service.files import headers, row_per_match, row_per_player
 from service.files.dates import looks_like_a_date
 from service.files.grids import Grid, csv_grid, delimiters, xlsx_grids
 from service.files.model import BadFile, Options, Problem, Reading
-from service.files.numbers import looks_like_a_score
-from service.files.sheet import Sheet
+from service.files.numbers import looks_like_a_result, looks_like_a_score
+from service.files.sheet import Sheet, cell
 
 _HEADER_ROWS = 50
 _NUMBERED = re.compile(r"(game|match|g|#|경기|게임)? ?\d{1,4}([.,]0)? ?(경기|게임|판)?", re.I)
@@ -82,7 +82,7 @@ def _find(grid: Grid, options: Options) -> _Found | None:
     for index, (_, cells) in enumerate(grid.rows[:_HEADER_ROWS]):
         roles = headers.roles_in(cells, options.columns)
         numbers = sum(map(looks_like_a_score, cells))
-        above_the_numbers &= not (last and numbers > 1)
+        above_the_numbers &= not (last and sum(map(looks_like_a_result, cells)) > 1)
         if roles is None:
             continue
         if options.order_by == "score" and "player" in roles:
@@ -91,13 +91,28 @@ def _find(grid: Grid, options: Options) -> _Found | None:
         _tell_match_from_game(sheet)
         if row_per_player.fits(roles) and not options.player_columns:
             return _Found(sheet, row_per_player.read)
-        if row_per_match.place_columns(sheet.header, roles) and not numbers:
+        if (
+            row_per_match.place_columns(sheet.header, roles)
+            and not numbers
+            and not _is_a_match(grid, index)
+        ):
             return _Found(sheet, row_per_match.read_by_place)
         if above_the_numbers and sum(map(bool, cells)) > 1 and not numbers:
             last = last if any(map(looks_like_a_date, cells)) else sheet
     if last and row_per_match.player_columns(last):
         return _Found(last, row_per_match.read_by_player)
     return None
+
+
+def _is_a_match(grid: Grid, index: int) -> bool:
+    """Then `1st, 2nd` is a match under the players' names, and no header."""
+    (_, cells), *below = grid.rows[index : index + 2]
+    places = [column for column, text in enumerate(cells) if headers.place_named(text)]
+    under = [text for row in below for column in places if (text := cell(row, column))]
+    is_the_last_row = index > 0 and not below
+    dated = any(map(looks_like_a_date, cells))
+    return dated or is_the_last_row or (bool(under) and all(map(looks_like_a_result, under)))
+    )
 
 
 def _tell_match_from_game(sheet: Sheet) -> None:
@@ -117,6 +132,6 @@ def _not_recognised(grid: Grid) -> BadFile:
         "No table of results was recognised under these headers: {headers}. Name the columns: "
         "--player-column, --match-column, and --place-column, --score-column or --winner-column. "
         "If each player has a column, list them: --player-columns A,B,C.",
-        headers=[cell[:40] for cell in cells[:20] if cell],
+        headers=[text[:40] for text in cells[:20] if text],
     )
     return BadFile([Problem(grid.where(number), cause, number, option="player_column")])

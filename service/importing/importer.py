@@ -8,6 +8,7 @@ import msgspec
 from events.formats.logs import Log
 from events.games import game_called, other
 from events.league.book import Book, Imported
+from events.league.outcomes import UNNAMED_GAME
 from events.match.play import Detail, GameName, Result
 from events.match.roster import Entrant, Player, Roster
 from events.match.values import Played, Score, fold
@@ -15,7 +16,7 @@ from events.store import books, imports, leagues, players
 from events.store.log import Recorder
 from events.store.matches import NewMatch
 from events.store.scribe import judge_log
-from service.files.model import UNNAMED_GAME, BadFile, FileMatch, Options
+from service.files.model import BadFile, FileMatch, Options
 from service.importing.plan import Plan, Request
 from service.wiring import Tablelog
 

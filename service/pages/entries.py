@@ -1,7 +1,7 @@
 """From one tap on the scoring page to the events that it means."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, takewhile
 
 from events.games.speedy_pickers import offers
 from events.games.speedy_pickers.cards import Auction
@@ -9,6 +9,7 @@ from events.games.speedy_pickers.layout import Layout, Phase
 from events.games.speedy_pickers.tables import MovesTable
 from events.games.speedy_pickers.tiles import Category
 from events.match.errors import Malformed
+from events.match.match import Match
 from events.messages import say
 from service.pages.event_forms import EventForms, Json, words
 from service.pages.forms import Form, whole
@@ -28,7 +29,7 @@ def events_of(form: Form, forms: EventForms) -> list[Json]:
 def _events(form: Form, forms: EventForms) -> list[Json]:
     kind, table = form.get("type"), forms.match.replay.table
     if kind == "undo":
-        return [{"type": "undo", "event": forms.match.log.latest}]
+        return [{"type": "undo", "event": number} for number in _last_entry(forms.match)]
     if kind == "winner":
         return [{"type": "result", "places": {form.get("player", ""): 1}}]
     if isinstance(table, MovesTable):
@@ -41,6 +42,17 @@ def _events(form: Form, forms: EventForms) -> list[Json]:
         field = "tiles_in" if kind == "special" else "tiles"
         form.setlist(field, [*words(form, field), *_drawn(form, layout)])
     return [forms.read(form)]
+
+
+def _last_entry(match: Match) -> list[int]:
+    """“Everyone passes” is several events, whose ids are the tap's and then .0, .1 and so on."""
+    latest = match.log.latest
+    key, dot, _ = (match.events[latest - 1].id or "").rpartition(".")
+    earlier = range(latest - 1, 1, -1)
+    same = takewhile(
+        lambda n: dot and (match.events[n - 1].id or "").startswith(key + dot), earlier
+    )
+    return [latest, *(n for n in same if match.events[n - 1].type == "pass")]
 
 
 def _drawn(form: Form, layout: Layout) -> Iterator[str]:

@@ -15,7 +15,7 @@ from events.store.leagues import LeagueRecord
 from projections import outcomes, player_records
 from projections.projection import Row
 from projections.standings import Form
-from service import access, league_views
+from service import access, league_views, seals
 from service.context import tablelog
 from service.pages.charts import MOST_LINES, Chart, Point
 
@@ -53,12 +53,20 @@ def league(league_id: str) -> str:
         )
     # Beyond this, the arithmetic is on each player's own page.
     inline = sum(row["played"] for row in table["rows"]) <= _MOST_RESULTS
-    return render_template("league.html", chart=chart, days=days, inline=inline, **table)
+    return render_template(
+        "league.html", chart=chart, days=days, inline=inline, seal=_seal(table), **table
+    )
 
 
 @routes.get("/leagues/<league_id>/<any(projector, print):view>")
 def display(league_id: str, view: str) -> str:
-    return render_template("league_display.html", display=view, **_table(league_id))
+    table = _table(league_id)
+    seal = _seal(table) if view == "print" else None
+    return render_template("league_display.html", display=view, seal=seal, **table)
+
+
+def _seal(table: dict[str, Any]) -> seals.Seal | None:
+    return seals.seal(tablelog(), table["record"].club_id) if table["rows"] else None
 
 
 @routes.get("/leagues/<league_id>/players/<player_id>")

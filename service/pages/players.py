@@ -11,6 +11,7 @@ from service import access
 from service.context import tablelog
 from service.pages.event_forms import words
 from service.pages.forms import go_to, submitted, whole
+from service.upkeep.erasing import erase_player
 
 routes = Blueprint("player_pages", __name__)
 
@@ -72,4 +73,11 @@ def change(player_id: str) -> Response:
             players.rename(
                 desk.connection, desk.club_id, player_id, read_name(form.get("name", ""))
             )
+    return go_to(".player", player_id=player_id)
+
+
+@routes.post("/players/<player_id>/erase")
+@access.needs(Role.ORGANISER)
+def erase(player_id: str) -> Response:
+    erase_player(tablelog(), access.holder().recorder, player_id)
     return go_to(".player", player_id=player_id)

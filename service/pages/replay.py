@@ -11,7 +11,7 @@ from events.messages import say
 from events.store import confirmations, matches
 from events.store.roles import Role
 from projections import match_list
-from service import access
+from service import access, seals
 from service.api.match_events import recorded_events
 from service.context import tablelog
 from service.pages.forms import go_to, submitted
@@ -45,6 +45,9 @@ def match(match_id: str) -> str:
         view=view,
         frame=view.frame(request.args.get("at", view.count, type=int)),
         confirmed=confirmed,
+        seal=seals.seal(tablelog(), record.club_id, match_id)
+        if view.match.replay.table.ended
+        else None,
         recorded={event["number"]: event for event in recorded},
     )
 

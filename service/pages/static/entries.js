@@ -15,6 +15,7 @@ export function takeEntries(stamp = () => []) {
     const form = event.target;
     if (!form.dataset.entry) return;
     event.preventDefault();
+    if (form.dataset.entry === "undo" && outbox.takeBack()) return;
     const data = new FormData(form, event.submitter);
     const what = data.get("line") ?? event.submitter.dataset.label ?? event.submitter.textContent.trim();
     const label = [data.get("player"), what].filter(Boolean).join(": ");

@@ -55,8 +55,19 @@ form.addEventListener("keydown", (event) => {
   else if (event.target.name.startsWith("score.")) document.getElementById("save-scores").click();
 });
 
+// An empty score would put its player last, though it is how people write "no cards left".
+form.addEventListener("click", ({ target }) => {
+  const cards = form.elements.game.value === "jungle-speed";
+  const required = target.id === "save-scores";
+  for (const input of document.querySelectorAll("#scores input")) {
+    Object.assign(input, { required, min: cards ? 0 : "", max: cards ? 400 : "", step: cards ? 1 : "any" });
+  }
+});
+
 form.addEventListener("submit", (event) => {
   event.preventDefault();
+  // A match that was refused as it stood is being entered again.
+  if (outbox.state.entries.length === 1 && outbox.state.entries[0].refusal?.status === 422) outbox.takeBack();
   const players = seated.flatMap((one, seat) => [[`name.${seat}`, one.textContent], [`id.${seat}`, one.value]]);
   awaited = outbox.add({
     url: form.getAttribute("action"),

@@ -45,6 +45,13 @@ export class Outbox {
     return id;
   }
 
+  /** Takes back the last entry, if a refusal shows that the server cannot have it. */
+  takeBack() {
+    if (!this.state.entries[0]?.refusal) return false;
+    this.#update((state) => state.entries.pop());
+    return true;
+  }
+
   /** Answers the refusal of the first entry: "insist", "retry" or "discard". */
   answer(act) {
     this.#update((state) => {

@@ -103,6 +103,14 @@ def test_a_league_of_one_game_takes_a_file_as_that_game(club):
     assert "at most 10 players" in upload(club, crowd).json["detail"]
 
 
+def test_choosing_a_leagues_game_keeps_an_import_that_named_none(club, league):
+    upload(club, CLEAN)
+
+    club.organiser.patch(league, {"games": ["Speedy Pickers"]})
+
+    assert brief(standings(club, league)) == TABLE
+
+
 def test_a_match_log_is_imported_with_every_event(club, league):
     log = as_file([*DUEL, event("stop"), ruling(remedies=[{"forfeit": "Ben"}])])
 

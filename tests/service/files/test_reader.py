@@ -211,6 +211,23 @@ def test_names_that_are_also_words_head_their_own_columns():
     assert places("Max,Min,\uff21na,Total\n3,2,1,6") == [{"Max": 1, "Min": 2, "Ana": 3}]
 
 
+@pytest.mark.parametrize(
+    ("data", "flags"),
+    [
+        ("Date,Ana,Ben,Fee\n2026-03-01,1,2,50\n2026-03-08,2,1,50", {"order_by": "place"}),
+        ("Date,Ana,Ben\n2026-03-01,1st,2nd\n2026-03-08,2nd,1st", {}),
+        ("Ana,Ben\n1위,2위\n2위,1위", {}),
+        ("1st,2nd,3rd\nAna (45),Ben (30),없음\nBen (50),Ana (12),-", {}),
+    ],
+)
+def test_places_are_not_taken_for_scores_or_for_names(data, flags):
+    assert places(data, **flags) == [{"Ana": 1, "Ben": 2}, {"Ana": 2, "Ben": 1}]
+
+
+def test_scores_that_could_be_places_are_pointed_out():
+    assert "--order-by place" in str(read("Ana,Ben\n1,2\n2,1").notices[-1])
+
+
 def test_a_row_of_totals_is_no_match():
     assert len(places("date,A,B\n2026-03-05,1,2\n2026-03-06,4,3\n,5,5")) == 2
 

@@ -77,6 +77,17 @@ def test_bad_shorthand_is_explained(club, signed_in, line):
     )
 
 
+def test_one_undo_takes_back_all_of_everyone_passes(club, signed_in):
+    path = club.scorer.record(second_round_with("swap", "stand", "reserve")[:12])
+    scorer, before = signed_in(club.scorer), club.viewer.get(f"{path}/replay").json["table"]
+
+    scorer.post(f"{path}/entries", {"id": "a", "expect": 12, "type": "everyone_passes"})
+    scorer.post(f"{path}/entries", {"id": "b", "expect": 14, "type": "undo"})
+
+    report = club.viewer.get(f"{path}/replay").json
+    assert (report["events"], report["table"]) == (16, before)
+
+
 def test_a_swap_numbers_the_tiles_that_come_in(club, signed_in):
     path = club.scorer.record(second_round_with("swap", "stand", "reserve"))
     swap = {"do": "type=special&player=Ana&card=o1", "tiles_out": "hobby-1", "drawn.hobby": 1}

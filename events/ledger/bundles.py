@@ -1,0 +1,156 @@
+"""An audit bundle: events with their proofs, and what they are claimed to come to."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
+from typing import Any, Literal
+
+import msgspec
+import rfc8785
+
+from events.formats import wire
+from events.formats.leaf import canonical, club_leaf_reader, replay
+from events.formats.reports import write_report
+from events.formats.tables import shown
+from events.league.book import Book
+from events.league.membership import Membership
+from events.league.outcomes import Outcome
+from events.league.reports import outcome_of
+from events.league.standings import standings
+from events.ledger.notes import Signer, encode
+from events.match.report import Report
+
+FORMAT = "tablelog-bundle/1"
+
+Json = dict[str, Any]
+
+
+class Proved(msgspec.Struct, forbid_unknown_fields=True):
+    leaf: Json
+    proof: list[str]
+
+
+class Revealed(msgspec.Struct, forbid_unknown_fields=True):
+    text: str
+    salt: str
+
+
+class Earlier(msgspec.Struct, forbid_unknown_fields=True):
+    size: int
+    root: str
+    proof: list[str]
+
+
+class Bundle(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+    format: Literal["tablelog-bundle/1"]
+    kind: Literal["match", "league"]
+    id: str
+    club: str
+    statement: str
+    rules_version: int
+    result: Json
+    events: dict[str, list[Json]]
+    """Each match's events as people read them, by the match's id."""
+    names: dict[str, str]
+    checkpoint: str
+    key: str
+    leaves: list[Proved]
+    texts: list[Revealed]
+    earlier: list[Earlier]
+    signature: str = ""
+
+    @property
+    def signed_text(self) -> str:
+        """It has two lines, so it can never pass for a checkpoint."""
+        body = msgspec.to_builtins(self)
+        del body["signature"]
+        return f"{FORMAT}\n{encode(sha256(rfc8785.dumps(body)).digest())}\n"
+
+    def signed(self, signer: Signer) -> "Bundle":
+        return msgspec.structs.replace(self, signature=signer.sign(self.signed_text))
+
+    def write(self) -> bytes:
+        """With an event or a leaf on each line."""
+
+        def lines(value: Any, depth: int) -> bytes:
+            if depth and value and isinstance(value, dict):
+                items = (
+                    msgspec.json.encode(k) + b": " + lines(v, depth - 1) for k, v in value.items()
+                )
+                return b"{\n" + b",\n".join(items) + b"\n}"
+            if value and isinstance(value, list):
+                return b"[\n" + b",\n".join(map(msgspec.json.encode, value)) + b"\n]"
+            return msgspec.json.encode(value)
+
+        return lines(msgspec.to_builtins(self), 2) + b"\n"
+
+
+def statement(kind: str, size: int) -> str:
+    what = {
+        "match": "all of this match's events",
+        "league": "all of the club's own events, and every match that counts in this league, whole,",
+    }
+    return f"These are {what[kind]} among the first {size} entries of the club's log."
+
+
+class Replayed:
+    """What a bundle's leaves come to. The server claims it, and `verify` checks it."""
+
+    def __init__(self, leaves: Iterable[Json], texts: Mapping[str, str]) -> None:
+        self.streams: dict[str | None, list[Json]] = {}
+        for leaf in leaves:
+            self.streams.setdefault(leaf.get("match"), []).append(leaf)
+        self.club_events = [
+            club_leaf_reader(texts)(canonical(leaf)).event for leaf in self.streams.pop(None, [])
+        ]
+        self.reports = {
+            str(id): Report(replay(list(map(canonical, stream)), texts))
+            for id, stream in self.streams.items()
+        }
+
+    @property
+    def events(self) -> dict[str, list[Json]]:
+        return {
+            id: list(map(wire.write, report.match.events)) for id, report in self.reports.items()
+        }
+
+    def result(self, kind: str, id: str) -> Json:
+        return _match_result(self.reports[id]) if kind == "match" else self._league_result(id)
+
+    def _league_result(self, league_id: str) -> Json:
+        book = Book(self.club_events)
+        league = book.leagues[league_id]
+        belongs, played = Membership(book, league), []
+        for id, report in self.reports.items():
+            first = self.streams[id][0]
+            outcome = outcome_of(book, id, first["time"], report)
+            if outcome and belongs(outcome, first["position"]):
+                played.append(outcome)
+
+        def table(outcomes: Sequence[Outcome]) -> list[Json]:
+            rows = standings(outcomes, league.settings.scoring, book.adjustments_of(league))
+            return [
+                {"rank": row.rank, "player": row.season.player, "points": shown(row.season.points)}
+                | {"played": len(row.season.results), "wins": row.season.wins}
+                for row in sorted(rows, key=lambda row: (row.rank, row.season.player))
+            ]
+
+        return {
+            "name": str(league.settings.name),
+            "provisional": table(played),
+            "official": table([outcome for outcome in played if outcome.official]),
+        }
+
+
+def _match_result(report: Report) -> Json:
+    """Without the wording, which a later release may improve."""
+    whole = write_report(report)
+    kept = {
+        "scoreboard": ("place", "player", "score"),
+        "findings": ("event", "rule", "kind", "settled"),
+        "disputes": ("dispute", "event", "status"),
+    }
+    parts = {
+        part: [{key: row[key] for key in keys} for row in whole[part]]
+        for part, keys in kept.items()
+    }
+    return {"game": whole["game"], "status": whole["status"], **parts}

@@ -1,0 +1,147 @@
+"""Checks a bundle, with no server. docs/audit.md lists the same steps for other verifiers."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from events.formats import text
+from events.formats.leaf import canonical, leaf_hash, text_hash
+from events.formats.loose import require_no_repeated_key
+from events.league.book import Epoch
+from events.ledger import merkle
+from events.ledger.bundles import Bundle, Earlier, Replayed, statement
+from events.ledger.notes import Checkpoint, Mark, NotProved, Verifier, decode, encode
+from events.match.rules import RULES_VERSION
+
+
+@dataclass(frozen=True, slots=True)
+class Verified:
+    bundle: Bundle
+    verifier: Verifier
+    checkpoint: Checkpoint
+    replayed: Replayed
+
+    @property
+    def epochs(self) -> list[Epoch]:
+        return [event for event in self.replayed.club_events if isinstance(event, Epoch)]
+
+
+def read_bundle(data: bytes) -> Bundle:
+    try:
+        data = text.decode(data).encode()
+        bundle = msgspec.json.decode(data, type=Bundle)
+        # Else it could show a reader one name, and this check another.
+        require_no_repeated_key(data)
+    except (ValueError, RecursionError) as error:
+        raise NotProved(f"This is not a bundle ({error}).") from None
+    return bundle
+
+
+def verify(bundle: Bundle, pinned: str | None = None) -> Verified:
+    """`pinned` is the club's verifier key, or its fingerprint. Raises NotProved."""
+    verifier = Verifier.parse(bundle.key)
+    if pinned is not None:
+        _require_key(verifier, pinned)
+    checkpoint = Checkpoint.parse(verifier.open(bundle.checkpoint))
+    if checkpoint.origin != verifier.name or checkpoint.origin.split("/")[1:2] != [bundle.club]:
+        raise NotProved("The checkpoint is another club's.")
+    try:
+        _require_in_the_log(bundle, checkpoint)
+        if verifier.open(bundle.signature) != bundle.signed_text:
+            raise NotProved("The bundle was changed after the club signed it.")
+        if bundle.statement != statement(bundle.kind, checkpoint.size):
+            raise NotProved("The bundle does not state that it is complete.")
+        texts = {text_hash(decode(one.salt), one.text): one.text for one in bundle.texts}
+        replayed = Replayed((one.leaf for one in bundle.leaves), texts)
+        _require_claims(bundle, replayed)
+    except (
+        LookupError,
+        TypeError,
+        ValueError,
+        ArithmeticError,
+        AssertionError,
+        RecursionError,
+    ) as error:
+        raise NotProved(f"The bundle's events cannot be read ({error!r}).") from None
+    return Verified(bundle, verifier, checkpoint, replayed)
+
+
+def _require_key(verifier: Verifier, pinned: str) -> None:
+    wanted = Verifier.parse(pinned).fingerprint if "+" in pinned else pinned.strip().lower()
+    if wanted.replace("-", "") != verifier.fingerprint.replace("-", ""):
+        raise NotProved(f"The bundle is signed by the key {verifier.fingerprint}, not by {wanted}.")
+
+
+def _require_in_the_log(bundle: Bundle, checkpoint: Checkpoint) -> None:
+    position = 0
+    counts: dict[str | None, int] = {}
+    for one in bundle.leaves:
+        leaf, match = one.leaf, one.leaf.get("match")
+        name = f"Event {leaf['number']} of " + (f"match {match}" if match else "the club's own")
+        proof, digest = list(map(decode, one.proof)), leaf_hash(canonical(leaf))
+        if not merkle.check_inclusion(
+            digest, leaf["position"], checkpoint.size, proof, checkpoint.root
+        ):
+            raise NotProved(f"{name} is not in the signed log: it was altered or added.")
+        # A match's bundle holds only some of the club's own events.
+        numbered = match or bundle.kind == "league"
+        counts[match] = counts.get(match, 0) + 1
+        if leaf["position"] <= position or (numbered and leaf["number"] != counts[match]):
+            raise NotProved(f"{name} is out of place: one was removed, repeated or moved.")
+        if leaf["club"] != bundle.club or (
+            bundle.kind == "match" and match not in (None, bundle.id)
+        ):
+            raise NotProved(f"{name} does not belong to this {bundle.kind}.")
+        position = leaf["position"]
+
+
+def _require_claims(bundle: Bundle, replayed: Replayed) -> None:
+    if replayed.events != bundle.events:
+        raise NotProved("The readable events, names or notes are not those in the signed log.")
+    if replayed.result(bundle.kind, bundle.id) == bundle.result:
+        return
+    if bundle.rules_version != RULES_VERSION:
+        raise NotProved(
+            f"The bundle is intact, but today's rules differ: it was made under version "
+            f"{bundle.rules_version} of the rules, and version {RULES_VERSION} gives another result."
+        )
+    raise NotProved("The events are intact, but they do not give the result that is claimed.")
+
+
+def require_growth(verified: Verified, kept: Mark) -> None:
+    """That the log of an earlier checkpoint or seal is the beginning of this one."""
+    now = verified.checkpoint
+    restored = " The club was restored or moved, as the bundle says." if verified.epochs else ""
+    if kept.number > now.size:
+        raise NotProved(
+            f"The log had {kept.number} entries at the checkpoint that you kept, and has "
+            f"{now.size} here. The bundle is the older of the two, or the log was cut.{restored}"
+        )
+    same_size = Earlier(now.size, encode(now.root), [])
+    offered = (same_size, *verified.bundle.earlier)
+    if not (earlier := next((one for one in offered if one.size == kept.number), None)):
+        raise NotProved(
+            f"The bundle has no proof from size {kept.number}. "
+            f"Download it again with ?since={kept.number} at the end of its address."
+        )
+    root, proof = decode(earlier.root), list(map(decode, earlier.proof))
+    grew = merkle.check_consistency(earlier.size, root, now.size, proof, now.root)
+    if not (grew and root.startswith(kept.hash)):
+        raise NotProved(
+            f"History was rewritten: the first {kept.number} entries have changed.{restored}"
+        )
+
+
+def require_receipt(verified: Verified, receipt: Mark) -> None:
+    leaves = (one.leaf for one in verified.bundle.leaves)
+    leaf = next((leaf for leaf in leaves if leaf["position"] == receipt.number), None)
+    if leaf is None:
+        older = ", or the bundle is older than the receipt" * (
+            receipt.number > verified.checkpoint.size
+        )
+        raise NotProved(
+            f"The receipt {receipt} is for an event that this bundle lacks. "
+            f"It is another match's, or the event was left out{older}."
+        )
+    if not leaf_hash(canonical(leaf)).startswith(receipt.hash):
+        raise NotProved(f"The event at position {receipt.number} is not the one on the receipt.")

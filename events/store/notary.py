@@ -1,0 +1,105 @@
+"""Extends each club's tree and signs its checkpoints."""
+
+import logging
+
+from sqlalchemy import Connection, func, insert, select
+
+from events.league.book import Epoch
+from events.ledger.merkle import Frontier
+from events.ledger.notes import Checkpoint, Signer
+from events.messages import say
+from events.store import books, log, trees
+from events.store.books import OpenBook
+from events.store.database import Database
+from events.store.errors import Conflict
+from events.store.keys import Keys
+from events.store.stamps import new_id
+from events.store.tables import checkpoints, clubs, events
+
+logger = logging.getLogger(__name__)
+
+_STRETCH = 10_000
+
+
+class Notary:
+    def __init__(self, database: Database, keys: Keys) -> None:
+        self._database = database
+        self.keys = keys
+        self._complained: set[str] = set()
+
+    def sweep(self) -> None:
+        signed = select(func.max(checkpoints.c.size)).where(checkpoints.c.club_id == clubs.c.id)
+        behind = select(clubs.c.id).where(clubs.c.head > func.coalesce(signed.scalar_subquery(), 0))
+        with self._database.reading() as connection:
+            club_ids = connection.scalars(behind).all()
+        for club_id in club_ids:
+            self.try_to_sign(club_id)
+
+    def try_to_sign(self, club_id: str) -> None:
+        try:
+            self.sign(club_id)
+        except Conflict as refusal:
+            if club_id not in self._complained:
+                logger.error("Club %s gets no checkpoint. %s", club_id, refusal)
+            self._complained.add(club_id)
+
+    def sign(self, club_id: str) -> None:
+        """Signs the log as far as it reaches. Raises Conflict rather than contradict itself."""
+        while True:
+            with self._database.writing() as connection:
+                log.lock(connection, club_id)
+                size = trees.extend(connection, club_id, _STRETCH)
+                if size < log.head(connection, club_id):
+                    continue
+                signer, last = self.signer(connection, club_id), trees.latest(connection, club_id)
+                if not size or (last and last.checkpoint.size == size):
+                    return
+                root = trees.tree(connection, club_id).root(size)
+                note = signer.sign(Checkpoint(signer.name, size, root).text)
+                # First, so that no checkpoint is ever served that the key does not remember.
+                self.keys.note_signed(signer.name, note)
+                row = {"club_id": club_id, "size": size, "note": note}
+                connection.execute(
+                    insert(checkpoints), row | {"public_key": signer.verifier.public_key}
+                )
+                return
+
+    def signer(self, connection: Connection, club_id: str) -> Signer:
+        """The club's key, provided that the log still begins with all that the key has signed."""
+        origin = trees.origin_of(club_id, books.read(connection, club_id))
+        last, key = trees.latest(connection, club_id), self.keys.find(club_id)
+        witnessed = self.keys.last_signed(origin)
+        if last and (key is None or key.public_key().public_bytes_raw() != last.public_key):
+            raise Conflict(
+                say("The club's signing key is missing. Restore the keys folder from a backup.")
+            )
+        for earlier in filter(None, (witnessed, last and last.checkpoint)):
+            reaches = earlier.size <= trees.size(connection, club_id)
+            if not reaches or trees.tree(connection, club_id).root(earlier.size) != earlier.root:
+                raise Conflict(
+                    say(
+                        "The log no longer begins with what was signed. If an older database was "
+                        "put back on purpose, record that with `tablelog restore --in-place`."
+                    )
+                )
+        return Signer(origin, key or self.keys.create(club_id))
+
+    def begin_epoch(self, desk: OpenBook, reason: str) -> None:
+        """Its origin is new, so no later checkpoint can contradict one of the old origin."""
+        old_origin = trees.origin_of(desk.club_id, desk.book)
+        frontier = Frontier()
+        hashes = (
+            select(events.c.leaf_hash).filter_by(club_id=desk.club_id).order_by(events.c.position)
+        )
+        for leaf in desk.connection.scalars(hashes):
+            frontier.add(leaf)
+        signed = self.keys.last_signed(old_origin)
+        left_behind = signed.text if signed and signed.size > frontier.size else None
+        desk.record(
+            Epoch(
+                origin=f"tablelog/{desk.club_id}/{new_id()}",
+                reason=reason,
+                continues=Checkpoint(old_origin, frontier.size, frontier.root()).text,
+                abandons=left_behind,
+            )
+        )

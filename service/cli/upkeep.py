@@ -1,0 +1,145 @@
+"""The commands that look after an installation."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from events.ledger.notes import NotProved
+from events.store import books, clubs, players
+from events.store.errors import Declined
+from events.store.stamps import as_datetime, now
+from migrations import NewerSchema
+from service.cli.file_options import NAME
+from service.cli.installation import at_the_console, club_option, data_option, installation
+from service.cli.terminal import Progress, printable
+from service.upkeep import backups, moving
+from service.upkeep.archives import BadArchive
+from service.upkeep.checking import check_log, check_projections
+from service.upkeep.erasing import erase_player
+from service.wiring import Tablelog
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("check")
+@data_option
+def check(data: Path) -> None:
+    """Check every hash and checkpoint, and every projection against a fresh replay."""
+    sound = True
+    with installation(data, must_exist=True) as tablelog, tablelog.database.reading() as outer:
+        for club in clubs.every(outer):
+            try:
+                with tablelog.database.snapshot() as connection, Progress("events") as progress:
+                    count = check_log(connection, tablelog.notary.keys, club.id, progress)
+                    behind = check_projections(connection, club.id)
+                verdict = f"{count:,} events are intact, and the projections agree with them."
+                verdict += " Some are still to be projected." * behind
+            except NotProved as fault:
+                sound, verdict = False, f"FAULT. {fault}"
+            click.echo(printable(f"{club.name}: {verdict}"))
+    sys.exit(0 if sound else 1)
+
+
+@click.command("erase")
+@click.argument("player", type=NAME)
+@data_option
+@club_option
+@click.confirmation_option(prompt="This cannot be undone. Erase the player's names and texts?")
+def erase(player: str, data: Path, club: str | None) -> None:
+    """Erase a player's name, aliases and texts. PLAYER is a name or an id."""
+    with installation(data, must_exist=True, club=club) as tablelog, _plainly():
+        recorder = at_the_console(tablelog)
+        with tablelog.database.reading() as connection:
+            book = books.read(connection, recorder.club_id)
+            found = players.meant(connection, book, recorder.club_id, player)
+        erase_player(tablelog, recorder, found.id)
+    click.echo("Erased. Earlier backups and bundles still hold the name.")
+
+
+@click.command("backup")
+@click.argument("file", type=_FILE)
+@data_option
+def backup(file: Path, data: Path) -> None:
+    """Write the database and the signing keys to FILE. The server may keep running."""
+    with installation(data, must_exist=True) as tablelog, _plainly(file):
+        _require_sqlite(tablelog)
+        backups.back_up(tablelog, file)
+    click.echo(f"Wrote {file}. It holds the signing keys, so keep it private.")
+
+
+@click.command("restore")
+@click.argument("file", type=_FILE, required=False)
+@data_option
+@click.option(
+    "--in-place", is_flag=True, help="Record that the database was put back by other means."
+)
+def restore(file: Path | None, data: Path, in_place: bool) -> None:
+    """Put a backup in place of the data. The server may keep running."""
+    if bool(file) == in_place:
+        raise click.UsageError("Name a backup file, or give --in-place.")
+    with installation(data, must_exist=in_place) as tablelog, _plainly(file):
+        if file:
+            _require_sqlite(tablelog)
+            before = data / f"before-restore-{as_datetime(now()):%Y%m%d-%H%M%S-%f}.zip"
+            backups.restore(tablelog, file, before)
+            click.echo(f"The data as it was is in {before}.")
+        else:
+            backups.begin_epochs(tablelog, tablelog.database)
+        _catch_up(tablelog)
+    click.echo(
+        "Restored, as a new epoch. Erase and revoke again whatever you did since the backup."
+    )
+
+
+@click.command("export-club")
+@click.argument("file", type=_FILE)
+@data_option
+@club_option
+def export_club(file: Path, data: Path, club: str | None) -> None:
+    """Write one whole club, with its signing key, to FILE."""
+    with installation(data, must_exist=True, club=club) as tablelog, _plainly(file):
+        moving.export_club(tablelog, tablelog.first_club.id, file)
+    click.echo(f"Wrote {file}. It holds the club's signing key, so keep it private.")
+
+
+@click.command("import-club")
+@click.argument("file", type=_FILE)
+@data_option
+def import_club(file: Path, data: Path) -> None:
+    """Add a club that another installation exported, with its proofs and tokens intact."""
+    with installation(data) as tablelog, _plainly(file):
+        club = moving.import_club(tablelog, file)
+        _catch_up(tablelog)
+    click.echo(printable(f"Imported {club.name} ({club.id}), as a new epoch."))
+
+
+def _catch_up(tablelog: Tablelog) -> None:
+    tablelog.runner.sweep()
+    tablelog.notary.sweep()
+
+
+def _require_sqlite(tablelog: Tablelog) -> None:
+    if not tablelog.database.sqlite:
+        raise click.ClickException(
+            "This is for SQLite. With PostgreSQL, use export-club, or pg_dump and the keys folder."
+        )
+
+
+@contextmanager
+def _plainly(file: Path | None = None) -> Iterator[None]:
+    try:
+        yield
+    except Declined as refusal:
+        choices = [one["id"] for one in refusal.details.get("candidates", ())]  # type: ignore[attr-defined]
+        raise click.ClickException(printable(" ".join([str(refusal), *choices]))) from None
+    except (BadArchive, NotProved) as fault:
+        raise click.ClickException(f"{file} was not used, and nothing changed. {fault}") from None
+    except NewerSchema:
+        raise click.ClickException(f"A later release made {file}. Install that release.") from None
+    except OSError as error:
+        raise click.ClickException(
+            f"{file} cannot be used ({error.strerror}). Check its name."
+        ) from None

@@ -1,0 +1,1 @@
+"""Looking after an installation: checking it, erasing, backing up, and moving a club."""

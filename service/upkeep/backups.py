@@ -1,0 +1,81 @@
+"""Backing up and restoring a SQLite installation, while it runs."""
+
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import URL
+
+from events.store import clubs
+from events.store.books import OpenBook
+from events.store.database import Database
+from events.store.keys import read_key, write_privately
+from events.store.log import Recorder
+from events.store.roles import Role
+from migrations import migrate
+from projections.runner import BOOKMARK, LEAGUES_BOOKMARK
+from service.upkeep.archives import BadArchive, reading_archive, writing_archive
+from service.upkeep.checking import check_log
+from service.wiring import Tablelog
+
+_DATABASE = "tablelog.sqlite3"
+
+
+def _copy(source: str | Path, target: str | Path) -> None:
+    """A plain copy of the file would miss what is still in the journal, and look sound."""
+    with closing(sqlite3.connect(source, 30)) as old, closing(sqlite3.connect(target, 30)) as new:
+        old.backup(new)
+
+
+def back_up(tablelog: Tablelog, file: Path) -> None:
+    with (
+        tempfile.TemporaryDirectory(dir=tablelog.settings.data) as folder,
+        writing_archive(file) as archive,
+    ):
+        _copy(str(tablelog.settings.database.database), copy := Path(folder, _DATABASE))
+        archive.write(copy, _DATABASE)
+        for key in sorted(tablelog.settings.keys.glob("*.pem")):
+            archive.write(key, f"keys/{key.name}")
+
+
+def restore(tablelog: Tablelog, file: Path, before: Path) -> None:
+    """The copy is checked and given its new epochs first, and then replaces the data in one step.
+
+    The data as it was is backed up to `before`.
+    """
+    with (
+        tempfile.TemporaryDirectory(dir=tablelog.settings.data) as folder,
+        reading_archive(file) as archive,
+    ):
+        copy = Path(archive.extract(_DATABASE, folder))
+        with closing(Database(URL.create("sqlite", database=str(copy)))) as database:
+            with database.writing() as connection:
+                migrate(connection)
+                every = clubs.every(connection)
+                for club in every:
+                    check_log(connection, None, club.id)
+            begin_epochs(tablelog, database)
+        back_up(tablelog, before)
+        for club in every:
+            if (name := f"keys/{club.id}.pem") in archive.namelist():
+                install_key(tablelog, club.id, archive.read(name))
+        _copy(copy, str(tablelog.settings.database.database))
+
+
+def install_key(tablelog: Tablelog, club_id: str, pem: bytes) -> None:
+    read_key(pem)
+    if not club_id.isalnum():
+        raise BadArchive("A club's id is not valid.")
+    write_privately(tablelog.notary.keys.path(club_id), pem)
+
+
+def begin_epochs(tablelog: Tablelog, database: Database) -> None:
+    with database.writing() as connection:
+        for club in clubs.every(connection):
+            tablelog.notary.begin_epoch(
+                OpenBook(connection, Recorder("console", club.id, Role.ORGANISER)), "restore"
+            )
+            # A worker that is at work on the old data must not commit to the new.
+            for bookmark in (BOOKMARK, LEAGUES_BOOKMARK):
+                bookmark.reset(connection, club.id)

@@ -1,0 +1,171 @@
+"""Checks a whole installation: every hash and checkpoint, and every projection."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, Table, select
+
+from events.formats.leaf import leaf_hash, text_hash
+from events.ledger.merkle import Frontier
+from events.ledger.notes import Checkpoint, NotProved
+from events.match.report import Report
+from events.store import books, log, matches, tables, trees
+from events.store.keys import Keys
+from events.store.tables import checkpoints, events, tree_nodes
+from projections import outcomes, standings
+from projections.runner import BOOKMARK, LEAGUES_BOOKMARK, PROJECTIONS
+
+_STRETCH = 20_000
+
+
+class _Place(msgspec.Struct):
+    club: str
+    position: int
+    number: int
+    match: str | None = None
+    stream: str | None = None
+
+
+_PLACE = msgspec.json.Decoder(_Place)
+
+
+def check_log(
+    connection: Connection,
+    keys: Keys | None,
+    club_id: str,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> int:
+    """Returns how many events are in order, or raises NotProved at the first that is not."""
+    head, signed = log.head(connection, club_id), _checkpoints(connection, keys, club_id)
+    frontier, agreed = Frontier(), 0
+    numbers: Counter[str] = Counter()
+    for row in _rows(connection, club_id):
+        if row.position != frontier.size + 1:
+            raise NotProved(f"The event at position {frontier.size + 1} is missing.")
+        numbers[row.stream_id] += 1
+        digest = leaf_hash(row.leaf)
+        if digest != row.leaf_hash or row.hashes not in (None, b"".join(frontier.add(digest))):
+            raise NotProved(f"{_name(row)} was altered, inserted or moved.")
+        if (
+            _place(row.leaf) != (club_id, row.position, row.stream_id, row.number)
+            or row.number != numbers[row.stream_id]
+        ):
+            raise NotProved(f"{_name(row)} is out of place.")
+        if (roots := signed.pop(row.position, None)) and roots != {frontier.root()}:
+            raise NotProved(
+                f"History was rewritten: the first event that differs from what was signed "
+                f"is at one of the positions {agreed + 1} to {row.position}."
+            )
+        agreed = row.position if roots else agreed
+        progress(row.position, head)
+    if signed or head != frontier.size:
+        raise NotProved(
+            f"The log was cut off: the event at position {frontier.size + 1} is missing."
+        )
+    _check_texts(connection, club_id)
+    return head
+
+
+def _rows(connection: Connection, club_id: str) -> Iterator[Any]:
+    same = (tree_nodes.c.club_id == events.c.club_id) & (tree_nodes.c.position == events.c.position)
+    query = (
+        select(events, tree_nodes.c.hashes)
+        .outerjoin(tree_nodes, same)
+        .where(events.c.club_id == club_id)
+    )
+    query, after = query.order_by(events.c.position).limit(_STRETCH), -(2**62)
+    while rows := connection.execute(query.where(events.c.position > after)).all():
+        yield from rows
+        after = rows[-1].position
+
+
+def _name(row: Any) -> str:
+    whose = "the club's own" if row.stream_id == row.club_id else f"match {row.stream_id}"
+    return f"The event at position {row.position} (event {row.number} of {whose})"
+
+
+def _place(leaf: bytes) -> tuple[str, int, str, int] | None:
+    try:
+        place = _PLACE.decode(leaf)
+    except ValueError:
+        return None
+    return place.club, place.position, place.match or place.stream or place.club, place.number
+
+
+def _checkpoints(connection: Connection, keys: Keys | None, club_id: str) -> dict[int, set[bytes]]:
+    """The roots that were signed, by size."""
+    key = keys and keys.find(club_id)
+    signed = []
+    for row in connection.execute(select(checkpoints).filter_by(club_id=club_id)):
+        if keys and not key:
+            raise NotProved(f"The club's key, {keys.path(club_id)}, is missing.")
+        try:
+            signed.append(
+                Checkpoint.open(
+                    row.note, key.public_key().public_bytes_raw() if key else row.public_key
+                )
+            )
+        except NotProved:
+            raise NotProved(
+                f"The checkpoint of size {row.size} is not signed by the club's key."
+            ) from None
+    try:
+        origin = trees.origin_of(club_id, books.read(connection, club_id))
+    except (ValueError, LookupError):
+        origin = f"tablelog/{club_id}"  # The damage is named when the walk comes to it.
+    roots: dict[int, set[bytes]] = {}
+    for checkpoint in filter(None, [*signed, keys.last_signed(origin) if keys else None]):
+        roots.setdefault(checkpoint.size, set()).add(checkpoint.root)
+    return roots
+
+
+def _check_texts(connection: Connection, club_id: str) -> None:
+    streams = select(events.c.stream_id).where(events.c.club_id == club_id, events.c.number == 1)
+    for row in connection.execute(
+        select(tables.texts).where(tables.texts.c.stream_id.in_(streams))
+    ):
+        if text_hash(row.salt, row.text) != row.hash:
+            raise NotProved(f"A name or note of {row.stream_id} was altered.")
+
+
+def check_projections(connection: Connection, club_id: str) -> bool:
+    """Against a fresh replay. Says whether it passed over any that the worker has yet to reach."""
+    reached = BOOKMARK.read(connection, club_id) or 0
+    later = select(events.c.stream_id).where(
+        events.c.club_id == club_id, events.c.position > reached
+    )
+    pending = set(connection.scalars(later))
+    stored = tables.matches.c
+    for match_id in connection.scalars(
+        select(stored.id).filter_by(club_id=club_id).order_by(stored.position)
+    ).all():
+        if match_id not in pending:
+            report = Report(matches.load(connection, match_id))
+            for projection in PROJECTIONS:
+                _compare(
+                    connection, projection.table, "match_id", match_id, projection.rows(report)
+                )
+    if not pending and LEAGUES_BOOKMARK.read(connection, club_id) == reached:
+        book = books.read(connection, club_id)
+        logged = outcomes.finished(connection, book, club_id)
+        for league in book.leagues.values():
+            fresh = standings.rows_of(book, league, outcomes.of_league(book, league, logged))
+            for table, rows in fresh.items():
+                _compare(connection, table, "league_id", league.id, rows)
+    return bool(pending)
+
+
+def _compare(
+    connection: Connection, table: Table, key: str, id: str, fresh: list[dict[str, Any]]
+) -> None:
+    def as_bytes(row: dict[str, Any]) -> bytes:
+        return msgspec.json.encode(row | {key: id}, order="sorted")
+
+    stored = connection.execute(select(table).where(table.c[key] == id))
+    if sorted(as_bytes(row._asdict()) for row in stored) != sorted(map(as_bytes, fresh)):
+        raise NotProved(
+            f"The table {table.name} differs from a fresh replay of {id}. "
+            "The log is intact, and `tablelog rebuild` mends this."
+        )

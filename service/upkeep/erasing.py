@@ -1,0 +1,30 @@
+"""Erasing a player from everywhere that the installation keeps text."""
+
+from sqlalchemy import delete, select, update
+
+from events.messages import say
+from events.store import erasure
+from events.store.errors import Unavailable
+from events.store.log import Recorder
+from projections.runner import PROJECTIONS
+from service.tokens import tokens
+from service.wiring import Tablelog
+
+_REWRITTEN = "texts, players, aliases, tokens, scoreboards, placings, bonuses, rulings, standings"
+
+
+def erase_player(tablelog: Tablelog, recorder: Recorder, player_id: str) -> None:
+    with tablelog.clerk.open(recorder) as desk:
+        erased, mentions = erasure.erase(desk, player_id)
+        connection = desk.connection
+        for token in connection.execute(select(tokens).filter_by(club_id=desk.club_id)).all():
+            if mentions(token.name):
+                connection.execute(update(tokens).filter_by(id=token.id).values(name=""))
+        for table in (projection.table for projection in PROJECTIONS):
+            for match_id in erased.matches:
+                connection.execute(delete(table).filter_by(match_id=match_id))
+    tablelog.runner.catch_up(recorder.club_id)
+    if not tablelog.database.scrub(_REWRITTEN):
+        raise Unavailable(
+            say("The name is erased, but a copy is left in a busy journal. Erase it again.")
+        )

@@ -1,0 +1,122 @@
+"""Who may use each route and page. A new one fails here until it is listed."""
+
+import re
+
+import pytest
+
+from events.store.roles import Role
+from tests.conftest import Client
+from tests.logs import DUEL, event
+from tests.results import CLEAN
+from tests.service.api.test_leagues import found, player, standings
+from tests.service.pages.conftest import Browser
+
+ANYONE = """static healthz api-docs.openapi_json home.home home.choose_language home.reference
+    home.reference_file home.service_worker replay.audit_form replay.audit sign_in.invitation
+    sign_in.join sign_in.token_form sign_in.with_token sign_in.sign_out sign_in.at_table"""
+# A table's link may use those routes of a viewer or a scorer that are about its own match.
+LOWEST_ROLE = {
+    "viewer": """matches.list_matches matches.get_match events.list_events events.get_log reports.replay
+        reports.get_scoreboard reports.get_bonuses reports.get_rulings feed.follow
+        confirmations.list_confirmations leagues.list_leagues leagues.get_league
+        leagues.list_adjustments standings.get_standings standings.get_ratings standings.get_results
+        ledger.match_bundle ledger.league_bundle ledger.get_key ledger.get_checkpoint
+        ledger.prove_inclusion ledger.prove_consistency imports.list_imports players.list_players
+        players.get_player players.get_record cards.get_catalogue club.get_club club.list_club_events
+        club_pages.club club_pages.another_device player_pages.everyone player_pages.player
+        replay.every_match replay.match replay.frame league_pages.league league_pages.display
+        league_pages.season""",
+    "scorer": """matches.start_match events.append_events confirmations.confirm cards.add_to_catalogue
+        sign_in.link_table catalogue.listing catalogue.change catalogue.add_at_the_table
+        scoring.new_match scoring.start scoring.score scoring.transcribe scoring.enter
+        scoring.confirm scoring.rematch disputes.dispute_form disputes.dispute""",
+    "referee": """reports.preview leagues.adjust leagues.revoke_adjustment disputes.queue
+        disputes.ruling_form disputes.rule""",
+    "organiser": """matches.publish_match matches.relink_player leagues.found_league
+        leagues.change_league leagues.choose_match imports.import_file imports.withdraw_import
+        players.add_player players.change_player players.erase players.merge_player
+        players.unmerge_player club.change_club tokens.list_tokens tokens.issue_token
+        tokens.revoke_token club_pages.change club_pages.invite club_pages.revoke player_pages.add
+        player_pages.change player_pages.erase replay.publish league_settings.new_league
+        league_settings.found league_settings.settings league_settings.change league_settings.decide
+        import_pages.import_form import_pages.import_file import_pages.withdraw""",
+}
+NEEDS = {name: Role(role) for role, names in LOWEST_ROLE.items() for name in names.split()}
+
+
+@pytest.fixture
+def requests(app, club):
+    """One for each method of each route, about this club's own private things."""
+    league, match = found(club), club.scorer.record([*DUEL, event("stop")])
+    ids = {
+        "club_id": club.id,
+        "match_id": match.split("/")[-1],
+        "league_id": league.split("/")[-1],
+        "player_id": player(club, "Ana"),
+        "import_id": club.organiser.post("/imports", data=CLEAN).json["id"],
+        "token_id": club.organiser.post("/tokens", {"role": "viewer"}).json["id"],
+        "adjustment_id": "none",
+        "view": "print",
+    }
+    standings(club, league)
+    return [
+        (
+            rule.endpoint,
+            method,
+            re.sub(r"<(?:[^>]*:)?(\w+)>", lambda v: ids.get(v[1], "1"), rule.rule),
+            rule.arguments,
+        )
+        for rule in app.url_map.iter_rules()
+        if rule.endpoint in NEEDS
+        for method in sorted(rule.methods - {"HEAD", "OPTIONS"})
+    ]
+
+
+def status(client, method, path):
+    with client.http.open(path, method=method, headers=client.headers) as answer:
+        return answer.status_code
+
+
+def test_every_route_is_listed(app):
+    assert {rule.endpoint for rule in app.url_map.iter_rules()} == {*ANYONE.split(), *NEEDS}
+
+
+def test_a_stranger_and_a_revoked_token_get_nowhere(app, club, requests):
+    made = club.organiser.post("/tokens", {"role": "organiser"}).json
+    club.organiser.delete(f"/tokens/{made['id']}")
+
+    for client in (club.visitor, Client(app, made["token"])):
+        assert [(name, m) for name, m, path, _ in requests if status(client, m, path) != 401] == []
+
+
+@pytest.mark.parametrize("role", Role)
+def test_a_role_is_refused_exactly_where_it_is_too_low(club, requests, role):
+    answers = {(name, m): status(getattr(club, role), m, path) for name, m, path, _ in requests}
+
+    refused = {route for route, code in answers.items() if code in (401, 403)}
+    assert refused == {route for route in answers if not role.includes(NEEDS[route[0]])}
+    assert [route for route, code in answers.items() if code >= 500] == []
+
+
+def test_another_clubs_organiser_reaches_nothing_of_this_club(club, other_club, requests):
+    before = club.viewer.get("/club/events").json, club.organiser.get("/tokens").json
+
+    reached = [
+        n for n, m, path, ids in requests if ids and status(other_club.organiser, m, path) < 300
+    ]
+
+    assert reached == []
+    assert (club.viewer.get("/club/events").json, club.organiser.get("/tokens").json) == before
+
+
+def test_a_tables_link_reaches_only_its_own_match(app, club, requests):
+    own = next(path for name, _, path, _ in requests if name == "sign_in.link_table")
+    phone = Client(app, Browser(app, club.scorer).link_from(own).split("/")[-1])
+
+    reached = {name for name, m, path, _ in requests if status(phone, m, path) not in (403, 404)}
+
+    scoring = {
+        n for n, _, _, ids in requests if "match_id" in ids and Role.SCORER.includes(NEEDS[n])
+    }
+    hashes_only = {name for name, _, _, ids in requests if "club_id" in ids}
+    assert reached == scoring - {"sign_in.link_table"} | hashes_only

@@ -1,0 +1,85 @@
+import stat
+
+import pytest
+
+from events.store import clubs
+from service.settings import Settings
+from service.upkeep.archives import BadArchive
+from service.upkeep.checking import check_log
+from service.upkeep.moving import export_club, import_club
+from service.wiring import wire
+from tests.logs import DUEL, as_lines, event, flip
+from tests.servers import Server, run_tablelog
+
+
+def save(server, path, file):
+    file.write_bytes(server.open(f"/api/v1{path}/bundle").read())
+    return file
+
+
+def test_a_running_service_is_restored_as_a_new_epoch_that_cites_what_it_left(tmp_path):
+    data, backup = tmp_path / "data", tmp_path / "backup.zip"
+    with Server(data) as server:
+        path = f"/matches/{server.api('/matches', DUEL)['id']}"
+        kept = save(server, path, tmp_path / "kept.json")
+        assert run_tablelog("backup", backup, "--data", data).returncode == 0
+        server.api(f"{path}/events", event("stop"))
+        lost = save(server, path, tmp_path / "lost.json")
+
+        assert run_tablelog("restore", backup, "--data", data).returncode == 0
+
+        assert server.api(f"{path}/events", flip("Ana", "?"))["events"] == 5
+        assert server.api(f"{path}/scoreboard?wait_for=5")["status"] == "playing"
+        after = save(server, path, tmp_path / "after.json")
+        assert run_tablelog("check", "--data", data).returncode == 0
+
+    grew = run_tablelog("verify", after, "--since", kept)
+    assert (grew.returncode, "It left behind a log of 5 entries" in grew.stdout) == (0, True)
+    assert "was restored" in run_tablelog("verify", after, "--since", lost).stdout
+    assert stat.S_IMODE(backup.stat().st_mode) == 0o600
+    assert len(list(data.glob("before-restore-*.zip"))) == 1
+
+    elsewhere = tmp_path / "elsewhere"
+    assert run_tablelog("restore", backup, "--data", elsewhere).returncode == 0
+    assert "5 events are intact" in run_tablelog("check", "--data", elsewhere).stdout
+
+
+def test_a_file_that_is_no_backup_changes_nothing(tmp_path):
+    (tmp_path / "notes.zip").write_text("Not a backup")
+
+    outcome = run_tablelog("restore", tmp_path / "notes.zip", "--data", tmp_path)
+
+    assert (outcome.returncode, "nothing changed" in outcome.stderr) == (1, True)
+
+
+def test_a_club_moves_with_its_proofs_and_tokens(new_database, tmp_path):
+    old, new, url = tmp_path / "old", tmp_path / "new", new_database()
+    with Server(old) as source:
+        source.api("/leagues", {"name": "Spring"})
+        path = f"/matches/{source.api('/matches', [*DUEL, event('stop')])['id']}"
+        kept = save(source, path, tmp_path / "kept.json")
+        assert run_tablelog("export-club", tmp_path / "club.zip", "--data", old).returncode == 0
+
+    moved = run_tablelog("import-club", tmp_path / "club.zip", "--data", new, database_url=url)
+
+    assert (moved.returncode, moved.stderr) == (0, "")
+    assert "Ben" in run_tablelog("export", "Spring", "--data", new, database_url=url).stdout
+    with Server(new, database_url=url) as target:
+        target.token = source.token
+        outcome = run_tablelog(
+            "verify", save(target, path, tmp_path / "moved.json"), "--since", kept
+        )
+    assert (outcome.returncode, "a move began a new epoch" in outcome.stdout) == (0, True)
+
+
+def test_a_club_leaves_either_kind_of_database_and_arrives_once(idle, referee, tmp_path):
+    idle.scribe.start(referee, as_lines(DUEL))
+    export_club(idle, referee.club_id, tmp_path / "club.zip")
+
+    with wire(Settings(tmp_path / "target")) as target:
+        import_club(target, tmp_path / "club.zip")
+        with pytest.raises(BadArchive, match="already has"):
+            import_club(target, tmp_path / "club.zip")
+        with target.database.reading() as connection:
+            assert [club.id for club in clubs.every(connection)] == [referee.club_id]
+            assert check_log(connection, target.notary.keys, referee.club_id) == 5

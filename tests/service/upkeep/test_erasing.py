@@ -1,0 +1,71 @@
+from sqlalchemy import select
+
+from events.ledger.verify import read_bundle, verify
+from events.store.tables import metadata
+from service.app import create_app
+from service.upkeep.checking import check_log, check_projections
+from tests.conftest import Club
+from tests.logs import claim, dispute, event, flip, ruling, start
+from tests.results import brief
+from tests.service.api.test_leagues import found, played, player, standings
+
+PERSONAL = ["Zenobia", "zenobia", "Zeno", "제노", "My wrist hurts", "Late again"]
+
+
+def test_erasing_leaves_no_trace_of_a_name_and_every_proof_holds(idle):
+    with idle.projecting():
+        club = Club(create_app(idle), idle)
+        league = found(club)
+        log = [
+            start(players=["Zenobia", "Ben"]),
+            flip("Zenobia", "?", note="Stays"),
+            claim("Ben", as_="wrong"),
+        ]
+        log += [event("stop"), dispute(3, by="Zenobia", reason="My wrist hurts")]
+        path = club.referee.record(
+            [*log, ruling(dispute=5, decision="rejected", reason="제노가 늦었다")]
+        )
+        elsewhere = club.scorer.record(
+            [*played("Ben Zenon"), dispute(2, by="Ben", reason="Ask ZENOBIA")]
+        )
+        zenobia = player(club, "Zenobia")
+        club.organiser.patch(f"/players/{zenobia}", {"aliases": ["Zeno", "제노"]})
+        club.organiser.post("/tokens", {"role": "scorer", "name": "Zenobia's phone"})
+        club.referee.post(
+            f"{league}/adjustments", {"player": zenobia, "points": -1, "reason": "Late again"}
+        )
+        before, earlier = standings(club, league), club.viewer.get(f"{path}/bundle").data
+
+        assert club.organiser.delete(f"/players/{zenobia}").status_code == 204
+
+        renamed = [
+            (rank, "Erased player 1" if who == "Zenobia" else who, n)
+            for rank, who, n in brief(before)
+        ]
+        assert brief(standings(club, league)) == renamed
+        assert "Zenon" in str(renamed)
+        assert club.viewer.get(f"{path}/events").json["events"][1]["note"] == "Stays"
+        assert "Player 1" in club.scorer.post(f"{path}/events", flip("Nobody", "?")).text
+        bundles = [club.viewer.get(f"{one}/bundle").data for one in (path, elsewhere, league)]
+    for data in (earlier, *bundles):
+        verify(read_bundle(data))
+    with idle.database.snapshot() as connection:
+        check_log(connection, idle.notary.keys, club.id)
+        check_projections(connection, club.id)
+        tables = str(
+            [connection.execute(select(table)).all() for table in metadata.tables.values()]
+        )
+    files = [file.read_bytes() for file in idle.settings.data.glob("*.sqlite3*")]
+    everything = b"".join([tables.encode(), *bundles, *files]).replace(b"Zenon", b"")
+    assert [word for word in (*PERSONAL, "ZENOBIA") if word.encode() in everything] == []
+
+
+def test_a_namesake_keeps_their_name(club):
+    first = club.scorer.record(played("Kim Ben"))
+    other = club.organiser.post("/players", {"name": "Kim"}).json["id"]
+    second = club.scorer.record([start("Azul", [{"name": "Kim", "id": other}, "Ben"])])
+
+    club.organiser.delete(f"/players/{other}")
+
+    labels = [club.viewer.get(path).json["players"][0]["label"] for path in (first, second)]
+    assert labels == ["Kim", "Player 1"]
