@@ -103,7 +103,7 @@ class Epoch(Part, tag="epoch"):
     continues: str
     """The old head, as the text of a checkpoint."""
     abandons: str | None = None
-    """A later checkpoint of the old origin, whose last events the restore left behind."""
+    """The club's latest checkpoint, if the restore left some of its events behind."""
 
 
 ClubEvent = (

@@ -87,7 +87,7 @@ class Bundle(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 def statement(kind: str, size: int) -> str:
     what = {
         "match": "all of this match's events",
-        "league": "all of the club's own events, and every match that counts in this league, whole,",
+        "league": "all of the club's own events, and every whole match that counts in this league,",
     }
     return f"These are {what[kind]} among the first {size} entries of the club's log."
 

@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 _ED25519 = b"\1"
 _DASH = "\u2014"
+_SIGNATURE = re.compile(rf"^{_DASH} ([^\s+]+) ([A-Za-z0-9+/=]+)\n", re.M)
 
 
 class NotProved(Exception):
@@ -56,7 +57,9 @@ class Verifier:
     def open(self, note: str) -> str:
         """The note's text, if this key signed it. Other keys' signatures are ignored."""
         text, _, signatures = note.rpartition("\n\n")
-        for name, signed in re.findall(rf"^{_DASH} (\S+) (\S+)\n", signatures, re.M):
+        if _SIGNATURE.sub("", signatures):
+            raise NotProved("There is unsigned text among the signatures.")
+        for name, signed in _SIGNATURE.findall(signatures):
             if name == self.name and (raw := decode(signed))[:4] == self.key_id:
                 try:
                     Ed25519PublicKey.from_public_bytes(self.public_key).verify(

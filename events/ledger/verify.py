@@ -1,5 +1,6 @@
 """Checks a bundle, with no server. docs/audit.md lists the same steps for other verifiers."""
 
+import re
 from dataclasses import dataclass
 
 import msgspec
@@ -12,6 +13,8 @@ from events.ledger import merkle
 from events.ledger.bundles import Bundle, Earlier, Replayed, statement
 from events.ledger.notes import Checkpoint, Mark, NotProved, Verifier, decode, encode
 from events.match.rules import RULES_VERSION
+
+_NOT_COUNTED = "from a match that is unfinished or does not count in this league"
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +71,8 @@ def verify(bundle: Bundle, pinned: str | None = None) -> Verified:
 
 def _require_key(verifier: Verifier, pinned: str) -> None:
     wanted = Verifier.parse(pinned).fingerprint if "+" in pinned else pinned.strip().lower()
+    if not re.fullmatch("[0-9a-f]{32}", wanted.replace("-", "")):
+        raise NotProved(f"{pinned[:80]} is not a key, a fingerprint or a file with one.")
     if wanted.replace("-", "") != verifier.fingerprint.replace("-", ""):
         raise NotProved(f"The bundle is signed by the key {verifier.fingerprint}, not by {wanted}.")
 
@@ -103,7 +108,7 @@ def _require_claims(bundle: Bundle, replayed: Replayed) -> None:
     if bundle.rules_version != RULES_VERSION:
         raise NotProved(
             f"The bundle is intact, but today's rules differ: it was made under version "
-            f"{bundle.rules_version} of the rules, and version {RULES_VERSION} gives another result."
+            f"{bundle.rules_version}, and version {RULES_VERSION} gives another result."
         )
     raise NotProved("The events are intact, but they do not give the result that is claimed.")
 
@@ -139,9 +144,10 @@ def require_receipt(verified: Verified, receipt: Mark) -> None:
         older = ", or the bundle is older than the receipt" * (
             receipt.number > verified.checkpoint.size
         )
+        whose = "another match's" if verified.bundle.kind == "match" else _NOT_COUNTED
         raise NotProved(
             f"The receipt {receipt} is for an event that this bundle lacks. "
-            f"It is another match's, or the event was left out{older}."
+            f"It is {whose}, or the event was left out{older}."
         )
     if not leaf_hash(canonical(leaf)).startswith(receipt.hash):
         raise NotProved(f"The event at position {receipt.number} is not the one on the receipt.")

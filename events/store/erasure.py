@@ -1,73 +1,100 @@
 """Erases a player's personal text. The log holds only salted hashes of it, so every proof holds."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, delete, select, update
 
-from events.league.book import Erased
+from events.league.book import Book, Erased
 from events.match.values import fold
 from events.store import identities, log, players, tables
 from events.store.books import OpenBook
-from events.store.tables import aliases, texts
+from events.store.tables import aliases, entrants, texts
 
 
 class Mentions:
-    """Finds a person's names in free text."""
+    """Finds a person's names in free text, but not inside another player's longer name."""
 
-    def __init__(self, names: Collection[str]) -> None:
+    def __init__(self, names: Collection[str], others: Iterable[str]) -> None:
+        self._names = set(map(fold, names))
+        longer = {other for other in map(fold, others) if any(n in other for n in self._names)}
+        either = "|".join(map(re.escape, sorted(self._names | longer, key=len, reverse=True)))
         # Korean joins particles to a name, so only Latin letters must not run on.
-        either = "|".join(re.escape(fold(name)) for name in names)
         self._pattern = re.compile(rf"(?<![a-z0-9])(?:{either})(?![a-z0-9])")
 
     def __call__(self, text: str) -> bool:
-        return bool(self._pattern.search(fold(text)))
+        return not self._names.isdisjoint(self._pattern.findall(fold(text)))
 
 
-def erase(desk: OpenBook, player_id: str) -> tuple[Erased, Mentions]:
-    connection, book = desk.connection, desk.book
-    person = book.person(players.get(connection, desk.club_id, player_id).id)
+@dataclass(frozen=True, slots=True)
+class Traces:
+    """The stored texts that an erasure takes."""
+
+    mentions: Mentions
+    own: list[Any]
+    """Their labels, what they wrote, and the reasons for their penalties and bonuses."""
+    naming: list[Any]
+    """Others' texts that hold one of their names. A name such as May can mean something else."""
+
+    @property
+    def mentioning(self) -> set[str]:
+        return {row.text for row in self.naming}
+
+
+def traces_of(connection: Connection, book: Book, club_id: str, player_id: str) -> Traces:
+    person = book.person(players.get(connection, club_id, player_id).id)
     records = book.records_of(person)
-    known = players.names(connection, desk.club_id)
-    names = {known[record] for record in records}
+    known = players.names(connection, club_id)
+    names = {known.pop(record) for record in records}
     names.update(name for own in players.aliases_of(connection, records).values() for name in own)
 
     labels: set[str] = set()
     theirs: set[str] = set()
-    for match_id in connection.scalars(identities.matches_of(book, person)).all():
+    # A seat that was moved to someone else still has the label that it was given for this player.
+    first_linked = select(entrants.c.match_id).where(entrants.c.player_id.in_(records))
+    sat_in = connection.scalars(identities.matches_of(book, person))
+    for match_id in {*sat_in, *connection.scalars(first_linked)}:
         leaves = [msgspec.json.decode(leaf) for leaf in log.leaves(connection, match_id)]
         for index, entry in enumerate(leaves[0]["roster"]):
-            if book.who_sat(match_id, index, entry.get("link")) == person:
+            sat = book.who_sat(match_id, index, entry.get("link")) == person
+            if sat or entry.get("link") in records:
                 labels.add(entry["label"])
+            if sat:
                 theirs.update(_written_by(index, leaves))
-    for leaf in map(msgspec.json.decode, log.leaves(connection, desk.club_id)):
+    for leaf in map(msgspec.json.decode, log.leaves(connection, club_id)):
         if leaf["event"]["type"] == "adjustment" and leaf["event"]["player"] in records:
             theirs.add(leaf["event"]["reason"])
 
-    stored = _texts_of_the_club(connection, desk.club_id)
-    mentions = Mentions(names | {row.text for row in stored if row.hash in labels})
-    named = [row for row in stored if mentions(row.text)]
+    stored, theirs = _texts_of_the_club(connection, club_id), theirs | labels
+    mentions = Mentions(names | {row.text for row in stored if row.hash in labels}, known.values())
+    named = [row for row in stored if row.hash not in theirs and mentions(row.text)]
     # Another player's label stays, even if it is the same name.
-    others = _labels_in(connection, {row.stream_id for row in named} - {desk.club_id}) - labels
-    gone = [row for row in stored if row.hash in theirs] + [
-        row for row in named if row.hash not in others
-    ]
+    others = _labels_in(connection, {row.stream_id for row in named} - {club_id})
+    own = [row for row in stored if row.hash in theirs]
+    return Traces(mentions, own, [row for row in named if row.hash not in others])
+
+
+def erase(desk: OpenBook, player_id: str, keep: Collection[str] = ()) -> tuple[Erased, Mentions]:
+    """`keep` holds texts that only seem to name them."""
+    connection, book = desk.connection, desk.book
+    traces = traces_of(connection, book, desk.club_id, player_id)
+    gone = traces.own + [row for row in traces.naming if row.text not in keep]
     for row in gone:
         connection.execute(delete(texts).filter_by(stream_id=row.stream_id, hash=row.hash))
 
+    person, records = book.person(player_id), book.records_of(player_id)
     anonymous = f"Erased player {len(book.erased | {person})}"
     nameless = {"name": anonymous, "name_key": fold(anonymous), "guest": False}
     connection.execute(delete(aliases).where(aliases.c.player_id.in_(records)))
     connection.execute(
         update(tables.players).where(tables.players.c.id.in_(records)).values(nameless)
     )
-    event = Erased(
-        player=person, matches=tuple(sorted({row.stream_id for row in gone} - {desk.club_id}))
-    )
-    desk.record(event)
-    return event, mentions
+    touched = {row.stream_id for row in gone} - {desk.club_id}
+    desk.record(event := Erased(player=person, matches=tuple(sorted(touched))))
+    return event, traces.mentions
 
 
 def _written_by(index: int, leaves: list[Any]) -> Iterator[str]:

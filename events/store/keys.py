@@ -2,14 +2,19 @@
 
 import os
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from events.ledger.notes import Checkpoint
+from events.ledger.notes import Checkpoint, NotProved
+from events.messages import say
+from events.store.errors import Conflict
+
+T = TypeVar("T")
 
 
 def write_privately(path: Path, content: bytes, overwrite: bool = True) -> None:
@@ -41,7 +46,7 @@ class Keys:
         return self._folder / f"{club_id}.pem"
 
     def find(self, club_id: str) -> Ed25519PrivateKey | None:
-        return read_key(self.path(club_id).read_bytes()) if self.path(club_id).exists() else None
+        return _read(self.path(club_id), read_key)
 
     def create(self, club_id: str) -> Ed25519PrivateKey:
         """If another process makes one first, that one stands."""
@@ -54,12 +59,20 @@ class Keys:
             write_privately(self.path(club_id), pem, overwrite=False)
         return read_key(self.path(club_id).read_bytes())
 
-    def _witness(self, origin: str) -> Path:
-        return self._folder / f"{sha256(origin.encode()).hexdigest()[:32]}.checkpoint"
+    def _witness(self, club_id: str) -> Path:
+        return self._folder / f"{club_id}.checkpoint"
 
-    def last_signed(self, origin: str) -> Checkpoint | None:
-        path = self._witness(origin)
-        return Checkpoint.parse(path.read_text("utf-8")) if path.exists() else None
+    def last_signed(self, club_id: str) -> Checkpoint | None:
+        """Under any origin."""
+        return _read(self._witness(club_id), lambda note: Checkpoint.parse(note.decode()))
 
-    def note_signed(self, origin: str, note: str) -> None:
-        write_privately(self._witness(origin), note.encode())
+    def note_signed(self, club_id: str, note: str) -> None:
+        write_privately(self._witness(club_id), note.encode())
+
+
+def _read(path: Path, parse: Callable[[bytes], T]) -> T | None:
+    try:
+        return parse(path.read_bytes()) if path.exists() else None
+    except (ValueError, NotProved):
+        why = say("The file keys/{name} is damaged. Restore it, or remove it.", name=path.name)
+        raise Conflict(why) from None

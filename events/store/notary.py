@@ -2,6 +2,7 @@
 
 import logging
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from sqlalchemy import Connection, func, insert, select
 
 from events.league.book import Epoch
@@ -57,22 +58,27 @@ class Notary:
                 root = trees.tree(connection, club_id).root(size)
                 note = signer.sign(Checkpoint(signer.name, size, root).text)
                 # First, so that no checkpoint is ever served that the key does not remember.
-                self.keys.note_signed(signer.name, note)
+                self.keys.note_signed(club_id, note)
                 row = {"club_id": club_id, "size": size, "note": note}
                 connection.execute(
                     insert(checkpoints), row | {"public_key": signer.verifier.public_key}
                 )
                 return
 
-    def signer(self, connection: Connection, club_id: str) -> Signer:
-        """The club's key, provided that the log still begins with all that the key has signed."""
-        origin = trees.origin_of(club_id, books.read(connection, club_id))
+    def key(self, connection: Connection, club_id: str) -> Ed25519PrivateKey | None:
+        """None only for a club that has never signed."""
         last, key = trees.latest(connection, club_id), self.keys.find(club_id)
-        witnessed = self.keys.last_signed(origin)
         if last and (key is None or key.public_key().public_bytes_raw() != last.public_key):
             raise Conflict(
                 say("The club's signing key is missing. Restore the keys folder from a backup.")
             )
+        return key
+
+    def signer(self, connection: Connection, club_id: str) -> Signer:
+        """The club's key, provided that the log still begins with all that the key has signed."""
+        book = books.read(connection, club_id)
+        last, key = trees.latest(connection, club_id), self.key(connection, club_id)
+        witnessed = trees.still_binding(self.keys.last_signed(club_id), book)
         for earlier in filter(None, (witnessed, last and last.checkpoint)):
             reaches = earlier.size <= trees.size(connection, club_id)
             if not reaches or trees.tree(connection, club_id).root(earlier.size) != earlier.root:
@@ -82,19 +88,20 @@ class Notary:
                         "put back on purpose, record that with `tablelog restore --in-place`."
                     )
                 )
-        return Signer(origin, key or self.keys.create(club_id))
+        return Signer(trees.origin_of(club_id, book), key or self.keys.create(club_id))
 
     def begin_epoch(self, desk: OpenBook, reason: str) -> None:
         """Its origin is new, so no later checkpoint can contradict one of the old origin."""
         old_origin = trees.origin_of(desk.club_id, desk.book)
-        frontier = Frontier()
+        frontier, signed = Frontier(), self.keys.last_signed(desk.club_id)
+        left_behind = signed.text if signed else None
         hashes = (
             select(events.c.leaf_hash).filter_by(club_id=desk.club_id).order_by(events.c.position)
         )
         for leaf in desk.connection.scalars(hashes):
             frontier.add(leaf)
-        signed = self.keys.last_signed(old_origin)
-        left_behind = signed.text if signed and signed.size > frontier.size else None
+            if signed and signed.size == frontier.size and signed.root == frontier.root():
+                left_behind = None
         desk.record(
             Epoch(
                 origin=f"tablelog/{desk.club_id}/{new_id()}",

@@ -34,6 +34,13 @@ def origin_of(club_id: str, book: Book) -> str:
     return book.epochs[-1].origin if book.epochs else f"tablelog/{club_id}"
 
 
+def still_binding(signed: Checkpoint | None, book: Book) -> Checkpoint | None:
+    """None if a recorded epoch has ended the origin that it was signed under."""
+    cited = (note for epoch in book.epochs for note in (epoch.continues, epoch.abandons) if note)
+    ended = {Checkpoint.parse(note).origin for note in cited}
+    return None if signed is None or signed.origin in ended else signed
+
+
 def _subtrees(connection: Connection, club_id: str) -> Subtrees:
     """A row holds the hashes of all the subtrees that end at its position, from level 0 up."""
 

@@ -38,11 +38,11 @@ def installation(
 ) -> Iterator[Tablelog]:
     """`club` takes the place of the first club."""
     settings = Settings.from_environment(data)
-    if not (settings.database_url or data.exists()):
+    if not (settings.database_url or Path(str(settings.database.database)).exists()):
         if must_exist:
             raise click.ClickException(f"There is no data in {settings.data}. Name it with --data.")
         if sys.stderr.isatty():
-            click.echo(f"Making a new data folder: {settings.data}", err=True)
+            click.echo(f"Making a new database in {settings.data}", err=True)
     if settings.broker_url and not settings.broker_url.startswith(("redis://", "rediss://")):
         raise click.ClickException("TABLELOG_BROKER_URL must look like redis://HOST:6379/0.")
     with ExitStack() as stack:

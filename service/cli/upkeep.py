@@ -1,20 +1,21 @@
 """The commands that look after an installation."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from events.ledger.notes import NotProved
-from events.store import books, clubs, players
-from events.store.errors import Declined
+from events.store import books, clubs, erasure, players
+from events.store.errors import Conflict, Declined
 from events.store.stamps import as_datetime, now
 from migrations import NewerSchema
 from service.cli.file_options import NAME
 from service.cli.installation import at_the_console, club_option, data_option, installation
 from service.cli.terminal import Progress, printable
+from service.settings import Settings
 from service.upkeep import backups, moving
 from service.upkeep.archives import BadArchive
 from service.upkeep.checking import check_log, check_projections
@@ -37,7 +38,7 @@ def check(data: Path) -> None:
                     behind = check_projections(connection, club.id)
                 verdict = f"{count:,} events are intact, and the projections agree with them."
                 verdict += " Some are still to be projected." * behind
-            except NotProved as fault:
+            except (NotProved, Conflict) as fault:
                 sound, verdict = False, f"FAULT. {fault}"
             click.echo(printable(f"{club.name}: {verdict}"))
     sys.exit(0 if sound else 1)
@@ -47,16 +48,24 @@ def check(data: Path) -> None:
 @click.argument("player", type=NAME)
 @data_option
 @club_option
-@click.confirmation_option(prompt="This cannot be undone. Erase the player's names and texts?")
-def erase(player: str, data: Path, club: str | None) -> None:
+@click.option("--keep", multiple=True, metavar="TEXT", help="A listed text that is not about them.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def erase(player: str, data: Path, club: str | None, keep: Sequence[str], yes: bool) -> None:
     """Erase a player's name, aliases and texts. PLAYER is a name or an id."""
     with installation(data, must_exist=True, club=club) as tablelog, _plainly():
         recorder = at_the_console(tablelog)
         with tablelog.database.reading() as connection:
             book = books.read(connection, recorder.club_id)
             found = players.meant(connection, book, recorder.club_id, player)
-        erase_player(tablelog, recorder, found.id)
+            traces = erasure.traces_of(connection, book, recorder.club_id, found.id)
+        for text in sorted(traces.mentioning - set(keep)):
+            click.echo(printable(f"This text holds the name, and will go too: {text}"))
+        if not yes:
+            click.confirm("This cannot be undone. Erase the player's names and texts?", abort=True)
+        erase_player(tablelog, recorder, found.id, keep)
     click.echo("Erased. Earlier backups and bundles still hold the name.")
+    for copy in sorted(data.glob("before-restore-*")):
+        click.echo(f"So may {copy}.")
 
 
 @click.command("backup")
@@ -80,18 +89,30 @@ def restore(file: Path | None, data: Path, in_place: bool) -> None:
     """Put a backup in place of the data. The server may keep running."""
     if bool(file) == in_place:
         raise click.UsageError("Name a backup file, or give --in-place.")
-    with installation(data, must_exist=in_place) as tablelog, _plainly(file):
-        if file:
-            _require_sqlite(tablelog)
-            before = data / f"before-restore-{as_datetime(now()):%Y%m%d-%H%M%S-%f}.zip"
-            backups.restore(tablelog, file, before)
-            click.echo(f"The data as it was is in {before}.")
-        else:
+    if file:
+        _restore_from(file, data)
+    with installation(data, must_exist=True) as tablelog, _plainly():
+        if in_place:
             backups.begin_epochs(tablelog, tablelog.database)
         _catch_up(tablelog)
     click.echo(
         "Restored, as a new epoch. Erase and revoke again whatever you did since the backup."
     )
+
+
+def _restore_from(file: Path, data: Path) -> None:
+    before = data / f"before-restore-{as_datetime(now()):%Y%m%d-%H%M%S-%f}"
+    with (
+        backups.damage_set_aside(Settings.from_environment(data), before) as damaged,
+        installation(data) as tablelog,
+        _plainly(file),
+    ):
+        _require_sqlite(tablelog)
+        backups.restore(tablelog, file, None if damaged else before.with_suffix(".zip"))
+    if damaged:
+        click.echo(f"The damaged database is in {before}. If a server runs, start it again.")
+    else:
+        click.echo(f"The data as it was is in {before}.zip.")
 
 
 @click.command("export-club")

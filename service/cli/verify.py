@@ -31,7 +31,7 @@ def command(bundle: str, key: str | None, since: str | None, receipt: Sequence[s
         if len(data := read_file(bundle, _MOST_BYTES)) > _MOST_BYTES:
             raise NotProved("The file is over the limit of 256 MiB.")
         verified = verify(read_bundle(data), None if key is None else _field(_given(key), "key"))
-        kept = _earlier(_given(since), verified) if since else None
+        kept = _earlier(_given(since), verified) if since is not None else None
         if kept:
             require_growth(verified, kept)
         for one in receipt:

@@ -112,7 +112,6 @@ def _is_a_match(grid: Grid, index: int) -> bool:
     is_the_last_row = index > 0 and not below
     dated = any(map(looks_like_a_date, cells))
     return dated or is_the_last_row or (bool(under) and all(map(looks_like_a_result, under)))
-    )
 
 
 def _tell_match_from_game(sheet: Sheet) -> None:

@@ -4,7 +4,7 @@ from flask import Blueprint, render_template
 from werkzeug import Response
 
 from events.match.values import fold, read_name
-from events.store import books, identities, players
+from events.store import books, erasure, identities, players
 from events.store.roles import Role
 from projections import match_list, player_records
 from service import access
@@ -76,8 +76,18 @@ def change(player_id: str) -> Response:
     return go_to(".player", player_id=player_id)
 
 
+@routes.get("/players/<player_id>/erase")
+@access.needs(Role.ORGANISER)
+def confirm_erasure(player_id: str) -> str:
+    club_id = access.holder().club_id
+    with tablelog().database.reading() as connection:
+        traces = erasure.traces_of(connection, books.read(connection, club_id), club_id, player_id)
+        found = players.get(connection, club_id, player_id)
+    return render_template("erase.html", player=found, texts=sorted(traces.mentioning))
+
+
 @routes.post("/players/<player_id>/erase")
 @access.needs(Role.ORGANISER)
 def erase(player_id: str) -> Response:
-    erase_player(tablelog(), access.holder().recorder, player_id)
+    erase_player(tablelog(), access.holder().recorder, player_id, submitted().getlist("keep"))
     return go_to(".player", player_id=player_id)

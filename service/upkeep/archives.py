@@ -1,12 +1,13 @@
 """The ZIP files that hold a backup or a club. They hold keys, so only their owner can read them."""
 
+import errno
 import os
 import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
 from sqlalchemy.exc import OperationalError, StatementError
 
@@ -17,7 +18,9 @@ class BadArchive(Exception):
 
 @contextmanager
 def writing_archive(file: Path) -> Iterator[ZipFile]:
-    """The file appears only once it is whole."""
+    """The file appears only once it is whole. It replaces an earlier archive, and nothing else."""
+    if file.exists() and not is_zipfile(file):
+        raise FileExistsError(errno.EEXIST, "another kind of file has that name")
     handle, draft = tempfile.mkstemp(dir=file.parent)
     try:
         with os.fdopen(handle, "wb") as output:

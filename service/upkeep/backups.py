@@ -2,7 +2,8 @@
 
 import sqlite3
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL
@@ -15,6 +16,7 @@ from events.store.log import Recorder
 from events.store.roles import Role
 from migrations import migrate
 from projections.runner import BOOKMARK, LEAGUES_BOOKMARK
+from service.settings import Settings
 from service.upkeep.archives import BadArchive, reading_archive, writing_archive
 from service.upkeep.checking import check_log
 from service.wiring import Tablelog
@@ -29,6 +31,14 @@ def _copy(source: str | Path, target: str | Path) -> None:
 
 
 def back_up(tablelog: Tablelog, file: Path) -> None:
+    """Raises Conflict if a club could not sign after a restore from it."""
+    with tablelog.database.reading() as connection:
+        for club in clubs.every(connection):
+            tablelog.notary.key(connection, club.id)
+    _archive(tablelog, file)
+
+
+def _archive(tablelog: Tablelog, file: Path) -> None:
     with (
         tempfile.TemporaryDirectory(dir=tablelog.settings.data) as folder,
         writing_archive(file) as archive,
@@ -39,7 +49,7 @@ def back_up(tablelog: Tablelog, file: Path) -> None:
             archive.write(key, f"keys/{key.name}")
 
 
-def restore(tablelog: Tablelog, file: Path, before: Path) -> None:
+def restore(tablelog: Tablelog, file: Path, before: Path | None) -> None:
     """The copy is checked and given its new epochs first, and then replaces the data in one step.
 
     The data as it was is backed up to `before`.
@@ -56,11 +66,42 @@ def restore(tablelog: Tablelog, file: Path, before: Path) -> None:
                 for club in every:
                     check_log(connection, None, club.id)
             begin_epochs(tablelog, database)
-        back_up(tablelog, before)
+        if before:
+            _archive(tablelog, before)
         for club in every:
             if (name := f"keys/{club.id}.pem") in archive.namelist():
                 install_key(tablelog, club.id, archive.read(name))
         _copy(copy, str(tablelog.settings.database.database))
+
+
+@contextmanager
+def damage_set_aside(settings: Settings, folder: Path) -> Iterator[bool]:
+    """Moves a database that cannot be read to `folder`, and back if the restore then fails."""
+    files = [] if settings.database_url else list(settings.data.glob(f"{_DATABASE}*"))
+    if not files or _is_sound(settings.data / _DATABASE):
+        yield False
+        return
+    folder.mkdir(mode=0o700)
+    moved = [file.rename(folder / file.name) for file in files if file.exists()]
+    try:
+        yield True
+    except BaseException:
+        for file in settings.data.glob(f"{_DATABASE}*"):
+            file.unlink()
+        for file in moved:
+            file.rename(settings.data / file.name)
+        folder.rmdir()
+        raise
+
+
+def _is_sound(file: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(file, 30)) as database:
+            return bool(database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+    except sqlite3.OperationalError:
+        return True  # It is busy or out of reach, which is no damage.
+    except sqlite3.DatabaseError:
+        return False
 
 
 def install_key(tablelog: Tablelog, club_id: str, pem: bytes) -> None:

@@ -8,6 +8,7 @@ import msgspec
 from sqlalchemy import Connection, Table, select
 
 from events.formats.leaf import leaf_hash, text_hash
+from events.league.book import Book
 from events.ledger.merkle import Frontier
 from events.ledger.notes import Checkpoint, NotProved
 from events.match.report import Report
@@ -112,11 +113,12 @@ def _checkpoints(connection: Connection, keys: Keys | None, club_id: str) -> dic
                 f"The checkpoint of size {row.size} is not signed by the club's key."
             ) from None
     try:
-        origin = trees.origin_of(club_id, books.read(connection, club_id))
+        book = books.read(connection, club_id)
     except (ValueError, LookupError):
-        origin = f"tablelog/{club_id}"  # The damage is named when the walk comes to it.
+        book = Book()  # The damage is named when the walk comes to it.
+    witnessed = trees.still_binding(keys.last_signed(club_id) if keys else None, book)
     roots: dict[int, set[bytes]] = {}
-    for checkpoint in filter(None, [*signed, keys.last_signed(origin) if keys else None]):
+    for checkpoint in filter(None, [*signed, witnessed]):
         roots.setdefault(checkpoint.size, set()).add(checkpoint.root)
     return roots
 

@@ -1,5 +1,7 @@
 """Erasing a player from everywhere that the installation keeps text."""
 
+from collections.abc import Collection
+
 from sqlalchemy import delete, select, update
 
 from events.messages import say
@@ -13,9 +15,11 @@ from service.wiring import Tablelog
 _REWRITTEN = "texts, players, aliases, tokens, scoreboards, placings, bonuses, rulings, standings"
 
 
-def erase_player(tablelog: Tablelog, recorder: Recorder, player_id: str) -> None:
+def erase_player(
+    tablelog: Tablelog, recorder: Recorder, player_id: str, keep: Collection[str] = ()
+) -> None:
     with tablelog.clerk.open(recorder) as desk:
-        erased, mentions = erasure.erase(desk, player_id)
+        erased, mentions = erasure.erase(desk, player_id, keep)
         connection = desk.connection
         for token in connection.execute(select(tokens).filter_by(club_id=desk.club_id)).all():
             if mentions(token.name):

@@ -74,6 +74,7 @@ def pages(server):
         "club": "/club",
         "players": "/players",
         "player": f"/players/{player}",
+        "erase": f"/players/{player}/erase",
         "catalogue": "/catalogue",
         "audit": "/audit",
         "sign-in": "/sign-in",

@@ -16,20 +16,20 @@ ANYONE = """static healthz api-docs.openapi_json home.home home.choose_language 
     sign_in.join sign_in.token_form sign_in.with_token sign_in.sign_out sign_in.at_table"""
 # A table's link may use those routes of a viewer or a scorer that are about its own match.
 LOWEST_ROLE = {
-    "viewer": """matches.list_matches matches.get_match events.list_events events.get_log reports.replay
-        reports.get_scoreboard reports.get_bonuses reports.get_rulings feed.follow
+    "viewer": """matches.list_matches matches.get_match events.list_events events.get_log
+        reports.replay reports.get_scoreboard reports.get_bonuses reports.get_rulings feed.follow
         confirmations.list_confirmations leagues.list_leagues leagues.get_league
-        leagues.list_adjustments standings.get_standings standings.get_ratings standings.get_results
-        ledger.match_bundle ledger.league_bundle ledger.get_key ledger.get_checkpoint
-        ledger.prove_inclusion ledger.prove_consistency imports.list_imports players.list_players
-        players.get_player players.get_record cards.get_catalogue club.get_club club.list_club_events
-        club_pages.club club_pages.another_device player_pages.everyone player_pages.player
-        replay.every_match replay.match replay.frame league_pages.league league_pages.display
-        league_pages.season""",
-    "scorer": """matches.start_match events.append_events confirmations.confirm cards.add_to_catalogue
-        sign_in.link_table catalogue.listing catalogue.change catalogue.add_at_the_table
-        scoring.new_match scoring.start scoring.score scoring.transcribe scoring.enter
-        scoring.confirm scoring.rematch disputes.dispute_form disputes.dispute""",
+        leagues.list_adjustments standings.get_standings standings.get_ratings
+        standings.get_results ledger.match_bundle ledger.league_bundle ledger.get_key
+        ledger.get_checkpoint ledger.prove_inclusion ledger.prove_consistency imports.list_imports
+        players.list_players players.get_player players.get_record cards.get_catalogue
+        club.get_club club.list_club_events club_pages.club club_pages.another_device
+        player_pages.everyone player_pages.player replay.every_match replay.match replay.frame
+        league_pages.league league_pages.display league_pages.season""",
+    "scorer": """matches.start_match events.append_events confirmations.confirm
+        cards.add_to_catalogue sign_in.link_table catalogue.listing catalogue.change
+        catalogue.add_at_the_table scoring.new_match scoring.start scoring.score scoring.transcribe
+        scoring.enter scoring.confirm scoring.rematch disputes.dispute_form disputes.dispute""",
     "referee": """reports.preview leagues.adjust leagues.revoke_adjustment disputes.queue
         disputes.ruling_form disputes.rule""",
     "organiser": """matches.publish_match matches.relink_player leagues.found_league
@@ -37,9 +37,10 @@ LOWEST_ROLE = {
         players.add_player players.change_player players.erase players.merge_player
         players.unmerge_player club.change_club tokens.list_tokens tokens.issue_token
         tokens.revoke_token club_pages.change club_pages.invite club_pages.revoke player_pages.add
-        player_pages.change player_pages.erase replay.publish league_settings.new_league
-        league_settings.found league_settings.settings league_settings.change league_settings.decide
-        import_pages.import_form import_pages.import_file import_pages.withdraw""",
+        player_pages.change player_pages.erase player_pages.confirm_erasure replay.publish
+        league_settings.new_league league_settings.found league_settings.settings
+        league_settings.change league_settings.decide import_pages.import_form
+        import_pages.import_file import_pages.withdraw""",
 }
 NEEDS = {name: Role(role) for role, names in LOWEST_ROLE.items() for name in names.split()}
 

@@ -100,3 +100,5 @@ def test_a_checkpoint_is_a_signed_note_that_only_its_key_opens():
     assert Checkpoint.open(note + "\u2014 witness AAAA\n", public) == checkpoint
     with pytest.raises(NotProved):
         Checkpoint.open(note.replace("\n7\n", "\n8\n"), public)
+    with pytest.raises(NotProved):
+        Checkpoint.open(note + "Ana really won\n", public)

@@ -2,7 +2,9 @@ import stat
 
 import pytest
 
-from events.store import clubs
+from events.ledger.notes import Checkpoint
+from events.store import books, clubs
+from service.cli.installation import at_the_console
 from service.settings import Settings
 from service.upkeep.archives import BadArchive
 from service.upkeep.checking import check_log
@@ -83,3 +85,66 @@ def test_a_club_leaves_either_kind_of_database_and_arrives_once(idle, referee, t
         with target.database.reading() as connection:
             assert [club.id for club in clubs.every(connection)] == [referee.club_id]
             assert check_log(connection, target.notary.keys, referee.club_id) == 5
+
+
+@pytest.fixture
+def signed(tmp_path):
+    """A data folder with one signed match, and a backup of it."""
+    data, backup = tmp_path / "data", tmp_path / "backup.zip"
+    play(data)
+    assert run_tablelog("backup", backup, "--data", data).returncode == 0
+    return data, backup
+
+
+def play(data):
+    with wire(Settings(data)) as tablelog:
+        tablelog.scribe.start(at_the_console(tablelog), as_lines(DUEL))
+        tablelog.notary.sign(tablelog.first_club.id)
+
+
+def test_a_second_restore_also_cites_what_it_left(signed):
+    data, backup = signed
+    run_tablelog("restore", backup, "--data", data)
+    play(data)
+
+    run_tablelog("restore", backup, "--data", data)
+
+    with wire(Settings(data)) as tablelog, tablelog.database.reading() as connection:
+        [epoch] = books.read(connection, tablelog.first_club.id).epochs
+    assert Checkpoint.parse(epoch.abandons).size == 9
+
+
+def test_a_backup_replaces_a_database_that_cannot_be_read(signed):
+    data, backup = signed
+    (data / "tablelog.sqlite3").write_bytes(damaged := bytes(8192))
+
+    assert run_tablelog("restore", data / "missing.zip", "--data", data).returncode == 1
+    assert (data / "tablelog.sqlite3").read_bytes() == damaged
+    assert run_tablelog("restore", backup, "--data", data).returncode == 0
+
+    assert "5 events are intact" in run_tablelog("check", "--data", data).stdout
+    assert [file.read_bytes() for file in data.glob("before-restore-*/*")] == [damaged]
+
+
+def test_a_backup_overwrites_only_another_backup(signed):
+    data, backup = signed
+
+    assert run_tablelog("backup", data / "tablelog.sqlite3", "--data", data).returncode == 1
+    assert run_tablelog("backup", backup, "--data", data).returncode == 0
+
+
+@pytest.mark.parametrize("command", [["check"], ["backup", "new.zip"]])
+def test_a_damaged_key_is_named(signed, command, monkeypatch):
+    data, _ = signed
+    monkeypatch.chdir(data)
+    [key] = data.glob("keys/*.pem")
+    key.write_text("")
+
+    outcome = run_tablelog(*command, "--data", data)
+
+    assert outcome.returncode == 1
+    assert f"{key.name} is damaged" in outcome.stdout + outcome.stderr
+
+
+def test_a_folder_with_no_database_does_not_pass_the_check(tmp_path):
+    assert "There is no data" in run_tablelog("check", "--data", tmp_path).stderr

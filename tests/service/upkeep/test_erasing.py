@@ -8,6 +8,7 @@ from tests.conftest import Club
 from tests.logs import claim, dispute, event, flip, ruling, start
 from tests.results import brief
 from tests.service.api.test_leagues import found, played, player, standings
+from tests.service.pages.conftest import Browser
 
 PERSONAL = ["Zenobia", "zenobia", "Zeno", "제노", "My wrist hurts", "Late again"]
 
@@ -69,3 +70,26 @@ def test_a_namesake_keeps_their_name(club):
 
     labels = [club.viewer.get(path).json["players"][0]["label"] for path in (first, second)]
     assert labels == ["Kim", "Player 1"]
+
+
+def test_texts_that_only_seem_to_name_them_can_be_kept(app, club):
+    notes = ["You may not", "May was late", "Maybe", "May Lee won"]
+    log = [start(players=["May", "May Lee"]), *(flip("May", "?", note=note) for note in notes)]
+    path, erase = club.scorer.record(log), f"/players/{player(club, 'May')}/erase"
+    browser = Browser(app, club.organiser)
+
+    assert [note for note in notes if note in browser.get(erase).text] == notes[:2]
+    browser.post(erase, {"keep": notes[0]})
+
+    left = [one["note"] for one in club.viewer.get(f"{path}/events?after=1").json["events"]]
+    assert left == [notes[0], "[erased]", *notes[2:]]
+
+
+def test_a_seat_that_was_moved_to_someone_else_loses_the_erased_label(club):
+    path = club.scorer.record(played("Wrongo Ben"))
+    wrong, right = player(club, "Wrongo"), club.organiser.post("/players", {"name": "Kim"}).json
+    club.organiser.call("PUT", f"{path}/players/0", {"id": right["id"]})
+
+    club.organiser.delete(f"/players/{wrong}")
+
+    assert "Wrongo" not in club.viewer.get(f"{path}/log").text
