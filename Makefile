@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Where Python may not write bytecode itself, every start would compile it all again.
 COMPILE := $(BIN)/python -m compileall -q events migrations projections service worker
 
-.PHONY: run test lint bench pins messages
+.PHONY: run test lint bench soak fuzz pins messages
 
 run: .venv/.installed
 	$(BIN)/tablelog serve --demo $(ARGS)
@@ -20,6 +20,15 @@ lint: .venv/.installed-dev
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+soak: .venv/.installed-dev
+	$(BIN)/python -m tests.faults.soak $(ARGS)
+
+SECONDS ?= 300
+fuzz: .venv/.installed-dev
+	$(INSTALL) --constraint constraints.txt --editable '.[fuzz]'
+	for reader in log results bundle; do \
+		$(BIN)/python -m tests.fuzz $$reader -max_total_time=$(SECONDS) -artifact_prefix=.venv/ || exit; done
 
 pins: $(BIN)/python
 	$(INSTALL) --upgrade --upgrade-strategy eager --editable '.[dev]'

@@ -5,9 +5,13 @@ from pathlib import Path
 
 import click
 
-from benchmarks import audit, results_files
+from benchmarks import audit, results_files, worst
 
-BENCHMARKS = {"audit": audit.measure, "results-files": results_files.measure}
+BENCHMARKS = {
+    "audit": audit.measure,
+    "results-files": results_files.measure,
+    "worst": worst.measure,
+}
 
 
 @click.command()

@@ -1,7 +1,7 @@
 """How far through each club's log the projections are, and what they had to leave behind."""
 
 import logging
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -11,10 +11,12 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     ForeignKey,
+    ScalarSelect,
     Select,
     String,
     Table,
     and_,
+    case,
     delete,
     func,
     insert,
@@ -52,7 +54,7 @@ class Overtaken(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Bookmark:
-    """Rows written under another version do not count, so a new version starts from 0."""
+    """One that was left under another version does not count."""
 
     name: str
     version: str
@@ -67,22 +69,37 @@ class Bookmark:
         position: int | None = connection.scalar(query)
         return position
 
-    def position(self, database: Database, club_id: str) -> int:
-        """Begins at 0 where there is none yet."""
+    def position(
+        self,
+        database: Database,
+        club_id: str,
+        first: Callable[[Connection, str], int] = lambda connection, club_id: 0,
+    ) -> int:
+        """Where there is none yet, it begins at `first`."""
         with database.reading() as connection:
             position = self.read(connection, club_id)
         if position is None:
-            with database.writing() as connection:
+            with database.writing(club_id) as connection:
                 log.lock(connection, club_id)
                 if (position := self.read(connection, club_id)) is None:
-                    self.reset(connection, club_id)
-        return position or 0
+                    self.reset(connection, club_id, position := first(connection, club_id))
+        return position
 
-    def reset(self, connection: Connection, club_id: str) -> None:
+    def reset(self, connection: Connection, club_id: str, position: int = 0) -> None:
         log.lock(connection, club_id)
-        connection.execute(delete(positions).where(self._of(club_id)))
-        row = {"club_id": club_id, "name": self.name, "version": self.version, "position": 0}
-        connection.execute(insert(positions), row)
+        own = {"version": self.version, "position": position}
+        if not connection.execute(update(positions).where(self._of(club_id)), own).rowcount:
+            connection.execute(insert(positions), own | {"club_id": club_id, "name": self.name})
+
+    def rewind(self, connection: Connection, club_id: str) -> None:
+        """To below 0, and lower each time, so that a worker that began at 0 is overtaken too."""
+        lower = case((positions.c.position > 0, -1), else_=positions.c.position - 1)
+        connection.execute(update(positions).where(self._of(club_id)).values(position=lower))
+
+    def hold(self, connection: Connection, club_id: str) -> int:
+        """Keeps it where it is until commit."""
+        query = select(positions.c.position).where(self._of(club_id)).with_for_update()
+        return connection.scalar(query) or 0
 
     def move(self, connection: Connection, club_id: str, origin: int, position: int) -> None:
         """Do this first in the transaction that writes the rows: it keeps other workers out."""
@@ -91,12 +108,14 @@ class Bookmark:
         if not connection.execute(move).rowcount:
             raise Overtaken
 
+    def of_each_club(self) -> ScalarSelect[int]:
+        """For a query on `clubs`."""
+        query = select(positions.c.position).where(positions.c.version == self.version)
+        return query.where(self._of(clubs.c.id)).correlate(clubs).scalar_subquery()
+
     def clubs_behind(self, connection: Connection) -> list[str]:
-        current = and_(self._of(clubs.c.id), positions.c.version == self.version)
-        behind = clubs.c.head > func.coalesce(positions.c.position, 0)
-        return list(
-            connection.scalars(select(clubs.c.id).outerjoin(positions, current).where(behind))
-        )
+        behind = clubs.c.head > func.coalesce(self.of_each_club(), 0)
+        return list(connection.scalars(select(clubs.c.id).where(behind)))
 
 
 def streams_between(club_id: str, origin: int, target: int) -> Select[str]:

@@ -18,12 +18,17 @@ rulings = Table(
 )
 
 
+_MOST_REPLAYED = 60_000
+"""Each proposed change costs a replay. Without a bound, one match could stall every scoreboard."""
+
+
 def _rows(report: Report) -> list[Row]:
+    trials = _MOST_REPLAYED // len(report.match.log.in_order())
     return [
         {
             "as_of": len(report.match.events),
             "findings": write_findings(report),
-            "disputes": write_disputes(report),
+            "disputes": write_disputes(report, trials),
             "rulings": write_rulings(report),
         }
     ]

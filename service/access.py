@@ -47,6 +47,10 @@ def forget_visitor() -> None:
     g.pop("visitor", None)
 
 
+def treat_as_a_stranger() -> None:
+    g.visitor = None
+
+
 def holder_of(token: str) -> Holder | None:
     with tablelog().database.reading() as connection:
         found = tokens.holder_of(connection, token.strip())

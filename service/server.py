@@ -1,11 +1,11 @@
 """Serves the application with granian, which runs it in a child process."""
 
-import logging
 import multiprocessing
 import multiprocessing.connection
 import os
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -16,9 +16,10 @@ from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
-from service.api.feed import MOST_STREAMS
+from service import logs
 from service.app import create_app
 from service.settings import Settings
+from service.throttle import MOST_STREAMS
 from service.wiring import wire
 
 # Each open stream holds a thread, and requests must still find one.
@@ -52,7 +53,9 @@ def serve(settings: Settings, host: str, port: int, greeting: str) -> None:
 
 
 def _load(settings: Settings, greeting: str) -> Flask:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    logs.set_up(settings.log_level)
+    # A request yields at each query. Behind a long replay, it would wait 5 ms each time.
+    sys.setswitchinterval(0.0005)
     running = ExitStack()
     tablelog = running.enter_context(wire(settings))
     running.enter_context(tablelog.projecting())

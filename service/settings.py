@@ -1,13 +1,40 @@
 """Where the data is, and which servers to use."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from sqlalchemy import URL, make_url
 
 DEFAULT_DATA = Path("tablelog-data")
+
+_FORMS = {
+    "database_url": (
+        r"(postgres(ql)?|sqlite)(\+\w+)?://.*",
+        "postgresql://USER:PASSWORD@HOST/DATABASE",
+    ),
+    "broker_url": (r"rediss?://.+", "redis://HOST:6379/0"),
+    "log_level": (r"(?i)info|warning|error", "info, warning or error"),
+    "proxies": (r"[0-9]", "1: the number of proxies before the server"),
+    "rate_limit": (r"[0-9]{1,9}", "1000: requests a second, or 0 for no limit"),
+}
+
+
+class BadSetting(Exception):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{_variable(name)} must look like {_FORMS[name][1]}.")
+
+
+def _variable(name: str) -> str:
+    return f"TABLELOG_{name.upper()}"
+
+
+def _read(name: str, text: str) -> Any:
+    if not re.fullmatch(_FORMS[name][0], text := text.strip()):
+        raise BadSetting(name)
+    return int(text) if text.isdigit() else text
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,13 +43,20 @@ class Settings:
     # These can hold passwords.
     database_url: str | None = field(default=None, repr=False)
     broker_url: str | None = field(default=None, repr=False)
+    log_level: str = "warning"
+    proxies: int = 0
+    rate_limit: int = 1_000
+    """Requests a second for each token. 0 is no limit."""
 
     @classmethod
     def from_environment(cls, data: Path) -> Self:
         return cls(
             data.absolute(),
-            os.environ.get("TABLELOG_DATABASE_URL") or None,
-            os.environ.get("TABLELOG_BROKER_URL") or None,
+            **{
+                name: _read(name, text)
+                for name in _FORMS
+                if (text := os.environ.get(_variable(name)))
+            },
         )
 
     @property
@@ -33,4 +67,8 @@ class Settings:
     def database(self) -> URL:
         if self.database_url:
             return make_url(self.database_url)
-        return URL.create("sqlite", database=str(self.data / "tablelog.sqlite3"))
+        return URL.create("sqlite", database=str(self.sqlite_file))
+
+    @property
+    def sqlite_file(self) -> Path:
+        return self.data / "tablelog.sqlite3"

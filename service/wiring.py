@@ -16,6 +16,7 @@ from migrations import migrate
 from projections.positions import Bookmark
 from projections.runner import BOOKMARK, Runner
 from service.changes import Changes
+from service.relay import Relay
 from service.settings import Settings
 from worker.nudger import Nudger
 from worker.running import Worker
@@ -36,6 +37,7 @@ class Tablelog:
     nudger: Nudger
     changes: Changes
     first_club: clubs.Club
+    relay: Relay | None = None
 
     def caught_up(
         self, club_id: str, bookmark: Bookmark = BOOKMARK, wait: bool = True
@@ -44,7 +46,7 @@ class Tablelog:
 
         def read() -> int:
             with self.database.reading() as connection:
-                return bookmark.read(connection, club_id) or 0
+                return max(bookmark.read(connection, club_id) or 0, 0)
 
         with self.database.reading() as connection:
             head = log.head(connection, club_id)
@@ -53,16 +55,20 @@ class Tablelog:
         position = self.changes.wait_for(club_id, read, lambda at: at >= head or not wait)
         return position, position >= head
 
+    def sweep(self) -> None:
+        """Does the workers' work here and now, for a command that may have no worker."""
+        self.runner.sweep()
+        self.notary.sweep()
+
     @contextmanager
     def projecting(self) -> Iterator[None]:
         """Nudges the workers after each append. Without a broker, it also runs the worker."""
         with ExitStack() as running:
-            if not self.settings.broker_url:
-                worker = Worker(self.celery)
-                worker.start()
-                running.callback(worker.stop)
-            self.nudger.start()
-            running.callback(self.nudger.stop)
+            for part in (self.relay or Worker(self.celery), self.nudger):
+                part.start()
+                running.callback(part.stop)
+            if self.relay:
+                running.enter_context(self.relay.listening(self.changes.announce))
             yield
 
 
@@ -75,19 +81,35 @@ def wire(settings: Settings) -> Iterator[Tablelog]:
         with database.writing() as connection:
             migrate(connection)
             first_club = clubs.first(connection) or clubs.create(connection, FIRST_CLUB)
-        changes = Changes()
-        runner = Runner(database, changes.announce)
+        changes, relay = Changes(), Relay(settings.broker_url) if settings.broker_url else None
+
+        def announce(key: str) -> None:
+            changes.announce(key)
+            if relay:
+                relay.send(key)
+
+        runner = Runner(database, announce)
         notary = Notary(database, Keys(settings.keys))
         celery = make_celery(settings.broker_url, runner, notary)
         nudger = Nudger(celery)
 
         def appended(club_id: str, stream_id: str) -> None:
             nudger.nudge(club_id)
-            changes.announce(stream_id)
+            announce(stream_id)
 
         scribe, clerk = Scribe(database, appended), Clerk(database, appended)
         yield Tablelog(
-            settings, database, scribe, clerk, runner, notary, celery, nudger, changes, first_club
+            settings,
+            database,
+            scribe,
+            clerk,
+            runner,
+            notary,
+            celery,
+            nudger,
+            changes,
+            first_club,
+            relay,
         )
     finally:
         database.close()

@@ -60,7 +60,7 @@ def running(new_database, tmp_path_factory):
     """An installation with its Celery worker. Tests share it, each in a club of its own."""
     with ExitStack() as stack:
         folder = tmp_path_factory.mktemp("data")
-        tablelog = stack.enter_context(wire(Settings(folder, new_database())))
+        tablelog = stack.enter_context(wire(Settings(folder, new_database(), rate_limit=0)))
         stack.enter_context(tablelog.projecting())
         yield tablelog
 

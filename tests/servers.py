@@ -67,15 +67,7 @@ class Redis(Process):
     def __init__(self):
         port = free_port()
         self.url = f"redis://127.0.0.1:{port}/0"
-        command = [
-            program("redis-server"),
-            "--port",
-            str(port),
-            "--bind",
-            "127.0.0.1",
-            "--save",
-            "",
-        ]
+        command = [program("redis-server"), *f"--port {port} --bind 127.0.0.1 --save".split(), ""]
         super().__init__(command, stdout=subprocess.DEVNULL)
 
     def start(self):
@@ -94,18 +86,7 @@ class PostgreSQL(Process):
             shutil.chown(folder, user)
         options = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
         cluster = ["-D", f"{folder}/cluster"]
-        made = [
-            initdb,
-            *cluster,
-            "-U",
-            "tablelog",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--no-locale",
-            "-N",
-        ]
+        made = [initdb, *cluster, "-Utablelog", "-Atrust", "-EUTF8", "--no-locale", "-N"]
         subprocess.run(made, check=True, **options)
         port = free_port()
         self.url = f"postgresql://tablelog@127.0.0.1:{port}"
@@ -116,7 +97,11 @@ class PostgreSQL(Process):
 
     def start(self):
         super().start()
-        eventually(lambda: self._run("SELECT 1"))
+        eventually(self.answers)
+
+    def answers(self):
+        with suppress(psycopg.OperationalError):
+            return self._run("SELECT 1")
 
     def stop(self, signal=2):
         return super().stop(signal)
@@ -132,8 +117,8 @@ class PostgreSQL(Process):
 
 
 @contextmanager
-def postgresql():
-    with tempfile.TemporaryDirectory() as folder, PostgreSQL(folder) as server:
+def postgresql(within=None):
+    with tempfile.TemporaryDirectory(dir=within) as folder, PostgreSQL(folder) as server:
         yield server
 
 
@@ -149,16 +134,21 @@ def run_tablelog(*arguments, stdin=None, **settings):
 
 
 class Server(Process):
-    def __init__(self, data, *flags, **settings):
+    def __init__(self, data, *flags, token=None, log=None, **settings):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        made = run_tablelog("token", "--data", data, "--role", "organiser", **settings)
-        self.token = made.stdout.strip()
+        organiser = ["token", "--data", data, "--role", "organiser"]
+        self.token = token or run_tablelog(*organiser, **settings).stdout.strip()
         command = [TABLELOG, "serve", "--data", data, "--port", str(self.port), *flags]
-        super().__init__(command, env=environment(**settings))
+        super().__init__(
+            command, env=environment(**settings), stdout=subprocess.DEVNULL, stderr=log
+        )
 
     def start(self):
         super().start()
+        self.wait_until_up()
+
+    def wait_until_up(self):
         eventually(lambda: self.open("/healthz").status == 200)
 
     def open(self, path, body=None, **headers):

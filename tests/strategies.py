@@ -4,10 +4,10 @@ from copy import deepcopy
 
 from hypothesis import strategies as st
 
-_AWKWARD = [0, 1, 2, -1, 1.5, 2**53, 10**30, "", " ", "?", "Ana", "start", "\ud800", "\0", "{x}"]
+AWKWARD = [0, 1, 2, -1, 1.5, 2**53, 10**30, "", " ", "?", "Ana", "start", "\ud800", "\0", "{x}"]
 
 json_values = st.recursive(
-    st.sampled_from(_AWKWARD) | st.none() | st.booleans() | st.floats() | st.text(max_size=8),
+    st.sampled_from(AWKWARD) | st.none() | st.booleans() | st.floats() | st.text(max_size=8),
     lambda inner: (
         st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3)
     ),
@@ -15,11 +15,11 @@ json_values = st.recursive(
 )
 
 
-def _slots(node):
+def slots(node):
     keys = node if isinstance(node, dict) else range(len(node)) if isinstance(node, list) else ()
     for key in keys:
         yield node, key
-        yield from _slots(node[key])
+        yield from slots(node[key])
 
 
 @st.composite
@@ -27,10 +27,10 @@ def damaged(draw, document):
     """With a few values removed, moved from elsewhere in it, or replaced by anything at all."""
     document = deepcopy(document)
     for _ in range(draw(st.integers(1, 3))):
-        if not (slots := list(_slots(document))):
+        if not (places := list(slots(document))):
             break
-        holder, key = slots[draw(st.integers(0, len(slots) - 1))]
-        source, source_key = slots[draw(st.integers(0, len(slots) - 1))]
+        holder, key = places[draw(st.integers(0, len(places) - 1))]
+        source, source_key = places[draw(st.integers(0, len(places) - 1))]
         borrowed = deepcopy(source[source_key])
         match draw(st.sampled_from(["remove", "borrow", "add", "replace"])):
             case "remove":

@@ -4,7 +4,7 @@ import threading
 
 from celery import Celery
 
-from worker.tasks import SWEEP
+from worker.tasks import REBUILD, SWEEP
 
 SWEEP_SECONDS = 5.0
 
@@ -25,13 +25,16 @@ class Worker:
 
     def run(self) -> None:
         self._celery.set_current()  # The pool looks tasks up in its thread's current app.
-        sweeper = threading.Thread(target=self._sweep, name="sweeper", daemon=True)
-        sweeper.start()
+        # These stand in for the broker, so they do not go through it.
+        rounds = [threading.Thread(target=one, daemon=True) for one in (self._sweep, self._rebuild)]
+        for thread in rounds:
+            thread.start()
         try:
             self._controller.start()
         finally:
             self._stopping.set()
-            sweeper.join()
+            for thread in rounds:
+                thread.join()
 
     def start(self) -> None:
         self._thread.start()
@@ -42,11 +45,14 @@ class Worker:
         self._thread.join()
 
     def _sweep(self) -> None:
-        """It stands in for the broker, so it does not go through it.
-
-        The first also retries failures: a new release may project what the last one set aside.
-        """
+        """The first also retries failures: a new release may project what the last set aside."""
         sweep, first = self._celery.tasks[SWEEP], True
         while first or not self._stopping.wait(self._sweep_seconds):
             sweep.apply(kwargs={"retry_failures": first})
             first = False
+
+    def _rebuild(self) -> None:
+        rebuild = self._celery.tasks[REBUILD]
+        while not self._stopping.is_set():
+            if rebuild.apply().result is not True:
+                self._stopping.wait(self._sweep_seconds)

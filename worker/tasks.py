@@ -4,21 +4,34 @@ The database holds the work, and a task only says "catch up". So a task may be l
 late, and the sweep finds whatever is left.
 """
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from uuid import uuid4
 
 from celery import Celery
+from celery.exceptions import OperationalError as BrokerAway
 
+from events.store.database import OUTAGES
 from events.store.notary import Notary
 from projections.runner import Runner
 
+logger = logging.getLogger(__name__)
+
 CATCH_UP = "tablelog.catch_up"
+REBUILD = "tablelog.rebuild"
 SIGN = "tablelog.sign"
 SWEEP = "tablelog.sweep"
 
 # The default of one poll a second would be the scoreboard's delay.
 _MEMORY = {"polling_interval": 0.05}
 # With Redis frozen, publishing would otherwise block for good.
-_REDIS = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25, "max_retries": 0}
+BROKER_SECONDS = 0.25
+_REDIS = {
+    "socket_timeout": BROKER_SECONDS,
+    "socket_connect_timeout": BROKER_SECONDS,
+    "max_retries": 0,
+}
 
 
 def make_celery(broker_url: str | None, runner: Runner, notary: Notary) -> Celery:
@@ -41,16 +54,35 @@ def make_celery(broker_url: str | None, runner: Runner, notary: Notary) -> Celer
 
     @app.task(name=CATCH_UP, shared=False)
     def catch_up(club_id: str) -> None:
-        runner.catch_up(club_id)
+        """A backlog goes to the back of the queue after each stretch, behind other clubs."""
+        with _unless_an_outage():
+            if runner.step(club_id):
+                catch_up.delay(club_id)
 
     @app.task(name=SWEEP, shared=False)
     def sweep(retry_failures: bool = False) -> None:
-        runner.sweep(retry_failures)
-        notary.sweep()
+        with _unless_an_outage():
+            runner.sweep(retry_failures)
+            notary.sweep()
+
+    @app.task(name=REBUILD, shared=False)
+    def rebuild() -> bool:
+        with _unless_an_outage():
+            return runner.rebuild_some()
+        return False
 
     # A checkpoint costs two writes to disk, so it waits for the sweep unless a request wants one.
     @app.task(name=SIGN, shared=False)
     def sign(club_id: str) -> None:
-        notary.try_to_sign(club_id)
+        with _unless_an_outage():
+            notary.try_to_sign(club_id)
 
     return app
+
+
+@contextmanager
+def _unless_an_outage() -> Iterator[None]:
+    try:
+        yield
+    except (*OUTAGES, OSError, BrokerAway) as error:
+        logger.warning("The work waits for the next sweep: %s", getattr(error, "orig", error))

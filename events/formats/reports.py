@@ -95,11 +95,14 @@ def _ruling(report: Report, number: int) -> Json:
     return {"number": number, "in_force": in_force, **wire.write(report.rulings[number])}
 
 
-def write_disputes(report: Report) -> list[Json]:
-    return [_dispute(report, case) for case in report.disputes]
+def write_disputes(report: Report, trials: int | None = None) -> list[Json]:
+    """`trials` is how many proposed changes to try out. Later ones then have no draft."""
+    costly = [case.number for case in report.disputes if case.draft and case.dispute.changes]
+    untried = () if trials is None else costly[trials:]
+    return [_dispute(report, case, case.number not in untried) for case in report.disputes]
 
 
-def _dispute(report: Report, case: Case) -> Json:
+def _dispute(report: Report, case: Case, drafted: bool) -> Json:
     return {
         "dispute": case.number,
         "event": case.dispute.event,
@@ -108,7 +111,7 @@ def _dispute(report: Report, case: Case) -> Json:
         "by": case.dispute.by.label,
         "reason": str(case.dispute.reason),
         "changes": list(map(wire.write, case.dispute.changes)),
-        "draft": case.draft and _draft(report, case, case.draft),
+        "draft": _draft(report, case, case.draft) if case.draft and drafted else None,
         "ruling": case.decided_by and _ruling(report, case.decided_by),
     }
 

@@ -57,14 +57,10 @@ def verify(bundle: Bundle, pinned: str | None = None) -> Verified:
         texts = {text_hash(decode(one.salt), one.text): one.text for one in bundle.texts}
         replayed = Replayed((one.leaf for one in bundle.leaves), texts)
         _require_claims(bundle, replayed)
-    except (
-        LookupError,
-        TypeError,
-        ValueError,
-        ArithmeticError,
-        AssertionError,
-        RecursionError,
-    ) as error:
+    except NotProved:
+        raise
+    except Exception as error:
+        # The reader of leaves trusts them, as the store wrote them. A signer can sign anything.
         raise NotProved(f"The bundle's events cannot be read ({error!r}).") from None
     return Verified(bundle, verifier, checkpoint, replayed)
 

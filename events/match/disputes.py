@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from events.match.match import Match
 from events.match.play import Play
@@ -18,15 +19,30 @@ class Advice(StrEnum):
     REJECT = "reject"
 
 
-@dataclass(frozen=True, slots=True)
 class Draft:
-    advice: Advice
-    reason: Message
-    cites: Sequence[Finding]
-    with_changes: Sequence[Line] | None
-    """The scoreboard if the proposed changes were made."""
-    breaks: Finding | None
-    """The event at which the proposed changes break the log."""
+    """Trying the proposed changes costs a replay, so that waits until someone asks."""
+
+    def __init__(self, match: Match, dispute: Dispute[Play], remedies: Sequence[Remedy]) -> None:
+        self._match, self._changes, self._remedies = match, dispute.changes, remedies
+        self.cites = [finding for finding in match.findings() if finding.event == dispute.event]
+        self.advice, self.reason = _advise(match, dispute, self.cites)
+
+    @cached_property
+    def _trial(self) -> tuple[Sequence[Line] | None, Finding | None]:
+        if not self._changes:
+            return None, None
+        trial = self._match.replay_with(self._changes)
+        return None if trial.halt else trial.scoreboard(self._remedies), trial.halt
+
+    @property
+    def with_changes(self) -> Sequence[Line] | None:
+        """The scoreboard if the proposed changes were made."""
+        return self._trial[0]
+
+    @property
+    def breaks(self) -> Finding | None:
+        """The event at which the proposed changes break the log."""
+        return self._trial[1]
 
     @property
     def decision(self) -> Decision | None:
@@ -51,19 +67,9 @@ def cases(match: Match, remedies: Sequence[Remedy]) -> list[Case]:
         if type(dispute) is Dispute:
             decided_by = latest.get(number)
             decision = rulings[decided_by].decision if decided_by else None
-            draft = None if decision else _draft(match, dispute, remedies)
+            draft = None if decision else Draft(match, dispute, remedies)
             found.append(Case(number, dispute, decided_by, decision, draft))
     return found
-
-
-def _draft(match: Match, dispute: Dispute[Play], remedies: Sequence[Remedy]) -> Draft:
-    cites = [finding for finding in match.findings() if finding.event == dispute.event]
-    advice, reason = _advise(match, dispute, cites)
-    if not dispute.changes:
-        return Draft(advice, reason, cites, None, None)
-    trial = match.replay_with(dispute.changes)
-    with_changes = None if trial.halt else trial.scoreboard(remedies)
-    return Draft(advice, reason, cites, with_changes, trial.halt)
 
 
 def _advise(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from events.match.play import Event, Play, Start
-from events.match.review import Change, Ruling, Undo
+from events.match.review import REVIEWS, Change, Ruling, Undo
 from events.match.rules import REFERENCE
 from events.match.values import letters_of
 
@@ -27,8 +27,8 @@ class EffectiveLog:
         self.rulings = _in_force(rulings_among(events)) if heed_rulings else {}
         """The rulings that no other has overturned, by number."""
         for number, event in enumerate(events, 1):
-            if isinstance(event, Play):
-                self.plays[number] = event
+            if type(event) not in REVIEWS:
+                self.plays[number] = event  # type: ignore[assignment]
             elif isinstance(event, Undo):
                 self.void.add(event.event)
             elif number in self.rulings:

@@ -6,6 +6,7 @@ from events.match.effective import EffectiveLog, require_play
 from events.match.game import Game
 from events.match.play import Event, Play, Start
 from events.match.replay import Replay
+from events.match.replayer import Replayer
 from events.match.review import REVIEWS, Change, Dispute, Ruling, Undo
 from events.match.roster import Roster
 from events.match.rules import BREAKS, REFERENCE, Finding, Impossible
@@ -24,6 +25,7 @@ class Match:
         self.events = list(events)
         self.log = EffectiveLog(self.events)
         self.replay = Replay.run(game, roster, self.log.in_order())
+        self._replayer = Replayer(game, roster)
 
     def accept(self, event: Event) -> Sequence[Finding]:
         """Adds the event and returns the rules it broke, or raises Impossible and adds nothing."""
@@ -59,7 +61,7 @@ class Match:
         """How the match would stand if the next event were a ruling with these changes."""
         log = EffectiveLog(self.events)
         log.apply(len(self.events) + 1, changes)
-        return Replay.run(self.game, self.roster, log.in_order())
+        return self._replayer.run(log.in_order())
 
     def _review(self, event: Event) -> None:
         match event:
@@ -91,7 +93,7 @@ class Match:
 
     def _replay_after(self, review: Event) -> None:
         log = EffectiveLog([*self.events, review])
-        replay = Replay.run(self.game, self.roster, log.in_order())
+        replay = self._replayer.run(log.in_order())
         if replay.halt:
             raise BREAKS.refuse(
                 "after this {type}, {finding}", type=review.type, finding=_cited(replay.halt)

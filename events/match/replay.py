@@ -25,13 +25,16 @@ class Replay:
         (_, start), *plays = log
         assert isinstance(start, Start)
         replay = cls(game, roster, start)
-        for number, event in plays:
-            try:
-                replay.play(number, event)
-            except Impossible as refusal:
-                replay.halt = refusal.at(number)
-                break
+        replay.go_on(plays)
         return replay
+
+    def go_on(self, plays: Sequence[tuple[int, Play]]) -> None:
+        """As far as the first impossible event."""
+        try:
+            for number, event in () if self.halt else plays:
+                self.play(number, event)
+        except Impossible as refusal:
+            self.halt = refusal.at(self.notes.number)
 
     def play(self, number: int, event: Play) -> None:
         notes, table = self.notes, self.table

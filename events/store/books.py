@@ -45,6 +45,6 @@ class Clerk:
 
     @contextmanager
     def open(self, recorder: Recorder) -> Iterator[OpenBook]:
-        with self._database.writing() as connection:
+        with self._database.writing(recorder.club_id) as connection:
             yield OpenBook(connection, recorder)
         self._announce(recorder.club_id, recorder.club_id)

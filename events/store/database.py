@@ -1,70 +1,69 @@
-"""Connections to SQLite or PostgreSQL, set up so that a commit is durable."""
+"""SQLite or PostgreSQL: reading, writing and bulk inserts."""
 
-import sqlite3
-import threading
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import cache
 from itertools import islice
 from operator import itemgetter
 from typing import Any
 
-import msgspec
-from sqlalchemy import JSON, URL, Connection, Table, create_engine, event, exc, make_url
+from sqlalchemy import JSON, URL, Connection, Table, exc, make_url
+
+from events.store.connections import BUSY_SECONDS, as_json, engine_for
+from events.store.turns import Turns
 
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 """The database is away, full or busy, which is no fault of the work at hand."""
 
-_PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
-_BUSY_SECONDS = 30
-
 
 class Database:
     def __init__(self, url: str | URL) -> None:
-        url = make_url(url)
-        self.sqlite = url.get_backend_name() == "sqlite"
-        self.engine = create_engine(
-            url if self.sqlite else url.set(drivername="postgresql+psycopg"),
-            connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None} if self.sqlite else {},
-            pool_size=8,
-            max_overflow=24,
-            hide_parameters=True,
-            json_serializer=_json,
-            json_deserializer=msgspec.json.decode,
-        )
-        # SQLite makes a waiting writer sleep and try again. A lock hands over at once.
-        self._one_writer: AbstractContextManager[Any] = (
-            threading.Lock() if self.sqlite else nullcontext()
-        )
-        if self.sqlite:
-            event.listen(self.engine, "connect", _set_up_sqlite)
+        self.engine = engine_for(make_url(url))
+        self.sqlite = self.engine.name == "sqlite"
+        self._turns = Turns()
 
     def reading(self) -> Connection:
         """Each statement sees what was committed when it began."""
         return self.engine.connect()
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        with self._one_writer, self.engine.begin() as connection:
-            if self.sqlite:
-                # A plain BEGIN that reads and then writes fails at once on a held lock.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+    def writing(self, club_id: str | None = None) -> Iterator[Connection]:
+        """Name the club if the transaction will lock it."""
+        with self._turn(club_id), self.engine.begin() as connection:
+            # On SQLite, a plain BEGIN that reads and then writes fails at once on a held lock.
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.sqlite else "BEGIN")
             yield connection
+
+    @contextmanager
+    def _turn(self, club_id: str | None) -> Iterator[None]:
+        """Writers queue here, before they take a connection.
+
+        SQLite would make them sleep and try again. On PostgreSQL, those waiting for one club would
+        use up the pool, and so hold up every other club.
+        """
+        if not (self.sqlite or club_id):
+            yield
+            return
+        turn = self._turns["" if self.sqlite else str(club_id)]
+        if not turn.acquire(timeout=BUSY_SECONDS):
+            raise exc.TimeoutError("Another writer holds the lock")
+        try:
+            yield
+        finally:
+            turn.release()
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """Every statement sees the database as it was at the first."""
         with self.engine.connect() as connection:
-            begin = "BEGIN" if self.sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            begin = "BEGIN" if self.sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ"
             connection.exec_driver_sql(begin)
             yield connection
 
     def scrub(self, tables: str) -> bool:
         """Rewrites the files, so that what was deleted from these tables is not left in them."""
-        with self._one_writer, self.engine.connect() as connection:
+        with self._turn(None), self.engine.connect() as connection:
             if not self.sqlite:
-                connection.execution_options(isolation_level="AUTOCOMMIT")
                 connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {tables}")
                 return True
             connection.exec_driver_sql("VACUUM")
@@ -88,30 +87,12 @@ def insert_all(connection: Connection, table: Table, rows: Iterable[Mapping[str,
 @cache
 def _insert(table: Table, dialect: str) -> tuple[str, Callable[[Mapping[str, Any]], Any]]:
     plain = [column.name for column in table.c if not isinstance(column.type, JSON)]
-    as_json = [column.name for column in table.c if isinstance(column.type, JSON)]
-    names = ", ".join(f'"{name}"' for name in plain + as_json)
+    documents = [column.name for column in table.c if isinstance(column.type, JSON)]
+    names = ", ".join(f'"{name}"' for name in plain + documents)
     marks = ", ".join(["?" if dialect == "sqlite" else "%s"] * len(table.c))
     pick = itemgetter(*plain)
 
     def with_json(row: Mapping[str, Any]) -> tuple[Any, ...]:
-        return *pick(row), *[_json(row[name]) for name in as_json]
+        return *pick(row), *[as_json(row[name]) for name in documents]
 
-    return f"INSERT INTO {table.name} ({names}) VALUES ({marks})", with_json if as_json else pick
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
-
-
-def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in _PRAGMAS:
-        connection.execute(f"PRAGMA {pragma}")
-    # When two processes switch a new file to WAL at once, one fails without waiting.
-    for tries_left in reversed(range(100)):
-        try:
-            connection.execute("PRAGMA journal_mode=WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
-                raise
-            time.sleep(0.05)
+    return f"INSERT INTO {table.name} ({names}) VALUES ({marks})", with_json if documents else pick

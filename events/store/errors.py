@@ -1,11 +1,13 @@
 """Why the store turned a request down. In every case it has written nothing."""
 
+from typing import Any
+
 from events.match.rules import Finding
 from events.messages import Message
 
 
 class Declined(Exception):
-    def __init__(self, why: Message, **details: object) -> None:
+    def __init__(self, why: Message, **details: Any) -> None:
         super().__init__(str(why))
         self.why = why
         self.details = details

@@ -29,6 +29,13 @@ def write_privately(path: Path, content: bytes, overwrite: bool = True) -> None:
         (os.replace if overwrite else os.link)(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)
+    if os.name == "posix":
+        # Until its folder is on disk too, a power cut can lose the file's name.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def read_key(pem: bytes) -> Ed25519PrivateKey:

@@ -79,6 +79,11 @@ def find(connection: Connection, match_id: str) -> MatchRecord | None:
     return MatchRecord(*row) if row else None
 
 
+def among(connection: Connection, stream_ids: Collection[str]) -> set[str]:
+    """Those that are matches."""
+    return set(connection.scalars(select(matches.c.id).where(matches.c.id.in_(stream_ids))))
+
+
 def latest_of(connection: Connection, match_ids: Collection[str]) -> str | None:
     query = select(matches.c.id).where(matches.c.id.in_(match_ids))
     match_id: str | None = connection.scalar(query.order_by(matches.c.position.desc()))

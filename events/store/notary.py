@@ -47,7 +47,7 @@ class Notary:
     def sign(self, club_id: str) -> None:
         """Signs the log as far as it reaches. Raises Conflict rather than contradict itself."""
         while True:
-            with self._database.writing() as connection:
+            with self._database.writing(club_id) as connection:
                 log.lock(connection, club_id)
                 size = trees.extend(connection, club_id, _STRETCH)
                 if size < log.head(connection, club_id):
@@ -79,6 +79,8 @@ class Notary:
         book = books.read(connection, club_id)
         last, key = trees.latest(connection, club_id), self.key(connection, club_id)
         witnessed = trees.still_binding(self.keys.last_signed(club_id), book)
+        if witnessed and trees.size(connection, club_id) < witnessed.size <= self._head(club_id):
+            witnessed = None  # It is being signed now, or a crash came before its tree was stored.
         for earlier in filter(None, (witnessed, last and last.checkpoint)):
             reaches = earlier.size <= trees.size(connection, club_id)
             if not reaches or trees.tree(connection, club_id).root(earlier.size) != earlier.root:
@@ -89,6 +91,10 @@ class Notary:
                     )
                 )
         return Signer(trees.origin_of(club_id, book), key or self.keys.create(club_id))
+
+    def _head(self, club_id: str) -> int:
+        with self._database.reading() as connection:
+            return log.head(connection, club_id)
 
     def begin_epoch(self, desk: OpenBook, reason: str) -> None:
         """Its origin is new, so no later checkpoint can contradict one of the old origin."""

@@ -2,10 +2,8 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cached_property
-from weakref import WeakValueDictionary
 
 from events.formats.wire import Reader
 from events.match.match import Match
@@ -44,16 +42,7 @@ class OpenMatches:
     def __init__(self, most: int = 256) -> None:
         self._most = most
         self._open: OrderedDict[str, OpenMatch] = OrderedDict()
-        self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self._lock = threading.Lock()
-
-    @contextmanager
-    def turn(self, match_id: str) -> Iterator[None]:
-        """This process's writers to one match take turns. Other matches do not wait."""
-        with self._lock:
-            turn = self._turns.setdefault(match_id, threading.Semaphore())
-        with turn:
-            yield
 
     def take(self, match_id: str) -> OpenMatch | None:
         with self._lock:

@@ -21,6 +21,7 @@ from events.store.errors import AgainstTheRules, Conflict, NotAllowed
 from events.store.log import Entries, Grown, Recorder
 from events.store.open_matches import OpenMatch, OpenMatches
 from events.store.roles import Role
+from events.store.turns import Turns
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,8 @@ class Scribe:
         self._database = database
         self._announce = announce
         self._open = OpenMatches()
+        # This process's writers to one match take turns. Other matches do not wait.
+        self._turns = Turns()
 
     def start(
         self, recorder: Recorder, lines: Sequence[Line], accept_irregular: bool = False
@@ -52,7 +55,7 @@ class Scribe:
             match_id = _begun_before(connection, recorder, sent)
         if match_id is None:
             match, judged = judge_log(recorder.club_id, sent, accept_irregular)
-            with self._database.writing() as connection:
+            with self._database.writing(recorder.club_id) as connection:
                 log.lock(connection, recorder.club_id)
                 match_id = _begun_before(connection, recorder, sent)
                 new_match = None if match_id else _write_match(connection, recorder, sent, judged)
@@ -70,7 +73,7 @@ class Scribe:
         expect: int | None = None,
         resent: Log | None = None,
     ) -> Appended:
-        with self._open.turn(match_id):
+        with self._turns[match_id]:
             while True:
                 match = self._up_to_date(recorder, match_id)
                 if resent:
@@ -90,7 +93,7 @@ class Scribe:
                             match_id, match, 0, log.receipt(connection, match_id, stored[-1])
                         )
                 try:
-                    with self._database.writing() as connection:
+                    with self._database.writing(recorder.club_id) as connection:
                         log.append(connection, recorder, entries)
                 except Grown:
                     continue  # Another process got there first. Judge again, after its events.

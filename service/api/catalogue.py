@@ -37,7 +37,7 @@ def get_catalogue() -> dict[str, Any]:
 def add_to_catalogue(body: dict[str, Any]) -> dict[str, Any]:
     """Add cards and shapes"""
     club_id = access.holder().club_id
-    with tablelog().database.writing() as connection:
+    with tablelog().database.writing(club_id) as connection:
         for face in body.get("cards", ()):
             catalogue.add_card(connection, club_id, face)
         for name in body.get("shapes", ()):

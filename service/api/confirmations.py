@@ -41,7 +41,7 @@ def list_confirmations(match_id: str) -> dict[str, Any]:
 def confirm(match_id: str, player: str, events: int) -> dict[str, Any]:
     """Confirm the result for one player. A later change voids it"""
     recorder = access.holder().recorder
-    with tablelog().database.writing() as connection:
+    with tablelog().database.writing(recorder.club_id) as connection:
         confirmations.confirm(connection, recorder, match_id, player, events)
         return _standing(connection, match_id)
 

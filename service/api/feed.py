@@ -1,6 +1,5 @@
 """A match as it happens, as Server-Sent Events."""
 
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,22 +11,19 @@ from marshmallow import Schema
 from events.store.database import OUTAGES
 from events.store.errors import Declined
 from projections.scoreboards import SCOREBOARDS
-from service import access
+from service import access, throttle
 from service.api.blueprint import Blueprint
 from service.api.match_events import RecordedEventSchema, recorded_events
-from service.api.problems import problem
 from service.api.report_schemas import ScoreboardSchema
 from service.api.schemas import whole
 from service.context import tablelog
 
 routes = Blueprint("feed", "A match as it happens")
 
-MOST_STREAMS = 200
 # A reader that has gone is noticed only by writing to it.
 HEARTBEAT_SECONDS = 5.0
 _POLL_SECONDS = 1.0
 
-_streams = threading.BoundedSemaphore(MOST_STREAMS)
 _EVENT, _SCOREBOARD = RecordedEventSchema(), ScoreboardSchema()
 
 
@@ -49,14 +45,13 @@ def follow(match_id: str, after: int, resume: int | None = None) -> Response:
 
     Each event is a message whose id is its number. Each new scoreboard is a `scoreboard` message.
     """
-    if not _streams.acquire(blocking=False):
-        return problem(503, f"This server already has its limit of {MOST_STREAMS} open feeds.")
+    close = throttle.open_stream()
     response = Response(
         stream_with_context(_messages(match_id, after if resume is None else resume)),
         mimetype="text/event-stream",
         headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"},
     )
-    response.call_on_close(_streams.release)
+    response.call_on_close(close)
     return response
 
 

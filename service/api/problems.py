@@ -6,7 +6,7 @@ from http import HTTPStatus
 from typing import Any
 
 from flask import Flask, Response, jsonify, render_template, request
-from marshmallow import Schema, fields
+from marshmallow import INCLUDE, Schema, fields
 from werkzeug.exceptions import HTTPException
 
 from events.formats.lines import MalformedLog
@@ -23,9 +23,11 @@ from events.store.errors import (
     NotFound,
     Unavailable,
 )
+from service import access
 from service.access import NeedsToken
 from service.files.model import BadFile
 from service.language import translate, word
+from service.throttle import TooMany
 from service.vocabulary import WORDS
 
 logger = logging.getLogger(__name__)
@@ -33,8 +35,12 @@ logger = logging.getLogger(__name__)
 MEDIA_TYPE = "application/problem+json"
 
 _DECLINED = {NeedsToken: 401, NotAllowed: 403, NotFound: 404, Conflict: 409, Unavailable: 503}
+_DECLINED |= {TooMany: 429}
 _PLAIN_WORDS = {
     404: say("There is nothing at this address. Check it, or begin again at the front page."),
+    411: say(
+        "Send a Content-Length, so that a body that was cut short can be told from a whole one."
+    ),
     413: say("The request is over the limit of 8 MiB, or of 32 MiB for an import."),
     500: say(
         "Tablelog failed, and its log has the cause. It is safe to send events with ids again."
@@ -43,12 +49,16 @@ _PLAIN_WORDS = {
 
 
 class ProblemSchema(Schema):
+    class Meta:
+        unknown = INCLUDE  # RFC 9457 lets each problem add members of its own.
+
     type = fields.String(required=True)
     title = fields.String(required=True)
     status = fields.Integer(required=True)
     detail = fields.String(required=True)
     why = fields.String(metadata={"description": "`detail` without the fix"})
     rule = fields.String(metadata={"description": "The rule that refused an event"})
+    kind = fields.String(metadata={"description": "`impossible` or `irregular`"})
     event = fields.Integer(metadata={"description": "The number of the event in question"})
     line = fields.Integer(metadata={"description": "Its line in the request's body"})
     events = fields.Integer(metadata={"description": "How many events the match has"})
@@ -63,17 +73,19 @@ def openapi_responses() -> dict[str, dict[str, Any]]:
 
 
 def problem(status: int, detail: str, **more: object) -> Response:
-    if not request.path.startswith(("/api/", "/healthz")) and "X-CSRF-Token" not in request.headers:
-        return Response(render_template("error.html", status=status, detail=detail, **more), status)
-    title = HTTPStatus(status).phrase
-    response = jsonify(
-        {"type": "about:blank", "title": title, "status": status, "detail": detail} | more
-    )
+    if (
+        not request.path.startswith(("/api/", "/healthz", "/readyz"))
+        and "X-CSRF-Token" not in request.headers
+    ):
+        response = Response(render_template("error.html", status=status, detail=detail, **more))
+    else:
+        head = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
+        response = jsonify(head | {"detail": detail} | more)
+        response.mimetype = MEDIA_TYPE
     response.status_code = status
-    response.mimetype = MEDIA_TYPE
     if status == HTTPStatus.UNAUTHORIZED:
         response.headers["WWW-Authenticate"] = "Bearer"
-    if status == HTTPStatus.SERVICE_UNAVAILABLE:
+    if status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
         response.headers["Retry-After"] = "2"
     return response
 
@@ -140,6 +152,7 @@ def _bad_file(refusal: BadFile) -> Response:
 
 
 def _outage(error: Exception) -> Response:
+    access.treat_as_a_stranger()  # The error page must not ask the database who is reading.
     logger.warning("The database is not available: %s", getattr(error, "orig", error))
     return problem(503, translate(say("The database is not available. Try again in a moment.")))
 

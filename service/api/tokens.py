@@ -16,12 +16,17 @@ from service.context import tablelog
 routes = Blueprint("tokens", "A club's API tokens")
 
 
-class TokenSchema(Schema):
-    id = fields.String(dump_only=True)
-    kind = fields.String(dump_only=True)
+class NewTokenSchema(Schema):
     role = one_of(Role, required=True)
     name = NameField(metadata={"description": "Shown beside the events that it records"})
-    token = fields.String(dump_only=True, metadata={"description": "Shown once, when it is made"})
+
+
+class TokenSchema(Schema):
+    id = fields.String(required=True)
+    kind = fields.String(required=True)
+    role = one_of(Role, required=True)
+    name = fields.String(required=True)
+    token = fields.String(metadata={"description": "Shown once, when it is made"})
 
 
 class TokensSchema(Schema):
@@ -40,7 +45,7 @@ def list_tokens() -> dict[str, Any]:
 
 @routes.route("/tokens", methods=["POST"])
 @routes.needs(Role.ORGANISER)
-@routes.arguments(TokenSchema, as_kwargs=True)
+@routes.arguments(NewTokenSchema, as_kwargs=True)
 @routes.response(201, TokenSchema)
 def issue_token(role: str, name: str = "") -> dict[str, Any]:
     """Make a token"""

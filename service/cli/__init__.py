@@ -23,8 +23,11 @@ _COMMANDS = {
     "erase": "upkeep:erase",
     "backup": "upkeep:backup",
     "restore": "upkeep:restore",
-    "export-club": "upkeep:export_club",
-    "import-club": "upkeep:import_club",
+    "clubs": "clubs:list_clubs",
+    "add-club": "clubs:add_club",
+    "export-club": "clubs:export_club",
+    "import-club": "clubs:import_club",
+    "move-to-postgresql": "clubs:move_to_postgresql",
     "simulate": "simulate:command",
 }
 

@@ -9,13 +9,16 @@ from pathlib import Path
 import click
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from events.ledger.notes import NotProved
 from events.store import clubs
 from events.store.clubs import Club
+from events.store.errors import Declined
 from events.store.log import Recorder
 from events.store.roles import Role
 from migrations import NewerSchema
 from service.cli.terminal import printable
-from service.settings import DEFAULT_DATA, Settings
+from service.settings import DEFAULT_DATA, BadSetting, Settings
+from service.upkeep.archives import BadArchive
 from service.wiring import Tablelog, wire
 
 data_option = click.option(
@@ -29,7 +32,16 @@ data_option = click.option(
 )
 
 
+FILE = click.Path(dir_okay=False, path_type=Path)
+
 club_option = click.option("--club", help="A club's id or name. The first club by default.")
+
+
+def settings_for(data: Path) -> Settings:
+    try:
+        return Settings.from_environment(data)
+    except BadSetting as error:
+        raise click.ClickException(str(error)) from None
 
 
 @contextmanager
@@ -37,20 +49,18 @@ def installation(
     data: Path, must_exist: bool = False, club: str | None = None
 ) -> Iterator[Tablelog]:
     """`club` takes the place of the first club."""
-    settings = Settings.from_environment(data)
-    if not (settings.database_url or Path(str(settings.database.database)).exists()):
+    settings = settings_for(data)
+    if not (settings.database_url or settings.sqlite_file.exists()):
         if must_exist:
             raise click.ClickException(f"There is no data in {settings.data}. Name it with --data.")
         if sys.stderr.isatty():
             click.echo(f"Making a new database in {settings.data}", err=True)
-    if settings.broker_url and not settings.broker_url.startswith(("redis://", "rediss://")):
-        raise click.ClickException("TABLELOG_BROKER_URL must look like redis://HOST:6379/0.")
     with ExitStack() as stack:
         try:
             tablelog = stack.enter_context(wire(settings))
         except (ArgumentError, ValueError):
             raise click.ClickException(
-                "TABLELOG_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE."
+                " ".join(str(BadSetting(name)) for name in ("database_url", "broker_url"))
             ) from None
         except NewerSchema:
             raise click.ClickException(
@@ -63,7 +73,7 @@ def installation(
         except DBAPIError as error:
             fix = "TABLELOG_DATABASE_URL, and that it runs" if settings.database_url else "--data"
             raise click.ClickException(
-                f"The database {settings.database} cannot be opened "
+                f"The database {settings.database.set(query={})} cannot be opened "
                 f"({str(error.orig).splitlines()[0]}). Check {fix}."
             ) from None
         yield replace(tablelog, first_club=_club_called(tablelog, club)) if club else tablelog
@@ -81,3 +91,20 @@ def _club_called(tablelog: Tablelog, name: str) -> Club:
 def at_the_console(tablelog: Tablelog) -> Recorder:
     """Whoever can run a command on the data is the first club's organiser."""
     return Recorder("console", tablelog.first_club.id, Role.ORGANISER)
+
+
+@contextmanager
+def plainly(file: Path | None = None) -> Iterator[None]:
+    try:
+        yield
+    except Declined as refusal:
+        choices = [one["id"] for one in refusal.details.get("candidates", ())]
+        raise click.ClickException(printable(" ".join([str(refusal), *choices]))) from None
+    except (BadArchive, NotProved) as fault:
+        raise click.ClickException(f"{file} was not used, and nothing changed. {fault}") from None
+    except NewerSchema:
+        raise click.ClickException(f"A later release made {file}. Install that release.") from None
+    except OSError as error:
+        raise click.ClickException(
+            f"{file} cannot be used ({error.strerror}). Check its name."
+        ) from None

@@ -1,28 +1,30 @@
 """The commands that look after an installation."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from events.ledger.notes import NotProved
 from events.store import books, clubs, erasure, players
-from events.store.errors import Conflict, Declined
+from events.store.errors import Conflict
 from events.store.stamps import as_datetime, now
-from migrations import NewerSchema
 from service.cli.file_options import NAME
-from service.cli.installation import at_the_console, club_option, data_option, installation
+from service.cli.installation import (
+    FILE,
+    at_the_console,
+    club_option,
+    data_option,
+    installation,
+    plainly,
+    settings_for,
+)
 from service.cli.terminal import Progress, printable
-from service.settings import Settings
-from service.upkeep import backups, moving
-from service.upkeep.archives import BadArchive
+from service.upkeep import backups
 from service.upkeep.checking import check_log, check_projections
 from service.upkeep.erasing import erase_player
 from service.wiring import Tablelog
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("check")
@@ -52,7 +54,7 @@ def check(data: Path) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def erase(player: str, data: Path, club: str | None, keep: Sequence[str], yes: bool) -> None:
     """Erase a player's name, aliases and texts. PLAYER is a name or an id."""
-    with installation(data, must_exist=True, club=club) as tablelog, _plainly():
+    with installation(data, must_exist=True, club=club) as tablelog, plainly():
         recorder = at_the_console(tablelog)
         with tablelog.database.reading() as connection:
             book = books.read(connection, recorder.club_id)
@@ -64,23 +66,23 @@ def erase(player: str, data: Path, club: str | None, keep: Sequence[str], yes: b
             click.confirm("This cannot be undone. Erase the player's names and texts?", abort=True)
         erase_player(tablelog, recorder, found.id, keep)
     click.echo("Erased. Earlier backups and bundles still hold the name.")
-    for copy in sorted(data.glob("before-restore-*")):
+    for copy in sorted(data.glob("before-*")):
         click.echo(f"So may {copy}.")
 
 
 @click.command("backup")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=FILE)
 @data_option
 def backup(file: Path, data: Path) -> None:
     """Write the database and the signing keys to FILE. The server may keep running."""
-    with installation(data, must_exist=True) as tablelog, _plainly(file):
+    with installation(data, must_exist=True) as tablelog, plainly(file):
         _require_sqlite(tablelog)
         backups.back_up(tablelog, file)
     click.echo(f"Wrote {file}. It holds the signing keys, so keep it private.")
 
 
 @click.command("restore")
-@click.argument("file", type=_FILE, required=False)
+@click.argument("file", type=FILE, required=False)
 @data_option
 @click.option(
     "--in-place", is_flag=True, help="Record that the database was put back by other means."
@@ -91,10 +93,10 @@ def restore(file: Path | None, data: Path, in_place: bool) -> None:
         raise click.UsageError("Name a backup file, or give --in-place.")
     if file:
         _restore_from(file, data)
-    with installation(data, must_exist=True) as tablelog, _plainly():
+    with installation(data, must_exist=True) as tablelog, plainly():
         if in_place:
             backups.begin_epochs(tablelog, tablelog.database)
-        _catch_up(tablelog)
+        tablelog.sweep()
     click.echo(
         "Restored, as a new epoch. Erase and revoke again whatever you did since the backup."
     )
@@ -103,9 +105,9 @@ def restore(file: Path | None, data: Path, in_place: bool) -> None:
 def _restore_from(file: Path, data: Path) -> None:
     before = data / f"before-restore-{as_datetime(now()):%Y%m%d-%H%M%S-%f}"
     with (
-        backups.damage_set_aside(Settings.from_environment(data), before) as damaged,
+        backups.damage_set_aside(settings_for(data), before) as damaged,
         installation(data) as tablelog,
-        _plainly(file),
+        plainly(file),
     ):
         _require_sqlite(tablelog)
         backups.restore(tablelog, file, None if damaged else before.with_suffix(".zip"))
@@ -115,52 +117,8 @@ def _restore_from(file: Path, data: Path) -> None:
         click.echo(f"The data as it was is in {before}.zip.")
 
 
-@click.command("export-club")
-@click.argument("file", type=_FILE)
-@data_option
-@club_option
-def export_club(file: Path, data: Path, club: str | None) -> None:
-    """Write one whole club, with its signing key, to FILE."""
-    with installation(data, must_exist=True, club=club) as tablelog, _plainly(file):
-        moving.export_club(tablelog, tablelog.first_club.id, file)
-    click.echo(f"Wrote {file}. It holds the club's signing key, so keep it private.")
-
-
-@click.command("import-club")
-@click.argument("file", type=_FILE)
-@data_option
-def import_club(file: Path, data: Path) -> None:
-    """Add a club that another installation exported, with its proofs and tokens intact."""
-    with installation(data) as tablelog, _plainly(file):
-        club = moving.import_club(tablelog, file)
-        _catch_up(tablelog)
-    click.echo(printable(f"Imported {club.name} ({club.id}), as a new epoch."))
-
-
-def _catch_up(tablelog: Tablelog) -> None:
-    tablelog.runner.sweep()
-    tablelog.notary.sweep()
-
-
 def _require_sqlite(tablelog: Tablelog) -> None:
     if not tablelog.database.sqlite:
         raise click.ClickException(
             "This is for SQLite. With PostgreSQL, use export-club, or pg_dump and the keys folder."
         )
-
-
-@contextmanager
-def _plainly(file: Path | None = None) -> Iterator[None]:
-    try:
-        yield
-    except Declined as refusal:
-        choices = [one["id"] for one in refusal.details.get("candidates", ())]  # type: ignore[attr-defined]
-        raise click.ClickException(printable(" ".join([str(refusal), *choices]))) from None
-    except (BadArchive, NotProved) as fault:
-        raise click.ClickException(f"{file} was not used, and nothing changed. {fault}") from None
-    except NewerSchema:
-        raise click.ClickException(f"A later release made {file}. Install that release.") from None
-    except OSError as error:
-        raise click.ClickException(
-            f"{file} cannot be used ({error.strerror}). Check its name."
-        ) from None

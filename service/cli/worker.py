@@ -1,11 +1,12 @@
 """`tablelog worker`."""
 
-import logging
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
+from service import logs
 from service.cli.installation import data_option, installation
 from worker.running import Worker
 
@@ -14,13 +15,15 @@ from worker.running import Worker
 @data_option
 def command(data: Path) -> None:
     """Run a Celery worker on the broker in TABLELOG_BROKER_URL."""
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     with installation(data) as tablelog:
-        if not tablelog.settings.broker_url:
+        if not tablelog.relay:
             raise click.ClickException(
                 "No broker is set, so `tablelog serve` runs its own worker. For separate workers, "
                 "set TABLELOG_BROKER_URL, such as redis://127.0.0.1:6379/0, for both commands."
             )
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         click.echo("The worker is running. Stop with Ctrl-C.")
-        Worker(tablelog.celery).run()
+        logs.set_up(tablelog.settings.log_level)
+        tablelog.relay.start()
+        with suppress(KeyboardInterrupt):
+            Worker(tablelog.celery).run()

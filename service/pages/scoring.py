@@ -133,7 +133,7 @@ def enter(match_id: str) -> dict[str, int]:
 @access.needs(Role.SCORER)
 def confirm(match_id: str) -> Response:
     form, recorder = submitted(), access.holder().recorder
-    with tablelog().database.writing() as connection:
+    with tablelog().database.writing(recorder.club_id) as connection:
         confirmations.confirm(
             connection, recorder, match_id, form.get("player", ""), whole(form.get("events"))
         )
@@ -155,7 +155,7 @@ def rematch(match_id: str) -> Response:
         same = {key: value for key, value in wire.write(start).items() if key in _KEPT}
         lines = as_lines([same | {"id": f"after-{match_id}", "players": seats}])
         rematch_id = tablelog().scribe.start(access.holder().recorder, lines).match_id
-    with tablelog().database.writing() as connection:
+    with tablelog().database.writing(record.club_id) as connection:
         log.lock(connection, record.club_id)
         tokens.carry_links(connection, match_id, rematch_id)
     return go_to(".score", match_id=rematch_id)

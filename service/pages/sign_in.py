@@ -8,7 +8,7 @@ from events.messages import say
 from events.store import clubs, matches
 from events.store.errors import NotAllowed, NotFound
 from events.store.roles import Role
-from service import access, tokens
+from service import access, throttle, tokens
 from service.context import tablelog
 from service.pages.club import describe_club
 from service.pages.forms import go_to, submitted
@@ -31,9 +31,11 @@ def _spent() -> NotFound:
 
 
 def _holder_of(token: str, kind: Kind) -> Holder:
+    throttle.allow_a_sign_in()
     with tablelog().database.reading() as connection:
         holder = tokens.holder_of(connection, token)
     if holder is None or holder.kind is not kind:
+        throttle.note_a_failed_sign_in()
         raise _spent()
     return holder
 
@@ -69,8 +71,10 @@ def token_form() -> str:
 @routes.post("/sign-in")
 def with_token() -> Response:
     """The browser gets a secret of its own, so signing out leaves the token as it was."""
+    throttle.allow_a_sign_in()
     holder = access.holder_of(submitted().get("token", ""))
     if holder is None or holder.kind is not Kind.API:
+        throttle.note_a_failed_sign_in()
         raise NotAllowed(say("That token is not valid. Check it, or ask for an invitation."))
     with tablelog().database.writing() as connection:
         own = tokens.issue(

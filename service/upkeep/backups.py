@@ -15,7 +15,7 @@ from events.store.keys import read_key, write_privately
 from events.store.log import Recorder
 from events.store.roles import Role
 from migrations import migrate
-from projections.runner import BOOKMARK, LEAGUES_BOOKMARK
+from projections.runner import BOOKMARK, LEAGUES_BOOKMARK, STALE_BOOKMARK
 from service.settings import Settings
 from service.upkeep.archives import BadArchive, reading_archive, writing_archive
 from service.upkeep.checking import check_log
@@ -118,5 +118,5 @@ def begin_epochs(tablelog: Tablelog, database: Database) -> None:
                 OpenBook(connection, Recorder("console", club.id, Role.ORGANISER)), "restore"
             )
             # A worker that is at work on the old data must not commit to the new.
-            for bookmark in (BOOKMARK, LEAGUES_BOOKMARK):
+            for bookmark in (BOOKMARK, STALE_BOOKMARK, LEAGUES_BOOKMARK):
                 bookmark.reset(connection, club.id)

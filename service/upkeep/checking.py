@@ -16,7 +16,7 @@ from events.store import books, log, matches, tables, trees
 from events.store.keys import Keys
 from events.store.tables import checkpoints, events, tree_nodes
 from projections import outcomes, standings
-from projections.runner import BOOKMARK, LEAGUES_BOOKMARK, PROJECTIONS
+from projections.runner import BOOKMARK, LEAGUES_BOOKMARK, PROJECTIONS, STALE_BOOKMARK
 
 _STRETCH = 20_000
 
@@ -138,8 +138,11 @@ def check_projections(connection: Connection, club_id: str) -> bool:
     later = select(events.c.stream_id).where(
         events.c.club_id == club_id, events.c.position > reached
     )
-    pending = set(connection.scalars(later))
     stored = tables.matches.c
+    stale = STALE_BOOKMARK.read(connection, club_id)
+    to_rebuild = select(stored.id).filter_by(club_id=club_id)
+    to_rebuild = to_rebuild.where(stored.position <= (reached if stale is None else stale))
+    pending = {*connection.scalars(later), *connection.scalars(to_rebuild)}
     for match_id in connection.scalars(
         select(stored.id).filter_by(club_id=club_id).order_by(stored.position)
     ).all():

@@ -4,12 +4,17 @@ import pytest
 from sqlalchemy import delete, select, update
 
 from events.simulator import SIMULATORS, simulate
-from projections import runner
+from projections import rebuilder, runner
+from projections.match_rows import MatchRows
 from projections.positions import Bookmark, Overtaken, failures_of
 from projections.projection import Projection
 from projections.runner import BOOKMARK, PROJECTIONS, Runner
 from projections.scoreboards import SCOREBOARDS, scoreboards
 from tests.logs import DUEL, as_lines, start
+from tests.servers import eventually
+from tests.worker.test_worker import started
+from worker.running import Worker
+from worker.tasks import make_celery
 
 
 def tables(tablelog):
@@ -72,10 +77,28 @@ def test_a_new_version_projects_everything_afresh(idle, played, monkeypatch):
     idle.runner.sweep()
     assert projected(idle) == {}
 
-    monkeypatch.setattr(runner, "BOOKMARK", Bookmark("matches", "later"))
-    idle.runner.sweep()
+    monkeypatch.setattr(runner, "STALE_BOOKMARK", Bookmark("stale", "later"))
+    with started(Worker(make_celery(None, Runner(idle.database), idle.notary))):
+        eventually(lambda: projected(idle))
 
     assert tables(idle) == played
+
+
+def test_a_rebuild_neither_holds_up_nor_overwrites_a_running_match(idle, referee, monkeypatch):
+    match_id = idle.scribe.start(referee, as_lines(DUEL[:1])).match_id
+    idle.runner.catch_up(referee.club_id)
+
+    def overtaken_by_a_flip(*arguments):
+        rows = MatchRows(*arguments)
+        idle.scribe.append(referee, match_id, as_lines(DUEL[1:2]))
+        idle.runner.catch_up(referee.club_id)
+        assert projected(idle) == {match_id: 2}
+        return rows
+
+    monkeypatch.setattr(rebuilder, "MatchRows", overtaken_by_a_flip)
+    idle.runner.rebuild(referee.club_id)
+
+    assert projected(idle) == {match_id: 2}
 
 
 def raises(report):

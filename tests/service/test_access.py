@@ -11,7 +11,8 @@ from tests.results import CLEAN
 from tests.service.api.test_leagues import found, player, standings
 from tests.service.pages.conftest import Browser
 
-ANYONE = """static healthz api-docs.openapi_json home.home home.choose_language home.reference
+ANYONE = """static healthz readyz metrics
+    api-docs.openapi_json home.home home.choose_language home.reference
     home.reference_file home.service_worker replay.audit_form replay.audit sign_in.invitation
     sign_in.join sign_in.token_form sign_in.with_token sign_in.sign_out sign_in.at_table"""
 # A table's link may use those routes of a viewer or a scorer that are about its own match.

@@ -7,7 +7,7 @@ from tests.logs import DUEL, as_lines
 from tests.servers import TABLELOG, Process, Server, environment, eventually
 from worker.nudger import Nudger
 from worker.running import Worker
-from worker.tasks import CATCH_UP, SWEEP
+from worker.tasks import CATCH_UP, REBUILD, SWEEP
 
 
 @contextmanager
@@ -24,7 +24,7 @@ def tasks_done(celery):
     done = []
 
     def note(sender, **_):
-        if sender.app is celery:
+        if sender.app is celery and sender.name != REBUILD:
             done.append(sender.name)
 
     task_success.connect(note)

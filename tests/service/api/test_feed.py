@@ -1,7 +1,7 @@
 import json
 import threading
 
-from service.api import feed
+from service import throttle
 from tests.logs import DUEL
 
 
@@ -48,7 +48,7 @@ def test_a_feed_ends_when_its_reader_may_no_longer_read(club):
 
 
 def test_open_feeds_are_capped_and_a_closed_one_frees_its_place(club, monkeypatch):
-    monkeypatch.setattr(feed, "_streams", threading.BoundedSemaphore(1))
+    monkeypatch.setattr(throttle, "MOST_STREAMS", 1)
     path = club.scorer.record(DUEL) + "/feed"
 
     with club.viewer.get(path):

@@ -155,6 +155,10 @@ def test_only_a_receipt_exposes_a_server_that_leaves_out_the_last_events(
 def rewritten(bundle, key):
     """With fresh hashes, proofs and signatures, as a club's only match."""
     alter(bundle)
+    return resigned(with_claims_to_match(with_fresh_proofs(bundle, key)), key)
+
+
+def with_fresh_proofs(bundle, key):
     frontier = Frontier()
     rows = [frontier.add(leaf_hash(canonical(one["leaf"]))) for one in bundle["leaves"]]
     tree, name = Tree(lambda level, n: rows[n - 1][level]), Verifier.parse(bundle["key"]).name
@@ -163,7 +167,15 @@ def rewritten(bundle, key):
     bundle["checkpoint"] = Signer(name, key).sign(
         Checkpoint(name, frontier.size, frontier.root()).text
     )
-    return resigned(with_claims_to_match(bundle), key)
+    return bundle
+
+
+def test_a_signed_leaf_of_any_shape_is_refused_in_words(running, club, verify):
+    bundle = club.viewer.get(f"{club.referee.record(MATCH[:2])}/bundle").json
+    bundle["leaves"][1]["leaf"]["event"]["card"] = 1.5
+    key = running.notary.keys.find(club.id)
+
+    assert "cannot be read" in verify(resigned(with_fresh_proofs(bundle, key), key))[1]
 
 
 def test_rewritten_history_is_caught_by_the_pinned_key_or_an_earlier_checkpoint(

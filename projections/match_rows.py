@@ -1,0 +1,65 @@
+"""Replays some matches, and replaces their rows in every projection."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from sqlalchemy import Connection, delete
+
+from events.formats.leaf import replay
+from events.league.book import Erased
+from events.match.report import Report
+from events.store import books, log, matches
+from events.store.database import OUTAGES, insert_all
+from projections.positions import record_failures, set_aside, streams_between
+from projections.projection import Projection, Row
+
+Rows = Mapping[Projection, list[Row]]
+
+
+def touched_between(connection: Connection, club_id: str, origin: int, target: int) -> list[str]:
+    """The matches whose rows this stretch of the log changes."""
+    streams = set(connection.scalars(streams_between(club_id, origin, target).distinct()))
+    touched = matches.among(connection, streams)
+    for leaf in books.recorded(connection, club_id) if club_id in streams else ():
+        if isinstance(leaf.event, Erased) and origin < leaf.position <= target:
+            touched.update(leaf.event.matches)
+    return sorted(touched)
+
+
+class MatchRows:
+    """Computed outside the write lock, and written inside it."""
+
+    def __init__(
+        self, connection: Connection, projections: Sequence[Projection], match_ids: Collection[str]
+    ) -> None:
+        self._projections = projections
+        self._computed: dict[str, Rows] = {}
+        self._errors: dict[str, str] = {}
+        for match_id, leaves, texts in log.whole_streams(connection, match_ids):
+            with set_aside(match_id, self._errors):
+                report = Report(replay(leaves, texts))
+                self._computed[match_id] = {one: one.rows(report) for one in projections}
+
+    def leave_out(self, match_ids: Collection[str]) -> None:
+        for match_id in match_ids:
+            self._computed.pop(match_id, None)
+            self._errors.pop(match_id, None)
+
+    def write(self, connection: Connection, club_id: str) -> None:
+        try:
+            self._replace(connection, self._computed)
+        except OUTAGES:
+            raise
+        except Exception:
+            # The database refused some match's rows. Find which, and keep the others'.
+            for match_id, rows in self._computed.items():
+                with set_aside(match_id, self._errors):
+                    self._replace(connection, {match_id: rows})
+        record_failures(connection, club_id, {*self._computed, *self._errors}, self._errors)
+
+    def _replace(self, connection: Connection, computed: Mapping[str, Rows]) -> None:
+        with connection.begin_nested():
+            for projection in self._projections:
+                table = projection.table
+                connection.execute(delete(table).where(table.c.match_id.in_(computed)))
+                rows = [r | {"match_id": id} for id, by in computed.items() for r in by[projection]]
+                insert_all(connection, table, rows)

@@ -1,0 +1,31 @@
+"""A request's body is taken only whole.
+
+granian hands over whatever arrived before a connection broke, and half a log or half a
+spreadsheet reads like a shorter one.
+"""
+
+from typing import IO, Any
+
+import msgspec
+from flask import Request, abort
+from werkzeug.utils import cached_property
+from werkzeug.wsgi import get_input_stream
+
+
+class WholeRequest(Request):
+    @cached_property
+    def stream(self) -> IO[bytes]:
+        if self.content_length is not None:
+            self.environ.pop("wsgi.input_terminated", None)  # Werkzeug then checks the length.
+        return get_input_stream(self.environ, max_content_length=self.max_content_length)
+
+    def get_data(self, *arguments: Any, **options: Any) -> Any:
+        data = super().get_data(*arguments, **options)
+        if data and self.content_length is None:
+            if len(data) == self.max_content_length:
+                abort(413)
+            try:
+                msgspec.json.decode(data, type=msgspec.Raw)  # One JSON value shows its own end.
+            except (ValueError, RecursionError):
+                abort(411)
+        return data

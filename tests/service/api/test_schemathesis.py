@@ -1,0 +1,62 @@
+"""Generated requests, valid and not. Set EXAMPLES to send more than CI does."""
+
+import os
+from random import Random
+
+import pytest
+import schemathesis
+from hypothesis import Phase, given, settings
+from hypothesis.strategies import one_of
+from schemathesis import GenerationMode
+from schemathesis.specs.openapi import checks
+
+from tests.conftest import Club
+from tests.logs import DUEL, dispute, event
+from tests.results import CLEAN
+from tests.service.api.test_leagues import found, player, standings
+
+CHECKS = [
+    schemathesis.checks.not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_headers_conformance,
+    checks.response_schema_conformance,
+]
+
+
+@pytest.fixture(scope="module")
+def club(app, running):
+    club = Club(app, running)
+    league, match = found(club), club.scorer.record([*DUEL, event("stop"), dispute(4)])
+    club.ids = {
+        "club_id": club.id,
+        "match_id": match.split("/")[-1],
+        "league_id": league.split("/")[-1],
+        "player_id": player(club, "Ana"),
+        "import_id": club.organiser.post("/imports", data=CLEAN).json["id"],
+    }
+    standings(club, league)
+    return club
+
+
+def test_no_request_gets_a_5xx_or_an_answer_outside_the_schema(app, club, subtests):
+    document = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", app)
+    # A feed never ends.
+    for operation in (
+        one.ok() for one in document.exclude(path_regex="feed$").get_all_operations()
+    ):
+        with subtests.test(operation.label):
+            try_out(operation, club)
+
+
+def try_out(operation, club):
+    @settings(max_examples=int(os.environ.get("EXAMPLES", 5)), phases=[Phase.generate])
+    @given(one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode))
+    def send(case):
+        # A made-up id only ever gets a 404, so most requests are given real ones.
+        if Random(repr([case.path_parameters, case.query, case.body])).random() < 0.8:
+            given_ids = case.path_parameters or {}
+            case.path_parameters = {name: club.ids.get(name, id) for name, id in given_ids.items()}
+        case.call_and_validate(headers=club.organiser.headers, checks=CHECKS)
+
+    send()

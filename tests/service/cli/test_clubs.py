@@ -1,0 +1,42 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.logs import DUEL, event
+from tests.servers import Server, run_tablelog
+from tests.service.upkeep.test_backups import save
+
+
+def test_commands_that_start_at_once_migrate_once_and_make_one_club(new_database, tmp_path):
+    settings = {"database_url": new_database()}
+
+    def run(*command):
+        return run_tablelog(*command, "--data", tmp_path, **settings)
+
+    with ThreadPoolExecutor(3) as pool:
+        outcomes = list(pool.map(run, ["add-club"] * 3, ["Seoul", "Busan", "Seoul"]))
+
+    assert sorted(outcome.returncode for outcome in outcomes) == [0, 0, 1]
+    names = [line.split()[1] for line in run("clubs").stdout.splitlines()[1:]]
+    assert sorted(names) == ["Busan", "My", "Seoul"]
+
+
+def test_an_installation_moves_to_postgresql_with_its_proofs(postgresql, tmp_path):
+    data, settings = tmp_path / "data", {"database_url": postgresql.new_database()}
+
+    def move():
+        return run_tablelog("move-to-postgresql", "--data", data, **settings)
+
+    with Server(data) as old:
+        run_tablelog("add-club", "Second", "--data", data)
+        league = f"/leagues/{old.api('/leagues', {'name': 'Spring'})['id']}"
+        path = f"/matches/{old.api('/matches', [*DUEL, event('stop')])['id']}"
+        kept, table = save(old, path, tmp_path / "kept.json"), old.api(f"{league}/standings")
+        assert "Stop the server first" in move().stderr
+
+    assert move().stdout.count("as a new epoch") == 2
+
+    with Server(data, token=old.token, **settings) as new:
+        assert new.api(f"{league}/standings")["standings"] == table["standings"]
+        moved = save(new, path, tmp_path / "moved.json")
+    assert run_tablelog("verify", moved, "--since", kept).returncode == 0
+    assert run_tablelog("check", "--data", data, **settings).returncode == 0
+    assert "There is no SQLite database" in move().stderr
