@@ -49,10 +49,16 @@ def _affected(
 ) -> Sequence[League]:
     """Most events are moves of a running match, and change no league."""
     touched = streams_between(club_id, origin, target)
+    decided: set[str | None] = set()
     if connection.scalar(touched.where(tables.events.c.stream_id == club_id).limit(1)):
+        own = (
+            leaf for leaf in books.recorded(connection, club_id) if origin < leaf.position <= target
+        )
+        decided = {book.league_of(leaf.event) for leaf in own}
+    if origin <= 0 or None in decided:
         return list(book.leagues.values())
     had_one = select(league_matches.c.league_id).where(league_matches.c.match_id.in_(touched))
-    had = set(connection.scalars(had_one))
+    had = decided.union(connection.scalars(had_one))
     now = outcomes.finished(connection, book, club_id, tables.matches.c.id.in_(touched))
     return [
         one for one in book.leagues.values() if one.id in had or outcomes.of_league(book, one, now)

@@ -69,10 +69,8 @@ def _logged(book: Book, rows: Iterable[Sequence[Any]]) -> Iterator[Logged]:
 def of_league(
     book: Book, league: League, logged: Iterable[Logged], until: date | None = None
 ) -> list[Outcome]:
-    belongs = Membership(book, league)
     return [
         outcome
-        for outcome, position in logged
-        if outcome.counts and belongs(outcome, position)
+        for outcome in Membership(book, league).counted(logged)
         if not (until and outcome.played and outcome.played.date() > until)
     ]

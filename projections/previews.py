@@ -1,6 +1,6 @@
 """Whose rank a ruling would change, before it is made."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from sqlalchemy import Connection
 
@@ -8,6 +8,7 @@ from events.formats.lines import Line
 from events.formats.logs import misplaced_start, read_events
 from events.formats.reports import write_report
 from events.formats.tables import shown
+from events.league import finals
 from events.league.book import Book, League
 from events.league.standings import standings
 from events.match.match import Match
@@ -61,8 +62,23 @@ def _league_changes(
             ]
             for form in Form
         }
+        | _across_the_cut(book, league, names, others + old, others + new)
         for league in affected
     ]
+
+
+def _across_the_cut(
+    book: Book, league: League, names: Mapping[str, str], *either: Sequence[Logged]
+) -> Row:
+    if not (tournament := book.tournaments.get(league.id)):
+        return {}
+    tables = (
+        finals.qualifiers(book, tournament, outcomes.of_league(book, league, o)) for o in either
+    )
+    moves = finals.crossing(*(finals.above_the_cut(tournament, ranked) for ranked in tables))
+    return {
+        "cut": {way: [names[tournament.entries[e].player] for e in moves[way]] for way in moves}
+    }
 
 
 def _changes(

@@ -7,9 +7,10 @@ from hmac import compare_digest
 from typing import Any, TypeVar, cast
 
 from flask import g, request
+from sqlalchemy import Connection
 
 from events.messages import say
-from events.store import clubs, leagues, matches
+from events.store import books, clubs, leagues, matches
 from events.store.errors import Declined, NotAllowed, NotFound
 from events.store.leagues import LeagueRecord
 from events.store.matches import MatchRecord
@@ -151,9 +152,16 @@ def readable_match(match_id: str) -> MatchRecord:
     if match and (match.published or is_member(match.club_id, match_id=match_id)):
         return match
     with tablelog().database.reading() as connection:
-        if match and is_in_a_published_league(connection, match_id):
+        if match and _is_published_with_others(connection, match):
             return match
     raise _refusal(matches.no_such_match())
+
+
+def _is_published_with_others(connection: Connection, match: MatchRecord) -> bool:
+    tournament = books.read(connection, match.club_id).tournament_of.get(match.id)
+    if tournament and tournament.id in leagues.published_by(connection, match.club_id):
+        return True
+    return is_in_a_published_league(connection, match.id)
 
 
 def own_match(match_id: str) -> MatchRecord:

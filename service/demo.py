@@ -5,15 +5,29 @@ from datetime import date, timedelta
 import msgspec
 
 from events.games import GAMES
-from events.simulator import SIMULATORS, Event, simulate
+from events.games.jungle_speed import JUNGLE_SPEED
+from events.league import finals
+from events.league.scoring import Points
+from events.match.play import Play
+from events.match.review import Remedy, Ruling
+from events.match.values import Text
+from events.simulator import NAMES, SIMULATORS, Event, simulate
 from events.store import clubs, leagues, matches
+from events.store.books import OpenBook
 from events.store.log import Recorder
 from events.store.roles import Role
+from events.store.scribe import append_at_the_desk
+from events.store.tournaments import floor, people, plans, rounds, seals, sittings
+from events.tournament.day import Tournament
+from events.tournament.decisions import Change
+from events.tournament.lots import Lots
 from service.wiring import Tablelog
 
 NAME = "Demo club (simulated matches, invented cards)"
 MATCHES_A_GAME = 8
+TOURNAMENT = "Jungle Speed open (simulated)"
 
+_FIELD = (*NAMES, "Fay", "Gus", "Hal", "Ivy", "도윤", "수아")
 _FIRST_EVENING = date(2026, 3, 5)
 
 
@@ -36,8 +50,49 @@ def add_demo(tablelog: Tablelog) -> clubs.Club:
             if not leagues.called(desk.book, name := f"{rules.title} league (simulated)"):
                 league = leagues.found(desk, name, games=(rules.name,))
                 leagues.publish(desk.connection, league.id, True)
+    _add_tournament(tablelog, recorder)
     tablelog.runner.catch_up(club.id)
     return club
+
+
+def _add_tournament(tablelog: Tablelog, recorder: Recorder) -> None:
+    """Sixteen players, a withdrawal, and a late ruling that changes the cut. All of it, or none."""
+    with tablelog.clerk.open(recorder) as desk:
+        if leagues.called(desk.book, TOURNAMENT):
+            return
+        scoring = {"points": Points("5,3,2,1"), "tiebreak": ("wins", "head-to-head", "opponents")}
+        day = plans.found(desk, TOURNAMENT, JUNGLE_SPEED.name, scoring, seed=2026, cut=4)
+        leagues.publish(desk.connection, day.id, True)
+        people.change(desk, day, Change.CHECK_IN, _FIELD)
+        for round in range(1, 4):
+            rounds.seat(desk, day)
+            rounds.begin(desk, day)
+            if round == 2:
+                people.change(desk, day, Change.WITHDRAWAL, _FIELD[-1:])
+            _play_the_round(desk, day)
+        _rule_against_the_last_qualifier(desk, day)
+        rounds.cut(desk, day, override=Text("The referee has spoken to the table"))
+        rounds.begin(desk, day)
+        _play_the_round(desk, day)
+        seals.seal(desk, day)
+
+
+def _play_the_round(desk: OpenBook, day: Tournament) -> None:
+    for number, table in enumerate(day.rounds[-1].tables, 1):
+        places = Lots(f"{len(day.rounds)} {number}").shuffled(range(1, len(table) + 1))
+        floor.enter_result(desk, day, number, places=places)
+
+
+def _rule_against_the_last_qualifier(desk: OpenBook, day: Tournament) -> None:
+    tables = sittings.sittings(desk.connection, day)
+    entry = finals.above_the_cut(day, sittings.ranked(desk.book, day, tables))[-1]
+    for table in (one for one in tables if entry in one.entries):
+        player = table.report.match.roster.players[table.entries.index(entry)]
+        if any(line.player is player and line.place in (1, 2) for line in table.report.scoreboard):
+            reason = Text("The video shows a look at the next card")
+            ruling: Ruling[Play] = Ruling(reason=reason, remedies=[Remedy(forfeit=player)])
+            append_at_the_desk(desk, table.match_id, table.report.match, [ruling])
+            return
 
 
 def _evening(game: str, seed: int) -> list[Event]:

@@ -9,7 +9,7 @@ from events.ledger.bundles import Bundle
 from events.ledger.notes import Mark
 from events.match.report import Status
 from events.messages import say
-from events.store import bundling, log, trees
+from events.store import books, bundling, log, trees
 from events.store.errors import Conflict, Unavailable
 from events.store.tables import events
 from events.store.trees import Signed
@@ -64,6 +64,8 @@ def bundle(
                 match_ids = list(
                     connection.scalars(select(league_matches.c.match_id).filter_by(league_id=id))
                 )
+                if tournament := books.read(connection, club_id).tournaments.get(id):
+                    match_ids = tournament.matches
             signer = tablelog.notary.signer(connection, club_id)
             return bundling.gather(connection, signer, signed, club_id, kind, id, match_ids, since)
     raise _not_yet()

@@ -62,13 +62,13 @@ def _row(row: Row) -> Json:
         "played": len(season.results),
         "wins": season.wins,
         "shared": row.shared,
-        "above_next": row.edge and _edge(row.edge),
+        "above_next": row.edge and write_edge(row.edge),
         "adjustments": list(map(write_adjustment, season.adjustments)),
         "results": list(map(_result, season.results)),
     }
 
 
-def _edge(edge: Edge) -> Json:
+def write_edge(edge: Edge) -> Json:
     own, below = shown(edge.own), shown(edge.next)
     why = say("{what}: {own} to {next}", what=edge.test.what, own=own, next=below)
     return {"by": edge.test.name, "own": own, "next": below, "message": str(why), **why.as_json()}

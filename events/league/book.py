@@ -1,4 +1,4 @@
-"""A club's own events, and what they add up to: its leagues, imports and who is who.
+"""A club's own events, and what they add up to: its leagues, tournaments, imports and who is who.
 
 These are in the club's log beside its matches, because each of them can decide a standing.
 """
@@ -14,6 +14,8 @@ from events.league.scoring import Scoring
 from events.league.seasons import Adjustment
 from events.match.play import Part
 from events.match.values import Score, Text
+from events.tournament.day import Tournament
+from events.tournament.decisions import Begun, Decision, Planned, TournamentEvent
 
 
 class ZoneSet(Part, tag="time_zone"):
@@ -119,6 +121,7 @@ ClubEvent = (
     | Withdrawn
     | Erased
     | Epoch
+    | TournamentEvent
 )
 
 
@@ -151,6 +154,9 @@ class Book:
         self.withdrawn: set[str] = set()
         self.erased: set[str] = set()
         self.epochs: list[Epoch] = []
+        self.tournaments: dict[str, Tournament] = {}
+        self.tournament_of: dict[str, Tournament] = {}
+        """By the id of one of its matches."""
         for event in events:
             self.evolve(event)
 
@@ -180,6 +186,23 @@ class Book:
                 self.erased.add(event.player)
             case Epoch():
                 self.epochs.append(event)
+            case Decision():
+                self._decide(event)
+
+    def _decide(self, event: Decision) -> None:
+        if isinstance(event, Planned):
+            self.tournaments.setdefault(event.league, Tournament(event))
+        (tournament := self.tournaments[event.league]).evolve(event)
+        if isinstance(event, Begun):
+            self.tournament_of |= dict.fromkeys(event.matches, tournament)
+
+    def league_of(self, event: ClubEvent) -> str | None:
+        """None for an event that can bear on any league."""
+        if isinstance(event, Revoked):
+            return self.adjustments[event.adjustment].league
+        return (
+            event.league if isinstance(event, LeagueSet | Adjusted | Counted | Decision) else None
+        )
 
     def person(self, player: str) -> str:
         """The record that stands for this one, after every merge."""
@@ -197,11 +220,20 @@ class Book:
         return link and self.person(link)
 
     def adjustments_of(self, league: League, until: date = date.max) -> list[Adjustment]:
+        heirs = self.heirs_in(league)
         return [
-            Adjustment(self.person(one.player), one.points, one.reason, one.day, one.id)
+            Adjustment(heir, one.points, one.reason, one.day, one.id)
             for one in self.adjustments.values()
             if one.league == league.id and one.id not in self.revoked and one.day <= until
+            if (heir := heirs.get(self.person(one.player), self.person(one.player)))
         ]
+
+    def heirs_in(self, league: League) -> dict[str, str | None]:
+        """Who gets each person's points in a tournament: a substitute, or nobody."""
+        if not (tournament := self.tournaments.get(league.id)):
+            return {}
+        entries = {self.person(p): tournament.entries[id] for p, id in tournament.entry_of.items()}
+        return {p: None if e.disqualified else self.person(e.player) for p, e in entries.items()}
 
     def withdrawn_imports(self) -> list[Imported]:
         return [self.imports[id] for id in self.withdrawn]

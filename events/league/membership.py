@@ -1,6 +1,7 @@
 """Which matches belong to a league."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 
 from events.league.book import Book, Imported, League
 from events.league.outcomes import UNNAMED_GAME, Outcome
@@ -10,10 +11,14 @@ class Membership:
     """A match belongs if it fits the league's dates and games, or was added by hand.
 
     One that was imported into a league belongs to no other, unless it is imported there too.
+    A tournament has the matches of its rounds before the final, and no others.
     """
 
     def __init__(self, book: Book, league: League) -> None:
         self._league = league
+        self._heirs = book.heirs_in(league)
+        tournament = book.tournaments.get(league.id)
+        self._rounds = tournament.qualifying_matches if tournament else None
         self._withdrawn = book.withdrawn
         self._imports = [one for one in book.imports.values() if one.matches]
         self._firsts = [one.first for one in self._imports]
@@ -24,7 +29,18 @@ class Membership:
             for match in one.also
         }
 
+    def counted(self, logged: Iterable[tuple[Outcome, int]]) -> list[Outcome]:
+        """Those that belong, each given with its position in the club's log."""
+        own = [outcome for outcome, at in logged if outcome.counts and self(outcome, at)]
+        return list(map(self._inherited, own)) if self._heirs else own
+
+    def _inherited(self, outcome: Outcome) -> Outcome:
+        finishes = [f._replace(player=self._heirs.get(f.player or "")) for f in outcome.finishes]
+        return outcome._replace(finishes=finishes)
+
     def __call__(self, outcome: Outcome, position: int) -> bool:
+        if self._rounds is not None:
+            return outcome.match in self._rounds
         source = self._import_at(position)
         if source and source.id in self._withdrawn:
             return False

@@ -1,6 +1,7 @@
 """An audit bundle: events with their proofs, and what they are claimed to come to."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from hashlib import sha256
 from typing import Any, Literal
 
@@ -11,6 +12,7 @@ from events.formats import wire
 from events.formats.leaf import canonical, club_leaf_reader, replay
 from events.formats.reports import write_report
 from events.formats.tables import shown
+from events.league import finals
 from events.league.book import Book
 from events.league.membership import Membership
 from events.league.outcomes import Outcome
@@ -107,6 +109,10 @@ class Replayed:
             for id, stream in self.streams.items()
         }
 
+    @cached_property
+    def book(self) -> Book:
+        return Book(self.club_events)
+
     @property
     def events(self) -> dict[str, list[Json]]:
         return {
@@ -117,14 +123,14 @@ class Replayed:
         return _match_result(self.reports[id]) if kind == "match" else self._league_result(id)
 
     def _league_result(self, league_id: str) -> Json:
-        book = Book(self.club_events)
+        book = self.book
         league = book.leagues[league_id]
-        belongs, played = Membership(book, league), []
-        for id, report in self.reports.items():
-            first = self.streams[id][0]
-            outcome = outcome_of(book, id, first["time"], report)
-            if outcome and belongs(outcome, first["position"]):
-                played.append(outcome)
+        firsts = {id: stream[0] for id, stream in self.streams.items()}
+        outcomes = (outcome_of(book, id, firsts[id]["time"], r) for id, r in self.reports.items())
+        finished = {outcome.match: outcome for outcome in outcomes if outcome}
+        played = Membership(book, league).counted(
+            (outcome, firsts[id]["position"]) for id, outcome in finished.items()
+        )
 
         def table(outcomes: Sequence[Outcome]) -> list[Json]:
             rows = standings(outcomes, league.settings.scoring, book.adjustments_of(league))
@@ -134,11 +140,24 @@ class Replayed:
                 for row in sorted(rows, key=lambda row: (row.rank, row.season.player))
             ]
 
-        return {
+        result: Json = {
             "name": str(league.settings.name),
             "provisional": table(played),
             "official": table([outcome for outcome in played if outcome.official]),
         }
+        if tournament := book.tournaments.get(league_id):
+            ranked = finals.qualifiers(book, tournament, played)
+            result["sealed"] = tournament.seal is not None
+            result["final"] = [
+                {
+                    "rank": rank,
+                    "entry": q.entry.id,
+                    "player": q.entry.player,
+                    "points": shown(q.points),
+                }
+                for rank, q in finals.final_table(book, tournament, ranked, finished)
+            ]
+        return result
 
 
 def _match_result(report: Report) -> Json:

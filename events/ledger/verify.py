@@ -13,6 +13,10 @@ from events.ledger import merkle
 from events.ledger.bundles import Bundle, Earlier, Replayed, statement
 from events.ledger.notes import Checkpoint, Mark, NotProved, Verifier, decode, encode
 from events.match.rules import RULES_VERSION
+from events.match.values import as_number
+from events.tournament.day import Tournament
+from events.tournament.draws import can_be_drawn_again
+from events.tournament.seating import METHOD
 
 _NOT_COUNTED = "from a match that is unfinished or does not count in this league"
 
@@ -57,6 +61,8 @@ def verify(bundle: Bundle, pinned: str | None = None) -> Verified:
         texts = {text_hash(decode(one.salt), one.text): one.text for one in bundle.texts}
         replayed = Replayed((one.leaf for one in bundle.leaves), texts)
         _require_claims(bundle, replayed)
+        if tournament := replayed.book.tournaments.get(bundle.id):
+            _require_a_fair_day(bundle, replayed, tournament)
     except NotProved:
         raise
     except Exception as error:
@@ -107,6 +113,23 @@ def _require_claims(bundle: Bundle, replayed: Replayed) -> None:
             f"{bundle.rules_version}, and version {RULES_VERSION} gives another result."
         )
     raise NotProved("The events are intact, but they do not give the result that is claimed.")
+
+
+def _require_a_fair_day(bundle: Bundle, replayed: Replayed, tournament: Tournament) -> None:
+    if missing := set(tournament.matches) - set(replayed.reports):
+        raise NotProved(f"The tournament's match {min(missing)} is left out.")
+    for round in tournament.rounds:
+        if round.seated.method == METHOD and not can_be_drawn_again(tournament, round):
+            raise NotProved(f"Round {round.number}'s seed and standings give another seating.")
+    if not (seal := tournament.seal):
+        return
+    if seal.events != tuple(len(replayed.streams[match]) for match in tournament.matches):
+        raise NotProved("A match does not have the events that it had when it was sealed.")
+    recorded = [(placed.rank, placed.entry, as_number(placed.points)) for placed in seal.table]
+    if recorded != [(row["rank"], row["entry"], row["points"]) for row in bundle.result["final"]]:
+        if seal.rules != RULES_VERSION:
+            raise NotProved("The bundle is intact, but today's rules differ from its seal's.")
+        raise NotProved("The events are intact, but they do not give the table that was sealed.")
 
 
 def require_growth(verified: Verified, kept: Mark) -> None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain, count
 from typing import Any, ClassVar, Generic, TypeVar
 
+from events.match import limits
 from events.match.errors import Malformed
 from events.match.values import Name, fold, read_name
 from events.messages import say
@@ -99,6 +101,16 @@ class Labels(Generic[N]):
                 names=self._named,
             )
         )
+
+
+def distinct_labels(names: Sequence[str]) -> list[str]:
+    """Namesakes at one table need labels of their own."""
+    labels: dict[str, str] = {}
+    for name in names:
+        numbered = (f"{name[: limits.NAME_CHARACTERS - 5]} ({n})" for n in count(2))
+        label = next(one for one in chain([name], numbered) if fold(one) not in labels)
+        labels[fold(label)] = label
+    return list(labels.values())
 
 
 class Roster:

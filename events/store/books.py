@@ -7,9 +7,16 @@ from sqlalchemy import Connection
 
 from events.formats.leaf import Leaf, club_leaf_reader
 from events.league.book import Book, ClubEvent
+from events.messages import say
 from events.store import log
 from events.store.database import Database
+from events.store.errors import Conflict
 from events.store.log import Entries, Recorder
+from events.tournament.decisions import Reopened
+
+_READ: dict[bytes | None, Book] = {}
+"""By the hash of the club's last own event, which an erasure and a restore change too."""
+_MOST_KEPT = 200
 
 
 def recorded(connection: Connection, club_id: str) -> Sequence[Leaf[ClubEvent]]:
@@ -18,7 +25,23 @@ def recorded(connection: Connection, club_id: str) -> Sequence[Leaf[ClubEvent]]:
 
 
 def read(connection: Connection, club_id: str) -> Book:
+    """Readers share it, so it must not be changed. `OpenBook` has one of its own."""
+    mark = log.last_own(connection, club_id)
+    if (book := _READ.get(mark)) is None:
+        book = _afresh(connection, club_id)
+        if log.last_own(connection, club_id) == mark:
+            if len(_READ) > _MOST_KEPT:
+                _READ.clear()
+            _READ[mark] = book
+    return book
+
+
+def _afresh(connection: Connection, club_id: str) -> Book:
     return Book(leaf.event for leaf in recorded(connection, club_id))
+
+
+def sealed() -> Conflict:
+    return Conflict(say("This tournament is sealed. Only its organiser can reopen it."))
 
 
 class OpenBook:
@@ -29,9 +52,12 @@ class OpenBook:
         self.connection = connection
         self.recorder = recorder
         self.club_id = recorder.club_id
-        self.book = read(connection, self.club_id)
+        self.book = _afresh(connection, self.club_id)
 
     def record(self, event: ClubEvent) -> None:
+        tournament = self.book.tournaments.get(self.book.league_of(event) or "")
+        if tournament and tournament.seal and not isinstance(event, Reopened):
+            raise sealed()
         entries = Entries(self.club_id, log.length(self.connection, self.club_id), "club")
         entries.add([event])
         log.append(self.connection, self.recorder, entries)

@@ -45,6 +45,7 @@ def gather(
     revealed = [row for row in rows if row.hash in public]
     replayed = Replayed(leaves, {text_hash(row.salt, row.text): row.text for row in revealed})
     result, names = replayed.result(kind, id), players.names(connection, club_id)
+    listed = [*result.get("provisional", ()), *result.get("final", ())]
     first = next((leaf["position"] for leaf in leaves if "match" in leaf), size)
     sizes = _earlier_sizes(connection, club_id, first, size) | (
         {since} if since and since < size else set()
@@ -58,7 +59,7 @@ def gather(
         rules_version=RULES_VERSION,
         result=result,
         events=replayed.events,
-        names={row["player"]: names[row["player"]] for row in result.get("provisional", ())},
+        names={row["player"]: names[row["player"]] for row in listed},
         checkpoint=signed.note,
         key=str(signer.verifier),
         leaves=[

@@ -12,7 +12,7 @@ from events.match.report import Report, Status
 from events.match.review import Dispute, Ruling
 from events.match.roster import Player
 from events.messages import say
-from events.store import log, matches
+from events.store import books, log, matches
 from events.store.errors import Conflict
 from events.store.log import Entries, Recorder
 
@@ -32,16 +32,32 @@ def _stream(match_id: str) -> str:
 
 def standing(connection: Connection, match_id: str, match: Match) -> list[Player]:
     """Those whose confirmation no later change has voided."""
-    given = [_DECODER.decode(leaf).event for leaf in log.leaves(connection, _stream(match_id))]
-    indexes = {one.player for one in given if not any(map(_changes, match.events[one.events :]))}
+    return not_voided(of_matches(connection, [match_id]).get(match_id, ()), match)
+
+
+def of_matches(connection: Connection, match_ids: Sequence[str]) -> dict[str, list[Confirmed]]:
+    streams = {_stream(match_id): match_id for match_id in match_ids}
+    return {
+        streams[stream]: [_DECODER.decode(leaf).event for leaf in leaves]
+        for stream, leaves, _ in log.whole_streams(connection, streams)
+    }
+
+
+def not_voided(given: Sequence[Confirmed], match: Match) -> list[Player]:
+    indexes = {
+        one.player for one in given if not any(map(changes_the_result, match.events[one.events :]))
+    }
     return [player for player in match.roster.players if player.index in indexes]
 
 
 def is_confirmed(match: Match, confirmed: Sequence[Player]) -> bool:
-    return bool(confirmed) and all(p in confirmed or p.anonymous for p in match.roster.players)
+    """One who forfeited may have gone home."""
+    gone = {remedy.forfeit for ruling in match.log.rulings.values() for remedy in ruling.remedies}
+    needed = [p for p in match.roster.players if not (p.anonymous or p in gone)]
+    return bool(confirmed) and all(player in confirmed for player in needed)
 
 
-def _changes(event: Event) -> bool:
+def changes_the_result(event: Event) -> bool:
     if isinstance(event, Ruling):
         return bool(event.changes or event.remedies or event.overturns)
     return not isinstance(event, Dispute)
@@ -53,9 +69,12 @@ def confirm(
     """`events` is how many the player saw, so that nobody confirms what they did not see."""
     log.lock(connection, recorder.club_id)
     matches.require(connection, recorder.club_id, match_id)
+    tournament = books.read(connection, recorder.club_id).tournament_of.get(match_id)
+    if tournament and tournament.seal:
+        raise books.sealed()
     match = matches.load(connection, match_id)
     player = match.roster.player.read(label)
-    if events > len(match.events) or any(map(_changes, match.events[events:])):
+    if events > len(match.events) or any(map(changes_the_result, match.events[events:])):
         raise Conflict(say("The match has changed since you saw it. Look again, then confirm."))
     if Report(match).status is not Status.FINISHED:
         raise Conflict(say("The match has no result to confirm yet."))

@@ -35,7 +35,7 @@ class Traces:
 
     mentions: Mentions
     own: list[Any]
-    """Their labels, what they wrote, and the reasons for their penalties and bonuses."""
+    """Their labels, what they wrote, and the reasons for decisions about them."""
     naming: list[Any]
     """Others' texts that hold one of their names. A name such as May can mean something else."""
 
@@ -65,8 +65,11 @@ def traces_of(connection: Connection, book: Book, club_id: str, player_id: str) 
             if sat:
                 theirs.update(_written_by(index, leaves))
     for leaf in map(msgspec.json.decode, log.leaves(connection, club_id)):
-        if leaf["event"]["type"] == "adjustment" and leaf["event"]["player"] in records:
-            theirs.add(leaf["event"]["reason"])
+        event = leaf["event"]
+        if "reason" in event and records & {
+            event.get(k) for k in ("player", "entry", "substitute")
+        }:
+            theirs.add(event["reason"])
 
     stored, theirs = _texts_of_the_club(connection, club_id), theirs | labels
     mentions = Mentions(names | {row.text for row in stored if row.hash in labels}, known.values())

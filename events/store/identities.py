@@ -40,6 +40,11 @@ def merge(desk: OpenBook, player_id: str, into_id: str) -> None:
             ),
             match=shared,
         )
+    for tournament in book.tournaments.values():
+        if {book.person(player.id), book.person(into.id)} <= set(
+            map(book.person, tournament.entry_of)
+        ):
+            raise Conflict(say("Both are entered in one tournament, so they are two people."))
     desk.record(Merged(player=player.id, into=into.id))
 
 
@@ -63,6 +68,8 @@ def unmerge(desk: OpenBook, player_id: str) -> None:
 def relink(desk: OpenBook, match_id: str, index: int, player_id: str) -> None:
     book = desk.book
     matches.require(desk.connection, desk.club_id, match_id)
+    if match_id in book.tournament_of:
+        raise Conflict(say("This match is in a tournament. Make a substitution there instead."))
     player = players.get(desk.connection, desk.club_id, player_id)
     seats = desk.connection.execute(select(entrants).where(entrants.c.match_id == match_id))
     people = {seat.player_index: book.who_sat(*seat) for seat in seats}

@@ -71,11 +71,18 @@ def _set(desk: OpenBook, old: LeagueSet, changes: dict[str, Any]) -> League:
     new = replace(old, **changes, scoring=scoring)
     if new.starts and new.ends and new.ends < new.starts:
         raise Malformed(say("The league would end before it starts. Check both days."), "ends")
+    tournament = desk.book.tournaments.get(old.league)
+    if tournament and tournament.rounds and _ranking(scoring) != _ranking(old.scoring):
+        raise Conflict(say("Play has begun, so the points and tie-breaks stay."))
     if (namesake := called(desk.book, new.name)) and namesake.id != new.league:
         raise Conflict(say("There is a league called {name}. Choose another name.", name=new.name))
     if new != old or new.league not in desk.book.leagues:
         desk.record(replace(new, name=Text(new.name)))
     return desk.book.leagues[new.league]
+
+
+def _ranking(scoring: Scoring) -> tuple[object, ...]:
+    return scoring.scheme, scoring.ties, scoring.best, scoring.tiebreak
 
 
 def publish(connection: Connection, league_id: str, published: bool) -> None:
@@ -123,6 +130,8 @@ def revoke(desk: OpenBook, league_id: str, adjustment_id: str) -> None:
 def count_match(desk: OpenBook, league_id: str, match_id: str, counts: bool) -> None:
     league = get(desk.book, league_id)
     matches.require(desk.connection, desk.club_id, match_id)
+    if league.id in desk.book.tournaments:
+        raise Conflict(say("A tournament counts the matches of its rounds. Annul one by a ruling."))
     if league.chosen.get(match_id) != counts:
         desk.record(Counted(league=league_id, match=match_id, counts=counts))
 

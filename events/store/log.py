@@ -20,9 +20,8 @@ from events.store.tables import clubs, events, texts
 _STREAM = events.c.stream_id == bindparam("stream")
 _LENGTH = select(func.coalesce(func.max(events.c.number), 0)).where(_STREAM)
 _LAST_OWN = select(events.c.leaf_hash).where(events.c.stream_id == bindparam("club"))
-_STATE = select(
-    _LENGTH.scalar_subquery(), _LAST_OWN.order_by(events.c.number.desc()).limit(1).scalar_subquery()
-)
+_LAST_OWN = _LAST_OWN.order_by(events.c.number.desc()).limit(1)
+_STATE = select(_LENGTH.scalar_subquery(), _LAST_OWN.scalar_subquery())
 _LEAVES = (
     select(events.c.leaf)
     .where(_STREAM, events.c.number.between(bindparam("first"), bindparam("last")))
@@ -148,6 +147,12 @@ def length(connection: Connection, stream_id: str) -> int:
 def receipt(connection: Connection, stream_id: str, number: int) -> Mark:
     query = select(events.c.position, events.c.leaf_hash).where(_STREAM, events.c.number == number)
     return Mark(*connection.execute(query, {"stream": stream_id}).one())
+
+
+def last_own(connection: Connection, club_id: str) -> bytes | None:
+    """The hash of the club's own last event."""
+    mark: bytes | None = connection.scalar(_LAST_OWN, {"club": club_id})
+    return mark
 
 
 def state(connection: Connection, club_id: str, match_id: str) -> tuple[int, bytes | None]:

@@ -10,6 +10,7 @@ from events.match.match import Match
 from events.match.play import Event
 from events.match.quota import Quota
 from events.match.rules import Finding
+from events.tournament.day import Tournament
 
 
 class OpenMatch:
@@ -18,6 +19,7 @@ class OpenMatch:
         self.match = match
         self.club_mark: bytes | None = None
         """See `log.state`."""
+        self.tournament: Tournament | None = None
         self.numbers: dict[str, int] = {e.id: n for n, e in enumerate(match.events, 1) if e.id}
         self._quota = Quota(match.events)
 

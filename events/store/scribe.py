@@ -8,20 +8,26 @@ from sqlalchemy import Connection
 
 from events.formats.lines import BadLine, Line, MalformedLog
 from events.formats.logs import Log, misplaced_start, read_events, read_lines
+from events.league.book import Book
 from events.ledger.notes import Mark
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Event, Start
+from events.match.report import Report
 from events.match.review import Ruling, Undo
 from events.match.rules import Impossible
 from events.messages import say
 from events.store import books, confirmations, log, matches, players, retries
+from events.store.books import OpenBook
 from events.store.database import Database
 from events.store.errors import AgainstTheRules, Conflict, NotAllowed
 from events.store.log import Entries, Grown, Recorder
 from events.store.open_matches import OpenMatch, OpenMatches
 from events.store.roles import Role
+from events.store.stamps import now
+from events.store.tournaments.sittings import protests_end
 from events.store.turns import Turns
+from events.tournament.day import Tournament
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +89,8 @@ class Scribe:
                 stored = _already_stored(match, sent, lines, expect)
                 fresh = slice(len(stored), None)
                 self._require_unconfirmed(recorder, match_id, match, sent[fresh])
+                if match.tournament and sent[fresh]:
+                    self._require_open(recorder, match_id, match.match, match.tournament)
                 entries = Entries(match_id, len(match))
                 numbers = [number for number, _ in lines[fresh]]
                 judged = judge(match, sent[fresh], numbers, accept_irregular)
@@ -95,6 +103,8 @@ class Scribe:
                 try:
                     with self._database.writing(recorder.club_id) as connection:
                         log.append(connection, recorder, entries)
+                        if match.tournament:
+                            _require_unsealed(books.read(connection, match.club_id), match_id)
                 except Grown:
                     continue  # Another process got there first. Judge again, after its events.
                 return self._stored(match_id, match, len(judged), entries.receipt)
@@ -111,6 +121,18 @@ class Scribe:
                 say("The players have confirmed this result. Only a referee may undo.")
             )
 
+    def _require_open(
+        self, recorder: Recorder, match_id: str, match: Match, tournament: Tournament
+    ) -> None:
+        if tournament.seal:
+            raise books.sealed()
+        if recorder.role.includes(Role.REFEREE) or not match.replay.table.ended:
+            return
+        with self._database.reading() as connection:
+            ends = protests_end(tournament, Report(match), matches.recorded(connection, match_id))
+        if ends is not None and now() >= ends:
+            raise NotAllowed(say("The protest window has closed. Ask a referee."))
+
     def _up_to_date(self, recorder: Recorder, match_id: str) -> OpenMatch:
         match = self._open.take(match_id)
         with self._database.reading() as connection:
@@ -120,6 +142,9 @@ class Scribe:
                     raise matches.no_such_match()
                 match = OpenMatch(record.club_id, matches.load(connection, match_id))
                 match.club_mark = club_mark
+                match.tournament = books.read(connection, record.club_id).tournament_of.get(
+                    match_id
+                )
         if match.club_id != recorder.club_id:
             raise matches.no_such_match()
         return match
@@ -130,6 +155,22 @@ class Scribe:
         if new:
             self._announce(match.club_id, match_id)
         return appended
+
+
+def _require_unsealed(book: Book, match_id: str) -> None:
+    """Inside the lock, as a seal may have come since the events were judged."""
+    if book.tournament_of[match_id].seal:
+        raise books.sealed()
+
+
+def append_at_the_desk(
+    desk: OpenBook, match_id: str, match: Match, events: Sequence[Event]
+) -> None:
+    """Judges and appends within the desk's own transaction. `match` takes the events too."""
+    entries = Entries(match_id, len(match.events))
+    entries.add(judge(OpenMatch(desk.club_id, match), events, [1] * len(events), True))
+    if events:
+        log.append(desk.connection, desk.recorder, entries)
 
 
 def _write_match(

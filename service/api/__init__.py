@@ -21,6 +21,7 @@ from service.api import (
     problems,
     standings,
     tokens,
+    tournaments,
 )
 from service.api.blueprint import PREFIX
 
@@ -32,6 +33,7 @@ _RESOURCES = (
     confirmations,
     leagues,
     standings,
+    tournaments,
     ledger,
     imports,
     players,

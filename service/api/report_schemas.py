@@ -120,6 +120,7 @@ class LeagueChangeSchema(Schema):
     name = fields.String(required=True)
     provisional = list_of(RankChangeSchema)
     official = list_of(RankChangeSchema)
+    cut = fields.Dict(metadata={"description": "In a tournament, who would move `in` and `out`"})
 
 
 class PreviewSchema(Schema):

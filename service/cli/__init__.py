@@ -11,6 +11,7 @@ import click
 _COMMANDS = {
     "audit": "audit:command",
     "standings": "standings:command",
+    "seat": "seat:command",
     "verify": "verify:command",
     "serve": "serve:command",
     "worker": "worker:command",

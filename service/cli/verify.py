@@ -11,6 +11,8 @@ from events.formats import text
 from events.ledger.notes import Checkpoint, Mark, NotProved
 from events.ledger.verify import Verified, read_bundle, require_growth, require_receipt, verify
 from events.match.errors import Malformed
+from events.tournament.decisions import Reopened
+from events.tournament.seating import METHOD
 from service.cli.inputs import read_file
 from service.cli.terminal import columns, printable
 
@@ -81,10 +83,12 @@ def _result(verified: Verified) -> Iterator[str]:
         waiting = sum(not finding["settled"] for finding in result["findings"])
         waiting += sum(dispute["status"] == "open" for dispute in result["disputes"])
     else:
-        yield f"Verified: the league {result['name']}, from {len(bundle.events):,} matches."
+        kind = {None: "league", False: "unsealed tournament", True: "sealed tournament"}
+        what = f"the {kind[result.get('sealed')]} {result['name']}"
+        yield f"Verified: {what}, from {len(bundle.events):,} matches."
         rows = [
             (r["rank"], bundle.names.get(r["player"], r["player"]), r["points"])
-            for r in result["provisional"]
+            for r in result["final" if "final" in result else "provisional"]
         ]
         waiting = sum(report.needs_referee for report in verified.replayed.reports.values())
     cells = [["-" if cell is None else str(cell) for cell in row] for row in rows]
@@ -100,6 +104,9 @@ def _proved(verified: Verified, pinned: bool, kept: Mark | None, receipts: int) 
     yield f"  Each of the {count:,} events is in the log sealed as {seal}."
     yield "  The rules give this result from those events."
     yield f"  The signer states: {verified.bundle.statement}"
+    tournament = verified.replayed.book.tournaments.get(verified.bundle.id)
+    if tournament and all(round.seated.method == METHOD for round in tournament.rounds):
+        yield "  Each round's seating follows from its recorded seed and standings."
     if pinned:
         yield f"  The signer's key is the one that you pinned, {fingerprint}."
     if kept:
@@ -112,6 +119,9 @@ def _proved(verified: Verified, pinned: bool, kept: Mark | None, receipts: int) 
         yield f"  This one's fingerprint is {fingerprint}."
     yield "  That it was entered rightly. An intact log can still be a wrong record."
     yield "  That no last events were left out. Only a kept receipt, or the whole log, shows that."
+    for decision in tournament.history if tournament else ():
+        if isinstance(decision, Reopened):
+            yield f"Note: it was reopened after a seal. The reason: {decision.reason}"
     for epoch in verified.epochs:
         head, lost = (
             Checkpoint.parse(epoch.continues),

@@ -14,7 +14,7 @@ from events.match.report import Status
 from events.match.rules import Kind
 from events.messages import say
 from service.files import bgstats, boardgamegeek, limits, placing, spreadsheets
-from service.files.grids import Grid, as_text, kept_rows
+from service.files.grids import Grid, as_text, csv_grid, delimiters, kept_rows, xlsx_grids
 from service.files.model import BadFile, Entry, FileMatch, Options, Problem, Reading
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -85,20 +85,32 @@ def _problems_of(match: FileMatch) -> list[Problem]:
 def _by_form(data: bytes, options: Options) -> Reading:
     if data.startswith(_ZIP):
         return spreadsheets.read_xlsx(data, options)
+    text = _as_text(data)
+    if re.match(r"\s*<[?!a-zA-Z]", text) and not re.match(r"\s*<[^>\n]*>[,;\t]", text):
+        return boardgamegeek.read(text, options)
+    if re.match(r'\s*(\[\s*)?\{\s*"', text):
+        return _json(text, options)
+    return spreadsheets.read_csv(text, options)
+
+
+def grids_in(data: bytes) -> list[Grid]:
+    """The cells of a spreadsheet, whatever they mean."""
+    if data.startswith(_ZIP):
+        return xlsx_grids(data)
+    text = _as_text(data)
+    return [csv_grid(text, delimiters(text)[0])]
+
+
+def _as_text(data: bytes) -> str:
     if data.startswith(_OLD_EXCEL):
         cause = say(
             "This is an old or locked Excel file. Save it as XLSX or CSV, with no password."
         )
         raise BadFile.because(cause)
     try:
-        text = encodings.decode(data)
+        return encodings.decode(data)
     except encodings.Undecodable as error:
         raise BadFile([Problem(f"Line {error.line}", error.cause, error.line)]) from None
-    if re.match(r"\s*<[?!a-zA-Z]", text) and not re.match(r"\s*<[^>\n]*>[,;\t]", text):
-        return boardgamegeek.read(text, options)
-    if re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return _json(text, options)
-    return spreadsheets.read_csv(text, options)
 
 
 def _json(text: str, options: Options) -> Reading:

@@ -14,7 +14,7 @@ from events.match.errors import Malformed
 from events.match.values import Text, fold, read_name
 from events.messages import Message, say
 from events.store import books, imports, leagues, players, tables
-from events.store.errors import Declined
+from events.store.errors import Conflict, Declined
 from events.store.imports import Identity, Known
 from events.store.matches import not_withdrawn
 from events.store.players import ClubPlayer
@@ -47,6 +47,8 @@ class Plan:
         self.league: League | None = (
             leagues.called(self.book, request.league) if request.league else None
         )
+        if self.league and self.league.id in self.book.tournaments:
+            raise Conflict(say("A tournament takes results at its desk. Import into a league."))
         self.problems = [problem for reading in request.readings for problem in reading.problems]
         self.new: list[tuple[FileMatch, Identity]] = []
         self.known: list[tuple[FileMatch, Known]] = []

@@ -16,11 +16,14 @@ from service.pages import (
     imports,
     league_settings,
     leagues,
+    minutes,
     narration,
     players,
     replay,
     scoring,
     sign_in,
+    tournament_forms,
+    tournaments,
 )
 
 _PAGES = (
@@ -35,6 +38,8 @@ _PAGES = (
     leagues,
     league_settings,
     imports,
+    tournaments,
+    tournament_forms,
 )
 
 _POLICY = (
@@ -49,6 +54,7 @@ def register_pages(app: Flask) -> None:
     app.after_request(_secure)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(t=language.translate, word=language.word, told=narration.told)
+    app.jinja_env.filters.update(decided=minutes.decided, options=_as_option)
     app.jinja_env.globals.update(
         access=access,
         Role=Role,
@@ -58,6 +64,10 @@ def register_pages(app: Flask) -> None:
         language=language,
         drawing=drawing,
     )
+
+
+def _as_option(row: dict[str, str], value: str, label: str) -> tuple[str, str]:
+    return row[value], row[label]
 
 
 def _secure(response: Response) -> Response:

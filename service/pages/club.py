@@ -10,7 +10,7 @@ from events.store import books, clubs, leagues
 from events.store.books import OpenBook
 from events.store.roles import Role
 from service import access, tokens
-from service.api.tokens import TokenSchema
+from service.api.tokens import NewTokenSchema
 from service.context import tablelog
 from service.pages.forms import Form, go_to, load, submitted
 from service.tokens import Kind
@@ -55,7 +55,7 @@ def change() -> Response:
 @access.needs(Role.ORGANISER)
 def invite() -> str:
     form = submitted()
-    asked = load(TokenSchema(), {"role": form.get("role"), "name": form.get("name")})
+    asked = load(NewTokenSchema(), {"role": form.get("role"), "name": form.get("name")})
     return _let_in(
         Kind.API if "api" in form else Kind.INVITATION, Role(asked["role"]), asked["name"]
     )

@@ -8,6 +8,7 @@ from flask import Blueprint, current_app, redirect, render_template, request, se
 from sqlalchemy import Connection
 from werkzeug import Response
 
+from events.league.book import Book
 from events.store import books, clubs, leagues, matches
 from events.store.clubs import Club
 from projections import match_list
@@ -37,11 +38,12 @@ def home() -> str:
 
 def _showing(connection: Connection, club: Club, is_own: bool) -> dict[str, Any]:
     published = leagues.published_by(connection, club.id)
-    every = books.read(connection, club.id).leagues.values() if is_own or published else []
+    book = books.read(connection, club.id) if is_own or published else Book()
     wanted = MatchFilter(published=None if is_own else True)
     return {
         "club": club,
-        "leagues": [league for league in every if is_own or league.id in published],
+        "leagues": [one for id, one in book.leagues.items() if is_own or id in published],
+        "tournaments": book.tournaments,
         "matches": match_list.page(connection, club.id, wanted, _MATCHES_SHOWN),
     }
 

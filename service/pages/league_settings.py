@@ -14,11 +14,12 @@ from service import access
 from service.api.leagues import AdjustmentSchema, LeagueSchema
 from service.context import tablelog
 from service.pages.event_forms import words
-from service.pages.forms import go_to, load, number, submitted
+from service.pages.forms import Form, go_to, load, number, submitted
 
 routes = Blueprint("league_settings", __name__)
 
-_CHOICES = {"games": GAMES, "tie_breaks": ("countback:3", *TIE_BREAKS)}
+TIE_BREAK_CHOICES = ("countback:3", *TIE_BREAKS)
+_CHOICES = {"games": GAMES, "tie_breaks": TIE_BREAK_CHOICES}
 
 
 @routes.get("/leagues/new")
@@ -89,15 +90,18 @@ def decide(league_id: str) -> Response:
     return go_to(".settings", league_id=league_id)
 
 
-def _settings() -> dict[str, Any]:
-    form = submitted()
-    scoring = {
+def scoring_in(form: Form) -> dict[str, Any]:
+    return {
         "points": form.get("points", "linear"),
         "ties": form.get("ties", "split"),
         "best": form.get("best"),
         "tiebreak": list(dict.fromkeys(form.getlist("tiebreak"))),
         "rating": form.get("rating"),
     }
+
+
+def _settings() -> dict[str, Any]:
+    form = submitted()
     given = {name: form.get(name) for name in ("name", "starts", "ends")}
     chosen = {"games": list(words(form, "games")), "published": "published" in form}
-    return load(LeagueSchema(), given | chosen | {"scoring": scoring})
+    return load(LeagueSchema(), given | chosen | {"scoring": scoring_in(form)})

@@ -14,6 +14,7 @@ from events.games.speedy_pickers import SPEEDY_PICKERS, offers
 from events.games.speedy_pickers.moves import Search
 from events.match.errors import Malformed
 from events.match.report import Report
+from events.match.roster import distinct_labels
 from events.match.values import read_name
 from events.messages import say
 from events.store import books, catalogue, confirmations, log, matches, players
@@ -58,7 +59,7 @@ def _opening(form: Form) -> list[Json]:
     if not game:
         raise Malformed(say("Choose the game, or type its name."))
     seats = [seat for seat in map(str, range(64)) if f"name.{seat}" in form]
-    labels = _distinct([form[f"name.{seat}"] for seat in seats])
+    labels = distinct_labels([form[f"name.{seat}"] for seat in seats])
     entrants = [{"name": n, "id": form.get(f"id.{s}")} for s, n in zip(seats, labels, strict=True)]
     rules = game_called(game)
     options: Json = {"lowest_wins": "lowest_wins" in form}
@@ -75,12 +76,6 @@ def _opening(form: Form) -> list[Json]:
     scores = {by_seat[s]: number(form[f"score.{s}"]) for s in seats if f"score.{s}" in form}
     places = {by_seat[seat]: 1 for seat in form.getlist("winner") if seat in by_seat}
     return [start, {"type": "result", "places": places, "scores": scores}]
-
-
-def _distinct(names: list[str]) -> list[str]:
-    """Namesakes at one table need labels of their own."""
-    counts = [names[: index + 1].count(name) for index, name in enumerate(names)]
-    return [name if n == 1 else f"{name} ({n})" for name, n in zip(names, counts, strict=True)]
 
 
 @routes.get("/matches/<match_id>/score")
@@ -111,6 +106,7 @@ def _pad(match_id: str) -> dict[str, Any]:
             "confirmed": confirmations.standing(connection, match_id, match),
             "searching_for": now() - began[0].time if began else 0,
             "offers": offers,
+            "tournament": books.read(connection, record.club_id).tournament_of.get(match_id),
         }
 
 

@@ -1,6 +1,7 @@
 """Set SCREENSHOTS to a folder, to look at them too."""
 
 import os
+import re
 
 import pytest
 
@@ -41,7 +42,22 @@ def pages(server):
         for line in server.open("/").read().decode().split('"')
         if line.startswith("/leagues/") and line not in (league, empty, "/leagues/new")
     )
+    [sealed] = re.findall(r'"(/tournaments/\w{20,})"', server.open("/").read().decode())
+    fresh, day = (
+        "/tournaments/" + server.api("/tournaments", {"name": name, "game": "Go", "cut": 2})["id"]
+        for name in ("New", "겨울 Open")
+    )
+    server.api(f"{day}/people", {"change": "check_in", "players": [*PLAYERS, "서연", "Dee", "Eli"]})
+    for command, given in (("seating", {}), ("start", {}), ("seating", {"override": "No time"})):
+        server.api(f"{day}/{command}", given)
     return {
+        "tournament-new": "/tournaments/new",
+        "tournament-empty": f"{fresh}/desk",
+        "tournament-people": f"{day}/people",
+        "tournament-desk": f"{day}/desk",
+        "tournament-projector": f"{day}/projector",
+        "tournament-sealed": sealed,
+        "tournament-report": f"{sealed}/report",
         "home": "/",
         "matches": "/matches",
         "new-match": "/matches/new",

@@ -9,6 +9,7 @@ from tests.conftest import Client
 from tests.logs import DUEL, event
 from tests.results import CLEAN
 from tests.service.api.test_leagues import found, player, standings
+from tests.service.api.test_tournaments import Day
 from tests.service.pages.conftest import Browser
 
 ANYONE = """static healthz readyz metrics
@@ -43,7 +44,24 @@ LOWEST_ROLE = {
         league_settings.change league_settings.decide import_pages.import_form
         import_pages.import_file import_pages.withdraw""",
 }
-NEEDS = {name: Role(role) for role, names in LOWEST_ROLE.items() for name in names.split()}
+AT_A_TOURNAMENT = {
+    "viewer": """tournaments.list_tournaments tournaments.get_tournament tournament_pages.tournament
+        tournament_pages.projector tournament_pages.report""",
+    "scorer": "tournaments.call tournament_forms.call",
+    "referee": "tournament_pages.desk tournament_pages.slips clock extra-time answer result",
+    "organiser": """tournaments.found_tournament tournaments.change_tournament
+        tournaments.import_roster tournament_forms.new_tournament tournament_forms.found
+        tournament_forms.plan tournament_forms.change tournament_forms.roster
+        tournament_forms.add_to_roster people reversal seating cut swap discard start seal
+        reopening""",
+}
+# A name with no dot is a command, which the API and the pages both offer.
+NEEDS = {
+    endpoint: Role(role)
+    for role, names in [*LOWEST_ROLE.items(), *AT_A_TOURNAMENT.items()]
+    for name in names.split()
+    for endpoint in ([name] if "." in name else [f"tournaments.{name}", f"tournament_forms.{name}"])
+}
 
 
 @pytest.fixture
@@ -61,13 +79,14 @@ def requests(app, club):
         "view": "print",
     }
     standings(club, league)
+    day = Day(club)
+
+    def path_of(rule):
+        own = ids | {"league_id": day.id} if "/tournaments/" in rule.rule else ids
+        return re.sub(r"<(?:[^>]*:)?(\w+)>", lambda name: own.get(name[1], "1"), rule.rule)
+
     return [
-        (
-            rule.endpoint,
-            method,
-            re.sub(r"<(?:[^>]*:)?(\w+)>", lambda v: ids.get(v[1], "1"), rule.rule),
-            rule.arguments,
-        )
+        (rule.endpoint, method, path_of(rule), rule.arguments)
         for rule in app.url_map.iter_rules()
         if rule.endpoint in NEEDS
         for method in sorted(rule.methods - {"HEAD", "OPTIONS"})

@@ -25,6 +25,7 @@ on("submit", "form[data-send]", async (form, event) => {
     const text = await answer.text();
     if (turn !== form.turn) return;
     refusal.textContent = answer.ok ? "" : JSON.parse(text).detail;
+    if (!answer.ok) form.dispatchEvent(new Event("refused", { bubbles: true }));
     if (answer.redirected) location.assign(answer.url);
     else if (into) into.innerHTML = answer.ok ? text : "";
     else if (answer.ok) form.dispatchEvent(new Event("stored", { bubbles: true }));

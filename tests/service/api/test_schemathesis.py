@@ -14,6 +14,7 @@ from tests.conftest import Club
 from tests.logs import DUEL, dispute, event
 from tests.results import CLEAN
 from tests.service.api.test_leagues import found, player, standings
+from tests.service.api.test_tournaments import Day
 
 CHECKS = [
     schemathesis.checks.not_a_server_error,
@@ -35,6 +36,8 @@ def club(app, running):
         "player_id": player(club, "Ana"),
         "import_id": club.organiser.post("/imports", data=CLEAN).json["id"],
     }
+    club.day = Day(club)
+    club.day.play()
     standings(club, league)
     return club
 
@@ -50,13 +53,15 @@ def test_no_request_gets_a_5xx_or_an_answer_outside_the_schema(app, club, subtes
 
 
 def try_out(operation, club):
+    ids = club.ids | {"league_id": club.day.id} if "tournaments" in operation.path else club.ids
+
     @settings(max_examples=int(os.environ.get("EXAMPLES", 5)), phases=[Phase.generate])
     @given(one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode))
     def send(case):
         # A made-up id only ever gets a 404, so most requests are given real ones.
         if Random(repr([case.path_parameters, case.query, case.body])).random() < 0.8:
             given_ids = case.path_parameters or {}
-            case.path_parameters = {name: club.ids.get(name, id) for name, id in given_ids.items()}
+            case.path_parameters = {name: ids.get(name, id) for name, id in given_ids.items()}
         case.call_and_validate(headers=club.organiser.headers, checks=CHECKS)
 
     send()

@@ -1,0 +1,162 @@
+"""What a tournament's decisions add up to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from events.tournament.decisions import (
+    Begun,
+    Called,
+    Change,
+    Changed,
+    ClockSet,
+    Decision,
+    Discarded,
+    Extended,
+    Planned,
+    Reopened,
+    Reversed,
+    Sealed,
+    Seated,
+    Swapped,
+)
+
+MINUTE = 60_000
+
+
+@dataclass(slots=True)
+class Entry:
+    id: str
+    number: int = 0
+    """From 1, in the order of entering. Lots and mixed seating go by it."""
+    changes: list[Changed] = field(default_factory=list)
+    """Those that stand."""
+    has_sat: bool = False
+
+    @property
+    def player(self) -> str:
+        """Who has it now."""
+        return next((one.substitute for one in self.changes[::-1] if one.substitute), self.id)
+
+    @property
+    def status(self) -> Change:
+        return self.changes[-1].change if self.changes else Change.ENTRY
+
+    @property
+    def present(self) -> bool:
+        return self.status in (Change.CHECK_IN, Change.LATE_ENTRY, Change.SUBSTITUTION)
+
+    @property
+    def disqualified(self) -> bool:
+        return self.status is Change.DISQUALIFICATION
+
+
+@dataclass(slots=True)
+class Round:
+    number: int
+    seated: Seated
+    plan: Planned
+    """As it was when this round was seated."""
+    tables: list[list[str]]
+    """After any swaps."""
+    matches: Sequence[str] = ()
+    """None until it begins."""
+    elapsed: int = 0
+    running_since: int | None = None
+
+    @property
+    def entries(self) -> list[str]:
+        return [entry for table in self.tables for entry in table]
+
+    def time_left(self, now: int) -> int:
+        """In milliseconds, and negative in overtime."""
+        running = now - self.running_since if self.running_since else 0
+        return self.plan.round_minutes * MINUTE - self.elapsed - running
+
+
+class Tournament:
+    def __init__(self, plan: Planned) -> None:
+        self.plan = plan
+        self.entries: dict[str, Entry] = {}
+        self.entry_of: dict[str, str] = {}
+        """By the id of anyone who has, or has played for, that entry."""
+        self.rounds: list[Round] = []
+        """Those that have begun."""
+        self.waiting: Round | None = None
+        """The round that is seated, and has not begun."""
+        self.extra_minutes: dict[str, int] = {}
+        self.calls: set[str] = set()
+        self.seal: Sealed | None = None
+        self.history: list[Decision] = []
+        self._have_played: set[str] = set()
+        self._numbers = count(1)
+
+    @property
+    def id(self) -> str:
+        return self.plan.league
+
+    @property
+    def final(self) -> Round | None:
+        return next((round for round in self.every_round() if round.seated.final), None)
+
+    @property
+    def matches(self) -> list[str]:
+        return [match for round in self.rounds for match in round.matches]
+
+    @property
+    def qualifying_matches(self) -> set[str]:
+        return set(self.matches).difference(self.final.matches if self.final else ())
+
+    def every_round(self) -> Iterator[Round]:
+        return filter(None, [*self.rounds, self.waiting])
+
+    def evolve(self, event: Decision) -> None:  # noqa: C901
+        self.history.append(event)
+        match event:
+            case Planned():
+                self.plan = event
+            case Changed():
+                if event.entry not in self.entries:
+                    self.entries[event.entry] = Entry(event.entry, next(self._numbers))
+                self.entries[event.entry].changes.append(event)
+                self.entry_of[event.substitute or event.entry] = event.entry
+            case Reversed():
+                self._reverse(self.entries[event.entry])
+            case Seated():
+                tables = list(map(list, event.tables))
+                self.waiting = Round(len(self.rounds) + 1, event, self.plan, tables)
+            case Discarded():
+                self.waiting = None
+            case Swapped() if self.waiting:
+                trade = {event.one: event.other, event.other: event.one}
+                self.waiting.tables = [[trade.get(e, e) for e in t] for t in self.waiting.tables]
+            case Begun() if self.waiting:
+                self._begin(self.waiting, event.matches)
+            case ClockSet():
+                round = self.rounds[-1]
+                round.elapsed += event.time - (round.running_since or event.time)
+                round.running_since = event.time if event.running else None
+            case Extended():
+                self.extra_minutes[event.match] = event.minutes
+            case Called():
+                (self.calls.add if event.waiting else self.calls.discard)(event.match)
+            case Sealed():
+                self.seal, self.calls = event, set()
+            case Reopened():
+                self.seal = None
+
+    def _reverse(self, entry: Entry) -> None:
+        """Whoever has played stays tied to the entry, or their results would belong to nobody."""
+        substitute = entry.changes.pop().substitute
+        still_named = {entry.id, *(change.substitute for change in entry.changes)}
+        if substitute and substitute not in self._have_played | still_named:
+            del self.entry_of[substitute]
+        if not (entry.changes or entry.has_sat):
+            del self.entries[entry.id], self.entry_of[entry.id]
+
+    def _begin(self, round: Round, matches: Sequence[str]) -> None:
+        round.matches, self.waiting = matches, None
+        self.rounds.append(round)
+        for entry in map(self.entries.__getitem__, round.entries):
+            entry.has_sat = True
+            self._have_played.add(entry.player)

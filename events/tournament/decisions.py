@@ -1,0 +1,146 @@
+"""Every decision of a tournament day, as an event in the club's book.
+
+An *entry* is a place in the tournament. It goes by the id of the player who first had it, also
+after a substitute has taken it over.
+"""
+
+from typing import Any
+
+from events.match.play import Detail, Part
+from events.match.values import Choice, Score, Text
+from events.tournament.seating import Seating
+
+
+class Decision(Part):
+    league: str
+    """A tournament is a league with rounds, and has its id."""
+
+
+class Planned(Decision, tag="tournament"):
+    """Makes a league a tournament, or replaces its plan."""
+
+    game: str
+    options: dict[str, Any] = {}
+    detail: Detail = Detail.SUMMARY
+    table_size: int = 4
+    rounds: int = 3
+    seating: Seating = Seating.MIXED
+    seed: int = 0
+    cut: int = 0
+    """How many go on to the final tables."""
+    round_minutes: int = 30
+    protest_minutes: int = 10
+
+
+class Change(Choice):
+    ENTRY = "entry"
+    CHECK_IN = "check_in"
+    LATE_ENTRY = "late_entry"
+    NO_SHOW = "no_show"
+    WITHDRAWAL = "withdrawal"
+    SUBSTITUTION = "substitution"
+    DISQUALIFICATION = "disqualification"
+
+
+class Forfeit(Part):
+    match: str
+    ruling: int
+
+
+class Changed(Decision, tag="attendance"):
+    entry: str
+    change: Change
+    substitute: str | None = None
+    reason: Text | None = None
+    forfeit: Forfeit | None = None
+    """Of the match that they left unfinished."""
+
+
+class Reversed(Decision, tag="reversal"):
+    """Takes back an entry's latest change."""
+
+    entry: str
+    change: Change
+
+
+class Placed(Part):
+    entry: str
+    rank: int
+    points: Score
+
+
+class Seated(Decision, tag="seating"):
+    """The next round, in place of one that has not begun. With the plan, it can be done again."""
+
+    tables: tuple[tuple[str, ...], ...]
+    standings: tuple[Placed, ...]
+    """Of those who could be seated, with ties broken by lot."""
+    seed: int
+    seating: Seating
+    method: int
+    after: int
+    """How long the club's log was. A ruling beyond that came late."""
+    final: bool = False
+    override: Text | None = None
+    """Why it did not wait for every result to be confirmed."""
+
+
+class Discarded(Decision, tag="discard"):
+    """Drops the round that has not begun."""
+
+
+class Swapped(Decision, tag="swap"):
+    one: str
+    other: str
+
+
+class Begun(Decision, tag="round_start"):
+    matches: tuple[str, ...]
+    """One for each table."""
+
+
+class ClockSet(Decision, tag="clock"):
+    running: bool
+    time: int
+
+
+class Extended(Decision, tag="extra_time"):
+    match: str
+    minutes: int
+    """In all."""
+
+
+class Called(Decision, tag="call"):
+    """A table calls for a referee, or has been answered."""
+
+    match: str
+    waiting: bool
+
+
+class Sealed(Decision, tag="seal"):
+    table: tuple[Placed, ...]
+    events: tuple[int, ...]
+    """How many each match had, by round and table."""
+    rules: int
+    time: int
+
+
+class Reopened(Decision, tag="reopening"):
+    reason: Text
+    time: int
+
+
+TournamentEvent = (
+    Planned
+    | Changed
+    | Reversed
+    | Seated
+    | Discarded
+    | Swapped
+    | Begun
+    | ClockSet
+    | Extended
+    | Called
+    | Sealed
+    | Reopened
+)

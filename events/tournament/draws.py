@@ -1,0 +1,30 @@
+"""From the standings to a round's tables. The desk and `tablelog verify` both use this."""
+
+from collections.abc import Sequence
+
+from events.games import game_called
+from events.tournament.day import Entry, Round, Tournament
+from events.tournament.decisions import Planned
+from events.tournament.seating import Seating, in_order, seat, tables_for
+
+
+def draw(
+    plan: Planned, by_standing: Sequence[Entry], earlier: Sequence[Round], final: bool = False
+) -> list[list[str]]:
+    """At a final table the better qualifier sits first. The caller has made the cut."""
+    # Nobody gets a bye: an odd field of pairs has one table of three.
+    fewest = max(2, game_called(plan.game).players.start)
+    tables = min(tables_for(len(by_standing), plan.table_size), len(by_standing) // fewest)
+    if final:
+        return in_order([entry.id for entry in by_standing], tables)
+    if plan.seating is Seating.MIXED:
+        by_standing = sorted(by_standing, key=lambda entry: entry.number)
+    field = [entry.id for entry in by_standing]
+    before = [round.tables for round in earlier]
+    return seat(field, before, tables, plan.seating, plan.seed, plan.rounds)
+
+
+def can_be_drawn_again(tournament: Tournament, round: Round) -> bool:
+    seated, earlier = round.seated, tournament.rounds[: round.number - 1]
+    field = [tournament.entries[one.entry] for one in seated.standings[: len(round.entries)]]
+    return draw(round.plan, field, earlier, seated.final) == list(map(list, seated.tables))

@@ -1,0 +1,16 @@
+// Keeps a tournament's page up to date, and at once after each decision made on it.
+import { refresh } from "./server.js";
+
+// A part that is replaced would lose its refusal before anyone has read it.
+let quietUntil = 0;
+document.addEventListener("refused", () => (quietUntil = Date.now() + 6000));
+setInterval(() => document.hidden || Date.now() < quietUntil || refresh(), 2000);
+
+document.addEventListener("stored", ({ target: form }) => {
+  // The next slip is likely of the same kind, but is no correction.
+  const kept = [...form.querySelectorAll('[name="kind"]:checked, [name="signed"]')].map((box) => [box, box.checked]);
+  form.reset();
+  for (const [box, checked] of kept) box.checked = checked;
+  quietUntil = 0;
+  refresh();
+});

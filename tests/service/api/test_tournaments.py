@@ -1,0 +1,353 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from events.ledger.notes import NotProved
+from events.ledger.verify import read_bundle, verify
+from events.store import scribe
+from events.store.tournaments import rounds, sittings
+from events.tournament.seating import schedule
+from service.files.exports import Export
+from tests.logs import dispute, event, ruling
+from tests.service.api.test_leagues import player, points
+
+NAMES = ["Ana", "Ben", "Cho", "Dee", "Eli", "Fay", "Gus", "Hal"]
+
+
+class Day:
+    def __init__(self, club, names=NAMES, **plan):
+        plan = {"name": "Open", "game": "jungle-speed", "seed": 1, "cut": 4} | plan
+        made = club.organiser.post("/tournaments", plan | {"scoring": {"points": [5, 3, 2, 1]}})
+        assert made.status_code == 201, made.json
+        self.club, self.id = club, made.json["id"]
+        self.path, self.league = f"/tournaments/{self.id}", f"/leagues/{self.id}"
+        self.do("people", change="check_in", players=names)
+
+    def ask(self, command, **given):
+        return self.club.organiser.post(f"{self.path}/{command}", given)
+
+    def do(self, command, **given):
+        answer = self.ask(command, **given)
+        assert answer.status_code == 200, answer.json
+        return answer.json
+
+    @property
+    def now(self):
+        return self.club.viewer.get(self.path).json
+
+    @property
+    def tables(self):
+        return self.now["rounds"][-1]["tables"]
+
+    def begin(self, command="seating", **given):
+        self.do(command, **given)
+        return self.do("start")["rounds"][-1]["tables"]
+
+    def finish(self, **given):
+        """The earlier in the alphabet wins."""
+        for table in self.tables:
+            names = seats(table)
+            places = [sorted(names).index(name) + 1 for name in names]
+            self.do("result", table=table["table"], places=places, **given)
+
+    def play(self, rounds=1):
+        for _ in range(rounds):
+            tables = self.begin()
+            self.finish()
+        return tables
+
+    def column(self, key, part="standings"):
+        return {row["player"]: row[key] for row in self.now[part]}
+
+    def bundle(self):
+        return verify(read_bundle(self.club.viewer.get(f"{self.league}/bundle").data))
+
+
+def seats(table):
+    return [seat["player"] for seat in table["seats"]]
+
+
+def match_of(tables, name):
+    return next(f"/matches/{table['match']}" for table in tables if name in seats(table))
+
+
+def test_a_day_ends_in_a_seal_that_verify_recomputes(club):
+    day = Day(club, seating="swiss")
+    day.play(2)
+    qualifying = day.column("points")
+    [final] = day.begin("cut")
+    assert seats(final) == list(qualifying)[:4]
+    assert list(day.column("alternate").values()) == [None] * 4 + [1, 2, None, None]
+    day.do("result", table=1, places=[4, 3, 2, 1])
+
+    sealed = day.do("seal")
+
+    assert [row["player"] for row in sealed["final"]][:4] == seats(final)[::-1]
+    assert points(club, day.league) == qualifying == day.column("points")
+    result = day.bundle().bundle.result
+    assert result["sealed"]
+    assert [row["player"] for row in result["final"]] == [r["player_id"] for r in sealed["final"]]
+
+
+def test_a_sealed_tournament_takes_nothing_until_it_is_reopened_for_all_to_see(club):
+    day = Day(club)
+    match = match_of(day.play(), "Ana")
+    club.referee.post(f"{match}/events", objection := dispute(2, id="kept"))
+    assert "open dispute" in day.ask("seal").json["detail"]
+    club.referee.post(f"{match}/events", ruling(dispute=3, decision="rejected"))
+    day.do("seal")
+
+    penalty = {"player": "Ana", "points": -1, "reason": "Late"}
+    refused = [
+        club.referee.post(f"{match}/events", ruling()),
+        club.scorer.post(f"{match}/confirmations", {"player": "Ana", "events": 4}),
+        club.referee.post(f"{day.league}/adjustments", penalty),
+        club.organiser.patch(day.league, {"name": "Other"}),
+        day.ask("people", change="disqualification", players=["Ana"]),
+    ]
+    assert {answer.status_code for answer in refused} == {409}
+    assert club.referee.post(f"{match}/events", objection).status_code == 200
+
+    day.do("reopening", reason="A video came")
+    assert club.referee.post(f"{match}/events", ruling()).status_code == 201
+    assert [one["reason"] for one in day.do("seal")["reopenings"]] == ["A video came"]
+    assert day.bundle().bundle.result["sealed"]
+
+
+def test_a_seal_that_comes_while_an_event_is_judged_still_keeps_it_out(club, monkeypatch):
+    day = Day(club)
+    match = match_of(day.play(), "Ana")
+    from_the_start = scribe.judge
+
+    def overtaken_by_the_seal(*arguments):
+        with ThreadPoolExecutor(1) as elsewhere:
+            elsewhere.submit(day.do, "seal").result()
+        return from_the_start(*arguments)
+
+    monkeypatch.setattr(scribe, "judge", overtaken_by_the_seal)
+
+    assert club.referee.post(f"{match}/events", ruling()).status_code == 409
+    assert club.viewer.get(match).json["events"] == 2
+
+
+def test_verify_catches_a_seating_that_its_seed_does_not_give(club, monkeypatch):
+    day, honest = Day(club), rounds.draw
+    monkeypatch.setattr(rounds, "draw", lambda *given: honest(*given)[::-1])
+    day.play()
+
+    with pytest.raises(NotProved, match="another seating"):
+        day.bundle()
+
+
+def test_verify_catches_a_seal_over_another_table(club, monkeypatch):
+    day, honest = Day(club), sittings.final_table
+    day.play()
+    monkeypatch.setattr(sittings, "final_table", lambda *given: honest(*given)[::-1])
+    day.do("seal")
+
+    with pytest.raises(NotProved, match="the table that was sealed"):
+        day.bundle()
+
+
+def test_a_table_goes_from_playing_to_confirmed_and_a_round_waits_for_it(club):
+    day = Day(club, NAMES[:2])
+    match = match_of(day.begin(), "Ana")
+    states = [day.tables[0]["state"]]
+    club.scorer.post(f"{match}/events", event("result", places={"Ana": 1}))
+    states.append(day.tables[0]["state"])
+    assert day.ask("seating").json["matches"] == [match.split("/")[-1]]
+    for name in NAMES[:2]:
+        club.scorer.post(f"{match}/confirmations", {"player": name, "events": 2})
+    states.append(day.tables[0]["state"])
+    club.scorer.post(f"{match}/events", dispute(2))
+
+    assert [*states, day.tables[0]["state"]] == ["playing", "submitted", "confirmed", "disputed"]
+    assert day.ask("seating").status_code == 409
+    assert day.do("seating", override="No time")["rounds"][1]["override"] == "No time"
+
+
+def test_after_the_protest_window_a_result_is_confirmed_and_only_a_referee_can_object(club):
+    day = Day(club, protest_minutes=0)
+    match = match_of(day.begin(), "Ana")
+    day.finish(signed=False)
+
+    assert {table["state"] for table in day.tables} == {"confirmed"}
+    assert club.scorer.post(f"{match}/events", dispute(2)).status_code == 403
+    assert club.referee.post(f"{match}/events", dispute(2)).status_code == 201
+
+
+def test_a_late_ruling_keeps_the_rounds_and_shows_who_crosses_the_cut(club):
+    day = Day(club, cut=2)
+    first = day.play()
+    winners = [min(seats(table)) for table in first]
+    day.do("seating")
+    before, match = day.tables, match_of(first, "Ana")
+    runner_up = sorted(next(seats(table) for table in first if "Ana" in seats(table)))[1]
+    forfeit = ruling(remedies=[{"forfeit": "Ana"}])
+    [league] = club.referee.post(f"{match}/preview", forfeit).json["leagues"]
+    assert league["cut"] == {"in": [runner_up], "out": ["Ana"]}
+    assert sorted(name for name, through in day.column("in_cut").items() if through) == sorted(
+        winners
+    )
+
+    club.referee.post(f"{match}/events", forfeit)
+
+    late = day.now["late"]
+    assert (late["in"], late["out"], late["corrections"][0]["round"]) == ([runner_up], ["Ana"], 1)
+    assert day.tables == before
+
+
+@pytest.mark.parametrize("change", ["no_show", "withdrawal", "disqualification"])
+def test_one_who_leaves_forfeits_the_running_match_and_can_be_brought_back(club, change):
+    day = Day(club, NAMES[:4])
+    day.begin()
+
+    day.do("people", change=change, players=["Ana"], reason="Gone")
+    day.finish()
+
+    ranked = {"Ben": 5, "Cho": 3, "Dee": 2} | ({} if change == "disqualification" else {"Ana": 1})
+    assert day.column("points") == points(club, day.league) == ranked
+    assert sorted(seats(day.do("seating")["rounds"][1]["tables"][0])) == NAMES[1:4]
+
+    day.do("reversal", player="Ana", change=change)
+
+    assert day.column("points")["Ana"] == 5
+    assert day.ask("reversal", player="Ana", change=change).status_code == 409
+    assert "Seat it again" in day.ask("start").json["detail"]
+
+
+def test_a_substitute_takes_over_the_seat_and_the_points_until_that_is_reversed(club):
+    day = Day(club, NAMES[:4])
+    day.play()
+
+    day.do("people", change="substitution", players=["Ana"], substitute="Abe")
+    day.play()
+
+    assert (day.column("points")["Abe"], day.column("replaces")["Abe"]) == (10, "Ana")
+    assert points(club, day.league) == day.column("points")
+    assert day.ask("people", change="check_in", players=["Ana"]).status_code == 409
+    day.do("reversal", player="Abe", change="substitution")
+    assert day.column("points")["Ana"] == 10
+    assert day.bundle()
+
+
+def test_a_check_in_after_the_start_is_a_late_entry_with_no_points(club):
+    day = Day(club, NAMES[:4])
+    day.play()
+
+    day.do("people", change="check_in", players=["Zoe"])
+
+    assert (day.column("status")["Zoe"], day.column("points")["Zoe"]) == ("late_entry", 0)
+    assert sorted(len(t["seats"]) for t in day.do("seating")["rounds"][1]["tables"]) == [2, 3]
+    day.do("reversal", player="Zoe", change="late_entry")
+    assert "Zoe" not in day.column("status", "entries")
+
+
+def test_tablelog_seat_gives_the_same_seating_by_order_of_entry(club):
+    day = Day(club, names := NAMES[::-1], table_size=3, rounds=2, seed=9)
+
+    seated = [[[names.index(n) + 1 for n in seats(table)] for table in day.play()] for _ in "12"]
+
+    assert seated == schedule(8, 3, 2, seed=9)
+
+
+def test_seats_can_be_swapped_until_the_round_begins(club):
+    day = Day(club)
+    one, other = map(seats, day.do("seating")["rounds"][0]["tables"])
+
+    day.do("swap", one=one[0], other=other[3])
+
+    assert seats(day.do("start")["rounds"][0]["tables"][0]) == [other[3], *one[1:]]
+    assert day.ask("swap", one=one[1], other=other[1]).status_code == 409
+    assert day.bundle()
+
+
+def test_the_desk_keeps_the_clock_extra_time_and_calls(club):
+    day = Day(club, round_minutes=20)
+    match = f"/matches/{day.begin()[1]['match']}"
+    assert day.now["rounds"][0]["seconds_left"] == 1200
+
+    day.do("extra-time", table=2, minutes=3)
+    club.scorer.call("PUT", f"{match}/call")
+
+    assert day.do("clock", running=True)["rounds"][0]["clock_running"]
+    assert [(t["extra_minutes"], t["calling"]) for t in day.tables] == [(0, False), (3, True)]
+    assert not day.do("answer", table=2)["rounds"][0]["tables"][1]["calling"]
+
+
+def test_a_slip_is_entered_once_and_changed_only_as_a_correction(club):
+    day = Day(club, NAMES[:3])
+    day.begin()
+    assert day.ask("result", table=1, places=[1, 2]).status_code == 422
+    for _ in range(2):
+        day.do("result", table=1, scores=[0, 7, None])
+
+    assert day.ask("result", table=1, places=[3, 2, 1]).status_code == 409
+    day.do("result", table=1, places=[3, 2, 1], correction=True)
+
+    assert [seat["place"] for seat in day.tables[0]["seats"]] == [3, 2, 1]
+    assert day.tables[0]["state"] == "confirmed"
+
+
+def test_what_decides_the_ranks_is_fixed_once_play_begins(club):
+    day = Day(club)
+    match = match_of(day.begin(), "Ana")
+    ana, zoe = player(club, "Ana"), club.organiser.post("/players", {"name": "Zoe"}).json["id"]
+
+    refused = [
+        club.organiser.patch(day.path, {"game": "Azul"}),
+        club.organiser.patch(day.league, {"scoring": {"points": [9]}}),
+        club.organiser.delete(day.league + match),
+        club.organiser.call("PUT", f"{match}/players/0", {"id": zoe}),
+        club.organiser.call("PUT", f"/players/{ana}/merge", {"into": player(club, "Hal")}),
+    ]
+
+    assert {answer.status_code for answer in refused} == {409}
+    assert club.organiser.patch(day.path, {"rounds": 5}).json["plan"]["rounds"] == 5
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        {"table_size": 7},
+        {"options": {"mode": "boss"}},
+        {"cut": 1},
+        {"game": "Go", "detail": "moves"},
+    ],
+    ids=json.dumps,
+)
+def test_a_plan_that_cannot_be_played_is_refused_whole(club, plan):
+    answer = club.organiser.post("/tournaments", {"name": "A", "game": "speedy-pickers"} | plan)
+
+    assert (answer.status_code, club.viewer.get("/leagues").json["leagues"]) == (422, [])
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "Ana\n\n민준\n".encode(),
+        "1. Ana\r\n2. 민준\r\n".encode("utf-16"),
+        "봄 대회\n번호;이름;전화\n1;Ana;010\n2;민준;011\n".encode("cp949"),
+        Export("a", ["No", "Player"], [[1, "Ana"], [2, "민준"]]).write("xlsx"),
+    ],
+    ids=["list", "numbered", "korean-excel", "xlsx"],
+)
+def test_a_roster_is_read_as_people_keep_it(club, file):
+    day = Day(club, ["Ana"])
+
+    club.organiser.post(f"{day.path}/roster", data=file)
+
+    assert day.column("status", "entries") == {"Ana": "check_in", "민준": "entry"}
+
+
+def test_erasing_a_player_leaves_the_seal_whole(club):
+    day = Day(club)
+    day.play()
+    day.do("people", change="withdrawal", players=["Hal"], reason="Feels ill")
+    day.do("seal")
+
+    club.organiser.delete(f"/players/{player(club, 'Hal')}")
+
+    assert "Erased player 1" in day.column("rank", "final")
+    assert b"Feels ill" not in day.bundle().bundle.write()
