@@ -139,17 +139,18 @@ class TournamentView:
         """Corrections that came after the next round was seated, and whom they move."""
         tournament = self.tournament
         late = sittings.late_corrections(tournament, self.sittings)
-        if final := tournament.final:
-            before = final.entries
-        else:
+        through = finals.above_the_cut(tournament, self._ranked)
+        before = tournament.final.entries if tournament.final else through
+        if not (since_the_cut := set(before) != set(through)) and late:
             earlier = sittings.ranked(self.book, tournament, self.sittings, late)
             before = finals.above_the_cut(tournament, earlier)
-        moves = finals.crossing(before, finals.above_the_cut(tournament, self._ranked))
+        moves = finals.crossing(before, through)
         corrected = [table for table in self.sittings if table.match_id in late]
         return {
             "corrections": [
                 {"round": t.round.number, "table": t.number, "match": t.match_id} for t in corrected
             ],
+            "since_the_cut": since_the_cut,
             **{way: [self.who(entry)["player"] for entry in moves[way]] for way in moves},
         }
 

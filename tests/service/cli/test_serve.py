@@ -17,7 +17,9 @@ def test_the_demo_is_public_linked_from_the_home_page_and_added_once(tmp_path):
 
             assert len(links) == 10
             assert b"Ranks over the season" in server.open(links[0], Authorization="").read()
-            assert re.search(r'href="/tournaments/\w+"', home)
+            tournament = server.api(re.search(r'href="(/tournaments/\w+)"', home)[1])
+            assert tournament["sealed"]
+            assert tournament["late"]["out"]
             demo = server.api(links[0])["club"]
             assert len(server.api(f"/matches?club={demo}")["matches"]) == 16
             assert server.api("/matches")["matches"] == []
