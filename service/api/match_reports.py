@@ -84,6 +84,7 @@ def get_rulings(match_id: str, wait_for: int) -> Row:
 def preview(match_id: str) -> Row:
     """See what a ruling would change, in the match and in its leagues. Nothing is stored"""
     record, lines = access.own_match(match_id), split(request.get_data())
+    tablelog().caught_up(record.club_id)
     with tablelog().database.reading() as connection:
         return previews.preview(connection, record, lines)
 
