@@ -79,7 +79,7 @@ class Bookmark:
         with database.reading() as connection:
             position = self.read(connection, club_id)
         if position is None:
-            with database.writing(club_id) as connection:
+            with database.writing(club_id, patient=False) as connection:
                 log.lock(connection, club_id)
                 if (position := self.read(connection, club_id)) is None:
                     self.reset(connection, club_id, position := first(connection, club_id))

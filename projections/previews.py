@@ -15,9 +15,9 @@ from events.match.match import Match
 from events.match.play import Start
 from events.match.report import Report
 from events.store import books, matches, players
+from events.store.judging import judge
 from events.store.matches import MatchRecord
 from events.store.open_matches import OpenMatch
-from events.store.scribe import judge
 from projections import outcomes
 from projections.outcomes import Logged
 from projections.projection import Row

@@ -1,5 +1,6 @@
 """Feeds the projections from the log. Any number of runners may work at once."""
 
+from collections import deque
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
@@ -7,7 +8,7 @@ from sqlalchemy import select
 
 from events.match.rules import RULES_VERSION
 from events.store import clubs, log, matches, tables
-from events.store.database import Database
+from events.store.database import Database, passing_over
 from events.store.turns import Turns
 from projections.bonuses import BONUSES
 from projections.league_runner import LeagueRunner
@@ -59,9 +60,13 @@ class Runner:
             behind.update(BOOKMARK.clubs_behind(connection))
             to_retry = clubs.every(connection) if retry_failures else []
         for club in to_retry:
-            self._retry_failures(club.id)
-        while behind:
-            behind = {club_id for club_id in behind if self.step(club_id)}
+            with passing_over(club.id):
+                self._retry_failures(club.id)
+        queue = deque(behind)
+        while queue:
+            with passing_over(club_id := queue.popleft()):
+                if self.step(club_id):
+                    queue.append(club_id)
 
     def catch_up(self, club_id: str, progress: Progress = lambda done, total: None) -> None:
         """Projects the log as far as it reaches now."""
@@ -70,7 +75,7 @@ class Runner:
 
     def step(self, club_id: str, progress: Progress = lambda done, total: None) -> bool:
         """Projects one stretch, and says whether there is more."""
-        with self._turns[club_id], suppress(Overtaken):
+        with self._turns.take(club_id), suppress(Overtaken):
             self._rebuilder.left(club_id)  # First, or it would take what follows for stale.
             origin = BOOKMARK.position(self._database, club_id)
             with self._database.reading() as connection:
@@ -98,11 +103,13 @@ class Runner:
 
     def rebuild_some(self) -> bool:
         """Goes on with what a new version or a broken-off rebuild left. False if there was none."""
-        due = self._rebuilder.clubs_due()
-        for club_id in due:
-            with suppress(Overtaken):
-                self._rebuilder.step(club_id)
-        return bool(due)
+        went_on = False
+        for club_id in self._rebuilder.clubs_due():
+            with passing_over(club_id):
+                with suppress(Overtaken):
+                    self._rebuilder.step(club_id)
+                went_on = True
+        return went_on
 
     def _retry_failures(self, club_id: str) -> None:
         with self._database.reading() as connection:

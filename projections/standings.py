@@ -47,8 +47,6 @@ league_matches = Table(
     Column("match_id", ForeignKey("matches.id"), primary_key=True, index=True),
 )
 
-LEAGUE_TABLES = (standings, ratings, league_matches)
-
 
 class Form(StrEnum):
     PROVISIONAL = "provisional"

@@ -14,9 +14,9 @@ from events.match.values import Text
 from events.simulator import NAMES, SIMULATORS, Event, simulate
 from events.store import clubs, leagues, matches
 from events.store.books import OpenBook
+from events.store.judging import append_at_the_desk
 from events.store.log import Recorder
 from events.store.roles import Role
-from events.store.scribe import append_at_the_desk
 from events.store.tournaments import floor, people, plans, rounds, seals, sittings
 from events.tournament.day import Tournament
 from events.tournament.decisions import Change

@@ -15,7 +15,11 @@ HEADER = "X-Request-ID"
 _SLOW_SECONDS = 10
 _PLAIN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
 # A token, which an invitation's address holds too, and a password in a server's address.
-_SECRET = re.compile(r'tl_[\w-]{20,}|(?<=://)[^/@\s"]*:[^@\s"]+(?=@)|(?<=password=)[^&\s"\\]+')
+# A password may hold an @ or a space, so all up to the last @ of its line goes.
+_TO_THE_END = r'(?:[^"\\]|\\[^n])'
+_SECRET = re.compile(
+    rf'tl_[\w-]{{20,}}|(?<=://)[^/@\s"]*:{_TO_THE_END}+(?=@)|(?<=password=){_TO_THE_END}+'
+)
 
 
 class Formatter(JsonFormatter):

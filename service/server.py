@@ -15,6 +15,8 @@ from flask import Flask
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
+from granian.server.mp import MPServer
+from granian.server.mt import MTServer
 
 from service import logs
 from service.app import create_app
@@ -36,8 +38,8 @@ def free_address(host: str, port: int) -> tuple[str, int]:
         return probe.getsockname()[0], probe.getsockname()[1]
 
 
-def serve(settings: Settings, host: str, port: int, greeting: str) -> None:
-    server = Granian(
+def granian_for(host: str, port: int) -> MPServer | MTServer:
+    return Granian(
         "tablelog",
         address=host,
         port=port,
@@ -49,7 +51,12 @@ def serve(settings: Settings, host: str, port: int, greeting: str) -> None:
         log_level=LogLevels.error,
         workers_kill_timeout=10,
     )
-    server.serve(target_loader=partial(_load, settings, greeting), wrap_loader=False)
+
+
+def serve(settings: Settings, host: str, port: int, greeting: str) -> None:
+    granian_for(host, port).serve(
+        target_loader=partial(_load, settings, greeting), wrap_loader=False
+    )
 
 
 def _load(settings: Settings, greeting: str) -> Flask:

@@ -72,3 +72,8 @@ class Settings:
     @property
     def sqlite_file(self) -> Path:
         return self.data / "tablelog.sqlite3"
+
+    @property
+    def moving_file(self) -> Path:
+        """Where the SQLite database is during a move to PostgreSQL."""
+        return self.data / "moving.sqlite3"

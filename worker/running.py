@@ -46,10 +46,11 @@ class Worker:
 
     def _sweep(self) -> None:
         """The first also retries failures: a new release may project what the last set aside."""
-        sweep, first = self._celery.tasks[SWEEP], True
-        while first or not self._stopping.wait(self._sweep_seconds):
-            sweep.apply(kwargs={"retry_failures": first})
-            first = False
+        sweep, retried = self._celery.tasks[SWEEP], False
+        while True:
+            retried |= sweep.apply(kwargs={"retry_failures": not retried}).result is True
+            if self._stopping.wait(self._sweep_seconds):
+                return
 
     def _rebuild(self) -> None:
         rebuild = self._celery.tasks[REBUILD]

@@ -60,10 +60,12 @@ def make_celery(broker_url: str | None, runner: Runner, notary: Notary) -> Celer
                 catch_up.delay(club_id)
 
     @app.task(name=SWEEP, shared=False)
-    def sweep(retry_failures: bool = False) -> None:
+    def sweep(retry_failures: bool = False) -> bool:
         with _unless_an_outage():
             runner.sweep(retry_failures)
             notary.sweep()
+            return True
+        return False
 
     @app.task(name=REBUILD, shared=False)
     def rebuild() -> bool:

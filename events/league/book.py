@@ -154,6 +154,8 @@ class Book:
         self.withdrawn: set[str] = set()
         self.erased: set[str] = set()
         self.epochs: list[Epoch] = []
+        self.rewrites: tuple[Erased | Epoch, ...] = ()
+        """After each of these, a match that is kept in memory must be read afresh."""
         self.tournaments: dict[str, Tournament] = {}
         self.tournament_of: dict[str, Tournament] = {}
         """By the id of one of its matches."""
@@ -184,8 +186,10 @@ class Book:
                 self.withdrawn.add(event.id)
             case Erased():
                 self.erased.add(event.player)
+                self.rewrites += (event,)
             case Epoch():
                 self.epochs.append(event)
+                self.rewrites += (event,)
             case Decision():
                 self._decide(event)
 

@@ -12,6 +12,7 @@ from events.store import log
 from events.store.database import Database
 from events.store.errors import Conflict
 from events.store.log import Entries, Recorder
+from events.tournament.day import Tournament
 from events.tournament.decisions import Reopened
 
 _READ: dict[bytes | None, Book] = {}
@@ -26,7 +27,11 @@ def recorded(connection: Connection, club_id: str) -> Sequence[Leaf[ClubEvent]]:
 
 def read(connection: Connection, club_id: str) -> Book:
     """Readers share it, so it must not be changed. `OpenBook` has one of its own."""
-    mark = log.last_own(connection, club_id)
+    return marked(connection, club_id, log.last_own(connection, club_id))
+
+
+def marked(connection: Connection, club_id: str, mark: bytes | None) -> Book:
+    """As `read`, for a caller who has just looked up the hash of the club's own last event."""
     if (book := _READ.get(mark)) is None:
         book = _afresh(connection, club_id)
         if log.last_own(connection, club_id) == mark:
@@ -40,8 +45,9 @@ def _afresh(connection: Connection, club_id: str) -> Book:
     return Book(leaf.event for leaf in recorded(connection, club_id))
 
 
-def sealed() -> Conflict:
-    return Conflict(say("This tournament is sealed. Only its organiser can reopen it."))
+def require_unsealed(tournament: Tournament | None) -> None:
+    if tournament and tournament.seal:
+        raise Conflict(say("This tournament is sealed. Only its organiser can reopen it."))
 
 
 class OpenBook:
@@ -55,9 +61,8 @@ class OpenBook:
         self.book = _afresh(connection, self.club_id)
 
     def record(self, event: ClubEvent) -> None:
-        tournament = self.book.tournaments.get(self.book.league_of(event) or "")
-        if tournament and tournament.seal and not isinstance(event, Reopened):
-            raise sealed()
+        if not isinstance(event, Reopened):
+            require_unsealed(self.book.tournaments.get(self.book.league_of(event) or ""))
         entries = Entries(self.club_id, log.length(self.connection, self.club_id), "club")
         entries.add([event])
         log.append(self.connection, self.recorder, entries)

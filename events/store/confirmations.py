@@ -69,9 +69,7 @@ def confirm(
     """`events` is how many the player saw, so that nobody confirms what they did not see."""
     log.lock(connection, recorder.club_id)
     matches.require(connection, recorder.club_id, match_id)
-    tournament = books.read(connection, recorder.club_id).tournament_of.get(match_id)
-    if tournament and tournament.seal:
-        raise books.sealed()
+    books.require_unsealed(books.read(connection, recorder.club_id).tournament_of.get(match_id))
     match = matches.load(connection, match_id)
     player = match.roster.player.read(label)
     if events > len(match.events) or any(map(changes_the_result, match.events[events:])):

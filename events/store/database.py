@@ -1,7 +1,8 @@
 """SQLite or PostgreSQL: reading, writing and bulk inserts."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from itertools import islice
 from operator import itemgetter
@@ -10,10 +11,15 @@ from typing import Any
 from sqlalchemy import JSON, URL, Connection, Table, exc, make_url
 
 from events.store.connections import BUSY_SECONDS, as_json, engine_for
-from events.store.turns import Turns
+from events.store.turns import Busy, Turns
 
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 """The database is away, full or busy, which is no fault of the work at hand."""
+
+_A_MOMENT = 0.5
+_LOCK_NOT_AVAILABLE = "55P03"
+
+logger = logging.getLogger(__name__)
 
 
 class Database:
@@ -27,30 +33,35 @@ class Database:
         return self.engine.connect()
 
     @contextmanager
-    def writing(self, club_id: str | None = None) -> Iterator[Connection]:
-        """Name the club if the transaction will lock it."""
-        with self._turn(club_id), self.engine.begin() as connection:
-            # On SQLite, a plain BEGIN that reads and then writes fails at once on a held lock.
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.sqlite else "BEGIN")
-            yield connection
+    def writing(self, club_id: str | None = None, patient: bool = True) -> Iterator[Connection]:
+        """Name the club if the transaction will lock it.
 
-    @contextmanager
-    def _turn(self, club_id: str | None) -> Iterator[None]:
+        Work that can be done later is not `patient`: it soon raises Busy, and goes on to other
+        clubs. On SQLite there are none to go on to, as all share one lock.
+        """
+        seconds = BUSY_SECONDS if patient or self.sqlite else _A_MOMENT
+        try:
+            with self._turn(club_id, seconds), self.engine.begin() as connection:
+                # On SQLite, a plain BEGIN that reads and then writes fails at once on a held lock.
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if self.sqlite else "BEGIN")
+                if seconds != BUSY_SECONDS:
+                    connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{seconds}s'")
+                yield connection
+        except exc.OperationalError as error:
+            if getattr(error.orig, "sqlstate", None) == _LOCK_NOT_AVAILABLE:
+                raise Busy("Another process holds the lock") from error
+            raise
+
+    def _turn(
+        self, club_id: str | None, seconds: float = BUSY_SECONDS
+    ) -> AbstractContextManager[None]:
         """Writers queue here, before they take a connection.
 
         SQLite would make them sleep and try again. On PostgreSQL, those waiting for one club would
         use up the pool, and so hold up every other club.
         """
-        if not (self.sqlite or club_id):
-            yield
-            return
-        turn = self._turns["" if self.sqlite else str(club_id)]
-        if not turn.acquire(timeout=BUSY_SECONDS):
-            raise exc.TimeoutError("Another writer holds the lock")
-        try:
-            yield
-        finally:
-            turn.release()
+        key = "" if self.sqlite else club_id
+        return nullcontext() if key is None else self._turns.take(key, seconds)
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
@@ -71,6 +82,19 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+@contextmanager
+def passing_over(club_id: str) -> Iterator[None]:
+    """In a sweep, a club that is locked or damaged must not hold up the others."""
+    try:
+        yield
+    except Busy:
+        logger.warning("Club %s is locked, and waits for the next sweep", club_id)
+    except OUTAGES:
+        raise
+    except Exception:
+        logger.exception("Club %s was passed over", club_id)
 
 
 def insert_all(connection: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:

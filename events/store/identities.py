@@ -8,6 +8,7 @@ from events.store import matches, players, tables
 from events.store.books import OpenBook
 from events.store.errors import Conflict, NotFound
 from events.store.tables import entrants
+from events.store.tournaments import seals
 
 
 def matches_of(book: Book, player_id: str) -> Select[str]:
@@ -45,7 +46,7 @@ def merge(desk: OpenBook, player_id: str, into_id: str) -> None:
             map(book.person, tournament.entry_of)
         ):
             raise Conflict(say("Both are entered in one tournament, so they are two people."))
-    desk.record(Merged(player=player.id, into=into.id))
+    _record(desk, Merged(player=player.id, into=into.id), player.id, into.id)
 
 
 def _shared_match(connection: Connection, book: Book, one: str, other: str) -> str | None:
@@ -62,7 +63,22 @@ def _shared_match(connection: Connection, book: Book, one: str, other: str) -> s
 def unmerge(desk: OpenBook, player_id: str) -> None:
     player = players.get(desk.connection, desk.club_id, player_id)
     if player.id in desk.book.merged:
-        desk.record(Unmerged(player=player.id))
+        _record(desk, Unmerged(player=player.id), player.id)
+
+
+def _record(desk: OpenBook, event: Merged | Unmerged, *player_ids: str) -> None:
+    """A penalty follows the person, so who is who can move points in a sealed table."""
+    book = desk.book
+    records = {record for id in player_ids for record in book.records_of(id)}
+    theirs = [t for t in book.tournaments.values() if t.seal and records & t.entry_of.keys()]
+    before = [seals.as_it_stands(desk, tournament) for tournament in theirs]
+    desk.record(event)
+    for tournament, table in zip(theirs, before, strict=True):
+        if seals.as_it_stands(desk, tournament) != table:
+            name = book.leagues[tournament.id].settings.name
+            raise Conflict(
+                say("This would change the sealed table of {name}. Reopen it first.", name=name)
+            )
 
 
 def relink(desk: OpenBook, match_id: str, index: int, player_id: str) -> None:

@@ -53,8 +53,9 @@ class Recorder:
     role: Role
 
 
-class Grown(Exception):
-    """Another writer added to the stream after these events were judged."""
+def at_the_console(club_id: str) -> Recorder:
+    """Whoever can run a command on the data is the club's organiser."""
+    return Recorder("console", club_id, Role.ORGANISER)
 
 
 class Entries:
@@ -90,12 +91,14 @@ class Entries:
 
 
 def append(connection: Connection, recorder: Recorder, *streams: Entries) -> int:
-    """Writes them, or raises Grown. Returns the time with which they were stamped."""
+    """Returns the time with which they were stamped. Lock the club before reading the streams."""
     count = sum(len(entries.leaves) for entries in streams)
-    position = _advance(connection, recorder.club_id, count) - count + 1
+    return fill(connection, recorder, reserve(connection, recorder.club_id, count), *streams)
+
+
+def fill(connection: Connection, recorder: Recorder, position: int, *streams: Entries) -> int:
+    """As `append`, into positions that this transaction has reserved."""
     for entries in streams:
-        if entries.after and length(connection, entries.stream_id) != entries.after:
-            raise Grown
         entries.position = position
         position += len(entries.leaves)
     time = now()
@@ -121,18 +124,19 @@ def _rows(entries: Entries, stamp: Mapping[str, Any]) -> Iterator[dict[str, Any]
     entries.receipt = Mark(place["position"], digest)
 
 
-def _advance(connection: Connection, club_id: str, count: int) -> int:
-    """Locks the club's head row until commit, so positions are gapless and in commit order.
+def reserve(connection: Connection, club_id: str, count: int) -> int:
+    """The first of so many positions. It locks the club's head row until commit.
 
-    A sequence would not do: a reader could pass a number that commits later.
+    So positions are gapless and in commit order. With a sequence, a reader could pass a number
+    that commits later.
     """
-    position: int = connection.execute(_ADVANCE, {"club": club_id, "count": count}).scalar_one()
-    return position
+    last: int = connection.execute(_ADVANCE, {"club": club_id, "count": count}).scalar_one()
+    return last - count + 1
 
 
 def lock(connection: Connection, club_id: str) -> None:
     """Keeps the club's other writers out until commit."""
-    _advance(connection, club_id, 0)
+    reserve(connection, club_id, 0)
 
 
 def head(connection: Connection, club_id: str) -> int:

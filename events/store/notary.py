@@ -11,7 +11,7 @@ from events.ledger.notes import Checkpoint, Signer
 from events.messages import say
 from events.store import books, log, trees
 from events.store.books import OpenBook
-from events.store.database import Database
+from events.store.database import Database, passing_over
 from events.store.errors import Conflict
 from events.store.keys import Keys
 from events.store.stamps import new_id
@@ -34,20 +34,21 @@ class Notary:
         with self._database.reading() as connection:
             club_ids = connection.scalars(behind).all()
         for club_id in club_ids:
-            self.try_to_sign(club_id)
+            with passing_over(club_id):
+                self.try_to_sign(club_id)
 
     def try_to_sign(self, club_id: str) -> None:
         try:
-            self.sign(club_id)
+            self.sign(club_id, patient=False)
         except Conflict as refusal:
             if club_id not in self._complained:
                 logger.error("Club %s gets no checkpoint. %s", club_id, refusal)
             self._complained.add(club_id)
 
-    def sign(self, club_id: str) -> None:
+    def sign(self, club_id: str, patient: bool = True) -> None:
         """Signs the log as far as it reaches. Raises Conflict rather than contradict itself."""
         while True:
-            with self._database.writing(club_id) as connection:
+            with self._database.writing(club_id, patient) as connection:
                 log.lock(connection, club_id)
                 size = trees.extend(connection, club_id, _STRETCH)
                 if size < log.head(connection, club_id):
@@ -79,7 +80,8 @@ class Notary:
         book = books.read(connection, club_id)
         last, key = trees.latest(connection, club_id), self.key(connection, club_id)
         witnessed = trees.still_binding(self.keys.last_signed(club_id), book)
-        if witnessed and trees.size(connection, club_id) < witnessed.size <= self._head(club_id):
+        ahead = witnessed and trees.size(connection, club_id) < witnessed.size
+        if witnessed and ahead and self._reaches(connection, club_id, witnessed.size):
             witnessed = None  # It is being signed now, or a crash came before its tree was stored.
         for earlier in filter(None, (witnessed, last and last.checkpoint)):
             reaches = earlier.size <= trees.size(connection, club_id)
@@ -92,9 +94,11 @@ class Notary:
                 )
         return Signer(trees.origin_of(club_id, book), key or self.keys.create(club_id))
 
-    def _head(self, club_id: str) -> int:
-        with self._database.reading() as connection:
-            return log.head(connection, club_id)
+    def _reaches(self, connection: Connection, club_id: str, size: int) -> bool:
+        if size <= log.head(connection, club_id):
+            return True
+        with self._database.reading() as afresh:  # `connection` may hold an earlier snapshot.
+            return size <= log.head(afresh, club_id)
 
     def begin_epoch(self, desk: OpenBook, reason: str) -> None:
         """Its origin is new, so no later checkpoint can contradict one of the old origin."""

@@ -6,20 +6,19 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from events.formats.wire import Reader
+from events.league.book import ClubEvent
 from events.match.match import Match
 from events.match.play import Event
 from events.match.quota import Quota
 from events.match.rules import Finding
-from events.tournament.day import Tournament
 
 
 class OpenMatch:
-    def __init__(self, club_id: str, match: Match) -> None:
+    def __init__(self, club_id: str, match: Match, rewrites: Sequence[ClubEvent] = ()) -> None:
         self.club_id = club_id
         self.match = match
-        self.club_mark: bytes | None = None
-        """See `log.state`."""
-        self.tournament: Tournament | None = None
+        self.rewrites = rewrites
+        """As in the club's book when the match was read."""
         self.numbers: dict[str, int] = {e.id: n for n, e in enumerate(match.events, 1) if e.id}
         self._quota = Quota(match.events)
 

@@ -1,9 +1,10 @@
 """Judges events by the rules, then appends them: all of a request, or none."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from events.formats.lines import BadLine, Line, MalformedLog
@@ -13,21 +14,17 @@ from events.ledger.notes import Mark
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Event, Start
-from events.match.report import Report
 from events.match.review import Ruling, Undo
-from events.match.rules import Impossible
 from events.messages import say
-from events.store import books, confirmations, log, matches, players, retries
-from events.store.books import OpenBook
+from events.store import books, closing, log, matches, players, retries
+from events.store.connections import BUSY_SECONDS
 from events.store.database import Database
-from events.store.errors import AgainstTheRules, Conflict, NotAllowed
-from events.store.log import Entries, Grown, Recorder
+from events.store.errors import AgainstTheRules, Conflict, Declined, NotAllowed
+from events.store.judging import judge, judge_log
+from events.store.log import Entries, Recorder
 from events.store.open_matches import OpenMatch, OpenMatches
 from events.store.roles import Role
-from events.store.stamps import now
-from events.store.tournaments.sittings import protests_end
 from events.store.turns import Turns
-from events.tournament.day import Tournament
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +35,18 @@ class Appended:
     new: int
     receipt: Mark
     """For the last of the events that were sent."""
+
+
+class _Seen(NamedTuple):
+    """A match as it stood before a request's events were judged."""
+
+    match_id: str
+    events: int
+    ended: bool
+
+
+class _Stale(Exception):
+    """Another process has changed the match. The events must be judged again."""
 
 
 class Scribe:
@@ -64,9 +73,11 @@ class Scribe:
             with self._database.writing(recorder.club_id) as connection:
                 log.lock(connection, recorder.club_id)
                 match_id = _begun_before(connection, recorder, sent)
-                new_match = None if match_id else _write_match(connection, recorder, sent, judged)
-            if new_match:
-                return self._stored(new_match.id, match, len(match), new_match.entries.receipt)
+                book = books.read(connection, recorder.club_id)
+                new = None if match_id else _write_match(connection, book, recorder, sent, judged)
+            if new:
+                match.rewrites = book.rewrites
+                return self._stored(new.id, match, len(match), new.entries.receipt)
         assert match_id
         return self.append(recorder, match_id, lines, accept_irregular, resent=sent)
 
@@ -79,75 +90,62 @@ class Scribe:
         expect: int | None = None,
         resent: Log | None = None,
     ) -> Appended:
-        with self._turns[match_id]:
-            while True:
-                match = self._up_to_date(recorder, match_id)
+        def attempt(match: OpenMatch) -> Appended:
+            seen = _Seen(match_id, len(match), match.match.replay.table.ended)
+            with self._refusing_only_if_current(match, seen):
                 if resent:
                     _require_same_start(match.match, resent)
                 sent = read_events(match.reader, lines)
                 _require_role(recorder, sent)
                 stored = _already_stored(match, sent, lines, expect)
-                fresh = slice(len(stored), None)
-                self._require_unconfirmed(recorder, match_id, match, sent[fresh])
-                if match.tournament and sent[fresh]:
-                    self._require_open(recorder, match_id, match.match, match.tournament)
-                entries = Entries(match_id, len(match))
-                numbers = [number for number, _ in lines[fresh]]
-                judged = judge(match, sent[fresh], numbers, accept_irregular)
-                entries.add(judged)
-                if not judged:
-                    with self._database.reading() as connection:
-                        return self._stored(
-                            match_id, match, 0, log.receipt(connection, match_id, stored[-1])
-                        )
-                try:
-                    with self._database.writing(recorder.club_id) as connection:
-                        log.append(connection, recorder, entries)
-                        if match.tournament:
-                            _require_unsealed(books.read(connection, match.club_id), match_id)
-                except Grown:
-                    continue  # Another process got there first. Judge again, after its events.
-                return self._stored(match_id, match, len(judged), entries.receipt)
-
-    def _require_unconfirmed(
-        self, recorder: Recorder, match_id: str, match: OpenMatch, events: Sequence[Event]
-    ) -> None:
-        if recorder.role.includes(Role.REFEREE) or Undo not in map(type, events):
-            return
-        with self._database.reading() as connection:
-            confirmed = confirmations.standing(connection, match_id, match.match)
-        if confirmations.is_confirmed(match.match, confirmed):
-            raise NotAllowed(
-                say("The players have confirmed this result. Only a referee may undo.")
-            )
-
-    def _require_open(
-        self, recorder: Recorder, match_id: str, match: Match, tournament: Tournament
-    ) -> None:
-        if tournament.seal:
-            raise books.sealed()
-        if recorder.role.includes(Role.REFEREE) or not match.replay.table.ended:
-            return
-        with self._database.reading() as connection:
-            ends = protests_end(tournament, Report(match), matches.recorded(connection, match_id))
-        if ends is not None and now() >= ends:
-            raise NotAllowed(say("The protest window has closed. Ask a referee."))
-
-    def _up_to_date(self, recorder: Recorder, match_id: str) -> OpenMatch:
-        match = self._open.take(match_id)
-        with self._database.reading() as connection:
-            length, club_mark = log.state(connection, recorder.club_id, match_id)
-            if match is None or (len(match), match.club_mark) != (length, club_mark):
-                if not (record := matches.find(connection, match_id)):
-                    raise matches.no_such_match()
-                match = OpenMatch(record.club_id, matches.load(connection, match_id))
-                match.club_mark = club_mark
-                match.tournament = books.read(connection, record.club_id).tournament_of.get(
-                    match_id
+                numbers = [number for number, _ in lines[len(stored) :]]
+                judged = judge(match, sent[len(stored) :], numbers, accept_irregular)
+            if judged:
+                return self._write(recorder, match, seen, judged)
+            with self._database.reading() as connection:
+                _require_current(connection, match, seen)
+                return self._stored(
+                    match_id, match, 0, log.receipt(connection, match_id, stored[-1])
                 )
-        if match.club_id != recorder.club_id:
-            raise matches.no_such_match()
-        return match
+
+        with self._turns.take(match_id, BUSY_SECONDS):
+            while True:
+                with suppress(_Stale):
+                    return attempt(self._kept_or_loaded(recorder.club_id, match_id))
+
+    @contextmanager
+    def _refusing_only_if_current(self, match: OpenMatch, seen: _Seen) -> Iterator[None]:
+        try:
+            yield
+        except (AgainstTheRules, Declined, MalformedLog):
+            with self._database.reading() as connection:
+                _require_current(connection, match, seen)
+            raise
+
+    def _kept_or_loaded(self, club_id: str, match_id: str) -> OpenMatch:
+        if (match := self._open.take(match_id)) and match.club_id == club_id:
+            return match
+        with self._database.reading() as connection:
+            matches.require(connection, club_id, match_id)
+            book = books.read(connection, club_id)  # First, so that no erasure falls between.
+            return OpenMatch(club_id, matches.load(connection, match_id), book.rewrites)
+
+    def _write(
+        self, recorder: Recorder, match: OpenMatch, seen: _Seen, judged: Sequence[Event]
+    ) -> Appended:
+        entries = Entries(seen.match_id, seen.events)
+        entries.add(judged)
+        with self._database.writing(recorder.club_id) as connection:
+            position = log.reserve(connection, recorder.club_id, len(judged))
+            tournament = _require_current(connection, match, seen).tournament_of.get(seen.match_id)
+            books.require_unsealed(tournament)
+            if not recorder.role.includes(Role.REFEREE):
+                if Undo in map(type, judged):
+                    closing.require_unconfirmed(connection, seen.match_id)
+                if tournament and seen.ended:
+                    closing.require_time_to_protest(connection, tournament, seen.match_id)
+            log.fill(connection, recorder, position, entries)
+        return self._stored(seen.match_id, match, len(judged), entries.receipt)
 
     def _stored(self, match_id: str, match: OpenMatch, new: int, receipt: Mark) -> Appended:
         appended = Appended(match_id, len(match), new, receipt)
@@ -157,27 +155,18 @@ class Scribe:
         return appended
 
 
-def _require_unsealed(book: Book, match_id: str) -> None:
-    """Inside the lock, as a seal may have come since the events were judged."""
-    if book.tournament_of[match_id].seal:
-        raise books.sealed()
-
-
-def append_at_the_desk(
-    desk: OpenBook, match_id: str, match: Match, events: Sequence[Event]
-) -> None:
-    """Judges and appends within the desk's own transaction. `match` takes the events too."""
-    entries = Entries(match_id, len(match.events))
-    entries.add(judge(OpenMatch(desk.club_id, match), events, [1] * len(events), True))
-    if events:
-        log.append(desk.connection, desk.recorder, entries)
+def _require_current(connection: Connection, match: OpenMatch, seen: _Seen) -> Book:
+    length, mark = log.state(connection, match.club_id, seen.match_id)
+    book = books.marked(connection, match.club_id, mark)
+    if length != seen.events or book.rewrites != match.rewrites:
+        raise _Stale
+    return book
 
 
 def _write_match(
-    connection: Connection, recorder: Recorder, sent: Log, judged: Sequence[Event]
+    connection: Connection, book: Book, recorder: Recorder, sent: Log, judged: Sequence[Event]
 ) -> matches.NewMatch:
     try:
-        book = books.read(connection, recorder.club_id)
         players.link(connection, book, recorder.club_id, sent.roster.players)
     except Malformed as error:
         raise MalformedLog(BadLine(sent.lines[0], error)) from None
@@ -221,29 +210,3 @@ def _already_stored(
             events=count,
         )
     return stored
-
-
-def judge_log(club_id: str, sent: Log, accept_irregular: bool) -> tuple[OpenMatch, list[Event]]:
-    """The match, and its events after the start as they are to be stored."""
-    match = OpenMatch(club_id, Match(sent.game, sent.roster, sent.events[:1]))
-    return match, judge(match, sent.events[1:], sent.lines[1:], accept_irregular)
-
-
-def judge(
-    match: OpenMatch, events: Sequence[Event], lines: Sequence[int], accept_irregular: bool
-) -> list[Event]:
-    """The events as they are to be stored."""
-    judged = []
-    for line, event in zip(lines, events, strict=True):
-        try:
-            findings = match.accept(event)
-        except Impossible as refusal:
-            raise AgainstTheRules(line, refusal.at(len(match) + 1)) from None
-        except Malformed as error:
-            raise MalformedLog(BadLine(line, error)) from None
-        if findings and not event.irregular:
-            if not accept_irregular:
-                raise AgainstTheRules(line, *findings)
-            event = replace(event, irregular=True)
-        judged.append(event)
-    return judged

@@ -17,6 +17,7 @@ from service.cli.installation import (
 )
 from service.cli.terminal import columns, printable
 from service.upkeep import moving
+from service.upkeep.to_postgresql import move_from_sqlite
 
 
 @click.command("clubs")
@@ -75,11 +76,11 @@ def move_to_postgresql(data: Path) -> None:
     settings = settings_for(data)
     if not (settings.database_url or "").startswith("postgres"):
         raise click.ClickException("Set TABLELOG_DATABASE_URL to the PostgreSQL database first.")
-    if not settings.sqlite_file.exists():
+    if not (settings.sqlite_file.exists() or settings.moving_file.exists()):
         raise click.ClickException(f"There is no SQLite database in {data}. Name it with --data.")
     retired = data / f"before-move-{as_datetime(now()):%Y%m%d-%H%M%S}.sqlite3"
-    with installation(data) as tablelog, plainly(settings.sqlite_file):
-        for club in moving.move_from_sqlite(tablelog, retired):
+    with installation(data, moving=True) as tablelog, plainly(settings.sqlite_file):
+        for club in move_from_sqlite(tablelog, retired):
             click.echo(printable(f"Moved {club.name} ({club.id}), as a new epoch."))
         tablelog.sweep()
     click.echo(f"The old database is {retired}. Keep {settings.keys}: it holds the signing keys.")

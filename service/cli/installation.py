@@ -10,11 +10,10 @@ import click
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from events.ledger.notes import NotProved
-from events.store import clubs
+from events.store import clubs, log
 from events.store.clubs import Club
 from events.store.errors import Declined
 from events.store.log import Recorder
-from events.store.roles import Role
 from migrations import NewerSchema
 from service.cli.terminal import printable
 from service.settings import DEFAULT_DATA, BadSetting, Settings
@@ -46,10 +45,15 @@ def settings_for(data: Path) -> Settings:
 
 @contextmanager
 def installation(
-    data: Path, must_exist: bool = False, club: str | None = None
+    data: Path, must_exist: bool = False, club: str | None = None, moving: bool = False
 ) -> Iterator[Tablelog]:
     """`club` takes the place of the first club."""
     settings = settings_for(data)
+    if settings.moving_file.exists() and not moving:
+        raise click.ClickException(
+            "A move to PostgreSQL is unfinished, and nothing is lost. "
+            "Run `tablelog move-to-postgresql` again."
+        )
     if not (settings.database_url or settings.sqlite_file.exists()):
         if must_exist:
             raise click.ClickException(f"There is no data in {settings.data}. Name it with --data.")
@@ -89,8 +93,7 @@ def _club_called(tablelog: Tablelog, name: str) -> Club:
 
 
 def at_the_console(tablelog: Tablelog) -> Recorder:
-    """Whoever can run a command on the data is the first club's organiser."""
-    return Recorder("console", tablelog.first_club.id, Role.ORGANISER)
+    return log.at_the_console(tablelog.first_club.id)
 
 
 @contextmanager

@@ -13,9 +13,9 @@ from events.match.play import Detail, GameName, Result
 from events.match.roster import Entrant, Player, Roster
 from events.match.values import Played, Score, fold
 from events.store import books, imports, leagues, players
+from events.store.judging import judge_log
 from events.store.log import Recorder
 from events.store.matches import NewMatch
-from events.store.scribe import judge_log
 from service.files.model import BadFile, FileMatch, Options
 from service.importing.plan import Plan, Request
 from service.wiring import Tablelog

@@ -56,6 +56,7 @@ class PeopleSchema(Schema):
 class ReversalSchema(Schema):
     player = NameField(required=True)
     change = fields.Enum(Change, by_value=True, required=True)
+    number = whole(1, about="Its place among the player's `changes`. It makes a retry harmless")
 
 
 class SeatingSchema(Schema):
@@ -77,7 +78,7 @@ class ClockSchema(Schema):
 
 class AtTableSchema(Schema):
     table = whole(1, required=True)
-    round = whole(1, about="The latest by default")
+    round = whole(1, about="The latest by default. Give it, and a late retry is harmless")
 
 
 class ExtraTimeSchema(AtTableSchema):

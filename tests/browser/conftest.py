@@ -34,8 +34,9 @@ def new_page(browser):
     """Each page is a separate phone. A script error or a breach of the policy fails the test."""
     contexts, errors = [], []
 
-    def new_page(server, role=None, size=PHONE, locale="en-GB"):
-        contexts.append(browser.new_context(base_url=server.url, viewport=size, locale=locale))
+    def new_page(server, role=None, size=PHONE, locale="en-GB", **options):
+        options |= {"base_url": server.url, "viewport": size, "locale": locale}
+        contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
         page.on("pageerror", errors.append)
         page.on("console", lambda said: "Security Policy" in said.text and errors.append(said.text))

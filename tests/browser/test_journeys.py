@@ -231,11 +231,13 @@ def test_scoring_through_a_lost_connection_and_a_reload(new_page, server):
 
 def test_two_phones_never_overwrite_each_other(new_page, server):
     made = server.api("/matches", start(detail="summary"))
-    one, other = new_page(server, "scorer"), new_page(server, "scorer")
+    # A service worker that takes over the page at that moment lets a request past `route`.
+    one, other = (new_page(server, "scorer", service_workers="block") for _ in range(2))
     for page in (one, other):
         page.goto(f"/matches/{made['id']}/score")
     other.context.route("**/entries", lambda route: route.abort())
-    duel(other, "Cho", "Dee")
+    with other.expect_event("requestfailed", lambda request: request.url.endswith("/entries")):
+        duel(other, "Cho", "Dee")
     received(one, lambda: duel(one, "Ana", "Ben"))
 
     other.context.unroute("**/entries")

@@ -43,7 +43,7 @@ def test_each_request_is_logged_with_its_id_and_no_secret(tmp_path):
 
 
 def test_a_secret_in_a_librarys_error_is_left_out():
-    secrets = ["tl_" + "x" * 43, "hunter2", "hunter3"]
+    secrets = ["tl_" + "x" * 43, "hunter2 @ home", "hunter 3"]
     try:
         raise OSError("/join/{} redis://:{}@host/0 ?password={}".format(*secrets))
     except OSError:

@@ -2,7 +2,10 @@ from contextlib import contextmanager
 
 from celery.signals import task_success
 
+from events.store import clubs, log, trees
 from projections.scoreboards import SCOREBOARDS
+from service.settings import Settings
+from service.wiring import wire
 from tests.logs import DUEL, as_lines
 from tests.servers import TABLELOG, Process, Server, environment, eventually
 from worker.nudger import Nudger
@@ -79,3 +82,23 @@ def test_with_a_broker_only_a_separate_worker_projects(new_database, redis_serve
 
         redis_server.stop()
         assert server.api(f"{path}/events", {"type": "stop"})["events"] == 5
+
+
+def test_a_sweep_passes_over_a_club_that_another_process_has_locked(postgresql, tmp_path):
+    settings = Settings(tmp_path, postgresql.new_database())
+    with wire(settings) as tablelog, wire(settings) as elsewhere:
+        with tablelog.database.writing() as connection:
+            locked, free = tablelog.first_club.id, clubs.create(connection, "Other").id
+        held, other = (
+            tablelog.scribe.start(log.at_the_console(club), as_lines(DUEL)).match_id
+            for club in (locked, free)
+        )
+
+        with elsewhere.database.writing(locked) as connection:
+            log.lock(connection, locked)
+            tablelog.sweep()
+            signed = [bool(trees.latest(connection, club)) for club in (locked, free)]
+
+        assert (signed, is_projected(tablelog, other)) == ([False, True], True)
+        tablelog.sweep()
+        assert is_projected(tablelog, held)

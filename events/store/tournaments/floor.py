@@ -10,7 +10,7 @@ from events.messages import say
 from events.store import confirmations, matches
 from events.store.books import OpenBook
 from events.store.errors import Conflict, NotFound
-from events.store.scribe import append_at_the_desk
+from events.store.judging import append_at_the_desk
 from events.store.stamps import now
 from events.tournament.day import Round, Tournament
 from events.tournament.decisions import Called, ClockSet, Extended

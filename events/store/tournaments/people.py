@@ -9,8 +9,8 @@ from events.messages import say
 from events.store import matches, players
 from events.store.books import OpenBook
 from events.store.errors import Conflict, NotFound
+from events.store.judging import append_at_the_desk
 from events.store.players import ClubPlayer
-from events.store.scribe import append_at_the_desk
 from events.tournament.day import Entry, Tournament
 from events.tournament.decisions import Change, Changed, Forfeit, Reversed
 from events.tournament.seating import MOST_PLAYERS
@@ -101,10 +101,12 @@ def _forfeit(desk: OpenBook, tournament: Tournament, entry: Entry, why: Change) 
     return None
 
 
-def reverse(desk: OpenBook, tournament: Tournament, player: str, change: Change) -> None:
-    """`change` says which is meant, so that a second tap does not take back the one before."""
+def reverse(
+    desk: OpenBook, tournament: Tournament, player: str, change: Change, number: int | None = None
+) -> None:
+    """`change` and `number` say which is meant, so a second tap takes back nothing more."""
     entry = entry_called(desk, tournament, player)
-    if not entry.changes or entry.status is not change:
+    if not entry.changes or entry.status is not change or number not in (None, len(entry.changes)):
         raise Conflict(say("That is not this player's latest change. Look again."))
     if forfeit := entry.changes[-1].forfeit:
         match = matches.load(desk.connection, forfeit.match)

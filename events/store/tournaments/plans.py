@@ -15,7 +15,7 @@ from events.league.book import Book
 from events.match.errors import Malformed
 from events.messages import say
 from events.store import leagues
-from events.store.books import OpenBook, sealed
+from events.store.books import OpenBook, require_unsealed
 from events.store.errors import Conflict, NotFound
 from events.tournament.day import Tournament
 from events.tournament.decisions import Planned
@@ -30,8 +30,7 @@ def get(book: Book, tournament_id: str) -> Tournament:
 
 
 def unsealed(book: Book, tournament_id: str) -> Tournament:
-    if (tournament := get(book, tournament_id)).seal:
-        raise sealed()
+    require_unsealed(tournament := get(book, tournament_id))
     return tournament
 
 

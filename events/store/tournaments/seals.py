@@ -9,7 +9,7 @@ from events.store.stamps import now
 from events.store.tournaments import rounds, sittings
 from events.store.tournaments.sittings import State
 from events.tournament.day import Tournament
-from events.tournament.decisions import Reopened, Sealed
+from events.tournament.decisions import Placed, Reopened, Sealed
 
 
 def seal(desk: OpenBook, tournament: Tournament) -> None:
@@ -31,6 +31,11 @@ def seal(desk: OpenBook, tournament: Tournament) -> None:
         time=now(),
     )
     desk.record(sealed)
+
+
+def as_it_stands(desk: OpenBook, tournament: Tournament) -> tuple[Placed, ...]:
+    tables = sittings.sittings(desk.connection, tournament)
+    return rounds.placed(sittings.final_table(desk.book, tournament, tables))
 
 
 def reopen(desk: OpenBook, tournament: Tournament, reason: Text) -> None:

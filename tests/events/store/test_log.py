@@ -229,3 +229,13 @@ def test_a_refused_start_leaves_no_guests(idle, referee):
         )
 
     assert everything(idle) == before
+
+
+def test_a_retry_is_recognised_when_another_process_stored_it(idle, referee):
+    match_id = idle.scribe.start(referee, as_lines(DUEL)).match_id
+    again = as_lines([dispute(4, id="once")])
+    first = Scribe(idle.database).append(referee, match_id, again)
+
+    second = idle.scribe.append(referee, match_id, again)
+
+    assert (second.new, second.receipt) == (0, first.receipt)

@@ -1,9 +1,11 @@
 import pytest
 from sqlalchemy import delete, select
 
-from projections.standings import LEAGUE_TABLES
+from projections import standings as projected
 from tests.logs import DUEL, claim, dispute, event, ruling, start
 from tests.results import brief
+
+LEAGUE_TABLES = (projected.standings, projected.ratings, projected.league_matches)
 
 
 def played(order, day="2026-03-05", game="Azul"):

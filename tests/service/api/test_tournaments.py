@@ -351,3 +351,36 @@ def test_erasing_a_player_leaves_the_seal_whole(club):
 
     assert "Erased player 1" in day.column("rank", "final")
     assert b"Feels ill" not in day.bundle().bundle.write()
+
+
+def test_a_reversal_that_is_sent_twice_takes_back_one_substitution(club):
+    day = Day(club, NAMES[:4])
+    day.play()
+    day.do("people", change="substitution", players=["Ana"], substitute="Abe")
+    day.do("people", change="substitution", players=["Abe"], substitute="Ada")
+
+    twice = [day.ask("reversal", player="Ana", change="substitution", number=3) for _ in "12"]
+
+    assert [answer.status_code for answer in twice] == [200, 409]
+    assert day.column("points")["Abe"] == 5
+
+
+def test_a_merge_may_not_move_points_in_a_sealed_table(club):
+    day = Day(club, NAMES[:4])
+    day.play()
+    ana = player(club, "Ana")
+    twin, idle = (club.organiser.post("/players", {"name": n}).json["id"] for n in ("A.", "An"))
+    club.referee.post(f"{day.league}/adjustments", {"player": twin, "points": -9, "reason": "Late"})
+    day.do("seal")
+
+    def merge(one):
+        return club.organiser.call("PUT", f"/players/{one}/merge", {"into": ana})
+
+    assert "sealed table of Open" in merge(twin).json["detail"]
+    assert merge(idle).status_code == 200
+    assert day.bundle().bundle.result["sealed"]
+
+    day.do("reopening", reason="The penalty was Ana's")
+    merge(twin)
+    day.do("seal")
+    assert club.organiser.delete(f"/players/{twin}/merge").status_code == 409

@@ -1,8 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.logs import DUEL, event
 from tests.servers import Server, run_tablelog
-from tests.service.upkeep.test_backups import save
+from tests.service.upkeep.test_backups import play, save
 
 
 def test_commands_that_start_at_once_migrate_once_and_make_one_club(new_database, tmp_path):
@@ -40,3 +42,18 @@ def test_an_installation_moves_to_postgresql_with_its_proofs(postgresql, tmp_pat
     assert run_tablelog("verify", moved, "--since", kept).returncode == 0
     assert run_tablelog("check", "--data", data, **settings).returncode == 0
     assert "There is no SQLite database" in move().stderr
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_move_that_was_killed_is_finished_by_running_it_again(postgresql, tmp_path, committed):
+    data, settings = tmp_path / "data", {"database_url": postgresql.new_database()}
+    play(data)
+    if committed:
+        run_tablelog("move-to-postgresql", "--data", data, **settings)
+    next(data.glob("*.sqlite3")).rename(data / "moving.sqlite3")
+    assert "nothing is lost" in run_tablelog("clubs", "--data", data).stderr
+
+    assert run_tablelog("move-to-postgresql", "--data", data, **settings).returncode == 0
+
+    [club] = run_tablelog("clubs", "--data", data, **settings).stdout.splitlines()[1:]
+    assert club.split()[1:] == ["My", "club", "5"]

@@ -1,9 +1,11 @@
 import stat
+from zipfile import ZipFile
 
 import pytest
 
 from events.ledger.notes import Checkpoint
 from events.store import books, clubs
+from service import tokens
 from service.cli.installation import at_the_console
 from service.settings import Settings
 from service.upkeep.archives import BadArchive
@@ -148,3 +150,20 @@ def test_a_damaged_key_is_named(signed, command, monkeypatch):
 
 def test_a_folder_with_no_database_does_not_pass_the_check(tmp_path):
     assert "There is no data" in run_tablelog("check", "--data", tmp_path).stderr
+
+
+def test_an_exported_club_cannot_bring_a_token_for_another_club(idle, referee, tmp_path):
+    idle.scribe.start(referee, as_lines(DUEL))
+    with idle.database.writing() as connection:
+        tokens.issue(connection, referee.club_id, referee.role)
+    export_club(idle, referee.club_id, tmp_path / "club.zip")
+    play(tmp_path / "target")
+
+    with wire(Settings(tmp_path / "target")) as target:
+        with ZipFile(tmp_path / "club.zip") as real, ZipFile(tmp_path / "odd.zip", "w") as odd:
+            for name in real.namelist():
+                owner = target.first_club.id if name == "tokens.jsonl" else referee.club_id
+                odd.writestr(name, real.read(name).decode().replace(referee.club_id, owner))
+
+        with pytest.raises(BadArchive, match="tokens include some of another club"):
+            import_club(target, tmp_path / "odd.zip")

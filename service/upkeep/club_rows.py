@@ -1,0 +1,90 @@
+"""The rows that make up one club, and how another installation takes them in."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    Table,
+    delete,
+    func,
+    select,
+)
+
+from events.store import clubs, log, tables, trees
+from events.store.books import OpenBook
+from events.store.clubs import Club
+from events.store.database import insert_all
+from projections.positions import positions
+from service import tokens
+from service.upkeep.archives import BadArchive
+from service.upkeep.checking import check_log
+from service.wiring import Tablelog
+
+
+def own_rows(club_id: str) -> dict[Table, ColumnElement[bool]]:
+    """Every table that cannot be worked out again, each after those that it refers to."""
+    matches = select(tables.matches.c.id).filter_by(club_id=club_id)
+    players = select(tables.players.c.id).filter_by(club_id=club_id)
+    by_club = (tables.events, tables.matches, tables.players, tables.leagues, tables.import_keys)
+    by_club += (tables.catalogue, tables.checkpoints, tokens.tokens)  # type: ignore[assignment]
+    return {
+        tables.clubs: tables.clubs.c.id == club_id,
+        **{table: table.c.club_id == club_id for table in by_club},
+        tables.texts: tables.texts.c.stream_id.in_(matches) | (tables.texts.c.stream_id == club_id),
+        tables.aliases: tables.aliases.c.player_id.in_(players),
+        tables.entrants: tables.entrants.c.match_id.in_(matches),
+        tokens.table_links: tokens.table_links.c.match_id.in_(matches),
+    }
+
+
+def take_in(
+    tablelog: Tablelog,
+    connection: Connection,
+    club_id: str,
+    rows: Callable[[Table, ColumnElement[bool]], Iterable[dict[str, Any]]],
+) -> None:
+    if any(club.id == club_id for club in clubs.every(connection)):
+        raise BadArchive("This installation already has that club.")
+    for table, own in own_rows(club_id).items():
+        strangers = select(func.count()).select_from(table).where(~own)
+        before = connection.scalar(strangers)
+        insert_all(connection, table, rows(table, own))
+        if connection.scalar(strangers) != before:
+            raise BadArchive(f"Its {table.name} include some of another club.")
+    for query in _ties_to_other_clubs(club_id):
+        if connection.execute(query.limit(1)).first():
+            raise BadArchive("It refers to another club's matches or tokens.")
+    head = check_log(connection, None, club_id)
+    while trees.extend(connection, club_id, 50_000) < head:
+        continue
+    desk = OpenBook(connection, log.at_the_console(club_id))
+    tablelog.notary.begin_epoch(desk, "move")
+
+
+def _ties_to_other_clubs(club_id: str) -> Iterator[Select[str]]:
+    links, keys, own = tokens.table_links.c, tables.import_keys.c, own_rows(club_id)
+    strangers = select(tokens.tokens.c.id).where(~own[tokens.tokens])
+    yield select(links.match_id).where(own[tokens.table_links], links.token_id.in_(strangers))
+    others = select(tables.matches.c.id).where(~own[tables.matches])
+    yield select(keys.match_id).where(own[tables.import_keys], keys.match_id.in_(others))
+
+
+def stored(
+    connection: Connection, table: Table, own: ColumnElement[bool]
+) -> Iterator[dict[str, Any]]:
+    query = select(table).where(own).order_by(*table.primary_key)
+    return (row._asdict() for row in connection.execute(query.execution_options(yield_per=5_000)))
+
+
+def drop_if_unused(connection: Connection, club: Club) -> None:
+    """A new installation makes an empty club, which must not stand before the one moved in."""
+    others = [table for table in own_rows(club.id) if "club_id" in table.c]
+    if not any(
+        connection.execute(select(t.c.club_id).filter_by(club_id=club.id).limit(1)).first()
+        for t in others
+    ):
+        connection.execute(delete(positions).filter_by(club_id=club.id))
+        connection.execute(delete(tables.clubs).filter_by(id=club.id))
