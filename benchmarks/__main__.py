@@ -1,26 +1,25 @@
-"""Runs the benchmarks that are named, or all of them."""
+"""Runs the benchmarks that are named, or all but `scale`."""
 
+import gc
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 import click
 
-from benchmarks import audit, results_files, worst
-
-BENCHMARKS = {
-    "audit": audit.measure,
-    "results-files": results_files.measure,
-    "worst": worst.measure,
-}
+USUAL = ("store", "http-appends", "live", "league", "workers", "worst", "audit", "results-files")
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
+@click.argument("names", nargs=-1, type=click.Choice([*USUAL, "scale"]))
 def main(names: tuple[str, ...]) -> None:
-    for name in names or BENCHMARKS:
+    gc.set_threshold(50_000, 20, 20)  # As the `tablelog` command does. The peer gets it too.
+    for name in names or USUAL:
+        benchmark = import_module(f"benchmarks.{name.replace('-', '_')}")
+        click.secho(str(benchmark.__doc__), bold=True)
         with tempfile.TemporaryDirectory() as folder:
-            for line in BENCHMARKS[name](Path(folder)):
-                click.echo(line)
+            for line in benchmark.measure(Path(folder)):
+                click.echo(f"  {line}")
 
 
 if __name__ == "__main__":

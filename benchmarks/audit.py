@@ -7,25 +7,27 @@ from statistics import median
 import msgspec
 
 from benchmarks.commands import run
+from benchmarks.ground import seconds, simulated
 from benchmarks.peer import Peer
-from events.simulator import SIMULATORS, simulate
 
 MATCHES = 2_000
 TURNS = 7
 
 
 def measure(folder: Path) -> Iterator[str]:
-    logs = [simulate(game, seed) for seed in range(MATCHES // 2) for game in SIMULATORS]
+    logs = simulated(MATCHES)
     events = sum(map(len, logs))
     files = [folder / f"{number}.jsonl" for number in range(len(logs))]
     for file, log in zip(files, logs, strict=True):
         file.write_bytes(msgspec.json.Encoder().encode_lines(log))
     peer = Peer(folder)
-    peer.store(logs)
+    ids = peer.store(logs)
     del logs
     yield f"{len(files):,} simulated matches, {events:,} events, median of {TURNS} turns"
     for flags in (["--json"], []):
-        turns = [(peer.replay_rate(), run("audit", *flags, *files)) for _ in range(TURNS)]
+        turns = [
+            (events / seconds(peer.replay, ids), run("audit", *flags, *files)) for _ in range(TURNS)
+        ]
         yield (
             f"{' '.join(['audit', *flags])}: "
             f"{median(events / cost.seconds for _, cost in turns):,.0f} events/s, "

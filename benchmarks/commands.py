@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-TABLELOG = Path(sys.executable).with_name("tablelog")
+from tests.servers import TABLELOG, environment
 
 # A child's peak memory counts that of the process that forked it, so a small one does the forking.
 _MEASURE = """
@@ -21,6 +21,7 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def run(*arguments: str | Path) -> Cost:
-    output = subprocess.check_output([sys.executable, "-c", _MEASURE, TABLELOG, *arguments])
+def run(*arguments: str | Path, **settings: str | None) -> Cost:
+    command = [sys.executable, "-c", _MEASURE, TABLELOG, *arguments]
+    output = subprocess.check_output(command, env=environment(**settings))
     return Cost(*map(float, output.split()))

@@ -6,7 +6,8 @@ from sqlalchemy import Connection, Table, delete, select
 
 from events.league.book import Book, League
 from events.store import books, tables
-from events.store.database import Database, insert_all
+from events.store.database import Database
+from events.store.driver import insert_all
 from projections import outcomes, standings
 from projections.positions import Bookmark, record_failures, set_aside, streams_between
 from projections.projection import Row

@@ -8,7 +8,8 @@ from events.formats.leaf import replay
 from events.league.book import Erased
 from events.match.report import Report
 from events.store import books, log, matches
-from events.store.database import OUTAGES, insert_all
+from events.store.database import OUTAGES
+from events.store.driver import insert_all
 from projections.positions import record_failures, set_aside, streams_between
 from projections.projection import Projection, Row
 

@@ -43,11 +43,6 @@ def visitor() -> Holder | None:
     return found
 
 
-def forget_visitor() -> None:
-    """A long request calls this, to notice that its token was revoked."""
-    g.pop("visitor", None)
-
-
 def treat_as_a_stranger() -> None:
     g.visitor = None
 
@@ -146,22 +141,26 @@ def is_member(club_id: str, role: Role = Role.VIEWER, match_id: str | None = Non
 
 
 def readable_match(match_id: str) -> MatchRecord:
-    visitor()
+    who = visitor()
     with tablelog().database.reading() as connection:
-        match = matches.find(connection, match_id)
-    if match and (match.published or is_member(match.club_id, match_id=match_id)):
-        return match
-    with tablelog().database.reading() as connection:
-        if match and _is_published_with_others(connection, match):
+        if (match := matches.find(connection, match_id)) and may_read(connection, who, match):
             return match
     raise _refusal(matches.no_such_match())
 
 
-def _is_published_with_others(connection: Connection, match: MatchRecord) -> bool:
+def may_read(connection: Connection, who: Holder | None, match: MatchRecord) -> bool:
+    if match.published or (who and _is_theirs(connection, who, match)):
+        return True
     tournament = books.read(connection, match.club_id).tournament_of.get(match.id)
     if tournament and tournament.id in leagues.published_by(connection, match.club_id):
         return True
     return is_in_a_published_league(connection, match.id)
+
+
+def _is_theirs(connection: Connection, who: Holder, match: MatchRecord) -> bool:
+    if who.kind is Kind.TABLE:
+        return match.id in tokens.matches_linked(connection, who.id)
+    return who.club_id == match.club_id
 
 
 def own_match(match_id: str) -> MatchRecord:

@@ -3,8 +3,7 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -16,12 +15,20 @@ _POLL_SECONDS = 0.05
 
 class Watch:
     def __init__(self) -> None:
-        self.bell = threading.Event()
+        self._changed: set[str] = set()
+        self._bell = threading.Condition()
 
-    def wait(self, seconds: float) -> None:
-        """Look again afterwards, rung or not: another process's change may ring no bell."""
-        self.bell.wait(seconds)
-        self.bell.clear()
+    def ring(self, key: str) -> None:
+        with self._bell:
+            self._changed.add(key)
+            self._bell.notify()
+
+    def wait(self, seconds: float) -> set[str]:
+        """What has changed. Look at the rest at times: another process may ring no bell."""
+        with self._bell:
+            self._bell.wait_for(lambda: self._changed, seconds)
+            changed, self._changed = self._changed, set()
+        return changed
 
 
 class Changes:
@@ -31,37 +38,35 @@ class Changes:
         self._watches: defaultdict[str, set[Watch]] = defaultdict(set)
         self._lock = threading.Lock()
 
-    @contextmanager
-    def watch(self, key: str) -> Iterator[Watch]:
-        watch = Watch()
+    def add(self, key: str, watch: Watch) -> None:
         with self._lock:
             self._watches[key].add(watch)
-        try:
-            yield watch
-        finally:
-            with self._lock:
-                self._watches[key].remove(watch)
-                if not self._watches[key]:
-                    del self._watches[key]
+
+    def remove(self, key: str, watch: Watch) -> None:
+        with self._lock:
+            self._watches[key].remove(watch)
+            if not self._watches[key]:
+                del self._watches[key]
 
     def wait_for(self, key: str, read: Callable[[], T], ready: Callable[[T], bool]) -> T:
         """Reads until it is ready, for a few seconds. A waiter holds a thread, so few may wait."""
         if ready(value := read()) or not self._waiters.acquire(blocking=False):
             return value
         deadline = time.monotonic() + WAIT_SECONDS
+        self.add(key, watch := Watch())
         try:
-            with self.watch(key) as watch:
-                while not (ready(value) or self.closed or time.monotonic() >= deadline):
-                    watch.wait(_POLL_SECONDS)
-                    value = read()
+            while not (ready(value) or self.closed or time.monotonic() >= deadline):
+                watch.wait(_POLL_SECONDS)
+                value = read()
         finally:
+            self.remove(key, watch)
             self._waiters.release()
         return value
 
     def announce(self, key: str) -> None:
         with self._lock:
             for watch in self._watches.get(key, ()):
-                watch.bell.set()
+                watch.ring(key)
 
     def close(self) -> None:
         """The server is stopping, and must not wait for open streams."""

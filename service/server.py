@@ -7,9 +7,11 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
 from functools import partial
+from typing import Any, cast
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask
 from granian import Granian
@@ -53,13 +55,33 @@ def granian_for(host: str, port: int) -> MPServer | MTServer:
     )
 
 
+def in_one_piece(app: Flask) -> WSGIApplication:
+    """granian sends a list at once, and passes anything else to another thread piece by piece."""
+
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        sized = False
+
+        def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
+            nonlocal sized
+            sized = any(name == "Content-Length" for name, _ in headers)
+            return start_response(status, headers, *error)
+
+        body: Any = app(environ, start)
+        if not sized:
+            return cast(Iterable[bytes], body)
+        with closing(body):
+            return list(body)
+
+    return application
+
+
 def serve(settings: Settings, host: str, port: int, greeting: str) -> None:
     granian_for(host, port).serve(
         target_loader=partial(_load, settings, greeting), wrap_loader=False
     )
 
 
-def _load(settings: Settings, greeting: str) -> Flask:
+def _load(settings: Settings, greeting: str) -> WSGIApplication:
     logs.set_up(settings.log_level)
     # A request yields at each query. Behind a long replay, it would wait 5 ms each time.
     sys.setswitchinterval(0.0005)
@@ -69,7 +91,7 @@ def _load(settings: Settings, greeting: str) -> Flask:
     app = create_app(tablelog)
     _at_shutdown(first=tablelog.changes.close, last=running.close)
     print(greeting, flush=True)
-    return app
+    return in_one_piece(app)
 
 
 def _at_shutdown(first: Callable[[], None], last: Callable[[], None]) -> None:

@@ -22,6 +22,7 @@ from sqlalchemy import (
     update,
 )
 
+from events.store.driver import Prepared
 from events.store.log import Recorder
 from events.store.roles import Role
 from events.store.stamps import new_id, now
@@ -68,7 +69,7 @@ _LIVE = select(
 ).where(
     tokens.c.revoked.is_(None), or_(tokens.c.expires.is_(None), tokens.c.expires > bindparam("now"))
 )
-_BY_HASH = _LIVE.where(tokens.c.hash == bindparam("hash"))
+_BY_HASH = Prepared(_LIVE.where(tokens.c.hash == bindparam("hash")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,8 +108,7 @@ def _expiry(kind: Kind) -> int | None:
 
 
 def holder_of(connection: Connection, token: str) -> Holder | None:
-    row = connection.execute(_BY_HASH, {"hash": _hash(token), "now": now()}).first()
-    return _holder(row) if row else None
+    return next(map(_holder, _BY_HASH.rows(connection, hash=_hash(token), now=now())), None)
 
 
 def accept_invitation(connection: Connection, invitation: str, name: str) -> str | None:
@@ -154,6 +154,10 @@ def carry_links(connection: Connection, match_id: str, rematch_id: str) -> None:
     connection.execute(insert(table_links).from_select(["match_id", "token_id"], links))
 
 
+def live_among(connection: Connection, ids: Collection[str]) -> set[str]:
+    return set(connection.scalars(_LIVE.where(tokens.c.id.in_(ids)), {"now": now()}))
+
+
 def names_of(connection: Connection, ids: Collection[str]) -> dict[str, str]:
     """Revoked ones too: the log names its recorders for good."""
     query = select(tokens.c.id, tokens.c.name).where(tokens.c.id.in_(ids))
@@ -186,7 +190,8 @@ def revoke(connection: Connection, club_id: str, token_id: str, and_theirs: bool
 
 
 def _holder(row: Any) -> Holder:
-    return Holder(row.id, row.club_id, Role(row.role), row.name, Kind(row.kind), row.parent_id)
+    id, club_id, role, name, kind, parent_id = row
+    return Holder(id, club_id, Role(role), name, Kind(kind), parent_id)
 
 
 def _secret() -> str:

@@ -38,6 +38,13 @@ def leaf_hash(leaf: bytes) -> bytes:
     return sha256(b"\0" + leaf).digest()
 
 
+def leaf_form(stamp: Mapping[str, Any]) -> bytes:
+    """Leaves that share a stamp: `form % (event, number, position)` is one of them."""
+    gaps = {"event": b"\0s", "number": b"\0d", "position": b"\0d"}  # JSON holds no bare NUL.
+    form = canonical({**stamp, **{key: msgspec.Raw(gap) for key, gap in gaps.items()}})
+    return form.replace(b"%", b"%%").replace(b"\0", b"%")
+
+
 def text_hash(salt: bytes, text: str) -> str:
     return sha256(salt + text.encode()).hexdigest()
 
@@ -47,9 +54,10 @@ class LeafWriter:
     conceal: Callable[[str], str]
     """Keeps a personal text elsewhere, and returns its salted hash."""
 
-    def event(self, event: msgspec.Struct) -> dict[str, Any]:
-        """The part of a leaf that does not depend on its place in the log."""
-        return {"event": msgspec.to_builtins(event, enc_hook=self._value, str_keys=True)}
+    def events(self, events: Iterable[msgspec.Struct]) -> Iterable[bytes]:
+        """The part of each leaf that does not depend on its place in the log."""
+        plain = msgspec.to_builtins(list(events), enc_hook=self._value, str_keys=True)
+        return map(canonical, plain)
 
     def opening(self, game: Game, roster: Roster) -> dict[str, Any]:
         """What the leaf of event 1 holds besides.
@@ -62,9 +70,9 @@ class LeafWriter:
     def _value(self, value: object) -> object:
         if isinstance(value, Named):
             return value.index
-        if isinstance(value, Text):
-            return self.conceal(value)
-        if isinstance(value, str | Score):
+        if isinstance(value, str):
+            return self.conceal(value) if isinstance(value, Text) else str(value)
+        if isinstance(value, Score):
             return str(value)
         if isinstance(value, Entrant):
             return value.player.index
@@ -101,9 +109,14 @@ class Leaf(msgspec.Struct, Generic[E]):
     """Milliseconds since 1970."""
 
 
+class _Unstamped(msgspec.Struct, Generic[E], gc=False):
+    event: E
+    format: Literal[1]
+
+
 @cache
-def _leaf_of(game: Game) -> Any:
-    return Leaf[any_event(game)]  # type: ignore[misc]
+def _holding(kind: Any, game: Game) -> Any:
+    return kind[any_event(game)]
 
 
 def revealer(texts: Mapping[str, str]) -> Callable[[str], Text]:
@@ -123,22 +136,34 @@ class LeafReader:
         self.game = game_called(opening.game)
         players = list(_players(opening.roster, texts))
         self.roster = Roster(players, self.game.hands(opening.event.options))
-        seats = self.roster.seats
-        hook = _VALUES.hook(
+        self._hook = _VALUES.hook(
             {
-                Player: lambda index: players[int(index)],
-                Seat: lambda index: seats[int(index)],
+                Player: _by_index(players),
+                Seat: _by_index(self.roster.seats),
                 Entrant: lambda index: Entrant(players[index]),
                 Text: revealer(texts),
             }
         )
-        self.read: Callable[[bytes], Leaf[Event]]
-        self.read = msgspec.json.Decoder(_leaf_of(self.game), dec_hook=hook).decode
+
+    def read(self, leaves: Sequence[bytes]) -> list[Leaf[Event]]:
+        return self._decode(Leaf, leaves)
+
+    def match(self, leaves: Sequence[bytes]) -> Match:
+        events = [leaf.event for leaf in self._decode(_Unstamped, leaves)]
+        return Match(self.game, self.roster, events)
+
+    def _decode(self, kind: type, leaves: Sequence[bytes]) -> list[Any]:
+        decoder = msgspec.json.Decoder(_holding(kind, self.game), dec_hook=self._hook)
+        return list(map(decoder.decode, leaves))
+
+
+def _by_index(named: Sequence[Named]) -> Callable[[int | str], Named]:
+    """As a key of a JSON object, an index is text."""
+    return {key: one for one in named for key in (one.index, str(one.index))}.__getitem__
 
 
 def replay(leaves: Sequence[bytes], texts: Mapping[str, str]) -> Match:
-    reader = LeafReader(leaves[0], texts)
-    return Match(reader.game, reader.roster, [reader.read(leaf).event for leaf in leaves])
+    return LeafReader(leaves[0], texts).match(leaves)
 
 
 def _players(entries: list[_Entry], texts: Mapping[str, str]) -> Iterable[Player]:

@@ -33,5 +33,9 @@ class Values:
 
     def hook(self, own: Mapping[type, Maker]) -> Hook:
         """A msgspec `dec_hook`. `own` makes the values that belong to one match."""
-        shared = self._shared
-        return lambda kind, raw: (own[kind] if kind in own else shared(kind))(raw)
+        makers = dict(own)
+
+        def hook(kind: type, raw: object) -> Any:
+            return (makers.get(kind) or makers.setdefault(kind, self._shared(kind)))(raw)
+
+        return hook

@@ -108,11 +108,12 @@ class Frontier:
 
     def add(self, leaf: bytes) -> list[bytes]:
         """Returns the hashes of the subtrees that this leaf completes, from level 0 up."""
-        self.size += 1
-        completed = [leaf]
-        while self.size % (1 << len(completed)) == 0:
-            completed.append(node_hash(self._edge.pop(), completed[-1]))
-        self._edge.append(completed[-1])
+        self.size = subtrees = self.size + 1
+        completed = [top := leaf]
+        while not subtrees & 1:
+            completed.append(top := node_hash(self._edge.pop(), top))
+            subtrees >>= 1
+        self._edge.append(top)
         return completed
 
     def root(self) -> bytes:

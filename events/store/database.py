@@ -1,16 +1,13 @@
-"""SQLite or PostgreSQL: reading, writing and bulk inserts."""
+"""SQLite or PostgreSQL: reading, and writing in turns."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache
-from itertools import islice
-from operator import itemgetter
-from typing import Any
 
-from sqlalchemy import JSON, URL, Connection, Table, exc, make_url
+from sqlalchemy import URL, Connection, exc, make_url
 
-from events.store.connections import BUSY_SECONDS, as_json, engine_for
+from events.store.connections import BUSY_SECONDS, engine_for
+from events.store.driver import execute
 from events.store.turns import Busy, Turns
 
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
@@ -43,7 +40,7 @@ class Database:
         try:
             with self._turn(club_id, seconds), self.engine.begin() as connection:
                 # On SQLite, a plain BEGIN that reads and then writes fails at once on a held lock.
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if self.sqlite else "BEGIN")
+                execute(connection, "BEGIN IMMEDIATE" if self.sqlite else "BEGIN")
                 if seconds != BUSY_SECONDS:
                     connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{seconds}s'")
                 yield connection
@@ -95,28 +92,3 @@ def passing_over(club_id: str) -> Iterator[None]:
         raise
     except Exception:
         logger.exception("Club %s was passed over", club_id)
-
-
-def insert_all(connection: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:
-    """Each row has every column. They go a few thousand at a time, and so need little memory.
-
-    It hands the driver tuples, as SQLAlchemy's work on each row would cost more than the insert.
-    """
-    statement, as_tuple = _insert(table, connection.dialect.name)
-    tuples = map(as_tuple, rows)
-    while batch := list(islice(tuples, 5_000)):
-        connection.exec_driver_sql(statement, batch)
-
-
-@cache
-def _insert(table: Table, dialect: str) -> tuple[str, Callable[[Mapping[str, Any]], Any]]:
-    plain = [column.name for column in table.c if not isinstance(column.type, JSON)]
-    documents = [column.name for column in table.c if isinstance(column.type, JSON)]
-    names = ", ".join(f'"{name}"' for name in plain + documents)
-    marks = ", ".join(["?" if dialect == "sqlite" else "%s"] * len(table.c))
-    pick = itemgetter(*plain)
-
-    def with_json(row: Mapping[str, Any]) -> tuple[Any, ...]:
-        return *pick(row), *[as_json(row[name]) for name in documents]
-
-    return f"INSERT INTO {table.name} ({names}) VALUES ({marks})", with_json if documents else pick

@@ -10,7 +10,7 @@ from events.match.values import Text
 from events.messages import say
 from events.store import matches, tables
 from events.store.books import OpenBook
-from events.store.database import insert_all
+from events.store.driver import insert_all
 from events.store.errors import NotFound
 from events.store.matches import NewMatch
 from events.store.stamps import new_id

@@ -1,33 +1,41 @@
 """A club's append-only log. It is made of streams, such as the events of one match."""
 
 import secrets
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, String, bindparam, func, select, update
+from sqlalchemy import Connection, LargeBinary, String, bindparam, cast, func, select, update
 
-from events.formats.leaf import FORMAT, LeafWriter, canonical, leaf_hash, text_hash
+from events.formats.leaf import FORMAT, LeafWriter, leaf_form, leaf_hash, text_hash
 from events.ledger.notes import Mark
 from events.match.play import Part
-from events.store.database import insert_all
+from events.store.driver import Prepared, insert_all, insert_tuples
 from events.store.roles import Role
 from events.store.stamps import now
 from events.store.tables import clubs, events, texts
 
 _STREAM = events.c.stream_id == bindparam("stream")
-_LENGTH = select(func.coalesce(func.max(events.c.number), 0)).where(_STREAM)
-_LAST_OWN = select(events.c.leaf_hash).where(events.c.stream_id == bindparam("club"))
-_LAST_OWN = _LAST_OWN.order_by(events.c.number.desc()).limit(1)
-_STATE = select(_LENGTH.scalar_subquery(), _LAST_OWN.scalar_subquery())
-_LEAVES = (
+_length = select(func.coalesce(func.max(events.c.number), 0)).where(_STREAM)
+_last_own = select(events.c.leaf_hash).where(events.c.stream_id == bindparam("club"))
+_last_own = _last_own.order_by(events.c.number.desc()).limit(1)
+_LENGTH, _LAST_OWN = Prepared(_length), Prepared(_last_own)
+_STATE = Prepared(select(_length.scalar_subquery(), _last_own.scalar_subquery()))
+_HEAD = Prepared(select(clubs.c.head).where(clubs.c.id == bindparam("club")))
+_leaves = (
     select(events.c.leaf)
     .where(_STREAM, events.c.number.between(bindparam("first"), bindparam("last")))
     .order_by(events.c.number)
 )
-_TEXTS = select(texts.c.hash, texts.c.text).where(texts.c.stream_id == bindparam("stream"))
+_LEAVES = Prepared(_leaves)
+# Python's SQLite driver gives other threads a turn at each row, so a busy server reads one row.
+# SQLite keeps a subquery's order for group_concat, and a leaf holds no line break.
+_JOINED = Prepared(select(cast(func.group_concat(_leaves.subquery().c.leaf, "\n"), LargeBinary)))
+_TEXTS = Prepared(
+    select(texts.c.hash, texts.c.text).where(texts.c.stream_id == bindparam("stream"))
+)
 _MANY = bindparam("streams", expanding=True, type_=String)
 _LEAVES_OF_MANY = (
     select(events.c.stream_id, events.c.leaf)
@@ -35,7 +43,7 @@ _LEAVES_OF_MANY = (
     .order_by(events.c.stream_id, events.c.number)
 )
 _TEXTS_OF_MANY = select(texts.c.hash, texts.c.text).where(texts.c.stream_id.in_(_MANY))
-_ADVANCE = (
+_ADVANCE = Prepared(
     update(clubs)
     .where(clubs.c.id == bindparam("club"))
     .values(head=clubs.c.head + bindparam("count"))
@@ -61,13 +69,15 @@ def at_the_console(club_id: str) -> Recorder:
 class Entries:
     """Events on their way into one stream, with the personal texts that stay outside the log."""
 
-    __slots__ = ("after", "kind", "leaves", "position", "receipt", "stream_id", "texts")
+    __slots__ = ("after", "events", "kind", "opening", "position", "receipt", "stream_id", "texts")
 
     def __init__(self, stream_id: str, after: int, kind: str = "match") -> None:
         self.stream_id = stream_id
         self.after = after
         self.kind = kind
-        self.leaves: list[dict[str, Any]] = []
+        self.events: list[bytes] = []
+        self.opening: dict[str, Any] = {}
+        """What the first leaf holds besides."""
         self.texts: list[dict[str, Any]] = []
         self.position = 0
         """Where the first of them went, once they are appended."""
@@ -79,7 +89,7 @@ class Entries:
         return LeafWriter(self._conceal)
 
     def add(self, events: Iterable[Part]) -> None:
-        self.leaves += map(self.writer.event, events)
+        self.events += self.writer.events(events)
 
     def _conceal(self, text: str) -> str:
         salt = secrets.token_bytes(16)
@@ -92,36 +102,33 @@ class Entries:
 
 def append(connection: Connection, recorder: Recorder, *streams: Entries) -> int:
     """Returns the time with which they were stamped. Lock the club before reading the streams."""
-    count = sum(len(entries.leaves) for entries in streams)
-    return fill(connection, recorder, reserve(connection, recorder.club_id, count), *streams)
+    count = sum(len(entries.events) for entries in streams)
+    first = reserve(connection, recorder.club_id, count)
+    return fill(connection, first, [(recorder, entries) for entries in streams])
 
 
-def fill(connection: Connection, recorder: Recorder, position: int, *streams: Entries) -> int:
+def fill(connection: Connection, position: int, streams: Sequence[tuple[Recorder, Entries]]) -> int:
     """As `append`, into positions that this transaction has reserved."""
-    for entries in streams:
-        entries.position = position
-        position += len(entries.leaves)
     time = now()
-    stamp = {
-        "format": FORMAT,
-        "club": recorder.club_id,
-        "recorder": recorder.id,
-        "role": str(recorder.role),
-        "time": time,
-    }
-    insert_all(connection, events, (row for entries in streams for row in _rows(entries, stamp)))
-    insert_all(connection, texts, (row for entries in streams for row in entries.texts))
+    for _, entries in streams:
+        entries.position = position
+        position += len(entries.events)
+    insert_tuples(connection, events, chain.from_iterable(_rows(*one, time) for one in streams))
+    insert_all(connection, texts, (row for _, entries in streams for row in entries.texts))
     return time
 
 
-def _rows(entries: Entries, stamp: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    stamp = {**stamp, entries.kind: entries.stream_id}
-    owners = {"club_id": stamp["club"], "stream_id": entries.stream_id}
-    for step, fields in enumerate(entries.leaves):
-        place = {"position": entries.position + step, "number": entries.after + step + 1}
-        leaf = canonical({**fields, **stamp, **place})
-        yield {**owners, **place, "leaf": leaf, "leaf_hash": (digest := leaf_hash(leaf))}
-    entries.receipt = Mark(place["position"], digest)
+def _rows(recorder: Recorder, entries: Entries, time: int) -> Iterator[tuple[Any, ...]]:
+    club_id, stream_id = recorder.club_id, entries.stream_id
+    before = entries.position - 1 - entries.after
+    stamp = {"format": FORMAT, "club": club_id, entries.kind: stream_id, "time": time}
+    stamp |= {"recorder": recorder.id, "role": str(recorder.role)}
+    usual = leaf_form(stamp)
+    form = leaf_form(stamp | entries.opening) if entries.opening else usual
+    for number, event in enumerate(entries.events, entries.after + 1):
+        leaf, form = form % (event, number, before + number), usual
+        yield club_id, before + number, stream_id, number, leaf, (digest := leaf_hash(leaf))
+    entries.receipt = Mark(before + number, digest)
 
 
 def reserve(connection: Connection, club_id: str, count: int) -> int:
@@ -130,7 +137,7 @@ def reserve(connection: Connection, club_id: str, count: int) -> int:
     So positions are gapless and in commit order. With a sequence, a reader could pass a number
     that commits later.
     """
-    last: int = connection.execute(_ADVANCE, {"club": club_id, "count": count}).scalar_one()
+    last: int = _ADVANCE.value(connection, club=club_id, count=count)
     return last - count + 1
 
 
@@ -140,11 +147,11 @@ def lock(connection: Connection, club_id: str) -> None:
 
 
 def head(connection: Connection, club_id: str) -> int:
-    return connection.scalar(select(clubs.c.head).where(clubs.c.id == club_id)) or 0
+    return _HEAD.value(connection, club=club_id) or 0
 
 
 def length(connection: Connection, stream_id: str) -> int:
-    count: int = connection.execute(_LENGTH, {"stream": stream_id}).scalar_one()
+    count: int = _LENGTH.value(connection, stream=stream_id)
     return count
 
 
@@ -155,34 +162,40 @@ def receipt(connection: Connection, stream_id: str, number: int) -> Mark:
 
 def last_own(connection: Connection, club_id: str) -> bytes | None:
     """The hash of the club's own last event."""
-    mark: bytes | None = connection.scalar(_LAST_OWN, {"club": club_id})
+    mark: bytes | None = _LAST_OWN.value(connection, club=club_id)
     return mark
 
 
 def state(connection: Connection, club_id: str, match_id: str) -> tuple[int, bytes | None]:
     """The match's length, and the club's own last event, which an erasure or a restore changes."""
-    length, mark = connection.execute(_STATE, {"stream": match_id, "club": club_id}).one()
+    [(length, mark)] = _STATE.rows(connection, stream=match_id, club=club_id)
     return length, mark
 
 
 def leaves(
     connection: Connection, stream_id: str, first: int = 1, last: int | None = None
 ) -> Sequence[bytes]:
-    bounds = {"first": first, "last": _LAST_NUMBER if last is None else min(last, _LAST_NUMBER)}
-    return connection.execute(_LEAVES, {"stream": stream_id, **bounds}).scalars().all()
+    last = _LAST_NUMBER if last is None else min(last, _LAST_NUMBER)
+    if connection.dialect.name == "sqlite":
+        joined: bytes | None = _JOINED.value(connection, stream=stream_id, first=first, last=last)
+        return joined.split(b"\n") if joined else []
+    return _LEAVES.column(connection, stream=stream_id, first=first, last=last)
 
 
 def whole_streams(
     connection: Connection, stream_ids: Collection[str]
-) -> Iterator[tuple[str, list[bytes], dict[str, str]]]:
+) -> Iterator[tuple[str, Sequence[bytes], dict[str, str]]]:
     """Each one's id, leaves and texts."""
     own = {"streams": list(stream_ids)}
-    rows = connection.execute(_LEAVES_OF_MANY, own).all()
+    if connection.dialect.name == "sqlite":
+        streams = {id: own_leaves for id in stream_ids if (own_leaves := leaves(connection, id))}
+    else:
+        rows = groupby(connection.execute(_LEAVES_OF_MANY, own).all(), itemgetter(0))
+        streams = {id: [leaf for _, leaf in stream] for id, stream in rows}
     concealed = dict(connection.execute(_TEXTS_OF_MANY, own).all())
-    for stream_id, stream in groupby(rows, itemgetter(0)):
-        yield stream_id, list(map(itemgetter(1), stream)), concealed
+    return ((id, stream, concealed) for id, stream in streams.items())
 
 
 def texts_of(connection: Connection, stream_id: str) -> dict[str, str]:
     """Read these after the leaves, so that every text that a leaf names is committed."""
-    return dict(connection.execute(_TEXTS, {"stream": stream_id}).all())
+    return dict(_TEXTS.rows(connection, stream=stream_id))

@@ -14,14 +14,15 @@ from events.match.play import Event
 from events.match.rules import RULES_VERSION
 from events.messages import say
 from events.store import log
-from events.store.database import insert_all
+from events.store.driver import Prepared, insert_all
 from events.store.errors import NotFound
 from events.store.log import Entries, Recorder
 from events.store.stamps import new_id
 from events.store.tables import entrants, matches
 
-_FIND = select(matches.c.id, matches.c.club_id, matches.c.published).where(
-    matches.c.id == bindparam("id")
+_FIND = Prepared(select(matches.c.club_id, matches.c.published).filter_by(id=bindparam("id")))
+_STARTED_WITH = Prepared(
+    select(matches.c.id).filter_by(club_id=bindparam("club"), start_id=bindparam("id"))
 )
 
 
@@ -42,7 +43,7 @@ class NewMatch:
         self.id = new_id()
         self.entries = Entries(self.id, 0)
         self.entries.add([start, *judged])
-        self.entries.leaves[0] |= self.entries.writer.opening(sent.game, sent.roster)
+        self.entries.opening = self.entries.writer.opening(sent.game, sent.roster)
         self.links = [player.link for player in sent.roster.players]
         self.record = {
             "id": self.id,
@@ -75,8 +76,14 @@ def no_such_match() -> NotFound:
 
 
 def find(connection: Connection, match_id: str) -> MatchRecord | None:
-    row = connection.execute(_FIND, {"id": match_id}).first()
-    return MatchRecord(*row) if row else None
+    for club_id, published in _FIND.rows(connection, id=match_id):
+        return MatchRecord(match_id, club_id, bool(published))
+    return None
+
+
+def records(connection: Connection, match_ids: Collection[str]) -> dict[str, MatchRecord]:
+    query = select(*matches.c["id", "club_id", "published"]).where(matches.c.id.in_(match_ids))
+    return {row.id: MatchRecord(*row) for row in connection.execute(query)}
 
 
 def among(connection: Connection, stream_ids: Collection[str]) -> set[str]:
@@ -91,10 +98,7 @@ def latest_of(connection: Connection, match_ids: Collection[str]) -> str | None:
 
 
 def started_with(connection: Connection, club_id: str, start_id: str) -> str | None:
-    query = select(matches.c.id).where(
-        matches.c.club_id == club_id, matches.c.start_id == str(start_id)
-    )
-    match_id: str | None = connection.scalar(query)
+    match_id: str | None = _STARTED_WITH.value(connection, club=club_id, id=str(start_id))
     return match_id
 
 
@@ -111,7 +115,7 @@ def recorded(
     if not leaves:
         return []
     [first] = log.leaves(connection, match_id, last=1) if after else leaves[:1]
-    return list(map(LeafReader(first, log.texts_of(connection, match_id)).read, leaves))
+    return LeafReader(first, log.texts_of(connection, match_id)).read(leaves)
 
 
 def publish(connection: Connection, match_id: str, published: bool) -> None:

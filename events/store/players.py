@@ -3,19 +3,24 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, case, delete, or_, select, update
+from sqlalchemy import Connection, bindparam, case, delete, or_, select, update
 
 from events.league.book import Book
 from events.match.errors import Malformed
 from events.match.roster import Player
 from events.match.values import fold
 from events.messages import say
-from events.store.database import insert_all
+from events.store.driver import Prepared, insert_all
 from events.store.errors import Conflict, NotFound
 from events.store.stamps import new_id
 from events.store.tables import aliases, entrants, matches, players
 
 _SELECT = select(players.c.id, players.c.name, players.c.guest)
+_own = _SELECT.where(players.c.club_id == bindparam("club")).order_by(players.c.id)
+_with_alias = select(aliases.c.player_id).where(aliases.c.name_key == bindparam("key"))
+_BY_ID = Prepared(_own.where(players.c.id == bindparam("key")))
+_BY_NAME = Prepared(_own.where(players.c.name_key == bindparam("key")))
+_BY_ALIAS = Prepared(_own.where(players.c.id.in_(_with_alias)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +44,12 @@ def add(connection: Connection, club_id: str, new: Iterable[ClubPlayer]) -> None
 
 
 def find(connection: Connection, club_id: str, player_id: str) -> ClubPlayer | None:
-    query = _SELECT.where(players.c.club_id == club_id, players.c.id == player_id)
-    row = connection.execute(query).first()
-    return ClubPlayer(*row) if row else None
+    return next(iter(_found(connection, _BY_ID, club_id, player_id)), None)
+
+
+def _found(connection: Connection, query: Prepared, club_id: str, key: str) -> list[ClubPlayer]:
+    rows = query.rows(connection, club=club_id, key=str(key))
+    return [ClubPlayer(id, name, bool(guest)) for id, name, guest in rows]
 
 
 def get(connection: Connection, club_id: str, player_id: str) -> ClubPlayer:
@@ -72,10 +80,8 @@ def latest_first(connection: Connection, club_id: str) -> list[ClubPlayer]:
 
 def called(connection: Connection, book: Book, club_id: str, name: str) -> ClubPlayer | None:
     """By name, else by alias. Raises Conflict if that could be several people."""
-    own = _SELECT.where(players.c.club_id == club_id).order_by(players.c.id)
-    by_alias = select(aliases.c.player_id).where(aliases.c.name_key == fold(name))
-    for condition in (players.c.name_key == fold(name), players.c.id.in_(by_alias)):
-        found = [ClubPlayer(*row) for row in connection.execute(own.where(condition))]
+    for query in (_BY_NAME, _BY_ALIAS):
+        found = _found(connection, query, club_id, fold(name))
         people = {book.person(player.id): player for player in found}
         if len(people) > 1:
             raise Conflict(

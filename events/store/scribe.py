@@ -17,6 +17,7 @@ from events.match.play import Event, Start
 from events.match.review import Ruling, Undo
 from events.messages import say
 from events.store import books, closing, log, matches, players, retries
+from events.store.commits import Commits
 from events.store.connections import BUSY_SECONDS
 from events.store.database import Database
 from events.store.errors import AgainstTheRules, Conflict, Declined, NotAllowed
@@ -57,6 +58,7 @@ class Scribe:
         self._database = database
         self._announce = announce
         self._open = OpenMatches()
+        self._commits = Commits(database)
         # This process's writers to one match take turns. Other matches do not wait.
         self._turns = Turns()
 
@@ -133,10 +135,7 @@ class Scribe:
     def _write(
         self, recorder: Recorder, match: OpenMatch, seen: _Seen, judged: Sequence[Event]
     ) -> Appended:
-        entries = Entries(seen.match_id, seen.events)
-        entries.add(judged)
-        with self._database.writing(recorder.club_id) as connection:
-            position = log.reserve(connection, recorder.club_id, len(judged))
+        def check(connection: Connection) -> None:
             tournament = _require_current(connection, match, seen).tournament_of.get(seen.match_id)
             books.require_unsealed(tournament)
             if not recorder.role.includes(Role.REFEREE):
@@ -144,7 +143,10 @@ class Scribe:
                     closing.require_unconfirmed(connection, seen.match_id)
                 if tournament and seen.ended:
                     closing.require_time_to_protest(connection, tournament, seen.match_id)
-            log.fill(connection, recorder, position, entries)
+
+        entries = Entries(seen.match_id, seen.events)
+        entries.add(judged)
+        self._commits.append(recorder, entries, check)
         return self._stored(seen.match_id, match, len(judged), entries.receipt)
 
     def _stored(self, match_id: str, match: OpenMatch, new: int, receipt: Mark) -> Appended:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, func, select
 from events.league.book import Book
 from events.ledger.merkle import EMPTY_ROOT, Frontier, Subtrees, Tree
 from events.ledger.notes import Checkpoint, Verifier
-from events.store.database import insert_all
+from events.store.driver import insert_all
 from events.store.tables import checkpoints, events, tree_nodes
 
 _SIZE = len(EMPTY_ROOT)

@@ -48,7 +48,8 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         def doc(self, **doc: Any) -> Callable[[View], View]: ...
 
     def query(self, schema: Any) -> Callable[[View], View]:
-        return self.arguments(schema, location="query", as_kwargs=True)
+        # Given a class, webargs would build the schema again for every request.
+        return self.arguments(schema(), location="query", as_kwargs=True)
 
     def needs(self, role: Role) -> Callable[[View], View]:
         """Put it straight after `route`, so that a stranger learns nothing from a 422."""

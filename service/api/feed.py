@@ -1,30 +1,34 @@
 """A match as it happens, as Server-Sent Events."""
 
-import time
 from collections.abc import Iterator
 from contextlib import suppress
+from queue import Empty
 
-import msgspec
-from flask import Response, stream_with_context
+from flask import Response, current_app
+from flask.sansio.blueprints import BlueprintSetupState
 from marshmallow import Schema
 
 from events.store.database import OUTAGES
-from events.store.errors import Declined
-from projections.scoreboards import SCOREBOARDS
 from service import access, throttle
 from service.api.blueprint import Blueprint
-from service.api.match_events import RecordedEventSchema, recorded_events
-from service.api.report_schemas import ScoreboardSchema
+from service.api.broadcast import Broadcaster
+from service.api.news import News, Reached
 from service.api.schemas import whole
-from service.context import tablelog
+from service.context import EXTENSION
+from service.tokens import Holder
 
 routes = Blueprint("feed", "A match as it happens")
 
 # A reader that has gone is noticed only by writing to it.
 HEARTBEAT_SECONDS = 5.0
-_POLL_SECONDS = 1.0
 
-_EVENT, _SCOREBOARD = RecordedEventSchema(), ScoreboardSchema()
+
+def _set_up(state: BlueprintSetupState) -> None:
+    wired = state.app.extensions[EXTENSION]
+    state.app.extensions[__name__] = Broadcaster(wired.database, wired.changes)
+
+
+routes.record_once(_set_up)
 
 
 class FeedQuery(Schema):
@@ -45,9 +49,10 @@ def follow(match_id: str, after: int, resume: int | None = None) -> Response:
 
     Each event is a message whose id is its number. Each new scoreboard is a `scoreboard` message.
     """
+    seen = Reached(after if resume is None else resume)
     close = throttle.open_stream()
     response = Response(
-        stream_with_context(_messages(match_id, after if resume is None else resume)),
+        _messages(current_app.extensions[__name__], match_id, access.visitor(), seen),
         mimetype="text/event-stream",
         headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"},
     )
@@ -55,31 +60,16 @@ def follow(match_id: str, after: int, resume: int | None = None) -> Response:
     return response
 
 
-def _messages(match_id: str, after: int) -> Iterator[bytes]:
-    database, changes = tablelog().database, tablelog().changes
-    as_of, heartbeat = 0, time.monotonic() + HEARTBEAT_SECONDS
+def _messages(
+    broadcaster: Broadcaster, match_id: str, viewer: Holder | None, seen: Reached
+) -> Iterator[bytes]:
     yield b"retry: 2000\n\n"
-    # On either, the stream ends. The reader connects again, and is told why.
-    with suppress(Declined, *OUTAGES), changes.watch(match_id) as watch:
-        while not changes.closed:
-            with database.reading() as connection:
-                # In this order, a scoreboard never comes before the events that it reflects.
-                scoreboards = SCOREBOARDS.read(connection, match_id)
-                events = recorded_events(connection, match_id, after)
-            if events or time.monotonic() >= heartbeat:
-                access.forget_visitor()
-                access.readable_match(match_id)
-            for event in events:
-                after = event["number"]
-                yield _message(f"id: {after}", _EVENT.dump(event))
-            if scoreboards and scoreboards[0]["as_of"] != as_of:
-                as_of = scoreboards[0]["as_of"]
-                yield _message("event: scoreboard", _SCOREBOARD.dump(scoreboards[0]))
-            if time.monotonic() >= heartbeat:
-                heartbeat = time.monotonic() + HEARTBEAT_SECONDS
+    with suppress(*OUTAGES), broadcaster.following(match_id, viewer) as inbox:
+        news: News | None = broadcaster.so_far(match_id, seen)
+        while news:
+            yield from news.since(seen)
+            seen = news.reaches(seen)
+            try:
+                news = inbox.get(timeout=HEARTBEAT_SECONDS)
+            except Empty:
                 yield b":\n\n"
-            watch.wait(_POLL_SECONDS)
-
-
-def _message(head: str, data: object) -> bytes:
-    return b"%s\ndata: %s\n\n" % (head.encode(), msgspec.json.encode(data))

@@ -1,11 +1,10 @@
 """Checks a whole installation: every hash and checkpoint, and every projection."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection, Table, bindparam, select
 
 from events.formats.leaf import leaf_hash, text_hash
 from events.league.book import Book
@@ -13,15 +12,24 @@ from events.ledger.merkle import Frontier
 from events.ledger.notes import Checkpoint, NotProved
 from events.match.report import Report
 from events.store import books, log, matches, tables, trees
+from events.store.driver import Prepared
 from events.store.keys import Keys
 from events.store.tables import checkpoints, events, tree_nodes
 from projections import outcomes, standings
 from projections.runner import BOOKMARK, LEAGUES_BOOKMARK, PROJECTIONS, STALE_BOOKMARK
 
-_STRETCH = 20_000
+_NODES = select(tree_nodes.c.hashes).filter_by(club_id=events.c.club_id, position=events.c.position)
+_NEXT = Prepared(
+    select(
+        *events.c["position", "stream_id", "number", "leaf", "leaf_hash"], _NODES.scalar_subquery()
+    )
+    .where(events.c.club_id == bindparam("club"), events.c.position > bindparam("after"))
+    .order_by(events.c.position)
+    .limit(5_000)
+)
 
 
-class _Place(msgspec.Struct):
+class _Place(msgspec.Struct, gc=False):
     club: str
     position: int
     number: int
@@ -41,26 +49,26 @@ def check_log(
     """Returns how many events are in order, or raises NotProved at the first that is not."""
     head, signed = log.head(connection, club_id), _checkpoints(connection, keys, club_id)
     frontier, agreed = Frontier(), 0
-    numbers: Counter[str] = Counter()
-    for row in _rows(connection, club_id):
-        if row.position != frontier.size + 1:
-            raise NotProved(f"The event at position {frontier.size + 1} is missing.")
-        numbers[row.stream_id] += 1
-        digest = leaf_hash(row.leaf)
-        if digest != row.leaf_hash or row.hashes not in (None, b"".join(frontier.add(digest))):
-            raise NotProved(f"{_name(row)} was altered, inserted or moved.")
-        if (
-            _place(row.leaf) != (club_id, row.position, row.stream_id, row.number)
-            or row.number != numbers[row.stream_id]
-        ):
-            raise NotProved(f"{_name(row)} is out of place.")
-        if (roots := signed.pop(row.position, None)) and roots != {frontier.root()}:
-            raise NotProved(
-                f"History was rewritten: the first event that differs from what was signed "
-                f"is at one of the positions {agreed + 1} to {row.position}."
-            )
-        agreed = row.position if roots else agreed
-        progress(row.position, head)
+    numbers: dict[str, int] = {}
+    for stretch in _stretches(connection, club_id):
+        for position, stream_id, number, leaf, stored_hash, nodes in stretch:
+            if position != frontier.size + 1:
+                raise NotProved(f"The event at position {frontier.size + 1} is missing.")
+            completed = b"".join(frontier.add(digest := leaf_hash(leaf)))
+            if digest != stored_hash or (nodes != completed and nodes is not None):
+                name = _name(club_id, position, stream_id, number)
+                raise NotProved(f"{name} was altered, inserted or moved.")
+            numbers[stream_id] = due = numbers.get(stream_id, 0) + 1
+            if number != due or _place(leaf) != (club_id, position, stream_id, number):
+                raise NotProved(f"{_name(club_id, position, stream_id, number)} is out of place.")
+            if position in signed:
+                if signed.pop(position) != {frontier.root()}:
+                    raise NotProved(
+                        f"History was rewritten: the first event that differs from what was "
+                        f"signed is at one of the positions {agreed + 1} to {position}."
+                    )
+                agreed = position
+        progress(frontier.size, head)
     if signed or head != frontier.size:
         raise NotProved(
             f"The log was cut off: the event at position {frontier.size + 1} is missing."
@@ -69,22 +77,16 @@ def check_log(
     return head
 
 
-def _rows(connection: Connection, club_id: str) -> Iterator[Any]:
-    same = (tree_nodes.c.club_id == events.c.club_id) & (tree_nodes.c.position == events.c.position)
-    query = (
-        select(events, tree_nodes.c.hashes)
-        .outerjoin(tree_nodes, same)
-        .where(events.c.club_id == club_id)
-    )
-    query, after = query.order_by(events.c.position).limit(_STRETCH), -(2**62)
-    while rows := connection.execute(query.where(events.c.position > after)).all():
-        yield from rows
-        after = rows[-1].position
+def _stretches(connection: Connection, club_id: str) -> Iterator[list[Any]]:
+    after = -(2**62)
+    while rows := _NEXT.rows(connection, club=club_id, after=after):
+        yield rows
+        after = rows[-1][0]
 
 
-def _name(row: Any) -> str:
-    whose = "the club's own" if row.stream_id == row.club_id else f"match {row.stream_id}"
-    return f"The event at position {row.position} (event {row.number} of {whose})"
+def _name(club_id: str, position: int, stream_id: str, number: int) -> str:
+    whose = "the club's own" if stream_id == club_id else f"match {stream_id}"
+    return f"The event at position {position} (event {number} of {whose})"
 
 
 def _place(leaf: bytes) -> tuple[str, int, str, int] | None:

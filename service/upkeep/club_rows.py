@@ -16,7 +16,7 @@ from sqlalchemy import (
 from events.store import clubs, log, tables, trees
 from events.store.books import OpenBook
 from events.store.clubs import Club
-from events.store.database import insert_all
+from events.store.driver import insert_all
 from projections.positions import positions
 from service import tokens
 from service.upkeep.archives import BadArchive

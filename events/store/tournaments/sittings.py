@@ -84,7 +84,7 @@ def sittings(connection: Connection, tournament: Tournament) -> list[Sitting]:
         for number, match_id in enumerate(round.matches, 1):
             _, raw, texts = stored[match_id]
             reader = LeafReader(raw[0], texts)
-            leaves = list(map(reader.read, raw))
+            leaves = reader.read(raw)
             report = Report(Match(reader.game, reader.roster, [leaf.event for leaf in leaves]))
             confirmed = confirmations.not_voided(given.get(match_id, ()), report.match)
             ends = protests_end(tournament, report, leaves)

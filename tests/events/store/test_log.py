@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from hashlib import sha256
 
 import pytest
@@ -121,7 +122,8 @@ def test_a_match_still_replays_and_takes_retries_once_its_texts_are_erased(idle,
 )
 def test_leaves_are_canonical_json(idle, referee, word, thousandths):
     result = event("result", scores={"Dee": thousandths / 1000, "Ana": 2}, at=2**53 - 1)
-    idle.scribe.start(referee, as_lines([start(), flip("Ana", f"{word}-x"), result]), True)
+    recorder = replace(referee, id=f"%s {word}")
+    idle.scribe.start(recorder, as_lines([start(), flip("Ana", f"{word}-x"), result]), True)
 
     for row in rows(idle, tables.events)[-3:]:
         assert row.leaf == rfc8785.dumps(json.loads(row.leaf))

@@ -1,7 +1,10 @@
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
+from events.simulator import simulate
 from service import throttle
+from tests.conftest import Client
 from tests.logs import DUEL
 
 
@@ -57,3 +60,32 @@ def test_open_feeds_are_capped_and_a_closed_one_frees_its_place(club, monkeypatc
     assert (refusal.status_code, refusal.headers["Retry-After"]) == (503, "2")
     with club.viewer.get(path) as stream:
         assert stream.status_code == 200
+
+
+def test_a_feed_ends_when_its_token_is_revoked(app, club):
+    path = club.scorer.record(DUEL[:1])
+    made = club.organiser.post("/tokens", {"role": "viewer"}).json
+
+    with Client(app, made["token"]).get(f"{path}/feed") as stream:
+        assert next_message(stream, "id")[0] == "id: 1"
+        club.organiser.delete(f"/tokens/{made['id']}")
+        club.scorer.post(f"{path}/events", DUEL[1])
+
+        assert next_message(stream, "id") is None
+
+
+def test_viewers_who_join_at_any_moment_get_each_event_once_and_in_order(club):
+    first, *moves = simulate("jungle-speed", 1)[:40]
+    path = club.scorer.record([first])
+
+    def view():
+        with club.viewer.get(f"{path}/feed") as stream:
+            return [next_message(stream, "id")[1]["number"] for _ in range(40)]
+
+    with ThreadPoolExecutor(8) as pool:
+        viewers = []
+        for number, move in enumerate(moves):
+            viewers += [pool.submit(view) for _ in range(number % 5 == 0)]
+            club.scorer.post(f"{path}/events", move)
+
+    assert [viewer.result() for viewer in viewers] == [list(range(1, 41))] * 8

@@ -1,0 +1,82 @@
+"""The floor: the bare driver, writing and reading the bytes that Tablelog stored.
+
+Run as a program, it serves a minimal Flask route that does one durable insert.
+"""
+
+import sqlite3
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import nullcontext
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from flask import Flask, request
+
+from service.server import granian_for, in_one_piece
+
+
+class Floor:
+    def __init__(self, folder: Path, url: str | None = None) -> None:
+        self._mark = "%s" if url else "?"
+        self._database: Any
+        if url:
+            self._database = psycopg.connect(url)
+        else:
+            self._database = sqlite3.connect(folder / "floor.sqlite3", check_same_thread=False)
+            self._database.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL")
+        self._insert = f"INSERT INTO floor VALUES ({', '.join([self._mark] * 4)})"
+
+    def create(self) -> None:
+        columns = "stream bigint, number integer, leaf bytea, hash bytea"
+        self._database.execute(f"CREATE TABLE floor ({columns}, PRIMARY KEY (stream, number))")
+        self._database.commit()
+
+    def write(self, stream: int, leaves: Sequence[bytes], first: int = 1) -> None:
+        rows = [
+            (stream, n, one, sha256(b"\0" + one).digest()) for n, one in enumerate(leaves, first)
+        ]
+        if len(rows) == 1:
+            self._database.execute(self._insert, rows[0])
+        else:
+            self._database.cursor().executemany(self._insert, rows)
+        self._database.commit()
+
+    def read(self, stream: int) -> list[Any]:
+        query = f"SELECT leaf FROM floor WHERE stream = {self._mark} ORDER BY number"
+        return list(self._database.execute(query, [stream]).fetchall())
+
+    def check(self) -> int:
+        rows = self._database.execute("SELECT leaf, hash FROM floor").fetchall()
+        assert all(sha256(b"\0" + leaf).digest() == digest for leaf, digest in rows)
+        return len(rows)
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def minimal_app(folder: Path, url: str | None) -> Flask:
+    app, own, streams = Flask(__name__), threading.local(), count()
+    (shared := Floor(folder, url)).create()
+    one_writer = nullcontext() if url else threading.Lock()
+
+    @app.post("/<path:_>")
+    def insert(_: str) -> tuple[dict[str, int], int]:
+        if not hasattr(own, "floor"):
+            own.floor = Floor(folder, url) if url else shared
+        with one_writer:
+            own.floor.write(stream := next(streams), [request.get_data()])
+        return {"id": stream}, 201
+
+    return app
+
+
+if __name__ == "__main__":
+    _, folder, port, *url = sys.argv
+    granian_for("127.0.0.1", int(port)).serve(
+        target_loader=lambda: in_one_piece(minimal_app(Path(folder), *url or [None])),
+        wrap_loader=False,
+    )

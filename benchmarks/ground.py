@@ -1,0 +1,46 @@
+"""What the benchmarks share: simulated matches, both kinds of database, and a stopwatch."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from events.formats.lines import Line
+from events.simulator import SIMULATORS, Event, simulate
+from tests.servers import postgresql
+
+KINDS = ("SQLite", "PostgreSQL")
+
+
+def simulated(matches: int) -> list[list[Event]]:
+    """Half of each game."""
+    return [simulate(game, seed) for seed in range(matches // 2) for game in SIMULATORS]
+
+
+def as_lines(events: Sequence[Event]) -> list[Line]:
+    return list(enumerate(map(msgspec.json.encode, events), 1))
+
+
+@contextmanager
+def databases(kind: str) -> Iterator[Callable[[], str | None]]:
+    """Makes the URLs of empty databases. For SQLite that is None, and a folder says where."""
+    if kind == "SQLite":
+        yield lambda: None
+    else:
+        with postgresql() as server:
+            yield server.new_database
+
+
+def seconds(work: Callable[..., object], *arguments: object) -> float:
+    began = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - began
+
+
+def processor_seconds(pid: int) -> float:
+    """Of a process and its children, on Linux."""
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return (int(user) + int(system)) / 100 + sum(processor_seconds(int(n)) for n in children)
