@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 from subprocess import PIPE
@@ -18,6 +18,7 @@ from service.wiring import Tablelog, wire
 from tests.servers import TABLELOG, Process, Redis, environment
 from worker.tasks import CATCH_UP
 
+TURNS = 5
 CLUBS = 8
 MATCHES_A_CLUB = 300
 
@@ -33,13 +34,23 @@ def measure(folder: Path) -> Iterator[str]:
             for lines in logs:
                 tablelog.scribe.start(Recorder("bench", club_id, Role.SCORER), lines)
         tablelog.sweep()
-        for workers in (1, 2):
-            command = [TABLELOG, "worker", "--data", folder]
-            worker = Process(command, env=environment(**settings), stdout=PIPE)
-            running.enter_context(worker).process.stdout.readline()
-            time.sleep(2)
-            taken = median(_project_again(tablelog, club_ids) for _ in range(3))
-            yield f"{workers} of them: {CLUBS * sum(map(len, logs)) / taken:,.0f} events/s"
+        turns = []
+        with _worker(folder, settings):
+            for _ in range(TURNS):
+                alone = _project_again(tablelog, club_ids)
+                with _worker(folder, settings):
+                    turns.append((alone, _project_again(tablelog, club_ids)))
+    rate = CLUBS * sum(map(len, logs)) / median(alone for alone, _ in turns)
+    yield f"One: {rate:,.0f} events/s. Two: {median(one / two for one, two in turns):.2f}x as many"
+
+
+@contextmanager
+def _worker(folder: Path, settings: dict[str, str | None]) -> Iterator[None]:
+    command = [TABLELOG, "worker", "--data", folder]
+    with Process(command, env=environment(**settings), stdout=PIPE) as worker:
+        worker.process.stdout.readline()
+        time.sleep(2)
+        yield
 
 
 def _project_again(tablelog: Tablelog, club_ids: list[str]) -> float:
