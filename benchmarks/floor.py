@@ -3,6 +3,7 @@
 Run as a program, it serves a minimal Flask route that does one durable insert.
 """
 
+import gc
 import sqlite3
 import sys
 import threading
@@ -21,38 +22,46 @@ from service.server import granian_for, in_one_piece
 
 class Floor:
     def __init__(self, folder: Path, url: str | None = None) -> None:
-        self._mark = "%s" if url else "?"
+        self._sqlite = url is None
         self._database: Any
         if url:
-            self._database = psycopg.connect(url)
+            self._database = psycopg.connect(url, autocommit=True)
         else:
             self._database = sqlite3.connect(folder / "floor.sqlite3", check_same_thread=False)
             self._database.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL")
-        self._insert = f"INSERT INTO floor VALUES ({', '.join([self._mark] * 4)})"
 
     def create(self) -> None:
         columns = "stream bigint, number integer, leaf bytea, hash bytea"
         self._database.execute(f"CREATE TABLE floor ({columns}, PRIMARY KEY (stream, number))")
-        self._database.commit()
 
     def write(self, stream: int, leaves: Sequence[bytes], first: int = 1) -> None:
         rows = [
             (stream, n, one, sha256(b"\0" + one).digest()) for n, one in enumerate(leaves, first)
         ]
-        if len(rows) == 1:
-            self._database.execute(self._insert, rows[0])
+        if self._sqlite:
+            self._database.executemany("INSERT INTO floor VALUES (?, ?, ?, ?)", rows)
+            self._database.commit()
+        elif len(rows) == 1:
+            self._database.execute("INSERT INTO floor VALUES (%s, %s, %s, %s)", rows[0])
         else:
-            self._database.cursor().executemany(self._insert, rows)
-        self._database.commit()
+            with self._database.cursor().copy("COPY floor FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
 
     def read(self, stream: int) -> list[Any]:
-        query = f"SELECT leaf FROM floor WHERE stream = {self._mark} ORDER BY number"
-        return list(self._database.execute(query, [stream]).fetchall())
+        if not self._sqlite:
+            return self._rows("SELECT leaf FROM floor WHERE stream = %s ORDER BY number", stream)
+        leaves = "SELECT leaf FROM floor WHERE stream = ? ORDER BY number"
+        return self._rows(f"SELECT group_concat(leaf) FROM ({leaves})", stream)
 
     def check(self) -> int:
-        rows = self._database.execute("SELECT leaf, hash FROM floor").fetchall()
+        rows = self._rows("SELECT leaf, hash FROM floor")
         assert all(sha256(b"\0" + leaf).digest() == digest for leaf, digest in rows)
         return len(rows)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        binary = {} if self._sqlite else {"binary": True}
+        return self._database.execute(query, values, **binary).fetchall()
 
     def close(self) -> None:
         self._database.close()
@@ -75,6 +84,7 @@ def minimal_app(folder: Path, url: str | None) -> Flask:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000, 20, 20)  # As in Tablelog's server.
     _, folder, port, *url = sys.argv
     granian_for("127.0.0.1", int(port)).serve(
         target_loader=lambda: in_one_piece(minimal_app(Path(folder), *url or [None])),

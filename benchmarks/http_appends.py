@@ -1,6 +1,7 @@
 """Appends over HTTP with the worker running, beside a minimal Flask route, in turns."""
 
 import asyncio
+import json
 import socket
 import sys
 import time
@@ -31,6 +32,13 @@ async def _rate(port: int, token: str, logs: Sequence[Sequence[Event]]) -> float
     return sum(map(len, logs)) / (time.perf_counter() - began)
 
 
+def _turn(server: Server, port: int, logs: Sequence[Sequence[Event]]) -> tuple[float, float]:
+    own = asyncio.run(_rate(server.port, server.token, logs))
+    # The rest of the worker's projecting and signing must not slow the minimal route.
+    eventually(lambda: not any(json.load(server.open("/readyz"))["lag"].values()))
+    return own, asyncio.run(_rate(port, server.token, logs))
+
+
 def measure(folder: Path) -> Iterator[str]:
     logs = [log[:100] for log in simulated(60) if len(log) >= 100][: 3 * TABLES]
     for kind in KINDS:
@@ -44,10 +52,7 @@ def measure(folder: Path) -> Iterator[str]:
                 eventually(
                     lambda p=port: socket.create_connection(("127.0.0.1", p)).close() is None
                 )
-                turns = [
-                    [asyncio.run(_rate(one, server.token, logs)) for one in (server.port, port)]
-                    for _ in range(TURNS)
-                ]
+                _warm_up, *turns = (_turn(server, port, logs) for _ in range(1 + TURNS))
         yield (
             f"{kind}, append over HTTP: {median(own for own, _ in turns):,.0f} a second, "
             f"{median(own / bare for own, bare in turns):.2f}x the minimal route's "

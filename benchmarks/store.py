@@ -1,7 +1,7 @@
 """Importing, replaying, appending and checking, beside the peer and the floor, in turns."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from statistics import median
@@ -78,28 +78,35 @@ def _turn(
     events, first = sum(map(len, logs)), turn * (MATCHES_A_TURN + 1)
     lines, own_ids, peer_ids = list(map(as_lines, logs)), [], []
 
-    def rates(count: int, **sides: float) -> dict[str, float]:
-        return {side: count / taken for side, taken in sides.items()}
+    def rates(count: int, **sides: Callable[[], object]) -> dict[str, float]:
+        """The sides take turns to go first."""
+        taken = {side: seconds(sides[side]) for side in sorted(sides, reverse=bool(turn % 2))}
+        return {side: count / taken[side] for side in sides}
 
-    own = seconds(lambda: own_ids.extend(ours.store(lines)))
-    theirs = seconds(lambda: peer_ids.extend(peer.store(logs)))
+    imported = rates(
+        events,
+        ours=lambda: own_ids.extend(ours.store(lines)),
+        peer=lambda: peer_ids.extend(peer.store(logs)),
+    )
     stored = dict(enumerate(map(ours.leaves, own_ids), first))
-    bare = seconds(lambda: [floor.write(*stream) for stream in stored.items()])
-    yield "import", rates(events, ours=own, peer=theirs, floor=bare)
+    imported |= rates(events, floor=lambda: [floor.write(*one) for one in stored.items()])
+    yield "import", imported
 
-    own, theirs = seconds(ours.replay, own_ids), seconds(peer.replay, peer_ids)
-    bare = seconds(lambda: list(map(floor.read, stored)))
-    yield "replay", rates(events, ours=own, peer=theirs, floor=bare)
+    replayed = rates(events, ours=lambda: ours.replay(own_ids), peer=lambda: peer.replay(peer_ids))
+    yield "replay", replayed | rates(events, floor=lambda: list(map(floor.read, stored)))
 
     start, *moves = max(logs, key=len)
     [own_id], [peer_id] = ours.store([as_lines([start])]), peer.store([[start]])
-    own, theirs = (
-        seconds(ours.append, own_id, as_lines(moves)),
-        seconds(peer.append, peer_id, moves),
+    each, stream = as_lines(moves), first + MATCHES_A_TURN
+    appended = rates(
+        len(moves), ours=lambda: ours.append(own_id, each), peer=lambda: peer.append(peer_id, moves)
     )
-    each = list(enumerate(ours.leaves(own_id)))
-    bare = seconds(lambda: [floor.write(first + MATCHES_A_TURN, [one], n) for n, one in each])
-    yield "append", rates(len(moves), ours=own, peer=theirs, floor=bare)
+    opening, *later = ours.leaves(own_id)
+    floor.write(stream, [opening])
+    appended |= rates(
+        len(later), floor=lambda: [floor.write(stream, [one], n) for n, one in enumerate(later, 2)]
+    )
+    yield "append", appended
 
     tablelog.notary.sweep()
-    yield "hash check", rates(floor.check(), ours=seconds(ours.check), floor=seconds(floor.check))
+    yield "hash check", rates(floor.check(), ours=ours.check, floor=floor.check)

@@ -9,8 +9,7 @@ from subprocess import PIPE
 
 from benchmarks.ground import as_lines, databases, simulated
 from events.store import clubs
-from events.store.log import Recorder
-from events.store.roles import Role
+from events.store.roles import Recorder, Role
 from projections.lag import lag
 from projections.runner import BOOKMARK
 from service.settings import Settings

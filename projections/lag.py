@@ -6,8 +6,9 @@ import msgspec
 from sqlalchemy import Connection, func, select
 
 from events.store.stamps import now
-from events.store.tables import checkpoints, clubs, events
-from projections.positions import failures
+from events.store.tables import clubs, events
+from events.store.trees import UNSIGNED
+from projections.failures import failures
 from projections.runner import BOOKMARK, STALE_BOOKMARK
 
 
@@ -23,11 +24,10 @@ class Lag:
 
 def lag(connection: Connection) -> Lag:
     reached = func.coalesce(BOOKMARK.of_each_club(), 0)
-    signed = select(func.max(checkpoints.c.size)).where(checkpoints.c.club_id == clubs.c.id)
     each = (
         clubs.c.head - reached,
         func.coalesce(STALE_BOOKMARK.of_each_club(), reached),
-        clubs.c.head - func.coalesce(signed.scalar_subquery(), 0),
+        UNSIGNED,
     )
     sums = select(*(func.sum(one) for one in each)).select_from(clubs)
     behind, stale, unsigned = (int(total or 0) for total in connection.execute(sums).one())

@@ -9,7 +9,8 @@ from events.store import books, tables
 from events.store.database import Database
 from events.store.driver import insert_all
 from projections import outcomes, standings
-from projections.positions import Bookmark, record_failures, set_aside, streams_between
+from projections.failures import record_failures, set_aside
+from projections.positions import Bookmark, streams_between
 from projections.projection import Row
 from projections.standings import league_matches
 

@@ -10,7 +10,8 @@ from events.match.report import Report
 from events.store import books, log, matches
 from events.store.database import OUTAGES
 from events.store.driver import insert_all
-from projections.positions import record_failures, set_aside, streams_between
+from projections.failures import record_failures, set_aside
+from projections.positions import streams_between
 from projections.projection import Projection, Row
 
 Rows = Mapping[Projection, list[Row]]

@@ -1,8 +1,6 @@
-"""How far through each club's log the projections are, and what they had to leave behind."""
+"""How far through each club's log the projections are."""
 
-import logging
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sqlalchemy import (
@@ -17,7 +15,6 @@ from sqlalchemy import (
     Table,
     and_,
     case,
-    delete,
     func,
     insert,
     select,
@@ -25,10 +22,8 @@ from sqlalchemy import (
 )
 
 from events.store import log
-from events.store.database import OUTAGES, Database
+from events.store.database import Database
 from events.store.tables import clubs, events, metadata
-
-logger = logging.getLogger(__name__)
 
 positions = Table(
     "projection_positions",
@@ -37,14 +32,6 @@ positions = Table(
     Column("name", String, primary_key=True),
     Column("version", String, nullable=False),
     Column("position", BigInteger, nullable=False),
-)
-
-failures = Table(
-    "projection_failures",
-    metadata,
-    Column("stream_id", String, primary_key=True),
-    Column("club_id", ForeignKey("clubs.id"), nullable=False),
-    Column("error", String, nullable=False),
 )
 
 
@@ -121,34 +108,3 @@ class Bookmark:
 def streams_between(club_id: str, origin: int, target: int) -> Select[str]:
     stretch = (events.c.club_id == club_id, events.c.position.between(origin + 1, target))
     return select(events.c.stream_id).where(*stretch)
-
-
-@contextmanager
-def set_aside(stream_id: str, errors: dict[str, str]) -> Iterator[None]:
-    """One match or league that cannot be projected must not hold up the others."""
-    try:
-        yield
-    except OUTAGES:
-        raise
-    except Exception as error:
-        logger.exception("%s could not be projected, and is set aside", stream_id)
-        errors[stream_id] = type(error).__name__
-
-
-def record_failures(
-    connection: Connection, club_id: str, tried: Collection[str], errors: Mapping[str, str]
-) -> None:
-    connection.execute(delete(failures).where(failures.c.stream_id.in_(tried)))
-    if errors:
-        rows = [{"stream_id": id, "club_id": club_id, "error": e} for id, e in errors.items()]
-        connection.execute(insert(failures), rows)
-
-
-def has_failed(connection: Connection, stream_id: str) -> bool:
-    query = select(failures.c.stream_id).where(failures.c.stream_id == stream_id)
-    return connection.scalar(query) is not None
-
-
-def failures_of(connection: Connection, club_id: str) -> dict[str, str]:
-    query = select(failures.c.stream_id, failures.c.error).where(failures.c.club_id == club_id)
-    return dict(connection.execute(query).all())

@@ -11,10 +11,11 @@ from events.store import clubs, log, matches, tables
 from events.store.database import Database, passing_over
 from events.store.turns import Turns
 from projections.bonuses import BONUSES
+from projections.failures import failures_of
 from projections.league_runner import LeagueRunner
 from projections.match_rows import MatchRows, touched_between
 from projections.placings import PLACINGS
-from projections.positions import Bookmark, Overtaken, failures_of
+from projections.positions import Bookmark, Overtaken
 from projections.projection import Projection
 from projections.rebuilder import Rebuilder
 from projections.rulings import RULINGS

@@ -4,7 +4,7 @@ from flask import Flask, abort, request
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from events.match import limits
-from service import access, health, language, logs, throttle
+from service import forgery, health, language, logs, metrics, throttle
 from service.api import register_api
 from service.bodies import WholeRequest
 from service.context import EXTENSION
@@ -22,9 +22,10 @@ def create_app(wired: Tablelog) -> Flask:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=hops, x_host=hops)  # type: ignore[method-assign]
     logs.register(app)
     health.register(app)
+    metrics.register(app)
     throttle.register(app, wired.settings.rate_limit)
     app.before_request(_refuse_nul)
-    app.before_request(access.refuse_forgery)
+    app.before_request(forgery.refuse_forgery)
     language.register(app)
     register_api(app)
     register_pages(app)

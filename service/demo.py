@@ -15,8 +15,7 @@ from events.simulator import NAMES, SIMULATORS, Event, simulate
 from events.store import clubs, leagues, matches
 from events.store.books import OpenBook
 from events.store.judging import append_at_the_desk
-from events.store.log import Recorder
-from events.store.roles import Role
+from events.store.roles import Recorder, Role
 from events.store.tournaments import floor, people, plans, rounds, seals, sittings
 from events.tournament.day import Tournament
 from events.tournament.decisions import Change

@@ -9,7 +9,7 @@ from events.league.outcomes import in_order_played
 from events.store import books, players
 from events.store.leagues import LeagueRecord
 from projections import outcomes, standings
-from projections.positions import has_failed
+from projections.failures import has_failed
 from projections.projection import Row
 from projections.runner import LEAGUES_BOOKMARK
 from projections.standings import Form

@@ -23,8 +23,7 @@ from sqlalchemy import (
 )
 
 from events.store.driver import Prepared
-from events.store.log import Recorder
-from events.store.roles import Role
+from events.store.roles import Recorder, Role
 from events.store.stamps import new_id, now
 from events.store.tables import metadata
 

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from events.store import clubs
-from events.store.log import Recorder
-from events.store.roles import Role
+from events.store.roles import Recorder, Role
 from service import tokens
 from service.app import create_app
 from service.settings import Settings

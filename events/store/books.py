@@ -11,7 +11,8 @@ from events.messages import say
 from events.store import log
 from events.store.database import Database
 from events.store.errors import Conflict
-from events.store.log import Entries, Recorder
+from events.store.log import Entries
+from events.store.roles import Recorder
 from events.tournament.day import Tournament
 from events.tournament.decisions import Reopened
 

@@ -1,6 +1,6 @@
 """Appends that wait for one club share a transaction, and so one flush to disk."""
 
-from collections import defaultdict, deque
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -10,11 +10,12 @@ from sqlalchemy import Connection
 from events.store import log
 from events.store.connections import BUSY_SECONDS
 from events.store.database import OUTAGES, Database
-from events.store.log import Entries, Recorder
-from events.store.turns import Busy, Turns
+from events.store.log import Entries
+from events.store.roles import Recorder
+from events.store.turns import Busy
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _Append:
     recorder: Recorder
     entries: Entries
@@ -22,30 +23,38 @@ class _Append:
     outcome: Future[None] = field(default_factory=Future)
 
 
+@dataclass(slots=True)
+class _Queue:
+    waiting: list[_Append] = field(default_factory=list)
+    committing: bool = False
+    changed: threading.Condition = field(default_factory=threading.Condition)
+
+
 class Commits:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._waiting: defaultdict[str, deque[_Append]] = defaultdict(deque)
-        self._turns = Turns()
+        self._queues: dict[str, _Queue] = {}
 
     def append(
-        self, recorder: Recorder, entries: Entries, check: Callable[[Connection], None]
+        self,
+        recorder: Recorder,
+        entries: Entries,
+        check: Callable[[Connection], None],
+        patience: float = BUSY_SECONDS,
     ) -> None:
         """Returns once they are durable. Send one append at a time for each stream.
 
         `check` runs with the club locked, perhaps in another thread, and raises to refuse them.
         """
-        own, waiting = _Append(recorder, entries, check), self._waiting[recorder.club_id]
-        waiting.append(own)
-        try:
-            with self._turns.take(recorder.club_id, BUSY_SECONDS):
-                if not own.outcome.done():
-                    taken = [waiting.popleft() for _ in range(len(waiting))]
-                    due = [one for one in taken if one.outcome.set_running_or_notify_cancel()]
-                    self._settle(recorder.club_id, due)
-        except Busy:
-            if own.outcome.cancel():
-                raise
+        own, club_id = _Append(recorder, entries, check), recorder.club_id
+        queue = self._queues.get(club_id) or self._queues.setdefault(club_id, _Queue())
+        if due := _wait_in(queue, own, patience):
+            try:
+                self._settle(club_id, due)
+            finally:
+                with queue.changed:
+                    queue.committing = False
+                    queue.changed.notify_all()
         own.outcome.result()
 
     def _settle(self, club_id: str, due: Sequence[_Append]) -> None:
@@ -69,3 +78,17 @@ class Commits:
             for one in due:
                 one.check(connection)
             log.fill(connection, first, [(one.recorder, one.entries) for one in due])
+
+
+def _wait_in(queue: _Queue, own: _Append, patience: float) -> list[_Append]:
+    """All that this thread is to commit. It is nothing if another has taken its append along."""
+    with queue.changed:
+        queue.waiting.append(own)
+        queue.changed.wait_for(lambda: own not in queue.waiting or not queue.committing, patience)
+        if own not in queue.waiting:
+            return []
+        if queue.committing:
+            queue.waiting.remove(own)
+            raise Busy("Another writer holds the lock")
+        due, queue.waiting, queue.committing = queue.waiting, [], True
+        return due

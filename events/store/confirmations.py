@@ -14,7 +14,8 @@ from events.match.roster import Player
 from events.messages import say
 from events.store import books, log, matches
 from events.store.errors import Conflict
-from events.store.log import Entries, Recorder
+from events.store.log import Entries
+from events.store.roles import Recorder
 
 
 class Confirmed(Part, tag="confirmation"):

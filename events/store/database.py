@@ -14,7 +14,7 @@ OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 """The database is away, full or busy, which is no fault of the work at hand."""
 
 _A_MOMENT = 0.5
-_LOCK_NOT_AVAILABLE = "55P03"
+_LOCK_NOT_AVAILABLE, _READ_ONLY = "55P03", "25006"
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +48,11 @@ class Database:
             if getattr(error.orig, "sqlstate", None) == _LOCK_NOT_AVAILABLE:
                 raise Busy("Another process holds the lock") from error
             raise
+        except exc.InternalError as error:
+            if getattr(error.orig, "sqlstate", None) != _READ_ONLY:
+                raise
+            self.engine.dispose()  # After a failover, new connections may reach the new primary.
+            raise exc.OperationalError(None, None, error) from error
 
     def _turn(
         self, club_id: str | None, seconds: float = BUSY_SECONDS

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
@@ -13,7 +12,7 @@ from events.formats.leaf import FORMAT, LeafWriter, leaf_form, leaf_hash, text_h
 from events.ledger.notes import Mark
 from events.match.play import Part
 from events.store.driver import Prepared, insert_all, insert_tuples
-from events.store.roles import Role
+from events.store.roles import Recorder
 from events.store.stamps import now
 from events.store.tables import clubs, events, texts
 
@@ -50,20 +49,6 @@ _ADVANCE = Prepared(
     .returning(clubs.c.head)
 )
 _LAST_NUMBER = 2**31 - 1
-
-
-@dataclass(frozen=True, slots=True)
-class Recorder:
-    """Who is writing to which club's log."""
-
-    id: str
-    club_id: str
-    role: Role
-
-
-def at_the_console(club_id: str) -> Recorder:
-    """Whoever can run a command on the data is the club's organiser."""
-    return Recorder("console", club_id, Role.ORGANISER)
 
 
 class Entries:
@@ -176,6 +161,8 @@ def leaves(
     connection: Connection, stream_id: str, first: int = 1, last: int | None = None
 ) -> Sequence[bytes]:
     last = _LAST_NUMBER if last is None else min(last, _LAST_NUMBER)
+    if first > last:
+        return []
     if connection.dialect.name == "sqlite":
         joined: bytes | None = _JOINED.value(connection, stream=stream_id, first=first, last=last)
         return joined.split(b"\n") if joined else []

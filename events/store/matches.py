@@ -16,7 +16,8 @@ from events.messages import say
 from events.store import log
 from events.store.driver import Prepared, insert_all
 from events.store.errors import NotFound
-from events.store.log import Entries, Recorder
+from events.store.log import Entries
+from events.store.roles import Recorder
 from events.store.stamps import new_id
 from events.store.tables import entrants, matches
 

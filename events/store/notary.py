@@ -3,7 +3,7 @@
 import logging
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from sqlalchemy import Connection, func, insert, select
+from sqlalchemy import Connection, insert, select
 
 from events.league.book import Epoch
 from events.ledger.merkle import Frontier
@@ -29,8 +29,7 @@ class Notary:
         self._complained: set[str] = set()
 
     def sweep(self) -> None:
-        signed = select(func.max(checkpoints.c.size)).where(checkpoints.c.club_id == clubs.c.id)
-        behind = select(clubs.c.id).where(clubs.c.head > func.coalesce(signed.scalar_subquery(), 0))
+        behind = select(clubs.c.id).where(trees.UNSIGNED > 0)
         with self._database.reading() as connection:
             club_ids = connection.scalars(behind).all()
         for club_id in club_ids:

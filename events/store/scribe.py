@@ -1,5 +1,6 @@
 """Judges events by the rules, then appends them: all of a request, or none."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -22,10 +23,10 @@ from events.store.connections import BUSY_SECONDS
 from events.store.database import Database
 from events.store.errors import AgainstTheRules, Conflict, Declined, NotAllowed
 from events.store.judging import judge, judge_log
-from events.store.log import Entries, Recorder
+from events.store.log import Entries
 from events.store.open_matches import OpenMatch, OpenMatches
-from events.store.roles import Role
-from events.store.turns import Turns
+from events.store.roles import Recorder, Role
+from events.store.turns import Busy, Turns
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +75,7 @@ class Scribe:
             match, judged = judge_log(recorder.club_id, sent, accept_irregular)
             with self._database.writing(recorder.club_id) as connection:
                 log.lock(connection, recorder.club_id)
-                match_id = _begun_before(connection, recorder, sent)
+                match_id = _begun_before(connection, recorder, sent)  # It may have been, since.
                 book = books.read(connection, recorder.club_id)
                 new = None if match_id else _write_match(connection, book, recorder, sent, judged)
             if new:
@@ -103,17 +104,19 @@ class Scribe:
                 numbers = [number for number, _ in lines[len(stored) :]]
                 judged = judge(match, sent[len(stored) :], numbers, accept_irregular)
             if judged:
-                return self._write(recorder, match, seen, judged)
+                return self._write(recorder, match, seen, judged, deadline)
             with self._database.reading() as connection:
                 _require_current(connection, match, seen)
                 return self._stored(
                     match_id, match, 0, log.receipt(connection, match_id, stored[-1])
                 )
 
+        deadline = time.monotonic() + BUSY_SECONDS
         with self._turns.take(match_id, BUSY_SECONDS):
-            while True:
+            while time.monotonic() < deadline:
                 with suppress(_Stale):
                     return attempt(self._kept_or_loaded(recorder.club_id, match_id))
+        raise Busy("The match kept changing while its events were judged")
 
     @contextmanager
     def _refusing_only_if_current(self, match: OpenMatch, seen: _Seen) -> Iterator[None]:
@@ -133,7 +136,12 @@ class Scribe:
             return OpenMatch(club_id, matches.load(connection, match_id), book.rewrites)
 
     def _write(
-        self, recorder: Recorder, match: OpenMatch, seen: _Seen, judged: Sequence[Event]
+        self,
+        recorder: Recorder,
+        match: OpenMatch,
+        seen: _Seen,
+        judged: Sequence[Event],
+        deadline: float,
     ) -> Appended:
         def check(connection: Connection) -> None:
             tournament = _require_current(connection, match, seen).tournament_of.get(seen.match_id)
@@ -146,7 +154,7 @@ class Scribe:
 
         entries = Entries(seen.match_id, seen.events)
         entries.add(judged)
-        self._commits.append(recorder, entries, check)
+        self._commits.append(recorder, entries, check, deadline - time.monotonic())
         return self._stored(seen.match_id, match, len(judged), entries.receipt)
 
     def _stored(self, match_id: str, match: OpenMatch, new: int, receipt: Mark) -> Appended:

@@ -9,12 +9,15 @@ from events.league.book import Book
 from events.ledger.merkle import EMPTY_ROOT, Frontier, Subtrees, Tree
 from events.ledger.notes import Checkpoint, Verifier
 from events.store.driver import insert_all
-from events.store.tables import checkpoints, events, tree_nodes
+from events.store.tables import checkpoints, clubs, events, tree_nodes
 
 _SIZE = len(EMPTY_ROOT)
 _NODE = select(tree_nodes.c.hashes).where(
     tree_nodes.c.club_id == bindparam("club"), tree_nodes.c.position == bindparam("position")
 )
+_signed = select(func.max(checkpoints.c.size)).where(checkpoints.c.club_id == clubs.c.id)
+UNSIGNED = clubs.c.head - func.coalesce(_signed.scalar_subquery(), 0)
+"""For a query on `clubs`: how many of its events no checkpoint covers."""
 
 
 class Signed(NamedTuple):

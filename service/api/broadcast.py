@@ -3,15 +3,18 @@
 import logging
 import threading
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from queue import SimpleQueue
+from typing import Self
 
 from sqlalchemy import Connection
 
-from events.store import log, matches
+from events.league.book import Epoch
+from events.store import books, log, matches
 from events.store.database import OUTAGES, Database
+from events.store.matches import MatchRecord
 from service import access, tokens
 from service.api.news import News, Reached, read_news
 from service.changes import Changes, Watch
@@ -28,8 +31,15 @@ Inbox = SimpleQueue[News | None]
 
 @dataclass(slots=True)
 class _Channel:
+    club_id: str
+    epochs: Sequence[Epoch]
     seen: Reached
     viewers: dict[Inbox, Holder | None] = field(default_factory=dict)
+
+    @classmethod
+    def opened(cls, connection: Connection, club_id: str, match_id: str) -> Self:
+        epochs = books.read(connection, club_id).epochs
+        return cls(club_id, epochs, Reached(log.length(connection, match_id)))
 
 
 class Broadcaster:
@@ -43,11 +53,11 @@ class Broadcaster:
         self._running = False
 
     @contextmanager
-    def following(self, match_id: str, viewer: Holder | None) -> Iterator[Inbox]:
+    def following(self, match: MatchRecord, viewer: Holder | None) -> Iterator[Inbox]:
         """Then read `so_far`. The inbox may repeat some of that, and leaves no gap."""
-        inbox = Inbox()
+        inbox, match_id = Inbox(), match.id
         with self._database.reading() as connection:
-            fresh = _Channel(Reached(log.length(connection, match_id)))
+            fresh = _Channel.opened(connection, match.club_id, match_id)
         with self._lock:
             if (channel := self._channels.setdefault(match_id, fresh)) is fresh:
                 self._changes.add(match_id, self._watch)
@@ -84,17 +94,22 @@ class Broadcaster:
                 time.sleep(_PAUSE_SECONDS)
 
     def _broadcast(self, due: Mapping[str, _Channel]) -> None:
-        news: Mapping[str, News] = {}
-        admitted: Collection[tuple[str, Holder | None]] = ()
         try:
             with self._database.reading() as connection:
+                self._reset_if_restored(connection, due)
                 news = read_news(connection, {id: channel.seen for id, channel in due.items()})
                 # Only now, so that nobody who has joined since misses this news.
                 viewers = self._viewers_of(due)
                 admitted = _admitted(connection, {(id, who) for id, _, who in viewers})
         except Exception as error:
-            logger.warning("Some feeds had to end", exc_info=not isinstance(error, OUTAGES))
-            viewers = self._viewers_of(due)
+            outage = isinstance(error, OUTAGES)
+            if outage or len(due) == 1:
+                logger.warning("Some feeds had to end", exc_info=not outage)
+                self._end(due)
+            else:  # One damaged match must not end the others' feeds.
+                for id, channel in due.items():
+                    self._broadcast({id: channel})
+            return
         for id, latest in news.items():
             due[id].seen = latest.reaches(due[id].seen)
         for id, inbox, who in viewers:
@@ -102,6 +117,19 @@ class Broadcaster:
                 inbox.put(None)
             elif id in news:
                 inbox.put(news[id])
+
+    def _reset_if_restored(self, connection: Connection, due: Mapping[str, _Channel]) -> None:
+        club_ids = {channel.club_id for channel in due.values()}
+        epochs = {club_id: books.read(connection, club_id).epochs for club_id in club_ids}
+        for id, channel in due.items():
+            if channel.epochs != epochs[channel.club_id]:
+                fresh = _Channel.opened(connection, channel.club_id, id)
+                channel.epochs, channel.seen = fresh.epochs, fresh.seen
+                self._end({id: channel})
+
+    def _end(self, channels: Mapping[str, _Channel]) -> None:
+        for _, inbox, _ in self._viewers_of(channels):
+            inbox.put(None)
 
     def _viewers_of(self, due: Mapping[str, _Channel]) -> list[tuple[str, Inbox, Holder | None]]:
         with self._lock:

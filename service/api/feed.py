@@ -8,13 +8,15 @@ from flask import Response, current_app
 from flask.sansio.blueprints import BlueprintSetupState
 from marshmallow import Schema
 
+from events.store import log
 from events.store.database import OUTAGES
+from events.store.matches import MatchRecord
 from service import access, throttle
 from service.api.blueprint import Blueprint
 from service.api.broadcast import Broadcaster
 from service.api.news import News, Reached
 from service.api.schemas import whole
-from service.context import EXTENSION
+from service.context import EXTENSION, tablelog
 from service.tokens import Holder
 
 routes = Blueprint("feed", "A match as it happens")
@@ -49,10 +51,13 @@ def follow(match_id: str, after: int, resume: int | None = None) -> Response:
 
     Each event is a message whose id is its number. Each new scoreboard is a `scoreboard` message.
     """
-    seen = Reached(after if resume is None else resume)
+    match = access.readable_match(match_id)
+    if resume is not None:
+        with tablelog().database.reading() as connection:
+            after = min(resume, log.length(connection, match_id))  # A restore can shorten it.
     close = throttle.open_stream()
     response = Response(
-        _messages(current_app.extensions[__name__], match_id, access.visitor(), seen),
+        _messages(current_app.extensions[__name__], match, access.visitor(), Reached(after)),
         mimetype="text/event-stream",
         headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"},
     )
@@ -61,11 +66,11 @@ def follow(match_id: str, after: int, resume: int | None = None) -> Response:
 
 
 def _messages(
-    broadcaster: Broadcaster, match_id: str, viewer: Holder | None, seen: Reached
+    broadcaster: Broadcaster, match: MatchRecord, viewer: Holder | None, seen: Reached
 ) -> Iterator[bytes]:
     yield b"retry: 2000\n\n"
-    with suppress(*OUTAGES), broadcaster.following(match_id, viewer) as inbox:
-        news: News | None = broadcaster.so_far(match_id, seen)
+    with suppress(*OUTAGES), broadcaster.following(match, viewer) as inbox:
+        news: News | None = broadcaster.so_far(match.id, seen)
         while news:
             yield from news.since(seen)
             seen = news.reaches(seen)

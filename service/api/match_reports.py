@@ -12,7 +12,7 @@ from events.store import matches
 from events.store.roles import Role
 from projections import previews
 from projections.bonuses import BONUSES
-from projections.positions import has_failed
+from projections.failures import has_failed
 from projections.projection import Projection, Row
 from projections.rulings import RULINGS
 from projections.scoreboards import SCOREBOARDS

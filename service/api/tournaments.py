@@ -15,7 +15,8 @@ from service.api.leagues import LeaguesQuery
 from service.api.schemas import list_of
 from service.context import tablelog
 from service.files.rosters import read_roster
-from service.tournaments.commands import COMMANDS, Command, PlanChangesSchema, PlanSchema
+from service.tournaments.commands import COMMANDS, Command
+from service.tournaments.schemas import PlanChangesSchema, PlanSchema
 from service.tournaments.views import TournamentView
 
 routes = Blueprint("tournaments", "A tournament day, from check-in to the seal")

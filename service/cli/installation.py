@@ -10,10 +10,10 @@ import click
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from events.ledger.notes import NotProved
-from events.store import clubs, log
+from events.store import clubs
 from events.store.clubs import Club
 from events.store.errors import Declined
-from events.store.log import Recorder
+from events.store.roles import Recorder, console_of
 from migrations import NewerSchema
 from service.cli.terminal import printable
 from service.settings import DEFAULT_DATA, BadSetting, Settings
@@ -93,7 +93,7 @@ def _club_called(tablelog: Tablelog, name: str) -> Club:
 
 
 def at_the_console(tablelog: Tablelog) -> Recorder:
-    return log.at_the_console(tablelog.first_club.id)
+    return console_of(tablelog.first_club.id)
 
 
 @contextmanager

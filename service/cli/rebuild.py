@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from events.store import clubs, log
-from projections.positions import failures_of
+from projections.failures import failures_of
 from service.cli.installation import data_option, installation
 from service.cli.terminal import Progress, printable
 

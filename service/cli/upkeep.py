@@ -22,7 +22,8 @@ from service.cli.installation import (
 )
 from service.cli.terminal import Progress, printable
 from service.upkeep import backups
-from service.upkeep.checking import check_log, check_projections
+from service.upkeep.checking import check_log
+from service.upkeep.checking_projections import check_projections
 from service.upkeep.erasing import erase_player
 from service.wiring import Tablelog
 

@@ -17,7 +17,7 @@ def read_roster(data: bytes) -> list[str]:
     """Raises BadFile."""
     grids = [grid for grid in grids_in(data) if grid.rows]
     if not grids:
-        raise BadFile.because(say("There are no names in this. Give one on each line."))
+        raise _no_names()
     grid, column, first = next(filter(None, map(_headed, grids)), None) or _plain(grids[0])
     names: dict[str, str] = {}
     for row, cells in grid.rows[first:]:
@@ -30,7 +30,13 @@ def read_roster(data: bytes) -> list[str]:
                 cause = say("{name} is listed twice. Give namesakes different names.", name=name)
                 raise BadFile([grid.problem(row, column, cause)])
             names[fold(name)] = name
+    if not names:
+        raise _no_names()
     return list(names.values())
+
+
+def _no_names() -> BadFile:
+    return BadFile.because(say("There are no names in this. Give one on each line."))
 
 
 def _headed(grid: Grid) -> tuple[Grid, int, int] | None:

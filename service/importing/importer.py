@@ -14,8 +14,8 @@ from events.match.roster import Entrant, Player, Roster
 from events.match.values import Played, Score, fold
 from events.store import books, imports, leagues, players
 from events.store.judging import judge_log
-from events.store.log import Recorder
 from events.store.matches import NewMatch
+from events.store.roles import Recorder
 from service.files.model import BadFile, FileMatch, Options
 from service.importing.plan import Plan, Request
 from service.wiring import Tablelog

@@ -7,6 +7,7 @@ from events.games.speedy_pickers.tiles import Category
 from events.store.roles import Role
 from events.store.stamps import new_id
 from service import access, language
+from service.forgery import csrf_token
 from service.pages import (
     catalogue,
     club,
@@ -57,6 +58,7 @@ def register_pages(app: Flask) -> None:
     app.jinja_env.filters.update(decided=minutes.decided, options=_as_option)
     app.jinja_env.globals.update(
         access=access,
+        csrf_token=csrf_token,
         Role=Role,
         Category=Category,
         Power=Power,

@@ -22,7 +22,8 @@ from service.files.rosters import read_roster
 from service.pages.forms import Form, go_to, load, number, submitted, whole
 from service.pages.league_settings import TIE_BREAK_CHOICES, scoring_in
 from service.pages.tournaments import own_view, render
-from service.tournaments.commands import COMMANDS, Command, PlanSchema
+from service.tournaments.commands import COMMANDS, Command
+from service.tournaments.schemas import PlanSchema
 
 routes = Blueprint("tournament_forms", __name__)
 

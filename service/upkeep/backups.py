@@ -12,7 +12,7 @@ from events.store import clubs
 from events.store.books import OpenBook
 from events.store.database import Database
 from events.store.keys import read_key, write_privately
-from events.store.log import at_the_console
+from events.store.roles import console_of
 from migrations import migrate
 from projections.runner import BOOKMARK, LEAGUES_BOOKMARK, STALE_BOOKMARK
 from service.settings import Settings
@@ -113,7 +113,7 @@ def install_key(tablelog: Tablelog, club_id: str, pem: bytes) -> None:
 def begin_epochs(tablelog: Tablelog, database: Database) -> None:
     with database.writing() as connection:
         for club in clubs.every(connection):
-            tablelog.notary.begin_epoch(OpenBook(connection, at_the_console(club.id)), "restore")
+            tablelog.notary.begin_epoch(OpenBook(connection, console_of(club.id)), "restore")
             # A worker that is at work on the old data must not commit to the new.
             for bookmark in (BOOKMARK, STALE_BOOKMARK, LEAGUES_BOOKMARK):
                 bookmark.reset(connection, club.id)

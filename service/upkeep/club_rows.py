@@ -13,10 +13,11 @@ from sqlalchemy import (
     select,
 )
 
-from events.store import clubs, log, tables, trees
+from events.store import clubs, tables, trees
 from events.store.books import OpenBook
 from events.store.clubs import Club
 from events.store.driver import insert_all
+from events.store.roles import console_of
 from projections.positions import positions
 from service import tokens
 from service.upkeep.archives import BadArchive
@@ -60,7 +61,7 @@ def take_in(
     head = check_log(connection, None, club_id)
     while trees.extend(connection, club_id, 50_000) < head:
         continue
-    desk = OpenBook(connection, log.at_the_console(club_id))
+    desk = OpenBook(connection, console_of(club_id))
     tablelog.notary.begin_epoch(desk, "move")
 
 

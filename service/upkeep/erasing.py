@@ -7,7 +7,7 @@ from sqlalchemy import delete, select, update
 from events.messages import say
 from events.store import erasure
 from events.store.errors import Unavailable
-from events.store.log import Recorder
+from events.store.roles import Recorder
 from projections.runner import PROJECTIONS
 from service.tokens import tokens
 from service.wiring import Tablelog

@@ -5,8 +5,9 @@ from sqlalchemy import delete, select, update
 
 from events.simulator import SIMULATORS, simulate
 from projections import rebuilder, runner
+from projections.failures import failures_of
 from projections.match_rows import MatchRows
-from projections.positions import Bookmark, Overtaken, failures_of
+from projections.positions import Bookmark, Overtaken
 from projections.projection import Projection
 from projections.runner import BOOKMARK, PROJECTIONS, Runner
 from projections.scoreboards import SCOREBOARDS, scoreboards

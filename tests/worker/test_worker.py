@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from celery.signals import task_success
 
 from events.store import clubs, log, trees
+from events.store.roles import console_of
 from projections.scoreboards import SCOREBOARDS
 from service.settings import Settings
 from service.wiring import wire
@@ -90,7 +91,7 @@ def test_a_sweep_passes_over_a_club_that_another_process_has_locked(postgresql, 
         with tablelog.database.writing() as connection:
             locked, free = tablelog.first_club.id, clubs.create(connection, "Other").id
         held, other = (
-            tablelog.scribe.start(log.at_the_console(club), as_lines(DUEL)).match_id
+            tablelog.scribe.start(console_of(club), as_lines(DUEL)).match_id
             for club in (locked, free)
         )
 

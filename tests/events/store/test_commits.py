@@ -8,10 +8,15 @@ from events.match.play import Stop
 from events.messages import say
 from events.store import log, tables
 from events.store.commits import Commits
+from events.store.database import OUTAGES
 from events.store.driver import insert_all
 from events.store.errors import Conflict
 from events.store.log import Entries
+from events.store.roles import console_of
+from service.settings import Settings
+from service.wiring import wire
 from tests.events.store.test_log import rows
+from tests.logs import DUEL, as_lines
 from tests.servers import eventually
 
 
@@ -29,7 +34,7 @@ def send_together(tablelog, recorder, checks):
 
         def hold(_):
             sent.extend(pool.submit(append, str(n), check) for n, check in enumerate(checks))
-            eventually(lambda: len(commits._waiting[recorder.club_id]) == len(checks))
+            eventually(lambda: len(commits._queues[recorder.club_id].waiting) == len(checks))
 
         append("first", hold)
     return sent
@@ -74,3 +79,14 @@ def test_rows_arrive_as_sent_however_many_there_are(idle, referee, count):
     assert [row._asdict() for row in rows(idle, tables.catalogue)] == sent
     with pytest.raises(IntegrityError), idle.database.writing() as connection:
         insert_all(connection, tables.catalogue, sent)
+
+
+def test_a_server_that_only_reads_is_an_outage(postgresql, tmp_path):
+    with wire(Settings(tmp_path, postgresql.new_database())) as tablelog:
+        with tablelog.database.reading() as connection:
+            connection.exec_driver_sql("SET default_transaction_read_only = on")
+        recorder = console_of(tablelog.first_club.id)
+
+        with pytest.raises(OUTAGES):
+            tablelog.scribe.start(recorder, as_lines(DUEL))
+        assert tablelog.scribe.start(recorder, as_lines(DUEL)).new == 4

@@ -16,8 +16,7 @@ from events.formats.reports import write_report
 from events.match.report import Report
 from events.store import clubs, matches, tables
 from events.store.errors import AgainstTheRules, Conflict
-from events.store.log import Recorder
-from events.store.roles import Role
+from events.store.roles import Recorder, Role
 from events.store.scribe import Scribe
 from tests.logs import (
     CONFORMANCE,

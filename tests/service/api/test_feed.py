@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from events.simulator import simulate
 from service import throttle
+from service.api import broadcast
 from tests.conftest import Client
 from tests.logs import DUEL
 
@@ -89,3 +90,29 @@ def test_viewers_who_join_at_any_moment_get_each_event_once_and_in_order(club):
             club.scorer.post(f"{path}/events", move)
 
     assert [viewer.result() for viewer in viewers] == [list(range(1, 41))] * 8
+
+
+def test_a_damaged_match_ends_only_its_own_feed(club, monkeypatch):
+    damaged, sound = (club.scorer.record(DUEL[:1]) for _ in range(2))
+    read_news, tried = broadcast.read_news, []
+
+    def fail_on_one(connection, seen):
+        if damaged.split("/")[-1] in seen:
+            tried.append(len(seen))
+            if 2 in tried:
+                raise ValueError
+        return read_news(connection, seen)
+
+    monkeypatch.setattr(broadcast, "read_news", fail_on_one)
+    with club.viewer.get(f"{damaged}/feed") as one, club.viewer.get(f"{sound}/feed") as other:
+        assert [next_message(stream, "id")[0] for stream in (other, one)] == ["id: 1"] * 2
+        assert next_message(one, "id") is None
+
+        club.scorer.post(f"{sound}/events", DUEL[1])
+        assert next_message(other, "id")[0] == "id: 2"
+
+
+def test_no_event_follows_the_largest_number(club):
+    answer = club.viewer.get(f"{club.scorer.record(DUEL)}/events?after={2**31 - 1}")
+
+    assert answer.json == {"events": []}

@@ -384,3 +384,9 @@ def test_a_merge_may_not_move_points_in_a_sealed_table(club):
     merge(twin)
     day.do("seal")
     assert club.organiser.delete(f"/players/{twin}/merge").status_code == 409
+
+
+def test_a_roster_with_only_its_header_is_refused(club):
+    answer = club.organiser.post(f"{Day(club).path}/roster", data=b"Name,Club\n,Seoul\n")
+
+    assert "There are no names" in answer.json["detail"]

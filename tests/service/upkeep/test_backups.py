@@ -167,3 +167,19 @@ def test_an_exported_club_cannot_bring_a_token_for_another_club(idle, referee, t
 
         with pytest.raises(BadArchive, match="tokens include some of another club"):
             import_club(target, tmp_path / "odd.zip")
+
+
+def test_a_restore_ends_a_feed_and_it_resumes_with_no_gap(tmp_path):
+    data, backup = tmp_path / "data", tmp_path / "backup.zip"
+    with Server(data) as server:
+        path = f"/matches/{server.api('/matches', DUEL[:1])['id']}"
+        run_tablelog("backup", backup, "--data", data)
+        server.api(f"{path}/events", DUEL[1:])
+        with server.open(f"/api/v1{path}/feed") as before:
+            assert b"id: 4\n" in before
+            run_tablelog("restore", backup, "--data", data)
+            assert b"id:" not in before.read()
+
+        with server.open(f"/api/v1{path}/feed", **{"Last-Event-ID": "4"}) as after:
+            server.api(f"{path}/events", event("stop"))
+            assert next(line for line in after if line.startswith(b"id:")) == b"id: 2\n"

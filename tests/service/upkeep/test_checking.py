@@ -8,7 +8,8 @@ from events.ledger.notes import NotProved
 from events.store import trees
 from events.store.errors import Conflict
 from service.upkeep.backups import begin_epochs
-from service.upkeep.checking import check_log, check_projections
+from service.upkeep.checking import check_log
+from service.upkeep.checking_projections import check_projections
 from tests.logs import DUEL, as_lines, event
 
 UNGUARD = {

@@ -1,0 +1,53 @@
+"""What the first release stored must open in every later one. Never make these files afresh."""
+
+import gzip
+import json
+import sqlite3
+from contextlib import closing
+from operator import itemgetter
+
+from events.ledger.verify import read_bundle, verify
+from service.settings import Settings
+from service.upkeep.checking import check_log
+from service.wiring import wire
+from tests.logs import ROOT
+
+STORED = ROOT / "tests/data/stored-1"
+
+
+def read(name):
+    return gzip.decompress((STORED / f"{name}.gz").read_bytes())
+
+
+def leaves_and_results(file):
+    with closing(sqlite3.connect(file)) as database:
+        leaves = database.execute("SELECT leaf FROM events ORDER BY position").fetchall()
+        places = database.execute("SELECT match_id, label, place, score FROM placings").fetchall()
+        lines = database.execute("SELECT league_id, form, line FROM standings").fetchall()
+    standing = itemgetter("player", "rank", "points")
+    table = {(id, form, standing(json.loads(line))) for id, form, line in lines}
+    return leaves, set(places), table
+
+
+def test_a_database_of_the_first_format_opens_whole_and_gives_the_same_results(tmp_path):
+    settings = Settings(tmp_path)
+    with closing(sqlite3.connect(settings.sqlite_file)) as database:
+        database.executescript(read("database.sql").decode())
+    before = leaves_and_results(settings.sqlite_file)
+
+    with wire(settings) as tablelog:
+        with tablelog.database.writing() as connection:
+            club_id = connection.exec_driver_sql("SELECT club_id FROM events").scalar()
+            assert check_log(connection, None, club_id) == 436
+            for table in ("placings", "standings"):
+                connection.exec_driver_sql(f"DELETE FROM {table}")
+        tablelog.runner.rebuild(club_id)
+
+    assert all(before)
+    assert leaves_and_results(settings.sqlite_file) == before
+
+
+def test_a_bundle_of_the_first_format_still_verifies():
+    verified = verify(read_bundle(read("tournament-bundle.json")))
+
+    assert verified.bundle.result["sealed"]
