@@ -86,6 +86,9 @@ def _result(verified: Verified) -> Iterator[str]:
         kind = {None: "league", False: "unsealed tournament", True: "sealed tournament"}
         what = f"the {kind[result.get('sealed')]} {result['name']}"
         yield f"Verified: {what}, from {len(bundle.events):,} matches."
+        tournament = verified.replayed.book.tournaments.get(bundle.id)
+        if tournament and tournament.final:
+            yield "Finalists rank by the final. The points are from the rounds before it."
         rows = [
             (r["rank"], bundle.names.get(r["player"], r["player"]), r["points"])
             for r in result["final" if "final" in result else "provisional"]

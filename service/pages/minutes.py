@@ -18,13 +18,14 @@ from service.tournaments.views import TournamentView
 
 def decided(event: ClubEvent, view: TournamentView) -> str:
     """Empty for the routine ones, such as a check-in."""
-    if not (what := _what(event, view.names)):
+    if not (what := _what(event, view)):
         return ""
     reason = getattr(event, "reason", None) or getattr(event, "override", None)
     return f"{translate(what)}: {reason}" if reason else translate(what)
 
 
-def _what(event: ClubEvent, names: dict[str, str]) -> Message | None:  # noqa: C901
+def _what(event: ClubEvent, view: TournamentView) -> Message | None:  # noqa: C901
+    names = view.names
     match event:
         case Changed() if event.substitute:
             return say(
@@ -37,7 +38,9 @@ def _what(event: ClubEvent, names: dict[str, str]) -> Message | None:  # noqa: C
                 "Reversed: {change}, {name}", change=word(event.change), name=names[event.entry]
             )
         case Seated():
-            what = say("The cut was made") if event.final else say("A round was seated")
+            number = 1 + sum(r.seated.after < event.after for r in view.tournament.rounds)
+            seated = say("Round {number} was seated", number=number)
+            what = say("The cut was made") if event.final else seated
             return say("{what}, with results not confirmed", what=what) if event.override else what
         case Discarded():
             return say("That seating was discarded")
@@ -52,7 +55,8 @@ def _what(event: ClubEvent, names: dict[str, str]) -> Message | None:  # noqa: C
         case Revoked():
             return say("A penalty or bonus was revoked")
         case Sealed():
-            return say("Sealed")
+            first = [view.who(one.entry)["player"] for one in event.table if one.rank == 1]
+            return say("Sealed, with {players} first", players=first)
         case Reopened():
             return say("Reopened after a seal")
     return None

@@ -8,7 +8,7 @@ from events.match import limits
 from events.match.errors import Malformed
 from events.match.report import Report
 from events.messages import say
-from events.store import confirmations, matches
+from events.store import books, confirmations, leagues, matches
 from events.store.roles import Role
 from projections import match_list
 from service import access, seals
@@ -16,6 +16,7 @@ from service.api.match_events import recorded_events
 from service.context import tablelog
 from service.pages.forms import go_to, submitted
 from service.pages.match_view import MatchView, rows
+from service.tournaments.views import whereabouts
 
 routes = Blueprint("replay", __name__)
 routes.add_app_template_global(rows, "scoreboard_rows")
@@ -39,12 +40,16 @@ def match(match_id: str) -> str:
     with tablelog().database.reading() as connection:
         confirmed = confirmations.standing(connection, match_id, view.match)
         recorded = recorded_events(connection, match_id, min(reviews) - 1) if reviews else []
+        where = whereabouts(books.read(connection, record.club_id), match_id)
+        # A match can be public while its tournament is not.
+        public = where and where["id"] in leagues.published_by(connection, record.club_id)
     return render_template(
         "replay.html",
         record=record,
         view=view,
         frame=view.frame(request.args.get("at", view.count, type=int)),
         confirmed=confirmed,
+        where=where if public or access.is_member(record.club_id, match_id=match_id) else None,
         seal=seals.seal(tablelog(), record.club_id, match_id)
         if view.match.replay.table.ended
         else None,

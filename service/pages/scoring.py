@@ -26,6 +26,7 @@ from service.pages.entries import events_of
 from service.pages.event_forms import EventForms, Json
 from service.pages.forms import Form, go_to, number, submitted, whole
 from service.pages.match_view import MatchView
+from service.tournaments.views import whereabouts
 
 routes = Blueprint("scoring", __name__)
 
@@ -96,7 +97,7 @@ def _pad(match_id: str) -> dict[str, Any]:
         match = matches.load(connection, match_id)
         searches = [n for n, event in match.log.in_order() if isinstance(event, Search)]
         began = matches.recorded(connection, match_id, searches[-1] - 1, 1) if searches else []
-        view = MatchView(Report(match))
+        view, book = MatchView(Report(match)), books.read(connection, record.club_id)
         return {
             "record": record,
             "view": view,
@@ -106,7 +107,8 @@ def _pad(match_id: str) -> dict[str, Any]:
             "confirmed": confirmations.standing(connection, match_id, match),
             "searching_for": now() - began[0].time if began else 0,
             "offers": offers,
-            "tournament": books.read(connection, record.club_id).tournament_of.get(match_id),
+            "tournament": book.tournament_of.get(match_id),
+            "where": whereabouts(book, match_id),
         }
 
 

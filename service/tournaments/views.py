@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from events.formats.tables import shown, write_edge
 from events.league import finals
+from events.league.book import Book
 from events.league.finals import Qualifier
 from events.match.values import as_number
 from events.store import books, players
@@ -16,7 +17,7 @@ from events.store.leagues import LeagueRecord
 from events.store.stamps import as_datetime, now
 from events.store.tournaments import plans, rounds, sittings
 from events.store.tournaments.sittings import Sitting
-from events.tournament.day import Entry, Round
+from events.tournament.day import Entry, Round, Tournament
 from events.tournament.decisions import Placed, Reopened
 
 Json = dict[str, Any]
@@ -83,6 +84,8 @@ class TournamentView:
             "final": seated.final,
             "begun": bool(begun),
             "out_of_date": not begun and rounds.is_out_of_date(self.tournament, round),
+            "misses_the_cut": not begun
+            and rounds.misses_the_cut(self.tournament, round, self._ranked),
             "seconds_left": round.time_left(now()) // 1000,
             "clock_running": round.running_since is not None,
             "seed": seated.seed,
@@ -101,6 +104,7 @@ class TournamentView:
                 "player_id": self.book.person(line.player.link or ""),
                 "place": line.place if report.match.replay.table.ended else None,
                 "score": None if line.score is None else as_number(line.score),
+                "forfeit": any(remedy.forfeit is line.player for remedy in report.remedies),
             }
             for line in lines
         ]
@@ -164,11 +168,30 @@ class TournamentView:
 
     @property
     def reopenings(self) -> list[Json]:
-        every = (event for event in self.tournament.history if isinstance(event, Reopened))
-        return [{"at": as_datetime(e.time).isoformat(), "reason": str(e.reason)} for e in every]
+        return _reopenings(self.tournament)
 
     def _placed(self, table: Iterable[Placed]) -> list[Json]:
         return [
             self.who(one.entry) | {"rank": one.rank, "points": as_number(one.points)}
             for one in table
         ]
+
+
+def _reopenings(tournament: Tournament) -> list[Json]:
+    every = (event for event in tournament.history if isinstance(event, Reopened))
+    return [{"at": as_datetime(e.time).isoformat(), "reason": str(e.reason)} for e in every]
+
+
+def whereabouts(book: Book, match_id: str) -> Json | None:
+    """The tournament, round and table of a match that has them."""
+    if not (tournament := book.tournament_of.get(match_id)):
+        return None
+    round = next(round for round in tournament.rounds if match_id in round.matches)
+    return {
+        "id": tournament.id,
+        "name": book.leagues[tournament.id].settings.name,
+        "round": round.number,
+        "final": round.seated.final,
+        "table": round.matches.index(match_id) + 1,
+        "reopenings": _reopenings(tournament),
+    }

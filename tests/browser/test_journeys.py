@@ -309,3 +309,15 @@ def test_the_api_reference_is_served_locally(new_page, server):
     page.goto("/reference")
 
     expect(page.locator("#reference")).to_contain_text("Append one event or several")
+
+
+def test_a_refused_entry_can_be_discarded_from_any_page(new_page, server):
+    page = new_page(server, "scorer")
+    page.goto(f"/matches/{server.api('/matches', start(detail='summary'))['id']}/score")
+    press(page, "Undo")
+    expect(page.get_by_text("Later entries wait until you decide.")).to_be_visible()
+    page.goto("/matches")
+
+    press(page, "Discard this entry")
+
+    expect(page.locator("#waiting")).to_be_hidden()

@@ -75,6 +75,13 @@ def enter_result(
                 seats=len(seated),
             )
         )
+    if (given := list(filter(None, places))) and (min(given) > 1 or max(given) > len(seated)):
+        raise Malformed(
+            say(
+                "Places at this table go from 1 to {seats}. If these are scores, say so.",
+                seats=len(seated),
+            )
+        )
     result = Result(
         places={p: place for p, place in zip(seated, places, strict=False) if place},
         scores={p: score for p, score in zip(seated, scores, strict=False) if score is not None},

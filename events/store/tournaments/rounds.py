@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from events.formats.tables import shown
-from events.league.finals import Qualifier
+from events.league.finals import Qualifier, above_the_cut
 from events.match.roster import distinct_labels
 from events.match.values import Score, Text
 from events.messages import say
@@ -103,10 +103,18 @@ def is_out_of_date(tournament: Tournament, round: Round) -> bool:
     )
 
 
+def misses_the_cut(tournament: Tournament, round: Round, ranked: Iterable[Qualifier]) -> bool:
+    """Whether it is a final that others would now be seated in."""
+    return round.seated.final and set(round.entries) != set(above_the_cut(tournament, ranked))
+
+
 def begin(desk: OpenBook, tournament: Tournament) -> None:
     """Starts a match at every table, or at none."""
     if is_out_of_date(tournament, round := _waiting(tournament)):
         raise Conflict(say("Someone has come or gone since this round was seated. Seat it again."))
+    tables = sittings.sittings(desk.connection, tournament) if round.seated.final else []
+    if misses_the_cut(tournament, round, sittings.ranked(desk.book, tournament, tables)):
+        raise Conflict(say("The standings have changed since the cut. Discard it, and cut again."))
     names, new = players.names(desk.connection, desk.club_id), []
     for table in round.tables:
         ids = [tournament.entries[entry].player for entry in table]

@@ -138,6 +138,12 @@ export function sendLeftovers() {
     const page = outboxes.map(({ state }) => state.page).find(Boolean);
     notice.hidden = !page;
     if (page) notice.querySelector("a").href = page;
+    // The page that it was made on may be closed to this phone by now.
+    const refused = outboxes.find(({ state }) => state.entries[0]?.refusal);
+    const discard = notice.querySelector("button");
+    discard.hidden = !refused;
+    discard.lastElementChild.textContent = refused?.state.entries[0].label ?? "";
+    discard.onclick = () => refused.answer("discard");
   };
   for (const outbox of outboxes) {
     outbox.changed = tell;

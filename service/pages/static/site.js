@@ -100,8 +100,14 @@ const zones = document.querySelector("select[data-own-zone]");
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some(({ value }) => value === ownZone)) zones.value = ownZone;
 
-for (const time of document.querySelectorAll("time[datetime]")) {
-  time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+function showLocalTimes() {
+  // Paper is read elsewhere, so it names the time zone.
+  const timeStyle = document.body.classList.contains("print") ? "long" : "short";
+  for (const time of document.querySelectorAll("time[datetime]")) {
+    time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle });
+  }
 }
+document.addEventListener("refreshed", showLocalTimes);
+showLocalTimes();
 
 addEventListener("load", sendLeftovers);

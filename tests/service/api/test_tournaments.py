@@ -390,3 +390,43 @@ def test_a_roster_with_only_its_header_is_refused(club):
     answer = club.organiser.post(f"{Day(club).path}/roster", data=b"Name,Club\n,Seoul\n")
 
     assert "There are no names" in answer.json["detail"]
+
+
+@pytest.mark.parametrize("places", [[12, 30, 7, 18], [1, 2, 3, 5], [2, 2, 3, 4]])
+def test_places_that_a_table_cannot_have_are_refused(club, places):
+    day = Day(club, NAMES[:4])
+    day.begin()
+
+    assert "from 1 to 4" in day.ask("result", table=1, places=places).json["detail"]
+    assert day.tables[0]["state"] == "playing"
+
+
+def test_a_final_does_not_begin_with_one_whom_a_ruling_put_out_of_the_cut(club):
+    day = Day(club)
+    match = match_of(day.play(), "Ana")
+    day.do("cut")
+
+    club.referee.post(f"{match}/events", ruling(remedies=[{"forfeit": "Ana"}]))
+
+    assert "cut again" in day.ask("start").json["detail"]
+    assert "Ana" not in seats(day.begin("cut", override="Ruled")[0])
+
+
+def test_the_report_shows_a_result_that_was_corrected_and_who_won_each_seal(club):
+    day = Day(club, NAMES[:2])
+    [table] = day.begin()
+    first, second = seats(table)
+    day.do("result", table=1, places=[1, 2])
+    day.do("seal")
+    day.do("reopening", reason="Misread")
+    day.do("result", table=1, places=[2, 1], correction=True)
+    day.do("seal")
+
+    def page(path):
+        return club.organiser.http.get(path, headers=club.organiser.headers).text
+
+    report = page(f"{day.path}/report")
+    assert f"Taken back: Result: 1. {first}, 2. {second}" in report
+    assert report.index(f"with {first} first") < report.index(f"with {second} first")
+    for path in (f"{day.path}/projector", f"{day.path}/people", f"/matches/{table['match']}"):
+        assert "Misread" in page(path)
