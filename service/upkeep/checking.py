@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Table, bindparam, func, select
 
 from events.formats.leaf import leaf_hash, text_hash
 from events.league.book import Book
@@ -15,15 +15,22 @@ from events.store.driver import Prepared
 from events.store.keys import Keys
 from events.store.tables import checkpoints, events, tree_nodes
 
-_NODES = select(tree_nodes.c.hashes).filter_by(club_id=events.c.club_id, position=events.c.position)
-_NEXT = Prepared(
-    select(
-        *events.c["position", "stream_id", "number", "leaf", "leaf_hash"], _NODES.scalar_subquery()
+_STRETCH = 5_000
+_FIRST = Prepared(
+    select(func.min(events.c.position)).where(
+        events.c.club_id == bindparam("club"), events.c.position > bindparam("after")
     )
-    .where(events.c.club_id == bindparam("club"), events.c.position > bindparam("after"))
-    .order_by(events.c.position)
-    .limit(5_000)
 )
+
+
+def _stretch_of(table: Table, *columns: str) -> Prepared:
+    position, own = table.c.position, table.c.club_id == bindparam("club")
+    query = select(position, *table.c[columns]).order_by(position)
+    return Prepared(query.where(own, position.between(bindparam("first"), bindparam("last"))))
+
+
+_EVENTS = _stretch_of(events, "stream_id", "number", "leaf", "leaf_hash")
+_NODES = _stretch_of(tree_nodes, "hashes")
 
 
 class _Place(msgspec.Struct, gc=False):
@@ -47,12 +54,12 @@ def check_log(
     head, signed = log.head(connection, club_id), _checkpoints(connection, keys, club_id)
     frontier, agreed = Frontier(), 0
     numbers: dict[str, int] = {}
-    for stretch in _stretches(connection, club_id):
-        for position, stream_id, number, leaf, stored_hash, nodes in stretch:
+    for stretch, nodes in _stretches(connection, club_id):
+        for position, stream_id, number, leaf, stored_hash in stretch:
             if position != frontier.size + 1:
                 raise NotProved(f"The event at position {frontier.size + 1} is missing.")
             completed = b"".join(frontier.add(digest := leaf_hash(leaf)))
-            if digest != stored_hash or (nodes != completed and nodes is not None):
+            if digest != stored_hash or nodes.get(position, completed) != completed:
                 name = _name(club_id, position, stream_id, number)
                 raise NotProved(f"{name} was altered, inserted or moved.")
             numbers[stream_id] = due = numbers.get(stream_id, 0) + 1
@@ -74,11 +81,16 @@ def check_log(
     return head
 
 
-def _stretches(connection: Connection, club_id: str) -> Iterator[list[Any]]:
-    after = -(2**62)
-    while rows := _NEXT.rows(connection, club=club_id, after=after):
-        yield rows
-        after = rows[-1][0]
+def _stretches(
+    connection: Connection, club_id: str
+) -> Iterator[tuple[list[Any], dict[int, bytes]]]:
+    """Every stored event, also one outside the log's positions, with its nodes of the tree."""
+    first = _FIRST.value(connection, club=club_id, after=-(2**63))
+    while first is not None:
+        last = min(first + _STRETCH, 2**63 - 1)
+        bounds = {"club": club_id, "first": first, "last": last}
+        yield _EVENTS.rows(connection, **bounds), dict(_NODES.rows(connection, **bounds))
+        first = _FIRST.value(connection, club=club_id, after=last)
 
 
 def _name(club_id: str, position: int, stream_id: str, number: int) -> str:
