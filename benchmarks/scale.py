@@ -1,4 +1,4 @@
-"""The same requests at 10,000 and at 100,000 stored matches. It needs 10 GB and a long while."""
+"""The same requests at 10,000 and at 100,000 stored matches. It needs 30 GB and an hour."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -32,9 +32,11 @@ def measure(folder: Path) -> Iterator[str]:
                 requests.append(_requests(tablelog, _fill(tablelog, size)))
                 yield f"{kind}, {size:,} matches: {_weight(tablelog)}"
             taken = defaultdict(list)
-            for _ in range(TURNS):
+            for turn in range(TURNS):
+                # Whichever goes second finds the processor's caches warm.
+                order = 1 if turn % 2 else -1
                 for name in requests[0]:
-                    taken[name].append([seconds(at_size[name]) for at_size in requests])
+                    taken[name].append([seconds(one[name]) for one in requests[::order]][::order])
             for name, turns in taken.items():
                 small, large = map(median, zip(*turns, strict=True))
                 both = f"{small * 1e3:.2f} and {large * 1e3:.2f} ms"
