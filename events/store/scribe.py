@@ -75,7 +75,7 @@ class Scribe:
             match, judged = judge_log(recorder.club_id, sent, accept_irregular)
             with self._database.writing(recorder.club_id) as connection:
                 log.lock(connection, recorder.club_id)
-                match_id = _begun_before(connection, recorder, sent)  # It may have been, since.
+                match_id = _begun_before(connection, recorder, sent)  # A retry may have won.
                 book = books.read(connection, recorder.club_id)
                 new = None if match_id else _write_match(connection, book, recorder, sent, judged)
             if new:
