@@ -13,6 +13,7 @@ from events.store.driver import insert_all
 from projections.failures import record_failures, set_aside
 from projections.positions import streams_between
 from projections.projection import Projection, Row
+from projections.running_matches import RunningMatches
 
 Rows = Mapping[Projection, list[Row]]
 
@@ -31,14 +32,21 @@ class MatchRows:
     """Computed outside the write lock, and written inside it."""
 
     def __init__(
-        self, connection: Connection, projections: Sequence[Projection], match_ids: Collection[str]
+        self,
+        connection: Connection,
+        projections: Sequence[Projection],
+        match_ids: Collection[str],
+        running: RunningMatches | None = None,
     ) -> None:
         self._projections = projections
         self._computed: dict[str, Rows] = {}
         self._errors: dict[str, str] = {}
         for match_id, leaves, texts in log.whole_streams(connection, match_ids):
             with set_aside(match_id, self._errors):
-                report = Report(replay(leaves, texts))
+                match = (
+                    running.replay(match_id, leaves, texts) if running else replay(leaves, texts)
+                )
+                report = Report(match)
                 self._computed[match_id] = {one: one.rows(report) for one in projections}
 
     def leave_out(self, match_ids: Collection[str]) -> None:

@@ -19,6 +19,7 @@ from projections.positions import Bookmark, Overtaken
 from projections.projection import Projection
 from projections.rebuilder import Rebuilder
 from projections.rulings import RULINGS
+from projections.running_matches import RunningMatches
 from projections.scoreboards import SCOREBOARDS
 
 PROJECTIONS = (SCOREBOARDS, PLACINGS, BONUSES, RULINGS)
@@ -50,7 +51,8 @@ class Runner:
         self._rebuilder = Rebuilder(
             database, projections, STALE_BOOKMARK, BOOKMARK, LEAGUES_BOOKMARK
         )
-        # Threads that raced would still be right, but all but one would throw their work away.
+        self._running = RunningMatches()
+        # One thread at a time projects a club, as they share its running matches.
         self._turns = Turns()
 
     def sweep(self, retry_failures: bool = False) -> None:
@@ -118,7 +120,7 @@ class Runner:
                 return
             match_ids = matches.among(connection, failed)
         position = BOOKMARK.position(self._database, club_id)
-        with suppress(Overtaken):
+        with self._turns.take(club_id), suppress(Overtaken):
             self._project(club_id, match_ids, position, position)
         with self._database.writing() as connection:
             LEAGUES_BOOKMARK.rewind(connection, club_id)
@@ -126,7 +128,7 @@ class Runner:
 
     def _project(self, club_id: str, match_ids: Collection[str], origin: int, target: int) -> None:
         with self._database.reading() as connection:
-            rows = MatchRows(connection, self._projections, match_ids)
+            rows = MatchRows(connection, self._projections, match_ids, self._running)
         with self._database.writing() as connection:
             BOOKMARK.move(connection, club_id, origin, target)
             rows.write(connection, club_id)

@@ -36,6 +36,10 @@ class Values:
         makers = dict(own)
 
         def hook(kind: type, raw: object) -> Any:
-            return (makers.get(kind) or makers.setdefault(kind, self._shared(kind)))(raw)
+            try:
+                maker = makers[kind]
+            except KeyError:
+                maker = makers[kind] = self._shared(kind)
+            return maker(raw)
 
         return hook

@@ -1,6 +1,7 @@
 """A club's append-only log. It is made of streams, such as the events of one match."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from operator import itemgetter
@@ -41,7 +42,7 @@ _LEAVES_OF_MANY = (
     .where(events.c.stream_id.in_(_MANY))
     .order_by(events.c.stream_id, events.c.number)
 )
-_TEXTS_OF_MANY = select(texts.c.hash, texts.c.text).where(texts.c.stream_id.in_(_MANY))
+_TEXTS_OF_MANY = select(*texts.c["stream_id", "hash", "text"]).where(texts.c.stream_id.in_(_MANY))
 _ADVANCE = Prepared(
     update(clubs)
     .where(clubs.c.id == bindparam("club"))
@@ -179,8 +180,10 @@ def whole_streams(
     else:
         rows = groupby(connection.execute(_LEAVES_OF_MANY, own).all(), itemgetter(0))
         streams = {id: [leaf for _, leaf in stream] for id, stream in rows}
-    concealed = dict(connection.execute(_TEXTS_OF_MANY, own).all())
-    return ((id, stream, concealed) for id, stream in streams.items())
+    concealed: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for id, digest, text in connection.execute(_TEXTS_OF_MANY, own).all():
+        concealed[id][digest] = text
+    return ((id, stream, concealed[id]) for id, stream in streams.items())
 
 
 def texts_of(connection: Connection, stream_id: str) -> dict[str, str]:

@@ -23,7 +23,7 @@ from service.tokens import Holder
 logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 1.0
-_PAUSE_SECONDS = 0.02
+_PAUSE_SECONDS = 0.04
 
 Inbox = SimpleQueue[News | None]
 """None ends the feed. Its reader connects again, and is told why."""

@@ -11,7 +11,8 @@ from projections.positions import Bookmark, Overtaken
 from projections.projection import Projection
 from projections.runner import BOOKMARK, PROJECTIONS, Runner
 from projections.scoreboards import SCOREBOARDS, scoreboards
-from tests.logs import DUEL, as_lines, start
+from service.upkeep.checking_projections import check_projections
+from tests.logs import DUEL, as_lines, event, start
 from tests.servers import eventually
 from tests.worker.test_worker import started
 from worker.running import Worker
@@ -131,3 +132,19 @@ def test_one_match_that_fails_holds_up_no_other(idle, referee, fault):
     assert projected(idle)[poison] == 1
     with idle.database.reading() as connection:
         assert failures_of(connection, referee.club_id) == {}
+
+
+@pytest.mark.parametrize("game", SIMULATORS)
+def test_a_match_projected_move_by_move_equals_a_fresh_replay_throughout(idle, referee, game):
+    first, *moves = simulate(game, 3)[:40]
+    moves[20:20] = [event("undo", event=21), moves[19] | {"note": "Again"}]
+    match_id = idle.scribe.start(referee, as_lines([first])).match_id
+
+    for number, move in enumerate(moves):
+        idle.scribe.append(referee, match_id, as_lines([move]))
+        if number == 30:
+            with idle.database.writing() as connection:
+                connection.exec_driver_sql("DELETE FROM texts")
+        idle.runner.catch_up(referee.club_id)
+        with idle.database.snapshot() as connection:
+            assert not check_projections(connection, referee.club_id)
