@@ -42,7 +42,7 @@ def finished(
         .where(not_withdrawn(book), *conditions)
         .order_by(matches.c.position, placings.c.player_index)
     )
-    return list(_logged(book, connection.execute(query)))
+    return list(_logged(book, connection.execute(query).all()))
 
 
 def if_it_were(connection: Connection, book: Book, match_id: str, report: Report) -> list[Logged]:
