@@ -17,7 +17,7 @@ from typing import Any
 import psycopg
 from flask import Flask, request
 
-from service.server import granian_for, in_one_piece
+from service.http.server import granian_for, in_one_piece
 
 
 class Floor:

@@ -7,19 +7,20 @@ from pathlib import Path
 
 import msgspec
 
-from events.formats.lines import Line
-from events.simulator import SIMULATORS, Event, simulate
+from events.formats.lines import SourceLine
+from events.games.simulation import SIMULATORS, simulate
+from events.messages import Json
 from tests.servers import postgresql
 
 KINDS = ("SQLite", "PostgreSQL")
 
 
-def simulated(matches: int) -> list[list[Event]]:
+def simulated(matches: int) -> list[list[Json]]:
     """Half of each game."""
     return [simulate(game, seed) for seed in range(matches // 2) for game in SIMULATORS]
 
 
-def as_lines(events: Sequence[Event]) -> list[Line]:
+def as_lines(events: Sequence[Json]) -> list[SourceLine]:
     return list(enumerate(map(msgspec.json.encode, events), 1))
 
 

@@ -11,15 +11,15 @@ from statistics import median
 
 from benchmarks.clients import Client
 from benchmarks.ground import KINDS, databases, simulated
-from events.simulator import Event
+from events.messages import Json
 from tests.servers import Process, Server, eventually, free_port
 
 TURNS = 7
 TABLES = 8
 
 
-async def _rate(port: int, token: str, logs: Sequence[Sequence[Event]]) -> float:
-    async def score(share: Sequence[Sequence[Event]]) -> None:
+async def _rate(port: int, token: str, logs: Sequence[Sequence[Json]]) -> float:
+    async def score(share: Sequence[Sequence[Json]]) -> None:
         client = await Client.open(port, token)
         for start, *moves in share:
             match = await client.post("/matches", start)
@@ -32,7 +32,7 @@ async def _rate(port: int, token: str, logs: Sequence[Sequence[Event]]) -> float
     return sum(map(len, logs)) / (time.perf_counter() - began)
 
 
-def _turn(server: Server, port: int, logs: Sequence[Sequence[Event]]) -> tuple[float, float]:
+def _turn(server: Server, port: int, logs: Sequence[Sequence[Json]]) -> tuple[float, float]:
     own = asyncio.run(_rate(server.port, server.token, logs))
     # The rest of the worker's projecting and signing must not slow the minimal route.
     eventually(lambda: not any(json.load(server.open("/readyz"))["lag"].values()))

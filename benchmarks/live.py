@@ -11,7 +11,7 @@ from subprocess import DEVNULL
 
 from benchmarks.clients import Client
 from benchmarks.ground import KINDS, databases, processor_seconds, simulated
-from events.simulator import Event
+from events.messages import Json
 from tests.servers import TABLELOG, Process, Redis, Server, environment
 
 TABLES = 100
@@ -22,7 +22,7 @@ _BEGUN = 50
 _AS_OF = re.compile(rb'data: \{"as_of":(\d+)')
 
 
-async def _table(server: Server, log: Sequence[Event], begins: float) -> list[float]:
+async def _table(server: Server, log: Sequence[Json], begins: float) -> list[float]:
     """Delays count from when an event was due, so a slow answer cannot hide the next one's."""
     scorer = await Client.open(server.port, server.token)
     path = f"/matches/{(await scorer.post('/matches', log[:_BEGUN]))['id']}"
@@ -50,7 +50,7 @@ async def _table(server: Server, log: Sequence[Event], begins: float) -> list[fl
     return [delay for delays in seen for delay in delays]
 
 
-async def _hall(server: Server, logs: Sequence[Sequence[Event]]) -> list[float]:
+async def _hall(server: Server, logs: Sequence[Sequence[Json]]) -> list[float]:
     begins = time.perf_counter() + 5
     tables = (
         _table(server, log, begins + n * SECONDS_APART / TABLES) for n, log in enumerate(logs)

@@ -8,15 +8,15 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 from sqlalchemy import make_url
 
-from events.simulator import Event
+from events.messages import Json
 
 
 class PeerMatch(Aggregate):
-    def __init__(self, start: Event) -> None:
+    def __init__(self, start: Json) -> None:
         self.count = 1
 
     @event("Played")
-    def play(self, move: Event) -> None:
+    def play(self, move: Json) -> None:
         self.count += 1
 
 
@@ -37,7 +37,7 @@ class Peer:
         # A replay from the cache would read no event.
         self._uncached: Application[UUID] = Application(settings)
 
-    def store(self, logs: Sequence[Sequence[Event]]) -> list[UUID]:
+    def store(self, logs: Sequence[Sequence[Json]]) -> list[UUID]:
         ids = []
         for start, *moves in logs:
             match = PeerMatch(start)
@@ -50,7 +50,7 @@ class Peer:
     def replay(self, ids: Sequence[UUID]) -> int:
         return sum(self._uncached.repository.get(id).count for id in ids)
 
-    def append(self, id: UUID, moves: Sequence[Event]) -> None:
+    def append(self, id: UUID, moves: Sequence[Json]) -> None:
         for move in moves:
             match: PeerMatch = self._cached.repository.get(id)
             match.play(move)

@@ -10,11 +10,11 @@ from statistics import median
 
 from benchmarks.commands import run
 from benchmarks.ground import KINDS, as_lines, databases, seconds, simulated
+from events.club.roles import Role
 from events.store import log
-from events.store.roles import Role
-from service import tokens
-from service.app import create_app
+from service.auth import tokens
 from service.cli.installation import at_the_console
+from service.http.app import create_app
 from service.settings import Settings
 from service.wiring import Tablelog, wire
 

@@ -9,9 +9,10 @@ from statistics import median
 from benchmarks.floor import Floor
 from benchmarks.ground import KINDS, as_lines, databases, seconds, simulated
 from benchmarks.peer import Peer
-from events.formats.lines import Line
+from events.commands import matches
+from events.formats.lines import SourceLine
 from events.match.report import Report
-from events.store import log, matches
+from events.store import log
 from service.cli.installation import at_the_console
 from service.settings import Settings
 from service.upkeep.checking import check_log
@@ -27,7 +28,7 @@ class Ours:
     def __init__(self, tablelog: Tablelog) -> None:
         self._tablelog, self._recorder = tablelog, at_the_console(tablelog)
 
-    def store(self, logs: Sequence[Sequence[Line]]) -> list[str]:
+    def store(self, logs: Sequence[Sequence[SourceLine]]) -> list[str]:
         return [self._tablelog.scribe.start(self._recorder, lines).match_id for lines in logs]
 
     def replay(self, ids: Sequence[str]) -> None:
@@ -35,7 +36,7 @@ class Ours:
             with self._tablelog.database.reading() as connection:
                 assert Report(matches.load(connection, id)).scoreboard
 
-    def append(self, id: str, moves: Sequence[Line]) -> None:
+    def append(self, id: str, moves: Sequence[SourceLine]) -> None:
         for line in moves:
             self._tablelog.scribe.append(self._recorder, id, [line])
 

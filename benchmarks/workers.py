@@ -8,10 +8,10 @@ from statistics import median
 from subprocess import PIPE
 
 from benchmarks.ground import as_lines, databases, simulated
-from events.store import clubs
-from events.store.roles import Recorder, Role
-from projections.lag import lag
-from projections.runner import BOOKMARK
+from events.club.roles import Recorder, Role
+from events.commands import clubs
+from projections.engine.lag import lag
+from projections.engine.runner import BOOKMARK
 from service.settings import Settings
 from service.wiring import Tablelog, wire
 from tests.servers import TABLELOG, Process, Redis, environment

@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from events.match import limits
-from events.simulator import Event
+from events.messages import Json
 from tests.servers import Server
 
 
-def worst_log(challenge: str) -> list[Event]:
+def worst_log(challenge: str) -> list[Json]:
     """Every undo, ruling and proposed change costs a replay, so they all come last."""
     players = [f"Player {n}" for n in range(10)]
     foul = {"type": "claim", "player": players[0], "as": "wrong", "irregular": True}
@@ -28,7 +28,7 @@ def worst_log(challenge: str) -> list[Event]:
 def measure(folder: Path) -> Iterator[str]:
     with Server(folder) as server, ThreadPoolExecutor(1) as pool:
 
-        def timed(path: str, body: object = None) -> tuple[Event, float]:
+        def timed(path: str, body: object = None) -> tuple[Json, float]:
             began = time.perf_counter()
             answer = server.api(path, body)
             assert "detail" not in answer, answer

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+Json = dict[str, Any]
+
 
 @dataclass(frozen=True, slots=True)
 class Message:

@@ -1,1 +1,3 @@
-"""The command line and the REST API."""
+"""The use cases, and the API, the pages and the command line that offer them."""
+
+import events.former  # noqa: F401

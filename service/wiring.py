@@ -6,20 +6,21 @@ from dataclasses import dataclass
 
 from celery import Celery
 
-from events.store import clubs, log
-from events.store.books import Clerk
+from events.commands import clubs
+from events.commands.club_writer import ClubWriter
+from events.commands.match_writer import MatchWriter
+from events.store import log
 from events.store.database import Database
-from events.store.keys import Keys
-from events.store.notary import Notary
-from events.store.scribe import Scribe
 from migrations import migrate
-from projections.positions import Bookmark
-from projections.runner import BOOKMARK, Runner
-from service.changes import Changes
-from service.relay import Relay
+from projections.engine.bookmarks import Bookmark
+from projections.engine.runner import BOOKMARK, Runner
 from service.settings import Settings
+from worker.changes import Changes
+from worker.keys import Keys
 from worker.nudger import Nudger
+from worker.relay import Relay
 from worker.running import Worker
+from worker.signing import CheckpointSigner
 from worker.tasks import make_celery
 
 FIRST_CLUB = "My club"
@@ -29,10 +30,10 @@ FIRST_CLUB = "My club"
 class Tablelog:
     settings: Settings
     database: Database
-    scribe: Scribe
-    clerk: Clerk
+    scribe: MatchWriter
+    clerk: ClubWriter
     runner: Runner
-    notary: Notary
+    notary: CheckpointSigner
     celery: Celery
     nudger: Nudger
     changes: Changes
@@ -89,20 +90,20 @@ def wire(settings: Settings) -> Iterator[Tablelog]:
                 relay.send(key)
 
         runner = Runner(database, announce)
-        notary = Notary(database, Keys(settings.keys))
+        notary = CheckpointSigner(database, Keys(settings.keys))
         celery = make_celery(settings.broker_url, runner, notary)
         nudger = Nudger(celery)
 
-        def appended(club_id: str, stream_id: str) -> None:
+        def appended(club_id: str, about: str) -> None:
             nudger.nudge(club_id)
-            announce(stream_id)
+            announce(about)
 
-        scribe, clerk = Scribe(database, appended), Clerk(database, appended)
+        database.listen(appended)
         yield Tablelog(
             settings,
             database,
-            scribe,
-            clerk,
+            MatchWriter(database),
+            ClubWriter(database),
             runner,
             notary,
             celery,

@@ -3,10 +3,10 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
-from events.store import clubs
-from events.store.roles import Recorder, Role
-from service import tokens
-from service.app import create_app
+from events.club.roles import Recorder, Role
+from events.commands import clubs
+from service.auth import tokens
+from service.http.app import create_app
 from service.settings import Settings
 from service.wiring import wire
 from tests import servers

@@ -21,8 +21,8 @@ with atheris.instrument_imports(include=["events", "service.files"]):
     from events.ledger.notes import NotProved, Signer
     from events.ledger.verify import read_bundle, verify
     from events.match.errors import Malformed
-    from service.files.model import BadFile, Options
-    from service.files.reader import read_results
+    from service.importing.files.model import BadFile, Options
+    from service.importing.files.reader import read_results
     from tests.logs import CONFORMANCE, ROOT, audit_file
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -30,8 +30,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from events.formats.leaf import canonical, leaf_hash
 from events.ledger.merkle import Frontier, Tree
 from events.ledger.notes import Checkpoint, encode
-from service.app import create_app
-from service.files.exports import Export
+from service.http.app import create_app
+from service.importing.files.exports import Export
 from service.settings import Settings
 from service.wiring import wire
 from tests.conftest import Club

@@ -2,14 +2,14 @@
 
 from celery import Celery
 
-from worker.courier import Courier
+from worker.sender import BackgroundSender
 from worker.tasks import CATCH_UP
 
 # One task for each append would cost more than the append.
 COALESCE_SECONDS = 0.05
 
 
-class Nudger(Courier[tuple[str, str]]):
+class Nudger(BackgroundSender[tuple[str, str]]):
     def __init__(self, celery: Celery) -> None:
         super().__init__("nudger", self._send_tasks, COALESCE_SECONDS)
         self._celery = celery

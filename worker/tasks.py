@@ -13,8 +13,8 @@ from celery import Celery
 from celery.exceptions import OperationalError as BrokerAway
 
 from events.store.database import OUTAGES
-from events.store.notary import Notary
-from projections.runner import Runner
+from projections.engine.runner import Runner
+from worker.signing import CheckpointSigner
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ _REDIS = {
 }
 
 
-def make_celery(broker_url: str | None, runner: Runner, notary: Notary) -> Celery:
+def make_celery(broker_url: str | None, runner: Runner, notary: CheckpointSigner) -> Celery:
     """Without a broker, the queue is in this process's memory."""
     app = Celery("tablelog", set_as_current=False, fixups=[])
     app.conf.update(

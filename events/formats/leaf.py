@@ -12,9 +12,9 @@ from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 
+from events.club.events import ClubEvent
 from events.formats.types import Values, any_event
 from events.games import game_called
-from events.league.book import ClubEvent
 from events.match.game import Game
 from events.match.match import Match
 from events.match.play import Event
@@ -112,6 +112,17 @@ class Leaf(msgspec.Struct, Generic[E]):
 class _Unstamped(msgspec.Struct, Generic[E], gc=False):
     event: E
     format: Literal[1]
+    number: int
+
+
+class OutOfOrder(ValueError):
+    """A stream's events are not numbered one after another, so no replay of them can be right."""
+
+
+def require_numbered(leaves: Sequence[Leaf[Any] | _Unstamped[Any]], first: int = 1) -> None:
+    if (numbers := [leaf.number for leaf in leaves]) != list(range(first, first + len(leaves))):
+        due, found = next(pair for pair in enumerate(numbers, first) if pair[0] != pair[1])
+        raise OutOfOrder(f"Event {due} was due, and event {found} came. Run `tablelog check`.")
 
 
 @cache
@@ -149,8 +160,12 @@ class LeafReader:
         return self._decode(Leaf, leaves)
 
     def match(self, leaves: Sequence[bytes]) -> Match:
-        events = [leaf.event for leaf in self._decode(_Unstamped, leaves)]
-        return Match(self.game, self.roster, events)
+        return self.replay(self._decode(_Unstamped, leaves))
+
+    def replay(self, decoded: Sequence[Leaf[Event]]) -> Match:
+        """As `match`, for leaves that `read` has given."""
+        require_numbered(decoded)
+        return Match(self.game, self.roster, [leaf.event for leaf in decoded])
 
     def _decode(self, kind: type, leaves: Sequence[bytes]) -> list[Any]:
         decoder = msgspec.json.Decoder(_holding(kind, self.game), dec_hook=self._hook)

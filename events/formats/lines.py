@@ -13,7 +13,7 @@ from events.match import limits
 from events.match.errors import Malformed, PastLimit
 from events.messages import Message, say
 
-Line = tuple[int, bytes]
+SourceLine = tuple[int, bytes]
 
 _VALUE = msgspec.json.Decoder(msgspec.Raw)
 _ARRAY = msgspec.json.Decoder(list[msgspec.Raw])
@@ -54,7 +54,7 @@ class MalformedLog(Exception):
         self.errors: Sequence[BadLine] = errors
 
 
-def split(data: bytes, first: int | None = None) -> list[Line]:
+def split(data: bytes, first: int | None = None) -> list[SourceLine]:
     """Takes JSON Lines, an array, or one event. `first` leaves the later events unread."""
     if len(data) > limits.FILE_BYTES:
         cause = say("This is over the limit of 8 MiB a file. Keep one match in each.")
@@ -75,7 +75,7 @@ def split(data: bytes, first: int | None = None) -> list[Line]:
     return lines
 
 
-def _events_in(data: bytes) -> Iterator[Line]:
+def _events_in(data: bytes) -> Iterator[SourceLine]:
     try:
         if data.lstrip().startswith(b"["):
             return _locate(data, map(bytes, _ARRAY.decode(data)))
@@ -102,7 +102,7 @@ def _is_one_value(data: bytes, error: msgspec.DecodeError) -> bool:
     )
 
 
-def _locate(data: bytes, events: Iterable[bytes]) -> Iterator[Line]:
+def _locate(data: bytes, events: Iterable[bytes]) -> Iterator[SourceLine]:
     line, begin, end = 1, 0, 0
     for event in events:
         found = data.index(event, end)

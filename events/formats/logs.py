@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from events.formats import loose
-from events.formats.lines import BadLine, Line, MalformedLog, split
+from events.formats.lines import BadLine, MalformedLog, SourceLine, split
 from events.formats.wire import Reader
 from events.match.errors import Malformed
 from events.match.game import Game
@@ -37,7 +37,7 @@ def read_log(data: bytes, first: int | None = None) -> Log:
     return read_lines(split(data, first))
 
 
-def read_lines(lines: Sequence[Line]) -> Log:
+def read_lines(lines: Sequence[SourceLine]) -> Log:
     try:
         reader = Reader.for_start(lines[0][1])
     except Malformed as error:
@@ -46,7 +46,7 @@ def read_lines(lines: Sequence[Line]) -> Log:
     return Log(reader.game, reader.roster, events, [number for number, _ in lines])
 
 
-def read_events(reader: Reader, lines: Sequence[Line]) -> list[Event]:
+def read_events(reader: Reader, lines: Sequence[SourceLine]) -> list[Event]:
     """Only the first may be a start."""
     events: list[Event] = []
     errors: list[BadLine] = []
@@ -84,7 +84,7 @@ def _require_new_id(ids: dict[str, int], id: str, line: int) -> None:
     ids[id] = line
 
 
-def _not_json(lines: Iterable[Line]) -> Iterable[BadLine]:
+def _not_json(lines: Iterable[SourceLine]) -> Iterable[BadLine]:
     """Without the start, nothing more can be said of a line."""
     for number, line in lines:
         try:

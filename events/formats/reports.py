@@ -1,7 +1,6 @@
 """A report as JSON."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from events.formats import wire
 from events.formats.lines import MalformedLog
@@ -13,8 +12,7 @@ from events.match.report import Report
 from events.match.review import Decision
 from events.match.rules import RULES_VERSION, Finding
 from events.match.values import as_number
-
-Json = dict[str, Any]
+from events.messages import Json
 
 
 def write_report(report: Report) -> Json:

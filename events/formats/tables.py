@@ -4,18 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
 
 from events.games import game_key
 from events.league.outcomes import Outcome
 from events.league.ratings import Histories, histories
 from events.league.scoring import Scoring
 from events.league.seasons import Adjustment, Earned
-from events.league.standings import Edge, Row, standings
+from events.league.standings import Edge, RankedSeason, standings
 from events.match.values import as_number, fold
-from events.messages import say
-
-Json = dict[str, Any]
+from events.messages import Json, say
 
 
 def write_table(
@@ -53,7 +50,7 @@ def shown(value: Fraction | Decimal | int) -> int | float:
     return cents / 100 if cents % 100 else cents // 100
 
 
-def _row(row: Row) -> Json:
+def _row(row: RankedSeason) -> Json:
     season = row.season
     return {
         "rank": row.rank,

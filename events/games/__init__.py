@@ -1,7 +1,8 @@
 """The games that have rules here. A further game is a package and an entry in GAMES."""
 
 from events.games.jungle_speed import JUNGLE_SPEED
-from events.games.other import OTHER
+from events.games.other import OTHER as OTHER
+from events.games.other import with_the_lowest_winning as with_the_lowest_winning
 from events.games.speedy_pickers import SPEEDY_PICKERS
 from events.match.game import Game
 from events.match.play import GameName

@@ -1,5 +1,7 @@
 """Any game without rules here. Only its result is kept."""
 
+from msgspec.structs import replace
+
 from events.match.errors import Malformed
 from events.match.game import Game, Table, not_at_this_detail
 from events.match.play import Detail, Part, Play, Start
@@ -44,3 +46,7 @@ OTHER = Game(
     moves=(),
     set_up=ResultOnly,
 )
+
+
+def with_the_lowest_winning(start: Start) -> Start:
+    return replace(start, options=Options(lowest_wins=True))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, tzinfo
 from decimal import Decimal
+from enum import StrEnum
 from typing import NamedTuple
 
 UNNAMED_GAME = "Unnamed game"
@@ -45,3 +46,12 @@ def on_the_clock(played: str, zone: tzinfo = UTC) -> datetime:
 
 def ahead_of(one: Finish, other: Finish) -> bool:
     return one.place is not None and (other.place is None or one.place < other.place)
+
+
+class StandingsForm(StrEnum):
+    PROVISIONAL = "provisional"
+    OFFICIAL = "official"
+    """Leaves out matches with an open dispute or an unsettled finding."""
+
+    def of(self, played: Sequence[Outcome]) -> Sequence[Outcome]:
+        return [o for o in played if o.official] if self is StandingsForm.OFFICIAL else played

@@ -20,7 +20,7 @@ class Edge:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class RankedSeason:
     rank: int
     season: Season
     shared: bool
@@ -29,15 +29,15 @@ class Row:
 
 def standings(
     outcomes: Iterable[Outcome], scoring: Scoring, adjustments: Iterable[Adjustment] = ()
-) -> list[Row]:
+) -> list[RankedSeason]:
     everyone = seasons(in_order_played(outcomes), scoring, adjustments)
     ranks: list[tuple[list[Season], Edge | None]] = [(list(everyone.values()), None)]
     for test in (ON_POINTS, *tests(scoring.tiebreak, everyone)):
         ranks = [part for level, edge in ranks for part in _split(level, edge, test)]
-    rows: list[Row] = []
+    rows: list[RankedSeason] = []
     for level, edge in ranks:
         rank = len(rows) + 1
-        rows += (Row(rank, season, len(level) > 1, edge) for season in level)
+        rows += (RankedSeason(rank, season, len(level) > 1, edge) for season in level)
     return rows
 
 

@@ -8,22 +8,21 @@ from typing import Any, Literal
 import msgspec
 import rfc8785
 
+from events.club import finals
+from events.club.membership import Membership
+from events.club.reports import outcome_of
+from events.club.state import ClubState
 from events.formats import wire
 from events.formats.leaf import canonical, club_leaf_reader, replay
 from events.formats.reports import write_report
 from events.formats.tables import shown
-from events.league import finals
-from events.league.book import Book
-from events.league.membership import Membership
 from events.league.outcomes import Outcome
-from events.league.reports import outcome_of
 from events.league.standings import standings
 from events.ledger.notes import Signer, encode
 from events.match.report import Report
+from events.messages import Json
 
 FORMAT = "tablelog-bundle/1"
-
-Json = dict[str, Any]
 
 
 class Proved(msgspec.Struct, forbid_unknown_fields=True):
@@ -110,8 +109,8 @@ class Replayed:
         }
 
     @cached_property
-    def book(self) -> Book:
-        return Book(self.club_events)
+    def book(self) -> ClubState:
+        return ClubState(self.club_events)
 
     @property
     def events(self) -> dict[str, list[Json]]:

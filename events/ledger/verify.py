@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import msgspec
 
+from events.club.events import Epoch
 from events.formats import text
 from events.formats.leaf import canonical, leaf_hash, text_hash
 from events.formats.loose import require_no_repeated_key
-from events.league.book import Epoch
 from events.ledger import merkle
 from events.ledger.bundles import Bundle, Earlier, Replayed, statement
 from events.ledger.notes import Checkpoint, Mark, NotProved, Verifier, decode, encode

@@ -1,7 +1,7 @@
-"""What a game must provide to be replayed."""
+"""What a game must provide: its rules, and all else that is known without a page."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from events.match.play import Play, Start
 from events.match.roster import Player, Roster
 from events.match.rules import DETAIL, Impossible, Notes, Rule
-from events.messages import Message
+from events.messages import Json, Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +75,18 @@ def not_at_this_detail(event: Play, detail: str) -> Impossible:
     )
 
 
+@dataclass(frozen=True, slots=True)
+class Catalogue:
+    """What a club types once for a game, so that a scorer can pick it from a list."""
+
+    kind: str
+    """It is stored with each item, so it is the game's alone and never changes."""
+    plural: str
+    """Its field in the API."""
+    face: Any = None
+    """The type of an item, which has an `id`. None where an item is only a name."""
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
     name: str
@@ -91,3 +103,15 @@ class Game:
     """What its score is called."""
     hands: Callable[[Mapping[str, object]], tuple[str, ...]] = field(default=lambda options: ())
     """Each player's seats, from the options as written: seats are needed to read the rest."""
+    words: Mapping[str, Message] = field(default_factory=dict)
+    """What a page calls its name, its events, its options and its scoreboard's columns."""
+    word_parameters: Collection[str] = ()
+    """The parameters of its rules' messages that hold one of those words."""
+    catalogue: Catalogue | None = None
+    simulator: Callable[[Any, Sequence[str]], Iterator[Json]] | None = None
+    """Takes a seeded Random and the players. It yields the start's own fields, then each move."""
+    seating_options: Collection[str] = ()
+    """Options that name a seat. In a tournament, the seating decides those."""
+    full_table_options: Collection[str] = ()
+    """Options for a table of one size. A tournament's smaller tables play without them."""
+    boardgamegeek_id: str | None = None

@@ -1,1 +1,1 @@
-"""The append-only log, and the clubs and players that it belongs to."""
+"""The append-only log, its transactions, and reading it by stream or position."""

@@ -7,18 +7,18 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
+from events.club.roles import Recorder
 from events.store import log
 from events.store.connections import BUSY_SECONDS
 from events.store.database import OUTAGES, Database
-from events.store.log import Entries
-from events.store.roles import Recorder
-from events.store.turns import Busy
+from events.store.locks import Busy
+from events.store.log import PendingEvents
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class _Append:
     recorder: Recorder
-    entries: Entries
+    entries: PendingEvents
     check: Callable[[Connection], None]
     outcome: Future[None] = field(default_factory=Future)
 
@@ -38,7 +38,7 @@ class Commits:
     def append(
         self,
         recorder: Recorder,
-        entries: Entries,
+        entries: PendingEvents,
         check: Callable[[Connection], None],
         patience: float = BUSY_SECONDS,
     ) -> None:

@@ -1,18 +1,22 @@
-"""SQLite or PostgreSQL: reading, and writing in turns."""
+"""SQLite or PostgreSQL: its transactions, and word of each append once it is committed."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from sqlalchemy import URL, Connection, exc, make_url
 
 from events.store.connections import BUSY_SECONDS, engine_for
 from events.store.driver import execute
-from events.store.turns import Busy, Turns
+from events.store.locks import Busy, KeyedLock
 
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 """The database is away, full or busy, which is no fault of the work at hand."""
 
+Listener = Callable[[str, str], None]
+"""Takes the id of a club, and that of the match or the club that an append was about."""
+
+_APPENDED = "appended"
 _A_MOMENT = 0.5
 _LOCK_NOT_AVAILABLE, _READ_ONLY = "55P03", "25006"
 
@@ -23,7 +27,12 @@ class Database:
     def __init__(self, url: str | URL) -> None:
         self.engine = engine_for(make_url(url))
         self.sqlite = self.engine.name == "sqlite"
-        self._turns = Turns()
+        self._locks = KeyedLock()
+        self._listeners: set[Listener] = set()
+
+    def listen(self, listener: Listener) -> None:
+        """It hears of every append once that is durable, so it must neither fail nor block."""
+        self._listeners = self._listeners | {listener}
 
     def reading(self) -> Connection:
         """Each statement sees what was committed when it began."""
@@ -31,14 +40,18 @@ class Database:
 
     @contextmanager
     def writing(self, club_id: str | None = None, patient: bool = True) -> Iterator[Connection]:
-        """Name the club if the transaction will lock it.
+        """One transaction. Name the club if it will lock that club.
 
         Work that can be done later is not `patient`: it soon raises Busy, and goes on to other
         clubs. On SQLite there are none to go on to, as all share one lock.
         """
         seconds = BUSY_SECONDS if patient or self.sqlite else _A_MOMENT
         try:
-            with self._turn(club_id, seconds), self.engine.begin() as connection:
+            with (
+                self._turn(club_id, seconds),
+                self.engine.begin() as connection,
+                _noting_appends(connection) as appended,
+            ):
                 # On SQLite, a plain BEGIN that reads and then writes fails at once on a held lock.
                 execute(connection, "BEGIN IMMEDIATE" if self.sqlite else "BEGIN")
                 if seconds != BUSY_SECONDS:
@@ -53,6 +66,9 @@ class Database:
                 raise
             self.engine.dispose()  # After a failover, new connections may reach the new primary.
             raise exc.OperationalError(None, None, error) from error
+        for listener in self._listeners:
+            for about in appended:
+                listener(*about)
 
     def _turn(
         self, club_id: str | None, seconds: float = BUSY_SECONDS
@@ -63,7 +79,7 @@ class Database:
         use up the pool, and so hold up every other club.
         """
         key = "" if self.sqlite else club_id
-        return nullcontext() if key is None else self._turns.take(key, seconds)
+        return nullcontext() if key is None else self._locks.take(key, seconds)
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
@@ -84,6 +100,21 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+@contextmanager
+def _noting_appends(connection: Connection) -> Iterator[set[tuple[str, str]]]:
+    notes = connection.info
+    try:
+        yield notes.setdefault(_APPENDED, set())
+    finally:
+        notes.pop(_APPENDED, None)  # The pool keeps these notes for the connection's next user.
+
+
+def appended_by(connection: Connection) -> set[tuple[str, str]]:
+    """What this transaction has appended so far. The listeners hear of it after the commit."""
+    appended: set[tuple[str, str]] = connection.info.get(_APPENDED, set())
+    return appended
 
 
 @contextmanager

@@ -1,20 +1,23 @@
 """A club's append-only log. It is made of streams, such as the events of one match."""
 
+import re
 import secrets
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Connection, LargeBinary, String, bindparam, cast, func, select, update
 
+from events.club.roles import Recorder
 from events.formats.leaf import FORMAT, LeafWriter, leaf_form, leaf_hash, text_hash
 from events.ledger.notes import Mark
 from events.match.play import Part
+from events.stamps import now
+from events.store.database import appended_by
 from events.store.driver import Prepared, insert_all, insert_tuples
-from events.store.roles import Recorder
-from events.store.stamps import now
 from events.store.tables import clubs, events, texts
 
 _STREAM = events.c.stream_id == bindparam("stream")
@@ -24,15 +27,16 @@ _last_own = _last_own.order_by(events.c.number.desc()).limit(1)
 _LENGTH, _LAST_OWN = Prepared(_length), Prepared(_last_own)
 _STATE = Prepared(select(_length.scalar_subquery(), _last_own.scalar_subquery()))
 _HEAD = Prepared(select(clubs.c.head).where(clubs.c.id == bindparam("club")))
-_leaves = (
-    select(events.c.leaf)
-    .where(_STREAM, events.c.number.between(bindparam("first"), bindparam("last")))
-    .order_by(events.c.number)
-)
-_LEAVES = Prepared(_leaves)
+_WANTED = _STREAM & events.c.number.between(bindparam("first"), bindparam("last"))
+_LEAVES = Prepared(select(events.c.leaf).where(_WANTED).order_by(events.c.number))
 # Python's SQLite driver gives other threads a turn at each row, so a busy server reads one row.
-# SQLite keeps a subquery's order for group_concat, and a leaf holds no line break.
-_JOINED = Prepared(select(cast(func.group_concat(_leaves.subquery().c.leaf, "\n"), LargeBinary)))
+# A leaf holds no line break. The numbers come too, because group_concat promises no order.
+_JOINED = Prepared(
+    select(
+        cast(func.group_concat(events.c.leaf, "\n"), LargeBinary),
+        func.group_concat(events.c.number),
+    ).where(_WANTED)
+)
 _TEXTS = Prepared(
     select(texts.c.hash, texts.c.text).where(texts.c.stream_id == bindparam("stream"))
 )
@@ -50,15 +54,29 @@ _ADVANCE = Prepared(
     .returning(clubs.c.head)
 )
 _LAST_NUMBER = 2**31 - 1
+_TEXT_HASH = re.compile(rb'"([0-9a-f]{64})"')
+_MOST_LOOKED_UP = 500
 
 
-class Entries:
+class PendingEvents:
     """Events on their way into one stream, with the personal texts that stay outside the log."""
 
-    __slots__ = ("after", "events", "kind", "opening", "position", "receipt", "stream_id", "texts")
+    __slots__ = (
+        "about",
+        "after",
+        "events",
+        "kind",
+        "opening",
+        "position",
+        "receipt",
+        "stream_id",
+        "texts",
+    )
 
     def __init__(self, stream_id: str, after: int, kind: str = "match") -> None:
         self.stream_id = stream_id
+        self.about = stream_id
+        """The match or the club whose followers are told of them."""
         self.after = after
         self.kind = kind
         self.events: list[bytes] = []
@@ -86,25 +104,33 @@ class Entries:
         return digest
 
 
-def append(connection: Connection, recorder: Recorder, *streams: Entries) -> int:
+def append(connection: Connection, recorder: Recorder, *streams: PendingEvents) -> int:
     """Returns the time with which they were stamped. Lock the club before reading the streams."""
     count = sum(len(entries.events) for entries in streams)
     first = reserve(connection, recorder.club_id, count)
     return fill(connection, first, [(recorder, entries) for entries in streams])
 
 
-def fill(connection: Connection, position: int, streams: Sequence[tuple[Recorder, Entries]]) -> int:
-    """As `append`, into positions that this transaction has reserved."""
-    time = now()
-    for _, entries in streams:
+def fill(
+    connection: Connection, position: int, streams: Sequence[tuple[Recorder, PendingEvents]]
+) -> int:
+    """As `append`, into positions that this transaction has reserved.
+
+    Every event is written here, so every event is announced.
+    """
+    time, appended = now(), appended_by(connection)
+    for recorder, entries in streams:
         entries.position = position
         position += len(entries.events)
+        # Nobody can follow a match that is only now begun, so one stands for a whole import.
+        if not entries.opening or entries is streams[-1][1]:
+            appended.add((recorder.club_id, entries.about))
     insert_tuples(connection, events, chain.from_iterable(_rows(*one, time) for one in streams))
     insert_all(connection, texts, (row for _, entries in streams for row in entries.texts))
     return time
 
 
-def _rows(recorder: Recorder, entries: Entries, time: int) -> Iterator[tuple[Any, ...]]:
+def _rows(recorder: Recorder, entries: PendingEvents, time: int) -> Iterator[tuple[Any, ...]]:
     club_id, stream_id = recorder.club_id, entries.stream_id
     before = entries.position - 1 - entries.after
     stamp = {"format": FORMAT, "club": club_id, entries.kind: stream_id, "time": time}
@@ -165,9 +191,29 @@ def leaves(
     if first > last:
         return []
     if connection.dialect.name == "sqlite":
-        joined: bytes | None = _JOINED.value(connection, stream=stream_id, first=first, last=last)
-        return joined.split(b"\n") if joined else []
+        [(joined, numbers)] = _JOINED.rows(connection, stream=stream_id, first=first, last=last)
+        return _in_order(joined.split(b"\n"), numbers, first) if joined else []
     return _LEAVES.column(connection, stream=stream_id, first=first, last=last)
+
+
+def _in_order(found: list[bytes], numbers: str, first: int) -> list[bytes]:
+    if numbers == _counting(first, len(found)):
+        return found
+    return [leaf for _, leaf in sorted(zip(map(int, numbers.split(",")), found, strict=True))]
+
+
+@lru_cache(maxsize=1024)
+def _counting(first: int, count: int) -> str:
+    return ",".join(map(str, range(first, first + count)))
+
+
+def leaves_between(
+    connection: Connection, club_id: str, stream_id: str, origin: int, target: int
+) -> Sequence[bytes]:
+    """Those of one stream that are after the position `origin`, and not after `target`."""
+    stretch = (events.c.club_id == club_id, events.c.position.between(origin + 1, target))
+    query = select(events.c.leaf).where(*stretch, events.c.stream_id == stream_id)
+    return connection.scalars(query.order_by(events.c.position)).all()
 
 
 def whole_streams(
@@ -189,3 +235,12 @@ def whole_streams(
 def texts_of(connection: Connection, stream_id: str) -> dict[str, str]:
     """Read these after the leaves, so that every text that a leaf names is committed."""
     return dict(_TEXTS.rows(connection, stream=stream_id))
+
+
+def texts_in(connection: Connection, stream_id: str, some: Iterable[bytes]) -> dict[str, str]:
+    """The texts that some of a stream's leaves name, without reading those of all the others."""
+    hashes = {digest.decode() for leaf in some for digest in _TEXT_HASH.findall(leaf)}
+    if len(hashes) > _MOST_LOOKED_UP:
+        return texts_of(connection, stream_id)
+    query = select(texts.c.hash, texts.c.text).filter_by(stream_id=stream_id)
+    return dict(connection.execute(query.where(texts.c.hash.in_(hashes))).all()) if hashes else {}

@@ -1,8 +1,8 @@
 """What a tournament's decisions add up to."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
-from itertools import count
 
 from events.tournament.decisions import (
     Begun,
@@ -89,7 +89,18 @@ class Tournament:
         self.seal: Sealed | None = None
         self.history: list[Decision] = []
         self._have_played: set[str] = set()
-        self._numbers = count(1)
+        self._entered = 0
+
+    def __copy__(self) -> "Tournament":
+        """The copy can take decisions without changing this one."""
+        own = Tournament(self.plan)
+        vars(own).update({name: copy(value) for name, value in vars(self).items()})
+        own.rounds = list(map(copy, self.rounds))
+        own.entries = {
+            id: Entry(id, entry.number, list(entry.changes), entry.has_sat)
+            for id, entry in self.entries.items()
+        }
+        return own
 
     @property
     def id(self) -> str:
@@ -117,7 +128,8 @@ class Tournament:
                 self.plan = event
             case Changed():
                 if event.entry not in self.entries:
-                    self.entries[event.entry] = Entry(event.entry, next(self._numbers))
+                    self._entered += 1
+                    self.entries[event.entry] = Entry(event.entry, self._entered)
                 self.entries[event.entry].changes.append(event)
                 self.entry_of[event.substitute or event.entry] = event.entry
             case Reversed():

@@ -1,4 +1,4 @@
-"""Every decision of a tournament day, as an event in the club's book.
+"""Every decision of a tournament day, as one of the club's own events.
 
 An *entry* is a place in the tournament. It goes by the id of the player who first had it, also
 after a substitute has taken it over.

@@ -18,12 +18,12 @@ from service.api import (
     match_reports,
     matches,
     players,
-    problems,
     standings,
     tokens,
     tournaments,
 )
 from service.api.blueprint import PREFIX
+from service.http import problems
 
 _RESOURCES = (
     matches,

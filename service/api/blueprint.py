@@ -10,11 +10,12 @@ from flask import Request, request
 from marshmallow import RAISE
 from webargs.flaskparser import FlaskParser
 
+from events.club.roles import Role
 from events.formats import text
 from events.formats.lines import bad_json
-from events.store.roles import Role
-from service import access
-from service.access import View
+from service.application.use_case import UseCase
+from service.auth import visitors
+from service.auth.visitors import View
 
 PREFIX = "/api/v1"
 
@@ -51,13 +52,26 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         # Given a class, webargs would build the schema again for every request.
         return self.arguments(schema(), location="query", as_kwargs=True)
 
+    def offers(self, use_case: UseCase[..., Any]) -> Callable[[View], View]:
+        """Asks whether the caller may, and then reads the body as the use case takes it.
+
+        Put it straight after `route`, so that a stranger learns nothing from a 422.
+        """
+        guard = (
+            self.needs(use_case.who)
+            if isinstance(use_case.who, Role)
+            else self.open_if_published(lambda **ids: use_case.admit(visitors.caller(), **ids))
+        )
+        if use_case.takes is None:
+            return guard
+        return lambda view: guard(self.arguments(use_case.takes, as_kwargs=True)(view))
+
     def needs(self, role: Role) -> Callable[[View], View]:
-        """Put it straight after `route`, so that a stranger learns nothing from a 422."""
-        return lambda view: self.doc(**{"x-role": str(role)})(access.needs(role)(view))
+        return lambda view: self.doc(**{"x-role": str(role)})(visitors.needs(role)(view))
 
     def open_if_published(self, check: Callable[..., object]) -> Callable[[View], View]:
         """`check` takes the route's variables, and raises unless the visitor may read."""
-        return lambda view: self.doc(security=[{"token": []}, {}])(access.after(check)(view))
+        return lambda view: self.doc(security=[{"token": []}, {}])(visitors.after(check)(view))
 
 
 def next_page(**changed: object) -> str:

@@ -7,46 +7,21 @@ from typing import Any
 import msgspec
 from flask import Response, current_app, request, stream_with_context
 from marshmallow import Schema, fields
-from msgspec.structs import asdict
 
 from events.match.errors import Malformed
 from events.messages import say
-from events.store import books, imports, leagues
-from events.store.roles import Role
-from service import access
 from service.api.blueprint import Blueprint
-from service.api.schemas import NameField, ReadBy, list_of, one_of
-from service.context import tablelog
-from service.files import dates, headers, limits, placing
-from service.files.model import Options
-from service.files.reader import read_despite_problems
+from service.api.schemas import list_of
+from service.application import imports
+from service.application.imports import ImportQuery
+from service.auth.visitors import caller
 from service.importing.account import account
-from service.importing.importer import Progress, options_for, plan_import, run_import
-from service.importing.plan import Request, read_meant
+from service.importing.files import limits
+from service.importing.files.reader import read_despite_problems
+from service.importing.importer import Progress
+from service.importing.plan import ImportRequest
 
 routes = Blueprint("imports", "Importing results files")
-
-_COLUMNS = Schema.from_dict({f"{role}_column": NameField() for role in headers.ROLES})
-
-
-class ImportQuery(_COLUMNS):  # type: ignore[misc, valid-type]
-    """Each is the flag of that name in `tablelog import`."""
-
-    name = NameField(load_default="An upload", metadata={"description": "For the list of imports"})
-    league = NameField(metadata={"description": "The id or name of the league that it is for"})
-    dry_run = fields.Boolean(load_default=False)
-    progress = fields.Boolean(
-        load_default=False,
-        metadata={"description": "Answer in JSON Lines: counts as it goes, then the outcome"},
-    )
-    player = fields.List(ReadBy(read_meant, {"type": "string", "description": "NAME=ID"}))
-    game = NameField()
-    lowest_wins = fields.Boolean()
-    order_by = one_of(placing.ORDERS)
-    date_order = one_of(dates.ORDERS)
-    decimal = one_of(".,")
-    sheet = fields.List(NameField())
-    player_columns = fields.String()
 
 
 class AccountSchema(Schema):
@@ -77,7 +52,7 @@ class ImportsSchema(Schema):
 
 
 @routes.route("/imports", methods=["POST"])
-@routes.needs(Role.ORGANISER)
+@routes.offers(imports.store)
 @routes.query(ImportQuery)
 @routes.response(201, AccountSchema)
 @routes.alt_response(
@@ -88,20 +63,16 @@ def import_file(
     name: str, dry_run: bool, progress: bool, league: str | None = None, **flags: Any
 ) -> tuple[dict[str, Any], int] | Response:
     """Import a results file: all of it, or none. The body is the file"""
-    wired, recorder = tablelog(), access.holder().recorder
     request.max_content_length = limits.FILE_BYTES + 1
-    data = _upload()
-    with wired.database.reading() as connection:
-        if league and not leagues.called(books.read(connection, recorder.club_id), league):
-            raise leagues.no_such_league()
-    options = options_for(wired, recorder.club_id, league, Options.from_flags(flags))
+    data, who = _upload(), caller()
+    options = imports.options(who, league, flags)
 
     def work(report: Progress) -> dict[str, Any]:
         reading = read_despite_problems(data, options)
-        wanted = Request(name, [reading], league, dict(flags.get("player", ())))
+        wanted = ImportRequest(name, [reading], league, dict(flags.get("player", ())))
         if dry_run:
-            return account(plan_import(wired, recorder.club_id, wanted))
-        return account(*run_import(wired, recorder, wanted, report))
+            return account(imports.dry_run(who, wanted))
+        return account(*imports.store(who, wanted, report))
 
     if progress:
         return Response(stream_with_context(_with_progress(work)), mimetype="application/jsonl")
@@ -138,20 +109,16 @@ def _with_progress(work: Callable[[Progress], dict[str, Any]]) -> Iterator[bytes
 
 
 @routes.route("/imports")
-@routes.needs(Role.VIEWER)
+@routes.offers(imports.listing)
 @routes.response(200, ImportsSchema)
 def list_imports() -> dict[str, Any]:
     """List imports"""
-    with tablelog().database.reading() as connection:
-        book = books.read(connection, access.holder().club_id)
-    listed = [asdict(one) | {"withdrawn": id in book.withdrawn} for id, one in book.imports.items()]
-    return {"imports": listed}
+    return {"imports": imports.listing(caller())}
 
 
 @routes.route("/imports/<import_id>", methods=["DELETE"])
-@routes.needs(Role.ORGANISER)
+@routes.offers(imports.withdraw)
 @routes.response(204)
 def withdraw_import(import_id: str) -> None:
     """Withdraw an import. Its matches stay in the log, and count nowhere"""
-    with tablelog().clerk.open(access.holder().recorder) as desk:
-        imports.withdraw(desk, import_id)
+    imports.withdraw(caller(), import_id)

@@ -1,21 +1,15 @@
 """A club's key, checkpoints and proofs, and the bundles of its matches and leagues."""
 
-from collections.abc import Callable
 from typing import Any
 
 from flask import Response
 from marshmallow import Schema, fields
 
 from events.ledger.bundles import Bundle
-from events.ledger.merkle import Tree
-from events.ledger.notes import encode
-from events.match.errors import Malformed
-from events.messages import say
-from events.store import trees
-from service import access, seals
 from service.api.blueprint import Blueprint
-from service.api.schemas import whole
-from service.context import tablelog
+from service.application import ledger
+from service.application.fields import whole
+from service.auth.visitors import caller
 
 routes = Blueprint("ledger", "Checkpoints, proofs and audit bundles")
 
@@ -48,23 +42,21 @@ class ProofSchema(Schema):
 
 
 @routes.route("/matches/<match_id>/bundle")
-@routes.open_if_published(access.readable_match)
+@routes.offers(ledger.match_bundle)
 @routes.query(BundleQuery)
 @routes.response(200, {"type": "object"})
 def match_bundle(match_id: str, since: int | None = None) -> Response:
     """Download a match's audit bundle, for `tablelog verify`"""
-    club_id = access.readable_match(match_id).club_id
-    return _download(seals.bundle(tablelog(), club_id, "match", match_id, since))
+    return _download(ledger.match_bundle(caller(), match_id, since))
 
 
 @routes.route("/leagues/<league_id>/bundle")
-@routes.open_if_published(access.readable_league)
+@routes.offers(ledger.league_bundle)
 @routes.query(BundleQuery)
 @routes.response(200, {"type": "object"})
 def league_bundle(league_id: str, since: int | None = None) -> Response:
     """Download a league's audit bundle, from which `tablelog verify` recomputes the standings"""
-    club_id = access.readable_league(league_id).club_id
-    return _download(seals.bundle(tablelog(), club_id, "league", league_id, since))
+    return _download(ledger.league_bundle(caller(), league_id, since))
 
 
 def _download(bundle: Bundle) -> Response:
@@ -75,50 +67,35 @@ def _download(bundle: Bundle) -> Response:
 
 
 @routes.route("/clubs/<club_id>/key")
-@routes.open_if_published(access.readable_club)
+@routes.offers(ledger.checkpoint)
 @routes.response(200, KeySchema)
 def get_key(club_id: str) -> dict[str, str]:
     """Read the club's public key"""
-    verifier = seals.covering(tablelog(), club_id).verifier
+    verifier = ledger.checkpoint(caller(), club_id).verifier
     return {"key": str(verifier), "fingerprint": verifier.fingerprint}
 
 
 @routes.route("/clubs/<club_id>/checkpoint")
-@routes.open_if_published(access.readable_club)
+@routes.offers(ledger.checkpoint)
 @routes.response(200, {"type": "string"}, content_type="text/plain")
 def get_checkpoint(club_id: str) -> Response:
     """Read the latest checkpoint, as a C2SP signed note"""
-    return Response(seals.covering(tablelog(), club_id).note, mimetype="text/plain")
+    return Response(ledger.checkpoint(caller(), club_id).note, mimetype="text/plain")
 
 
 @routes.route("/clubs/<club_id>/inclusion")
-@routes.open_if_published(access.readable_club)
+@routes.offers(ledger.inclusion)
 @routes.query(InclusionQuery)
 @routes.response(200, ProofSchema)
 def prove_inclusion(club_id: str, position: int, size: int | None = None) -> dict[str, Any]:
     """Prove that an event is in the log"""
-    return _proof(club_id, position, size, Tree.prove_inclusion)
+    return ledger.inclusion(caller(), club_id, position, size)
 
 
 @routes.route("/clubs/<club_id>/consistency")
-@routes.open_if_published(access.readable_club)
+@routes.offers(ledger.consistency)
 @routes.query(ConsistencyQuery)
 @routes.response(200, ProofSchema)
 def prove_consistency(club_id: str, since: int, size: int | None = None) -> dict[str, Any]:
     """Prove that the log only grew"""
-    return _proof(club_id, since, size, Tree.prove_consistency)
-
-
-def _proof(
-    club_id: str, first: int, size: int | None, prove: Callable[[Tree, int, int], list[bytes]]
-) -> dict[str, Any]:
-    signed = seals.covering(tablelog(), club_id).checkpoint.size
-    if not first <= (size := size or signed) <= signed:
-        raise Malformed(say("This must be at most {most}.", most=min(size, signed)))
-    with tablelog().database.reading() as connection:
-        tree = trees.tree(connection, club_id)
-        return {
-            "size": size,
-            "root": encode(tree.root(size)),
-            "proof": list(map(encode, prove(tree, first, size))),
-        }
+    return ledger.consistency(caller(), club_id, since, size)

@@ -1,22 +1,12 @@
 """What a match comes to: replayed on request, or as the workers projected it."""
 
-from typing import Any
-
 from flask import request
 from marshmallow import Schema
 
 from events.formats.lines import split
 from events.formats.reports import write_report
 from events.match.report import Report
-from events.store import matches
-from events.store.roles import Role
-from projections import previews
-from projections.bonuses import BONUSES
-from projections.failures import has_failed
-from projections.projection import Projection, Row
-from projections.rulings import RULINGS
-from projections.scoreboards import SCOREBOARDS
-from service import access
+from events.messages import Json
 from service.api.blueprint import Blueprint
 from service.api.report_schemas import (
     BonusesSchema,
@@ -25,8 +15,10 @@ from service.api.report_schemas import (
     RulingsSchema,
     ScoreboardSchema,
 )
-from service.api.schemas import events_body, whole
-from service.context import tablelog
+from service.api.schemas import events_body
+from service.application import match_queries
+from service.application.fields import whole
+from service.auth.visitors import caller
 
 routes = Blueprint("reports", "Replays, scoreboards, bonuses and rulings")
 
@@ -40,59 +32,45 @@ class WaitQuery(Schema):
 
 
 @routes.route("/matches/<match_id>/replay")
-@routes.open_if_published(access.readable_match)
+@routes.offers(match_queries.replay)
 @routes.query(ReplayQuery)
 @routes.response(200, ReportSchema)
-def replay(match_id: str, at: int | None = None) -> dict[str, Any]:
+def replay(match_id: str, at: int | None = None) -> Json:
     """Replay the match, as `tablelog audit --json` does"""
-    with tablelog().database.reading() as connection:
-        match = matches.load(connection, match_id, at)
-    return write_report(Report(match))
+    return write_report(Report(match_queries.replay(caller(), match_id, at)))
 
 
 @routes.route("/matches/<match_id>/scoreboard")
-@routes.open_if_published(access.readable_match)
+@routes.offers(match_queries.scoreboard)
 @routes.query(WaitQuery)
 @routes.response(200, ScoreboardSchema)
-def get_scoreboard(match_id: str, wait_for: int) -> Row:
+def get_scoreboard(match_id: str, wait_for: int) -> Json:
     """Read the scoreboard"""
-    return _projected(SCOREBOARDS, match_id, wait_for)
+    return match_queries.scoreboard(caller(), match_id, wait_for)
 
 
 @routes.route("/matches/<match_id>/bonuses")
-@routes.open_if_published(access.readable_match)
+@routes.offers(match_queries.bonuses)
 @routes.query(WaitQuery)
 @routes.response(200, BonusesSchema)
-def get_bonuses(match_id: str, wait_for: int) -> Row:
+def get_bonuses(match_id: str, wait_for: int) -> Json:
     """Read each auction bonus, with the tiles and cards that earned it"""
-    return _projected(BONUSES, match_id, wait_for)
+    return match_queries.bonuses(caller(), match_id, wait_for)
 
 
 @routes.route("/matches/<match_id>/rulings")
-@routes.open_if_published(access.readable_match)
+@routes.offers(match_queries.rulings)
 @routes.query(WaitQuery)
 @routes.response(200, RulingsSchema)
-def get_rulings(match_id: str, wait_for: int) -> Row:
+def get_rulings(match_id: str, wait_for: int) -> Json:
     """Read the findings and disputes, with each draft and ruling"""
-    return _projected(RULINGS, match_id, wait_for)
+    return match_queries.rulings(caller(), match_id, wait_for)
 
 
 @routes.route("/matches/<match_id>/preview", methods=["POST"])
-@routes.needs(Role.REFEREE)
+@routes.offers(match_queries.preview)
 @routes.response(200, PreviewSchema)
 @routes.doc(requestBody=events_body("Event"))
-def preview(match_id: str) -> Row:
+def preview(match_id: str) -> Json:
     """See what a ruling would change, in the match and in its leagues. Nothing is stored"""
-    record, lines = access.own_match(match_id), split(request.get_data())
-    tablelog().caught_up(record.club_id)
-    with tablelog().database.reading() as connection:
-        return previews.preview(connection, record, lines)
-
-
-def _projected(projection: Projection, match_id: str, wait_for: int) -> Row:
-    def read() -> Row:
-        with tablelog().database.reading() as connection:
-            [row] = projection.read(connection, match_id) or [{"as_of": 0}]
-            return row | {"failed": True} if has_failed(connection, match_id) else row
-
-    return tablelog().changes.wait_for(match_id, read, lambda row: row["as_of"] >= wait_for)
+    return match_queries.preview(caller(), match_id, split(request.get_data()))

@@ -1,31 +1,18 @@
 """Starting, finding and publishing matches."""
 
-from dataclasses import replace
 from typing import Any
 
 from flask import request, url_for
 from marshmallow import Schema, fields
-from sqlalchemy import Connection
 
 from events.formats.lines import split
 from events.match.report import Status
-from events.store import identities, log, matches
-from events.store.roles import Role
-from events.store.scribe import Appended
-from projections import match_list
-from projections.match_list import MatchFilter
-from service import access
 from service.api.blueprint import Blueprint, next_page
-from service.api.schemas import (
-    AppendedSchema,
-    IrregularQuery,
-    NameField,
-    day,
-    events_body,
-    one_of,
-    whole,
-)
-from service.context import tablelog
+from service.api.schemas import AppendedSchema, IrregularQuery, events_body
+from service.application import match_queries, matches
+from service.application.fields import NameField, day, one_of, whole
+from service.application.matches import Appended
+from service.auth.visitors import caller
 
 routes = Blueprint("matches", "Starting, finding and publishing matches")
 
@@ -81,82 +68,52 @@ class MatchQuery(Schema):
     limit = whole(1, 200, load_default=50)
 
 
-class RelinkSchema(Schema):
-    id = NameField(required=True, metadata={"description": "The right player's id"})
-
-
-class PublishSchema(Schema):
-    published = fields.Boolean(required=True)
-
-
 @routes.route("/matches", methods=["POST"])
-@routes.needs(Role.SCORER)
+@routes.offers(matches.start)
 @routes.query(IrregularQuery)
 @routes.response(201, StartedSchema)
 @routes.alt_response(200, schema=StartedSchema, description="Already stored", success=True)
 @routes.doc(requestBody=events_body("Start"))
 def start_match(irregular: str | None = None) -> tuple[Appended, int, dict[str, str]]:
     """Start a match, or import a whole log"""
-    recorder = access.holder().recorder
-    stored = tablelog().scribe.start(recorder, split(request.get_data()), bool(irregular))
+    stored = matches.start(caller(), split(request.get_data()), bool(irregular))
     location = {"Location": url_for(".get_match", match_id=stored.match_id)}
     return stored, 201 if stored.new else 200, location
 
 
 @routes.route("/matches")
-@routes.open_if_published(access.visitor)
+@routes.offers(match_queries.listing)
 @routes.query(MatchQuery)
 @routes.response(200, MatchPageSchema)
 def list_matches(limit: int, club: str | None = None, **filters: Any) -> dict[str, Any]:
     """List matches, newest first"""
-    wanted = MatchFilter(**filters)
-    if club is None:
-        access.require(Role.VIEWER)
-        club = access.holder().club_id
-    elif not access.is_member(club):
-        if wanted.player:  # The answer would tell a stranger who is in the club.
-            raise access.NeedsToken
-        wanted = replace(wanted, published=True)
-    with tablelog().database.reading() as connection:
-        found = match_list.page(connection, club, wanted, limit + 1)
+    found = match_queries.listing(caller(), limit + 1, club, **filters)
     if len(found) <= limit:
         return {"matches": found, "next": None}
     return {"matches": found[:limit], "next": next_page(before=found[limit - 1]["position"])}
 
 
 @routes.route("/matches/<match_id>")
-@routes.open_if_published(access.readable_match)
+@routes.offers(match_queries.summary)
 @routes.response(200, MatchSchema)
 def get_match(match_id: str) -> dict[str, Any]:
     """Read a match's summary"""
-    with tablelog().database.reading() as connection:
-        return _summary(connection, match_id)
+    return match_queries.summary(caller(), match_id)
 
 
 @routes.route("/matches/<match_id>", methods=["PATCH"])
-@routes.needs(Role.ORGANISER)
-@routes.arguments(PublishSchema, as_kwargs=True)
+@routes.offers(matches.publish)
 @routes.response(200, MatchSchema)
 def publish_match(match_id: str, published: bool) -> dict[str, Any]:
     """Publish a match, so that anyone can read it, or make it private again"""
-    access.own_match(match_id)
-    with tablelog().database.writing() as connection:
-        matches.publish(connection, match_id, published)
-        return _summary(connection, match_id)
+    matches.publish(caller(), match_id, published)
+    return match_queries.summary(caller(), match_id)
 
 
 @routes.route("/matches/<match_id>/players/<int(max=63):index>", methods=["PUT"])
-@routes.needs(Role.ORGANISER)
-@routes.arguments(RelinkSchema)
+@routes.offers(matches.relink)
 @routes.response(200, MatchSchema)
-def relink_player(body: dict[str, str], match_id: str, index: int) -> dict[str, Any]:
+def relink_player(match_id: str, index: int, **body: str) -> dict[str, Any]:
     """Move one player's result to the right namesake"""
-    with tablelog().clerk.open(access.holder().recorder) as desk:
-        identities.relink(desk, match_id, index, body["id"])
-        return _summary(desk.connection, match_id)
-
-
-def _summary(connection: Connection, match_id: str) -> dict[str, Any]:
-    match = matches.find(connection, match_id)
-    assert match
-    return match_list.one(connection, match) | {"events": log.length(connection, match_id)}
+    matches.relink(caller(), match_id, index, **body)
+    return match_queries.summary(caller(), match_id)

@@ -5,7 +5,8 @@ from marshmallow import Schema, fields
 from events.match.disputes import Advice
 from events.match.report import Status
 from events.match.rules import Kind
-from service.api.schemas import OpenSchema, list_of, number, one_of
+from service.api.schemas import OpenSchema, list_of, number
+from service.application.fields import one_of
 
 
 class LineSchema(OpenSchema):

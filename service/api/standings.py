@@ -6,13 +6,13 @@ from typing import Any
 from flask import Response
 from marshmallow import Schema, fields
 
-from events.games import game_key
-from projections.standings import Form
-from service import access, league_views
+from events.league.outcomes import StandingsForm
 from service.api.blueprint import Blueprint
-from service.api.schemas import NameField, day, list_of, number, one_of
-from service.context import tablelog
-from service.files.exports import MEDIA_TYPES, Export, standings_export
+from service.api.schemas import list_of, number
+from service.application import standings
+from service.application.fields import NameField, day, one_of
+from service.auth.visitors import caller
+from service.importing.files.exports import MEDIA_TYPES, Export, standings_export
 
 routes = Blueprint("standings", "A league's standings, ratings and results")
 
@@ -29,7 +29,7 @@ class WaitingQuery(Schema):
 
 
 class ExportQuery(WaitingQuery):
-    form = fields.Enum(Form, by_value=True, load_default=Form.PROVISIONAL)
+    form = fields.Enum(StandingsForm, by_value=True, load_default=StandingsForm.PROVISIONAL)
     format = one_of(MEDIA_TYPES, load_default="json")
 
 
@@ -82,50 +82,42 @@ class RatingsSchema(CaughtUpSchema):
 
 
 @routes.route("/leagues/<league_id>/standings")
-@routes.open_if_published(access.readable_league)
+@routes.offers(standings.table)
 @routes.query(StandingsQuery)
 @routes.response(200, StandingsSchema)
 @routes.doc(responses={200: {"content": _DOWNLOADS}})
 def get_standings(
-    league_id: str, wait: bool, form: Form, format: str, brief: bool, on: date | None = None
+    league_id: str,
+    wait: bool,
+    form: StandingsForm,
+    format: str,
+    brief: bool,
+    on: date | None = None,
 ) -> dict[str, Any] | Response:
     """Read the standings, with the arithmetic behind each row"""
-    league = access.readable_league(league_id)
-    state = league_views.caught_up(tablelog(), league, wait)
-    with tablelog().database.reading() as connection:
-        rows = league_views.table(connection, league, form, on, brief or format != "json")
-    if format != "json":
-        return _download(standings_export(rows), format)
-    return state | {"form": form, "standings": rows}
+    table = standings.table(caller(), league_id, form, on, brief or format != "json", wait)
+    return table if format == "json" else _download(standings_export(table["standings"]), format)
 
 
 @routes.route("/leagues/<league_id>/ratings")
-@routes.open_if_published(access.readable_league)
+@routes.offers(standings.ratings)
 @routes.query(RatingsQuery)
 @routes.response(200, RatingsSchema)
 def get_ratings(
     league_id: str, wait: bool, game: str | None = None, player: str | None = None
 ) -> dict[str, Any]:
     """Read each player's rating in each game, with its history"""
-    league = access.readable_league(league_id)
-    state = league_views.caught_up(tablelog(), league, wait)
-    with tablelog().database.reading() as connection:
-        rows = league_views.ratings(connection, league)
-    rows = [row for row in rows if game_key(row["game"]) == game_key(game or row["game"])]
-    return state | {"ratings": [row for row in rows if player in (None, row["player_id"])]}
+    return standings.ratings(caller(), league_id, game, player, wait)
 
 
 @routes.route("/leagues/<league_id>/results")
-@routes.open_if_published(access.readable_league)
+@routes.offers(standings.results)
 @routes.query(ExportQuery)
 @routes.response(200, {"type": "object"})
 @routes.doc(responses={200: {"content": _DOWNLOADS}})
-def get_results(league_id: str, wait: bool, form: Form, format: str) -> Response:
+def get_results(league_id: str, wait: bool, form: StandingsForm, format: str) -> Response:
     """Export a row for each player of each match. It imports again to the same table"""
-    league = access.readable_league(league_id)
-    league_views.caught_up(tablelog(), league, wait)
-    with tablelog().database.reading() as connection:
-        return _download(league_views.results(connection, league, form), format)
+    return _download(standings.results(caller(), league_id, form, wait), format)
 
 
 def _download(export: Export, format: str) -> Response:

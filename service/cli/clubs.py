@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from events.store import clubs, log
-from events.store.stamps import as_datetime, now
+from events.stamps import as_datetime, now
+from service.application.installation import create_club, every_club
 from service.cli.file_options import NAME
 from service.cli.installation import (
     FILE,
@@ -24,10 +24,9 @@ from service.upkeep.to_postgresql import move_from_sqlite
 @data_option
 def list_clubs(data: Path) -> None:
     """List the clubs, with their ids and how many events each has."""
-    with installation(data, must_exist=True) as tablelog, tablelog.database.reading() as connection:
+    with installation(data, must_exist=True) as tablelog:
         rows = [
-            (club.id, printable(club.name), f"{log.head(connection, club.id):,}")
-            for club in clubs.every(connection)
+            (c.id, printable(c.name), f"{count:,}") for c, count in every_club(tablelog).items()
         ]
     click.echo("\n".join(columns([("Id", "Name", "Events"), *rows], left=[0, 1])))
 
@@ -37,10 +36,8 @@ def list_clubs(data: Path) -> None:
 @data_option
 def add_club(name: str, data: Path) -> None:
     """Create a further club, and print its id."""
-    with installation(data) as tablelog, tablelog.database.writing() as connection:
-        if any(club.name == name for club in clubs.every(connection)):
-            raise click.ClickException("A club has that name already. Choose another.")
-        club = clubs.create(connection, str(name))
+    with installation(data) as tablelog, plainly():
+        club = create_club(tablelog, name)
     click.echo(club.id)
     click.echo(
         f"To let its organiser in: tablelog invite --club {club.id} --role organiser", err=True

@@ -5,15 +5,16 @@ from pathlib import Path
 
 import click
 
-from events.store import books, leagues
-from events.store.leagues import LeagueRecord
-from projections.standings import Form
-from service import league_views
+from events.league.outcomes import StandingsForm
+from events.match.values import fold
+from service.application import leagues, standings
+from service.application.installation import project
+from service.auth.access import Caller
 from service.cli import standings_text
 from service.cli.file_options import NAME
 from service.cli.installation import club_option, data_option, installation
 from service.cli.terminal import printable
-from service.files.exports import MEDIA_TYPES, standings_export
+from service.importing.files.exports import MEDIA_TYPES, standings_export
 
 
 @click.command("export")
@@ -39,28 +40,17 @@ def command(
         raise click.BadParameter("Its name must end in .csv, .xlsx or .json.", param_hint="FILE")
     if results and date:
         raise click.UsageError("--date is for standings. Results are exported whole.")
-    form = Form.OFFICIAL if official else Form.PROVISIONAL
+    form = StandingsForm.OFFICIAL if official else StandingsForm.PROVISIONAL
     with installation(data, must_exist=True, club=club) as tablelog:
-        club_id = tablelog.first_club.id
-        tablelog.runner.catch_up(club_id)
-        with tablelog.database.reading() as connection:
-            book = books.read(connection, club_id)
-            if not (found := leagues.called(book, league)):
-                names = ", ".join(one.settings.name for one in book.leagues.values()) or "none yet"
-                raise click.BadParameter(
-                    printable(f"The leagues are: {names}."), param_hint="LEAGUE"
-                )
-            record = LeagueRecord(found.id, club_id, published=False)
-            rows = (
-                []
-                if results
-                else league_views.table(connection, record, form, date and date.date())
-            )
-            export = (
-                league_views.results(connection, record, form)
-                if results
-                else standings_export(rows)
-            )
+        caller = Caller.at_the_console(tablelog)
+        league_id = _league_called(caller, league)
+        project(tablelog)
+        if results:
+            export = standings.results(caller, league_id, form, wait=False)
+        else:
+            day = date and date.date()
+            rows = standings.table(caller, league_id, form, day, wait=False)["standings"]
+            export = standings_export(rows)
     if file:
         _save(file, export.write(kind))
     else:
@@ -76,3 +66,12 @@ def _save(file: Path, content: bytes) -> None:
             f"{file} cannot be written ({error.strerror}). Close it, or choose another name."
         ) from None
     click.echo(f"Wrote {file}.")
+
+
+def _league_called(caller: Caller, name: str) -> str:
+    names: dict[str, str] = {one["id"]: one["name"] for one in leagues.listing(caller)}
+    for league_id, own in names.items():
+        if name == league_id or fold(name) == fold(own):
+            return league_id
+    listed = ", ".join(names.values()) or "none yet"
+    raise click.BadParameter(printable(f"The leagues are: {listed}."), param_hint="LEAGUE")

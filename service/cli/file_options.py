@@ -8,8 +8,8 @@ import click
 from events.match.errors import Malformed
 from events.match.values import read_name
 from service.cli.terminal import printable
-from service.files import dates, headers, placing
-from service.files.model import BadFile
+from service.importing.files import dates, headers, placing
+from service.importing.files.model import BadFile
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -8,24 +8,21 @@ from typing import Any
 import click
 
 from events.match.errors import Malformed
-from events.store import imports, leagues
-from events.store.errors import Declined
-from events.store.leagues import LeagueRecord
-from projections.standings import Form
-from service import league_views
+from events.refusals import Declined
+from service.application import imports, standings
+from service.application.installation import project
+from service.auth.access import Caller
 from service.cli import standings_text
 from service.cli.file_options import NAME, Checked, file_options, tell_problems
 from service.cli.inputs import read_file
-from service.cli.installation import at_the_console, club_option, data_option, installation
+from service.cli.installation import club_option, data_option, installation, plainly
 from service.cli.scoring_options import scoring_options, take_scoring
 from service.cli.terminal import Progress, printable
-from service.files import limits
-from service.files.model import BadFile, Options, Reading
-from service.files.reader import read_despite_problems
 from service.importing.account import account
-from service.importing.importer import options_for, plan_import, run_import
-from service.importing.plan import Request, read_meant
-from service.wiring import Tablelog
+from service.importing.files import limits
+from service.importing.files.model import BadFile, Options, Reading
+from service.importing.files.reader import read_despite_problems
+from service.importing.plan import ImportRequest, read_meant
 
 _MATCHES_SHOWN = 10
 
@@ -66,18 +63,18 @@ def command(
         raise click.UsageError("Scoring and --publish are a league's. Name it with --league.")
     if withdraw and (files or dry_run):
         raise click.UsageError("--withdraw goes alone.")
-    with installation(data, must_exist=not files, club=club) as tablelog:
+    with installation(data, must_exist=not files, club=club) as tablelog, plainly():
+        caller = Caller.at_the_console(tablelog)
         if not files:
-            _list_imports(tablelog, withdraw)
+            _list_imports(caller, withdraw)
             return
         name = ", ".join(Path(click.format_filename(file)).name for file in files)[:100]
-        options = options_for(tablelog, tablelog.first_club.id, league, Options.from_flags(flags))
-        readings = _read(files, options)
-        request = Request(name, readings, league, dict(player))
+        readings = _read(files, imports.options(caller, league, flags, may_found=True))
+        request = ImportRequest(name, readings, league, dict(player), scoring, publish)
         if dry_run or any(reading.problems for reading in readings):
-            _dry_run(tablelog, request)
+            _dry_run(caller, request)
         else:
-            _import(tablelog, request, scoring, publish)
+            _import(caller, request)
 
 
 def _read(files: Sequence[str], options: Options) -> list[Reading]:
@@ -94,19 +91,18 @@ def _read(files: Sequence[str], options: Options) -> list[Reading]:
     return readings
 
 
-def _dry_run(tablelog: Tablelog, request: Request) -> None:
-    plan = plan_import(tablelog, tablelog.first_club.id, request)
+def _dry_run(caller: Caller, request: ImportRequest) -> None:
+    plan = imports.dry_run(caller, request)
     _echo([*_account(account(plan), show_matches=True), "Nothing was stored."])
     if plan.problems:
         tell_problems(request.name, BadFile(plan.problems))
         sys.exit(2)
 
 
-def _import(tablelog: Tablelog, request: Request, scoring: dict[str, Any], publish: bool) -> None:
-    recorder = at_the_console(tablelog)
+def _import(caller: Caller, request: ImportRequest) -> None:
     try:
         with Progress("matches judged") as progress:
-            plan, imported = run_import(tablelog, recorder, request, progress)
+            plan, imported = imports.store(caller, request, progress)
     except BadFile as refusal:
         tell_problems(request.name, refusal)
         click.echo("Nothing was stored.")
@@ -114,20 +110,13 @@ def _import(tablelog: Tablelog, request: Request, scoring: dict[str, Any], publi
     _echo(_account(account(plan, imported)))
     if imported:
         click.echo(f"Imported. To take it back: tablelog import --withdraw {imported.id}")
-    if plan.league:
-        with tablelog.clerk.open(recorder) as desk:
-            leagues.change(desk, plan.league.id, scoring=scoring)
-            if publish:
-                leagues.publish(desk.connection, plan.league.id, True)
     with Progress("events projected") as progress:
-        tablelog.runner.catch_up(recorder.club_id, progress)
+        project(caller.tablelog, progress)
     if plan.league:
-        record = LeagueRecord(plan.league.id, recorder.club_id, publish)
-        with tablelog.database.reading() as connection:
-            rows = league_views.table(connection, record, Form.PROVISIONAL)
+        rows = standings.table(caller, plan.league.id, wait=False)["standings"]
         click.echo(f"\n{standings_text.readable(rows)}")
-        if publish:
-            click.echo(f"\nPublished at /api/v1/leagues/{record.id}/standings")
+        if request.publish:
+            click.echo(f"\nPublished at /api/v1/leagues/{plan.league.id}/standings")
 
 
 def _account(told: Mapping[str, Any], show_matches: bool = False) -> Iterator[str]:
@@ -153,17 +142,16 @@ def _account(told: Mapping[str, Any], show_matches: bool = False) -> Iterator[st
     yield from map(str, told["notices"])
 
 
-def _list_imports(tablelog: Tablelog, withdraw: str | None) -> None:
-    try:
-        with tablelog.clerk.open(at_the_console(tablelog)) as desk:
-            if withdraw:
-                imports.withdraw(desk, withdraw)
-    except Declined as refusal:
-        raise click.BadParameter(str(refusal), param_hint="--withdraw") from None
-    tablelog.runner.catch_up(desk.club_id)
+def _list_imports(caller: Caller, withdraw: str | None) -> None:
+    if withdraw:
+        try:
+            imports.withdraw(caller, withdraw)
+        except Declined as refusal:
+            raise click.BadParameter(str(refusal), param_hint="--withdraw") from None
+        project(caller.tablelog)
     lines = [
-        f"{id}  {one.name}: {one.matches:,} matches{', withdrawn' * (id in desk.book.withdrawn)}"
-        for id, one in desk.book.imports.items()
+        f"{one['id']}  {one['name']}: {one['matches']:,} matches{', withdrawn' * one['withdrawn']}"
+        for one in imports.listing(caller)
     ]
     _echo(lines or ["Nothing has been imported. Name a file."])
 

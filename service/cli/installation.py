@@ -2,23 +2,20 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import click
-from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from events.ledger.notes import NotProved
-from events.store import clubs
-from events.store.clubs import Club
-from events.store.errors import Declined
-from events.store.roles import Recorder, console_of
+from events.refusals import Declined
 from migrations import NewerSchema
+from service.application.installation import CannotOpen, Club, every_club, opened
 from service.cli.terminal import printable
 from service.settings import DEFAULT_DATA, BadSetting, Settings
 from service.upkeep.archives import BadArchive
-from service.wiring import Tablelog, wire
+from service.wiring import Tablelog
 
 data_option = click.option(
     "--data",
@@ -59,41 +56,19 @@ def installation(
             raise click.ClickException(f"There is no data in {settings.data}. Name it with --data.")
         if sys.stderr.isatty():
             click.echo(f"Making a new database in {settings.data}", err=True)
-    with ExitStack() as stack:
-        try:
-            tablelog = stack.enter_context(wire(settings))
-        except (ArgumentError, ValueError):
-            raise click.ClickException(
-                " ".join(str(BadSetting(name)) for name in ("database_url", "broker_url"))
-            ) from None
-        except NewerSchema:
-            raise click.ClickException(
-                "A later release of Tablelog has upgraded this database. Install that release."
-            ) from None
-        except OSError as error:
-            raise click.ClickException(
-                f"The folder {data} cannot be used ({error.strerror}). Choose another with --data."
-            ) from None
-        except DBAPIError as error:
-            fix = "TABLELOG_DATABASE_URL, and that it runs" if settings.database_url else "--data"
-            raise click.ClickException(
-                f"The database {settings.database.set(query={})} cannot be opened "
-                f"({str(error.orig).splitlines()[0]}). Check {fix}."
-            ) from None
-        yield replace(tablelog, first_club=_club_called(tablelog, club)) if club else tablelog
+    try:
+        with opened(settings) as tablelog:
+            yield replace(tablelog, first_club=_club_called(tablelog, club)) if club else tablelog
+    except CannotOpen as fault:
+        raise click.ClickException(str(fault)) from None
 
 
 def _club_called(tablelog: Tablelog, name: str) -> Club:
-    with tablelog.database.reading() as connection:
-        every = clubs.every(connection)
+    every = every_club(tablelog)
     if len(found := [club for club in every if name in (club.id, club.name)]) != 1:
         listed = ", ".join(f"{club.id} ({club.name})" for club in every)
         raise click.BadParameter(printable(f"Use one of these ids: {listed}."), param_hint="--club")
     return found[0]
-
-
-def at_the_console(tablelog: Tablelog) -> Recorder:
-    return console_of(tablelog.first_club.id)
 
 
 @contextmanager

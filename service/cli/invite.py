@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from events.store.roles import Role
-from service import tokens
+from events.club.roles import Role
+from service.application import admission
+from service.auth.access import Caller
 from service.cli.installation import club_option, data_option, installation
 
 
@@ -16,11 +17,6 @@ from service.cli.installation import club_option, data_option, installation
 @click.option("--address", default="http://127.0.0.1:8000", show_default=True, help="The server's.")
 def command(data: Path, club: str | None, role: str, address: str) -> None:
     """Print a link that signs one person in, once. It is the way back in for an organiser."""
-    with (
-        installation(data, must_exist=True, club=club) as tablelog,
-        tablelog.database.writing() as connection,
-    ):
-        token = tokens.issue(
-            connection, tablelog.first_club.id, Role(role), kind=tokens.Kind.INVITATION
-        )
+    with installation(data, must_exist=True, club=club) as tablelog:
+        token = admission.invite(Caller.at_the_console(tablelog), role)
     click.echo(f"{address.rstrip('/')}/join/{token}")

@@ -9,7 +9,7 @@ from events.match.errors import Malformed
 from events.match.values import Score
 from events.messages import say
 from service.cli.file_options import Checked, Command
-from service.files.numbers import Scores
+from service.importing.files.numbers import Scores
 
 
 def _read_k(text: str) -> Score:

@@ -7,9 +7,11 @@ from pathlib import Path
 
 import click
 
-from service import server, tokens
+from service.application import admission
+from service.application.demo import add_demo
+from service.auth.access import Caller
 from service.cli.installation import data_option, installation
-from service.demo import add_demo
+from service.http import server
 from service.settings import DEFAULT_DATA
 
 
@@ -30,8 +32,7 @@ def command(data: Path, host: str, port: int, demo: bool) -> None:
     with installation(data) as tablelog:
         if demo:
             add_demo(tablelog)
-        with tablelog.database.writing() as connection:
-            invitation = tokens.first_invitation(connection, tablelog.first_club.id)
+        invitation = admission.invite_the_first_organiser(Caller.at_the_console(tablelog))
     url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
     lines = [f"Tablelog is serving at {url}"]
     if not tablelog.settings.database_url:

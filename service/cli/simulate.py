@@ -4,7 +4,7 @@ import json
 
 import click
 
-from events.simulator import SIMULATORS, simulate
+from events.games.simulation import SIMULATORS, simulate
 
 
 @click.command("simulate")

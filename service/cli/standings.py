@@ -19,12 +19,12 @@ from service.cli import standings_text
 from service.cli.file_options import Checked, file_options, tell, tell_problems
 from service.cli.inputs import read_file
 from service.cli.scoring_options import scoring_options, take_scoring
-from service.files import limits
-from service.files.exports import standings_export
-from service.files.lookalikes import lookalikes
-from service.files.model import BadFile, FileMatch, Options
-from service.files.numbers import Scores
-from service.files.reader import read_results
+from service.importing.files import limits
+from service.importing.files.exports import standings_export
+from service.importing.files.lookalikes import lookalikes
+from service.importing.files.model import BadFile, FileMatch, Options
+from service.importing.files.numbers import Scores
+from service.importing.files.reader import read_results
 
 
 def _read_penalty(text: str) -> tuple[str, Decimal]:

@@ -1,14 +1,12 @@
 """A league table, as a person reads it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
+from events.messages import Json
 from service.cli.terminal import columns, printable
 
-Row = Mapping[str, Any]
 
-
-def readable(rows: Sequence[Row], explain: bool = False) -> str:
+def readable(rows: Sequence[Json], explain: bool = False) -> str:
     if not rows:
         return "No match counts, so there is no table."
     figures = [key for key in ("points", "played", "wins", "rating") if key in rows[0]]
@@ -32,7 +30,7 @@ def _figure(key: str, value: float | None) -> str:
     return "-" if value is None else f"{value:.2f}" if key in ("points", "rating") else str(value)
 
 
-def _remarks(row: Row) -> Iterator[str]:
+def _remarks(row: Json) -> Iterator[str]:
     if dropped := sum(result["dropped"] for result in row["results"]):
         yield f"{dropped} dropped"
     for adjustment in row["adjustments"]:
@@ -41,7 +39,7 @@ def _remarks(row: Row) -> Iterator[str]:
         yield f"ahead on {edge['message']}"
 
 
-def _arithmetic(row: Row) -> list[str]:
+def _arithmetic(row: Json) -> list[str]:
     lines = [
         [
             result["date"] or "",

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from events.store.roles import Role
-from service import tokens
+from events.club.roles import Role
+from service.application import admission
+from service.auth.access import Caller
 from service.cli.installation import club_option, data_option, installation
 
 
@@ -16,6 +17,6 @@ from service.cli.installation import club_option, data_option, installation
 @click.option("--name", default="", help="Who holds it. Shown beside the events that it records.")
 def command(data: Path, club: str | None, role: str, name: str) -> None:
     """Print a new API token. It cannot be shown again."""
-    with installation(data, club=club) as tablelog, tablelog.database.writing() as connection:
-        token = tokens.issue(connection, tablelog.first_club.id, Role(role), name)
-    click.echo(token)
+    with installation(data, club=club) as tablelog:
+        issued = admission.issue_token(Caller.at_the_console(tablelog), role, name)
+    click.echo(issued["token"])

@@ -7,13 +7,14 @@ from pathlib import Path
 import click
 
 from events.ledger.notes import NotProved
-from events.store import books, clubs, erasure, players
-from events.store.errors import Conflict
-from events.store.stamps import as_datetime, now
+from events.refusals import Conflict
+from events.stamps import as_datetime, now
+from service.application import players
+from service.application.installation import check_club, every_club
+from service.auth.access import Caller
 from service.cli.file_options import NAME
 from service.cli.installation import (
     FILE,
-    at_the_console,
     club_option,
     data_option,
     installation,
@@ -22,9 +23,6 @@ from service.cli.installation import (
 )
 from service.cli.terminal import Progress, printable
 from service.upkeep import backups
-from service.upkeep.checking import check_log
-from service.upkeep.checking_projections import check_projections
-from service.upkeep.erasing import erase_player
 from service.wiring import Tablelog
 
 
@@ -33,12 +31,11 @@ from service.wiring import Tablelog
 def check(data: Path) -> None:
     """Check every hash and checkpoint, and every projection against a fresh replay."""
     sound = True
-    with installation(data, must_exist=True) as tablelog, tablelog.database.reading() as outer:
-        for club in clubs.every(outer):
+    with installation(data, must_exist=True) as tablelog:
+        for club in every_club(tablelog):
             try:
-                with tablelog.database.snapshot() as connection, Progress("events") as progress:
-                    count = check_log(connection, tablelog.notary.keys, club.id, progress)
-                    behind = check_projections(connection, club.id)
+                with Progress("events") as progress:
+                    count, behind = check_club(tablelog, club.id, progress)
                 verdict = f"{count:,} events are intact, and the projections agree with them."
                 verdict += " Some are still to be projected." * behind
             except (NotProved, Conflict) as fault:
@@ -56,16 +53,13 @@ def check(data: Path) -> None:
 def erase(player: str, data: Path, club: str | None, keep: Sequence[str], yes: bool) -> None:
     """Erase a player's name, aliases and texts. PLAYER is a name or an id."""
     with installation(data, must_exist=True, club=club) as tablelog, plainly():
-        recorder = at_the_console(tablelog)
-        with tablelog.database.reading() as connection:
-            book = books.read(connection, recorder.club_id)
-            found = players.meant(connection, book, recorder.club_id, player)
-            traces = erasure.traces_of(connection, book, recorder.club_id, found.id)
-        for text in sorted(traces.mentioning - set(keep)):
+        caller = Caller.at_the_console(tablelog)
+        player_id = players.meant(caller, player)
+        for text in (text for text in players.texts_naming(caller, player_id) if text not in keep):
             click.echo(printable(f"This text holds the name, and will go too: {text}"))
         if not yes:
             click.confirm("This cannot be undone. Erase the player's names and texts?", abort=True)
-        erase_player(tablelog, recorder, found.id, keep)
+        players.erase(caller, player_id, keep)
     click.echo("Erased. Earlier backups and bundles still hold the name.")
     for copy in sorted(data.glob("before-*")):
         click.echo(f"So may {copy}.")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from service import logs
 from service.cli.installation import data_option, installation
+from service.http import logs
 from worker.running import Worker
 
 

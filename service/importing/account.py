@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import Any
 
-from events.league.book import Imported
+from events.club.events import Imported
 from events.match.values import as_number
 from events.messages import Message, say
-from service.files.lookalikes import lookalikes
-from service.files.model import SKIPPED, FileMatch
+from service.importing.files.lookalikes import lookalikes
+from service.importing.files.model import SKIPPED, FileMatch
 from service.importing.plan import Plan
 
 MOST_MATCHES_SHOWN = 100

@@ -6,11 +6,11 @@ from hashlib import sha256
 
 import msgspec
 
+from events.commands.imports import Identity
 from events.formats import wire
 from events.games import game_key
 from events.match.values import fold
-from events.store.imports import Identity
-from service.files.model import FileMatch
+from service.importing.files.model import FileMatch
 
 
 def identities(matches: Iterable[FileMatch]) -> Iterator[Identity]:

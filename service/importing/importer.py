@@ -3,21 +3,20 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-import msgspec
-
+from events.club.events import Imported
+from events.club.roles import Recorder
+from events.club.state import ClubState
+from events.commands import club_states, imports, leagues, players, publishing
+from events.commands.judging import judge_log
+from events.commands.matches import NewMatch
 from events.formats.logs import Log
-from events.games import game_called, other
-from events.league.book import Book, Imported
+from events.games import OTHER, game_called, with_the_lowest_winning
 from events.league.outcomes import UNNAMED_GAME
 from events.match.play import Detail, GameName, Result
 from events.match.roster import Entrant, Player, Roster
 from events.match.values import Played, Score, fold
-from events.store import books, imports, leagues, players
-from events.store.judging import judge_log
-from events.store.matches import NewMatch
-from events.store.roles import Recorder
-from service.files.model import BadFile, FileMatch, Options
-from service.importing.plan import Plan, Request
+from service.importing.files.model import BadFile, FileMatch, Options
+from service.importing.plan import ImportRequest, Plan
 from service.wiring import Tablelog
 
 Progress = Callable[[int, int], None]
@@ -26,12 +25,12 @@ Progress = Callable[[int, int], None]
 def options_for(tablelog: Tablelog, club_id: str, league: str | None, options: Options) -> Options:
     """A league of one game takes a file as being of that game."""
     with tablelog.database.reading() as connection:
-        found = leagues.called(books.read(connection, club_id), league) if league else None
+        found = leagues.called(club_states.read(connection, club_id), league) if league else None
     games = found.settings.games if found else ()
     return replace(options, game=options.game or games[0]) if len(games) == 1 else options
 
 
-def plan_import(tablelog: Tablelog, club_id: str, request: Request) -> Plan:
+def plan_import(tablelog: Tablelog, club_id: str, request: ImportRequest) -> Plan:
     with tablelog.database.reading() as connection:
         return Plan(connection, club_id, request)
 
@@ -39,7 +38,7 @@ def plan_import(tablelog: Tablelog, club_id: str, request: Request) -> Plan:
 def run_import(
     tablelog: Tablelog,
     recorder: Recorder,
-    request: Request,
+    request: ImportRequest,
     progress: Progress = lambda done, total: None,
 ) -> tuple[Plan, Imported | None]:
     """The import is None where the file held nothing new. Raises BadFile with every problem."""
@@ -60,6 +59,10 @@ def run_import(
             also = plan.also
             if request.league and not plan.league:
                 plan.league = leagues.found(desk, request.league)
+            if plan.league and request.scoring:
+                plan.league = leagues.change(desk, plan.league.id, scoring=request.scoring)
+            if plan.league and request.publish:
+                publishing.publish_league(desk, plan.league.id, True)
             if not (new or also):
                 return plan, None
             players.add(desk.connection, desk.club_id, plan.newcomers)
@@ -67,7 +70,7 @@ def run_import(
             return plan, imports.write(desk, request.name, new, league_id, also)
 
 
-def _basis(book: Book, names: Mapping[str, str]) -> object:
+def _basis(book: ClubState, names: Mapping[str, str]) -> object:
     """What a plan rests on. If another request changes it meanwhile, the plan is made again."""
     return names, book.imports.keys(), book.withdrawn, book.merged, book.leagues.keys()
 
@@ -87,8 +90,8 @@ def _log_of(match: FileMatch, links: Mapping[str, str]) -> Log:
         played=Played(match.played) if match.played else None,
         detail=Detail.SUMMARY,
     )
-    if isinstance(start, other.OtherStart) and match.lowest_wins:
-        start = msgspec.structs.replace(start, options=other.Options(lowest_wins=True))
+    if game is OTHER and match.lowest_wins:
+        start = with_the_lowest_winning(start)
     lines = list(zip(roster.players, match.entries, strict=True))
     result = Result(
         places={player: int(entry.place) for player, entry in lines if entry.place},

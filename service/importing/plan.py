@@ -7,33 +7,37 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from events.club.events import LeagueSet
+from events.club.membership import Membership
+from events.club.state import ClubState, League
+from events.commands import club_states, imports, leagues, players, tables
+from events.commands.imports import Identity, Known
+from events.commands.matches import not_withdrawn
+from events.commands.players import ClubPlayer
 from events.games import game_called
-from events.league.book import Book, League, LeagueSet
-from events.league.membership import Membership
 from events.match.errors import Malformed
 from events.match.values import Text, fold, read_name
 from events.messages import Message, say
-from events.store import books, imports, leagues, players, tables
-from events.store.errors import Conflict, Declined
-from events.store.imports import Identity, Known
-from events.store.matches import not_withdrawn
-from events.store.players import ClubPlayer
-from service.files.model import Entry, FileMatch, Reading
+from events.refusals import Conflict, Declined
+from service.importing.files.model import FileMatch, FileResult, Reading
 from service.importing.identities import identities
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ImportRequest:
     name: str
     readings: Sequence[Reading]
     league: str | None = None
     """Its id, or its name. A new name founds a league."""
     players: Mapping[str, str] = field(default_factory=dict)
     """The id or name of the club's player who is meant by a name in the file."""
+    scoring: Mapping[str, Any] = field(default_factory=dict)
+    """Changes to the league's scoring, made together with the import."""
+    publish: bool = False
 
 
 def read_meant(text: str) -> tuple[str, str]:
-    """One pair of `Request.players`."""
+    """One pair of `ImportRequest.players`."""
     name, _, player = text.rpartition("=")
     if not (name.strip() and player.strip()):
         raise Malformed(say("Write the file's name, =, and the id or name of the club's player."))
@@ -41,9 +45,9 @@ def read_meant(text: str) -> tuple[str, str]:
 
 
 class Plan:
-    def __init__(self, connection: Connection, club_id: str, request: Request) -> None:
+    def __init__(self, connection: Connection, club_id: str, request: ImportRequest) -> None:
         self.request = request
-        self.book: Book = books.read(connection, club_id)
+        self.book: ClubState = club_states.read(connection, club_id)
         self.league: League | None = (
             leagues.called(self.book, request.league) if request.league else None
         )
@@ -108,7 +112,7 @@ class Plan:
         return found
 
     def _link_players(self) -> None:
-        first: dict[str, tuple[Entry, FileMatch]] = {}
+        first: dict[str, tuple[FileResult, FileMatch]] = {}
         for match, _ in self.new:
             for entry in match.entries:
                 if entry.key:
@@ -130,14 +134,14 @@ class Plan:
                 self.namesakes[entry.name or ""] = doubt.details.get("candidates", [])
                 self.problems.append(match.problem(_which(entry, doubt), "player"))
 
-    def _player(self, entry: Entry, meant: str | None) -> str:
+    def _player(self, entry: FileResult, meant: str | None) -> str:
         asking = (self._connection, self.book, self._club_id)
         if meant:
             return players.meant(*asking, meant).id
         player = players.called(*asking, entry.name or "") if self.names else None
         return player.id if player else self._newcomer(entry)
 
-    def _newcomer(self, entry: Entry) -> str:
+    def _newcomer(self, entry: FileResult) -> str:
         self.newcomers.append(players.newcomer(entry.name or ""))
         return self.newcomers[-1].id
 
@@ -159,7 +163,7 @@ class Plan:
             self.problems.append(match.problem(cause))
 
 
-def _which(entry: Entry, doubt: Declined) -> Message:
+def _which(entry: FileResult, doubt: Declined) -> Message:
     candidates = doubt.details.get("candidates")
     if not isinstance(candidates, list):
         return doubt.why

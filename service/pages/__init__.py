@@ -1,23 +1,26 @@
-"""The web pages. They are rendered here, by the same commands and replay as the API."""
+"""The web pages. Each reads a form, calls the use cases that the API calls, and renders."""
 
 from flask import Flask, Response, request
+from werkzeug.local import LocalProxy
 
-from events.games.speedy_pickers.cards import Power
-from events.games.speedy_pickers.tiles import Category
-from events.store.roles import Role
-from events.store.stamps import new_id
-from service import access, language
-from service.forgery import csrf_token
+from events.club.roles import Role
+from events.games import OTHER
+from events.stamps import new_id
+from service.auth import visitors
+from service.auth.csrf import csrf_token
+from service.http import language
 from service.pages import (
     catalogue,
     club,
+    decision_text,
     disputes,
     drawing,
+    game_files,
+    games,
     home,
     imports,
     league_settings,
     leagues,
-    minutes,
     narration,
     players,
     replay,
@@ -52,16 +55,18 @@ _POLICY = (
 def register_pages(app: Flask) -> None:
     for page in _PAGES:
         app.register_blueprint(page.routes)
+    game_files.register(app)
     app.after_request(_secure)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(t=language.translate, word=language.word, told=narration.told)
-    app.jinja_env.filters.update(decided=minutes.decided, options=_as_option)
+    app.jinja_env.filters.update(decided=decision_text.decided, options=_as_option)
     app.jinja_env.globals.update(
-        access=access,
+        access=LocalProxy(visitors.caller),
         csrf_token=csrf_token,
         Role=Role,
-        Category=Category,
-        Power=Power,
+        pages_of=games.pages_of,
+        every_games_pages=games.PAGES,
+        other_games_pages=games.pages_of(OTHER),
         new_id=new_id,
         language=language,
         drawing=drawing,
@@ -76,6 +81,6 @@ def _secure(response: Response) -> Response:
     response.headers["Content-Security-Policy"] = _POLICY
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
-    if request.endpoint != "static":
+    if request.endpoint not in ("static", "game_file"):
         response.headers.setdefault("Cache-Control", "private, no-cache")
     return response

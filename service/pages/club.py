@@ -5,15 +5,12 @@ from zoneinfo import available_timezones
 from flask import Blueprint, render_template, url_for
 from werkzeug import Response
 
-from events.match.values import read_name
-from events.store import books, clubs, leagues
-from events.store.books import OpenBook
-from events.store.roles import Role
-from service import access, tokens
-from service.api.tokens import NewTokenSchema
-from service.context import tablelog
-from service.pages.forms import Form, go_to, load, submitted
-from service.tokens import Kind
+from events.club.roles import Role
+from service.application import admission
+from service.application import club as clubs
+from service.auth.tokens import TokenKind
+from service.auth.visitors import caller
+from service.pages.forms import given, go_to, offers, perform, submitted
 
 routes = Blueprint("club_pages", __name__)
 
@@ -23,62 +20,45 @@ def time_zones() -> list[str]:
     return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 
 
-def describe_club(desk: OpenBook, form: Form) -> None:
-    if "club" in form:
-        clubs.rename(desk.connection, desk.club_id, read_name(form["club"]))
-    if "time_zone" in form:
-        leagues.set_time_zone(desk, form["time_zone"])
-
-
 @routes.get("/club")
-@access.needs(Role.VIEWER)
+@offers(clubs.own)
 def club() -> str:
-    club_id = access.holder().club_id
-    with tablelog().database.reading() as connection:
-        return render_template(
-            "club.html",
-            club=clubs.get(connection, club_id),
-            zone=books.read(connection, club_id).zone.key,
-            holders=tokens.in_use(connection, club_id),
-        )
+    holders = admission.in_use(caller()) if caller().may(Role.ORGANISER) else []
+    return render_template("club.html", club=clubs.own(caller()), holders=holders)
 
 
 @routes.post("/club")
-@access.needs(Role.ORGANISER)
+@offers(clubs.change)
 def change() -> Response:
-    with tablelog().clerk.open(access.holder().recorder) as desk:
-        describe_club(desk, submitted())
+    form = submitted()
+    name = {"name": form["club"]} if "club" in form else {}
+    perform(clubs.change, **name, **given(form, "time_zone"))
     return go_to(".club")
 
 
 @routes.post("/club/invitations")
-@access.needs(Role.ORGANISER)
+@offers(admission.invite)
 def invite() -> str:
     form = submitted()
-    asked = load(NewTokenSchema(), {"role": form.get("role"), "name": form.get("name")})
-    return _let_in(
-        Kind.API if "api" in form else Kind.INVITATION, Role(asked["role"]), asked["name"]
-    )
+    if "api" in form:
+        token = perform(admission.issue_token, **given(form, "role", "name"))["token"]
+        return render_template("link.html", link=token, kind=TokenKind.API)
+    return _invitation(perform(admission.invite, **given(form, "role", "name")))
 
 
 @routes.post("/club/devices")
-@access.needs(Role.VIEWER)
+@offers(admission.invite_own_device)
 def another_device() -> str:
-    return _let_in(Kind.INVITATION, access.holder().role, access.holder().name, own=True)
+    return _invitation(admission.invite_own_device(caller()))
 
 
-def _let_in(kind: Kind, role: Role, name: str, own: bool = False) -> str:
-    maker = access.holder()
-    with tablelog().database.writing() as connection:
-        parent_id = maker.id if own or kind is Kind.API else None
-        token = tokens.issue(connection, maker.club_id, role, name, kind, parent_id)
-    link = token if kind is Kind.API else url_for("sign_in.invitation", token=token, _external=True)
-    return render_template("link.html", link=link, kind=kind)
+def _invitation(token: str) -> str:
+    link = url_for("sign_in.invitation", token=token, _external=True)
+    return render_template("link.html", link=link, kind=TokenKind.INVITATION)
 
 
 @routes.post("/club/tokens/<token_id>/revoke")
-@access.needs(Role.ORGANISER)
+@offers(admission.revoke)
 def revoke(token_id: str) -> Response:
-    with tablelog().database.writing() as connection:
-        tokens.revoke(connection, access.holder().club_id, token_id)
+    admission.revoke(caller(), token_id)
     return go_to(".club")

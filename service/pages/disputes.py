@@ -9,43 +9,39 @@ from events.formats import wire
 from events.match.disputes import Case
 from events.match.errors import Malformed
 from events.match.report import Report
-from events.messages import say
-from events.store import catalogue, matches
-from events.store.roles import Role
-from projections import match_list, previews
-from service import access
-from service.context import tablelog
-from service.pages.event_forms import EventForms, Json
-from service.pages.forms import Form, go_to, number, submitted, whole, with_prefix
+from events.messages import Json, say
+from service.application import match_queries, matches
+from service.application.matches import as_lines
+from service.auth.visitors import caller
+from service.pages.event_forms import EventForms
+from service.pages.forms import (
+    Form,
+    go_to,
+    number,
+    offers,
+    submitted,
+    whole,
+    with_prefix,
+)
 from service.pages.match_view import MatchView
-from service.pages.scoring import as_lines
+from service.pages.scoring import forms_for
 
 routes = Blueprint("disputes", __name__)
 
-_MOST_IN_THE_QUEUE = 50
-
 
 def _open(match_id: str) -> dict[str, Any]:
-    record = access.own_match(match_id)
-    with tablelog().database.reading() as connection:
-        match = matches.load(connection, match_id)
-        forms = EventForms(match, catalogue.cards(connection, record.club_id))
-    return {"record": record, "view": MatchView(Report(match)), "forms": forms}
+    record, forms = caller().own_match(match_id), forms_for(match_id)
+    return {"record": record, "view": MatchView(Report(forms.match)), "forms": forms}
 
 
 @routes.get("/disputes")
-@access.needs(Role.REFEREE)
+@offers(match_queries.for_a_referee)
 def queue() -> str:
-    club_id, waiting = access.holder().club_id, match_list.MatchFilter(needs_referee=True)
-    tablelog().caught_up(club_id)
-    with tablelog().database.reading() as connection:
-        found = match_list.page(connection, club_id, waiting, _MOST_IN_THE_QUEUE)
-        reports = [(match, Report(matches.load(connection, match["id"]))) for match in found]
-    return render_template("queue.html", reports=reports[::-1])
+    return render_template("queue.html", reports=match_queries.for_a_referee(caller()))
 
 
 @routes.get("/matches/<match_id>/events/<int:event>/dispute")
-@access.needs(Role.SCORER)
+@offers(matches.append)
 def dispute_form(match_id: str, event: int) -> str:
     context = _open(match_id)
     if event not in context["view"].match.log.plays:
@@ -54,7 +50,7 @@ def dispute_form(match_id: str, event: int) -> str:
 
 
 @routes.post("/matches/<match_id>/events/<int:event>/dispute")
-@access.needs(Role.SCORER)
+@offers(matches.append)
 def dispute(match_id: str, event: int) -> Response:
     form = submitted()
     filed: Json = {"type": "dispute", "id": form.get("id"), "event": event, "by": form.get("by")}
@@ -62,12 +58,12 @@ def dispute(match_id: str, event: int) -> Response:
         "reason": form.get("reason"),
         "changes": _corrections(form, _open(match_id)["forms"], event),
     }
-    tablelog().scribe.append(access.holder().recorder, match_id, as_lines([filed]))
+    matches.append(caller(), match_id, as_lines([filed]))
     return go_to("replay.match", match_id=match_id, at=event)
 
 
 @routes.get("/matches/<match_id>/rule")
-@access.needs(Role.REFEREE)
+@offers(match_queries.preview)
 def ruling_form(match_id: str) -> str:
     context = _open(match_id)
     view, case = context["view"], _case(context["view"], request.args.get("dispute", type=int))
@@ -88,7 +84,7 @@ def ruling_form(match_id: str) -> str:
 
 
 @routes.post("/matches/<match_id>/rule")
-@access.needs(Role.REFEREE)
+@offers(match_queries.preview)
 def rule(match_id: str) -> str | Response:
     form, context = submitted(), _open(match_id)
     ruling = _ruling(form, context["view"], context["forms"])
@@ -96,18 +92,12 @@ def rule(match_id: str) -> str | Response:
         return render_template("preview.html", preview=_preview(match_id, ruling), **context)
     if not ruling["reason"]:
         raise Malformed(say("Give the reason for the ruling."))
-    recorder = access.holder().recorder
-    tablelog().scribe.append(
-        recorder, match_id, as_lines([ruling]), expect=whole(form.get("expect"))
-    )
+    matches.append(caller(), match_id, as_lines([ruling]), expect=whole(form.get("expect")))
     return go_to("replay.match", match_id=match_id)
 
 
 def _preview(match_id: str, ruling: Json) -> Json:
-    record = access.own_match(match_id)
-    tablelog().caught_up(record.club_id)
-    with tablelog().database.reading() as connection:
-        return previews.preview(connection, record, as_lines([ruling]))
+    return match_queries.preview(caller(), match_id, as_lines([ruling]))
 
 
 def _case(view: MatchView, number: int | None) -> Case | None:

@@ -1,6 +1,6 @@
-"""Reading what a page's form sent."""
+"""Reading what a page's form sent, and passing it to a use case."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -11,7 +11,9 @@ from werkzeug.datastructures import MultiDict
 
 from events.match.errors import Malformed
 from events.messages import say
-from service.files.numbers import Scores
+from service.application.use_case import R, UseCase
+from service.auth.visitors import View, after, caller
+from service.importing.files.numbers import Scores
 
 Form = MultiDict[str, str]
 
@@ -31,6 +33,15 @@ def with_prefix(form: Form, prefix: str) -> Form:
     )
 
 
+def words(form: Form, name: str) -> Iterator[str]:
+    """Ticked one by one, or typed with commas between."""
+    return (word.strip() for text in form.getlist(name) for word in text.split(",") if word.strip())
+
+
+def given(form: Form, *names: str) -> dict[str, str]:
+    return {name: form[name] for name in names if name in form}
+
+
 def number(text: str) -> int | float:
     if (value := _SCORES.read_once(text)) is None:
         raise Malformed(
@@ -46,13 +57,24 @@ def whole(text: str | None) -> int:
 
 
 def load(schema: Schema, data: Mapping[str, Any]) -> dict[str, Any]:
-    """By the API's own schema, so that a page and the API take the same values."""
+    """By the use case's own schema, so that a page and the API take the same values."""
     try:
         loaded: dict[str, Any] = schema.load(data)
     except ValidationError as error:
         field = next(iter(error.messages_dict))
         raise Malformed(say("This is missing or not valid. Check it."), field) from None
     return loaded
+
+
+def offers(use_case: UseCase[..., Any]) -> Callable[[View], View]:
+    """A form, and the route that takes it, are for those who may do what it does."""
+    return after(lambda **ids: use_case.admit(caller(), **ids))
+
+
+def perform(use_case: UseCase[..., R], *ids: object, **typed: object) -> R:
+    """Runs a use case with values as they were typed."""
+    assert use_case.takes
+    return use_case(caller(), *ids, **load(use_case.takes(), typed))
 
 
 def go_to(endpoint: str, **values: Any) -> Response:

@@ -5,16 +5,12 @@ from importlib.resources import files
 from typing import Any
 
 from flask import Blueprint, current_app, redirect, render_template, request, send_from_directory
-from sqlalchemy import Connection
 from werkzeug import Response
 
-from events.league.book import Book
-from events.store import books, clubs, leagues, matches
-from events.store.clubs import Club
-from projections import match_list
-from projections.match_list import MatchFilter
-from service import access, language, tokens
-from service.context import tablelog
+from service.application import admission, leagues, match_queries
+from service.application import club as clubs
+from service.auth.visitors import caller
+from service.http import language
 
 routes = Blueprint("home", __name__)
 
@@ -24,27 +20,17 @@ _MATCHES_SHOWN = 8
 
 @routes.get("/")
 def home() -> str:
-    visitor = access.visitor()
-    own_id = visitor.club_id if visitor and access.is_member(visitor.club_id) else None
-    with tablelog().database.reading() as connection:
-        every = [_showing(connection, club, club.id == own_id) for club in clubs.every(connection)]
-        table = visitor and matches.latest_of(
-            connection, tokens.matches_linked(connection, visitor.id)
-        )
-    own = next((club for club in every if club["club"].id == own_id), None)
-    others = [club for club in every if club is not own and (club["leagues"] or club["matches"])]
+    every = [_showing(club.id) | {"club": club} for club in clubs.every(caller())]
+    own = next((one for one in every if caller().is_member(one["club"].id)), None)
+    others = [one for one in every if one is not own and (one["leagues"] or one["matches"])]
+    table = admission.current_match(caller())
     return render_template("home.html", own=own, others=others, table=table)
 
 
-def _showing(connection: Connection, club: Club, is_own: bool) -> dict[str, Any]:
-    published = leagues.published_by(connection, club.id)
-    book = books.read(connection, club.id) if is_own or published else Book()
-    wanted = MatchFilter(published=None if is_own else True)
+def _showing(club_id: str) -> dict[str, Any]:
     return {
-        "club": club,
-        "leagues": [one for id, one in book.leagues.items() if is_own or id in published],
-        "tournaments": book.tournaments,
-        "matches": match_list.page(connection, club.id, wanted, _MATCHES_SHOWN),
+        "leagues": leagues.listing(caller(), club_id),
+        "matches": match_queries.listing(caller(), _MATCHES_SHOWN, club_id),
     }
 
 

@@ -5,60 +5,47 @@ from werkzeug import Response
 
 from events.match.errors import Malformed
 from events.messages import say
-from events.store import books, imports, leagues
-from events.store.roles import Role
-from service import access
-from service.api.imports import ImportQuery
-from service.context import tablelog
-from service.files import headers, limits
-from service.files.model import Options
-from service.files.reader import read_despite_problems
+from service.application import imports, leagues
+from service.application.imports import ImportQuery
+from service.auth.visitors import caller
 from service.importing.account import account
-from service.importing.importer import options_for, plan_import, run_import
-from service.importing.plan import Request
-from service.pages.event_forms import words
-from service.pages.forms import go_to, load, submitted
+from service.importing.files import headers, limits
+from service.importing.files.reader import read_despite_problems
+from service.importing.plan import ImportRequest
+from service.pages.forms import given, go_to, load, offers, submitted, words
 
 routes = Blueprint("import_pages", __name__)
 
 
 @routes.get("/leagues/<league_id>/import")
-@access.needs(Role.ORGANISER)
+@offers(imports.store)
 def import_form(league_id: str) -> str:
-    with tablelog().database.reading() as connection:
-        book = books.read(connection, access.holder().club_id)
-    league = leagues.get(book, league_id).settings
-    return render_template("import.html", league=league, book=book, roles=headers.ROLES)
+    league = leagues.own(caller(), league_id).settings
+    earlier = [one for one in imports.listing(caller()) if one["league"] == league_id]
+    return render_template("import.html", league=league, earlier=earlier, roles=headers.ROLES)
 
 
 @routes.post("/leagues/<league_id>/import")
-@access.needs(Role.ORGANISER)
+@offers(imports.store)
 def import_file(league_id: str) -> str | Response:
     request.max_content_length = limits.FILE_BYTES + 64 * 1024
-    wired, recorder, form = tablelog(), access.holder().recorder, submitted()
-    with wired.database.reading() as connection:
-        leagues.get(books.read(connection, recorder.club_id), league_id)
+    form, league = submitted(), leagues.own(caller(), league_id)
     if not (file := request.files.get("file")):
         raise Malformed(say("Send one file."))
-    schema = ImportQuery()
-    given = {name: value for name, value in form.items() if name in schema.fields}
-    flags = load(
-        schema, given | {"sheet": list(words(form, "sheet")), "player": form.getlist("player")}
-    )
-    options = options_for(wired, recorder.club_id, league_id, Options.from_flags(flags))
-    reading = read_despite_problems(file.read(), options)
+    lists = {"sheet": list(words(form, "sheet")), "player": form.getlist("player")}
+    flags = load(schema := ImportQuery(), given(form, *schema.fields) | lists)
+    reading = read_despite_problems(file.read(), imports.options(caller(), league.id, flags))
     name = "".join(filter(str.isprintable, file.filename or ""))[:100]
-    wanted = Request(name, [reading], league_id, dict(flags["player"]))
+    wanted = ImportRequest(name, [reading], league.id, dict(flags["player"]))
     if "commit" in form:
-        run_import(wired, recorder, wanted)
-        return go_to("league_pages.league", league_id=league_id)
-    plan = plan_import(wired, recorder.club_id, wanted)
+        imports.store(caller(), wanted)
+        return go_to("league_pages.league", league_id=league.id)
+    plan = imports.dry_run(caller(), wanted)
     return render_template("import_preview.html", told=account(plan), plan=plan)
 
 
 @routes.post("/leagues/<league_id>/imports/<import_id>/withdraw")
-@access.needs(Role.ORGANISER)
+@offers(imports.withdraw)
 def withdraw(league_id: str, import_id: str) -> Response:
-    with tablelog().clerk.open(access.holder().recorder) as desk:
-        imports.withdraw(desk, import_id)
+    imports.withdraw(caller(), import_id)
     return go_to(".import_form", league_id=league_id)

@@ -1,5 +1,6 @@
 """Founding a league and keeping it: settings, penalties and its matches."""
 
+from operator import attrgetter
 from typing import Any
 
 from flask import Blueprint, render_template
@@ -7,14 +8,9 @@ from werkzeug import Response
 
 from events.games import GAMES
 from events.league.scoring import TIE_BREAKS
-from events.store import books, leagues, players
-from events.store.roles import Role
-from projections import match_list
-from service import access
-from service.api.leagues import AdjustmentSchema, LeagueSchema
-from service.context import tablelog
-from service.pages.event_forms import words
-from service.pages.forms import Form, go_to, load, number, submitted
+from service.application import leagues, players
+from service.auth.visitors import caller
+from service.pages.forms import Form, given, go_to, number, offers, perform, submitted, words
 
 routes = Blueprint("league_settings", __name__)
 
@@ -23,71 +19,63 @@ _CHOICES = {"games": GAMES, "tie_breaks": TIE_BREAK_CHOICES}
 
 
 @routes.get("/leagues/new")
-@access.needs(Role.ORGANISER)
+@offers(leagues.found)
 def new_league() -> str:
     return render_template("league_settings.html", league=None, **_CHOICES)
 
 
 @routes.post("/leagues")
-@access.needs(Role.ORGANISER)
+@offers(leagues.found)
 def found() -> Response:
-    settings = _settings()
-    published = settings.pop("published")
-    with tablelog().clerk.open(access.holder().recorder) as desk:
-        league = leagues.found(desk, **settings)
-        leagues.publish(desk.connection, league.id, published)
-    return go_to("league_pages.league", league_id=league.id)
+    return go_to("league_pages.league", league_id=perform(leagues.found, **_settings())["id"])
 
 
 @routes.get("/leagues/<league_id>/settings")
-@access.needs(Role.ORGANISER)
+@offers(leagues.change)
 def settings(league_id: str) -> str:
-    club_id = access.holder().club_id
-    tablelog().caught_up(club_id)
-    with tablelog().database.reading() as connection:
-        book = books.read(connection, club_id)
-        counted = match_list.page(connection, club_id, match_list.MatchFilter(league=league_id), 50)
-        return render_template(
-            "league_settings.html",
-            league=leagues.get(book, league_id).settings,
-            book=book,
-            published=league_id in leagues.published_by(connection, club_id),
-            names=players.names(connection, club_id),
-            matches=match_list.page(
-                connection, club_id, match_list.MatchFilter(status="finished"), 50
-            ),
-            counted={match["id"] for match in counted},
-            **_CHOICES,
-        )
+    return render_template(
+        "league_settings.html",
+        **_adjustments(league_id),
+        published=caller().readable_league(league_id).published,
+        matches=leagues.latest_matches(caller(), league_id),
+        **_CHOICES,
+    )
 
 
 @routes.post("/leagues/<league_id>/settings")
-@access.needs(Role.ORGANISER)
+@offers(leagues.change)
 def change(league_id: str) -> Response:
-    changes = _settings()
-    published = changes.pop("published")
-    with tablelog().clerk.open(access.holder().recorder) as desk:
-        leagues.change(desk, league_id, **changes)
-        leagues.publish(desk.connection, league_id, published)
+    perform(leagues.change, league_id, **_settings())
     return go_to("league_pages.league", league_id=league_id)
 
 
+@routes.get("/leagues/<league_id>/adjustments")
+@offers(leagues.adjust)
+def adjustments(league_id: str) -> str:
+    return render_template("adjustments.html", **_adjustments(league_id))
+
+
+def _adjustments(league_id: str) -> dict[str, Any]:
+    everyone = players.to_choose_from(caller())
+    return {
+        "league": leagues.own(caller(), league_id).settings,
+        "adjustments": leagues.adjustments(caller(), league_id),
+        "players": [(one.id, one.name) for one in sorted(everyone, key=attrgetter("name"))],
+    }
+
+
 @routes.post("/leagues/<league_id>/decisions")
-@access.needs(Role.ORGANISER)
+@offers(leagues.adjust)
 def decide(league_id: str) -> Response:
     form = submitted()
-    with tablelog().clerk.open(access.holder().recorder) as desk:
-        if "revoke" in form:
-            leagues.revoke(desk, league_id, form["revoke"])
-        elif "match" in form:
-            leagues.count_match(desk, league_id, form["match"], "counts" in form)
-        else:
-            points = abs(number(form.get("points", ""))) * (
-                1 if form.get("sign") == "bonus" else -1
-            )
-            given = {name: form[name] for name in ("id", "player", "reason") if name in form}
-            leagues.adjust(desk, league_id, **load(AdjustmentSchema(), given | {"points": points}))
-    return go_to(".settings", league_id=league_id)
+    if "revoke" in form:
+        leagues.revoke(caller(), league_id, form["revoke"])
+    elif "match" in form:
+        leagues.count_match(caller(), league_id, form["match"], "counts" in form)
+    else:
+        points = abs(number(form.get("points", ""))) * (1 if form.get("sign") == "bonus" else -1)
+        perform(leagues.adjust, league_id, points=points, **given(form, "id", "player", "reason"))
+    return go_to(".settings" if "match" in form else ".adjustments", league_id=league_id)
 
 
 def scoring_in(form: Form) -> dict[str, Any]:
@@ -102,6 +90,6 @@ def scoring_in(form: Form) -> dict[str, Any]:
 
 def _settings() -> dict[str, Any]:
     form = submitted()
-    given = {name: form.get(name) for name in ("name", "starts", "ends")}
+    plain = {name: form.get(name) for name in ("name", "starts", "ends")}
     chosen = {"games": list(words(form, "games")), "published": "published" in form}
-    return load(LeagueSchema(), given | chosen | {"scoring": scoring_in(form)})
+    return plain | chosen | {"scoring": scoring_in(form)}

@@ -3,91 +3,69 @@
 from flask import Blueprint, render_template
 from werkzeug import Response
 
-from events.match.values import fold, read_name
-from events.store import books, erasure, identities, players
-from events.store.roles import Role
-from projections import match_list, player_records
-from service import access
-from service.context import tablelog
-from service.pages.event_forms import words
-from service.pages.forms import go_to, submitted, whole
-from service.upkeep.erasing import erase_player
+from events.match.values import fold
+from service.application import match_queries, matches, players
+from service.auth.visitors import caller
+from service.pages.forms import go_to, offers, perform, submitted, whole, words
 
 routes = Blueprint("player_pages", __name__)
 
+_MATCHES_SHOWN = 30
+
 
 @routes.get("/players")
-@access.needs(Role.VIEWER)
+@offers(players.names)
 def everyone() -> str:
-    club_id = access.holder().club_id
-    with tablelog().database.reading() as connection:
-        names, book = players.names(connection, club_id), books.read(connection, club_id)
+    names, merged = players.names(caller())
     listed = sorted(names.items(), key=lambda player: fold(player[1]))
-    return render_template("players.html", players=listed, names=names, merged=book.merged)
+    return render_template("players.html", players=listed, names=names, merged=merged)
 
 
 @routes.post("/players")
-@access.needs(Role.ORGANISER)
+@offers(players.add)
 def add() -> Response:
-    player = players.newcomer(read_name(submitted().get("name", "")), guest=False)
-    with tablelog().clerk.open(access.holder().recorder) as desk:
-        players.add(desk.connection, desk.club_id, [player])
+    perform(players.add, name=submitted().get("name", ""))
     return go_to(".everyone")
 
 
 @routes.get("/players/<player_id>")
-@access.needs(Role.VIEWER)
+@offers(players.one)
 def player(player_id: str) -> str:
-    club_id = access.holder().club_id
-    tablelog().caught_up(club_id)
-    with tablelog().database.reading() as connection:
-        found, book = players.get(connection, club_id, player_id), books.read(connection, club_id)
-        return render_template(
-            "player.html",
-            player=found,
-            book=book,
-            aliases=players.aliases_of(connection, [found.id])[found.id],
-            names=players.names(connection, club_id),
-            record=player_records.record(connection, book, club_id, found.id),
-            matches=match_list.page(
-                connection, club_id, match_list.MatchFilter(player=found.id), 30
-            ),
-        )
+    return render_template(
+        "player.html",
+        player=players.one(caller(), player_id),
+        names=players.names(caller())[0],
+        record=players.record(caller(), player_id, wait=True),
+        matches=match_queries.listing(caller(), _MATCHES_SHOWN, player=player_id),
+    )
 
 
 @routes.post("/players/<player_id>")
-@access.needs(Role.ORGANISER)
+@offers(players.edit)
 def change(player_id: str) -> Response:
     form = submitted()
-    with tablelog().clerk.open(access.holder().recorder) as desk:
-        found = players.get(desk.connection, desk.club_id, player_id)
-        if "into" in form:
-            identities.merge(desk, player_id, form["into"])
-        elif "unmerge" in form:
-            identities.unmerge(desk, player_id)
-        elif "seat" in form:
-            match_id, _, index = form["seat"].partition(" ")
-            identities.relink(desk, match_id, whole(index), form.get("to", ""))
-        else:
-            players.set_aliases(desk.connection, found, map(read_name, words(form, "aliases")))
-            players.rename(
-                desk.connection, desk.club_id, player_id, read_name(form.get("name", ""))
-            )
+    if "into" in form:
+        perform(players.merge, player_id, into=form["into"])
+    elif "unmerge" in form:
+        players.unmerge(caller(), player_id)
+    elif "seat" in form:
+        match_id, _, index = form["seat"].partition(" ")
+        perform(matches.relink, match_id, whole(index), id=form.get("to", ""))
+    else:
+        aliases = list(words(form, "aliases"))
+        perform(players.edit, player_id, name=form.get("name", ""), aliases=aliases)
     return go_to(".player", player_id=player_id)
 
 
 @routes.get("/players/<player_id>/erase")
-@access.needs(Role.ORGANISER)
+@offers(players.erase)
 def confirm_erasure(player_id: str) -> str:
-    club_id = access.holder().club_id
-    with tablelog().database.reading() as connection:
-        traces = erasure.traces_of(connection, books.read(connection, club_id), club_id, player_id)
-        found = players.get(connection, club_id, player_id)
-    return render_template("erase.html", player=found, texts=sorted(traces.mentioning))
+    found, texts = players.one(caller(), player_id), players.texts_naming(caller(), player_id)
+    return render_template("erase.html", player=found, texts=texts)
 
 
 @routes.post("/players/<player_id>/erase")
-@access.needs(Role.ORGANISER)
+@offers(players.erase)
 def erase(player_id: str) -> Response:
-    erase_player(tablelog(), access.holder().recorder, player_id, submitted().getlist("keep"))
+    players.erase(caller(), player_id, submitted().getlist("keep"))
     return go_to(".player", player_id=player_id)

@@ -8,15 +8,10 @@ from events.match import limits
 from events.match.errors import Malformed
 from events.match.report import Report
 from events.messages import say
-from events.store import books, confirmations, leagues, matches
-from events.store.roles import Role
-from projections import match_list
-from service import access, seals
-from service.api.match_events import recorded_events
-from service.context import tablelog
-from service.pages.forms import go_to, submitted
+from service.application import ledger, match_queries, matches
+from service.auth.visitors import caller
+from service.pages.forms import go_to, offers, submitted
 from service.pages.match_view import MatchView, rows
-from service.tournaments.views import whereabouts
 
 routes = Blueprint("replay", __name__)
 routes.add_app_template_global(rows, "scoreboard_rows")
@@ -25,57 +20,46 @@ _PAGE = 50
 
 
 @routes.get("/matches")
-@access.needs(Role.VIEWER)
+@offers(match_queries.listing)
 def every_match() -> str:
-    wanted = match_list.MatchFilter(before=min(request.args.get("before", 0, type=int), 2**53))
-    with tablelog().database.reading() as connection:
-        found = match_list.page(connection, access.holder().club_id, wanted, _PAGE + 1)
+    before = min(request.args.get("before", 0, type=int), 2**53)
+    found = match_queries.listing(caller(), _PAGE + 1, before=before)
     return render_template("matches.html", matches=found[:_PAGE], more=len(found) > _PAGE)
 
 
 @routes.get("/matches/<match_id>")
 def match(match_id: str) -> str:
-    record, view = access.readable_match(match_id), _view(match_id)
+    view = _view(match_id)
     reviews = [*view.report.rulings, *(case.number for case in view.report.disputes)]
-    with tablelog().database.reading() as connection:
-        confirmed = confirmations.standing(connection, match_id, view.match)
-        recorded = recorded_events(connection, match_id, min(reviews) - 1) if reviews else []
-        where = whereabouts(books.read(connection, record.club_id), match_id)
-        # A match can be public while its tournament is not.
-        public = where and where["id"] in leagues.published_by(connection, record.club_id)
+    recorded = match_queries.events(caller(), match_id, min(reviews) - 1) if reviews else []
     return render_template(
         "replay.html",
-        record=record,
+        record=caller().readable_match(match_id),
         view=view,
         frame=view.frame(request.args.get("at", view.count, type=int)),
-        confirmed=confirmed,
-        where=where if public or access.is_member(record.club_id, match_id=match_id) else None,
-        seal=seals.seal(tablelog(), record.club_id, match_id)
-        if view.match.replay.table.ended
-        else None,
+        confirmed=match_queries.confirmed(caller(), match_id, view.match)["players"],
+        where=match_queries.whereabouts(caller(), match_id),
+        seal=ledger.match_seal(caller(), match_id) if view.match.replay.table.ended else None,
         recorded={event["number"]: event for event in recorded},
     )
 
 
 @routes.get("/matches/<match_id>/frame")
 def frame(match_id: str) -> str:
-    record, view = access.readable_match(match_id), _view(match_id)
+    record, view = caller().readable_match(match_id), _view(match_id)
     shown = view.frame(request.args.get("at", view.count, type=int))
     return render_template("frame.html", record=record, view=view, frame=shown)
 
 
 def _view(match_id: str) -> MatchView:
-    with tablelog().database.reading() as connection:
-        stored = matches.load(connection, match_id)
+    stored = match_queries.replay(caller(), match_id)
     return MatchView(Report(stored), ruled=request.args.get("view") != "recorded")
 
 
 @routes.post("/matches/<match_id>/publish")
-@access.needs(Role.ORGANISER)
+@offers(matches.publish)
 def publish(match_id: str) -> Response:
-    access.own_match(match_id)
-    with tablelog().database.writing() as connection:
-        matches.publish(connection, match_id, "published" in submitted())
+    matches.publish(caller(), match_id, "published" in submitted())
     return go_to(".match", match_id=match_id)
 
 

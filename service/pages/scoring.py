@@ -2,55 +2,40 @@
 
 from typing import Any
 
-import msgspec
 from flask import Blueprint, render_template, url_for
 from werkzeug import Response
 
-from events.formats import wire
-from events.formats.lines import Line
-from events.games import GAMES, game_called
-from events.games.jungle_speed import JUNGLE_SPEED
-from events.games.speedy_pickers import SPEEDY_PICKERS, offers
-from events.games.speedy_pickers.moves import Search
+from events.games import GAMES, OTHER, game_called
 from events.match.errors import Malformed
 from events.match.report import Report
 from events.match.roster import distinct_labels
 from events.match.values import read_name
-from events.messages import say
-from events.store import books, catalogue, confirmations, log, matches, players
-from events.store.roles import Role
-from events.store.stamps import now
-from service import access, tokens
-from service.context import tablelog
+from events.messages import Json, say
+from service.application import catalogue, match_queries, matches, players
+from service.application.matches import as_lines
+from service.auth.visitors import caller
 from service.pages.entries import events_of
-from service.pages.event_forms import EventForms, Json
-from service.pages.forms import Form, go_to, number, submitted, whole
+from service.pages.event_forms import EventForms
+from service.pages.forms import Form, given, go_to, number, offers, perform, submitted, whole
+from service.pages.games import pages_of
 from service.pages.match_view import MatchView
-from service.tournaments.views import whereabouts
 
 routes = Blueprint("scoring", __name__)
 
 
-def as_lines(events: list[Json]) -> list[Line]:
-    return [(1, msgspec.json.encode(event)) for event in events]
-
-
 @routes.get("/matches/new")
-@access.needs(Role.SCORER)
+@offers(matches.start)
 def new_match() -> str:
-    club_id = access.holder().club_id
-    with tablelog().database.reading() as connection:
-        merged = books.read(connection, club_id).merged
-        roster = [p for p in players.latest_first(connection, club_id) if p.id not in merged]
-    return render_template("new_match.html", roster=roster, games=GAMES)
+    games = {game.name: pages_of(game) for game in GAMES} | {"": pages_of(OTHER)}
+    return render_template("new_match.html", roster=players.to_choose_from(caller()), games=games)
 
 
 @routes.post("/matches")
-@access.needs(Role.SCORER)
+@offers(matches.start)
 def start() -> dict[str, str]:
     form = submitted()
     events = _opening(form)
-    match_id = tablelog().scribe.start(access.holder().recorder, as_lines(events)).match_id
+    match_id = matches.start(caller(), as_lines(events)).match_id
     page = ".transcribe" if form.get("depth") == "video" else ".score"
     return {"go": url_for(page, match_id=match_id)}
 
@@ -62,14 +47,8 @@ def _opening(form: Form) -> list[Json]:
     seats = [seat for seat in map(str, range(64)) if f"name.{seat}" in form]
     labels = distinct_labels([form[f"name.{seat}"] for seat in seats])
     entrants = [{"name": n, "id": form.get(f"id.{s}")} for s, n in zip(seats, labels, strict=True)]
-    rules = game_called(game)
-    options: Json = {"lowest_wins": "lowest_wins" in form}
-    if rules is SPEEDY_PICKERS:
-        options = {"mode": form.get("mode"), "seconds": whole(form.get("seconds", "90"))}
-    elif rules is JUNGLE_SPEED:
-        options = {"variant": form.get("variant")}
     start: Json = {"type": "start", "id": form.get("id"), "game": game, "players": entrants}
-    start |= {"options": options, "played": form.get("played")}
+    start |= {"options": pages_of(game_called(game)).options_in(form), "played": form.get("played")}
     start["detail"] = "moves" if depth in ("guided", "video") else "summary"
     if depth != "result":
         return [start]
@@ -80,83 +59,58 @@ def _opening(form: Form) -> list[Json]:
 
 
 @routes.get("/matches/<match_id>/score")
-@access.needs(Role.SCORER)
+@offers(matches.append)
 def score(match_id: str) -> str:
     return render_template("score.html", **_pad(match_id))
 
 
 @routes.get("/matches/<match_id>/transcribe")
-@access.needs(Role.SCORER)
+@offers(matches.append)
 def transcribe(match_id: str) -> str:
     return render_template("transcribe.html", **_pad(match_id))
 
 
+def forms_for(match_id: str, at: int | None = None) -> EventForms:
+    caller().own_match(match_id)
+    match = match_queries.replay(caller(), match_id, at)
+    return EventForms(match, catalogue.for_a_match(caller(), match_id, match.game))
+
+
 def _pad(match_id: str) -> dict[str, Any]:
-    record = access.own_match(match_id)
-    with tablelog().database.reading() as connection:
-        match = matches.load(connection, match_id)
-        searches = [n for n, event in match.log.in_order() if isinstance(event, Search)]
-        began = matches.recorded(connection, match_id, searches[-1] - 1, 1) if searches else []
-        view, book = MatchView(Report(match)), books.read(connection, record.club_id)
-        return {
-            "record": record,
-            "view": view,
-            "frame": view.frame(view.count),
-            "forms": EventForms(match, catalogue.cards(connection, record.club_id)),
-            "shapes": catalogue.shapes(connection, record.club_id),
-            "confirmed": confirmations.standing(connection, match_id, match),
-            "searching_for": now() - began[0].time if began else 0,
-            "offers": offers,
-            "tournament": book.tournament_of.get(match_id),
-            "where": whereabouts(book, match_id),
-        }
+    forms = forms_for(match_id)
+    match, view = forms.match, MatchView(Report(forms.match))
+    timed = [n for n, event in match.log.in_order() if event.type == forms.pages.starts_the_timer]
+    return {
+        "record": caller().own_match(match_id),
+        "view": view,
+        "frame": view.frame(view.count),
+        "forms": forms,
+        "confirmed": match_queries.confirmed(caller(), match_id, match)["players"],
+        "on_the_timer": match_queries.age_of(caller(), match_id, timed[-1]) if timed else 0,
+        "where": match_queries.whereabouts(caller(), match_id),
+    }
 
 
 @routes.post("/matches/<match_id>/entries")
-@access.needs(Role.SCORER)
+@offers(matches.append)
 def enter(match_id: str) -> dict[str, int]:
     """Takes one entry from a phone's outbox, and answers with what its next one may expect."""
-    record, form = access.own_match(match_id), submitted()
+    form = submitted()
     key, expect = read_name(form.get("id", "")), whole(form.get("expect"))
-    with tablelog().database.reading() as connection:
-        seen = matches.load(connection, match_id, max(expect, 1))
-        forms = EventForms(seen, catalogue.cards(connection, record.club_id))
-    events = [event | {"id": f"{key}.{n}"} for n, event in enumerate(events_of(form, forms))]
-    recorder = access.holder().recorder
-    tablelog().scribe.append(recorder, match_id, as_lines(events), "irregular" in form, expect)
+    meant = events_of(form, forms_for(match_id, max(expect, 1)))
+    events = [event | {"id": f"{key}.{n}"} for n, event in enumerate(meant)]
+    matches.append(caller(), match_id, as_lines(events), "irregular" in form, expect)
     return {"expect": expect + len(events)}
 
 
 @routes.post("/matches/<match_id>/confirm")
-@access.needs(Role.SCORER)
+@offers(matches.confirm)
 def confirm(match_id: str) -> Response:
-    form, recorder = submitted(), access.holder().recorder
-    with tablelog().database.writing(recorder.club_id) as connection:
-        confirmations.confirm(
-            connection, recorder, match_id, form.get("player", ""), whole(form.get("events"))
-        )
+    perform(matches.confirm, match_id, **given(submitted(), "player", "events"))
     return go_to(".score", match_id=match_id)
 
 
 @routes.post("/matches/<match_id>/rematch")
-@access.needs(Role.SCORER)
+@offers(matches.rematch)
 def rematch(match_id: str) -> Response:
-    """Its id comes from the match before, so two phones that both tap get the same rematch."""
-    record = access.own_match(match_id)
-    with tablelog().database.reading() as connection:
-        start = matches.load(connection, match_id).replay.start
-        book = books.read(connection, record.club_id)
-        rematch_id = matches.started_with(connection, record.club_id, f"after-{match_id}")
-    if not rematch_id:
-        people = {p: book.who_sat(match_id, p.index, p.link) for p in start.seated}
-        seats = [{"name": p.label, "id": id, "anonymous": not id} for p, id in people.items()]
-        same = {key: value for key, value in wire.write(start).items() if key in _KEPT}
-        lines = as_lines([same | {"id": f"after-{match_id}", "players": seats}])
-        rematch_id = tablelog().scribe.start(access.holder().recorder, lines).match_id
-    with tablelog().database.writing(record.club_id) as connection:
-        log.lock(connection, record.club_id)
-        tokens.carry_links(connection, match_id, rematch_id)
-    return go_to(".score", match_id=rematch_id)
-
-
-_KEPT = ("type", "game", "detail", "options")
+    return go_to(".score", match_id=matches.rematch(caller(), match_id))

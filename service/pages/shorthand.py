@@ -5,16 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from werkzeug.datastructures import MultiDict
 
-from events.games.jungle_speed.tables import MovesTable
 from events.match.errors import Malformed
 from events.match.roster import Named
 from events.match.values import fold
 from events.messages import say
-from service.pages.event_forms import EventForms, Field, Input
+from service.pages.event_forms import EventForms
+from service.pages.fields import Field, Input
 from service.pages.forms import Form
 
 _EACH = (Input.WORD_EACH, Input.NUMBER_EACH, Input.HANDS)
-_LETTERS = {"f": "flip", "a": "flip_all", "c": "claim"}
 
 
 def read_shorthand(line: str, forms: EventForms) -> Form:
@@ -26,9 +25,8 @@ def read_shorthand(line: str, forms: EventForms) -> Form:
     if fold(first) in ("u", "undo"):
         return MultiDict({"type": "undo"})
     kind = _kind(fold(first), forms)
-    table = forms.match.replay.table
-    if kind is None and isinstance(table, MovesTable) and not rest and (due := table.layout.due()):
-        return MultiDict({"type": "flip", "player": due.seat.label, "card": first})
+    if kind is None and not rest and (meant := forms.pages.bare_word(first, forms.match)):
+        return meant
     if kind is None:
         cause = say(
             "{value} is not known here. Use one of: {words}.", value=first, words=list(forms.kinds)
@@ -38,7 +36,8 @@ def read_shorthand(line: str, forms: EventForms) -> Form:
 
 
 def _kind(word: str, forms: EventForms) -> str | None:
-    word = _LETTERS[word] if _LETTERS.get(word) in forms.kinds else word
+    letters = forms.pages.letters
+    word = letters[word] if letters.get(word) in forms.kinds else word
     fitting = [kind for kind in forms.kinds if word and kind.startswith(word)]
     return word if word in fitting else fitting[0] if len(fitting) == 1 else None
 

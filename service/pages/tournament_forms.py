@@ -7,23 +7,17 @@ from flask import Blueprint, render_template, request
 from werkzeug import Response
 
 from events.games import GAMES, game_called
-from events.games.jungle_speed import JUNGLE_SPEED
-from events.games.speedy_pickers import SPEEDY_PICKERS
 from events.match.errors import Malformed
 from events.messages import say
-from events.store import players
-from events.store.roles import Role
-from events.store.tournaments import floor
 from events.tournament.decisions import Change, Planned
-from service import access
-from service.api import tournaments as api
-from service.context import tablelog
-from service.files.rosters import read_roster
-from service.pages.forms import Form, go_to, load, number, submitted, whole
+from service.application import tournaments
+from service.application.tournaments import COMMANDS, Command
+from service.auth.visitors import caller
+from service.importing.files.rosters import read_roster
+from service.pages.forms import Form, given, go_to, number, offers, perform, submitted, whole
+from service.pages.games import pages_of
 from service.pages.league_settings import TIE_BREAK_CHOICES, scoring_in
-from service.pages.tournaments import own_view, render
-from service.tournaments.commands import COMMANDS, Command
-from service.tournaments.schemas import PlanSchema
+from service.pages.tournaments import render
 
 routes = Blueprint("tournament_forms", __name__)
 
@@ -41,73 +35,69 @@ _PLAIN = (
 
 
 @routes.get("/tournaments/new")
-@access.needs(Role.ORGANISER)
+@offers(tournaments.found)
 def new_tournament() -> str:
-    plan = Planned(league="", game=JUNGLE_SPEED.name, cut=4)
+    plan = Planned(league="", game=GAMES[0].name, cut=4)
     return render_template("tournament/plan.html", view=None, plan=plan, **_CHOICES)
 
 
 @routes.post("/tournaments")
-@access.needs(Role.ORGANISER)
+@offers(tournaments.found)
 def found() -> Response:
-    return go_to(".roster", league_id=api.found(**_plan(submitted(), {})))
+    return go_to(".roster", league_id=perform(tournaments.found, **_plan(submitted(), {})))
 
 
 @routes.get("/tournaments/<league_id>/plan")
-@access.needs(Role.ORGANISER)
+@offers(tournaments.change)
 def plan(league_id: str) -> str:
-    return render("plan", own_view(league_id), **_CHOICES)
+    return render("plan", tournaments.own_view(caller(), league_id), **_CHOICES)
 
 
 @routes.post("/tournaments/<league_id>/plan")
-@access.needs(Role.ORGANISER)
+@offers(tournaments.change)
 def change(league_id: str) -> Response:
-    old, form = own_view(league_id).tournament.plan, submitted()
-    api.change(league_id, **_plan(form, old.options if form.get("game") == old.game else {}))
+    old, form = tournaments.own_view(caller(), league_id).tournament.plan, submitted()
+    kept = old.options if form.get("game") == old.game else {}
+    perform(tournaments.change, league_id, **_plan(form, kept))
     return go_to("tournament_pages.desk", league_id=league_id)
 
 
 def _plan(form: Form, options: dict[str, Any]) -> dict[str, Any]:
     """`options` holds those that only the API can set."""
     game = form.get("game") or form.get("other", "")
-    if game_called(game) is SPEEDY_PICKERS:
-        own = {"mode": form.get("mode"), "seconds": whole(form.get("seconds", "90"))}
-    elif game_called(game) is JUNGLE_SPEED:
-        own = {"variant": form.get("variant"), "finish": form.get("finish")}
-    else:
-        own = {"lowest_wins": "lowest_wins" in form}
-    given: dict[str, Any] = {name: form[name] for name in _PLAIN if name in form}
-    given |= {"game": game, "options": options | own, "published": "published" in form}
-    return load(PlanSchema(), given | {"scoring": scoring_in(form)})
+    return given(form, *_PLAIN) | {
+        "game": game,
+        "options": options | pages_of(game_called(game)).options_in(form),
+        "published": "published" in form,
+        "scoring": scoring_in(form),
+    }
 
 
 @routes.get("/tournaments/<league_id>/people")
-@access.needs(Role.ORGANISER)
+@offers(tournaments.enter)
 def roster(league_id: str) -> str:
-    view = own_view(league_id)
-    taken = {*view.book.merged, *view.book.erased, *map(view.book.person, view.tournament.entry_of)}
-    with tablelog().database.reading() as connection:
-        everyone = players.latest_first(connection, view.record.club_id)
-    return render("people", view, others=[one for one in everyone if one.id not in taken])
+    others = tournaments.not_entered(caller(), league_id)
+    return render("people", tournaments.own_view(caller(), league_id), others=others)
 
 
 @routes.post("/tournaments/<league_id>/roster")
-@access.needs(Role.ORGANISER)
+@offers(tournaments.enter)
 def add_to_roster(league_id: str) -> Response:
     form, file = submitted(), request.files.get("file")
     lists = [form.get("names", "").encode(), file.read() if file else b""]
     names = [*form.getlist("players"), *(name for one in lists if one for name in read_roster(one))]
     if not names:
         raise Malformed(say("There are no names in this. Give one on each line."))
-    api.enter(league_id, names, Change.CHECK_IN if "here" in form else Change.ENTRY)
+    tournaments.enter(
+        caller(), league_id, names, Change.CHECK_IN if "here" in form else Change.ENTRY
+    )
     return go_to(".roster", league_id=league_id)
 
 
 @routes.post("/matches/<match_id>/call")
-@access.needs(Role.SCORER)
+@offers(tournaments.call)
 def call(match_id: str) -> Response:
-    with tablelog().clerk.open(access.holder().recorder) as desk:
-        floor.call(desk, match_id, "waiting" in submitted())
+    tournaments.call(caller(), match_id, "waiting" in submitted())
     return go_to("scoring.score", match_id=match_id)
 
 
@@ -123,14 +113,14 @@ def _slip(form: Form) -> dict[str, Any]:
 
 def _offer(command: Command) -> None:
     """It answers with nothing, and the page fetches its live parts again."""
+    use_case = command.use_case
 
-    @access.needs(command.role)
+    @offers(use_case)
     def decide(league_id: str) -> tuple[str, int]:
-        form, schema = submitted(), command.schema()
-        given = {name: form[name] for name in schema.fields if name in form}
-        lists = {"players": form.getlist("players")} if "players" in given else {}
-        loaded = load(schema, _slip(form) if command.name == "result" else given | lists)
-        command.run(tablelog(), access.holder().recorder, league_id, loaded)
+        form = submitted()
+        typed: dict[str, Any] = given(form, *command.schema().fields)
+        typed |= {"players": form.getlist("players")} if "players" in typed else {}
+        perform(use_case, league_id, **(_slip(form) if command.name == "result" else typed))
         return "", 204
 
     routes.add_url_rule(

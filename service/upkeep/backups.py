@@ -8,17 +8,17 @@ from pathlib import Path
 
 from sqlalchemy import URL
 
-from events.store import clubs
-from events.store.books import OpenBook
+from events.club.roles import console_of
+from events.commands import clubs
+from events.commands.club_writer import ClubTransaction
 from events.store.database import Database
-from events.store.keys import read_key, write_privately
-from events.store.roles import console_of
 from migrations import migrate
-from projections.runner import BOOKMARK, LEAGUES_BOOKMARK, STALE_BOOKMARK
+from projections.engine.runner import BOOKMARK, LEAGUES_BOOKMARK, STALE_BOOKMARK
 from service.settings import Settings
 from service.upkeep.archives import BadArchive, reading_archive, writing_archive
 from service.upkeep.checking import check_log
 from service.wiring import Tablelog
+from worker.keys import read_key, write_privately
 
 _DATABASE = "tablelog.sqlite3"
 
@@ -113,7 +113,7 @@ def install_key(tablelog: Tablelog, club_id: str, pem: bytes) -> None:
 def begin_epochs(tablelog: Tablelog, database: Database) -> None:
     with database.writing() as connection:
         for club in clubs.every(connection):
-            tablelog.notary.begin_epoch(OpenBook(connection, console_of(club.id)), "restore")
+            tablelog.notary.begin_epoch(ClubTransaction(connection, console_of(club.id)), "restore")
             # A worker that is at work on the old data must not commit to the new.
             for bookmark in (BOOKMARK, STALE_BOOKMARK, LEAGUES_BOOKMARK):
                 bookmark.reset(connection, club.id)

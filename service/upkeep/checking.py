@@ -6,14 +6,16 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, Table, bindparam, func, select
 
+from events.club.state import ClubState
+from events.commands import club_states, trees
+from events.commands.tables import checkpoints, tree_nodes
 from events.formats.leaf import leaf_hash, text_hash
-from events.league.book import Book
 from events.ledger.merkle import Frontier
 from events.ledger.notes import Checkpoint, NotProved
-from events.store import books, log, tables, trees
+from events.store import log, tables
 from events.store.driver import Prepared
-from events.store.keys import Keys
-from events.store.tables import checkpoints, events, tree_nodes
+from events.store.tables import events
+from worker.keys import Keys
 
 _STRETCH = 5_000
 _FIRST = Prepared(
@@ -124,9 +126,9 @@ def _checkpoints(connection: Connection, keys: Keys | None, club_id: str) -> dic
                 f"The checkpoint of size {row.size} is not signed by the club's key."
             ) from None
     try:
-        book = books.read(connection, club_id)
+        book = club_states.read(connection, club_id)
     except (ValueError, LookupError):
-        book = Book()  # The damage is named when the walk comes to it.
+        book = ClubState()  # The damage is named when the walk comes to it.
     witnessed = trees.still_binding(keys.last_signed(club_id) if keys else None, book)
     roots: dict[int, set[bytes]] = {}
     for checkpoint in filter(None, [*signed, witnessed]):

@@ -5,12 +5,12 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, Table, select
 
+from events.commands import club_states, matches, tables
 from events.ledger.notes import NotProved
 from events.match.report import Report
-from events.store import books, matches, tables
 from events.store.tables import events
-from projections import outcomes, standings
-from projections.runner import BOOKMARK, LEAGUES_BOOKMARK, PROJECTIONS, STALE_BOOKMARK
+from projections.engine.runner import BOOKMARK, LEAGUES_BOOKMARK, PROJECTIONS, STALE_BOOKMARK
+from projections.leagues import outcomes, standings
 
 
 def check_projections(connection: Connection, club_id: str) -> bool:
@@ -34,7 +34,7 @@ def check_projections(connection: Connection, club_id: str) -> bool:
                     connection, projection.table, "match_id", match_id, projection.rows(report)
                 )
     if not pending and LEAGUES_BOOKMARK.read(connection, club_id) == reached:
-        book = books.read(connection, club_id)
+        book = club_states.read(connection, club_id)
         logged = outcomes.finished(connection, book, club_id)
         for league in book.leagues.values():
             fresh = standings.rows_of(book, league, outcomes.of_league(book, league, logged))

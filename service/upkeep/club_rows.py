@@ -13,13 +13,15 @@ from sqlalchemy import (
     select,
 )
 
-from events.store import clubs, tables, trees
-from events.store.books import OpenBook
-from events.store.clubs import Club
+from events.club.roles import console_of
+from events.commands import clubs, tables, trees
+from events.commands.club_writer import ClubTransaction
+from events.commands.clubs import Club
 from events.store.driver import insert_all
-from events.store.roles import console_of
-from projections.positions import positions
-from service import tokens
+from events.store.tables import clubs as club_table
+from events.store.tables import events, texts
+from projections.engine.bookmarks import positions
+from service.auth import tokens
 from service.upkeep.archives import BadArchive
 from service.upkeep.checking import check_log
 from service.wiring import Tablelog
@@ -29,12 +31,12 @@ def own_rows(club_id: str) -> dict[Table, ColumnElement[bool]]:
     """Every table that cannot be worked out again, each after those that it refers to."""
     matches = select(tables.matches.c.id).filter_by(club_id=club_id)
     players = select(tables.players.c.id).filter_by(club_id=club_id)
-    by_club = (tables.events, tables.matches, tables.players, tables.leagues, tables.import_keys)
+    by_club = (events, tables.matches, tables.players, tables.leagues, tables.import_keys)
     by_club += (tables.catalogue, tables.checkpoints, tokens.tokens)  # type: ignore[assignment]
     return {
-        tables.clubs: tables.clubs.c.id == club_id,
+        club_table: club_table.c.id == club_id,
         **{table: table.c.club_id == club_id for table in by_club},
-        tables.texts: tables.texts.c.stream_id.in_(matches) | (tables.texts.c.stream_id == club_id),
+        texts: texts.c.stream_id.in_(matches) | (texts.c.stream_id == club_id),
         tables.aliases: tables.aliases.c.player_id.in_(players),
         tables.entrants: tables.entrants.c.match_id.in_(matches),
         tokens.table_links: tokens.table_links.c.match_id.in_(matches),
@@ -61,7 +63,7 @@ def take_in(
     head = check_log(connection, None, club_id)
     while trees.extend(connection, club_id, 50_000) < head:
         continue
-    desk = OpenBook(connection, console_of(club_id))
+    desk = ClubTransaction(connection, console_of(club_id))
     tablelog.notary.begin_epoch(desk, "move")
 
 
@@ -88,4 +90,4 @@ def drop_if_unused(connection: Connection, club: Club) -> None:
         for t in others
     ):
         connection.execute(delete(positions).filter_by(club_id=club.id))
-        connection.execute(delete(tables.clubs).filter_by(id=club.id))
+        connection.execute(delete(club_table).filter_by(id=club.id))

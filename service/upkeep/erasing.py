@@ -4,12 +4,12 @@ from collections.abc import Collection
 
 from sqlalchemy import delete, select, update
 
+from events.club.roles import Recorder
+from events.commands import erasure
 from events.messages import say
-from events.store import erasure
-from events.store.errors import Unavailable
-from events.store.roles import Recorder
-from projections.runner import PROJECTIONS
-from service.tokens import tokens
+from events.refusals import Unavailable
+from projections.engine.runner import PROJECTIONS
+from service.auth.tokens import tokens
 from service.wiring import Tablelog
 
 _REWRITTEN = "texts, players, aliases, tokens, scoreboards, placings, bonuses, rulings, standings"

@@ -8,10 +8,11 @@ from zipfile import ZipFile
 import msgspec
 from sqlalchemy import LargeBinary, Table, update
 
+from events.commands import clubs
+from events.commands.clubs import Club
 from events.ledger.notes import decode
-from events.store import clubs, tables
-from events.store.clubs import Club
-from events.store.stamps import now
+from events.stamps import now
+from events.store import tables
 from service.upkeep.archives import BadArchive, reading_archive, writing_archive
 from service.upkeep.backups import install_key
 from service.upkeep.club_rows import drop_if_unused, own_rows, stored, take_in

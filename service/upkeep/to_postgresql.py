@@ -7,12 +7,13 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, select
 
+from events.commands import clubs
+from events.commands.clubs import Club
 from events.ledger.notes import NotProved
 from events.messages import say
-from events.store import clubs, log
-from events.store.clubs import Club
+from events.refusals import Conflict
+from events.store import log
 from events.store.database import Database
-from events.store.errors import Conflict
 from events.store.tables import events
 from migrations import NewerSchema, migrate
 from service.upkeep.archives import BadArchive

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from events.simulator import simulate
+from events.games.simulation import simulate
 from tests.browser.conftest import DESKTOP, PHONE, serious_faults
 from tests.logs import ROOT, event, events_in, start
 from tests.results import CLEAN

@@ -9,11 +9,11 @@ from events.formats import wire
 from events.formats.lines import MalformedLog
 from events.formats.logs import read_log
 from events.formats.reports import write_malformed, write_report
+from events.games.simulation import SIMULATORS, simulate
+from events.games.speedy_pickers.invented_cards import AUCTIONS, DEALS
 from events.match.match import Match
 from events.match.report import Report
 from events.match.rules import Impossible
-from events.simulator import SIMULATORS, simulate
-from events.simulator.invented_cards import AUCTIONS, DEALS
 from service.cli import audit_text
 from tests.logs import CONFORMANCE, as_file, audit, audit_file, events_in
 from tests.strategies import damaged, json_values

@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from events.store import clubs, log
+from events.commands import clubs
+from events.store import log
 from tests.faults.traffic import ask
 from tests.logs import dispute, flip, start
 from tests.servers import eventually

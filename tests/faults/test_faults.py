@@ -3,12 +3,12 @@ from random import Random
 
 import pytest
 
-from service.relay import CHANNEL
 from tests.faults.faults import FAULTS
 from tests.faults.stack import KINDS, Stack
 from tests.faults.traffic import Traffic
 from tests.logs import DUEL
 from tests.servers import eventually
+from worker.relay import CHANNEL
 
 
 def stack_on(kind):

@@ -11,10 +11,11 @@ from random import Random
 
 from sqlalchemy import select
 
+from events.commands.tables import matches
+from events.games.simulation import SIMULATORS, simulate
 from events.ledger.notes import encode
-from events.simulator import SIMULATORS, simulate
-from events.store.stamps import new_id
-from events.store.tables import events, matches
+from events.stamps import new_id
+from events.store.tables import events
 from tests.servers import eventually
 
 

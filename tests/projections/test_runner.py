@@ -3,14 +3,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import delete, select, update
 
-from events.simulator import SIMULATORS, simulate
-from projections import rebuilder, runner
-from projections.failures import failures_of
-from projections.match_rows import MatchRows
-from projections.positions import Bookmark, Overtaken
-from projections.projection import Projection
-from projections.runner import BOOKMARK, PROJECTIONS, Runner
-from projections.scoreboards import SCOREBOARDS, scoreboards
+from events.games.simulation import SIMULATORS, simulate
+from projections.engine import rebuilder, runner
+from projections.engine.bookmarks import Bookmark, Overtaken
+from projections.engine.failures import failures_of
+from projections.engine.match_rows import MatchRows
+from projections.engine.projection import Projection
+from projections.engine.runner import BOOKMARK, PROJECTIONS, Runner
+from projections.matches.scoreboards import SCOREBOARDS, scoreboards
 from service.upkeep.checking_projections import check_projections
 from tests.logs import DUEL, as_lines, event, start
 from tests.servers import eventually

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from events.store.roles import Role
+from events.club.roles import Role
 from tests.conftest import Client
 from tests.logs import DUEL, event
 from tests.results import CLEAN
@@ -12,7 +12,7 @@ from tests.service.api.test_leagues import found, player, standings
 from tests.service.api.test_tournaments import Day
 from tests.service.pages.conftest import Browser
 
-ANYONE = """static healthz readyz metrics
+ANYONE = """static game_file healthz readyz metrics
     api-docs.openapi_json home.home home.choose_language home.reference
     home.reference_file home.service_worker replay.audit_form replay.audit sign_in.invitation
     sign_in.join sign_in.token_form sign_in.with_token sign_in.sign_out sign_in.at_table"""
@@ -33,7 +33,7 @@ LOWEST_ROLE = {
         catalogue.add_at_the_table scoring.new_match scoring.start scoring.score scoring.transcribe
         scoring.enter scoring.confirm scoring.rematch disputes.dispute_form disputes.dispute""",
     "referee": """reports.preview leagues.adjust leagues.revoke_adjustment disputes.queue
-        disputes.ruling_form disputes.rule""",
+        disputes.ruling_form disputes.rule league_settings.adjustments league_settings.decide""",
     "organiser": """matches.publish_match matches.relink_player leagues.found_league
         leagues.change_league leagues.choose_match imports.import_file imports.withdraw_import
         players.add_player players.change_player players.erase players.merge_player
@@ -41,7 +41,7 @@ LOWEST_ROLE = {
         tokens.revoke_token club_pages.change club_pages.invite club_pages.revoke player_pages.add
         player_pages.change player_pages.erase player_pages.confirm_erasure replay.publish
         league_settings.new_league league_settings.found league_settings.settings
-        league_settings.change league_settings.decide import_pages.import_form
+        league_settings.change import_pages.import_form
         import_pages.import_file import_pages.withdraw""",
 }
 AT_A_TOURNAMENT = {

@@ -4,8 +4,8 @@ import sys
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from service.app import create_app
-from service.logs import Formatter
+from service.http.app import create_app
+from service.http.logs import Formatter
 from tests.logs import DUEL, as_lines
 from tests.servers import Server, run_tablelog
 

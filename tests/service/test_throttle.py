@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from service import throttle
-from service.app import create_app
-from service.throttle import Allowance
+from service.auth import throttle
+from service.auth.throttle import Allowance
+from service.http.app import create_app
 from tests.conftest import Club
 from tests.logs import DUEL, as_file
 from tests.servers import Server, eventually

@@ -2,9 +2,10 @@ from contextlib import contextmanager
 
 from celery.signals import task_success
 
-from events.store import clubs, log, trees
-from events.store.roles import console_of
-from projections.scoreboards import SCOREBOARDS
+from events.club.roles import console_of
+from events.commands import clubs, trees
+from events.store import log
+from projections.matches.scoreboards import SCOREBOARDS
 from service.settings import Settings
 from service.wiring import wire
 from tests.logs import DUEL, as_lines

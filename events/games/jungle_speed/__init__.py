@@ -1,7 +1,7 @@
 """Jungle Speed: two who show the same shape race for the totem."""
 
-from events.games.jungle_speed import counting, moves, rules, tables
-from events.match.game import Game
+from events.games.jungle_speed import counting, moves, rules, simulator, tables, words
+from events.match.game import Catalogue, Game
 
 JUNGLE_SPEED = Game(
     name="jungle-speed",
@@ -24,4 +24,11 @@ JUNGLE_SPEED = Game(
         rules.CALL,
         counting.CARD,
     ),
+    words=words.WORDS,
+    word_parameters=("variant",),
+    catalogue=Catalogue("shape", "shapes"),
+    simulator=simulator.play_jungle_speed,
+    seating_options=("first",),
+    full_table_options=("variant",),
+    boardgamegeek_id="8098",
 )

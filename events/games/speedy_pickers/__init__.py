@@ -1,7 +1,7 @@
 """Speedy Pickers: find the items on the tiles, then sell them for cards."""
 
-from events.games.speedy_pickers import moves, rules, tables
-from events.match.game import Game
+from events.games.speedy_pickers import cards, moves, rules, simulator, tables, words
+from events.match.game import Catalogue, Game
 
 SPEEDY_PICKERS = Game(
     name="speedy-pickers",
@@ -12,4 +12,8 @@ SPEEDY_PICKERS = Game(
     moves=(*tables.MOVES, moves.Sheet),
     set_up=tables.set_up,
     rules=rules.ALL,
+    words=words.WORDS,
+    word_parameters=("phase", "power", "category", "a", "b", "paid", "price"),
+    catalogue=Catalogue("card", "cards", cards.Face),
+    simulator=simulator.play_speedy_pickers,
 )

@@ -57,10 +57,10 @@ form.addEventListener("keydown", (event) => {
 
 // An empty score would put its player last, though it is how people write "no cards left".
 form.addEventListener("click", ({ target }) => {
-  const cards = form.elements.game.value === "jungle-speed";
+  const limits = JSON.parse(form.querySelector('[name="game"]:checked').dataset.scores);
   const required = target.id === "save-scores";
   for (const input of document.querySelectorAll("#scores input")) {
-    Object.assign(input, { required, min: cards ? 0 : "", max: cards ? 400 : "", step: cards ? 1 : "any" });
+    Object.assign(input, { required, min: "", max: "", ...limits });
   }
 });
 

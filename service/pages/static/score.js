@@ -17,12 +17,6 @@ for (const type of ["change", "refreshed"]) document.addEventListener(type, upda
 document.addEventListener("reset", () => setTimeout(update));
 update();
 
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest(".offers button");
-  const refill = button?.form.elements.auction_refill;
-  if (refill) refill.required = button.hasAttribute("data-refilled");
-});
-
 // The server says how long is left, so the timer survives a reload and agrees between phones.
 function tick() {
   const timer = document.querySelector("time[data-left]");

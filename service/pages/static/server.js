@@ -49,17 +49,19 @@ function copyFields(from, to) {
   }
 }
 
-/** Calls `changed` when the match grows. A hidden tab gives its connection back. */
+/** Calls `changed` when the match grows or a player confirms it. A hidden tab gives its connection back. */
 export function follow(match, count, changed) {
   let feed, timer;
   const connect = () => {
     feed?.close();
     if (document.hidden) return;
     feed = new EventSource(`/api/v1/matches/${match}/feed?after=${count()}`);
-    feed.onmessage = () => {
-      clearTimeout(timer);
-      timer = setTimeout(changed, 60);
-    };
+    for (const kind of ["message", "confirmations"]) {
+      feed.addEventListener(kind, () => {
+        clearTimeout(timer);
+        timer = setTimeout(changed, 60);
+      });
+    }
     // A browser reconnects by itself after a lost signal, but not after a refusal.
     feed.onerror = ({ target }) => target.readyState === EventSource.CLOSED && setTimeout(connect, 5000);
   };

@@ -163,10 +163,8 @@ def test_an_id_is_used_once():
     assert "also the id on line 1" in str(error)
 
 
-def test_unknown_encodings_and_empty_files_are_refused():
-    assert str(errors(as_file(DUEL) + b'{"note": "\xff\xff"}')[0]).startswith(
-        "Line 5: This is not UTF-8"
-    )
+def test_what_is_no_text_and_an_empty_file_are_refused():
+    assert "not text in a known encoding" in str(errors(b"\x81\xff\x81")[0])
     assert "no events" in str(errors(b" \n")[0])
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from events.formats.logs import read_log
 from events.formats.reports import write_disputes
+from events.games.simulation import SIMULATORS, simulate
 from events.match import replayer
-from events.simulator import SIMULATORS, simulate
 from tests.logs import CONFORMANCE, DUEL, as_file, audit_file, dispute, event
 
 

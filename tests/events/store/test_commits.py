@@ -4,15 +4,17 @@ import pytest
 from sqlalchemy import event as hooks
 from sqlalchemy.exc import IntegrityError
 
+from events.club.roles import console_of
+from events.commands import tables
 from events.match.play import Stop
 from events.messages import say
-from events.store import log, tables
+from events.refusals import Conflict
+from events.store import log
 from events.store.commits import Commits
 from events.store.database import OUTAGES
 from events.store.driver import insert_all
-from events.store.errors import Conflict
-from events.store.log import Entries
-from events.store.roles import console_of
+from events.store.log import PendingEvents
+from events.store.tables import events
 from service.settings import Settings
 from service.wiring import wire
 from tests.events.store.test_log import rows
@@ -25,7 +27,7 @@ def send_together(tablelog, recorder, checks):
     commits = Commits(tablelog.database)
 
     def append(name, check):
-        (entries := Entries(name, 0)).add([Stop()])
+        (entries := PendingEvents(name, 0)).add([Stop()])
         commits.append(recorder, entries, check)
         return entries.receipt.number
 
@@ -63,7 +65,7 @@ def test_one_that_is_refused_leaves_no_gap_and_takes_no_other_with_it(idle, refe
     assert isinstance(refused.exception(), Conflict)
     assert {before.result(), after.result()} == {2, 3}
     with idle.database.reading() as connection:
-        assert log.head(connection, referee.club_id) == len(rows(idle, tables.events)) == 3
+        assert log.head(connection, referee.club_id) == len(rows(idle, events)) == 3
 
 
 @pytest.mark.parametrize("count", [1, 16, 17, 5_000])

@@ -11,13 +11,15 @@ from sqlalchemy import delete, select, text
 from sqlalchemy.exc import IntegrityError
 
 from events import games
+from events.club.roles import Recorder, Role
+from events.commands import clubs, matches, tables
+from events.commands.match_writer import MatchWriter
 from events.formats.lines import MalformedLog
 from events.formats.reports import write_report
 from events.match.report import Report
-from events.store import clubs, matches, tables
-from events.store.errors import AgainstTheRules, Conflict
-from events.store.roles import Recorder, Role
-from events.store.scribe import Scribe
+from events.refusals import AgainstTheRules, Conflict
+from events.store.tables import clubs as club_table
+from events.store.tables import events, metadata, texts
 from tests.logs import (
     CONFORMANCE,
     DUEL,
@@ -39,7 +41,7 @@ def rows(tablelog, table):
 
 
 def everything(tablelog):
-    return {name: rows(tablelog, table) for name, table in tables.metadata.tables.items()}
+    return {name: rows(tablelog, table) for name, table in metadata.tables.items()}
 
 
 def report(tablelog, match_id):
@@ -50,7 +52,7 @@ def report(tablelog, match_id):
 def test_a_leaf_holds_its_place_and_names_players_by_index(idle, referee):
     match_id = idle.scribe.start(referee, as_lines(DUEL)).match_id
 
-    first, _, third, _ = rows(idle, tables.events)
+    first, _, third, _ = rows(idle, events)
 
     leaf = json.loads(third.leaf)
     assert leaf.pop("time") > 1_700_000_000_000
@@ -87,12 +89,12 @@ def test_personal_text_is_in_the_log_only_as_a_salted_hash(idle, referee):
     ]
     idle.scribe.start(referee, as_lines(log))
 
-    stored = b"".join(row.leaf for row in rows(idle, tables.events))
-    texts = rows(idle, tables.texts)
+    stored = b"".join(row.leaf for row in rows(idle, events))
+    concealed = rows(idle, texts)
 
     assert not any(word in stored for word in (b"Secret", b"Ana", b"Ben"))
-    assert len({row.hash for row in texts}) == 8
-    for row in texts:
+    assert len({row.hash for row in concealed}) == 8
+    for row in concealed:
         assert row.hash == sha256(row.salt + row.text.encode()).hexdigest()
         assert row.hash.encode() in stored
 
@@ -104,15 +106,13 @@ def test_a_match_still_replays_and_takes_retries_once_its_texts_are_erased(idle,
         referee, as_lines([start(players=players), *DUEL[1:], filed])
     ).match_id
     with idle.database.writing() as connection:
-        connection.execute(
-            delete(tables.texts).where(tables.texts.c.text.in_(["Ana", "Look again"]))
-        )
+        connection.execute(delete(texts).where(texts.c.text.in_(["Ana", "Look again"])))
 
     after = report(idle, match_id)
 
     assert list(after["table"]["piles"]) == ["Player 1*", "Ben", "Cho", "Player 1"]
     assert after["disputes"][0]["reason"] == "[erased]"
-    assert Scribe(idle.database).append(referee, match_id, as_lines([filed])).new == 0
+    assert MatchWriter(idle.database).append(referee, match_id, as_lines([filed])).new == 0
 
 
 @given(
@@ -124,7 +124,7 @@ def test_leaves_are_canonical_json(idle, referee, word, thousandths):
     recorder = replace(referee, id=f"%s {word}")
     idle.scribe.start(recorder, as_lines([start(), flip("Ana", f"{word}-x"), result]), True)
 
-    for row in rows(idle, tables.events)[-3:]:
+    for row in rows(idle, events)[-3:]:
         assert row.leaf == rfc8785.dumps(json.loads(row.leaf))
 
 
@@ -171,7 +171,7 @@ def test_each_club_has_its_own_gapless_positions(idle, referee):
         list(pool.map(lambda who: idle.scribe.start(who, as_lines(DUEL)), [referee, other] * 10))
 
     for club_id in (referee.club_id, other.club_id):
-        own = [row.position for row in rows(idle, tables.events) if row.club_id == club_id]
+        own = [row.position for row in rows(idle, events) if row.club_id == club_id]
         assert own == list(range(1, 41))
     assert len(rows(idle, tables.players)) == 8
 
@@ -181,7 +181,11 @@ def test_writers_in_several_processes_are_judged_one_after_another(idle, referee
 
     def flip_first(_):
         try:
-            return Scribe(idle.database).append(referee, match_id, as_lines([flip("Ana", "?")])).new
+            return (
+                MatchWriter(idle.database)
+                .append(referee, match_id, as_lines([flip("Ana", "?")]))
+                .new
+            )
         except AgainstTheRules:
             return 0
 
@@ -200,7 +204,7 @@ def test_a_start_sent_by_many_at_once_makes_one_match(idle, referee):
 
 def test_an_event_from_another_process_is_seen_before_judging(idle, referee):
     match_id = idle.scribe.start(referee, as_lines(DUEL[:1])).match_id
-    Scribe(idle.database).append(referee, match_id, as_lines(DUEL[1:2]))
+    MatchWriter(idle.database).append(referee, match_id, as_lines(DUEL[1:2]))
 
     assert idle.scribe.append(referee, match_id, as_lines(DUEL[2:])).events == 4
 
@@ -209,14 +213,14 @@ def test_an_event_from_another_process_is_seen_before_judging(idle, referee):
 def test_a_refused_append_changes_nothing(idle, referee, log, data):
     cut = data.draw(st.integers(1, min(len(log) - 1, 40)))
     match_id = idle.scribe.start(referee, as_lines(log[:cut])).match_id
-    before = rows(idle, tables.clubs), rows(idle, tables.texts)
+    before = rows(idle, club_table), rows(idle, texts)
     spoiled = [*log[cut : cut + 3], *data.draw(damaged(log[-2:])), event("undo", event=1)]
     lines = list(enumerate((json.dumps(one).encode() for one in spoiled), 1))
 
     with pytest.raises((AgainstTheRules, MalformedLog, Conflict)):
         idle.scribe.append(referee, match_id, lines)
 
-    assert (rows(idle, tables.clubs), rows(idle, tables.texts)) == before
+    assert (rows(idle, club_table), rows(idle, texts)) == before
     assert report(idle, match_id) == audit(*log[:cut])
     assert idle.scribe.append(referee, match_id, as_lines(log[cut : cut + 3])).new
 
@@ -235,7 +239,7 @@ def test_a_refused_start_leaves_no_guests(idle, referee):
 def test_a_retry_is_recognised_when_another_process_stored_it(idle, referee):
     match_id = idle.scribe.start(referee, as_lines(DUEL)).match_id
     again = as_lines([dispute(4, id="once")])
-    first = Scribe(idle.database).append(referee, match_id, again)
+    first = MatchWriter(idle.database).append(referee, match_id, again)
 
     second = idle.scribe.append(referee, match_id, again)
 

@@ -2,9 +2,9 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from events.simulator import simulate
-from service import throttle
-from service.api import broadcast
+from events.games.simulation import simulate
+from service.auth import throttle
+from service.http import broadcast
 from tests.conftest import Client
 from tests.logs import DUEL
 

@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import delete, select
 
-from projections import standings as projected
+from projections.leagues import standings as projected
 from tests.logs import DUEL, claim, dispute, event, ruling, start
 from tests.results import brief
 

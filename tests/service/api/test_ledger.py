@@ -9,10 +9,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from hypothesis import given, settings
 
 from events.formats.leaf import canonical, leaf_hash, text_hash
+from events.games.simulation import simulate
 from events.ledger.bundles import Bundle, Replayed
 from events.ledger.merkle import Frontier, Tree, check_consistency, check_inclusion
 from events.ledger.notes import Checkpoint, Signer, Verifier, encode
-from events.simulator import simulate
 from service.cli import main
 from tests.logs import DUEL, claim, dispute, event, ruling
 from tests.results import CLEAN

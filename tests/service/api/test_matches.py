@@ -104,6 +104,6 @@ def test_a_visitor_lists_only_what_is_published(club):
 
 def test_waiting_for_events_that_never_come_ends_with_what_there_is(club, monkeypatch):
     path = club.scorer.record(DUEL)
-    monkeypatch.setattr("service.changes.WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("worker.changes.WAIT_SECONDS", 0.1)
 
     assert club.viewer.get(f"{path}/scoreboard?wait_for=9").json["as_of"] == 4

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from events.simulator import simulate
+from events.games.simulation import simulate
 from tests.logs import CONFORMANCE, audit, audit_file, events_in
 
 

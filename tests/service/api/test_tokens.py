@@ -1,6 +1,6 @@
 from sqlalchemy import select
 
-from service.tokens import tokens
+from service.auth.tokens import tokens
 from tests.conftest import Client
 from tests.logs import start
 

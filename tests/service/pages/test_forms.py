@@ -4,7 +4,7 @@ import pytest
 
 from events.formats import wire
 from events.formats.logs import read_log
-from events.simulator import SIMULATORS, simulate
+from events.games.simulation import SIMULATORS, simulate
 from service.pages.event_forms import EventForms
 from tests.events.games.test_speedy_pickers import second_round_with
 from tests.logs import DUEL, as_file, event, ruling, start

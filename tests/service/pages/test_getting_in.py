@@ -1,6 +1,6 @@
 import pytest
 
-from service import tokens
+from service.auth import tokens
 from tests.conftest import Client
 from tests.logs import DUEL, dispute, event, start
 from tests.service.api.test_leagues import found, standings

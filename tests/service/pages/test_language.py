@@ -4,7 +4,7 @@ import pytest
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.pofile import read_po
 
-from service.language import CATALOGUES, translate
+from service.http.language import CATALOGUES, translate
 from tests.logs import CONFORMANCE, ROOT, audit_file, flip, start
 
 KOREAN = {"Accept-Language": "ko-KR,ko;q=0.9,en;q=0.5"}

@@ -3,16 +3,16 @@ from zipfile import ZipFile
 
 import pytest
 
+from events.club.roles import console_of
+from events.commands import club_states, clubs
 from events.ledger.notes import Checkpoint
-from events.store import books, clubs
-from service import tokens
-from service.cli.installation import at_the_console
+from service.auth import tokens
 from service.settings import Settings
 from service.upkeep.archives import BadArchive
 from service.upkeep.checking import check_log
 from service.upkeep.moving import export_club, import_club
 from service.wiring import wire
-from tests.logs import DUEL, as_lines, event, flip
+from tests.logs import DUEL, as_lines, event, flip, start
 from tests.servers import Server, run_tablelog
 
 
@@ -100,7 +100,7 @@ def signed(tmp_path):
 
 def play(data):
     with wire(Settings(data)) as tablelog:
-        tablelog.scribe.start(at_the_console(tablelog), as_lines(DUEL))
+        tablelog.scribe.start(console_of(tablelog.first_club.id), as_lines(DUEL))
         tablelog.notary.sign(tablelog.first_club.id)
 
 
@@ -112,7 +112,7 @@ def test_a_second_restore_also_cites_what_it_left(signed):
     run_tablelog("restore", backup, "--data", data)
 
     with wire(Settings(data)) as tablelog, tablelog.database.reading() as connection:
-        [epoch] = books.read(connection, tablelog.first_club.id).epochs
+        [epoch] = club_states.read(connection, tablelog.first_club.id).epochs
     assert Checkpoint.parse(epoch.abandons).size == 9
 
 
@@ -183,3 +183,35 @@ def test_a_restore_ends_a_feed_and_it_resumes_with_no_gap(tmp_path):
         with server.open(f"/api/v1{path}/feed", **{"Last-Event-ID": "4"}) as after:
             server.api(f"{path}/events", event("stop"))
             assert next(line for line in after if line.startswith(b"id:")) == b"id: 2\n"
+
+
+def test_publications_and_player_edits_survive_a_restore_a_move_and_an_erasure(tmp_path):
+    def kinds(server):
+        return [one["type"] for one in server.api("/club/events")["events"]]
+
+    old, restored, moved = tmp_path / "old", tmp_path / "restored", tmp_path / "moved"
+    with Server(old) as source:
+        league = source.api("/leagues", {"name": "Spring", "published": True})["id"]
+        eli = source.api("/players", {"name": "Eli"})["id"]
+        source.api("/matches", [start("Chess", ["Eli", "Ana"]), event("result", places={"Eli": 1})])
+        source.open(f"/players/{eli}", b"name=Elias").close()
+        before = kinds(source)
+    assert before == ["league", "publication", "player", "player_edit"]
+
+    for command in (
+        ["backup", tmp_path / "backup.zip", "--data", old],
+        ["restore", tmp_path / "backup.zip", "--data", restored],
+        ["export-club", tmp_path / "club.zip", "--data", restored],
+        ["import-club", tmp_path / "club.zip", "--data", moved],
+        ["erase", "Elias", "--yes", "--data", moved],
+        ["rebuild", "--data", moved],
+        ["check", "--data", moved],
+    ):
+        assert run_tablelog(*command).returncode == 0, command
+
+    with Server(moved, token=source.token) as target:
+        assert kinds(target) == [*before, "epoch", "epoch", "erasure"]
+        assert "Erased player 1" in target.open(f"/leagues/{league}").read().decode()
+        bundle = save(target, f"/leagues/{league}", tmp_path / "league.json")
+    assert run_tablelog("verify", bundle).returncode == 0
+    assert '"Eli' not in bundle.read_text()

@@ -3,10 +3,10 @@ import stat
 import pytest
 from sqlalchemy import text
 
+from events.commands import trees
 from events.formats.leaf import leaf_hash
 from events.ledger.notes import NotProved
-from events.store import trees
-from events.store.errors import Conflict
+from events.refusals import Conflict
 from service.upkeep.backups import begin_epochs
 from service.upkeep.checking import check_log
 from service.upkeep.checking_projections import check_projections

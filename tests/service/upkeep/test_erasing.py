@@ -2,7 +2,7 @@ from sqlalchemy import select
 
 from events.ledger.verify import read_bundle, verify
 from events.store.tables import metadata
-from service.app import create_app
+from service.http.app import create_app
 from service.upkeep.checking import check_log
 from service.upkeep.checking_projections import check_projections
 from tests.conftest import Club

@@ -1,0 +1,140 @@
+"""A club's own events. They are in its log beside its matches, and name people only by id."""
+
+from datetime import date
+
+from events.league.scoring import Scoring
+from events.match.play import Part
+from events.match.values import Score, Text
+from events.tournament.decisions import TournamentEvent
+
+
+class ZoneSet(Part, tag="time_zone"):
+    zone: str
+
+
+class LeagueSet(Part, tag="league"):
+    """Founds a league, or replaces all of its settings."""
+
+    league: str
+    name: Text
+    starts: date | None = None
+    ends: date | None = None
+    games: tuple[str, ...] = ()
+    scoring: Scoring = Scoring()
+
+
+class Adjusted(Part, tag="adjustment"):
+    """A bonus, or a penalty if `points` is negative."""
+
+    id: str
+    league: str
+    player: str
+    points: Score
+    reason: Text
+    day: date
+
+
+class Revoked(Part, tag="revocation"):
+    adjustment: str
+
+
+class Counted(Part, tag="membership"):
+    """Adds a match to a league, or removes it, whatever the league's dates and games."""
+
+    league: str
+    match: str
+    counts: bool
+
+
+class Merged(Part, tag="merge"):
+    player: str
+    into: str
+
+
+class Unmerged(Part, tag="unmerge"):
+    player: str
+
+
+class Relinked(Part, tag="relink"):
+    """The wrong namesake was picked for one player of a match."""
+
+    match: str
+    index: int
+    player: str
+
+
+class Imported(Part, tag="import"):
+    """The matches that begin at positions `first` to `last` came from one file."""
+
+    id: str
+    name: Text
+    matches: int
+    first: int
+    last: int
+    league: str | None = None
+    also: tuple[str, ...] = ()
+    """Matches of the file that the club had, but this league did not."""
+
+
+class Withdrawn(Part, tag="withdrawal"):
+    id: str
+
+
+class Erased(Part, tag="erasure"):
+    """A player's personal text was erased. These matches held some of it."""
+
+    player: str
+    matches: tuple[str, ...] = ()
+
+
+class Epoch(Part, tag="epoch"):
+    """The club was restored or moved. Its checkpoints have a new origin from here on."""
+
+    origin: str
+    reason: str
+    continues: str
+    """The old head, as the text of a checkpoint."""
+    abandons: str | None = None
+    """The club's latest checkpoint, if the restore left some of its events behind."""
+
+
+class Published(Part, tag="publication"):
+    """One match or one league was opened to anyone, or made private again."""
+
+    published: bool
+    match: str | None = None
+    league: str | None = None
+
+
+class PlayerAdded(Part, tag="player"):
+    """An organiser added a player. A guest is first named by the event that brings them in."""
+
+    player: str
+
+
+class PlayerEdited(Part, tag="player_edit"):
+    """A player's name or aliases were changed. The names themselves stay out of the log."""
+
+    player: str
+
+
+WITHOUT_EFFECT_ON_STANDINGS = (Published, PlayerAdded, PlayerEdited)
+
+ClubEvent = (
+    ZoneSet
+    | LeagueSet
+    | Adjusted
+    | Revoked
+    | Counted
+    | Merged
+    | Unmerged
+    | Relinked
+    | Imported
+    | Withdrawn
+    | Erased
+    | Epoch
+    | Published
+    | PlayerAdded
+    | PlayerEdited
+    | TournamentEvent
+)

@@ -1,0 +1,91 @@
+"""A tournament's standings, its cut and its final table, by its league's scoring."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from events.club.state import ClubState
+from events.league.outcomes import Outcome
+from events.league.seasons import Adjustment
+from events.league.standings import RankedSeason, standings
+from events.match.ranking import share_places
+from events.tournament.day import Entry, Tournament
+from events.tournament.lots import lot
+
+
+@dataclass(frozen=True, slots=True)
+class Qualifier:
+    entry: Entry
+    row: RankedSeason
+    by_lot: bool
+    """Whether only the seed's lot puts them above the next."""
+
+    @property
+    def points(self) -> Fraction:
+        return self.row.season.points
+
+
+def qualifiers(
+    book: ClubState, tournament: Tournament, played: Iterable[Outcome]
+) -> list[Qualifier]:
+    """Best first, with no ties. `played` is as the tournament's league counts it."""
+    league = book.leagues[tournament.id]
+    entries = {
+        book.person(entry.player): entry
+        for entry in tournament.entries.values()
+        if (entry.present or entry.has_sat) and not entry.disqualified
+    }
+    # Nothing for each entry, so that those with no result yet are ranked too.
+    points = [Adjustment(person, Decimal(0)) for person in entries]
+    points += [one for one in book.adjustments_of(league) if one.player in entries]
+    rows = standings(played, league.settings.scoring, points)
+    rows.sort(
+        key=lambda row: (row.rank, lot(tournament.plan.seed, entries[row.season.player].number))
+    )
+    below = [row.rank for row in rows[1:]] + [0]
+    return [
+        Qualifier(entries[row.season.player], row, row.rank == next_rank)
+        for row, next_rank in zip(rows, below, strict=False)
+    ]
+
+
+def above_the_cut(tournament: Tournament, ranked: Iterable[Qualifier]) -> list[str]:
+    """Those who have left are passed over, unless they left after the final had begun."""
+    final = tournament.final
+    size = len(final.entries) if final else tournament.plan.cut
+    at_the_final = final.entries if final and final.matches else ()
+    return [q.entry.id for q in ranked if q.entry.present or q.entry.id in at_the_final][:size]
+
+
+def crossing(before: Collection[str], after: Collection[str]) -> dict[str, list[str]]:
+    return {
+        "in": [entry for entry in after if entry not in before],
+        "out": [entry for entry in before if entry not in after],
+    }
+
+
+def final_table(
+    book: ClubState,
+    tournament: Tournament,
+    ranked: Sequence[Qualifier],
+    finals: Mapping[str, Outcome],
+) -> list[tuple[int, Qualifier]]:
+    """Finalists by table and place, then everyone else. The qualifying rank breaks each tie.
+
+    `finals` holds the finished matches, by id.
+    """
+    entry_of = {book.person(player): entry for player, entry in tournament.entry_of.items()}
+    earned: dict[str, tuple[int, int]] = {}
+    final = tournament.final
+    for table, match in enumerate(final.matches if final else ()):
+        assert final
+        earned |= dict.fromkeys(final.tables[table], (table, _NO_PLACE))
+        for finish in finals[match].finishes if match in finals else ():
+            earned[entry_of[finish.player or ""]] = (table, finish.place or _NO_PLACE)
+    keys = {q.entry.id: (*earned.get(q.entry.id, (_NO_PLACE, 0)), q.row.rank) for q in ranked}
+    ranks = share_places(keys)
+    return sorted(((ranks[q.entry.id], q) for q in ranked), key=lambda placed: placed[0])
+
+
+_NO_PLACE = 10**6

@@ -1,0 +1,63 @@
+"""Which matches belong to a league."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from events.club.events import Imported
+from events.club.state import ClubState, League
+from events.league.outcomes import UNNAMED_GAME, Outcome
+
+
+class Membership:
+    """A match belongs if it fits the league's dates and games, or was added by hand.
+
+    One that was imported into a league belongs to no other, unless it is imported there too.
+    A tournament has the matches of its rounds before the final, and no others.
+    """
+
+    def __init__(self, book: ClubState, league: League) -> None:
+        self._league = league
+        self._heirs = book.heirs_in(league)
+        tournament = book.tournaments.get(league.id)
+        self._rounds = tournament.qualifying_matches if tournament else None
+        self._withdrawn = book.withdrawn
+        self._imports = [one for one in book.imports.values() if one.matches]
+        self._firsts = [one.first for one in self._imports]
+        self._also = {
+            match
+            for one in book.imports.values()
+            if one.league == league.id and one.id not in book.withdrawn
+            for match in one.also
+        }
+
+    def counted(self, logged: Iterable[tuple[Outcome, int]]) -> list[Outcome]:
+        """Those that belong, each given with its position in the club's log."""
+        own = [outcome for outcome, at in logged if outcome.counts and self(outcome, at)]
+        return list(map(self._inherited, own)) if self._heirs else own
+
+    def _inherited(self, outcome: Outcome) -> Outcome:
+        finishes = [f._replace(player=self._heirs.get(f.player or "")) for f in outcome.finishes]
+        return outcome._replace(finishes=finishes)
+
+    def __call__(self, outcome: Outcome, position: int) -> bool:
+        if self._rounds is not None:
+            return outcome.match in self._rounds
+        source = self._import_at(position)
+        if source and source.id in self._withdrawn:
+            return False
+        if outcome.match in self._league.chosen:
+            return self._league.chosen[outcome.match]
+        games = self._league.settings.games
+        if games and source and source.league and outcome.game == UNNAMED_GAME:
+            outcome = outcome._replace(game=games[0])  # The league that it is for says which.
+        return self.is_offered(outcome.match, position) and self._league.covers(outcome)
+
+    def is_offered(self, match: str, position: int) -> bool:
+        source = self._import_at(position)
+        return not source or source.league in (None, self._league.id) or match in self._also
+
+    def _import_at(self, position: int) -> Imported | None:
+        index = bisect_right(self._firsts, position) - 1
+        return (
+            self._imports[index] if index >= 0 and position <= self._imports[index].last else None
+        )

@@ -1,0 +1,192 @@
+"""What a club's own events add up to: its leagues, tournaments, imports and who is who."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Self
+from zoneinfo import ZoneInfo
+
+from events.club.borrowing import Borrowing
+from events.club.events import (
+    Adjusted,
+    ClubEvent,
+    Counted,
+    Epoch,
+    Erased,
+    Imported,
+    LeagueSet,
+    Merged,
+    Relinked,
+    Revoked,
+    Unmerged,
+    Withdrawn,
+    ZoneSet,
+)
+from events.games import game_key
+from events.league.outcomes import Outcome
+from events.league.seasons import Adjustment
+from events.tournament.day import Tournament
+from events.tournament.decisions import Begun, Decision, Planned
+
+
+@dataclass(slots=True)
+class League:
+    settings: LeagueSet
+    chosen: dict[str, bool] = field(default_factory=dict)
+    """The matches that were added or removed by hand."""
+
+    def __copy__(self) -> "League":
+        return League(self.settings, dict(self.chosen))
+
+    @property
+    def id(self) -> str:
+        return self.settings.league
+
+    def covers(self, outcome: Outcome) -> bool:
+        settings, day = self.settings, outcome.played and outcome.played.date()
+        if day and not (settings.starts or day) <= day <= (settings.ends or day):
+            return False
+        return not settings.games or game_key(outcome.game) in map(game_key, settings.games)
+
+
+@dataclass(frozen=True, slots=True)
+class _TournamentsByMatch(Mapping[str, Tournament]):
+    ids: Mapping[str, str]
+    tournaments: Mapping[str, Tournament]
+
+    def __getitem__(self, match_id: str) -> Tournament:
+        return self.tournaments[self.ids[match_id]]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.ids)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+class ClubState:
+    """Threads share a state only once it is frozen. To go on from there, take a `draft`."""
+
+    def __init__(self, events: Iterable[ClubEvent] = ()) -> None:
+        self.zone = ZoneInfo("UTC")
+        self.leagues: Borrowing[League] = Borrowing()
+        self.adjustments: dict[str, Adjusted] = {}
+        self.revoked: set[str] = set()
+        self.merged: dict[str, str] = {}
+        self.relinked: dict[tuple[str, int], str] = {}
+        self.imports: dict[str, Imported] = {}
+        self.withdrawn: set[str] = set()
+        self.erased: set[str] = set()
+        self.epochs: list[Epoch] = []
+        self.rewrites: tuple[Erased | Epoch, ...] = ()
+        """After each of these, a match that is kept in memory must be read afresh."""
+        self.tournaments: Borrowing[Tournament] = Borrowing()
+        self._tournament_ids: dict[str, str] = {}
+        self._frozen = False
+        for event in events:
+            self.evolve(event)
+
+    @property
+    def tournament_of(self) -> Mapping[str, Tournament]:
+        """By the id of one of its matches."""
+        return _TournamentsByMatch(self._tournament_ids, self.tournaments)
+
+    def freeze(self) -> Self:
+        self._frozen = True
+        self.leagues.stop_copying()
+        self.tournaments.stop_copying()
+        return self
+
+    def draft(self) -> Self:
+        """A copy of a frozen state, which can take further events. Nothing is replayed."""
+        draft = copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, Borrowing):
+                setattr(draft, name, Borrowing(value))
+            elif isinstance(value, dict | list | set):
+                setattr(draft, name, value.copy())
+        draft._frozen = False
+        return draft
+
+    def evolve(self, event: ClubEvent) -> None:  # noqa: C901
+        if self._frozen:
+            raise TypeError("Other threads may be reading this state. Take a draft of it.")
+        match event:
+            case ZoneSet():
+                self.zone = ZoneInfo(event.zone)
+            case LeagueSet():
+                self.leagues.setdefault(event.league, League(event)).settings = event
+            case Adjusted():
+                self.adjustments[event.id] = event
+            case Revoked():
+                self.revoked.add(event.adjustment)
+            case Counted():
+                self.leagues[event.league].chosen[event.match] = event.counts
+            case Merged():
+                self.merged[event.player] = event.into
+            case Unmerged():
+                del self.merged[event.player]
+            case Relinked():
+                self.relinked[event.match, event.index] = event.player
+            case Imported():
+                self.imports[event.id] = event
+            case Withdrawn():
+                self.withdrawn.add(event.id)
+            case Erased():
+                self.erased.add(event.player)
+                self.rewrites += (event,)
+            case Epoch():
+                self.epochs.append(event)
+                self.rewrites += (event,)
+            case Decision():
+                self._decide(event)
+
+    def _decide(self, event: Decision) -> None:
+        if isinstance(event, Planned):
+            self.tournaments.setdefault(event.league, Tournament(event))
+        (tournament := self.tournaments[event.league]).evolve(event)
+        if isinstance(event, Begun):
+            self._tournament_ids |= dict.fromkeys(event.matches, tournament.id)
+
+    def league_of(self, event: ClubEvent) -> str | None:
+        """The one league whose standings it decides. None if that can be any, or none."""
+        if isinstance(event, Revoked):
+            return self.adjustments[event.adjustment].league
+        return (
+            event.league if isinstance(event, LeagueSet | Adjusted | Counted | Decision) else None
+        )
+
+    def person(self, player: str) -> str:
+        """The record that stands for this one, after every merge."""
+        while player in self.merged:
+            player = self.merged[player]
+        return player
+
+    def records_of(self, player: str) -> set[str]:
+        person = self.person(player)
+        return {person, *(other for other in self.merged if self.person(other) == person)}
+
+    def who_sat(self, match: str, index: int, link: str | None) -> str | None:
+        """The person behind one player of a match, whose `start` linked them to `link`."""
+        link = self.relinked.get((match, index), link)
+        return link and self.person(link)
+
+    def adjustments_of(self, league: League, until: date = date.max) -> list[Adjustment]:
+        heirs = self.heirs_in(league)
+        return [
+            Adjustment(heir, one.points, one.reason, one.day, one.id)
+            for one in self.adjustments.values()
+            if one.league == league.id and one.id not in self.revoked and one.day <= until
+            if (heir := heirs.get(self.person(one.player), self.person(one.player)))
+        ]
+
+    def heirs_in(self, league: League) -> dict[str, str | None]:
+        """Who gets each person's points in a tournament: a substitute, or nobody."""
+        if not (tournament := self.tournaments.get(league.id)):
+            return {}
+        entries = {self.person(p): tournament.entries[id] for p, id in tournament.entry_of.items()}
+        return {p: None if e.disqualified else self.person(e.player) for p, e in entries.items()}
+
+    def withdrawn_imports(self) -> list[Imported]:
+        return [self.imports[id] for id in self.withdrawn]

@@ -1,0 +1,54 @@
+"""Records a club's own events."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import Connection
+
+from events.club.events import ClubEvent
+from events.club.roles import Recorder
+from events.commands import club_states
+from events.messages import say
+from events.refusals import Conflict
+from events.store import log
+from events.store.database import Database, Listener
+from events.store.log import PendingEvents
+from events.tournament.day import Tournament
+from events.tournament.decisions import Reopened
+
+
+def require_unsealed(tournament: Tournament | None) -> None:
+    if tournament and tournament.seal:
+        raise Conflict(say("This tournament is sealed. Only its organiser can reopen it."))
+
+
+class ClubTransaction:
+    """Locks a club, so that its state stays true until commit, and records its own events."""
+
+    def __init__(self, connection: Connection, recorder: Recorder) -> None:
+        log.lock(connection, recorder.club_id)
+        self.connection = connection
+        self.recorder = recorder
+        self.club_id = recorder.club_id
+        self.book = club_states.read(connection, self.club_id).draft()
+        """This transaction's own draft, which takes each event that it records."""
+
+    def record(self, event: ClubEvent) -> None:
+        if not isinstance(event, Reopened):
+            require_unsealed(self.book.tournaments.get(self.book.league_of(event) or ""))
+        entries = PendingEvents(self.club_id, log.length(self.connection, self.club_id), "club")
+        entries.add([event])
+        log.append(self.connection, self.recorder, entries)
+        self.book.evolve(event)
+
+
+class ClubWriter:
+    def __init__(self, database: Database, announce: Listener | None = None) -> None:
+        self._database = database
+        if announce:
+            database.listen(announce)
+
+    @contextmanager
+    def open(self, recorder: Recorder) -> Iterator[ClubTransaction]:
+        with self._database.writing(recorder.club_id) as connection:
+            yield ClubTransaction(connection, recorder)

@@ -1,0 +1,104 @@
+"""Players' word that a result is right. Each is an event, in a stream beside the match's own."""
+
+from collections.abc import Collection, Sequence
+
+import msgspec
+from sqlalchemy import Connection, func, select
+
+from events.club.roles import Recorder
+from events.commands import club_states, matches
+from events.commands.club_writer import require_unsealed
+from events.formats.leaf import Leaf
+from events.match.match import Match
+from events.match.play import Event, Part
+from events.match.report import Report, Status
+from events.match.review import Dispute, Ruling
+from events.match.roster import Player
+from events.messages import Json, say
+from events.refusals import Conflict
+from events.store import log, tables
+from events.store.log import PendingEvents
+
+
+class Confirmed(Part, tag="confirmation"):
+    player: int
+    events: int
+    """How many the match had."""
+
+
+_DECODER = msgspec.json.Decoder(Leaf[Confirmed])
+
+
+def _stream(match_id: str) -> str:
+    return f"{match_id}.confirmations"
+
+
+def standing(connection: Connection, match_id: str, match: Match) -> list[Player]:
+    """Those whose confirmation no later change has voided."""
+    return not_voided(of_matches(connection, [match_id]).get(match_id, ()), match)
+
+
+def of_matches(connection: Connection, match_ids: Sequence[str]) -> dict[str, list[Confirmed]]:
+    streams = {_stream(match_id): match_id for match_id in match_ids}
+    return {
+        streams[stream]: [_DECODER.decode(leaf).event for leaf in leaves]
+        for stream, leaves, _ in log.whole_streams(connection, streams)
+    }
+
+
+def not_voided(given: Sequence[Confirmed], match: Match) -> list[Player]:
+    indexes = {
+        one.player for one in given if not any(map(changes_the_result, match.events[one.events :]))
+    }
+    return [player for player in match.roster.players if player.index in indexes]
+
+
+def is_confirmed(match: Match, confirmed: Sequence[Player]) -> bool:
+    """One who forfeited may have gone home."""
+    gone = {remedy.forfeit for ruling in match.log.rulings.values() for remedy in ruling.remedies}
+    needed = [p for p in match.roster.players if not (p.anonymous or p in gone)]
+    return bool(confirmed) and all(player in confirmed for player in needed)
+
+
+def changes_the_result(event: Event) -> bool:
+    if isinstance(event, Ruling):
+        return bool(event.changes or event.remedies or event.overturns)
+    return not isinstance(event, Dispute)
+
+
+def confirm(
+    connection: Connection, recorder: Recorder, match_id: str, label: str, events: int
+) -> None:
+    """`events` is how many the player saw, so that nobody confirms what they did not see."""
+    log.lock(connection, recorder.club_id)
+    matches.require(connection, recorder.club_id, match_id)
+    require_unsealed(club_states.read(connection, recorder.club_id).tournament_of.get(match_id))
+    match = matches.load(connection, match_id)
+    player = match.roster.player.read(label)
+    if events > len(match.events) or any(map(changes_the_result, match.events[events:])):
+        raise Conflict(say("The match has changed since you saw it. Look again, then confirm."))
+    if Report(match).status is not Status.FINISHED:
+        raise Conflict(say("The match has no result to confirm yet."))
+    if player not in standing(connection, match_id, match):
+        entries = PendingEvents(
+            _stream(match_id), log.length(connection, _stream(match_id)), "stream"
+        )
+        entries.about = match_id
+        entries.add([Confirmed(player=player.index, events=len(match.events))])
+        log.append(connection, recorder, entries)
+
+
+def counts(connection: Connection, match_ids: Collection[str]) -> dict[str, int]:
+    """How many have been given for each match that has any, voided ones too."""
+    streams = {_stream(match_id): match_id for match_id in match_ids}
+    query = select(tables.events.c.stream_id, func.max(tables.events.c.number)).group_by(
+        tables.events.c.stream_id
+    )
+    found = connection.execute(query.where(tables.events.c.stream_id.in_(streams)))
+    return {streams[stream]: count for stream, count in found}
+
+
+def as_json(connection: Connection, match_id: str, match: Match | None = None) -> Json:
+    match = match or matches.load(connection, match_id)
+    players = standing(connection, match_id, match)
+    return {"players": list(map(str, players)), "confirmed": is_confirmed(match, players)}

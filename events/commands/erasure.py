@@ -1,0 +1,127 @@
+"""Erases a player's personal text. The log holds only salted hashes of it, so every proof holds."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, delete, select, update
+
+from events.club.events import Erased
+from events.club.state import ClubState
+from events.commands import identities, players, tables
+from events.commands.club_writer import ClubTransaction
+from events.commands.tables import aliases, entrants
+from events.match.values import fold
+from events.store import log
+from events.store.tables import texts
+
+
+class Mentions:
+    """Finds a person's names in free text, but not inside another player's longer name."""
+
+    def __init__(self, names: Collection[str], others: Iterable[str]) -> None:
+        self._names = set(map(fold, names))
+        longer = {other for other in map(fold, others) if any(n in other for n in self._names)}
+        either = "|".join(map(re.escape, sorted(self._names | longer, key=len, reverse=True)))
+        # Korean joins particles to a name, so only Latin letters must not run on.
+        self._pattern = re.compile(rf"(?<![a-z0-9])(?:{either})(?![a-z0-9])")
+
+    def __call__(self, text: str) -> bool:
+        return not self._names.isdisjoint(self._pattern.findall(fold(text)))
+
+
+@dataclass(frozen=True, slots=True)
+class Traces:
+    """The stored texts that an erasure takes."""
+
+    mentions: Mentions
+    own: list[Any]
+    """Their labels, what they wrote, and the reasons for decisions about them."""
+    naming: list[Any]
+    """Others' texts that hold one of their names. A name such as May can mean something else."""
+
+    @property
+    def mentioning(self) -> set[str]:
+        return {row.text for row in self.naming}
+
+
+def traces_of(connection: Connection, book: ClubState, club_id: str, player_id: str) -> Traces:
+    person = book.person(players.get(connection, club_id, player_id).id)
+    records = book.records_of(person)
+    known = players.names(connection, club_id)
+    names = {known.pop(record) for record in records}
+    names.update(name for own in players.aliases_of(connection, records).values() for name in own)
+
+    labels: set[str] = set()
+    theirs: set[str] = set()
+    # A seat that was moved to someone else still has the label that it was given for this player.
+    first_linked = select(entrants.c.match_id).where(entrants.c.player_id.in_(records))
+    sat_in = connection.scalars(identities.matches_of(book, person))
+    for match_id in {*sat_in, *connection.scalars(first_linked)}:
+        leaves = [msgspec.json.decode(leaf) for leaf in log.leaves(connection, match_id)]
+        for index, entry in enumerate(leaves[0]["roster"]):
+            sat = book.who_sat(match_id, index, entry.get("link")) == person
+            if sat or entry.get("link") in records:
+                labels.add(entry["label"])
+            if sat:
+                theirs.update(_written_by(index, leaves))
+    for leaf in map(msgspec.json.decode, log.leaves(connection, club_id)):
+        event = leaf["event"]
+        if "reason" in event and records & {
+            event.get(k) for k in ("player", "entry", "substitute")
+        }:
+            theirs.add(event["reason"])
+
+    stored, theirs = _texts_of_the_club(connection, club_id), theirs | labels
+    mentions = Mentions(names | {row.text for row in stored if row.hash in labels}, known.values())
+    named = [row for row in stored if row.hash not in theirs and mentions(row.text)]
+    # Another player's label stays, even if it is the same name.
+    others = _labels_in(connection, {row.stream_id for row in named} - {club_id})
+    own = [row for row in stored if row.hash in theirs]
+    return Traces(mentions, own, [row for row in named if row.hash not in others])
+
+
+def erase(
+    desk: ClubTransaction, player_id: str, keep: Collection[str] = ()
+) -> tuple[Erased, Mentions]:
+    """`keep` holds texts that only seem to name them."""
+    connection, book = desk.connection, desk.book
+    traces = traces_of(connection, book, desk.club_id, player_id)
+    gone = traces.own + [row for row in traces.naming if row.text not in keep]
+    for row in gone:
+        connection.execute(delete(texts).filter_by(stream_id=row.stream_id, hash=row.hash))
+
+    person, records = book.person(player_id), book.records_of(player_id)
+    anonymous = f"Erased player {len(book.erased | {person})}"
+    nameless = {"name": anonymous, "name_key": fold(anonymous), "guest": False}
+    connection.execute(delete(aliases).where(aliases.c.player_id.in_(records)))
+    connection.execute(
+        update(tables.players).where(tables.players.c.id.in_(records)).values(nameless)
+    )
+    touched = {row.stream_id for row in gone} - {desk.club_id}
+    desk.record(event := Erased(player=person, matches=tuple(sorted(touched))))
+    return event, traces.mentions
+
+
+def _written_by(index: int, leaves: list[Any]) -> Iterator[str]:
+    for event in (leaf["event"] for leaf in leaves):
+        if event["type"] == "dispute" and event["by"] == index:
+            proposed = (
+                change.get("with") or change.get("event") or {}
+                for change in event.get("changes", ())
+            )
+            yield event["reason"]
+            yield from (one["note"] for one in (event, *proposed) if "note" in one)
+
+
+def _texts_of_the_club(connection: Connection, club_id: str) -> list[Any]:
+    in_a_match = texts.c.stream_id.in_(select(tables.matches.c.id).filter_by(club_id=club_id))
+    query = select(texts.c.stream_id, texts.c.hash, texts.c.text)
+    return list(connection.execute(query.where(in_a_match | (texts.c.stream_id == club_id))))
+
+
+def _labels_in(connection: Connection, match_ids: Collection[str]) -> set[str]:
+    firsts = (log.leaves(connection, match_id, last=1)[0] for match_id in match_ids)
+    return {entry["label"] for first in firsts for entry in msgspec.json.decode(first)["roster"]}

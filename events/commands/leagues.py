@@ -1,0 +1,146 @@
+"""What an organiser can do to a league. Each is one of the club's own events."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+from zoneinfo import available_timezones
+
+from msgspec.structs import replace
+from sqlalchemy import Connection, insert, select, update
+
+from events.club.events import Adjusted, Counted, LeagueSet, Revoked, ZoneSet
+from events.club.state import ClubState, League
+from events.commands import matches, players
+from events.commands.club_writer import ClubTransaction
+from events.commands.tables import leagues
+from events.league.scoring import Scoring, System
+from events.match.errors import Malformed
+from events.match.values import Score, Text, fold
+from events.messages import say
+from events.refusals import Conflict, NotFound
+from events.stamps import as_datetime, new_id, now
+
+_AT_FIRST = Scoring(rating=System.OPENSKILL)
+
+
+@dataclass(frozen=True, slots=True)
+class LeagueRecord:
+    id: str
+    club_id: str
+    published: bool
+
+
+def no_such_league() -> NotFound:
+    return NotFound(say("This club has no such league. Look it up in the list of leagues."))
+
+
+def find(connection: Connection, league_id: str) -> LeagueRecord | None:
+    row = connection.execute(select(leagues).where(leagues.c.id == league_id)).first()
+    return LeagueRecord(*row) if row else None
+
+
+def published_by(connection: Connection, club_id: str) -> set[str]:
+    query = select(leagues.c.id).where(leagues.c.club_id == club_id, leagues.c.published)
+    return set(connection.scalars(query))
+
+
+def get(book: ClubState, league_id: str) -> League:
+    if league_id not in book.leagues:
+        raise no_such_league()
+    return book.leagues[league_id]
+
+
+def called(book: ClubState, name: str) -> League | None:
+    """By its name or its id."""
+    by_name = {fold(league.settings.name): league for league in book.leagues.values()}
+    return book.leagues.get(name) or by_name.get(fold(name))
+
+
+def found(desk: ClubTransaction, name: str, **settings: Any) -> League:
+    league_id = new_id()
+    row = {"id": league_id, "club_id": desk.club_id, "published": False}
+    desk.connection.execute(insert(leagues), row)
+    return _set(desk, LeagueSet(league=league_id, name=Text(name), scoring=_AT_FIRST), settings)
+
+
+def change(desk: ClubTransaction, league_id: str, **settings: Any) -> League:
+    return _set(desk, get(desk.book, league_id).settings, settings)
+
+
+def _set(desk: ClubTransaction, old: LeagueSet, changes: dict[str, Any]) -> League:
+    scoring = replace(old.scoring, **changes.pop("scoring", {}))
+    new = replace(old, **changes, scoring=scoring)
+    if new.starts and new.ends and new.ends < new.starts:
+        raise Malformed(say("The league would end before it starts. Check both days."), "ends")
+    tournament = desk.book.tournaments.get(old.league)
+    if tournament and tournament.rounds and _ranking(scoring) != _ranking(old.scoring):
+        raise Conflict(say("Play has begun, so the points and tie-breaks stay."))
+    if (namesake := called(desk.book, new.name)) and namesake.id != new.league:
+        raise Conflict(say("There is a league called {name}. Choose another name.", name=new.name))
+    if new != old or new.league not in desk.book.leagues:
+        desk.record(replace(new, name=Text(new.name)))
+    return desk.book.leagues[new.league]
+
+
+def _ranking(scoring: Scoring) -> tuple[object, ...]:
+    return scoring.scheme, scoring.ties, scoring.best, scoring.tiebreak
+
+
+def publish(connection: Connection, league_id: str, published: bool) -> None:
+    """Sets the index alone. `publishing.publish_league` also records the event."""
+    connection.execute(update(leagues).where(leagues.c.id == league_id).values(published=published))
+
+
+def today(book: ClubState) -> date:
+    return as_datetime(now()).astimezone(book.zone).date()
+
+
+def adjust(
+    desk: ClubTransaction,
+    league_id: str,
+    player: str,
+    points: Score,
+    reason: str,
+    day: date | None = None,
+    id: str | None = None,
+) -> Adjusted:
+    """`id` is the sender's own key, which makes a retry harmless."""
+    stored = desk.book.adjustments.get(id or "")
+    adjustment = Adjusted(
+        id=id or new_id(),
+        league=get(desk.book, league_id).id,
+        player=players.meant(desk.connection, desk.book, desk.club_id, player).id,
+        points=points,
+        reason=Text(reason),
+        day=day or (stored.day if stored else today(desk.book)),
+    )
+    if stored is None:
+        desk.record(adjustment)
+    elif stored != adjustment:
+        raise Conflict(say("Another penalty or bonus has this id. Give a new one a new id."))
+    return adjustment
+
+
+def revoke(desk: ClubTransaction, league_id: str, adjustment_id: str) -> None:
+    adjustment = desk.book.adjustments.get(adjustment_id)
+    if adjustment is None or adjustment.league != league_id:
+        raise NotFound(say("This league has no such penalty or bonus. Look it up in the list."))
+    if adjustment_id not in desk.book.revoked:
+        desk.record(Revoked(adjustment=adjustment_id))
+
+
+def count_match(desk: ClubTransaction, league_id: str, match_id: str, counts: bool) -> None:
+    league = get(desk.book, league_id)
+    matches.require(desk.connection, desk.club_id, match_id)
+    if league.id in desk.book.tournaments:
+        raise Conflict(say("A tournament counts the matches of its rounds. Annul one by a ruling."))
+    if league.chosen.get(match_id) != counts:
+        desk.record(Counted(league=league_id, match=match_id, counts=counts))
+
+
+def set_time_zone(desk: ClubTransaction, zone: str) -> None:
+    if zone not in available_timezones() - {"localtime"}:
+        cause = say("{zone} is not a time zone. Name one such as Asia/Seoul.", zone=zone)
+        raise Malformed(cause, "time_zone")
+    if zone != desk.book.zone.key:
+        desk.record(ZoneSet(zone=zone))

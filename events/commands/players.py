@@ -1,0 +1,166 @@
+"""A club's players. Names are personal, so they live here, and the log holds only ids."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, bindparam, case, delete, or_, select, update
+
+from events.club.state import ClubState
+from events.commands.tables import aliases, entrants, matches, players
+from events.match.errors import Malformed
+from events.match.roster import Player
+from events.match.values import fold
+from events.messages import say
+from events.refusals import Conflict, NotFound
+from events.stamps import new_id
+from events.store.driver import Prepared, insert_all
+
+_SELECT = select(players.c.id, players.c.name, players.c.guest)
+_own = _SELECT.where(players.c.club_id == bindparam("club")).order_by(players.c.id)
+_with_alias = select(aliases.c.player_id).where(aliases.c.name_key == bindparam("key"))
+_BY_ID = Prepared(_own.where(players.c.id == bindparam("key")))
+_BY_NAME = Prepared(_own.where(players.c.name_key == bindparam("key")))
+_BY_ALIAS = Prepared(_own.where(players.c.id.in_(_with_alias)))
+
+
+@dataclass(frozen=True, slots=True)
+class ClubPlayer:
+    id: str
+    name: str
+    guest: bool
+    """Whether a match brought the name in, and nobody has looked at it since."""
+
+
+def newcomer(name: str, guest: bool = True) -> ClubPlayer:
+    return ClubPlayer(new_id(), str(name), guest)
+
+
+def add(connection: Connection, club_id: str, new: Iterable[ClubPlayer]) -> None:
+    rows = (
+        {"id": p.id, "club_id": club_id, "name": p.name, "name_key": fold(p.name), "guest": p.guest}
+        for p in new
+    )
+    insert_all(connection, players, rows)
+
+
+def find(connection: Connection, club_id: str, player_id: str) -> ClubPlayer | None:
+    return next(iter(_found(connection, _BY_ID, club_id, player_id)), None)
+
+
+def _found(connection: Connection, query: Prepared, club_id: str, key: str) -> list[ClubPlayer]:
+    rows = query.rows(connection, club=club_id, key=str(key))
+    return [ClubPlayer(id, name, bool(guest)) for id, name, guest in rows]
+
+
+def get(connection: Connection, club_id: str, player_id: str) -> ClubPlayer:
+    if not (player := find(connection, club_id, player_id)):
+        raise _no_such_player(player_id)
+    return player
+
+
+def _no_such_player(player: str) -> NotFound:
+    return NotFound(
+        say("This club has no player {player}. Look in the list of players.", player=player)
+    )
+
+
+def names(connection: Connection, club_id: str) -> dict[str, str]:
+    query = select(players.c.id, players.c.name).where(players.c.club_id == club_id)
+    return dict(connection.execute(query).all())
+
+
+def latest_first(connection: Connection, club_id: str) -> list[ClubPlayer]:
+    """Those of the latest matches come first, and each group goes by name."""
+    latest = select(matches.c.id).filter_by(club_id=club_id).order_by(matches.c.position.desc())
+    regulars = select(entrants.c.player_id).where(entrants.c.match_id.in_(latest.limit(20)))
+    order = (case((players.c.id.in_(regulars), 0), else_=1), players.c.name_key)
+    query = _SELECT.where(players.c.club_id == club_id).order_by(*order)
+    return [ClubPlayer(*row) for row in connection.execute(query)]
+
+
+def called(connection: Connection, book: ClubState, club_id: str, name: str) -> ClubPlayer | None:
+    """By name, else by alias. Raises Conflict if that could be several people."""
+    for query in (_BY_NAME, _BY_ALIAS):
+        found = _found(connection, query, club_id, fold(name))
+        people = {book.person(player.id): player for player in found}
+        if len(people) > 1:
+            raise Conflict(
+                say("Several players are called {name}. Say which, by giving the id.", name=name),
+                name=str(name),
+                candidates=[{"id": id, "name": player.name} for id, player in people.items()],
+            )
+        if found:
+            return next((player for player in found if player.id in people), found[0])
+    return None
+
+
+def meant(connection: Connection, book: ClubState, club_id: str, id_or_name: str) -> ClubPlayer:
+    player = find(connection, club_id, id_or_name) or called(connection, book, club_id, id_or_name)
+    if player is None:
+        raise _no_such_player(id_or_name)
+    return player
+
+
+def page(
+    connection: Connection, club_id: str, containing: str, offset: int, limit: int
+) -> list[ClubPlayer]:
+    part = fold(containing)
+    by_alias = select(aliases.c.player_id).where(aliases.c.name_key.contains(part, autoescape=True))
+    query = _SELECT.where(
+        players.c.club_id == club_id,
+        or_(players.c.name_key.contains(part, autoescape=True), players.c.id.in_(by_alias)),
+    )
+    query = query.order_by(players.c.name_key, players.c.id).offset(offset).limit(limit)
+    return [ClubPlayer(*row) for row in connection.execute(query)]
+
+
+def aliases_of(connection: Connection, player_ids: Collection[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {player_id: [] for player_id in player_ids}
+    query = select(aliases).where(aliases.c.player_id.in_(player_ids)).order_by(aliases.c.name_key)
+    for row in connection.execute(query):
+        found[row.player_id].append(row.name)
+    return found
+
+
+def set_aliases(connection: Connection, player: ClubPlayer, others: Iterable[str]) -> None:
+    by_key = {fold(name): str(name) for name in others if fold(name) != fold(player.name)}
+    connection.execute(delete(aliases).where(aliases.c.player_id == player.id))
+    rows = ({"player_id": player.id, "name_key": key, "name": name} for key, name in by_key.items())
+    insert_all(connection, aliases, rows)
+
+
+def rename(connection: Connection, club_id: str, player_id: str, name: str) -> ClubPlayer:
+    """The old name becomes an alias, so that an old spreadsheet still finds the player."""
+    old, new = get(connection, club_id, player_id), ClubPlayer(player_id, str(name), guest=False)
+    values = {"name": new.name, "name_key": fold(name), "guest": False}
+    connection.execute(update(players).where(players.c.id == player_id).values(values))
+    set_aliases(connection, new, [*aliases_of(connection, [player_id])[player_id], old.name])
+    return new
+
+
+def link(connection: Connection, book: ClubState, club_id: str, entrants: Sequence[Player]) -> None:
+    """Finds the club's player for each entrant. Unknown names become guests."""
+    for entrant in entrants:
+        if entrant.picked and entrant.link:
+            if not find(connection, club_id, entrant.link):
+                raise Malformed(_no_such_player(entrant.link).why, "players")
+        elif not entrant.anonymous:
+            if not (player := called(connection, book, club_id, entrant.label)):
+                add(connection, club_id, [player := newcomer(entrant.label)])
+            entrant.link = player.id
+    require_different_people(book, entrants)
+
+
+def require_different_people(book: ClubState, entrants: Iterable[Player]) -> None:
+    seen: dict[str, Player] = {}
+    for entrant in entrants:
+        if (
+            entrant.link
+            and (other := seen.setdefault(book.person(entrant.link), entrant)) is not entrant
+        ):
+            cause = say(
+                "{one} and {other} are the same player of this club. List each person once.",
+                one=other,
+                other=entrant,
+            )
+            raise Malformed(cause, "players")

@@ -1,0 +1,79 @@
+"""Tells an event that is sent again from a new one."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from events.formats import wire
+from events.formats.leaf import ERASED
+from events.games import game_key
+from events.match.match import Match
+from events.match.play import Event, Start
+from events.match.roster import Roster
+from events.match.values import fold
+from events.messages import say
+from events.refusals import Conflict
+
+
+def already_stored(match: Match, numbers: Mapping[str, int], sent: Sequence[Event]) -> list[int]:
+    """The numbers of the stored events that `sent` begins with. `numbers` are the stored ids."""
+    stored: list[int] = []
+    whole_log = isinstance(sent[0], Start)
+    for index, event in enumerate(sent):
+        number = numbers.get(event.id) if event.id else None
+        if number is None and whole_log and not event.id and index < len(match.events):
+            # In a log that is sent again from its start, its place identifies an event.
+            number = index + 1
+        if number is None:
+            break
+        if not _same(_content(match.events[number - 1]), _content(event)):
+            raise differs(number)
+        stored.append(number)
+    for event in sent[len(stored) :]:
+        if event.id and event.id in numbers:
+            raise Conflict(
+                say(
+                    "{id} is already stored as event {number}, but comes after a new event here. "
+                    "Send the events in the order in which they happened.",
+                    id=event.id,
+                    number=numbers[event.id],
+                )
+            )
+    return stored
+
+
+def require_same_players(stored: Roster, sent: Roster) -> None:
+    if len(stored.seats) != len(sent.seats) or not all(
+        fold(old.label) == fold(new.label)
+        and old.anonymous == new.anonymous
+        and new.link in (None, old.link)
+        for old, new in zip(stored.players, sent.players, strict=False)
+    ):
+        raise differs(1)
+
+
+def differs(number: int) -> Conflict:
+    return Conflict(
+        say(
+            "This id is already stored, and event {number} of its match has other content. "
+            "Give a new event or match a new id, and mend a stored one with a ruling.",
+            number=number,
+        ),
+        event=number,
+    )
+
+
+def _content(event: Event) -> dict[str, Any]:
+    content = wire.write(event)
+    content.pop("irregular", None)
+    if isinstance(event, Start):
+        content["game"] = game_key(event.game)
+    return content
+
+
+def _same(stored: Any, sent: Any) -> bool:
+    if isinstance(stored, dict) and isinstance(sent, dict):
+        # Options that are all at their defaults are written as {}, which is to leave them out.
+        return all(_same(stored.get(k, {}), sent.get(k, {})) for k in stored.keys() | sent.keys())
+    if isinstance(stored, list) and isinstance(sent, list):
+        return len(stored) == len(sent) and all(map(_same, stored, sent))
+    return bool(stored == sent or (stored == ERASED and isinstance(sent, str)))

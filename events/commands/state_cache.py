@@ -1,0 +1,49 @@
+"""The one cache of replayed state, for matches and clubs.
+
+Nothing in it is trusted. Whoever uses an entry first holds it against the log, by the hash of its
+last event, and applies what has come since.
+"""
+
+import threading
+from collections.abc import Hashable
+from operator import itemgetter
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from cachetools import LRUCache
+from sqlalchemy import Engine
+
+MOST_EVENTS = 120_000
+_UPKEEP = 20
+"""Even an empty table takes about as much memory as this many events."""
+
+
+class StateCache:
+    """Keeps what was used last, up to so many events in all."""
+
+    def __init__(self, most_events: int = MOST_EVENTS) -> None:
+        self._kept: LRUCache[Hashable, tuple[Any, int]] = LRUCache(most_events, itemgetter(1))
+        # A long history counts for no more than this, or it could never be kept.
+        self._heaviest = most_events // 4
+        self._lock = threading.Lock()
+
+    def share(self, key: Hashable) -> Any:
+        """For a state that never changes. None if it is not kept."""
+        with self._lock:
+            return self._kept.get(key, (None, 0))[0]
+
+    def borrow(self, key: Hashable) -> Any:
+        """For a state that its user changes. No other thread finds it until it is kept again."""
+        with self._lock:
+            return self._kept.pop(key, (None, 0))[0]
+
+    def keep(self, key: Hashable, state: object, events: int) -> None:
+        with self._lock:
+            self._kept[key] = state, min(events + _UPKEEP, self._heaviest)
+
+
+_CACHES: WeakKeyDictionary[Engine, StateCache] = WeakKeyDictionary()
+
+
+def cache_of(engine: Engine) -> StateCache:
+    return _CACHES.get(engine) or _CACHES.setdefault(engine, StateCache())

@@ -1,0 +1,150 @@
+"""Who is in a tournament: the roster, check-in, and those who come late, leave or are replaced."""
+
+from collections.abc import Sequence
+
+from events.commands import matches, players
+from events.commands.club_writer import ClubTransaction
+from events.commands.judging import append_at_the_desk
+from events.commands.players import ClubPlayer
+from events.match.play import Play
+from events.match.review import Remedy, Ruling
+from events.match.values import Text
+from events.messages import say
+from events.refusals import Conflict, NotFound
+from events.tournament.day import Entry, Tournament
+from events.tournament.decisions import Change, Changed, Forfeit, Reversed
+from events.tournament.seating import MOST_PLAYERS
+
+_ARRIVALS = (Change.ENTRY, Change.CHECK_IN, Change.LATE_ENTRY)
+_FORFEITS = {
+    Change.NO_SHOW: Text("No-show"),
+    Change.WITHDRAWAL: Text("Withdrawal"),
+    Change.DISQUALIFICATION: Text("Disqualification"),
+}
+
+
+def change(
+    desk: ClubTransaction,
+    tournament: Tournament,
+    change: Change,
+    players: Sequence[str],
+    substitute: str | None = None,
+    reason: Text | None = None,
+) -> None:
+    """Each of `players` is an id or a name. Saying the same thing again changes nothing."""
+    if (change is Change.SUBSTITUTION) != bool(substitute) or (substitute and len(players) != 1):
+        raise Conflict(say("A substitution names one player and one substitute. Give both."))
+    for name in players:
+        if change in _ARRIVALS:
+            _arrive(desk, tournament, _known_or_new(desk, name), change)
+        elif substitute:
+            _substitute(desk, tournament, entry_called(desk, tournament, name), substitute, reason)
+        else:
+            _leave(desk, tournament, entry_called(desk, tournament, name), change, reason)
+
+
+def _arrive(
+    desk: ClubTransaction, tournament: Tournament, player: ClubPlayer, change: Change
+) -> None:
+    entry = _entry_of(desk, tournament, player)
+    if entry and change is Change.ENTRY:
+        return
+    person = desk.book.person(player.id)
+    if entry and (entry.disqualified or desk.book.person(entry.player) != person):
+        raise _reverse_first(player)
+    if entry and entry.present:
+        return
+    if not entry and len(tournament.entries) >= MOST_PLAYERS:
+        raise Conflict(say("A tournament has at most {most} players.", most=f"{MOST_PLAYERS:,}"))
+    if change is Change.CHECK_IN and tournament.rounds:
+        change = Change.LATE_ENTRY
+    entry_id = entry.id if entry else person
+    desk.record(Changed(league=tournament.id, entry=entry_id, change=change))
+
+
+def _substitute(
+    desk: ClubTransaction, tournament: Tournament, entry: Entry, name: str, reason: Text | None
+) -> None:
+    player = _known_or_new(desk, name)
+    person, theirs = desk.book.person(player.id), _entry_of(desk, tournament, player)
+    if desk.book.person(entry.player) == person:
+        return
+    if entry.disqualified:
+        raise _reverse_first(players.get(desk.connection, desk.club_id, entry.player))
+    if theirs not in (None, entry):
+        raise Conflict(say("{name} is in this tournament. Choose someone else.", name=player.name))
+    how = {"change": Change.SUBSTITUTION, "substitute": person, "reason": reason}
+    desk.record(Changed(league=tournament.id, entry=entry.id, **how))  # type: ignore[arg-type]
+
+
+def _leave(
+    desk: ClubTransaction, tournament: Tournament, entry: Entry, change: Change, reason: Text | None
+) -> None:
+    if entry.status is change:
+        return
+    if entry.disqualified:
+        raise _reverse_first(players.get(desk.connection, desk.club_id, entry.player))
+    forfeit = _forfeit(desk, tournament, entry, change) if entry.present else None
+    desk.record(
+        Changed(league=tournament.id, entry=entry.id, change=change, reason=reason, forfeit=forfeit)
+    )
+
+
+def _forfeit(
+    desk: ClubTransaction, tournament: Tournament, entry: Entry, why: Change
+) -> Forfeit | None:
+    """One who leaves a match unfinished comes last in it, and the others play on."""
+    for round in tournament.rounds[-1:]:
+        for table, match_id in zip(round.tables, round.matches, strict=True):
+            match = matches.load(desk.connection, match_id) if entry.id in table else None
+            if match and not match.replay.table.ended:
+                last = Remedy(forfeit=match.roster.players[table.index(entry.id)])
+                ruling: Ruling[Play] = Ruling(reason=_FORFEITS[why], remedies=[last])
+                append_at_the_desk(desk, match_id, match, [ruling])
+                return Forfeit(match=match_id, ruling=len(match.events))
+    return None
+
+
+def reverse(
+    desk: ClubTransaction,
+    tournament: Tournament,
+    player: str,
+    change: Change,
+    number: int | None = None,
+) -> None:
+    """`change` and `number` say which is meant, so a second tap takes back nothing more."""
+    entry = entry_called(desk, tournament, player)
+    if not entry.changes or entry.status is not change or number not in (None, len(entry.changes)):
+        raise Conflict(say("That is not this player's latest change. Look again."))
+    if forfeit := entry.changes[-1].forfeit:
+        match = matches.load(desk.connection, forfeit.match)
+        if forfeit.ruling in match.log.rulings:
+            ruling: Ruling[Play] = Ruling(reason=Text("Reversed"), overturns=forfeit.ruling)
+            append_at_the_desk(desk, forfeit.match, match, [ruling])
+    desk.record(Reversed(league=tournament.id, entry=entry.id, change=change))
+
+
+def entry_called(desk: ClubTransaction, tournament: Tournament, name: str) -> Entry:
+    player = players.meant(desk.connection, desk.book, desk.club_id, name)
+    if not (entry := _entry_of(desk, tournament, player)):
+        raise NotFound(say("{name} is not in this tournament. Enter them first.", name=player.name))
+    return entry
+
+
+def _entry_of(desk: ClubTransaction, tournament: Tournament, player: ClubPlayer) -> Entry | None:
+    ids = (tournament.entry_of.get(record) for record in desk.book.records_of(player.id))
+    return next((tournament.entries[id] for id in ids if id), None)
+
+
+def _known_or_new(desk: ClubTransaction, name: str) -> ClubPlayer:
+    try:
+        return players.meant(desk.connection, desk.book, desk.club_id, name)
+    except NotFound:
+        players.add(desk.connection, desk.club_id, [player := players.newcomer(name)])
+        return player
+
+
+def _reverse_first(player: ClubPlayer) -> Conflict:
+    return Conflict(
+        say("{name} was disqualified or replaced. Reverse that first.", name=player.name)
+    )

@@ -1,0 +1,80 @@
+"""Finding, founding and planning a tournament."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from events.club.state import ClubState
+from events.commands import leagues
+from events.commands.club_writer import ClubTransaction, require_unsealed
+from events.formats import wire
+from events.formats.lines import MalformedLog
+from events.formats.logs import Log, read_lines
+from events.games import game_called
+from events.match.errors import Malformed
+from events.messages import say
+from events.refusals import Conflict, NotFound
+from events.tournament.day import Tournament
+from events.tournament.decisions import Planned
+
+_FIXED_ONCE_BEGUN = ("game", "options", "seed", "protest_minutes")
+
+
+def get(book: ClubState, tournament_id: str) -> Tournament:
+    if tournament_id not in book.tournaments:
+        raise NotFound(say("This club has no such tournament. Look it up on the front page."))
+    return book.tournaments[tournament_id]
+
+
+def unsealed(book: ClubState, tournament_id: str) -> Tournament:
+    require_unsealed(tournament := get(book, tournament_id))
+    return tournament
+
+
+def found(
+    desk: ClubTransaction, name: str, game: str, scoring: dict[str, Any] | None = None, **plan: Any
+) -> Tournament:
+    league = leagues.found(desk, name, scoring={"rating": None} | (scoring or {}))
+    plan.setdefault("seed", secrets.randbelow(10**6))
+    desk.record(_checked(Planned(league=league.id, game=str(game), **plan)))
+    return desk.book.tournaments[league.id]
+
+
+def change(desk: ClubTransaction, tournament: Tournament, **changes: Any) -> None:
+    of_its_league = {key: changes.pop(key) for key in ("name", "scoring") if key in changes}
+    leagues.change(desk, tournament.id, **of_its_league)
+    old, new = tournament.plan, _checked(replace(tournament.plan, **changes))
+    if tournament.rounds and any(getattr(old, f) != getattr(new, f) for f in _FIXED_ONCE_BEGUN):
+        raise Conflict(
+            say("Play has begun, so the game, its options, the seed and the protest window stay.")
+        )
+    if new != old:
+        desk.record(new)
+
+
+def _checked(plan: Planned) -> Planned:
+    """It is tried on a full table now, so that no round is refused on the day."""
+    most = game_called(plan.game).players.stop - 1
+    if plan.table_size > most:
+        raise Malformed(say("This must be at most {most}.", most=most), "table_size")
+    if plan.cut == 1:
+        raise Malformed(say("A final needs two players or more. Give 0 for no final."), "cut")
+    table = [f"Seat {seat}" for seat in range(plan.table_size)]
+    try:
+        written = wire.write(opening(plan, table).start)
+    except MalformedLog as refusal:
+        raise refusal.errors[0].error from None
+    options = written.get("options", {})
+    for name in options.keys() & game_called(plan.game).seating_options:
+        raise Malformed(say("The seating says who begins. Leave this out."), f"options.{name}")
+    return replace(plan, options=options)
+
+
+def opening(plan: Planned, players: Sequence[object]) -> Log:
+    unfit = () if len(players) == plan.table_size else game_called(plan.game).full_table_options
+    options = {name: value for name, value in plan.options.items() if name not in unfit}
+    start = {"type": "start", "game": plan.game, "detail": plan.detail, "options": options}
+    return read_lines([(1, msgspec.json.encode(start | {"players": players}))])

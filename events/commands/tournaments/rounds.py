@@ -1,0 +1,131 @@
+"""Seating a round, making the cut, and beginning play."""
+
+from collections.abc import Iterable, Sequence
+
+from events.club.finals import Qualifier, above_the_cut
+from events.commands import matches, players
+from events.commands.club_writer import ClubTransaction
+from events.commands.tournaments import people, plans, sittings
+from events.commands.tournaments.sittings import Sitting, SittingState
+from events.formats.tables import shown
+from events.match.roster import distinct_labels
+from events.match.values import Score, Text
+from events.messages import say
+from events.refusals import Conflict
+from events.store import log
+from events.tournament.day import Round, Tournament
+from events.tournament.decisions import Begun, Discarded, Placed, Seated, Swapped
+from events.tournament.draws import draw
+from events.tournament.seating import METHOD, MOST_ROUNDS
+
+
+def seat(desk: ClubTransaction, tournament: Tournament, override: Text | None = None) -> None:
+    """Seats everyone who is present, in place of any round that has not begun."""
+    if len(tournament.rounds) >= MOST_ROUNDS:
+        raise Conflict(say("A tournament has at most {most} rounds.", most=MOST_ROUNDS))
+    _seat(desk, tournament, override, None)
+
+
+def cut(
+    desk: ClubTransaction,
+    tournament: Tournament,
+    size: int | None = None,
+    override: Text | None = None,
+) -> None:
+    if not tournament.rounds:
+        raise Conflict(say("No round has been played. Seat the first round."))
+    _seat(desk, tournament, override, size or tournament.plan.cut or tournament.plan.table_size)
+
+
+def _seat(
+    desk: ClubTransaction, tournament: Tournament, override: Text | None, cut: int | None
+) -> None:
+    if tournament.final and tournament.final.matches:
+        raise Conflict(say("The final has begun, and no round follows it."))
+    tables = sittings.sittings(desk.connection, tournament)
+    unsettled = [table for table in tables if table.state is not SittingState.CONFIRMED]
+    if unsettled and not override:
+        why = say(
+            "These tables are not confirmed: {tables}. Wait, or give a reason to go on.",
+            tables=names_of(unsettled),
+        )
+        raise Conflict(why, matches=[table.match_id for table in unsettled])
+    present = [q for q in sittings.ranked(desk.book, tournament, tables) if q.entry.present]
+    if len(present) < 2:
+        raise Conflict(say("A round needs two players or more. Check them in."))
+    field = [qualifier.entry for qualifier in present[:cut]]
+    seated = Seated(
+        league=tournament.id,
+        tables=tuple(map(tuple, draw(tournament.plan, field, tournament.rounds, bool(cut)))),
+        standings=placed((qualifier.row.rank, qualifier) for qualifier in present),
+        seed=tournament.plan.seed,
+        seating=tournament.plan.seating,
+        method=METHOD,
+        after=log.head(desk.connection, desk.club_id),
+        final=bool(cut),
+        override=override if unsettled else None,
+    )
+    desk.record(seated)
+
+
+def names_of(tables: Sequence[Sitting]) -> list[object]:
+    """The first few."""
+    named = [
+        say("round {round} table {table}", round=t.round.number, table=t.number) for t in tables
+    ]
+    return [*named[:6], *["…"] * (len(named) > 6)]
+
+
+def placed(ranks: Iterable[tuple[int, Qualifier]]) -> tuple[Placed, ...]:
+    return tuple(
+        Placed(entry=q.entry.id, rank=rank, points=Score(str(shown(q.points)))) for rank, q in ranks
+    )
+
+
+def _waiting(tournament: Tournament) -> Round:
+    if not tournament.waiting:
+        raise Conflict(say("No round is waiting to begin. Seat one first."))
+    return tournament.waiting
+
+
+def discard(desk: ClubTransaction, tournament: Tournament) -> None:
+    _waiting(tournament)
+    desk.record(Discarded(league=tournament.id))
+
+
+def swap(desk: ClubTransaction, tournament: Tournament, one: str, other: str) -> None:
+    seated = _waiting(tournament).entries
+    first, second = (people.entry_called(desk, tournament, name).id for name in (one, other))
+    if first == second or not {first, second} <= set(seated):
+        raise Conflict(say("Choose two different players who are seated in this round."))
+    desk.record(Swapped(league=tournament.id, one=first, other=second))
+
+
+def is_out_of_date(tournament: Tournament, round: Round) -> bool:
+    """Whether someone has come or gone since it was seated."""
+    present = {entry.id for entry in tournament.entries.values() if entry.present}
+    return (
+        not present >= set(round.entries) if round.seated.final else present != set(round.entries)
+    )
+
+
+def misses_the_cut(tournament: Tournament, round: Round, ranked: Iterable[Qualifier]) -> bool:
+    """Whether it is a final that others would now be seated in."""
+    return round.seated.final and set(round.entries) != set(above_the_cut(tournament, ranked))
+
+
+def begin(desk: ClubTransaction, tournament: Tournament) -> None:
+    """Starts a match at every table, or at none."""
+    if is_out_of_date(tournament, round := _waiting(tournament)):
+        raise Conflict(say("Someone has come or gone since this round was seated. Seat it again."))
+    tables = sittings.sittings(desk.connection, tournament) if round.seated.final else []
+    if misses_the_cut(tournament, round, sittings.ranked(desk.book, tournament, tables)):
+        raise Conflict(say("The standings have changed since the cut. Discard it, and cut again."))
+    names, new = players.names(desk.connection, desk.club_id), []
+    for table in round.tables:
+        ids = [tournament.entries[entry].player for entry in table]
+        labels = distinct_labels([names[id] for id in ids])
+        seats = [{"name": label, "id": id} for label, id in zip(labels, ids, strict=True)]
+        new.append(matches.NewMatch(plans.opening(tournament.plan, seats), []))
+    matches.write(desk.connection, desk.recorder, new)
+    desk.record(Begun(league=tournament.id, matches=tuple(match.id for match in new)))

@@ -1,0 +1,46 @@
+"""Finalising a tournament, and reopening it."""
+
+from events.commands.club_writer import ClubTransaction
+from events.commands.tournaments import rounds, sittings
+from events.commands.tournaments.sittings import SittingState
+from events.match.rules import RULES_VERSION
+from events.match.values import Text
+from events.messages import say
+from events.refusals import Conflict
+from events.stamps import now
+from events.tournament.day import Tournament
+from events.tournament.decisions import Placed, Reopened, Sealed
+
+
+def seal(desk: ClubTransaction, tournament: Tournament) -> None:
+    if tournament.waiting:
+        raise Conflict(say("A round is seated and has not begun. Begin it, or discard it."))
+    if not (tables := sittings.sittings(desk.connection, tournament)):
+        raise Conflict(say("No round has been played. Seat the first round."))
+    if unfinished := [
+        t for t in tables if t.state in (SittingState.PLAYING, SittingState.DISPUTED)
+    ]:
+        why = say(
+            "These tables have no result, or an open dispute: {tables}. Close them first.",
+            tables=rounds.names_of(unfinished),
+        )
+        raise Conflict(why, matches=[table.match_id for table in unfinished])
+    sealed = Sealed(
+        league=tournament.id,
+        table=rounds.placed(sittings.final_table(desk.book, tournament, tables)),
+        events=tuple(len(table.leaves) for table in tables),
+        rules=RULES_VERSION,
+        time=now(),
+    )
+    desk.record(sealed)
+
+
+def as_it_stands(desk: ClubTransaction, tournament: Tournament) -> tuple[Placed, ...]:
+    tables = sittings.sittings(desk.connection, tournament)
+    return rounds.placed(sittings.final_table(desk.book, tournament, tables))
+
+
+def reopen(desk: ClubTransaction, tournament: Tournament, reason: Text) -> None:
+    if not tournament.seal:
+        raise Conflict(say("This tournament is not sealed."))
+    desk.record(Reopened(league=tournament.id, reason=reason, time=now()))

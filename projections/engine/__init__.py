@@ -1,0 +1,1 @@
+"""What feeds the read models from the log: the runner, its bookmarks and the rebuild."""

@@ -1,0 +1,39 @@
+"""Where each of a club's players came in each match."""
+
+from sqlalchemy import JSON, Column, Integer, String, Table
+
+from events.match.report import Report
+from events.store.tables import metadata
+from projections.engine.projection import Projection, Row, match_key
+
+placings = Table(
+    "placings",
+    metadata,
+    match_key(),
+    Column("player_index", Integer, primary_key=True),
+    Column("label", String, nullable=False),
+    # As `start` linked it. Readers ask the club's book who that is today.
+    Column("player_id", String),
+    Column("place", Integer),
+    # Text, because SQLite has no exact decimals.
+    Column("score", String),
+    Column("tallies", JSON, nullable=False),
+)
+
+
+def _rows(report: Report) -> list[Row]:
+    tallies = report.match.replay.table.tallies
+    return [
+        {
+            "player_index": line.player.index,
+            "label": line.player.label,
+            "player_id": line.player.link,
+            "place": line.place,
+            "score": None if line.score is None else str(line.score),
+            "tallies": {k: v for k, v in tallies(line.player).items() if isinstance(v, int)},
+        }
+        for line in report.scoreboard
+    ]
+
+
+PLACINGS = Projection(placings, _rows)

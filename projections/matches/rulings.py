@@ -1,0 +1,37 @@
+"""Each match's findings and disputes, with every draft and ruling."""
+
+from sqlalchemy import JSON, Column, Integer, Table
+
+from events.formats.reports import write_disputes, write_findings, write_rulings
+from events.match.report import Report
+from events.store.tables import metadata
+from projections.engine.projection import Projection, Row, match_key
+
+rulings = Table(
+    "rulings",
+    metadata,
+    match_key(),
+    Column("as_of", Integer, nullable=False),
+    Column("findings", JSON, nullable=False),
+    Column("disputes", JSON, nullable=False),
+    Column("rulings", JSON, nullable=False),
+)
+
+
+_MOST_REPLAYED = 60_000
+"""Each proposed change costs a replay. Without a bound, one match could stall every scoreboard."""
+
+
+def _rows(report: Report) -> list[Row]:
+    trials = _MOST_REPLAYED // len(report.match.log.in_order())
+    return [
+        {
+            "as_of": len(report.match.events),
+            "findings": write_findings(report),
+            "disputes": write_disputes(report, trials),
+            "rulings": write_rulings(report),
+        }
+    ]
+
+
+RULINGS = Projection(rulings, _rows)

@@ -1,0 +1,37 @@
+"""Each match's status and scoreboard."""
+
+from sqlalchemy import JSON, Boolean, Column, Integer, String, Table
+
+from events.formats.reports import write_scoreboard
+from events.match.report import Report
+from events.store.tables import metadata
+from projections.engine.projection import Projection, Row, match_key
+
+scoreboards = Table(
+    "scoreboards",
+    metadata,
+    match_key(),
+    Column("as_of", Integer, nullable=False),
+    Column("status", String, nullable=False),
+    Column("needs_referee", Boolean, nullable=False),
+    Column("lowest_wins", Boolean, nullable=False),
+    Column("played", String),
+    Column("scoreboard", JSON, nullable=False),
+)
+
+
+def _rows(report: Report) -> list[Row]:
+    played = report.match.replay.start.played
+    return [
+        {
+            "as_of": len(report.match.events),
+            "status": str(report.status),
+            "needs_referee": report.needs_referee,
+            "lowest_wins": report.match.replay.table.lowest_wins,
+            "played": played and str(played),
+            "scoreboard": write_scoreboard(report),
+        }
+    ]
+
+
+SCOREBOARDS = Projection(scoreboards, _rows)

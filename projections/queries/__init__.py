@@ -1,0 +1,1 @@
+"""Lists, records and previews, which are put together from the read models."""

@@ -1,0 +1,108 @@
+"""A club's matches, newest first, as far as the projections know them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
+
+from events.club.state import ClubState
+from events.commands import club_states, players
+from events.commands.identities import matches_of
+from events.commands.matches import MatchRecord, not_withdrawn
+from events.commands.tables import matches
+from events.games import game_key
+from events.stamps import as_datetime
+from projections.engine.projection import Row
+from projections.leagues.standings import league_matches
+from projections.matches.placings import placings
+from projections.matches.scoreboards import scoreboards
+
+
+@dataclass(frozen=True, slots=True)
+class MatchFilter:
+    game: str | None = None
+    status: str | None = None
+    player: str | None = None
+    league: str | None = None
+    needs_referee: bool | None = None
+    published: bool | None = None
+    since: date | None = None
+    until: date | None = None
+    before: int | None = None
+    """A position in the club's log, for paging."""
+
+
+_MATCHES = select(
+    matches.c.id,
+    matches.c.club_id.label("club"),
+    matches.c.position,
+    matches.c.game,
+    matches.c.rules_version,
+    matches.c.recorded,
+    matches.c.published,
+    func.coalesce(scoreboards.c.as_of, 0).label("as_of"),
+    scoreboards.c.status,
+    scoreboards.c.needs_referee,
+    scoreboards.c.played,
+).outerjoin(scoreboards)
+
+
+def page(connection: Connection, club_id: str, wanted: MatchFilter, limit: int) -> list[Row]:
+    book = club_states.read(connection, club_id)
+    query = _MATCHES.where(matches.c.club_id == club_id, not_withdrawn(book), *_conditions(wanted))
+    if wanted.player:
+        player = players.meant(connection, book, club_id, wanted.player)
+        query = query.where(matches.c.id.in_(matches_of(book, player.id)))
+    return _with_players(connection, book, query.order_by(matches.c.position.desc()).limit(limit))
+
+
+def one(connection: Connection, match: MatchRecord) -> Row:
+    book = club_states.read(connection, match.club_id)
+    return _with_players(connection, book, _MATCHES.where(matches.c.id == match.id))[0]
+
+
+def _conditions(wanted: MatchFilter) -> Iterator[ColumnElement[bool]]:
+    for column, value in (
+        (matches.c.game_key, wanted.game and game_key(wanted.game)),
+        (matches.c.published, wanted.published),
+        (scoreboards.c.status, wanted.status),
+        (scoreboards.c.needs_referee, wanted.needs_referee),
+    ):
+        if value is not None:
+            yield column == value
+    if wanted.league:
+        counted = select(league_matches.c.match_id).filter_by(league_id=wanted.league)
+        yield matches.c.id.in_(counted)
+    if wanted.before:
+        yield matches.c.position < wanted.before
+    day, undated = func.substr(scoreboards.c.played, 1, 10), scoreboards.c.played.is_(None)
+    if wanted.since:
+        recorded = matches.c.recorded >= _midnight(wanted.since)
+        yield or_(day >= wanted.since.isoformat(), and_(undated, recorded))
+    if wanted.until:
+        recorded = matches.c.recorded < _midnight(wanted.until) + _DAY
+        yield or_(day <= wanted.until.isoformat(), and_(undated, recorded))
+
+
+_DAY = 24 * 60 * 60 * 1000
+
+
+def _midnight(day: date) -> int:
+    return (day - date(1970, 1, 1)).days * _DAY
+
+
+def _with_players(
+    connection: Connection, book: ClubState, query: Select[*tuple[Any, ...]]
+) -> list[Row]:
+    found: dict[str, Row] = {
+        row.id: row._asdict() | {"recorded": as_datetime(row.recorded), "players": []}
+        for row in connection.execute(query)
+    }
+    seats = select(placings).where(placings.c.match_id.in_(found)).order_by(placings.c.player_index)
+    for seat in connection.execute(seats):
+        player = {"index": seat.player_index, "label": seat.label, "place": seat.place}
+        player["id"] = book.who_sat(seat.match_id, seat.player_index, seat.player_id)
+        found[seat.match_id]["players"].append(player)
+    return list(found.values())

@@ -1,0 +1,153 @@
+"""Letting people in and out: tokens, invitations, signing in, and a table's link."""
+
+from dataclasses import asdict
+
+from marshmallow import Schema
+
+from events.club.roles import Role
+from events.commands import clubs, matches
+from events.commands.clubs import Club
+from events.messages import Json, say
+from events.refusals import NotAllowed, NotFound
+from service.application.club import describe
+from service.application.fields import NameField, one_of
+from service.application.use_case import ANYONE, use_case
+from service.auth import tokens
+from service.auth.access import Caller
+from service.auth.tokens import Holder, TokenKind
+
+
+class NewTokenSchema(Schema):
+    role = one_of(Role, required=True)
+    name = NameField(metadata={"description": "Shown beside the events that it records"})
+
+
+class JoiningSchema(Schema):
+    name = NameField(required=True)
+    club = NameField()
+    time_zone = NameField()
+
+
+@use_case(Role.ORGANISER)
+def in_use(caller: Caller) -> list[Holder]:
+    with caller.reading() as connection:
+        return tokens.in_use(connection, caller.club_id)
+
+
+@use_case(Role.ORGANISER, NewTokenSchema)
+def issue_token(caller: Caller, role: str, name: str = "") -> Json:
+    with caller.writing() as connection:
+        token = tokens.issue(
+            connection, caller.club_id, Role(role), name, parent_id=caller.token_id
+        )
+        holder = tokens.holder_of(connection, token)
+    assert holder
+    return asdict(holder) | {"token": token}
+
+
+@use_case(Role.ORGANISER, NewTokenSchema)
+def invite(caller: Caller, role: str, name: str = "") -> str:
+    """Whoever accepts it stays in the club, even if the one who invited them is revoked."""
+    with caller.writing() as connection:
+        return tokens.issue(connection, caller.club_id, Role(role), name, TokenKind.INVITATION)
+
+
+@use_case(Role.ORGANISER)
+def invite_the_first_organiser(caller: Caller) -> str | None:
+    with caller.writing() as connection:
+        return tokens.first_invitation(connection, caller.club_id)
+
+
+@use_case(Role.VIEWER)
+def invite_own_device(caller: Caller) -> str:
+    own = caller.holder
+    with caller.writing() as connection:
+        return tokens.issue(
+            connection, own.club_id, own.role, own.name, TokenKind.INVITATION, own.id
+        )
+
+
+@use_case(Role.ORGANISER)
+def revoke(caller: Caller, token_id: str) -> None:
+    with caller.writing() as connection:
+        if not tokens.revoke(connection, caller.club_id, token_id):
+            raise NotFound(say("This club has no such token in use. Look it up in the list."))
+
+
+@use_case(ANYONE)
+def invitation(caller: Caller, token: str) -> tuple[Holder, Club]:
+    invited = _holder_of(caller, token, TokenKind.INVITATION)
+    with caller.reading() as connection:
+        return invited, clubs.get(connection, invited.club_id)
+
+
+@use_case(ANYONE, JoiningSchema)
+def join(
+    caller: Caller, token: str, name: str, club: str | None = None, time_zone: str | None = None
+) -> str:
+    """Returns the member's own secret. An organiser may describe the club in the same step."""
+    invited = _holder_of(caller, token, TokenKind.INVITATION)
+    with Caller(caller.tablelog, invited).deciding() as desk:
+        if not (own := tokens.accept_invitation(desk.connection, token, name)):
+            raise _spent()
+        if invited.role is Role.ORGANISER:
+            describe(desk, club, time_zone)
+    return own
+
+
+@use_case(ANYONE)
+def sign_in(caller: Caller, token: str) -> str:
+    """The browser gets a secret of its own, so signing out leaves the token as it was."""
+    holder = Caller.with_token(caller.tablelog, token).visitor
+    if holder is None or holder.kind is not TokenKind.API:
+        raise NotAllowed(say("That token is not valid. Check it, or ask for an invitation."))
+    with caller.tablelog.database.writing() as connection:
+        return tokens.issue(
+            connection, holder.club_id, holder.role, holder.name, TokenKind.MEMBER, holder.id
+        )
+
+
+@use_case(ANYONE)
+def sign_out(caller: Caller) -> None:
+    """A table's link is shared by its phones, so one that leaves does not end it."""
+    if caller.visitor and caller.visitor.kind is TokenKind.MEMBER:
+        with caller.writing() as connection:
+            tokens.revoke(connection, caller.club_id, caller.visitor.id, and_theirs=False)
+
+
+@use_case(Role.SCORER)
+def link_table(caller: Caller, match_id: str) -> str:
+    caller.require(Role.SCORER)  # A table's link could otherwise renew itself for good.
+    caller.own_match(match_id)
+    with caller.writing() as connection:
+        seated = matches.load(connection, match_id, 1).roster.players
+        name = ", ".join(player.label for player in seated)
+        return tokens.link_table(connection, caller.holder, match_id, name[:100])
+
+
+@use_case(ANYONE)
+def at_table(caller: Caller, token: str) -> tuple[str | None, bool]:
+    """The match of a table's link, and whether the caller needs that link to score it."""
+    table = Caller(caller.tablelog, _holder_of(caller, token, TokenKind.TABLE))
+    return current_match(table), not caller.is_member(table.club_id, Role.SCORER)
+
+
+@use_case(ANYONE)
+def current_match(caller: Caller) -> str | None:
+    """The latest match of a table's link. None for everyone else."""
+    if not caller.linked_matches:
+        return None
+    with caller.reading() as connection:
+        return matches.latest_of(connection, caller.linked_matches)
+
+
+def _holder_of(caller: Caller, token: str, kind: TokenKind) -> Holder:
+    with caller.reading() as connection:
+        holder = tokens.holder_of(connection, token)
+    if holder is None or holder.kind is not kind:
+        raise _spent()
+    return holder
+
+
+def _spent() -> NotFound:
+    return NotFound(say("This link has been used, revoked or has expired. Ask for a new one."))

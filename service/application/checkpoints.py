@@ -1,0 +1,74 @@
+"""Checkpoints and bundles, as a request needs them: covering what is in the log now."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from events.commands import bundling, counting, trees
+from events.commands.trees import Signed
+from events.ledger.bundles import Bundle
+from events.ledger.notes import Mark
+from events.messages import say
+from events.refusals import Conflict, Unavailable
+from events.store import log
+from service.wiring import Tablelog
+from worker.tasks import SIGN
+
+
+def covering(tablelog: Tablelog, club_id: str, position: int | None = None) -> Signed:
+    """Asks the worker for a checkpoint that reaches the position, or the head, and waits for it."""
+
+    def read() -> Signed | None:
+        with tablelog.database.reading() as connection:
+            return trees.latest(connection, club_id)
+
+    def reaches(signed: Signed | None) -> bool:
+        return signed is not None and signed.checkpoint.size >= wanted
+
+    with tablelog.database.reading() as connection:
+        wanted = position or log.head(connection, club_id)
+        if not wanted:
+            raise Conflict(say("The club's log is still empty, so there is nothing to sign."))
+        if not reaches(trees.latest(connection, club_id)):
+            tablelog.nudger.nudge(club_id, SIGN)
+    signed = tablelog.changes.wait_for(club_id, read, reaches)
+    if signed is None or not reaches(signed):
+        with tablelog.database.reading() as connection:
+            tablelog.notary.signer(connection, club_id)  # It raises the reason, if there is one.
+        raise Unavailable(say("The worker has not caught up yet. Try again in a moment."))
+    return signed
+
+
+def bundle(
+    tablelog: Tablelog, club_id: str, kind: Literal["match", "league"], id: str, since: int | None
+) -> Bundle:
+    signed = covering(tablelog, club_id)
+    with tablelog.database.snapshot() as connection:
+        size, signer = signed.checkpoint.size, tablelog.notary.signer(connection, club_id)
+        match_ids = [id] if kind == "match" else counting.matches_of(connection, club_id, id, size)
+        return bundling.gather(connection, signer, signed, club_id, kind, id, match_ids, since)
+
+
+@dataclass(frozen=True, slots=True)
+class Seal:
+    """What a player keeps, to hold a later bundle to."""
+
+    seal: Mark
+    key: str
+    receipt: Mark | None
+
+
+def seal(tablelog: Tablelog, club_id: str, match_id: str | None = None) -> Seal | None:
+    """None while there is no checkpoint to show."""
+    with tablelog.database.reading() as connection:
+        receipt = (
+            log.receipt(connection, match_id, log.length(connection, match_id))
+            if match_id
+            else None
+        )
+    try:
+        signed = covering(tablelog, club_id, receipt.number if receipt else None)
+    except (Conflict, Unavailable):
+        return None
+    return Seal(
+        Mark(signed.checkpoint.size, signed.checkpoint.root), signed.verifier.fingerprint, receipt
+    )

@@ -1,0 +1,53 @@
+"""The kinds of field that use cases take."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from marshmallow import fields
+from marshmallow.validate import OneOf, Range
+
+from events.match.errors import Malformed
+from events.match.values import Name, read_name
+
+_LARGEST = 2**31 - 1
+
+
+def whole(least: int = 0, most: int = _LARGEST, about: str = "", **options: Any) -> fields.Integer:
+    """Bounded, because a larger number overflows in the database's driver."""
+    return fields.Integer(
+        validate=Range(least, most, error="Give a whole number from {min:,} to {max:,}."),
+        metadata={"description": about},
+        **options,
+    )
+
+
+def day(about: str = "", **options: Any) -> fields.Date:
+    errors: dict[str, Any] = {"invalid": "Give a day, such as 2026-03-05."}
+    return fields.Date(error_messages=errors, metadata={"description": about}, **options)
+
+
+def one_of(words: Iterable[str], **options: Any) -> fields.String:
+    return fields.String(validate=OneOf(list(map(str, words))), **options)
+
+
+class ReadBy(fields.Raw):
+    """A value that is read by the same function as in a log or on the command line."""
+
+    def __init__(
+        self, read: Callable[[Any], Any], schema: Mapping[str, Any], **options: Any
+    ) -> None:
+        super().__init__(metadata={**schema, **options.pop("metadata", {})}, **options)
+        self._read = read
+
+    def _deserialize(
+        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
+    ) -> Any:
+        try:
+            return self._read(value)
+        except Malformed as error:
+            raise type(error)(error.cause, attr) from None
+
+
+class NameField(ReadBy):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(read_name, Name.schema, **options)

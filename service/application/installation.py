@@ -1,0 +1,87 @@
+"""Opening an installation, and looking after all of its clubs.
+
+These take no caller. Whoever can run a command on the data could change the data anyway.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from events.commands import clubs
+from events.commands.clubs import Club
+from events.messages import say
+from events.refusals import Conflict
+from events.store import log
+from migrations import NewerSchema
+from projections.engine.failures import failures_of
+from service.settings import BadSetting, Settings
+from service.upkeep.checking import check_log
+from service.upkeep.checking_projections import check_projections
+from service.wiring import Tablelog, wire
+
+__all__ = ["Club"]
+
+Progress = Callable[[int, int], None]
+
+
+class CannotOpen(Exception):
+    """Its text names the cause and the fix."""
+
+
+@contextmanager
+def opened(settings: Settings) -> Iterator[Tablelog]:
+    with ExitStack() as stack:
+        try:
+            tablelog = stack.enter_context(wire(settings))
+        except (ArgumentError, ValueError):
+            faults = (str(BadSetting(name)) for name in ("database_url", "broker_url"))
+            raise CannotOpen(" ".join(faults)) from None
+        except NewerSchema:
+            raise CannotOpen(
+                "A later release of Tablelog has upgraded this database. Install that release."
+            ) from None
+        except OSError as error:
+            raise CannotOpen(
+                f"The folder {settings.data} cannot be used ({error.strerror}). "
+                "Choose another with --data."
+            ) from None
+        except DBAPIError as error:
+            fix = "TABLELOG_DATABASE_URL, and that it runs" if settings.database_url else "--data"
+            raise CannotOpen(
+                f"The database {settings.database.set(query={})} cannot be opened "
+                f"({str(error.orig).splitlines()[0]}). Check {fix}."
+            ) from None
+        yield tablelog
+
+
+def every_club(tablelog: Tablelog) -> dict[Club, int]:
+    """Each with how many events it has."""
+    with tablelog.database.reading() as connection:
+        return {club: log.head(connection, club.id) for club in clubs.every(connection)}
+
+
+def create_club(tablelog: Tablelog, name: str) -> Club:
+    with tablelog.database.writing() as connection:
+        if any(club.name == name for club in clubs.every(connection)):
+            raise Conflict(say("A club has that name already. Choose another."))
+        return clubs.create(connection, str(name))
+
+
+def project(tablelog: Tablelog, progress: Progress = lambda done, total: None) -> None:
+    """Brings the first club's projections up to date, for a command that may have no worker."""
+    tablelog.runner.catch_up(tablelog.first_club.id, progress)
+
+
+def rebuild(tablelog: Tablelog, club_id: str, progress: Progress) -> list[str]:
+    """Returns the matches and leagues that could not be projected."""
+    tablelog.runner.rebuild(club_id, progress)
+    with tablelog.database.reading() as connection:
+        return list(failures_of(connection, club_id))
+
+
+def check_club(tablelog: Tablelog, club_id: str, progress: Progress) -> tuple[int, bool]:
+    """How many events are intact, and whether some are still to be projected. A fault raises."""
+    with tablelog.database.snapshot() as connection:
+        count = check_log(connection, tablelog.notary.keys, club_id, progress)
+        return count, bool(check_projections(connection, club_id))

@@ -1,0 +1,66 @@
+"""What the use cases of a league take."""
+
+from typing import Any
+
+from marshmallow import Schema, fields, post_load
+from marshmallow.validate import Length, Range
+
+from events.games import read_game_name
+from events.league.scoring import Points, System, Ties, read_tie_breaks
+from events.match.values import Name, Score, Text
+from service.application.fields import NameField, ReadBy, day, whole
+
+_POINTS = {
+    "type": ["string", "array", "object"],
+    "description": '"linear", points by place, or such a list for each table size',
+}
+
+
+class ScoringSchema(Schema):
+    points = ReadBy(Points.read, _POINTS)
+    ties = fields.Enum(Ties, by_value=True)
+    best = whole(1, 10**6, "Count only this many results. null counts all", allow_none=True)
+    tiebreak = fields.List(fields.String())
+    rating = fields.Enum(System, by_value=True, allow_none=True)
+    elo_k = ReadBy(Score.read, Score.schema, validate=Range(0, 1000, min_inclusive=False))
+
+    @post_load
+    def _read(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
+        return (
+            data | {"tiebreak": read_tie_breaks(data["tiebreak"])} if "tiebreak" in data else data
+        )
+
+
+class LeagueSchema(Schema):
+    id = fields.String(dump_only=True)
+    club = fields.String(dump_only=True)
+    name = NameField(required=True)
+    starts = day(allow_none=True)
+    ends = day(allow_none=True)
+    games = fields.List(
+        ReadBy(read_game_name, Name.schema),
+        validate=Length(max=100),
+        metadata={"description": "Empty for every game"},
+    )
+    scoring = fields.Nested(ScoringSchema)
+    published = fields.Boolean(metadata={"description": "Anyone may read it, and its matches"})
+
+    @post_load
+    def _read(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
+        return data | {"games": tuple(map(str, data["games"]))} if "games" in data else data
+
+
+class LeagueChangesSchema(LeagueSchema):
+    name = NameField()
+
+
+class AdjustmentSchema(Schema):
+    id = NameField(metadata={"description": "Your own key, which makes a retry harmless"})
+    player = NameField(required=True, metadata={"description": "An id or a name"})
+    player_id = fields.String(dump_only=True)
+    points = ReadBy(
+        Score.read, Score.schema | {"description": "Negative for a penalty"}, required=True
+    )
+    reason = ReadBy(Text.read, Text.schema, required=True, validate=Length(min=1))
+    day = day("From when it counts. Today by default", data_key="date")
+    revoked = fields.Boolean(dump_only=True)

@@ -1,0 +1,133 @@
+"""Keeping a league: its settings, its matches, and penalties and bonuses."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import asdict
+
+from events.club.events import Adjusted
+from events.club.roles import Role
+from events.club.state import ClubState, League
+from events.commands import club_states, leagues, players, publishing
+from events.match.values import as_number
+from events.messages import Json
+from projections.queries import match_list
+from projections.queries.match_list import MatchFilter
+from service.application.league_inputs import AdjustmentSchema, LeagueChangesSchema, LeagueSchema
+from service.application.use_case import ANYONE, use_case
+from service.auth.access import Caller
+
+_MATCHES_OFFERED = 50
+
+
+@use_case(ANYONE)
+def listing(caller: Caller, club: str | None = None) -> list[Json]:
+    """Tournaments too. A stranger gets those that are published."""
+    club = caller.club_or_own(club)
+    with caller.reading() as connection:
+        if not ((published := leagues.published_by(connection, club)) or caller.is_member(club)):
+            return []
+        book = club_states.read(connection, club)
+    games = {id: tournament.plan.game for id, tournament in book.tournaments.items()}
+    return [
+        _league(league, club, id in published) | {"tournament_game": games.get(id)}
+        for id, league in book.leagues.items()
+        if id in published or caller.is_member(club)
+    ]
+
+
+@use_case(Caller.readable_league)
+def settings(caller: Caller, league_id: str) -> Json:
+    record = caller.readable_league(league_id)
+    with caller.reading() as connection:
+        league = club_states.read(connection, record.club_id).leagues[league_id]
+    return _league(league, record.club_id, record.published)
+
+
+@use_case(Role.VIEWER)
+def own(caller: Caller, league_id: str) -> League:
+    """Another club may read a published league, but has no forms for it."""
+    with caller.reading() as connection:
+        return leagues.get(club_states.read(connection, caller.club_id), league_id)
+
+
+@use_case(Role.ORGANISER, LeagueSchema)
+def found(caller: Caller, /, published: bool = False, **settings: Any) -> Json:
+    with caller.deciding() as desk:
+        league = leagues.found(desk, **settings)
+        publishing.publish_league(desk, league.id, published)
+    return _league(league, desk.club_id, published)
+
+
+@use_case(Role.ORGANISER, LeagueChangesSchema)
+def change(
+    caller: Caller, /, league_id: str, published: bool | None = None, **changes: Any
+) -> Json:
+    with caller.deciding() as desk:
+        league = leagues.change(desk, league_id, **changes)
+        publishing.publish_league(desk, league_id, published)
+        published = league_id in leagues.published_by(desk.connection, desk.club_id)
+    return _league(league, desk.club_id, published)
+
+
+@use_case(Role.ORGANISER)
+def count_match(caller: Caller, league_id: str, match_id: str, counts: bool) -> None:
+    with caller.deciding() as desk:
+        leagues.count_match(desk, league_id, match_id, counts)
+
+
+@use_case(Role.ORGANISER)
+def latest_matches(caller: Caller, league_id: str) -> list[Json]:
+    """The club's latest finished matches, each with whether it `counts`. A tournament has none."""
+    caller.tablelog.caught_up(caller.club_id)
+    with caller.reading() as connection:
+        if league_id in club_states.read(connection, caller.club_id).tournaments:
+            return []
+        finished, counted = (
+            match_list.page(connection, caller.club_id, wanted, _MATCHES_OFFERED)
+            for wanted in (MatchFilter(status="finished"), MatchFilter(league=league_id))
+        )
+    ids = {match["id"] for match in counted}
+    return [match | {"counts": match["id"] in ids} for match in finished]
+
+
+@use_case(Caller.readable_league)
+def adjustments(caller: Caller, league_id: str) -> list[Json]:
+    club_id = caller.readable_league(league_id).club_id
+    with caller.reading() as connection:
+        book, names = club_states.read(connection, club_id), players.names(connection, club_id)
+    given = (one for one in book.adjustments.values() if one.league == league_id)
+    return [_adjustment(book, names, one) for one in given]
+
+
+@use_case(Role.REFEREE, AdjustmentSchema)
+def adjust(caller: Caller, /, league_id: str, **details: Any) -> Json:
+    with caller.deciding() as desk:
+        adjustment = leagues.adjust(desk, league_id, **details)
+        return _adjustment(desk.book, players.names(desk.connection, desk.club_id), adjustment)
+
+
+@use_case(Role.REFEREE)
+def revoke(caller: Caller, league_id: str, adjustment_id: str) -> None:
+    with caller.deciding() as desk:
+        leagues.revoke(desk, league_id, adjustment_id)
+
+
+def _league(league: League, club_id: str, published: bool) -> Json:
+    scoring = league.settings.scoring
+    in_full = asdict(scoring) | {
+        "points": str(scoring.scheme),
+        "elo_k": as_number(scoring.elo_k or 32),
+    }
+    own = {"id": league.id, "club": club_id, "published": published, "scoring": in_full}
+    return asdict(league.settings) | own
+
+
+def _adjustment(book: ClubState, names: Mapping[str, str], adjustment: Adjusted) -> Json:
+    person = book.person(adjustment.player)
+    return asdict(adjustment) | {
+        "player": names[person],
+        "player_id": person,
+        "points": as_number(adjustment.points),
+        "revoked": adjustment.id in book.revoked,
+    }

@@ -1,0 +1,71 @@
+"""Proving what was recorded: bundles, seals, the club's key, and proofs about its log."""
+
+from collections.abc import Callable
+
+from events.commands import trees
+from events.commands.trees import Signed
+from events.ledger.bundles import Bundle
+from events.ledger.merkle import Tree
+from events.ledger.notes import encode
+from events.match.errors import Malformed
+from events.messages import Json, say
+from service.application import checkpoints
+from service.application.checkpoints import Seal
+from service.application.use_case import use_case
+from service.auth.access import Caller
+
+
+@use_case(Caller.readable_match)
+def match_bundle(caller: Caller, match_id: str, since: int | None = None) -> Bundle:
+    club_id = caller.readable_match(match_id).club_id
+    return checkpoints.bundle(caller.tablelog, club_id, "match", match_id, since)
+
+
+@use_case(Caller.readable_league)
+def league_bundle(caller: Caller, league_id: str, since: int | None = None) -> Bundle:
+    club_id = caller.readable_league(league_id).club_id
+    return checkpoints.bundle(caller.tablelog, club_id, "league", league_id, since)
+
+
+@use_case(Caller.readable_match)
+def match_seal(caller: Caller, match_id: str) -> Seal | None:
+    return checkpoints.seal(caller.tablelog, caller.readable_match(match_id).club_id, match_id)
+
+
+@use_case(Caller.readable_league)
+def league_seal(caller: Caller, league_id: str) -> Seal | None:
+    return checkpoints.seal(caller.tablelog, caller.readable_league(league_id).club_id)
+
+
+@use_case(Caller.readable_club)
+def checkpoint(caller: Caller, club_id: str) -> Signed:
+    return checkpoints.covering(caller.tablelog, club_id)
+
+
+@use_case(Caller.readable_club)
+def inclusion(caller: Caller, club_id: str, position: int, size: int | None = None) -> Json:
+    return _proof(caller, club_id, position, size, Tree.prove_inclusion)
+
+
+@use_case(Caller.readable_club)
+def consistency(caller: Caller, club_id: str, since: int, size: int | None = None) -> Json:
+    return _proof(caller, club_id, since, size, Tree.prove_consistency)
+
+
+def _proof(
+    caller: Caller,
+    club_id: str,
+    first: int,
+    size: int | None,
+    prove: Callable[[Tree, int, int], list[bytes]],
+) -> Json:
+    signed = checkpoints.covering(caller.tablelog, club_id).checkpoint.size
+    if not first <= (size := size or signed) <= signed:
+        raise Malformed(say("This must be at most {most}.", most=min(size, signed)))
+    with caller.reading() as connection:
+        tree = trees.tree(connection, club_id)
+        return {
+            "size": size,
+            "root": encode(tree.root(size)),
+            "proof": list(map(encode, prove(tree, first, size))),
+        }

@@ -1,0 +1,130 @@
+"""Finding and reading matches."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from events.club.roles import Role
+from events.commands import club_states, confirmations, leagues, matches
+from events.formats import wire
+from events.formats.lines import SourceLine
+from events.match.match import Match
+from events.match.report import Report
+from events.messages import Json
+from events.stamps import now
+from events.store import log
+from projections.engine.failures import has_failed
+from projections.engine.projection import Projection
+from projections.matches.bonuses import BONUSES
+from projections.matches.rulings import RULINGS
+from projections.matches.scoreboards import SCOREBOARDS
+from projections.queries import match_list, previews
+from projections.queries.match_list import MatchFilter
+from service.application import tournament_view
+from service.application.recorded import recorded_events
+from service.application.use_case import ANYONE, use_case
+from service.auth.access import Caller, NeedsToken
+
+_MOST_IN_THE_QUEUE = 50
+
+
+@use_case(ANYONE)
+def listing(caller: Caller, /, limit: int, club: str | None = None, **filters: Any) -> list[Json]:
+    """Newest first. The filters are those of MatchFilter."""
+    club, wanted = caller.club_or_own(club), MatchFilter(**filters)
+    if not caller.is_member(club):
+        if wanted.player:  # The answer would tell a stranger who is in the club.
+            raise NeedsToken
+        wanted = replace(wanted, published=True)
+    with caller.reading() as connection:
+        return match_list.page(connection, club, wanted, limit)
+
+
+@use_case(Role.REFEREE)
+def for_a_referee(caller: Caller) -> list[tuple[Json, Report]]:
+    """The latest of those with an open dispute or an unsettled finding, oldest first."""
+    caller.tablelog.caught_up(caller.club_id)
+    found = listing(caller, _MOST_IN_THE_QUEUE, needs_referee=True)
+    with caller.reading() as connection:
+        return [(one, Report(matches.load(connection, one["id"]))) for one in reversed(found)]
+
+
+@use_case(Caller.readable_match)
+def summary(caller: Caller, match_id: str) -> Json:
+    with caller.reading() as connection:
+        row = match_list.one(connection, caller.readable_match(match_id))
+        return row | {"events": log.length(connection, match_id)}
+
+
+@use_case(Caller.readable_match)
+def replay(caller: Caller, match_id: str, at: int | None = None) -> Match:
+    with caller.reading() as connection:
+        return matches.load(connection, match_id, at)
+
+
+@use_case(Caller.readable_match)
+def events(caller: Caller, match_id: str, after: int = 0, limit: int | None = None) -> list[Json]:
+    with caller.reading() as connection:
+        return recorded_events(connection, match_id, after, limit)
+
+
+@use_case(Caller.readable_match)
+def log_file(caller: Caller, match_id: str) -> bytes:
+    with caller.reading() as connection:
+        return wire.write_lines(leaf.event for leaf in matches.recorded(connection, match_id))
+
+
+@use_case(Caller.readable_match)
+def age_of(caller: Caller, match_id: str, number: int) -> int:
+    """How many milliseconds ago one event was recorded."""
+    with caller.reading() as connection:
+        return now() - matches.recorded(connection, match_id, number - 1, 1)[0].time
+
+
+@use_case(Caller.readable_match)
+def confirmed(caller: Caller, match_id: str, match: Match | None = None) -> Json:
+    """Who has confirmed the result. A caller who has replayed the match saves a second replay."""
+    with caller.reading() as connection:
+        return confirmations.as_json(connection, match_id, match)
+
+
+@use_case(Caller.readable_match)
+def whereabouts(caller: Caller, match_id: str) -> Json | None:
+    """Its tournament, round and table. A match can be public while its tournament is not."""
+    club_id = caller.readable_match(match_id).club_id
+    with caller.reading() as connection:
+        where = tournament_view.whereabouts(club_states.read(connection, club_id), match_id)
+        public = where and where["id"] in leagues.published_by(connection, club_id)
+    return where if public or caller.is_member(club_id, match_id=match_id) else None
+
+
+@use_case(Role.REFEREE)
+def preview(caller: Caller, match_id: str, lines: Sequence[SourceLine]) -> Json:
+    record = caller.own_match(match_id)
+    caller.tablelog.caught_up(record.club_id)
+    with caller.reading() as connection:
+        return previews.preview(connection, record, lines)
+
+
+@use_case(Caller.readable_match)
+def scoreboard(caller: Caller, match_id: str, wait_for: int) -> Json:
+    return _projected(caller, SCOREBOARDS, match_id, wait_for)
+
+
+@use_case(Caller.readable_match)
+def bonuses(caller: Caller, match_id: str, wait_for: int) -> Json:
+    return _projected(caller, BONUSES, match_id, wait_for)
+
+
+@use_case(Caller.readable_match)
+def rulings(caller: Caller, match_id: str, wait_for: int) -> Json:
+    return _projected(caller, RULINGS, match_id, wait_for)
+
+
+def _projected(caller: Caller, projection: Projection, match_id: str, wait_for: int) -> Json:
+    def read() -> Json:
+        with caller.reading() as connection:
+            [row] = projection.read(connection, match_id) or [{"as_of": 0}]
+            return row | {"failed": True} if has_failed(connection, match_id) else row
+
+    return caller.tablelog.changes.wait_for(match_id, read, lambda row: row["as_of"] >= wait_for)

@@ -1,0 +1,99 @@
+"""Recording a match: its start, its events, and what is decided about it afterwards."""
+
+from collections.abc import Sequence
+
+import msgspec
+from marshmallow import Schema, fields
+
+from events.club.roles import Role
+from events.commands import club_states, confirmations, identities, matches, publishing
+from events.commands.match_writer import Appended
+from events.formats import wire
+from events.formats.lines import SourceLine
+from events.messages import Json
+from events.store import log
+from service.application.fields import NameField, whole
+from service.application.use_case import use_case
+from service.auth import tokens
+from service.auth.access import Caller
+
+__all__ = ["Appended"]
+
+_KEPT_FOR_A_REMATCH = ("type", "game", "detail", "options")
+
+
+class PublishSchema(Schema):
+    published = fields.Boolean(required=True)
+
+
+class RelinkSchema(Schema):
+    id = NameField(required=True, metadata={"description": "The right player's id"})
+
+
+class ConfirmationSchema(Schema):
+    player = NameField(required=True)
+    events = whole(1, about="How many events the player saw", required=True)
+
+
+def as_lines(events: list[Json]) -> list[SourceLine]:
+    return [(1, msgspec.json.encode(event)) for event in events]
+
+
+@use_case(Role.SCORER)
+def start(caller: Caller, lines: Sequence[SourceLine], irregular: bool = False) -> Appended:
+    return caller.tablelog.scribe.start(caller.holder.recorder, lines, irregular)
+
+
+@use_case(Role.SCORER)
+def append(
+    caller: Caller,
+    match_id: str,
+    lines: Sequence[SourceLine],
+    irregular: bool = False,
+    expect: int | None = None,
+) -> Appended:
+    """A ruling among the events needs a referee."""
+    return caller.tablelog.scribe.append(caller.holder.recorder, match_id, lines, irregular, expect)
+
+
+@use_case(Role.SCORER, ConfirmationSchema)
+def confirm(caller: Caller, match_id: str, player: str, events: int) -> Json:
+    with caller.writing() as connection:
+        confirmations.confirm(connection, caller.holder.recorder, match_id, player, events)
+        return confirmations.as_json(connection, match_id)
+
+
+@use_case(Role.SCORER)
+def rematch(caller: Caller, match_id: str) -> str:
+    """Its id comes from the match before, so two phones that both tap get the same rematch."""
+    caller.own_match(match_id)
+    start_id = f"after-{match_id}"
+    with caller.reading() as connection:
+        before = matches.load(connection, match_id).replay.start
+        book = club_states.read(connection, caller.club_id)
+        rematch_id = matches.started_with(connection, caller.club_id, start_id)
+    if not rematch_id:
+        people = {p: book.who_sat(match_id, p.index, p.link) for p in before.seated}
+        seats = [{"name": p.label, "id": id, "anonymous": not id} for p, id in people.items()]
+        same = {
+            key: value for key, value in wire.write(before).items() if key in _KEPT_FOR_A_REMATCH
+        }
+        lines = as_lines([same | {"id": start_id, "players": seats}])
+        rematch_id = caller.tablelog.scribe.start(caller.holder.recorder, lines).match_id
+    with caller.writing() as connection:
+        log.lock(connection, caller.club_id)
+        tokens.carry_links(connection, match_id, rematch_id)
+    return rematch_id
+
+
+@use_case(Role.ORGANISER, PublishSchema)
+def publish(caller: Caller, match_id: str, published: bool) -> None:
+    with caller.deciding() as desk:
+        publishing.publish_match(desk, match_id, published)
+
+
+@use_case(Role.ORGANISER, RelinkSchema)
+def relink(caller: Caller, match_id: str, index: int, id: str) -> None:
+    """Moves the result at one index to the player with this id."""
+    with caller.deciding() as desk:
+        identities.relink(desk, match_id, index, id)

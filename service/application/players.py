@@ -1,0 +1,129 @@
+"""A club's players: their names, their records, merging and erasing."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict
+
+from marshmallow import Schema, fields
+from marshmallow.validate import Length
+from sqlalchemy import Connection
+
+from events.club.roles import Role
+from events.commands import club_states, erasure, identities, leagues, players
+from events.commands.players import ClubPlayer
+from events.messages import Json
+from projections.queries import player_records
+from service.application.fields import NameField
+from service.application.use_case import use_case
+from service.auth.access import Caller
+from service.upkeep.erasing import erase_player
+
+
+class PlayerSchema(Schema):
+    id = fields.String(dump_only=True)
+    name = NameField(required=True)
+    aliases = fields.List(NameField(), validate=Length(max=50))
+    guest = fields.Boolean(
+        dump_only=True, metadata={"description": "A match brought the name in. Renaming ends this"}
+    )
+    merged_into = fields.String(dump_only=True, allow_none=True)
+
+
+class PlayerChangesSchema(PlayerSchema):
+    name = NameField()
+
+
+class MergeSchema(Schema):
+    into = NameField(required=True, metadata={"description": "The id of the record that stays"})
+
+
+@use_case(Role.VIEWER)
+def listing(caller: Caller, containing: str, offset: int, limit: int) -> list[Json]:
+    with caller.reading() as connection:
+        found = players.page(connection, caller.club_id, containing, offset, limit)
+        return _in_full(connection, caller.club_id, found)
+
+
+@use_case(Role.VIEWER)
+def names(caller: Caller) -> tuple[dict[str, str], dict[str, str]]:
+    """Every player's name by their id, and the id into which each duplicate was merged."""
+    with caller.reading() as connection:
+        merged = club_states.read(connection, caller.club_id).merged
+        return players.names(connection, caller.club_id), merged
+
+
+@use_case(Role.SCORER)
+def to_choose_from(caller: Caller) -> list[ClubPlayer]:
+    """Each person once, with those of the latest matches first."""
+    with caller.reading() as connection:
+        merged = club_states.read(connection, caller.club_id).merged
+        return [p for p in players.latest_first(connection, caller.club_id) if p.id not in merged]
+
+
+@use_case(Role.VIEWER)
+def one(caller: Caller, player_id: str) -> Json:
+    with caller.reading() as connection:
+        found = players.get(connection, caller.club_id, player_id)
+        return _in_full(connection, caller.club_id, [found])[0]
+
+
+@use_case(Role.VIEWER)
+def meant(caller: Caller, id_or_name: str) -> str:
+    with caller.reading() as connection:
+        book = club_states.read(connection, caller.club_id)
+        return players.meant(connection, book, caller.club_id, id_or_name).id
+
+
+@use_case(Role.VIEWER)
+def record(caller: Caller, player_id: str, league: str | None = None, wait: bool = False) -> Json:
+    if wait:
+        caller.tablelog.caught_up(caller.club_id)
+    with caller.reading() as connection:
+        players.get(connection, caller.club_id, player_id)
+        book = club_states.read(connection, caller.club_id)
+        within = leagues.get(book, league) if league else None
+        return player_records.record(connection, book, caller.club_id, player_id, within)
+
+
+@use_case(Role.ORGANISER, PlayerSchema)
+def add(caller: Caller, name: str, aliases: Sequence[str] = ()) -> str:
+    with caller.deciding() as desk:
+        return identities.add(desk, name, aliases).id
+
+
+@use_case(Role.ORGANISER, PlayerChangesSchema)
+def edit(
+    caller: Caller, player_id: str, name: str | None = None, aliases: Sequence[str] | None = None
+) -> None:
+    with caller.deciding() as desk:
+        identities.edit(desk, player_id, name, aliases)
+
+
+@use_case(Role.ORGANISER, MergeSchema)
+def merge(caller: Caller, player_id: str, into: str) -> None:
+    with caller.deciding() as desk:
+        identities.merge(desk, player_id, into)
+
+
+@use_case(Role.ORGANISER)
+def unmerge(caller: Caller, player_id: str) -> None:
+    with caller.deciding() as desk:
+        identities.unmerge(desk, player_id)
+
+
+@use_case(Role.ORGANISER)
+def texts_naming(caller: Caller, player_id: str) -> list[str]:
+    """Other people's texts that an erasure would take too."""
+    with caller.reading() as connection:
+        book = club_states.read(connection, caller.club_id)
+        return sorted(erasure.traces_of(connection, book, caller.club_id, player_id).mentioning)
+
+
+@use_case(Role.ORGANISER)
+def erase(caller: Caller, player_id: str, keep: Collection[str] = ()) -> None:
+    erase_player(caller.tablelog, caller.holder.recorder, player_id, keep)
+
+
+def _in_full(connection: Connection, club_id: str, found: Sequence[ClubPlayer]) -> list[Json]:
+    merged = club_states.read(connection, club_id).merged
+    aliases = players.aliases_of(connection, [player.id for player in found])
+    return [asdict(p) | {"aliases": aliases[p.id], "merged_into": merged.get(p.id)} for p in found]

@@ -1,0 +1,97 @@
+"""What a league comes to: its table, ratings and results, and how they came about."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+
+from events.commands import club_states, clubs
+from events.games import game_key
+from events.league.outcomes import StandingsForm
+from events.league.standings import standings
+from events.messages import Json
+from projections.leagues import outcomes
+from projections.queries import player_records
+from service.application import league_views
+from service.application.use_case import use_case
+from service.auth.access import Caller
+from service.importing.files.exports import Export
+
+
+@use_case(Caller.readable_league)
+def table(
+    caller: Caller,
+    league_id: str,
+    form: StandingsForm = StandingsForm.PROVISIONAL,
+    day: date | None = None,
+    brief: bool = False,
+    wait: bool = True,
+) -> Json:
+    league = caller.readable_league(league_id)
+    state = league_views.caught_up(caller.tablelog, league, wait)
+    with caller.reading() as connection:
+        rows = league_views.table(connection, league, form, day, brief)
+    return state | {"form": form, "standings": rows}
+
+
+@use_case(Caller.readable_league)
+def heading(caller: Caller, league_id: str) -> Json:
+    """What a printed or projected table says about itself."""
+    record = caller.readable_league(league_id)
+    with caller.reading() as connection:
+        book = club_states.read(connection, record.club_id)
+        return {
+            "record": record,
+            "club": clubs.get(connection, record.club_id),
+            "league": book.leagues[league_id].settings,
+            "is_a_tournament": league_id in book.tournaments,
+        }
+
+
+@use_case(Caller.readable_league)
+def ratings(
+    caller: Caller,
+    league_id: str,
+    game: str | None = None,
+    player: str | None = None,
+    wait: bool = True,
+) -> Json:
+    league = caller.readable_league(league_id)
+    state = league_views.caught_up(caller.tablelog, league, wait)
+    with caller.reading() as connection:
+        rows = league_views.ratings(connection, league)
+    rows = [row for row in rows if game_key(row["game"]) == game_key(game or row["game"])]
+    return state | {"ratings": [row for row in rows if player in (None, row["player_id"])]}
+
+
+@use_case(Caller.readable_league)
+def results(caller: Caller, league_id: str, form: StandingsForm, wait: bool = True) -> Export:
+    league = caller.readable_league(league_id)
+    league_views.caught_up(caller.tablelog, league, wait)
+    with caller.reading() as connection:
+        return league_views.results(connection, league, form)
+
+
+@use_case(Caller.readable_league)
+def record(caller: Caller, league_id: str, player_id: str) -> Json:
+    """The record of a player who is in the table, in this league's matches alone."""
+    club_id = caller.readable_league(league_id).club_id
+    with caller.reading() as connection:
+        book = club_states.read(connection, club_id)
+        return player_records.record(connection, book, club_id, player_id, book.leagues[league_id])
+
+
+@use_case(Caller.readable_league)
+def ranks(
+    caller: Caller, league_id: str, form: StandingsForm, days: Sequence[date]
+) -> dict[str, dict[date, int]]:
+    """Each player's rank at the end of each of these days, by their id."""
+    club_id = caller.readable_league(league_id).club_id
+    with caller.reading() as connection:
+        book = club_states.read(connection, club_id)
+        league, logged = book.leagues[league_id], outcomes.finished(connection, book, club_id)
+    found: defaultdict[str, dict[date, int]] = defaultdict(dict)
+    for day in days:
+        so_far = form.of(outcomes.of_league(book, league, logged, day))
+        for row in standings(so_far, league.settings.scoring, book.adjustments_of(league, day)):
+            found[row.season.player][day] = row.rank
+    return dict(found)

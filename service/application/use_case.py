@@ -1,0 +1,56 @@
+"""What a use case is: a function that first asks whether its caller may."""
+
+import inspect
+from collections.abc import Callable
+from functools import update_wrapper
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+from marshmallow import Schema
+
+from events.club.roles import Role
+from service.auth.access import Caller
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+Readable = Callable[[Caller, str], object]
+"""Raises unless the caller may read the match, league or club with this id."""
+
+ANYONE = None
+"""The use case shows each caller only what is theirs to see, or its input is itself the secret."""
+
+_SUBJECTS = ("match_id", "league_id", "club_id")
+
+
+class UseCase(Generic[P, R]):
+    def __init__(
+        self,
+        run: Callable[Concatenate[Caller, P], R],
+        who: Role | Readable | None,
+        takes: type[Schema] | None,
+    ) -> None:
+        update_wrapper(self, run)
+        self._run = run
+        self.who = who
+        self.takes = takes
+        """Reads the keyword arguments from what a person or a program sent."""
+        first = [*inspect.signature(run).parameters, ""][1]
+        self._subject = first if first in _SUBJECTS else ""
+
+    def admit(self, caller: Caller, /, **ids: Any) -> None:
+        """An adapter asks this before it parses, so that a stranger learns nothing from a 422."""
+        if isinstance(self.who, Role):
+            caller.require(self.who, ids.get("match_id") if self._subject == "match_id" else None)
+        elif self.who:
+            self.who(caller, ids[self._subject])
+
+    def __call__(self, caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        self.admit(caller, **{self._subject: args[0] if args else kwargs.get(self._subject)})
+        return self._run(caller, *args, **kwargs)
+
+
+def use_case(
+    who: Role | Readable | None, takes: type[Schema] | None = None
+) -> Callable[[Callable[Concatenate[Caller, P], R]], UseCase[P, R]]:
+    """The id of the match, league or club that it is about comes straight after the caller."""
+    return lambda run: UseCase(run, who, takes)

@@ -1,0 +1,159 @@
+"""Who is calling, and what they may do and read. It is decided from the log, with no projection."""
+
+from contextlib import AbstractContextManager
+from functools import cached_property
+from typing import Self
+
+from sqlalchemy import Connection
+
+from events.club.roles import Role, console_of
+from events.commands import clubs, leagues, matches, publishing
+from events.commands.club_writer import ClubTransaction
+from events.commands.leagues import LeagueRecord
+from events.commands.matches import MatchRecord
+from events.messages import say
+from events.refusals import Declined, NotAllowed, NotFound
+from service.auth import tokens
+from service.auth.tokens import Holder, TokenKind
+from service.wiring import Tablelog
+
+
+class NeedsToken(Declined):
+    def __init__(self) -> None:
+        super().__init__(
+            say(
+                "This needs a valid token, sent as Authorization: Bearer TOKEN. "
+                "`tablelog token --role ROLE` makes one."
+            )
+        )
+
+
+class Caller:
+    """Whoever makes one request or runs one command. It remembers its answers for that long."""
+
+    def __init__(self, tablelog: Tablelog, visitor: Holder | None = None) -> None:
+        self.tablelog = tablelog
+        self.visitor = visitor
+        """None for a stranger."""
+        self.token_id = visitor.id if visitor else None
+        """The token that they came with. Those that they make are revoked with it."""
+        self._matches: dict[str, MatchRecord] = {}
+        self._leagues: dict[str, LeagueRecord] = {}
+
+    @classmethod
+    def with_token(cls, tablelog: Tablelog, token: str) -> Self:
+        """A stranger unless the token is live. An invitation counts only once it is accepted."""
+        with tablelog.database.reading() as connection:
+            found = tokens.holder_of(connection, token.strip())
+        return cls(tablelog, None if found and found.kind is TokenKind.INVITATION else found)
+
+    @classmethod
+    def at_the_console(cls, tablelog: Tablelog) -> Self:
+        console = console_of(tablelog.first_club.id)
+        caller = cls(tablelog, Holder(console.id, console.club_id, console.role, ""))
+        caller.token_id = None
+        return caller
+
+    @property
+    def holder(self) -> Holder:
+        if self.visitor is None:
+            raise NeedsToken
+        return self.visitor
+
+    @property
+    def club_id(self) -> str:
+        return self.holder.club_id
+
+    def reading(self) -> Connection:
+        return self.tablelog.database.reading()
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        return self.tablelog.database.writing(self.club_id)
+
+    def deciding(self) -> AbstractContextManager[ClubTransaction]:
+        """A transaction in which the caller records their club's own events."""
+        return self.tablelog.clerk.open(self.holder.recorder)
+
+    @cached_property
+    def linked_matches(self) -> set[str]:
+        """Those that a table's link may score."""
+        if self.visitor is None or self.visitor.kind is not TokenKind.TABLE:
+            return set()
+        with self.reading() as connection:
+            return tokens.matches_linked(connection, self.visitor.id)
+
+    def may(self, role: Role, match_id: str | None = None) -> bool:
+        """In their own club. A table's link may score its matches, and nothing else."""
+        if self.visitor is None or not self.visitor.role.includes(role):
+            return False
+        return self.visitor.kind is not TokenKind.TABLE or match_id in self.linked_matches
+
+    def require(self, role: Role, match_id: str | None = None) -> None:
+        if self.may(role, match_id):
+            return
+        if self.holder.kind is TokenKind.TABLE:
+            raise NotAllowed(
+                say("A table's link scores only that table. Ask the organiser for more.")
+            )
+        raise NotAllowed(
+            say(
+                "This needs the role {needed}, and yours is {role}.",
+                needed=role,
+                role=self.holder.role,
+            )
+        )
+
+    def is_member(
+        self, club_id: str, role: Role = Role.VIEWER, match_id: str | None = None
+    ) -> bool:
+        return self.visitor is not None and self.club_id == club_id and self.may(role, match_id)
+
+    def own_match(self, match_id: str) -> MatchRecord:
+        if self.readable_match(match_id).club_id != self.club_id:
+            raise matches.no_such_match()
+        return self.readable_match(match_id)
+
+    def readable_match(self, match_id: str) -> MatchRecord:
+        if match_id not in self._matches:
+            with self.reading() as connection:
+                match = matches.find(connection, match_id)
+                if not (match and may_read(connection, self.visitor, match)):
+                    raise self._refusal(matches.no_such_match())
+            self._matches[match_id] = match
+        return self._matches[match_id]
+
+    def readable_league(self, league_id: str) -> LeagueRecord:
+        if league_id not in self._leagues:
+            with self.reading() as connection:
+                league = leagues.find(connection, league_id)
+            if not (league and (league.published or self.is_member(league.club_id))):
+                raise self._refusal(leagues.no_such_league())
+            self._leagues[league_id] = league
+        return self._leagues[league_id]
+
+    def readable_club(self, club_id: str) -> None:
+        """A club's key and proofs hold only hashes, and are open once it has published anything."""
+        if self.visitor and self.club_id == club_id:
+            return
+        with self.reading() as connection:
+            if not clubs.has_published(connection, club_id):
+                why = say("There is no such club. Look its id up in one of its matches.")
+                raise self._refusal(NotFound(why))
+
+    def club_or_own(self, club_id: str | None) -> str:
+        """Anyone may list what a club has published. Only its members may leave its id out."""
+        if club_id is None:
+            self.require(Role.VIEWER)
+        return club_id or self.club_id
+
+    def _refusal(self, missing: NotFound) -> Declined:
+        """What is private and what is missing get the same answer, so that ids cannot be probed."""
+        return missing if self.visitor else NeedsToken()
+
+
+def may_read(connection: Connection, who: Holder | None, match: MatchRecord) -> bool:
+    if who and who.kind is TokenKind.TABLE:
+        theirs = match.id in tokens.matches_linked(connection, who.id)
+    else:
+        theirs = who is not None and who.club_id == match.club_id
+    return theirs or publishing.is_public(connection, match)

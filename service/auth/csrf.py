@@ -1,0 +1,35 @@
+"""Refuses a request that another site makes with the visitor's cookie."""
+
+from hashlib import sha256
+from hmac import compare_digest
+
+from flask import request
+
+from events.messages import say
+from events.refusals import NotAllowed
+from service.auth.visitors import COOKIE
+
+
+def csrf_token() -> str:
+    """Only this site's pages can know it, as no other can read the cookie."""
+    return sha256(f"csrf {request.cookies.get(COOKIE, '')}".encode(errors="replace")).hexdigest()
+
+
+def refuse_forgery() -> None:
+    """A browser sends cookies by itself, also when another site makes the request."""
+    if request.method in ("GET", "HEAD", "OPTIONS") or request.headers.get("Authorization"):
+        return
+    site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")
+    # Browsers send Sec-Fetch-Site only over HTTPS, and a venue's Wi-Fi has none.
+    foreign = site != "same-origin" if site else bool(origin) and _host_of(origin) != request.host
+    if not foreign and COOKIE in request.cookies:
+        sent = request.headers.get("X-CSRF-Token") or request.form.get("csrf", "")
+        foreign = not compare_digest(sent.encode(errors="replace"), csrf_token().encode())
+    if foreign:
+        raise NotAllowed(
+            say("This did not come from a current Tablelog page. Reload it, and try again.")
+        )
+
+
+def _host_of(origin: str | None) -> str:
+    return (origin or "").partition("://")[2]

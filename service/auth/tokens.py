@@ -1,0 +1,202 @@
+"""Everything that lets someone in. Each is a random secret, of which only the hash is stored."""
+
+import secrets
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+from hashlib import sha256
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Connection,
+    ForeignKey,
+    String,
+    Table,
+    bindparam,
+    insert,
+    literal,
+    or_,
+    select,
+    update,
+)
+
+from events.club.roles import Recorder, Role
+from events.stamps import new_id, now
+from events.store.driver import Prepared
+from events.store.tables import metadata
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
+    Column("hash", String, nullable=False, unique=True),
+    Column("role", String, nullable=False),
+    Column("name", String, nullable=False),
+    Column("created", BigInteger, nullable=False),
+    Column("revoked", BigInteger),
+    Column("kind", String, nullable=False, server_default="api"),
+    # Whose it is. Revoking that one revokes this one.
+    Column("parent_id", String),
+    Column("expires", BigInteger),
+)
+
+table_links = Table(
+    "table_links",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    Column("token_id", ForeignKey("tokens.id"), primary_key=True),
+)
+
+
+class TokenKind(StrEnum):
+    API = "api"
+    INVITATION = "invitation"
+    """Works once, to become a MEMBER."""
+    MEMBER = "member"
+    TABLE = "table"
+    """Scores one match and its rematches."""
+
+
+_DAY = 24 * 60 * 60 * 1000
+_LIFE = {TokenKind.INVITATION: 7 * _DAY, TokenKind.TABLE: 2 * _DAY}
+
+_LIVE = select(
+    tokens.c.id, tokens.c.club_id, tokens.c.role, tokens.c.name, tokens.c.kind, tokens.c.parent_id
+).where(
+    tokens.c.revoked.is_(None), or_(tokens.c.expires.is_(None), tokens.c.expires > bindparam("now"))
+)
+_BY_HASH = Prepared(_LIVE.where(tokens.c.hash == bindparam("hash")))
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    """Whoever holds one token."""
+
+    id: str
+    club_id: str
+    role: Role
+    name: str
+    kind: TokenKind = TokenKind.API
+    parent_id: str | None = None
+
+    @property
+    def recorder(self) -> Recorder:
+        return Recorder(self.id, self.club_id, self.role)
+
+
+def issue(
+    connection: Connection,
+    club_id: str,
+    role: Role,
+    name: str = "",
+    kind: TokenKind = TokenKind.API,
+    parent_id: str | None = None,
+) -> str:
+    token = _secret()
+    row = {"id": new_id(), "club_id": club_id, "role": str(role), "name": name, "created": now()}
+    more = {"kind": str(kind), "parent_id": parent_id, "expires": _expiry(kind)}
+    connection.execute(insert(tokens), row | more | {"hash": _hash(token)})
+    return token
+
+
+def _expiry(kind: TokenKind) -> int | None:
+    return now() + _LIFE[kind] if kind in _LIFE else None
+
+
+def holder_of(connection: Connection, token: str) -> Holder | None:
+    return next(map(_holder, _BY_HASH.rows(connection, hash=_hash(token), now=now())), None)
+
+
+def accept_invitation(connection: Connection, invitation: str, name: str) -> str | None:
+    """The member's own secret takes the invitation's place, so the link works once."""
+    invited = holder_of(connection, invitation)
+    if not invited or invited.kind is not TokenKind.INVITATION:
+        return None
+    token = _secret()
+    member = {"hash": _hash(token), "kind": str(TokenKind.MEMBER), "name": name, "expires": None}
+    unused = tokens.c.hash == _hash(invitation)
+    return (
+        token if connection.execute(update(tokens).where(unused).values(member)).rowcount else None
+    )
+
+
+def first_invitation(connection: Connection, club_id: str) -> str | None:
+    """None once the club has an organiser who has signed in. It replaces any earlier one."""
+    organisers = [one for one in in_use(connection, club_id) if one.role is Role.ORGANISER]
+    if any(one.kind is TokenKind.MEMBER for one in organisers):
+        return None
+    for one in organisers:
+        if one.kind is TokenKind.INVITATION and not one.name:
+            revoke(connection, club_id, one.id)
+    return issue(connection, club_id, Role.ORGANISER, kind=TokenKind.INVITATION)
+
+
+def link_table(connection: Connection, maker: Holder, match_id: str, name: str) -> str:
+    token = issue(connection, maker.club_id, Role.SCORER, name, TokenKind.TABLE, maker.id)
+    own = select(literal(match_id), tokens.c.id).where(tokens.c.hash == _hash(token))
+    connection.execute(insert(table_links).from_select(["match_id", "token_id"], own))
+    return token
+
+
+def matches_linked(connection: Connection, token_id: str) -> set[str]:
+    return set(connection.scalars(select(table_links.c.match_id).filter_by(token_id=token_id)))
+
+
+def carry_links(connection: Connection, match_id: str, rematch_id: str) -> None:
+    has_one = select(table_links.c.token_id).filter_by(match_id=rematch_id)
+    links = select(literal(rematch_id), table_links.c.token_id).where(
+        table_links.c.match_id == match_id, table_links.c.token_id.not_in(has_one)
+    )
+    connection.execute(insert(table_links).from_select(["match_id", "token_id"], links))
+
+
+def live_among(connection: Connection, ids: Collection[str]) -> set[str]:
+    return set(connection.scalars(_LIVE.where(tokens.c.id.in_(ids)), {"now": now()}))
+
+
+def names_of(connection: Connection, ids: Collection[str]) -> dict[str, str]:
+    """Revoked ones too: the log names its recorders for good."""
+    query = select(tokens.c.id, tokens.c.name).where(tokens.c.id.in_(ids))
+    return dict(connection.execute(query).all())
+
+
+def in_use(connection: Connection, club_id: str) -> list[Holder]:
+    query = _LIVE.where(tokens.c.club_id == club_id).order_by(tokens.c.created)
+    return list(map(_holder, connection.execute(query, {"now": now()})))
+
+
+def revoke(connection: Connection, club_id: str, token_id: str, and_theirs: bool = True) -> bool:
+    """`and_theirs` also revokes the tokens, devices and table links that its holder made."""
+    live = (tokens.c.club_id == club_id, tokens.c.revoked.is_(None))
+    revoked = connection.execute(
+        update(tokens).where(*live, tokens.c.id == token_id).values(revoked=now())
+    )
+    if revoked.rowcount:
+        own = update(tokens).where(tokens.c.parent_id == token_id)
+        if and_theirs:
+            for child in connection.scalars(
+                select(tokens.c.id).filter_by(parent_id=token_id)
+            ).all():
+                revoke(connection, club_id, child)
+        else:
+            # They pass to its own owner, so that revoking that one still reaches them.
+            above = connection.scalar(select(tokens.c.parent_id).filter_by(id=token_id))
+            connection.execute(own.values(parent_id=above))
+    return bool(revoked.rowcount)
+
+
+def _holder(row: Any) -> Holder:
+    id, club_id, role, name, kind, parent_id = row
+    return Holder(id, club_id, Role(role), name, TokenKind(kind), parent_id)
+
+
+def _secret() -> str:
+    return f"tl_{secrets.token_urlsafe(32)}"
+
+
+def _hash(token: str) -> str:
+    """A token is 256 random bits, so it needs no salt and no slow hash."""
+    return sha256(token.encode(errors="replace")).hexdigest()

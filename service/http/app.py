@@ -1,0 +1,39 @@
+"""The Flask application."""
+
+from flask import Flask, abort, request
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from events.match import limits
+from service.api import register_api
+from service.auth import csrf, throttle
+from service.context import EXTENSION
+from service.http import health, language, logs, metrics
+from service.http.bodies import WholeRequest
+from service.pages import register_pages
+from service.wiring import Tablelog
+
+
+def create_app(wired: Tablelog) -> Flask:
+    app = Flask("service", static_folder="pages/static", template_folder="pages/templates")
+    app.request_class = WholeRequest
+    app.extensions[EXTENSION] = wired
+    # A little more, so that the reader sees a body that is too long and states the limit.
+    app.config["MAX_CONTENT_LENGTH"] = limits.FILE_BYTES + 4096
+    if hops := wired.settings.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=hops, x_host=hops)  # type: ignore[method-assign]
+    logs.register(app)
+    health.register(app)
+    metrics.register(app)
+    throttle.register(app, wired.settings.rate_limit)
+    app.before_request(_refuse_nul)
+    app.before_request(csrf.refuse_forgery)
+    language.register(app)
+    register_api(app)
+    register_pages(app)
+    return app
+
+
+def _refuse_nul() -> None:
+    """No id holds one, and PostgreSQL's driver raises on being asked."""
+    if "\0" in request.path:
+        abort(404)

@@ -1,0 +1,73 @@
+"""English and Korean, for pages and for the messages of the rules."""
+
+import io
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.support import NullTranslations, Translations
+from flask import Flask, request
+from flask_babel import Babel, Domain, gettext
+
+from events.games import GAMES
+from events.messages import Message
+from service.http.vocabulary import WORDS
+
+LANGUAGES = {"en": "English", "ko": "한국어"}
+COOKIE = "language"
+CATALOGUES = Path(__file__).parents[1] / "translations"
+
+# The parameters that hold the games' own words. All others hold users' text, which stays as it is.
+_WORD_PARAMETERS = {"type", "detail", "role", "needed"}.union(*(g.word_parameters for g in GAMES))
+
+
+def language() -> str:
+    if (chosen := request.cookies.get(COOKIE)) in LANGUAGES:
+        return str(chosen)
+    return request.accept_languages.best_match(LANGUAGES) or "en"
+
+
+@cache
+def _translations(code: str) -> NullTranslations:
+    """Compiled here, so that there is no build step and no binary file to go stale."""
+    if code == "en":
+        return NullTranslations()
+    compiled = io.BytesIO()
+    with (CATALOGUES / f"{code}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    return Translations(io.BytesIO(compiled.getvalue()))
+
+
+class _Domain(Domain):  # type: ignore[misc]
+    def get_translations(self) -> NullTranslations:
+        return _translations(language())
+
+
+def register(app: Flask) -> None:
+    Babel(app, locale_selector=language).domain_instance = _Domain()
+
+
+def word(name: object) -> str:
+    """One of the games' own words, as the reader's language has it."""
+    return translate(WORDS[name]) if isinstance(name, str) and name in WORDS else str(name)
+
+
+def translate(message: Message | Mapping[str, Any]) -> str:
+    """Takes a Message, or the JSON of one."""
+    if isinstance(message, Message):
+        template, params = message.template, message.params
+    else:
+        template, params = message["template"], message["params"]
+    spelt = {name: _spell(value, name in _WORD_PARAMETERS) for name, value in params.items()}
+    return str(gettext(template)).format_map(spelt)
+
+
+def _spell(value: object, is_a_word: bool) -> str:
+    if isinstance(value, Message | Mapping):
+        return translate(value)
+    if isinstance(value, list | tuple):
+        return ", ".join(_spell(item, is_a_word) for item in value)
+    return word(value) if is_a_word and language() != "en" else str(value)

@@ -1,0 +1,116 @@
+"""Serves the application with granian, which runs it in a child process."""
+
+import multiprocessing
+import multiprocessing.connection
+import os
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import Any, cast
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Flask
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+from granian.server.mp import MPServer
+from granian.server.mt import MTServer
+
+from service.auth.throttle import MOST_STREAMS
+from service.http import logs
+from service.http.app import create_app
+from service.settings import Settings
+from service.wiring import wire
+
+# Each open stream holds a thread, and requests must still find one.
+THREADS = MOST_STREAMS + 56
+
+
+def free_address(host: str, port: int) -> tuple[str, int]:
+    """Raises OSError if it is taken. granian would share the port with the other server."""
+    family, kind, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+    with socket.socket(family, kind) as probe:
+        if os.name == "posix":
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        probe.bind(address)
+        return probe.getsockname()[0], probe.getsockname()[1]
+
+
+def granian_for(host: str, port: int) -> MPServer | MTServer:
+    return Granian(
+        "tablelog",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        blocking_threads=THREADS,
+        backpressure=4 * THREADS,
+        log_level=LogLevels.error,
+        workers_kill_timeout=10,
+    )
+
+
+def in_one_piece(app: Flask) -> WSGIApplication:
+    """granian sends a list at once, and passes anything else to another thread piece by piece."""
+
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        sized = False
+
+        def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
+            nonlocal sized
+            sized = any(name == "Content-Length" for name, _ in headers)
+            return start_response(status, headers, *error)
+
+        body: Any = app(environ, start)
+        if not sized:
+            return cast(Iterable[bytes], body)
+        with closing(body):
+            return list(body)
+
+    return application
+
+
+def serve(settings: Settings, host: str, port: int, greeting: str) -> None:
+    granian_for(host, port).serve(
+        target_loader=partial(_load, settings, greeting), wrap_loader=False
+    )
+
+
+def _load(settings: Settings, greeting: str) -> WSGIApplication:
+    logs.set_up(settings.log_level)
+    # A request yields at each query. Behind a long replay, it would wait 5 ms each time.
+    sys.setswitchinterval(0.0005)
+    running = ExitStack()
+    tablelog = running.enter_context(wire(settings))
+    running.enter_context(tablelog.projecting())
+    app = create_app(tablelog)
+    _at_shutdown(first=tablelog.changes.close, last=running.close)
+    print(greeting, flush=True)
+    return in_one_piece(app)
+
+
+def _at_shutdown(first: Callable[[], None], last: Callable[[], None]) -> None:
+    """Calls `first` on a signal, and `last` once the requests have ended.
+
+    granian takes over the signal handlers, but Python still writes each signal to the wake-up
+    socket. If the parent is killed outright, the child goes too, or it would keep the port.
+    """
+    parent = multiprocessing.parent_process()
+    assert parent
+    signals, wake_up = socket.socketpair()
+    wake_up.setblocking(False)
+    signal.set_wakeup_fd(wake_up.detach())
+
+    def watch() -> None:
+        if signals not in multiprocessing.connection.wait([signals, parent.sentinel]):
+            os._exit(1)
+        first()
+        threading.main_thread().join()
+        last()
+
+    threading.Thread(target=watch, name="shutdown").start()

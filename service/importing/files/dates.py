@@ -1,0 +1,106 @@
+"""Dates, as people and spreadsheets write them."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from functools import lru_cache
+
+from events.match.errors import Malformed
+from events.match.values import Played
+from events.messages import say
+from service.importing.files.numbers import Ambiguous, is_blank, plain
+
+ORDERS = ("dmy", "mdy", "ymd")
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_TIME = re.compile(r"(오전|오후)? ?(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)?")
+_NOISE = re.compile(
+    r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|\([월화수목금토일]\)|[월화수목금토일]요일"
+    r"|(?<=\d)(?:st|nd|rd|th)\b|\bof\b|[년월일]"
+)
+_SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?", re.ASCII)
+_EXCEL_EPOCH = datetime.combine(date(1899, 12, 30), time())
+
+
+class Dates:
+    """Reads one file's dates. Whether `03/04/2026` is in March is decided by the others."""
+
+    def __init__(self, texts: Iterable[str], order: str | None) -> None:
+        self._orders = {order} if order else set(ORDERS)
+        if not order:
+            for readings in filter(None, map(_readings, set(texts))):
+                self._orders &= readings.keys()
+        self.read = lru_cache(maxsize=None)(self._read)
+
+    def _read(self, text: str) -> str | None:
+        """As an ISO date or date-time."""
+        if is_blank(text):
+            return None
+        readings = _readings(text)
+        possible = {readings[order] for order in self._orders if order in readings}
+        if len(possible) == 1:
+            return possible.pop()
+        if not readings or (self._orders and not possible):
+            raise Malformed(say("{value} is not a date. Write it as 2026-03-05.", value=text))
+        if not self._orders and len(readings) == len(ORDERS) == list(readings.values()).count(
+            readings["dmy"]
+        ):
+            return readings["dmy"]
+        cause = say(
+            "{value} can be read as {dates}, and the file's other dates do not decide. "
+            "Say which: --date-order dmy, mdy or ymd.",
+            value=text,
+            dates=sorted(possible or set(readings.values())),
+        )
+        raise Ambiguous(cause, "date_order")
+
+
+def looks_like_a_date(text: str) -> bool:
+    return bool(_readings(text)) and not _SERIAL.fullmatch(text)
+
+
+def _readings(text: str) -> dict[str, str]:
+    """What it means in each order of day, month and year that makes a date of it."""
+    word = plain(text)
+    if _SERIAL.fullmatch(word):
+        seconds = round(float(word.replace(",", ".")) * 86_400)
+        return dict.fromkeys(ORDERS, _iso(_EXCEL_EPOCH + timedelta(seconds=seconds)))
+    with suppress(Malformed):
+        return dict.fromkeys(ORDERS, _iso(datetime.fromisoformat(Played.read(word))))
+    clock = _TIME.search(word)
+    parts = re.findall(r"[0-9]+|[^\W\d_]+", _NOISE.sub(" ", _TIME.sub(" ", word)))
+    if len(parts) != 3:
+        return {}
+    readings = {order: found for order in ORDERS if (found := _read_as(order, parts, clock))}
+    if len(parts[0]) == 4 or "년" in word:
+        return dict.fromkeys(ORDERS, readings["ymd"]) if "ymd" in readings else {}
+    if readings and not "".join(parts).isdigit():
+        return dict.fromkeys(ORDERS, next(iter(readings.values())))
+    return readings
+
+
+def _read_as(order: str, parts: list[str], clock: re.Match[str] | None) -> str | None:
+    day, month, year = (parts[order.index(letter)] for letter in "dmy")
+    if len(year) not in (2, 4) or len(day) > 2 or len(month) > 9:
+        return None
+    try:
+        number = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
+        century = 0 if len(year) == 4 else 2000 if int(year) < 70 else 1900
+        return _iso(datetime.combine(date(century + int(year), number, int(day)), _time(clock)))
+    except ValueError:
+        return None
+
+
+def _time(clock: re.Match[str] | None) -> time:
+    if not clock:
+        return time()
+    hour, half = int(clock[2]), clock[1] or clock[5]
+    if half:
+        hour = hour % 12 + 12 * (half in ("오후", "pm"))
+    return time(hour, int(clock[3]), int(clock[4] or 0))
+
+
+def _iso(moment: datetime) -> str:
+    """A spreadsheet turns a day into its midnight, so midnight is read as the day."""
+    return Played.read(moment.isoformat().removesuffix("T00:00:00"))

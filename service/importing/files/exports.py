@@ -1,0 +1,92 @@
+"""Writes standings and results as CSV, XLSX and JSON."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from events.league.outcomes import Outcome
+from events.match.values import as_number
+from service.importing.files.row_per_player import ANONYMOUS
+
+MEDIA_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "json": "application/json",
+}
+
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+    def write(self, form: str) -> bytes:
+        return {"csv": self._csv, "xlsx": self._xlsx, "json": self._json}[form]()
+
+    def _csv(self) -> bytes:
+        """Without the byte-order mark, Korean Excel reads UTF-8 as CP949."""
+        text = io.StringIO()
+        csv.writer(text).writerows([self.header, *(map(_guarded, row) for row in self.rows)])
+        return text.getvalue().encode("utf-8-sig")
+
+    def _xlsx(self) -> bytes:
+        import openpyxl  # It takes longer to load than a CSV file takes to write.
+        from openpyxl.cell import WriteOnlyCell
+
+        book = openpyxl.Workbook(write_only=True)
+        sheet = book.create_sheet(self.title)
+        sheet.freeze_panes = "A2"
+
+        def as_cell(value: Any) -> Any:
+            if not (isinstance(value, str) and value.startswith(("=", "#"))):
+                return value
+            text = WriteOnlyCell(sheet, value)
+            text.data_type = "s"  # Else it is written as a formula or an error.
+            return text
+
+        for row in (self.header, *self.rows):
+            sheet.append(list(map(as_cell, row)))
+        book.save(file := io.BytesIO())
+        return file.getvalue()
+
+    def _json(self) -> bytes:
+        rows = [dict(zip(self.header, row, strict=True)) for row in self.rows]
+        return msgspec.json.encode({self.title: rows})
+
+
+def _guarded(value: Any) -> Any:
+    """An apostrophe keeps a spreadsheet from running a name such as `=1+1`."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def standings_export(rows: Sequence[Mapping[str, Any]]) -> Export:
+    header = ["rank", "player", "points", "played", "wins"]
+    header += ["rating"] if rows and "rating" in rows[0] else []
+    return Export("standings", header, [[row[key] for key in header] for row in rows])
+
+
+def results_export(outcomes: Iterable[Outcome], names: Mapping[str, str]) -> Export:
+    header = ("match", "date", "game", "player", "place", "score", "lowest_wins", "tablelog_id")
+    rows = [
+        (
+            outcome.match,
+            outcome.played and outcome.played.isoformat(" ").removesuffix(" 00:00:00"),
+            outcome.game,
+            names[finish.player] if finish.player else "Anonymous",
+            finish.place or "DNF",
+            None if finish.score is None else as_number(finish.score),
+            "yes" if outcome.lowest_wins else None,
+            finish.player or ANONYMOUS,
+        )
+        for outcome in outcomes
+        for finish in outcome.finishes
+    ]
+    return Export("results", header, rows)

@@ -1,0 +1,112 @@
+"""What each column holds, by its usual English and Korean names."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from service.importing.files.grids import letter
+from service.importing.files.numbers import plain
+
+# Where two columns could have a role, the name listed first takes it.
+_NAMES = {
+    "match": "match matchid matchno matchnumber gameid gameno gamenumber playid play race raceid "
+    "경기 경기번호 경기id 게임번호 매치 판",
+    "date": "date played playdate playedon playedat gamedate matchdate datetime timestamp when day "
+    "날짜 일자 일시 경기일 경기일자",
+    "round": "round roundno roundnumber rd 라운드 회차 회전",
+    "table": "table tableno tablenumber pod 테이블 조",
+    "game": "game gamename boardgame 게임 게임명 게임이름 종목",
+    "player": "player playername name fullname participant entrant member driver nickname "
+    "이름 선수 선수명 참가자 플레이어 성명 닉네임 회원",
+    "place": "place rank position finishposition finishingposition pos placement placing ranking "
+    "finish 순위 등수",
+    "score": "score finalscore totalscore cardsleft points pts vp victorypoints 점수 득점 총점",
+    "winner": "winner iswinner won win winners 승자 우승 우승자 승리 승패",
+    "tablelog_id": "tablelogid",
+    "lowest_wins": "lowestwins",
+}
+ROLES = ("match", "date", "round", "table", "game", "player", "place", "score", "winner")
+
+_ROLE_OF = {
+    name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
+}
+_ASIDE = re.compile(
+    r"|no|id|index|n|notes?|comments?|remarks?|memo|(grand)?totals?|sum|average|avg|mean"
+    r"|duration|minutes|length|time|location|venue|host|(numberof|no|num)?players|playercount|week"
+    r"|(entry)?fees?|prize|pot|attendance|참가비|회비|상금|참석"
+    r"|month|year|season|rounds|turns|unnamed\d*|column\d+|번호|비고|메모|합계|총합|평균|장소|시간|인원|주차"
+)
+_TOTAL = re.compile(r"(grand|sub)?totals?|sum|average|mean|합계|총계|총합|소계|평균")
+_PIVOT = re.compile(r"rowlabels|(sum|count|average)of.*|행레이블|(합계|개수|평균).+")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_PLACE = re.compile(r"(\d{1,3})(?:st|nd|rd|th|위|등)(?:place)?|place(\d{1,3})")
+_SCORE_OF = re.compile(
+    r"(.+?)(?:'s|\u2019s)?[\s_:(-]+(?:score|points|pts)\)?|(.+?)[\s_(]*점수\)?", re.I
+)
+
+
+@lru_cache(maxsize=4096)
+def word(header: str) -> str:
+    """Without case, punctuation, or a unit in brackets."""
+    text = plain(header)
+    text = re.sub(r"(?<=\S) ?\(.*\)$", "", re.sub(r"(?<=\w) ?#$", "no", text))
+    return re.sub(r"[\W_]", "", text)
+
+
+def role_of(header: str) -> str | None:
+    return _ROLE_OF.get(word(header), (None,))[0]
+
+
+def is_aside(header: str) -> bool:
+    """Whether it is a column of notes or figures that is no player's."""
+    return bool(_ASIDE.fullmatch(word(header)) or role_of(re.sub(r"\d+$", "", word(header))))
+
+
+def is_total(cell: str) -> bool:
+    return len(cell) < 16 and bool(_TOTAL.fullmatch(word(cell)))
+
+
+def place_named(header: str) -> int | None:
+    if found := _PLACE.fullmatch(word(header)):
+        return int(found[1] or found[2]) or None
+    ordinal = word(header).removesuffix("place")
+    return _ORDINALS.index(ordinal) + 1 if ordinal in _ORDINALS else None
+
+
+def score_owner(header: str) -> str | None:
+    """`Ana` for `Ana Score`."""
+    found = None if role_of(header) else _SCORE_OF.fullmatch(header)
+    return (found[1] or found[2]) if found else None
+
+
+def without_margin(header: Sequence[str]) -> list[str]:
+    """Cuts off a second table that stands to the right, beyond an empty column."""
+    for gap, cell in enumerate(header):
+        if not cell and any(header[:gap]):
+            roles = {role_of(cell) for cell in header[:gap]} - {None}
+            if any(role_of(c) in roles or _PIVOT.fullmatch(word(c)) for c in header[gap:]):
+                return list(header[:gap])
+    return list(header)
+
+
+def column_called(header: Sequence[str], name: str) -> int | None:
+    by_header = [index for index, cell in enumerate(header) if plain(cell) == plain(name)]
+    by_letter = [index for index in range(len(header)) if letter(index) == name]
+    return next(iter(by_header + by_letter), None)
+
+
+def roles_in(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int] | None:
+    """The column of each role. None if a column that was named is not in this row."""
+    chosen: dict[str, int] = {}
+    for role, name in named.items():
+        if (index := column_called(header, name)) is None:
+            return None
+        chosen[role] = index
+    known = [
+        (*_ROLE_OF[word(cell)], index)
+        for index, cell in enumerate(without_margin(header))
+        if role_of(cell) and index not in chosen.values()
+    ]
+    for role, _, index in sorted(known):
+        chosen.setdefault(role, index)
+    return chosen

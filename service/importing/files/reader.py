@@ -1,0 +1,163 @@
+"""Reads a results file of any form. The form is recognised from the content."""
+
+import re
+from decimal import Decimal
+from itertools import chain
+
+import msgspec
+
+from events.formats import text as encodings
+from events.formats.lines import MalformedLog, bad_json
+from events.formats.logs import read_log
+from events.games import game_key, read_game_name
+from events.match.report import Status
+from events.match.rules import Kind
+from events.messages import say
+from service.importing.files import bgstats, boardgamegeek, limits, placing, spreadsheets
+from service.importing.files.grids import Grid, as_text, csv_grid, delimiters, kept_rows, xlsx_grids
+from service.importing.files.model import BadFile, FileMatch, FileResult, Options, Problem, Reading
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def read_results(data: bytes, options: Options) -> Reading:
+    """The matches that count, each with its places. Raises BadFile with every problem."""
+    reading = read_despite_problems(data, options)
+    if reading.problems:
+        raise BadFile(reading.problems)
+    return reading
+
+
+def read_despite_problems(data: bytes, options: Options) -> Reading:
+    """For a preview. It still raises BadFile where nothing at all can be read."""
+    if len(data) > limits.FILE_BYTES:
+        raise limits.past("32 MiB")
+    reading = _by_form(data, options)
+    if sum(len(match.entries) for match in reading.matches) > limits.ROWS:
+        raise limits.past(f"{limits.ROWS:,} results")
+    found, reading.matches = reading.matches, []
+    for match in found:
+        match.game = match.game or options.game
+        if options.game and game_key(match.game or "") != game_key(options.game):
+            reading.skipped["other_game"] += 1
+        else:
+            reading.matches.append(match)
+            reading.problems += _problems_of(match)
+    if doubt := placing.is_in_doubt([m for m in reading.matches if not m.log], options):
+        reading.problems.append(doubt)
+    reading.problems.sort(key=lambda problem: problem.row or 0)
+    reading.matches = [match for match in reading.matches if _counts(match, reading, options)]
+    return reading
+
+
+def _counts(match: FileMatch, reading: Reading, options: Options) -> bool:
+    if not match.log:
+        placing.place(match, options)
+    if len(match.entries) < 2:
+        reading.skip("solo" if match.entries else "no_players", match.place)
+    elif not any(entry.place for entry in match.entries):
+        reading.skip("no_result", match.place)
+    else:
+        match.game = match.game and str(read_game_name(match.game))
+        return True
+    return False
+
+
+def _problems_of(match: FileMatch) -> list[Problem]:
+    if len(match.entries) > limits.PLAYERS_A_MATCH:
+        cause = say(
+            "This match has over {limit} players. Add a match column, or name it: --match-column.",
+            limit=limits.PLAYERS_A_MATCH,
+        )
+        return [match.problem(cause, "match_column")]
+    keys = [entry.key for entry in match.entries if entry.name]
+    if len(set(keys)) == len(keys):
+        return []
+    twice = next(entry.name for entry in match.entries if keys.count(entry.key) > 1)
+    cause = say(
+        "{name} is twice in the match that begins here. Give namesakes different names, "
+        "or separate matches different ids (--match-column NAME).",
+        name=twice,
+    )
+    return [match.problem(cause)]
+
+
+def _by_form(data: bytes, options: Options) -> Reading:
+    if data.startswith(_ZIP):
+        return spreadsheets.read_xlsx(data, options)
+    text = _as_text(data)
+    if re.match(r"\s*<[?!a-zA-Z]", text) and not re.match(r"\s*<[^>\n]*>[,;\t]", text):
+        return boardgamegeek.read(text, options)
+    if re.match(r'\s*(\[\s*)?\{\s*"', text):
+        return _json(text, options)
+    return spreadsheets.read_csv(text, options)
+
+
+def grids_in(data: bytes) -> list[Grid]:
+    """The cells of a spreadsheet, whatever they mean."""
+    if data.startswith(_ZIP):
+        return xlsx_grids(data)
+    text = _as_text(data)
+    return [csv_grid(text, delimiters(text)[0])]
+
+
+def _as_text(data: bytes) -> str:
+    if data.startswith(_OLD_EXCEL):
+        cause = say(
+            "This is an old or locked Excel file. Save it as XLSX or CSV, with no password."
+        )
+        raise BadFile.because(cause)
+    try:
+        return encodings.decode(data, encodings.TABLE)
+    except encodings.Undecodable as error:
+        raise BadFile([Problem(f"Line {error.line}", error.cause, error.line)]) from None
+
+
+def _json(text: str, options: Options) -> Reading:
+    if re.search(r'"type"\s*:\s*"\s*start\s*"', text[:70_000], re.I):
+        return _match_log(text.encode())
+    try:
+        document = msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise BadFile.because(bad_json(error).cause) from None
+    if isinstance(document, dict) and "plays" in document:
+        return bgstats.read(document, options)
+    rows = document.get("results") if isinstance(document, dict) else document
+    if not (isinstance(rows, list) and all(isinstance(row, dict) for row in rows)):
+        cause = say("This JSON is not a match log, a BG Stats export or exported results.")
+        raise BadFile.because(cause)
+    header = list({key: None for row in rows for key in row})
+    cells = ([as_text(row.get(key)) for key in header] for row in rows)
+    return spreadsheets.read_grid(Grid(kept_rows(chain([header], cells))), options)
+
+
+def _match_log(data: bytes) -> Reading:
+    try:
+        log = read_log(data)
+    except MalformedLog as refusal:
+        raise BadFile(
+            [Problem("", say("{error}", error=bad), bad.line) for bad in refusal.errors]
+        ) from None
+    reading, report = Reading(say("a match log")), log.audit()
+    for finding in report.findings:
+        if finding.rule.kind is Kind.IMPOSSIBLE:
+            line = log.lines[finding.event - 1]
+            reading.problems.append(Problem(f"Line {line}", finding.message, line))
+    if report.status is not Status.FINISHED:
+        reading.skipped["incomplete"] += 1
+        return reading
+    entries = [
+        FileResult(
+            None if line.player.anonymous else line.player.label,
+            line.place,
+            None if line.score is None else Decimal(line.score),
+            id=line.player.link,
+        )
+        for line in report.scoreboard
+    ]
+    start = report.match.replay.start
+    match = FileMatch("The match", entries, str(start.game), start.played, log=log)
+    match.lowest_wins = report.match.replay.table.lowest_wins
+    match.source, match.source_id, match.official = "log", start.id, not report.needs_referee
+    reading.matches.append(match)
+    return reading

@@ -1,0 +1,60 @@
+"""Reads a roster: a spreadsheet with a column of names, or a plain list."""
+
+import re
+
+from events.match.errors import Malformed
+from events.match.values import fold, read_name
+from events.messages import say
+from service.importing.files import headers
+from service.importing.files.grids import Grid
+from service.importing.files.model import BadFile
+from service.importing.files.reader import grids_in
+
+_NUMBERING = re.compile(r"\d{1,4}[.)]\s+")
+
+
+def read_roster(data: bytes) -> list[str]:
+    """Raises BadFile."""
+    grids = [grid for grid in grids_in(data) if grid.rows]
+    if not grids:
+        raise _no_names()
+    grid, column, first = next(filter(None, map(_headed, grids)), None) or _plain(grids[0])
+    names: dict[str, str] = {}
+    for row, cells in grid.rows[first:]:
+        if column < len(cells) and cells[column] and not headers.is_total(cells[column]):
+            try:
+                name = read_name(_NUMBERING.sub("", cells[column], 1))
+            except Malformed as error:
+                raise BadFile([grid.problem(row, column, error.cause)]) from None
+            if fold(name) in names:
+                cause = say("{name} is listed twice. Give namesakes different names.", name=name)
+                raise BadFile([grid.problem(row, column, cause)])
+            names[fold(name)] = name
+    if not names:
+        raise _no_names()
+    return list(names.values())
+
+
+def _no_names() -> BadFile:
+    return BadFile.because(say("There are no names in this. Give one on each line."))
+
+
+def _headed(grid: Grid) -> tuple[Grid, int, int] | None:
+    for index, (_, cells) in enumerate(grid.rows[:10]):
+        for column, header in enumerate(cells):
+            if headers.role_of(header) == "player":
+                return grid, column, index + 1
+    return None
+
+
+def _plain(grid: Grid) -> tuple[Grid, int, int]:
+    """With no header, the names must be the only column that holds more than numbers."""
+    worded = {
+        column
+        for _, cells in grid.rows
+        for column, text in enumerate(cells)
+        if text and not text.rstrip(".").isdigit()
+    }
+    if len(worded) != 1:
+        raise BadFile.because(say("It is not clear which column holds the names. Head it Name."))
+    return grid, worded.pop(), 0

@@ -1,0 +1,62 @@
+"""A tournament's decisions in words, for its audit report."""
+
+from events.club.events import Adjusted, ClubEvent, Revoked
+from events.messages import Message, say
+from events.tournament.decisions import (
+    Change,
+    Changed,
+    Discarded,
+    Reopened,
+    Reversed,
+    Sealed,
+    Seated,
+    Swapped,
+)
+from service.application.tournament_view import TournamentView
+from service.http.language import translate, word
+
+
+def decided(event: ClubEvent, view: TournamentView) -> str:
+    """Empty for the routine ones, such as a check-in."""
+    if not (what := _what(event, view)):
+        return ""
+    reason = getattr(event, "reason", None) or getattr(event, "override", None)
+    return f"{translate(what)}: {reason}" if reason else translate(what)
+
+
+def _what(event: ClubEvent, view: TournamentView) -> Message | None:  # noqa: C901
+    names = view.names
+    match event:
+        case Changed() if event.substitute:
+            return say(
+                "{one} replaced {other}", one=names[event.substitute], other=names[event.entry]
+            )
+        case Changed() if event.change not in (Change.ENTRY, Change.CHECK_IN):
+            return say("{change}, {name}", change=word(event.change), name=names[event.entry])
+        case Reversed():
+            return say(
+                "Reversed: {change}, {name}", change=word(event.change), name=names[event.entry]
+            )
+        case Seated():
+            number = 1 + sum(r.seated.after < event.after for r in view.tournament.rounds)
+            seated = say("Round {number} was seated", number=number)
+            what = say("The cut was made") if event.final else seated
+            return say("{what}, with results not confirmed", what=what) if event.override else what
+        case Discarded():
+            return say("That seating was discarded")
+        case Swapped():
+            return say(
+                "{one} and {other} swapped seats", one=names[event.one], other=names[event.other]
+            )
+        case Adjusted():
+            return say(
+                "{points} points to {name}", points=f"{event.points:+}", name=names[event.player]
+            )
+        case Revoked():
+            return say("A penalty or bonus was revoked")
+        case Sealed():
+            first = [view.who(one.entry)["player"] for one in event.table if one.rank == 1]
+            return say("Sealed, with {players} first", players=first)
+        case Reopened():
+            return say("Reopened after a seal")
+    return None

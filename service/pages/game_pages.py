@@ -1,0 +1,76 @@
+"""What a game provides to the pages. The defaults suit a game of which only results are kept."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from events.match.game import Game
+from events.match.match import Match
+from events.messages import Json, Message, say
+from service.pages.fields import Field
+from service.pages.forms import Form, whole
+
+
+class Option(NamedTuple):
+    """One of a start's options. With no choices, it is a box to tick."""
+
+    name: str
+    label: Message
+    choices: Mapping[str, Message | None] | None = None
+    """Each with its label, or with None where it is one of the game's words or a number."""
+    default: str | int | None = None
+    """None lets it be left out."""
+    rare: bool = False
+    """Whether *New match* keeps it under *More options*."""
+
+    def read(self, form: Form) -> object:
+        if self.choices is None:
+            return self.name in form
+        if isinstance(self.default, int):
+            return whole(form.get(self.name, str(self.default)))
+        return form.get(self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class GamePages:
+    game: Game
+    package: str | None = None
+    """It holds the folders `templates` and `static`. docs/architecture.md lists their files."""
+    template_globals: Mapping[str, object] = field(default_factory=dict)
+    options: Sequence[Option] = ()
+    depths: Mapping[str, Message] = field(
+        default_factory=lambda: {"live": say("Start now, result later")}
+    )
+    """The ways to follow a match: `live` keeps a summary, and `guided` and `video` every move."""
+
+    moves: Mapping[str, Sequence[Field]] = field(default_factory=dict)
+    """The form of each event in a log of every move."""
+    summary: Mapping[str, Sequence[Field]] = field(default_factory=dict)
+    """The form of each event in a summary."""
+    narration: Mapping[type, Callable[[Any], Message]] = field(default_factory=dict)
+    piece_name: Callable[[str], str] = str
+
+    tapped: Callable[[Form, Match], Sequence[Form]] = lambda form, match: [form]
+    """Turns one tap on the game's pad into the forms of the events that it means."""
+    undone_together: Collection[str] = ()
+    """Events of which one tap can make several."""
+    starts_the_timer: str | None = None
+    """The pad is told how long ago the latest event of this type was recorded."""
+    live_scoreboard: bool = False
+    """Whether a summary has something to show before the match ends."""
+    scores: Message = field(default_factory=lambda: say("Or enter scores"))
+    score_limits: Mapping[str, object] = field(default_factory=lambda: {"step": "any"})
+
+    letters: Mapping[str, str] = field(default_factory=dict)
+    """The event that one letter stands for in shorthand."""
+    bare_word: Callable[[str, Match], Form | None] = lambda word, match: None
+    """The event that a line means when it is one word and names no event."""
+
+    catalogue_items: Callable[[Form], Sequence[object]] = lambda form: ()
+    """What the game's part of the catalogue page sent to be added."""
+
+    def template(self, name: str) -> str:
+        return f"games/{self.game.name}/{name}.html"
+
+    def options_in(self, form: Form) -> Json:
+        return {option.name: option.read(form) for option in self.options}

@@ -1,0 +1,34 @@
+"""Each move of Jungle Speed in a few words."""
+
+from collections.abc import Callable
+from typing import Any
+
+from events.games.jungle_speed.moves import Call, Claim, Flip, FlipAll, Foul, Knock
+from events.messages import Message, say
+from service.pages.games.jungle_speed.drawing import card_name
+
+
+def _grab(claim: Claim) -> Message:
+    player = claim.player or claim.best_hand
+    if player is None:
+        return say("Several hands were level on the totem")
+    if claim.against:
+        return say("{player} won a duel against {others}", player=player, others=claim.against)
+    if claim.call is Call.INWARD:
+        return say("{player} won the race", player=player)
+    if claim.call is Call.WRONG:
+        return say("{player} grabbed the totem wrongly", player=player)
+    return say("{player} took the totem", player=player)
+
+
+NARRATION: dict[type, Callable[[Any], Message]] = {
+    Flip: lambda e: say("{player} turned {card}", player=e.player, card=card_name(e.card)),
+    FlipAll: lambda e: say(
+        "Everyone turned a card: {cards}", cards=[f"{p} {card_name(c)}" for p, c in e.cards.items()]
+    ),
+    Claim: _grab,
+    Knock: lambda e: (
+        say("{player} knocked the totem over", player=e.player) if e.player else say("Totem fell")
+    ),
+    Foul: lambda e: say("{player} fouled", player=e.player),
+}

@@ -1,0 +1,68 @@
+"""Speedy Pickers on the pages: its options, its forms, its guided pad and its drawing."""
+
+from events.games.speedy_pickers import SPEEDY_PICKERS, offers
+from events.games.speedy_pickers.cards import Power
+from events.games.speedy_pickers.tiles import Category
+from events.messages import say
+from service.pages.fields import CARD, PLAYER, Field, Input
+from service.pages.game_pages import GamePages, Option
+from service.pages.games.speedy_pickers import card_forms, drawing, narration, taps
+
+_TILE = Field("tile", Input.WORD, say("Tile"))
+_TILES = Field("tiles", Input.WORDS, say("Tiles"), always=True)
+_COUNTED = Field("tiles", Input.COUNTS, say("Tiles"), tuple(map(str, Category)), always=True)
+_SPOT = Field("spot", Input.WORD, say("Where the marker lies"))
+_FACES = Field("cards", Input.FACES, say("Cards, by their ids in the catalogue"))
+
+_MOVES = {
+    "round": (_TILES, _FACES, Field("pictures", Input.NUMBER_EACH, say("Picture"))),
+    "special": (
+        PLAYER,
+        CARD,
+        _TILE,
+        Field("target", Input.ONE, say("Target"), or_nobody=True),
+        Field("tiles_out", Input.WORDS, say("Tiles out")),
+        Field("tiles_in", Input.WORDS, say("Tiles in")),
+        Field("cards_out", Input.WORDS, say("Cards out")),
+        Field("cards_in", Input.FACES, say("Cards in")),
+    ),
+    "search": (),
+    "claim": (PLAYER, _TILE, _SPOT),
+    "move": (PLAYER, _TILE, _SPOT),
+    "done": (PLAYER,),
+    "time_up": (),
+    "discard": (PLAYER, _TILES),
+    "check": (Field("wrong", Input.WORDS, say("Wrong finds")),),
+    "trade": (
+        PLAYER,
+        CARD,
+        _TILES,
+        Field("refill", Input.FACE, say("Auction card turned up")),
+        Field("double", Input.FLAG, say("Double deal")),
+    ),
+    "pass": (PLAYER,),
+}
+
+PAGES = GamePages(
+    SPEEDY_PICKERS,
+    __name__,
+    template_globals={"pickers": drawing, "offers": offers, "Category": Category, "Power": Power},
+    options=(
+        Option("mode", say("Mode"), dict.fromkeys(("intern", "employee", "manager")), "employee"),
+        Option("seconds", say("Seconds to search"), dict.fromkeys(("90", "60")), 90),
+    ),
+    depths={
+        "live": say("Score sheets"),
+        "guided": say("Guided full game"),
+        "video": say("Transcribe from video"),
+    },
+    moves=_MOVES,
+    summary={"sheet": (PLAYER, _COUNTED, _FACES)},
+    narration=narration.NARRATION,
+    piece_name=drawing.tile_name,
+    tapped=taps.tapped,
+    undone_together=("pass",),
+    starts_the_timer="search",
+    letters={"c": "claim"},
+    catalogue_items=card_forms.cards_in,
+)

@@ -1,0 +1,42 @@
+"""Each move of Speedy Pickers in a few words."""
+
+from collections.abc import Callable
+from typing import Any
+
+from events.games.speedy_pickers import moves
+from events.messages import Message, say
+from service.pages.games.speedy_pickers.drawing import tile_name
+
+
+def _tiles(tiles: list[Any]) -> list[str]:
+    return list(map(tile_name, tiles))
+
+
+NARRATION: dict[type, Callable[[Any], Message]] = {
+    moves.Round: lambda e: say(
+        "A round began, with {tiles} new tiles and {cards} new cards",
+        tiles=len(e.tiles),
+        cards=len(e.cards),
+    ),
+    moves.Special: lambda e: say("{player} used the power of {card}", player=e.player, card=e.card),
+    moves.Search: lambda e: say("The search began"),
+    moves.Claim: lambda e: say("{player} found {tile}", player=e.player, tile=tile_name(e.tile)),
+    moves.Move: lambda e: say(
+        "{player} moved the marker of {tile}", player=e.player, tile=tile_name(e.tile)
+    ),
+    moves.Done: lambda e: say("{player} took an order token", player=e.player),
+    moves.TimeUp: lambda e: say("Time is up"),
+    moves.Discard: lambda e: say(
+        "{player} discarded {tiles}", player=e.player, tiles=_tiles(e.tiles)
+    ),
+    moves.Check: lambda e: (
+        say("Checked, and found wrong: {tiles}", tiles=_tiles(e.wrong))
+        if e.wrong
+        else say("Checked: all right")
+    ),
+    moves.Trade: lambda e: say(
+        "{player} sold {tiles} for card {card}", player=e.player, tiles=_tiles(e.tiles), card=e.card
+    ),
+    moves.Pass: lambda e: say("{player} passed", player=e.player),
+    moves.Sheet: lambda e: say("{player} handed in a score sheet", player=e.player),
+}

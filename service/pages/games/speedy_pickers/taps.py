@@ -1,0 +1,44 @@
+"""From one tap on the guided pad to the events that it means."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from werkzeug.datastructures import MultiDict
+
+from events.games.speedy_pickers import offers
+from events.games.speedy_pickers.cards import Auction
+from events.games.speedy_pickers.layout import Layout, Phase
+from events.games.speedy_pickers.tables import MovesTable
+from events.games.speedy_pickers.tiles import Category
+from events.match.errors import Malformed
+from events.match.match import Match
+from events.messages import say
+from service.pages.forms import Form, whole, words
+
+_MOST_DRAWN = 40
+
+
+def tapped(form: Form, match: Match) -> list[Form]:
+    kind, table = form.get("type"), match.replay.table
+    if not isinstance(table, MovesTable):
+        return [form]
+    layout = table.layout
+    if kind == "everyone_passes" and layout.phase is Phase.TRADE:
+        return [
+            MultiDict({"type": "pass", "player": p.label}) for p in offers.passing_order(layout)
+        ]
+    form = form.copy()
+    if "auction_refill" in form and isinstance(layout.cards.get(form.get("card", "")), Auction):
+        form["refill"] = form["auction_refill"]
+    field = "tiles_in" if kind == "special" else "tiles"
+    form.setlist(field, [*words(form, field), *_drawn(form, layout)])
+    return [form]
+
+
+def _drawn(form: Form, layout: Layout) -> Iterator[str]:
+    """Tiles are counted by category, and numbered here: a scorer has no time to name them."""
+    for category in Category:
+        free = (tile for n in count(1) if (tile := f"{category}-{n}") not in layout.out_of_the_bag)
+        if (drawn := whole(form.get(f"drawn.{category}", "0"))) > _MOST_DRAWN:
+            raise Malformed(say("This must be at most {most}.", most=_MOST_DRAWN))
+        yield from (next(free) for _ in range(drawn))

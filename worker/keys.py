@@ -1,0 +1,85 @@
+"""Each club's signing key, and the last checkpoint that it signed, outside the database."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from events.ledger.notes import Checkpoint, NotProved
+from events.messages import say
+from events.refusals import Conflict
+
+T = TypeVar("T")
+
+
+def write_privately(path: Path, content: bytes, overwrite: bool = True) -> None:
+    """Whole or not at all, on disk before it returns, and readable only by its owner."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    handle, draft = tempfile.mkstemp(dir=path.parent)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        (os.replace if overwrite else os.link)(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    if os.name == "posix":
+        # Until its folder is on disk too, a power cut can lose the file's name.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def read_key(pem: bytes) -> Ed25519PrivateKey:
+    key = serialization.load_pem_private_key(pem, None)
+    if not isinstance(key, Ed25519PrivateKey):
+        raise ValueError("The key is not an Ed25519 key")
+    return key
+
+
+class Keys:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def path(self, club_id: str) -> Path:
+        return self._folder / f"{club_id}.pem"
+
+    def find(self, club_id: str) -> Ed25519PrivateKey | None:
+        return _read(self.path(club_id), read_key)
+
+    def create(self, club_id: str) -> Ed25519PrivateKey:
+        """If another process makes one first, that one stands."""
+        pem = Ed25519PrivateKey.generate().private_bytes(
+            serialization.Encoding.PEM,
+            serialization.PrivateFormat.PKCS8,
+            serialization.NoEncryption(),
+        )
+        with suppress(FileExistsError):
+            write_privately(self.path(club_id), pem, overwrite=False)
+        return read_key(self.path(club_id).read_bytes())
+
+    def _witness(self, club_id: str) -> Path:
+        return self._folder / f"{club_id}.checkpoint"
+
+    def last_signed(self, club_id: str) -> Checkpoint | None:
+        """Under any origin."""
+        return _read(self._witness(club_id), lambda note: Checkpoint.parse(note.decode()))
+
+    def note_signed(self, club_id: str, note: str) -> None:
+        write_privately(self._witness(club_id), note.encode())
+
+
+def _read(path: Path, parse: Callable[[bytes], T]) -> T | None:
+    try:
+        return parse(path.read_bytes()) if path.exists() else None
+    except (ValueError, NotProved):
+        why = say("The file keys/{name} is damaged. Restore it, or remove it.", name=path.name)
+        raise Conflict(why) from None
