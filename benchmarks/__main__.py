@@ -7,7 +7,17 @@ from pathlib import Path
 
 import click
 
-USUAL = ("store", "http-appends", "live", "league", "workers", "worst", "audit", "results-files")
+USUAL = (
+    "decisions",
+    "store",
+    "http-appends",
+    "live",
+    "league",
+    "workers",
+    "worst",
+    "audit",
+    "results-files",
+)
 
 
 @click.command()

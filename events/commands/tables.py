@@ -55,7 +55,7 @@ aliases = Table(
 )
 
 
-# Who each `start` linked. The club's book may since have merged or relinked them.
+# Who each `start` linked. The club may since have merged or relinked them.
 entrants = Table(
     "entrants",
     metadata,

@@ -1,4 +1,4 @@
-"""Projects leagues, from the projections of their matches and the club's book."""
+"""Projects leagues, from the projections of their matches and the club's state."""
 
 from collections.abc import Mapping, Sequence
 

@@ -12,7 +12,7 @@ placings = Table(
     match_key(),
     Column("player_index", Integer, primary_key=True),
     Column("label", String, nullable=False),
-    # As `start` linked it. Readers ask the club's book who that is today.
+    # As `start` linked it. Readers ask the club's state who that is today.
     Column("player_id", String),
     Column("place", Integer),
     # Text, because SQLite has no exact decimals.
