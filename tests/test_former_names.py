@@ -72,3 +72,15 @@ for package in ("events", "projections", "service", "worker"):
     )
 
     assert " is now " not in done.stderr
+
+
+def test_a_patch_under_a_former_name_takes_effect_and_is_undone():
+    done = python("""
+from unittest import mock
+import events.store, events.commands.matches as now
+with mock.patch("events.store.matches.load", 7):
+    print(now.load)
+print(now.load.__name__, events.store.scribe.Scribe.__name__)
+""")
+
+    assert done.stdout.split() == ["7", "load", "MatchWriter"]

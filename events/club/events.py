@@ -118,7 +118,32 @@ class PlayerEdited(Part, tag="player_edit"):
     player: str
 
 
-WITHOUT_EFFECT_ON_STANDINGS = (Published, PlayerAdded, PlayerEdited)
+class Absent(Part, tag="absence"):
+    """One player of a match never came, and so takes no place in any league. Or they did come.
+
+    It names no tournament, because a bundle of another league that counts the match needs it.
+    """
+
+    match: str
+    index: int
+    absent: bool = True
+
+
+class Superseded(Part, tag="supersession"):
+    """A match was removed, and another with the right game or players stands in its place."""
+
+    match: str
+    by: str
+
+
+class Archived(Part, tag="archival"):
+    """A league or a tournament was put away, or brought back."""
+
+    league: str
+    archived: bool
+
+
+WITHOUT_EFFECT_ON_STANDINGS = (Published, PlayerAdded, PlayerEdited, Superseded, Archived)
 
 ClubEvent = (
     ZoneSet
@@ -136,5 +161,8 @@ ClubEvent = (
     | Published
     | PlayerAdded
     | PlayerEdited
+    | Absent
+    | Superseded
+    | Archived
     | TournamentEvent
 )

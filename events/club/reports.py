@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 from events.club.state import ClubState
-from events.league.outcomes import Finish, Outcome, on_the_clock
+from events.league.outcomes import Outcome, on_the_clock
 from events.match.report import Report, Status
 
 
@@ -21,8 +21,10 @@ def outcome_of(book: ClubState, match_id: str, recorded: int, report: Report) ->
     if report.status is not Status.FINISHED:
         return None
     finishes = [
-        Finish(
-            book.who_sat(match_id, line.player.index, line.player.link),
+        book.finish(
+            match_id,
+            line.player.index,
+            line.player.link,
             line.place,
             None if line.score is None else Decimal(line.score),
         )

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 from typing import Self
 from zoneinfo import ZoneInfo
 
 from events.club.borrowing import Borrowing
 from events.club.events import (
+    Absent,
     Adjusted,
+    Archived,
     ClubEvent,
     Counted,
     Epoch,
@@ -19,15 +22,16 @@ from events.club.events import (
     Merged,
     Relinked,
     Revoked,
+    Superseded,
     Unmerged,
     Withdrawn,
     ZoneSet,
 )
 from events.games import game_key
-from events.league.outcomes import Outcome
+from events.league.outcomes import Finish, Outcome
 from events.league.seasons import Adjustment
 from events.tournament.day import Tournament
-from events.tournament.decisions import Begun, Decision, Planned
+from events.tournament.decisions import Begun, Decision, Planned, Reseated
 
 
 @dataclass(slots=True)
@@ -75,6 +79,9 @@ class ClubState:
         self.revoked: set[str] = set()
         self.merged: dict[str, str] = {}
         self.relinked: dict[tuple[str, int], str] = {}
+        self.absent: set[tuple[str, int]] = set()
+        self.superseded: dict[str, str] = {}
+        self.archived: set[str] = set()
         self.imports: dict[str, Imported] = {}
         self.withdrawn: set[str] = set()
         self.erased: set[str] = set()
@@ -129,6 +136,15 @@ class ClubState:
                 del self.merged[event.player]
             case Relinked():
                 self.relinked[event.match, event.index] = event.player
+            case Absent():
+                (self.absent.add if event.absent else self.absent.discard)(
+                    (event.match, event.index)
+                )
+            case Superseded():
+                self.superseded[event.match] = event.by
+                self._tournament_ids.pop(event.match, None)
+            case Archived():
+                (self.archived.add if event.archived else self.archived.discard)(event.league)
             case Imported():
                 self.imports[event.id] = event
             case Withdrawn():
@@ -146,7 +162,7 @@ class ClubState:
         if isinstance(event, Planned):
             self.tournaments.setdefault(event.league, Tournament(event))
         (tournament := self.tournaments[event.league]).evolve(event)
-        if isinstance(event, Begun):
+        if isinstance(event, Begun | Reseated):
             self._tournament_ids |= dict.fromkeys(event.matches, tournament.id)
 
     def league_of(self, event: ClubEvent) -> str | None:
@@ -171,6 +187,15 @@ class ClubState:
         """The person behind one player of a match, whose `start` linked them to `link`."""
         link = self.relinked.get((match, index), link)
         return link and self.person(link)
+
+    def finish(
+        self, match: str, index: int, link: str | None, place: int | None, score: Decimal | None
+    ) -> Finish:
+        """One line of a scoreboard, as every league counts it."""
+        person = self.who_sat(match, index, link)
+        return (
+            Finish(person, None) if (match, index) in self.absent else Finish(person, place, score)
+        )
 
     def adjustments_of(self, league: League, until: date = date.max) -> list[Adjustment]:
         heirs = self.heirs_in(league)

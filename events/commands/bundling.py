@@ -1,13 +1,16 @@
 """Gathers a match's or a league's bundle from the log."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from itertools import compress, islice
 from typing import Any, Literal
 
 import msgspec
 from sqlalchemy import Connection, select
 
-from events.commands import players, trees
+from events.club.events import ClubEvent
+from events.club.relevance import needed_by
+from events.commands import club_states, players, trees
 from events.commands.tables import checkpoints
 from events.commands.trees import Signed
 from events.formats.leaf import text_hash
@@ -33,16 +36,17 @@ def gather(
     since: int | None = None,
 ) -> Bundle:
     size, tree = signed.checkpoint.size, trees.tree(connection, club_id)
-    own = _leaves(connection, [club_id], size)
-    own = [leaf for leaf in own if kind == "league" or leaf["event"]["type"] == "epoch"]
-    leaves = sorted(own + _leaves(connection, match_ids, size), key=lambda leaf: leaf["position"])
-    # The club's other leagues may be private, so their names and reasons stay concealed.
-    public = {
-        text
-        for leaf in leaves
-        if "match" in leaf or leaf["event"].get("league") == id
-        for text in _strings(leaf)
-    }
+    played = _leaves(connection, match_ids, size)
+    own = sorted(_leaves(connection, [club_id], size), key=lambda leaf: leaf["position"])
+    if kind == "league":
+        history = [
+            leaf.event for leaf in club_states.recorded_between(connection, club_id, 0, size)
+        ]
+        own = list(compress(own, _needed(id, history, played)))
+    else:
+        own = [leaf for leaf in own if leaf["event"]["type"] == "epoch"]
+    leaves = sorted(own + played, key=lambda leaf: leaf["position"])
+    public = {text for leaf in played + _with_public_texts(own) for text in _strings(leaf)}
     rows = (row for part in _batches([club_id, *match_ids]) for row in _texts(connection, part))
     revealed = [row for row in rows if row.hash in public]
     replayed = Replayed(leaves, {text_hash(row.salt, row.text): row.text for row in revealed})
@@ -53,11 +57,11 @@ def gather(
         {since} if since and since < size else set()
     )
     bundle = Bundle(
-        format="tablelog-bundle/1",
+        format=bundles.FORMATS[kind],
         kind=kind,
         id=id,
         club=club_id,
-        statement=bundles.statement(kind, size),
+        statement=bundles.statement(kind, size, bundles.FORMATS[kind]),
         rules_version=RULES_VERSION,
         result=result,
         events=replayed.events,
@@ -74,6 +78,32 @@ def gather(
         ],
     )
     return bundle.signed(signer)
+
+
+def _needed(league_id: str, history: Sequence[ClubEvent], played: Sequence[Json]) -> list[bool]:
+    starts = [leaf for leaf in played if leaf["number"] == 1]
+    links = (seat["link"] for leaf in starts for seat in leaf["roster"] if "link" in seat)
+    return needed_by(
+        league_id, history, {leaf["match"]: leaf["position"] for leaf in starts}, links
+    )
+
+
+def _with_public_texts(own: Sequence[Json]) -> list[Json]:
+    """No table shows a file's name, a former name, or the reason for what was taken back."""
+    said = [leaf["event"] for leaf in own]
+    revoked = {event["adjustment"] for event in said if event["type"] == "revocation"}
+    standing: defaultdict[str, list[Json]] = defaultdict(list)
+    for event in said:
+        if event["type"] == "attendance":
+            standing[event["entry"]].append(event)
+        elif event["type"] == "reversal":
+            standing[event["entry"]].pop()
+    return [
+        *[event for event in said if event["type"] == "league"][-1:],
+        *(event for event in said if event["type"] == "adjustment" and event["id"] not in revoked),
+        *(event for event in said if event["type"] in ("seating", "reopening")),
+        *(event for changes in standing.values() for event in changes),
+    ]
 
 
 def _leaves(connection: Connection, stream_ids: Collection[str], size: int) -> list[Json]:

@@ -16,7 +16,7 @@ def require_unconfirmed(connection: Connection, match_id: str) -> None:
         match = matches.load(connection, match_id)
         if confirmations.is_confirmed(match, confirmations.not_voided(given, match)):
             raise NotAllowed(
-                say("The players have confirmed this result. Only a referee may undo.")
+                say("The players have confirmed this result. Only a referee may change it.")
             )
 
 

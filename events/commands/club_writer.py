@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from events.club.events import ClubEvent
 from events.club.roles import Recorder
+from events.club.state import ClubState
 from events.commands import club_states
 from events.messages import say
 from events.refusals import Conflict
@@ -22,6 +23,18 @@ def require_unsealed(tournament: Tournament | None) -> None:
         raise Conflict(say("This tournament is sealed. Only its organiser can reopen it."))
 
 
+def require_unarchived(book: ClubState, league_id: str) -> None:
+    if league_id in book.archived:
+        raise Conflict(say("This is archived. Bring it back first, under Settings."))
+
+
+def require_open(book: ClubState, match_id: str) -> None:
+    require_unsealed(book.tournament_of.get(match_id))
+    if match_id in book.superseded:
+        why = say("Another match stands in this one's place. Open that one.")
+        raise Conflict(why, match=book.superseded[match_id])
+
+
 class ClubTransaction:
     """Locks a club, so that its state stays true until commit, and records its own events."""
 
@@ -34,8 +47,10 @@ class ClubTransaction:
         """This transaction's own draft, which takes each event that it records."""
 
     def record(self, event: ClubEvent) -> None:
+        league_id = self.book.league_of(event) or ""
+        require_unarchived(self.book, league_id)
         if not isinstance(event, Reopened):
-            require_unsealed(self.book.tournaments.get(self.book.league_of(event) or ""))
+            require_unsealed(self.book.tournaments.get(league_id))
         entries = PendingEvents(self.club_id, log.length(self.connection, self.club_id), "club")
         entries.add([event])
         log.append(self.connection, self.recorder, entries)

@@ -7,11 +7,11 @@ from sqlalchemy import Connection, func, select
 
 from events.club.roles import Recorder
 from events.commands import club_states, matches
-from events.commands.club_writer import require_unsealed
+from events.commands.club_writer import require_open
 from events.formats.leaf import Leaf
 from events.match.match import Match
 from events.match.play import Event, Part
-from events.match.report import Report, Status
+from events.match.report import Report
 from events.match.review import Dispute, Ruling
 from events.match.roster import Player
 from events.messages import Json, say
@@ -72,12 +72,12 @@ def confirm(
     """`events` is how many the player saw, so that nobody confirms what they did not see."""
     log.lock(connection, recorder.club_id)
     matches.require(connection, recorder.club_id, match_id)
-    require_unsealed(club_states.read(connection, recorder.club_id).tournament_of.get(match_id))
+    require_open(club_states.read(connection, recorder.club_id), match_id)
     match = matches.load(connection, match_id)
     player = match.roster.player.read(label)
     if events > len(match.events) or any(map(changes_the_result, match.events[events:])):
         raise Conflict(say("The match has changed since you saw it. Look again, then confirm."))
-    if Report(match).status is not Status.FINISHED:
+    if not Report(match).has_a_result:
         raise Conflict(say("The match has no result to confirm yet."))
     if player not in standing(connection, match_id, match):
         entries = PendingEvents(

@@ -3,14 +3,16 @@
 Access and bundles rest on this. A projection could lag, or have failed.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+import msgspec
 from sqlalchemy import Connection, select
 
 from events.club.membership import Membership
-from events.club.reports import outcome_of
-from events.club.state import ClubState
+from events.club.reports import outcome_of, when_played
+from events.club.state import ClubState, League
 from events.commands import club_states
 from events.commands.replayed_matches import replaying
 from events.commands.state_cache import cache_of
@@ -23,6 +25,7 @@ from events.store import log
 
 _BEGUN = select(*matches.c["id", "game", "position", "recorded"]).order_by(matches.c.position)
 _REPLAYED_AT_ONCE = 200
+_REPLACES_THE_START = b'"replace":1,'
 
 
 class _Begun(NamedTuple):
@@ -35,22 +38,41 @@ class _Begun(NamedTuple):
         """Its game and its import can rule it out, and that saves a replay."""
         return membership(Outcome(self.id, self.game, None, ()), self.position)
 
-    def counts(self, book: ClubState, match: Match, memberships: Iterable[Membership]) -> bool:
+    def may_count_by_its_day(
+        self, book: ClubState, membership: Membership, leaves: Sequence[bytes]
+    ) -> bool:
+        """Its start gives the day, unless a ruling replaces that event."""
+        if any(_REPLACES_THE_START in leaf for leaf in leaves):
+            return True
+        played = msgspec.json.decode(leaves[0])["event"].get("played")
+        day = when_played(book, played, self.recorded)
+        return membership(Outcome(self.id, self.game, day, ()), self.position)
+
+    def counts(self, book: ClubState, match: Match, membership: Membership) -> bool:
         outcome = outcome_of(book, self.id, self.recorded, Report(match))
         logged = [(outcome, self.position)] if outcome else []
-        return any(membership.counted(logged) for membership in memberships)
+        return bool(membership.counted(logged))
 
 
-def counts_in_any(
+def counting_it(
     connection: Connection, book: ClubState, league_ids: Collection[str], match_id: str
-) -> bool:
-    begun = _Begun(*connection.execute(_BEGUN.where(matches.c.id == match_id)).one())
-    every = (Membership(book, book.leagues[id]) for id in league_ids)
-    if not (memberships := list(filter(begun.may_count, every))):
-        return False
-    stored = log.leaves(connection, match_id), log.texts_of(connection, match_id)
-    with replaying(cache_of(connection.engine), match_id, *stored, keep_ended=True) as match:
-        return begun.counts(book, match, memberships)
+) -> list[League]:
+    """Those of these leagues in which the match counts."""
+    begun = _begun(connection, match_id)
+    every = {id: Membership(book, book.leagues[id]) for id in sorted(league_ids)}
+    if not (likely := [id for id in every if begun.may_count(every[id])]):
+        return []
+    leaves = log.leaves(connection, match_id)
+    with suppress(ValueError):  # A damaged match counts nowhere, and must not show that it exists.
+        if likely := [id for id in likely if begun.may_count_by_its_day(book, every[id], leaves)]:
+            texts, cache = log.texts_of(connection, match_id), cache_of(connection.engine)
+            with replaying(cache, match_id, leaves, texts, keep_ended=True) as match:
+                return [book.leagues[id] for id in likely if begun.counts(book, match, every[id])]
+    return []
+
+
+def _begun(connection: Connection, match_id: str) -> _Begun:
+    return _Begun(*connection.execute(_BEGUN.where(matches.c.id == match_id)).one())
 
 
 def matches_of(connection: Connection, club_id: str, league_id: str, size: int) -> list[str]:
@@ -64,18 +86,21 @@ def matches_of(connection: Connection, club_id: str, league_id: str, size: int) 
     query = _BEGUN.where(matches.c.club_id == club_id, matches.c.position <= size)
     every = (_Begun(*row) for row in connection.execute(query).all())
     likely = {begun.id: begun for begun in every if begun.may_count(membership)}
-    replayed = _replayed(connection, list(likely), size)
-    return [id for id, match in replayed if likely[id].counts(book, match, [membership])]
+    return [
+        id
+        for id, leaves, texts in _streams(connection, list(likely))
+        if likely[id].may_count_by_its_day(book, membership, leaves)
+        if likely[id].counts(book, _replayed(leaves, texts, size), membership)
+    ]
 
 
-def _replayed(
-    connection: Connection, match_ids: list[str], size: int
-) -> Iterator[tuple[str, Match]]:
+def _streams(
+    connection: Connection, match_ids: list[str]
+) -> Iterator[tuple[str, Sequence[bytes], dict[str, str]]]:
     for first in range(0, len(match_ids), _REPLAYED_AT_ONCE):
-        some = match_ids[first : first + _REPLAYED_AT_ONCE]
-        for match_id, leaves, texts in log.whole_streams(connection, some):
-            reader = LeafReader(leaves[0], texts)
-            yield (
-                match_id,
-                reader.replay([one for one in reader.read(leaves) if one.position <= size]),
-            )
+        yield from log.whole_streams(connection, match_ids[first : first + _REPLAYED_AT_ONCE])
+
+
+def _replayed(leaves: Sequence[bytes], texts: dict[str, str], size: int) -> Match:
+    reader = LeafReader(leaves[0], texts)
+    return reader.replay([leaf for leaf in reader.read(leaves) if leaf.position <= size])

@@ -51,8 +51,9 @@ def get(book: ClubState, league_id: str) -> League:
 
 
 def called(book: ClubState, name: str) -> League | None:
-    """By its name or its id."""
-    by_name = {fold(league.settings.name): league for league in book.leagues.values()}
+    """By its name or its id. One that is archived has given up its name."""
+    in_use = (league for id, league in book.leagues.items() if id not in book.archived)
+    by_name = {fold(league.settings.name): league for league in in_use}
     return book.leagues.get(name) or by_name.get(fold(name))
 
 

@@ -11,7 +11,8 @@ from sqlalchemy import Connection
 from events.club.roles import Recorder, Role
 from events.club.state import ClubState
 from events.commands import closing, club_states, matches, players, retries
-from events.commands.club_writer import require_unsealed
+from events.commands.club_writer import require_open
+from events.commands.confirmations import changes_the_result
 from events.commands.judging import judge, judge_log
 from events.commands.open_matches import OpenMatch
 from events.commands.replayed_matches import brought_up_to
@@ -22,7 +23,7 @@ from events.ledger.notes import Mark
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Event, Start
-from events.match.review import Ruling, Undo
+from events.match.review import Ruling
 from events.messages import say
 from events.refusals import AgainstTheRules, Conflict, Declined, NotAllowed
 from events.store import log
@@ -155,12 +156,12 @@ class MatchWriter:
         deadline: float,
     ) -> Appended:
         def check(connection: Connection) -> None:
-            tournament = _require_current(connection, match, seen).tournament_of.get(seen.match_id)
-            require_unsealed(tournament)
-            if not recorder.role.includes(Role.REFEREE):
-                if Undo in map(type, judged):
+            require_open(book := _require_current(connection, match, seen), seen.match_id)
+            if seen.ended and not recorder.role.includes(Role.REFEREE):
+                # Any change would void the confirmations, and so open the way to an undo.
+                if any(map(changes_the_result, judged)):
                     closing.require_unconfirmed(connection, seen.match_id)
-                if tournament and seen.ended:
+                if tournament := book.tournament_of.get(seen.match_id):
                     closing.require_time_to_protest(connection, tournament, seen.match_id)
 
         entries = PendingEvents(seen.match_id, seen.events)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, case, delete, or_, select, update
 from events.club.state import ClubState
 from events.commands.tables import aliases, entrants, matches, players
 from events.match.errors import Malformed
-from events.match.roster import Player
+from events.match.roster import Player, distinct_labels
 from events.match.values import fold
 from events.messages import say
 from events.refusals import Conflict, NotFound
@@ -67,6 +67,13 @@ def _no_such_player(player: str) -> NotFound:
 def names(connection: Connection, club_id: str) -> dict[str, str]:
     query = select(players.c.id, players.c.name).where(players.c.club_id == club_id)
     return dict(connection.execute(query).all())
+
+
+def told_apart(connection: Connection, book: ClubState, club_id: str) -> dict[str, str]:
+    """As `names`, with a number after each namesake but the first. A duplicate keeps its name."""
+    every = names(connection, club_id)
+    people = sorted(every.keys() - book.merged.keys())
+    return every | dict(zip(people, distinct_labels([every[id] for id in people]), strict=True))
 
 
 def latest_first(connection: Connection, club_id: str) -> list[ClubPlayer]:
@@ -164,3 +171,11 @@ def require_different_people(book: ClubState, entrants: Iterable[Player]) -> Non
                 other=entrant,
             )
             raise Malformed(cause, "players")
+
+
+def known_or_new(connection: Connection, book: ClubState, club_id: str, name: str) -> ClubPlayer:
+    try:
+        return meant(connection, book, club_id, name)
+    except NotFound:
+        add(connection, club_id, [player := newcomer(name)])
+        return player

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from events.formats import wire
 from events.formats.lines import MalformedLog
 from events.match import limits
+from events.match.basis import source_of
 from events.match.disputes import Case, Draft
 from events.match.game import Bonus
 from events.match.ranking import Line
@@ -28,6 +29,7 @@ def write_report(report: Report) -> Json:
         "disputes": write_disputes(report),
         "rulings": write_rulings(report),
         "table": match.replay.table.view(),
+        "source": str(source_of(report)[0]),
         "rules_version": RULES_VERSION,
     }
 

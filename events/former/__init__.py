@@ -30,25 +30,39 @@ def _place_of(module: str, name: str) -> tuple[ModuleType, str] | None:
 
 
 class _WithFormerNames(ModuleType):
+    """Getting or setting a name that it no longer has goes to that name's new home."""
+
     def __getattr__(self, name: str) -> Any:
         if name == "__all__" and self.__spec__ and not self.__spec__.origin:
             return [one for one in dir(self) if not one.startswith("_")]
+        if f"{self.__name__}.{name}" in MOVED:
+            return import_module(f"{self.__name__}.{name}")
         if not (place := _place_of(self.__name__, name)):
             raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
         home, now = place
         _warn(f"{self.__name__}.{name}", f"{home.__name__}.{now}")
         return getattr(home, now)
 
-
-class _Moved(_WithFormerNames):
-    """Stands in for a module that is gone. Setting a name on it sets that name in its new home."""
-
     def __setattr__(self, name: str, value: object) -> None:
-        place = None if isinstance(value, ModuleType) else _place_of(self.__name__, name)
-        if place:
+        own = name in vars(self) or isinstance(value, ModuleType)
+        if place := None if own else _place_of(self.__name__, name):
+            _REPLACED.setdefault((self.__name__, name), []).append(getattr(*place))
             setattr(*place, value)
         else:
             super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        """`mock.patch` ends by deleting what it set, and expects the original to show again."""
+        if (earlier := _REPLACED.get((self.__name__, name))) and (
+            place := _place_of(self.__name__, name)
+        ):
+            setattr(*place, earlier.pop())
+        else:
+            super().__delattr__(name)
+
+
+class _Moved(_WithFormerNames):
+    """Stands in for a module that is gone."""
 
     def __dir__(self) -> list[str]:
         homes = map(import_module, MOVED[self.__name__].split())
@@ -86,5 +100,10 @@ def _warn(old: str, now: str) -> None:
     warnings.warn(f"{old} is now {now}", DeprecationWarning, stacklevel=level)
 
 
-_MODULES = {*MOVED, *(old.partition(":")[0] for old in RENAMED)}
+_MODULES = {
+    *MOVED,
+    *(old.partition(":")[0] for old in RENAMED),
+    *(old.rpartition(".")[0] for old in MOVED),
+}
+_REPLACED: dict[tuple[str, str], list[object]] = {}
 sys.meta_path.insert(0, _Finder())

@@ -8,7 +8,8 @@ def _each(old: str, new: str, names: str) -> dict[str, str]:
 MOVED = {
     **_each("events.league", "events.club", "finals membership reports"),
     "events.league.book": "events.club.state events.club.events",
-    "events.simulator": "events.games.simulation",
+    "events.simulator": """events.games.simulation events.games.jungle_speed.simulator
+        events.games.speedy_pickers.simulator""",
     "events.simulator.invented_cards": "events.games.speedy_pickers.invented_cards",
     "events.simulator.jungle_speed": "events.games.jungle_speed.simulator",
     "events.simulator.speedy_pickers": "events.games.speedy_pickers.simulator",
@@ -83,6 +84,7 @@ RENAMED = {
     "events.simulator:Event": "events.messages:Json",
     "events.simulator.jungle_speed:Event": "events.messages:Json",
     "events.simulator.speedy_pickers:Event": "events.messages:Json",
+    "events.store.books:Book": "events.club.state:ClubState",
     "events.store.books:Clerk": "events.commands.club_writer:ClubWriter",
     "events.store.books:OpenBook": "events.commands.club_writer:ClubTransaction",
     "events.store.log:Entries": "events.store.log:PendingEvents",
@@ -91,11 +93,15 @@ RENAMED = {
     "events.store.tournaments.sittings:State": "events.commands.tournaments.sittings:SittingState",
     "events.store.turns:Turns": "events.store.locks:KeyedLock",
     "projections.standings:Form": "events.league.outcomes:StandingsForm",
+    "service.access:Kind": "service.auth.tokens:TokenKind",
     "service.cli.standings_text:Row": "events.messages:Json",
     "service.files.grids:Row": "service.importing.files.grids:NumberedCells",
     "service.files.model:Entry": "service.importing.files.model:FileResult",
     "service.files.model:Place": "service.importing.files.model:Location",
     "service.importing.plan:Request": "service.importing.plan:ImportRequest",
     "service.tokens:Kind": "service.auth.tokens:TokenKind",
+    "service.wiring:Clerk": "events.commands.club_writer:ClubWriter",
+    "service.wiring:Notary": "worker.signing:CheckpointSigner",
+    "service.wiring:Scribe": "events.commands.match_writer:MatchWriter",
     "worker.courier:Courier": "worker.sender:BackgroundSender",
 }

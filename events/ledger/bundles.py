@@ -20,9 +20,14 @@ from events.league.outcomes import Outcome
 from events.league.standings import standings
 from events.ledger.notes import Signer, encode
 from events.match.report import Report
+from events.match.rules import RULES_VERSION
 from events.messages import Json
 
-FORMAT = "tablelog-bundle/1"
+Format = Literal["tablelog-bundle/1", "tablelog-bundle/2"]
+
+FORMAT: Format = "tablelog-bundle/1"
+FORMATS: dict[str, Format] = {"match": FORMAT, "league": "tablelog-bundle/2"}
+"""In the first format, a league's bundle held all of the club's own events."""
 
 
 class Proved(msgspec.Struct, forbid_unknown_fields=True):
@@ -42,7 +47,7 @@ class Earlier(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Bundle(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
-    format: Literal["tablelog-bundle/1"]
+    format: Format
     kind: Literal["match", "league"]
     id: str
     club: str
@@ -64,7 +69,7 @@ class Bundle(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
         """It has two lines, so it can never pass for a checkpoint."""
         body = msgspec.to_builtins(self)
         del body["signature"]
-        return f"{FORMAT}\n{encode(sha256(rfc8785.dumps(body)).digest())}\n"
+        return f"{self.format}\n{encode(sha256(rfc8785.dumps(body)).digest())}\n"
 
     def signed(self, signer: Signer) -> "Bundle":
         return msgspec.structs.replace(self, signature=signer.sign(self.signed_text))
@@ -85,10 +90,11 @@ class Bundle(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
         return lines(msgspec.to_builtins(self), 2) + b"\n"
 
 
-def statement(kind: str, size: int) -> str:
+def statement(kind: str, size: int, format: Format = FORMAT) -> str:
+    own = "the club's own events" + " that bear on this league" * (format != FORMAT)
     what = {
         "match": "all of this match's events",
-        "league": "all of the club's own events, and every whole match that counts in this league,",
+        "league": f"all of {own}, and every whole match that counts in this league,",
     }
     return f"These are {what[kind]} among the first {size} entries of the club's log."
 
@@ -96,7 +102,9 @@ def statement(kind: str, size: int) -> str:
 class Replayed:
     """What a bundle's leaves come to. The server claims it, and `verify` checks it."""
 
-    def __init__(self, leaves: Iterable[Json], texts: Mapping[str, str]) -> None:
+    def __init__(
+        self, leaves: Iterable[Json], texts: Mapping[str, str], rules: int = RULES_VERSION
+    ) -> None:
         self.streams: dict[str | None, list[Json]] = {}
         for leaf in leaves:
             self.streams.setdefault(leaf.get("match"), []).append(leaf)
@@ -104,7 +112,7 @@ class Replayed:
             club_leaf_reader(texts)(canonical(leaf)).event for leaf in self.streams.pop(None, [])
         ]
         self.reports = {
-            str(id): Report(replay(list(map(canonical, stream)), texts))
+            str(id): Report(replay(list(map(canonical, stream)), texts), rules=rules)
             for id, stream in self.streams.items()
         }
 

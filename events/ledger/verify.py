@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass
 
 import msgspec
+import rfc8785
 
 from events.club.events import Epoch
 from events.formats import text
 from events.formats.leaf import canonical, leaf_hash, text_hash
 from events.formats.loose import require_no_repeated_key
 from events.ledger import merkle
-from events.ledger.bundles import Bundle, Earlier, Replayed, statement
+from events.ledger.bundles import FORMAT, Bundle, Earlier, Replayed, statement
 from events.ledger.notes import Checkpoint, Mark, NotProved, Verifier, decode, encode
 from events.match.rules import RULES_VERSION
 from events.match.values import as_number
@@ -56,10 +57,10 @@ def verify(bundle: Bundle, pinned: str | None = None) -> Verified:
         _require_in_the_log(bundle, checkpoint)
         if verifier.open(bundle.signature) != bundle.signed_text:
             raise NotProved("The bundle was changed after the club signed it.")
-        if bundle.statement != statement(bundle.kind, checkpoint.size):
+        if bundle.statement != statement(bundle.kind, checkpoint.size, bundle.format):
             raise NotProved("The bundle does not state that it is complete.")
         texts = {text_hash(decode(one.salt), one.text): one.text for one in bundle.texts}
-        replayed = Replayed((one.leaf for one in bundle.leaves), texts)
+        replayed = Replayed((one.leaf for one in bundle.leaves), texts, bundle.rules_version)
         _require_claims(bundle, replayed)
         if tournament := replayed.book.tournaments.get(bundle.id):
             _require_a_fair_day(bundle, replayed, tournament)
@@ -90,8 +91,8 @@ def _require_in_the_log(bundle: Bundle, checkpoint: Checkpoint) -> None:
             digest, leaf["position"], checkpoint.size, proof, checkpoint.root
         ):
             raise NotProved(f"{name} is not in the signed log: it was altered or added.")
-        # A match's bundle holds only some of the club's own events.
-        numbered = match or bundle.kind == "league"
+        # Only a league's bundle of the first format holds all of the club's own events.
+        numbered = match or (bundle.kind == "league" and bundle.format == FORMAT)
         counts[match] = counts.get(match, 0) + 1
         if leaf["position"] <= position or (numbered and leaf["number"] != counts[match]):
             raise NotProved(f"{name} is out of place: one was removed, repeated or moved.")
@@ -103,9 +104,10 @@ def _require_in_the_log(bundle: Bundle, checkpoint: Checkpoint) -> None:
 
 
 def _require_claims(bundle: Bundle, replayed: Replayed) -> None:
-    if replayed.events != bundle.events:
+    # These are compared as bytes, because a tuple never equals the list that JSON gives back.
+    if rfc8785.dumps(replayed.events) != rfc8785.dumps(bundle.events):
         raise NotProved("The readable events, names or notes are not those in the signed log.")
-    if replayed.result(bundle.kind, bundle.id) == bundle.result:
+    if rfc8785.dumps(replayed.result(bundle.kind, bundle.id)) == rfc8785.dumps(bundle.result):
         return
     if bundle.rules_version != RULES_VERSION:
         raise NotProved(

@@ -62,6 +62,10 @@ class Table(ABC):
         """The game's own columns of the scoreboard."""
         return {}
 
+    def counted(self, player: Player) -> dict[str, int]:
+        """Those of the tallies that someone counted. A page leaves the others blank."""
+        return {name: n for name, n in self.tallies(player).items() if isinstance(n, int)}
+
     def bonuses(self) -> list[Bonus]:
         return []
 

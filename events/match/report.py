@@ -7,7 +7,7 @@ from events.match.effective import rulings_among
 from events.match.match import Match
 from events.match.ranking import annulled
 from events.match.review import Dispute
-from events.match.rules import Finding, Kind
+from events.match.rules import MISMATCH, RULES_VERSION, Finding, Kind
 
 
 class Status(StrEnum):
@@ -20,15 +20,19 @@ class Status(StrEnum):
 class Report:
     """It reads the match's table as it stands, so use it before the match takes another event."""
 
-    def __init__(self, match: Match, refused: Finding | None = None) -> None:
+    def __init__(
+        self, match: Match, refused: Finding | None = None, rules: int = RULES_VERSION
+    ) -> None:
+        """`rules` leaves out the findings that later versions of the rules added."""
         self.match = match
         self.rulings = rulings_among(match.events)
         """Every ruling by number, overturned or not."""
         rulings = match.log.rulings
         self.remedies = [remedy for ruling in rulings.values() for remedy in ruling.remedies]
         self.scoreboard = match.replay.scoreboard(self.remedies)
+        found = [finding for finding in match.findings() if finding.since <= rules]
         self.findings = sorted(
-            match.findings() + ([refused] if refused else []), key=lambda f: (f.event, f.rule.id)
+            found + ([refused] if refused else []), key=lambda f: (f.event, f.rule.id)
         )
         self.unchecked = sorted(match.replay.notes.unchecked)
         self.disputes = cases(match, self.remedies)
@@ -53,6 +57,16 @@ class Report:
     @property
     def unsettled_findings(self) -> int:
         return sum(not self.settled(finding) for finding in self.findings)
+
+    @property
+    def mismatches(self) -> list[int]:
+        """The reported results that contradict the log, and that no referee has settled."""
+        return [f.event for f in self.findings if f.rule is MISMATCH and not self.settled(f)]
+
+    @property
+    def has_a_result(self) -> bool:
+        """A summary whose time was called is finished, but ranks nobody until it is reported."""
+        return self.status is Status.FINISHED and any(line.place for line in self.scoreboard)
 
     @property
     def needs_referee(self) -> bool:

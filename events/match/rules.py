@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from events.messages import Message, say
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Stamped on each stored match. Raise it with any change that can alter a report."""
 
 
@@ -37,6 +37,8 @@ class Finding:
     event: int
     rule: Rule
     what: Message
+    since: int = 0
+    """The version of the rules that first made this a finding. An earlier bundle lacks it."""
 
     @property
     def message(self) -> Message:
@@ -70,10 +72,10 @@ class Notes:
         self.since = 0
         """Where its findings begin. Inserted events share a number, so that cannot tell."""
 
-    def flag(self, rule: Rule, template: str, /, **params: object) -> None:
+    def flag(self, rule: Rule, template: str, /, since: int = 0, **params: object) -> None:
         """An event has one finding for each rule, however often it breaks it."""
         if all(finding.rule is not rule for finding in self.findings[self.since :]):
-            self.findings.append(Finding(self.number, rule, Message(template, params)))
+            self.findings.append(Finding(self.number, rule, Message(template, params), since))
 
     def cannot_check(self) -> None:
         self.unchecked.add(self.number)

@@ -15,6 +15,7 @@ from events.tournament.decisions import (
     Extended,
     Planned,
     Reopened,
+    Reseated,
     Reversed,
     Sealed,
     Seated,
@@ -144,6 +145,8 @@ class Tournament:
                 self.waiting.tables = [[trade.get(e, e) for e in t] for t in self.waiting.tables]
             case Begun() if self.waiting:
                 self._begin(self.waiting, event.matches)
+            case Reseated():
+                self._reseat(self.rounds[-1], event)
             case ClockSet():
                 round = self.rounds[-1]
                 round.elapsed += event.time - (round.running_since or event.time)
@@ -169,6 +172,17 @@ class Tournament:
     def _begin(self, round: Round, matches: Sequence[str]) -> None:
         round.matches, self.waiting = matches, None
         self.rounds.append(round)
+        self._sit(round)
+
+    def _reseat(self, round: Round, event: Reseated) -> None:
+        for old, new in zip(round.matches, event.matches, strict=True):
+            if old in self.extra_minutes:
+                self.extra_minutes[new] = self.extra_minutes.pop(old)
+        self.calls -= set(round.matches) - set(event.matches)
+        round.tables, round.matches = list(map(list, event.tables)), event.matches
+        self._sit(round)
+
+    def _sit(self, round: Round) -> None:
         for entry in map(self.entries.__getitem__, round.entries):
             entry.has_sat = True
             self._have_played.add(entry.player)

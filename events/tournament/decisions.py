@@ -99,6 +99,13 @@ class Begun(Decision, tag="round_start"):
     """One for each table."""
 
 
+class Reseated(Decision, tag="reseating"):
+    """Mends the seats of the round under way. Each table that changes has a new match."""
+
+    tables: tuple[tuple[str, ...], ...]
+    matches: tuple[str, ...]
+
+
 class ClockSet(Decision, tag="clock"):
     running: bool
     time: int
@@ -138,6 +145,7 @@ TournamentEvent = (
     | Discarded
     | Swapped
     | Begun
+    | Reseated
     | ClockSet
     | Extended
     | Called

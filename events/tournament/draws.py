@@ -26,5 +26,6 @@ def draw(
 
 def can_be_drawn_again(tournament: Tournament, round: Round) -> bool:
     seated, earlier = round.seated, tournament.rounds[: round.number - 1]
-    field = [tournament.entries[one.entry] for one in seated.standings[: len(round.entries)]]
+    size = sum(map(len, seated.tables))
+    field = [tournament.entries[one.entry] for one in seated.standings[:size]]
     return draw(round.plan, field, earlier, seated.final) == list(map(list, seated.tables))

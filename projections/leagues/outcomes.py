@@ -14,7 +14,7 @@ from events.club.reports import outcome_of, when_played
 from events.club.state import ClubState, League
 from events.commands.matches import not_withdrawn
 from events.commands.tables import matches
-from events.league.outcomes import Finish, Outcome
+from events.league.outcomes import Outcome
 from events.match.report import Report, Status
 from projections.matches.placings import placings
 from projections.matches.scoreboards import scoreboards
@@ -59,7 +59,7 @@ def _logged(book: ClubState, rows: Iterable[Sequence[Any]]) -> Iterator[Logged]:
         seats = list(group)
         match_id, position, game, recorded, played, lowest_wins, needs_referee = seats[0][:_HEAD]
         finishes = [
-            Finish(book.who_sat(match_id, index, link), place, Decimal(score) if score else None)
+            book.finish(match_id, index, link, place, Decimal(score) if score else None)
             for index, link, place, score in (seat[_HEAD:] for seat in seats)
         ]
         when = when_played(book, played, recorded)

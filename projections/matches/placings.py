@@ -22,7 +22,6 @@ placings = Table(
 
 
 def _rows(report: Report) -> list[Row]:
-    tallies = report.match.replay.table.tallies
     return [
         {
             "player_index": line.player.index,
@@ -30,7 +29,7 @@ def _rows(report: Report) -> list[Row]:
             "player_id": line.player.link,
             "place": line.place,
             "score": None if line.score is None else str(line.score),
-            "tallies": {k: v for k, v in tallies(line.player).items() if isinstance(v, int)},
+            "tallies": report.match.replay.table.counted(line.player),
         }
         for line in report.scoreboard
     ]

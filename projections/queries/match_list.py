@@ -7,12 +7,14 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
 
+from events.club.reports import when_played
 from events.club.state import ClubState
 from events.commands import club_states, players
 from events.commands.identities import matches_of
 from events.commands.matches import MatchRecord, not_withdrawn
 from events.commands.tables import matches
 from events.games import game_key
+from events.match.report import Report
 from events.stamps import as_datetime
 from projections.engine.projection import Row
 from projections.leagues.standings import league_matches
@@ -34,6 +36,11 @@ class MatchFilter:
     """A position in the club's log, for paging."""
 
 
+_DAY = 24 * 60 * 60 * 1000
+_EPOCH, _LAST_DAY = date(1970, 1, 1).toordinal(), date.max.toordinal()
+_MARGIN = 2
+"""No two clocks are further apart than this many days."""
+
 _MATCHES = select(
     matches.c.id,
     matches.c.club_id.label("club"),
@@ -51,7 +58,11 @@ _MATCHES = select(
 
 def page(connection: Connection, club_id: str, wanted: MatchFilter, limit: int) -> list[Row]:
     book = club_states.read(connection, club_id)
-    query = _MATCHES.where(matches.c.club_id == club_id, not_withdrawn(book), *_conditions(wanted))
+    query = _MATCHES.where(
+        matches.c.club_id == club_id,
+        not_withdrawn(book),
+        *_conditions(connection, book, club_id, wanted),
+    )
     if wanted.player:
         player = players.meant(connection, book, club_id, wanted.player)
         query = query.where(matches.c.id.in_(matches_of(book, player.id)))
@@ -63,7 +74,15 @@ def one(connection: Connection, match: MatchRecord) -> Row:
     return _with_players(connection, book, _MATCHES.where(matches.c.id == match.id))[0]
 
 
-def _conditions(wanted: MatchFilter) -> Iterator[ColumnElement[bool]]:
+def day_of(connection: Connection, book: ClubState, match_id: str, report: Report) -> date:
+    """From the report itself, with no wait for the projection."""
+    recorded = connection.execute(select(matches.c.recorded).filter_by(id=match_id)).scalar_one()
+    return when_played(book, report.match.replay.start.played, recorded).date()
+
+
+def _conditions(
+    connection: Connection, book: ClubState, club_id: str, wanted: MatchFilter
+) -> Iterator[ColumnElement[bool]]:
     for column, value in (
         (matches.c.game_key, wanted.game and game_key(wanted.game)),
         (matches.c.published, wanted.published),
@@ -77,32 +96,51 @@ def _conditions(wanted: MatchFilter) -> Iterator[ColumnElement[bool]]:
         yield matches.c.id.in_(counted)
     if wanted.before:
         yield matches.c.position < wanted.before
-    day, undated = func.substr(scoreboards.c.played, 1, 10), scoreboards.c.played.is_(None)
-    if wanted.since:
-        recorded = matches.c.recorded >= _midnight(wanted.since)
-        yield or_(day >= wanted.since.isoformat(), and_(undated, recorded))
-    if wanted.until:
-        recorded = matches.c.recorded < _midnight(wanted.until) + _DAY
-        yield or_(day <= wanted.until.isoformat(), and_(undated, recorded))
+    if wanted.since or wanted.until:
+        yield _between(
+            connection, book, club_id, wanted.since or date.min, wanted.until or date.max
+        )
 
 
-_DAY = 24 * 60 * 60 * 1000
+def _between(
+    connection: Connection, book: ClubState, club_id: str, since: date, until: date
+) -> ColumnElement[bool]:
+    """By the club's clock. The database knows only the written or the UTC day, which is near it."""
+    day = func.substr(scoreboards.c.played, 1, 10)
 
+    def roughly(margin: int) -> ColumnElement[bool]:
+        first, last = since.toordinal() + margin, until.toordinal() - margin
+        low, high = (date.fromordinal(min(max(n, 1), _LAST_DAY)).isoformat() for n in (first, last))
+        recorded = matches.c.recorded.between((first - _EPOCH) * _DAY, (last + 1 - _EPOCH) * _DAY)
+        return or_(and_(day.is_not(None), day.between(low, high)), and_(day.is_(None), recorded))
 
-def _midnight(day: date) -> int:
-    return (day - date(1970, 1, 1)).days * _DAY
+    near = _MATCHES.where(matches.c.club_id == club_id, roughly(-_MARGIN), ~roughly(_MARGIN))
+    rows = connection.execute(near)
+    inside = [
+        r.id for r in rows if since <= when_played(book, r.played, r.recorded).date() <= until
+    ]
+    return roughly(_MARGIN) | matches.c.id.in_(inside)
 
 
 def _with_players(
     connection: Connection, book: ClubState, query: Select[*tuple[Any, ...]]
 ) -> list[Row]:
     found: dict[str, Row] = {
-        row.id: row._asdict() | {"recorded": as_datetime(row.recorded), "players": []}
+        row.id: row._asdict()
+        | {
+            "recorded": as_datetime(row.recorded),
+            "players": [],
+            "day": when_played(book, row.played, row.recorded).date(),
+            "superseded_by": book.superseded.get(row.id),
+        }
         for row in connection.execute(query)
     }
+    clubs = {row["club"] for row in found.values()}
+    names = players.told_apart(connection, book, clubs.pop()) if clubs else {}
     seats = select(placings).where(placings.c.match_id.in_(found)).order_by(placings.c.player_index)
     for seat in connection.execute(seats):
         player = {"index": seat.player_index, "label": seat.label, "place": seat.place}
-        player["id"] = book.who_sat(seat.match_id, seat.player_index, seat.player_id)
+        person = book.who_sat(seat.match_id, seat.player_index, seat.player_id)
+        player |= {"id": person, "name": names.get(person or "", seat.label)}
         found[seat.match_id]["players"].append(player)
     return list(found.values())

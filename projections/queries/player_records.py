@@ -44,7 +44,7 @@ def record(
                     meetings[other.player].update(
                         played=1, ahead=int(ahead), behind=int(behind), level=int(ahead == behind)
                     )
-    names = players.names(connection, club_id)
+    names = players.told_apart(connection, book, club_id)
     rivals = sorted(meetings, key=lambda id: (-meetings[id]["played"], names[id]))
     return {
         "player": names[person],

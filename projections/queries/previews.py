@@ -19,6 +19,7 @@ from events.league.standings import standings
 from events.match.match import Match
 from events.match.play import Start
 from events.match.report import Report
+from events.tournament.day import Tournament
 from projections.engine.projection import Row
 from projections.leagues import outcomes
 from projections.leagues.outcomes import Logged
@@ -32,39 +33,48 @@ def preview(connection: Connection, record: MatchRecord, lines: Sequence[SourceL
     if isinstance(events[0], Start):
         raise misplaced_start()
     judge(trial, events, [number for number, _ in lines], accept_irregular=True)
-    before, after = Report(stored), Report(trial.match)
+    return compared(
+        connection, record.club_id, (record.id, Report(stored)), (record.id, Report(trial.match))
+    )
+
+
+def compared(
+    connection: Connection, club_id: str, before: tuple[str, Report], after: tuple[str, Report]
+) -> Row:
+    """Each is a match's id and its report. With them come the rows that differ in each league."""
+    book = club_states.read(connection, club_id)
+    old, new = (outcomes.if_it_were(connection, book, *one) for one in (before, after))
+    own = book.tournament_of.get(before[0])
+    affected = [
+        league
+        for id, league in book.leagues.items()
+        if id not in book.archived
+        if (own and own.id == id) or outcomes.of_league(book, league, old + new)
+    ]
+    logged = outcomes.finished(connection, book, club_id) if affected else []
+    others = [one for one in logged if one.outcome.match != before[0]]
+    names = players.told_apart(connection, book, club_id)
     return {
-        "before": write_report(before),
-        "after": write_report(after),
-        "leagues": _league_changes(connection, record.club_id, record.id, before, after),
+        "before": write_report(before[1]),
+        "after": write_report(after[1]),
+        "leagues": [_league(book, one, names, others + old, others + new) for one in affected],
     }
 
 
-def _league_changes(
-    connection: Connection, club_id: str, match_id: str, before: Report, after: Report
-) -> list[Row]:
-    """For each league that counts the match either way, the rows that differ in each form."""
-    book = club_states.read(connection, club_id)
-    old, new = (outcomes.if_it_were(connection, book, match_id, r) for r in (before, after))
-    affected = [one for one in book.leagues.values() if outcomes.of_league(book, one, old + new)]
-    if not affected:
-        return []
-    others = [
-        o for o in outcomes.finished(connection, book, club_id) if o.outcome.match != match_id
-    ]
-    names = players.names(connection, club_id)
-    return [
+def _league(
+    book: ClubState, league: League, names: Mapping[str, str], *either: Sequence[Logged]
+) -> Row:
+    tables = {
+        str(form): [_table(book, league, form, logged) for logged in either]
+        for form in StandingsForm
+    }
+    if (tournament := book.tournaments.get(league.id)) and tournament.final:
+        tables["final"] = [_final_table(book, tournament, logged) for logged in either]
+    return (
         {"id": league.id, "name": str(league.settings.name)}
-        | {
-            str(form): [
-                {"player": names[change["player_id"]], **change}
-                for change in _changes(book, league, form, others + old, others + new)
-            ]
-            for form in StandingsForm
-        }
-        | _across_the_cut(book, league, names, others + old, others + new)
-        for league in affected
-    ]
+        | {kind: list(_changes(names, *both)) for kind, both in tables.items()}
+        | _across_the_cut(book, league, names, *either)
+    )
 
 
 def _across_the_cut(
@@ -82,16 +92,23 @@ def _across_the_cut(
 
 
 def _changes(
-    book: ClubState,
-    league: League,
-    form: StandingsForm,
-    old: Sequence[Logged],
-    new: Sequence[Logged],
+    names: Mapping[str, str], before: dict[str, Row], after: dict[str, Row]
 ) -> Iterator[Row]:
-    before, after = (_table(book, league, form, logged) for logged in (old, new))
-    for player in after | before:
-        if before.get(player) != after.get(player):
-            yield {"player_id": player, "before": before.get(player), "after": after.get(player)}
+    for id in after | before:
+        if before.get(id) != after.get(id):
+            ranks = {"before": before.get(id), "after": after.get(id)}
+            yield {"player": names[id], "player_id": id, **ranks}
+
+
+def _final_table(
+    book: ClubState, tournament: Tournament, logged: Sequence[Logged]
+) -> dict[str, Row]:
+    played = outcomes.of_league(book, book.leagues[tournament.id], logged)
+    ranked, by_id = finals.qualifiers(book, tournament, played), {o.match: o for o, _ in logged}
+    return {
+        book.person(qualifier.entry.player): {"rank": rank, "points": shown(qualifier.points)}
+        for rank, qualifier in finals.final_table(book, tournament, ranked, by_id)
+    }
 
 
 def _table(

@@ -18,6 +18,7 @@ from service.auth import visitors
 from service.auth.visitors import View
 
 PREFIX = "/api/v1"
+_OPEN_IF_PUBLISHED: dict[str, Any] = {"security": [{"token": []}, {}]}
 
 
 class _Parser(FlaskParser):
@@ -52,26 +53,29 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         # Given a class, webargs would build the schema again for every request.
         return self.arguments(schema(), location="query", as_kwargs=True)
 
-    def offers(self, use_case: UseCase[..., Any]) -> Callable[[View], View]:
+    def offers(self, use_case: UseCase[..., Any], as_kwargs: bool = True) -> Callable[[View], View]:
         """Asks whether the caller may, and then reads the body as the use case takes it.
 
         Put it straight after `route`, so that a stranger learns nothing from a 422.
         """
-        guard = (
-            self.needs(use_case.who)
-            if isinstance(use_case.who, Role)
-            else self.open_if_published(lambda **ids: use_case.admit(visitors.caller(), **ids))
-        )
-        if use_case.takes is None:
-            return guard
-        return lambda view: guard(self.arguments(use_case.takes, as_kwargs=True)(view))
+        who = use_case.who
+        told = {"x-role": str(who)} if isinstance(who, Role) else _OPEN_IF_PUBLISHED
+
+        def offer(view: View) -> View:
+            if use_case.takes:
+                view = self.arguments(use_case.takes, as_kwargs=as_kwargs)(view)
+            return self.doc(**told)(
+                visitors.after(lambda **ids: use_case.admit(visitors.caller(), **ids))(view)
+            )
+
+        return offer
 
     def needs(self, role: Role) -> Callable[[View], View]:
         return lambda view: self.doc(**{"x-role": str(role)})(visitors.needs(role)(view))
 
     def open_if_published(self, check: Callable[..., object]) -> Callable[[View], View]:
         """`check` takes the route's variables, and raises unless the visitor may read."""
-        return lambda view: self.doc(security=[{"token": []}, {}])(visitors.after(check)(view))
+        return lambda view: self.doc(**_OPEN_IF_PUBLISHED)(visitors.after(check)(view))
 
 
 def next_page(**changed: object) -> str:

@@ -19,9 +19,9 @@ def get_catalogue() -> dict[str, Any]:
 
 
 @routes.route("/catalogue", methods=["POST"])
-@routes.offers(catalogue.add)
+@routes.offers(catalogue.add, as_kwargs=False)
 @routes.response(200, CatalogueSchema)
-def add_to_catalogue(**parts: Any) -> dict[str, Any]:
+def add_to_catalogue(body: dict[str, Any]) -> dict[str, Any]:
     """Add cards and shapes"""
-    catalogue.add(caller(), **parts)
+    catalogue.add(caller(), **body)
     return catalogue.listing(caller())

@@ -3,7 +3,7 @@
 from typing import Any
 
 from flask import request
-from marshmallow import Schema
+from marshmallow import Schema, fields
 
 from service.api.blueprint import Blueprint
 from service.api.schemas import list_of
@@ -21,6 +21,7 @@ class LeaguesSchema(Schema):
 
 class LeaguesQuery(Schema):
     club = NameField(metadata={"description": "List this club's published leagues"})
+    archived = fields.Boolean(metadata={"description": "List those that are archived instead"})
 
 
 class AdjustmentsSchema(Schema):
@@ -31,9 +32,9 @@ class AdjustmentsSchema(Schema):
 @routes.offers(leagues.listing)
 @routes.query(LeaguesQuery)
 @routes.response(200, LeaguesSchema)
-def list_leagues(club: str | None = None) -> dict[str, Any]:
+def list_leagues(club: str | None = None, archived: bool = False) -> dict[str, Any]:
     """List leagues"""
-    return {"leagues": leagues.listing(caller(), club)}
+    return {"leagues": leagues.listing(caller(), club, archived)}
 
 
 @routes.route("/leagues", methods=["POST"])
@@ -58,6 +59,14 @@ def get_league(league_id: str) -> dict[str, Any]:
 def change_league(league_id: str, published: bool | None = None, **settings: Any) -> dict[str, Any]:
     """Change some of a league's settings, or publish it"""
     return leagues.change(caller(), league_id, published, **settings)
+
+
+@routes.route("/leagues/<league_id>/archive", methods=["PUT", "DELETE"])
+@routes.offers(leagues.archive)
+@routes.response(204)
+def archive_league(league_id: str) -> None:
+    """Archive a league or a tournament (PUT), or bring it back (DELETE)"""
+    leagues.archive(caller(), league_id, request.method == "PUT")
 
 
 @routes.route("/leagues/<league_id>/matches/<match_id>", methods=["PUT", "DELETE"])

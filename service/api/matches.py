@@ -28,6 +28,7 @@ class StartedSchema(AppendedSchema, MatchIdSchema):
 class MatchPlayerSchema(Schema):
     index = fields.Integer(required=True)
     label = fields.String(required=True)
+    name = fields.String(metadata={"description": "Today's, with a number for a namesake"})
     id = fields.String(allow_none=True, metadata={"description": "null for an anonymous player"})
     place = fields.Integer(allow_none=True)
 
@@ -37,7 +38,9 @@ class MatchSchema(Schema):
     club = fields.String(required=True)
     game = fields.String(required=True)
     played = fields.String(allow_none=True)
+    day = fields.Date(metadata={"description": "When it was played, by the club's clock"})
     recorded = fields.AwareDateTime(required=True)
+    superseded_by = fields.String(allow_none=True, metadata={"description": "After an edit"})
     published = fields.Boolean(required=True)
     rules_version = fields.Integer(required=True)
     events = fields.Integer(metadata={"description": "How many are stored. Not in lists"})
@@ -62,7 +65,7 @@ class MatchQuery(Schema):
         metadata={"description": "Whether a finding is unsettled or a dispute open"}
     )
     published = fields.Boolean()
-    since = day("By the day played, else the UTC day recorded")
+    since = day("By the day played, else the day recorded, on the club's clock")
     until = day()
     before = whole(1, 2**53, "Set by `next`")
     limit = whole(1, 200, load_default=50)
@@ -111,9 +114,9 @@ def publish_match(match_id: str, published: bool) -> dict[str, Any]:
 
 
 @routes.route("/matches/<match_id>/players/<int(max=63):index>", methods=["PUT"])
-@routes.offers(matches.relink)
+@routes.offers(matches.relink, as_kwargs=False)
 @routes.response(200, MatchSchema)
-def relink_player(match_id: str, index: int, **body: str) -> dict[str, Any]:
+def relink_player(body: dict[str, str], match_id: str, index: int) -> dict[str, Any]:
     """Move one player's result to the right namesake"""
     matches.relink(caller(), match_id, index, **body)
     return match_queries.summary(caller(), match_id)

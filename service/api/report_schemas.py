@@ -2,6 +2,7 @@
 
 from marshmallow import Schema, fields
 
+from events.match.basis import Source
 from events.match.disputes import Advice
 from events.match.report import Status
 from events.match.rules import Kind
@@ -79,6 +80,7 @@ class ReportSchema(Schema):
     disputes = list_of(DisputeSchema)
     rulings = list_of(RulingSchema)
     table = fields.Dict(required=True)
+    source = one_of(Source, metadata={"description": "What gives the places"})
     rules_version = fields.Integer(required=True)
 
 
@@ -121,6 +123,9 @@ class LeagueChangeSchema(Schema):
     name = fields.String(required=True)
     provisional = list_of(RankChangeSchema)
     official = list_of(RankChangeSchema)
+    final = fields.List(
+        fields.Nested(RankChangeSchema), metadata={"description": "In a tournament"}
+    )
     cut = fields.Dict(metadata={"description": "In a tournament, who would move `in` and `out`"})
 
 

@@ -35,6 +35,11 @@ class ExportQuery(WaitingQuery):
 
 class StandingsQuery(ExportQuery):
     on = day("As they stood at the end of this day", data_key="date")
+    stage = one_of(
+        ("final", "qualifying"),
+        load_default="final",
+        metadata={"description": "Of a sealed tournament: its final order, or the rounds before"},
+    )
     brief = fields.Boolean(load_default=False, metadata={"description": "Without each `results`"})
 
 
@@ -51,6 +56,7 @@ class StandingSchema(Schema):
     played = fields.Integer(required=True)
     wins = fields.Integer(required=True)
     rating = number(allow_none=True)
+    qualifying_rank = fields.Integer(allow_none=True, metadata={"description": "Before the final"})
     shared = fields.Boolean(required=True)
     above_next = fields.Dict(
         allow_none=True, metadata={"description": "What put it above the next rank"}
@@ -66,6 +72,7 @@ class CaughtUpSchema(Schema):
 
 class StandingsSchema(CaughtUpSchema):
     form = fields.String(required=True)
+    stage = fields.String(metadata={"description": "In a tournament with a final"})
     standings = list_of(StandingSchema)
 
 
@@ -93,10 +100,15 @@ def get_standings(
     format: str,
     brief: bool,
     on: date | None = None,
+    stage: str = "final",
 ) -> dict[str, Any] | Response:
     """Read the standings, with the arithmetic behind each row"""
-    table = standings.table(caller(), league_id, form, on, brief or format != "json", wait)
-    return table if format == "json" else _download(standings_export(table["standings"]), format)
+    table = standings.table(caller(), league_id, form, on, brief or format != "json", wait, stage)
+    return (
+        table
+        if format == "json"
+        else _download(standings_export(table["standings"], table.get("stage")), format)
+    )
 
 
 @routes.route("/leagues/<league_id>/ratings")

@@ -47,9 +47,9 @@ class TournamentSchema(TournamentBriefSchema):
 @routes.offers(leagues.listing)
 @routes.query(LeaguesQuery)
 @routes.response(200, TournamentsSchema)
-def list_tournaments(club: str | None = None) -> dict[str, Any]:
+def list_tournaments(club: str | None = None, archived: bool = False) -> dict[str, Any]:
     """List tournaments"""
-    every = leagues.listing(caller(), club)
+    every = leagues.listing(caller(), club, archived)
     return {"tournaments": [league for league in every if league["tournament_game"]]}
 
 

@@ -75,6 +75,17 @@ def revoke(caller: Caller, token_id: str) -> None:
 
 
 @use_case(ANYONE)
+def may_give_way(caller: Caller) -> bool:
+    """Whether a link may replace this browser's sign-in. The only organiser's must stay."""
+    own = caller.visitor
+    if own is None or own.kind is not TokenKind.MEMBER or own.role is not Role.ORGANISER:
+        return True
+    with caller.reading() as connection:
+        others = (one for one in tokens.in_use(connection, own.club_id) if one.id != own.id)
+        return any(one.role is Role.ORGANISER and one.kind is TokenKind.MEMBER for one in others)
+
+
+@use_case(ANYONE)
 def invitation(caller: Caller, token: str) -> tuple[Holder, Club]:
     invited = _holder_of(caller, token, TokenKind.INVITATION)
     with caller.reading() as connection:

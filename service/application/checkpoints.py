@@ -57,8 +57,10 @@ class Seal:
     receipt: Mark | None
 
 
-def seal(tablelog: Tablelog, club_id: str, match_id: str | None = None) -> Seal | None:
-    """None while there is no checkpoint to show."""
+def seal(
+    tablelog: Tablelog, club_id: str, match_id: str | None = None, size: int | None = None
+) -> Seal | None:
+    """Of the log at this size, or at its latest checkpoint. None while there is no checkpoint."""
     with tablelog.database.reading() as connection:
         receipt = (
             log.receipt(connection, match_id, log.length(connection, match_id))
@@ -66,9 +68,10 @@ def seal(tablelog: Tablelog, club_id: str, match_id: str | None = None) -> Seal 
             else None
         )
     try:
-        signed = covering(tablelog, club_id, receipt.number if receipt else None)
+        signed = covering(tablelog, club_id, receipt.number if receipt else size)
     except (Conflict, Unavailable):
         return None
-    return Seal(
-        Mark(signed.checkpoint.size, signed.checkpoint.root), signed.verifier.fingerprint, receipt
-    )
+    size = size or signed.checkpoint.size
+    with tablelog.database.reading() as connection:
+        root = trees.tree(connection, club_id).root(size)
+    return Seal(Mark(size, root), signed.verifier.fingerprint, receipt)

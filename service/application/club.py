@@ -1,5 +1,7 @@
 """The club itself, and the history of its decisions."""
 
+from datetime import date
+
 from marshmallow import Schema, fields
 
 from events.club.roles import Role
@@ -50,3 +52,9 @@ def describe(desk: ClubTransaction, name: str | None = None, time_zone: str | No
 def events(caller: Caller) -> list[Json]:
     with caller.reading() as connection:
         return as_recorded(connection, club_states.recorded(connection, caller.club_id))
+
+
+@use_case(Role.SCORER)
+def today(caller: Caller) -> date:
+    with caller.reading() as connection:
+        return leagues.today(club_states.read(connection, caller.club_id))

@@ -4,17 +4,26 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from marshmallow import fields
-from marshmallow.validate import OneOf, Range
+from marshmallow.validate import Length, OneOf, Range
 
 from events.match.errors import Malformed
-from events.match.values import Name, read_name
+from events.match.values import Name, Text, read_name
 
 _LARGEST = 2**31 - 1
 
 
+class _Whole(fields.Integer):
+    """marshmallow would take 1.5 for 1."""
+
+    def _format_num(self, value: Any) -> int:
+        if isinstance(value, float) and not value.is_integer():
+            raise ValueError(value)
+        return super()._format_num(value)
+
+
 def whole(least: int = 0, most: int = _LARGEST, about: str = "", **options: Any) -> fields.Integer:
     """Bounded, because a larger number overflows in the database's driver."""
-    return fields.Integer(
+    return _Whole(
         validate=Range(least, most, error="Give a whole number from {min:,} to {max:,}."),
         metadata={"description": about},
         **options,
@@ -51,3 +60,8 @@ class ReadBy(fields.Raw):
 class NameField(ReadBy):
     def __init__(self, **options: Any) -> None:
         super().__init__(read_name, Name.schema, **options)
+
+
+def reason_field(about: str = "", **options: Any) -> ReadBy:
+    schema = Text.schema | {"description": about, "minLength": 1}
+    return ReadBy(Text.read, schema, validate=Length(min=1), **options)

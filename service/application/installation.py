@@ -5,6 +5,7 @@ These take no caller. Whoever can run a command on the data could change the dat
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -16,11 +17,14 @@ from events.store import log
 from migrations import NewerSchema
 from projections.engine.failures import failures_of
 from service.settings import BadSetting, Settings
+from service.upkeep import backups, moving
+from service.upkeep.archives import BadArchive
 from service.upkeep.checking import check_log
 from service.upkeep.checking_projections import check_projections
+from service.upkeep.to_postgresql import move_from_sqlite
 from service.wiring import Tablelog, wire
 
-__all__ = ["Club"]
+__all__ = ["BadArchive", "Club"]
 
 Progress = Callable[[int, int], None]
 
@@ -85,3 +89,44 @@ def check_club(tablelog: Tablelog, club_id: str, progress: Progress) -> tuple[in
     with tablelog.database.snapshot() as connection:
         count = check_log(connection, tablelog.notary.keys, club_id, progress)
         return count, bool(check_projections(connection, club_id))
+
+
+def back_up(tablelog: Tablelog, file: Path) -> None:
+    _require_sqlite(tablelog)
+    backups.back_up(tablelog, file)
+
+
+def restore_from(settings: Settings, file: Path, aside: Path) -> bool:
+    """What was there goes to `aside`, or with `.zip` added. True if it was damaged."""
+    with backups.damage_set_aside(settings, aside) as damaged, opened(settings) as tablelog:
+        _require_sqlite(tablelog)
+        backups.restore(tablelog, file, None if damaged else aside.with_suffix(".zip"))
+    return bool(damaged)
+
+
+def _require_sqlite(tablelog: Tablelog) -> None:
+    if not tablelog.database.sqlite:
+        raise CannotOpen(
+            "This is for SQLite. With PostgreSQL, use export-club, or pg_dump and the keys folder."
+        )
+
+
+def resume_after_a_restore(tablelog: Tablelog, in_place: bool) -> None:
+    if in_place:
+        backups.begin_epochs(tablelog, tablelog.database)
+    tablelog.sweep()
+
+
+def send_club(tablelog: Tablelog, file: Path) -> None:
+    moving.export_club(tablelog, tablelog.first_club.id, file)
+
+
+def receive_club(tablelog: Tablelog, file: Path) -> Club:
+    club = moving.import_club(tablelog, file)
+    tablelog.sweep()
+    return club
+
+
+def leave_sqlite(tablelog: Tablelog, retired: Path) -> Iterator[Club]:
+    yield from move_from_sqlite(tablelog, retired)
+    tablelog.sweep()

@@ -44,6 +44,7 @@ class LeagueSchema(Schema):
     )
     scoring = fields.Nested(ScoringSchema)
     published = fields.Boolean(metadata={"description": "Anyone may read it, and its matches"})
+    archived = fields.Boolean(dump_only=True, dump_default=False)
 
     @post_load
     def _read(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:

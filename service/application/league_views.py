@@ -1,13 +1,17 @@
 """A league's read models, with the players' names put in."""
 
+from collections import Counter
 from datetime import date
 
 from sqlalchemy import Connection
 
+from events.club.state import ClubState
 from events.commands import club_states, players
 from events.commands.leagues import LeagueRecord
 from events.formats.tables import in_table_order
 from events.league.outcomes import StandingsForm, in_order_played
+from events.tournament.day import Tournament
+from events.tournament.decisions import Sealed
 from projections.engine.failures import has_failed
 from projections.engine.projection import Row
 from projections.engine.runner import LEAGUES_BOOKMARK
@@ -28,19 +32,53 @@ def table(
     form: StandingsForm,
     day: date | None = None,
     brief: bool = False,
+    qualifying: bool = False,
 ) -> list[Row]:
+    """A sealed tournament's is in its final order, unless it is of a day or `qualifying`."""
+    book = club_states.read(connection, league.club_id)
     if day:
-        book = club_states.read(connection, league.club_id)
         rows = standings.on_the_day(
             connection, book, league.club_id, book.leagues[league.id], form, day
         )
         rows = [{k: v for k, v in row.items() if not (brief and k == "results")} for row in rows]
     else:
         rows = standings.read(connection, league.id, form, brief)
+    if not (day or qualifying) and (seal := sealed_after_a_final(book, league.id)):
+        rows = _in_final_order(book, book.tournaments[league.id], seal, rows)
     names = players.names(connection, league.club_id)
+    shown = players.told_apart(connection, book, league.club_id)
     return in_table_order(
-        row | {"player": names[row["player"]], "player_id": row["player"]} for row in rows
+        row | {"player": names[id], "player_id": id, "told_apart": shown[id]}
+        for row in rows
+        if (id := row["player"])
     )
+
+
+def sealed_after_a_final(book: ClubState, league_id: str) -> Sealed | None:
+    tournament = book.tournaments.get(league_id)
+    return tournament.seal if tournament and tournament.final else None
+
+
+def _in_final_order(
+    book: ClubState, tournament: Tournament, seal: Sealed, rows: list[Row]
+) -> list[Row]:
+    ranks = {book.person(tournament.entries[one.entry].player): one.rank for one in seal.table}
+    sharing, qualified = Counter(ranks.values()), {row["player"]: row for row in rows}
+    unplayed: Row = {
+        "rank": None,
+        "points": 0,
+        "played": 0,
+        "wins": 0,
+        "adjustments": [],
+        "results": [],
+    }
+    unplayed |= {"rating": None} if rows and "rating" in rows[0] else {}
+    return [
+        (row := qualified.get(person, unplayed))
+        | {"player": person, "rank": rank, "qualifying_rank": row["rank"]}
+        | {"shared": sharing[rank] > 1, "above_next": None}
+        for person, rank in ranks.items()
+    ]
 
 
 def ratings(connection: Connection, league: LeagueRecord) -> list[Row]:

@@ -21,7 +21,7 @@ _MATCHES_OFFERED = 50
 
 
 @use_case(ANYONE)
-def listing(caller: Caller, club: str | None = None) -> list[Json]:
+def listing(caller: Caller, club: str | None = None, archived: bool = False) -> list[Json]:
     """Tournaments too. A stranger gets those that are published."""
     club = caller.club_or_own(club)
     with caller.reading() as connection:
@@ -30,9 +30,10 @@ def listing(caller: Caller, club: str | None = None) -> list[Json]:
         book = club_states.read(connection, club)
     games = {id: tournament.plan.game for id, tournament in book.tournaments.items()}
     return [
-        _league(league, club, id in published) | {"tournament_game": games.get(id)}
+        _league(league, club, id in published)
+        | {"tournament_game": games.get(id), "archived": archived}
         for id, league in book.leagues.items()
-        if id in published or caller.is_member(club)
+        if (id in published or caller.is_member(club)) and (id in book.archived) == archived
     ]
 
 
@@ -40,8 +41,9 @@ def listing(caller: Caller, club: str | None = None) -> list[Json]:
 def settings(caller: Caller, league_id: str) -> Json:
     record = caller.readable_league(league_id)
     with caller.reading() as connection:
-        league = club_states.read(connection, record.club_id).leagues[league_id]
-    return _league(league, record.club_id, record.published)
+        book = club_states.read(connection, record.club_id)
+    archived = {"archived": league_id in book.archived}
+    return _league(book.leagues[league_id], record.club_id, record.published) | archived
 
 
 @use_case(Role.VIEWER)
@@ -71,6 +73,12 @@ def change(
 
 
 @use_case(Role.ORGANISER)
+def archive(caller: Caller, league_id: str, archived: bool) -> None:
+    with caller.deciding() as desk:
+        publishing.archive(desk, league_id, archived)
+
+
+@use_case(Role.ORGANISER)
 def count_match(caller: Caller, league_id: str, match_id: str, counts: bool) -> None:
     with caller.deciding() as desk:
         leagues.count_match(desk, league_id, match_id, counts)
@@ -95,7 +103,8 @@ def latest_matches(caller: Caller, league_id: str) -> list[Json]:
 def adjustments(caller: Caller, league_id: str) -> list[Json]:
     club_id = caller.readable_league(league_id).club_id
     with caller.reading() as connection:
-        book, names = club_states.read(connection, club_id), players.names(connection, club_id)
+        book = club_states.read(connection, club_id)
+        names = players.told_apart(connection, book, club_id)
     given = (one for one in book.adjustments.values() if one.league == league_id)
     return [_adjustment(book, names, one) for one in given]
 

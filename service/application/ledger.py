@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from events.commands import trees
+from events.commands import club_states, trees
 from events.commands.trees import Signed
 from events.ledger.bundles import Bundle
 from events.ledger.merkle import Tree
@@ -34,7 +34,14 @@ def match_seal(caller: Caller, match_id: str) -> Seal | None:
 
 @use_case(Caller.readable_league)
 def league_seal(caller: Caller, league_id: str) -> Seal | None:
-    return checkpoints.seal(caller.tablelog, caller.readable_league(league_id).club_id)
+    """A sealed tournament's is of the log as it was at the seal, so that it never changes."""
+    club_id = caller.readable_league(league_id).club_id
+    with caller.reading() as connection:
+        book = club_states.read(connection, club_id)
+        sealed = (tournament := book.tournaments.get(league_id)) and tournament.seal
+        history = club_states.recorded(connection, club_id) if sealed else ()
+    size = max((leaf.position for leaf in history if leaf.event == sealed), default=None)
+    return checkpoints.seal(caller.tablelog, club_id, size=size)
 
 
 @use_case(Caller.readable_club)

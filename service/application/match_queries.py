@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from events.club.roles import Role
-from events.commands import club_states, confirmations, leagues, matches
+from events.commands import club_states, confirmations, leagues, matches, players, publishing
 from events.formats import wire
 from events.formats.lines import SourceLine
 from events.match.match import Match
@@ -128,3 +128,31 @@ def _projected(caller: Caller, projection: Projection, match_id: str, wait_for: 
             return row | {"failed": True} if has_failed(connection, match_id) else row
 
     return caller.tablelog.changes.wait_for(match_id, read, lambda row: row["as_of"] >= wait_for)
+
+
+@use_case(Caller.readable_match)
+def setting(caller: Caller, match_id: str, report: Report) -> Json:
+    """What the club knows of a match besides its events: its day, its people, and if it is open."""
+    record = caller.readable_match(match_id)
+    with caller.reading() as connection:
+        book = club_states.read(connection, record.club_id)
+        day = match_list.day_of(connection, book, match_id, report)
+        names = players.told_apart(connection, book, record.club_id)
+        own = caller.is_member(record.club_id, match_id=match_id)
+        organiser = caller.is_member(record.club_id, Role.ORGANISER)
+        league = publishing.public_through(connection, record) if organiser else None
+    tournament, seats = book.tournament_of.get(match_id), report.match.roster.players
+    people = {p: book.who_sat(match_id, p.index, p.link) for p in seats}
+    replaced = next((old for old, new in book.superseded.items() if new == match_id), None)
+    return {
+        "day": day,
+        "zone": book.zone,
+        "in_a_tournament": bool(tournament),
+        "sealed": bool(tournament and tournament.seal),
+        "open": not ((tournament and tournament.seal) or match_id in book.superseded),
+        "superseded_by": book.superseded.get(match_id) if own or record.published else None,
+        "supersedes": replaced if caller.is_member(record.club_id) else None,
+        "absent": [player for player in seats if (match_id, player.index) in book.absent],
+        "renamed": {p: names[id] for p, id in people.items() if id and names[id] != p.label},
+        "public_through": league and league.settings,
+    }

@@ -10,7 +10,11 @@ from events.commands import club_states, confirmations, identities, matches, pub
 from events.commands.match_writer import Appended
 from events.formats import wire
 from events.formats.lines import SourceLine
-from events.messages import Json
+from events.formats.logs import read_events
+from events.match.effect import why_in_vain
+from events.match.match import Match
+from events.messages import Json, say
+from events.refusals import Conflict
 from events.store import log
 from service.application.fields import NameField, whole
 from service.application.use_case import use_case
@@ -56,6 +60,29 @@ def append(
     return caller.tablelog.scribe.append(caller.holder.recorder, match_id, lines, irregular, expect)
 
 
+@use_case(Role.SCORER)
+def enter(
+    caller: Caller, match_id: str, seen: Match, events: list[Json], irregular: bool, expect: int
+) -> None:
+    """Appends what someone entered on seeing the match so, unless it would then not show.
+
+    A program may append any event that the rules allow. A person is told when it is in vain.
+    """
+    lines = as_lines(events)
+    read = read_events(wire.Reader(seen.game, seen.roster), lines)
+    with caller.reading() as connection:
+        is_current = log.length(connection, match_id) == len(seen.events) == expect
+        book = club_states.read(connection, caller.club_id)
+    if is_current and (why := why_in_vain(seen, read)):
+        fix = say("This would not change the result. {why} A referee can use Edit result.", why=why)
+        raise Conflict(fix)
+    for lapsing in (seen.log.rulings.get(getattr(event, "overturns", None) or 0) for event in read):
+        gone = (one.forfeit.index for one in lapsing.remedies if one.forfeit) if lapsing else ()
+        if any((match_id, index) in book.absent for index in gone):
+            raise Conflict(say("That ruling records a no-show. Reverse it under People."))
+    append(caller, match_id, lines, irregular, expect)
+
+
 @use_case(Role.SCORER, ConfirmationSchema)
 def confirm(caller: Caller, match_id: str, player: str, events: int) -> Json:
     with caller.writing() as connection:
@@ -72,6 +99,8 @@ def rematch(caller: Caller, match_id: str) -> str:
         before = matches.load(connection, match_id).replay.start
         book = club_states.read(connection, caller.club_id)
         rematch_id = matches.started_with(connection, caller.club_id, start_id)
+    if match_id in book.tournament_of or match_id in book.superseded:
+        raise Conflict(say("This table has no rematch. Start a new match from the front page."))
     if not rematch_id:
         people = {p: book.who_sat(match_id, p.index, p.link) for p in before.seated}
         seats = [{"name": p.label, "id": id, "anonymous": not id} for p, id in people.items()]

@@ -1,7 +1,7 @@
 """A club's players: their names, their records, merging and erasing."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from marshmallow import Schema, fields
 from marshmallow.validate import Length
@@ -47,16 +47,17 @@ def listing(caller: Caller, containing: str, offset: int, limit: int) -> list[Js
 def names(caller: Caller) -> tuple[dict[str, str], dict[str, str]]:
     """Every player's name by their id, and the id into which each duplicate was merged."""
     with caller.reading() as connection:
-        merged = club_states.read(connection, caller.club_id).merged
-        return players.names(connection, caller.club_id), merged
+        book = club_states.read(connection, caller.club_id)
+        return players.told_apart(connection, book, caller.club_id), book.merged
 
 
 @use_case(Role.SCORER)
 def to_choose_from(caller: Caller) -> list[ClubPlayer]:
     """Each person once, with those of the latest matches first."""
+    shown, merged = names(caller)
     with caller.reading() as connection:
-        merged = club_states.read(connection, caller.club_id).merged
-        return [p for p in players.latest_first(connection, caller.club_id) if p.id not in merged]
+        everyone = players.latest_first(connection, caller.club_id)
+    return [replace(p, name=shown.get(p.id, p.name)) for p in everyone if p.id not in merged]
 
 
 @use_case(Role.VIEWER)

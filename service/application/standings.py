@@ -8,7 +8,8 @@ from events.commands import club_states, clubs
 from events.games import game_key
 from events.league.outcomes import StandingsForm
 from events.league.standings import standings
-from events.messages import Json
+from events.messages import Json, say
+from events.refusals import NotFound
 from projections.leagues import outcomes
 from projections.queries import player_records
 from service.application import league_views
@@ -25,11 +26,15 @@ def table(
     day: date | None = None,
     brief: bool = False,
     wait: bool = True,
+    stage: str = "final",
 ) -> Json:
     league = caller.readable_league(league_id)
     state = league_views.caught_up(caller.tablelog, league, wait)
     with caller.reading() as connection:
-        rows = league_views.table(connection, league, form, day, brief)
+        rows = league_views.table(connection, league, form, day, brief, stage == "qualifying")
+        tournament = club_states.read(connection, league.club_id).tournaments.get(league_id)
+    if tournament and tournament.final:
+        state["stage"] = "final" if any("qualifying_rank" in row for row in rows) else "qualifying"
     return state | {"form": form, "standings": rows}
 
 
@@ -44,6 +49,8 @@ def heading(caller: Caller, league_id: str) -> Json:
             "club": clubs.get(connection, record.club_id),
             "league": book.leagues[league_id].settings,
             "is_a_tournament": league_id in book.tournaments,
+            "has_a_final_order": bool(league_views.sealed_after_a_final(book, league_id)),
+            "archived": league_id in book.archived,
         }
 
 
@@ -75,6 +82,9 @@ def results(caller: Caller, league_id: str, form: StandingsForm, wait: bool = Tr
 def record(caller: Caller, league_id: str, player_id: str) -> Json:
     """The record of a player who is in the table, in this league's matches alone."""
     club_id = caller.readable_league(league_id).club_id
+    rows = table(caller, league_id, brief=True, wait=False)["standings"]
+    if all(row["player_id"] != player_id for row in rows):
+        raise NotFound(say("That player is not in this league's table."))
     with caller.reading() as connection:
         book = club_states.read(connection, club_id)
         return player_records.record(connection, book, club_id, player_id, book.leagues[league_id])

@@ -1,22 +1,15 @@
 """What each decision of a tournament takes."""
 
-from typing import Any
-
 from marshmallow import Schema, fields
 from marshmallow.validate import Length
 
 from events.games import read_game_name
 from events.match.play import Detail
-from events.match.values import Name, Score, Text
+from events.match.values import Name, Score
 from events.tournament.decisions import Change
 from events.tournament.seating import MOST_PLAYERS, MOST_ROUNDS, Seating
-from service.application.fields import NameField, ReadBy, whole
+from service.application.fields import NameField, ReadBy, reason_field, whole
 from service.application.league_inputs import ScoringSchema
-
-
-def _reason(about: str = "", **options: Any) -> ReadBy:
-    schema = Text.schema | {"description": about, "minLength": 1}
-    return ReadBy(Text.read, schema, validate=Length(min=1), **options)
 
 
 class PlanChangesSchema(Schema):
@@ -44,7 +37,7 @@ class PeopleSchema(Schema):
     change = fields.Enum(Change, by_value=True, required=True)
     players = fields.List(NameField(), required=True, validate=Length(1, MOST_PLAYERS))
     substitute = NameField()
-    reason = _reason()
+    reason = reason_field()
 
 
 class ReversalSchema(Schema):
@@ -54,7 +47,7 @@ class ReversalSchema(Schema):
 
 
 class SeatingSchema(Schema):
-    override = _reason("Why it does not wait for every result to be confirmed")
+    override = reason_field("Why it does not wait for every result to be confirmed")
 
 
 class CutSchema(SeatingSchema):
@@ -82,12 +75,20 @@ class ExtraTimeSchema(AtTableSchema):
 class SlipSchema(AtTableSchema):
     places = fields.List(whole(1, 64, allow_none=True), metadata={"description": "By seat"})
     scores = fields.List(ReadBy(Score.read, Score.schema, allow_none=True))
-    signed = fields.Boolean(metadata={"description": "It confirms the result. True by default"})
+    signed = fields.Boolean(
+        metadata={"description": "It confirms the result. True by default, except for a correction"}
+    )
     correction = fields.Boolean(metadata={"description": "It replaces an earlier result"})
+    reason = reason_field("Why it is corrected")
+
+
+class MoveSchema(Schema):
+    player = NameField(required=True)
+    table = whole(1, required=True)
 
 
 class ReopeningSchema(Schema):
-    reason = _reason(required=True)
+    reason = reason_field(required=True)
 
 
 class NothingSchema(Schema):

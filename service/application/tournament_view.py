@@ -14,11 +14,13 @@ from events.commands.leagues import LeagueRecord
 from events.commands.tournaments import plans, rounds, sittings
 from events.commands.tournaments.sittings import Sitting
 from events.formats.tables import shown, write_edge
+from events.match.basis import source_of
 from events.match.values import as_number
 from events.messages import Json
 from events.stamps import as_datetime, now
 from events.tournament.day import Entry, Round, Tournament
 from events.tournament.decisions import Placed, Reopened
+from service.auth import tokens
 
 
 class TournamentView:
@@ -28,7 +30,9 @@ class TournamentView:
         self.tournament = plans.get(self.book, record.id)
         self.league = self.book.leagues[record.id].settings
         self.sittings = sittings.sittings(connection, self.tournament)
-        self.names = players.names(connection, record.club_id)
+        by = {leaf.recorder for table in self.sittings for leaf in table.leaves}
+        self.recorders = tokens.names_of(connection, by)
+        self.names = players.told_apart(connection, self.book, record.club_id)
 
     @cached_property
     def _ranked(self) -> list[Qualifier]:
@@ -95,12 +99,15 @@ class TournamentView:
 
     def _table(self, table: Sitting) -> Json:
         report = table.report
+        decided, (source, why) = report.has_a_result, source_of(report)
+        absent = {index for match, index in self.book.absent if match == table.match_id}
         lines = sorted(report.scoreboard, key=lambda line: line.player.index)
         seats = [
             {
-                "player": line.player.label,
+                "player": self.names[self.book.person(line.player.link or "")],
                 "player_id": self.book.person(line.player.link or ""),
-                "place": line.place if report.match.replay.table.ended else None,
+                "place": line.place if decided and line.player.index not in absent else None,
+                "no_show": line.player.index in absent,
                 "score": None if line.score is None else as_number(line.score),
                 "forfeit": any(remedy.forfeit is line.player for remedy in report.remedies),
             }
@@ -110,6 +117,8 @@ class TournamentView:
             "table": table.number,
             "match": table.match_id,
             "state": str(table.state),
+            "source": str(source),
+            "why": why.as_json(),
             "seats": seats,
             "extra_minutes": self.tournament.extra_minutes.get(table.match_id, 0),
             "calling": table.match_id in self.tournament.calls,
@@ -166,7 +175,7 @@ class TournamentView:
 
     @property
     def reopenings(self) -> list[Json]:
-        return _reopenings(self.tournament)
+        return _reopenings(self.book, self.tournament)
 
     def _placed(self, table: Iterable[Placed]) -> list[Json]:
         return [
@@ -175,9 +184,12 @@ class TournamentView:
         ]
 
 
-def _reopenings(tournament: Tournament) -> list[Json]:
+def _reopenings(book: ClubState, tournament: Tournament) -> list[Json]:
     every = (event for event in tournament.history if isinstance(event, Reopened))
-    return [{"at": as_datetime(e.time).isoformat(), "reason": str(e.reason)} for e in every]
+    return [
+        {"at": as_datetime(e.time).astimezone(book.zone).isoformat(), "reason": str(e.reason)}
+        for e in every
+    ]
 
 
 def whereabouts(book: ClubState, match_id: str) -> Json | None:
@@ -191,7 +203,7 @@ def whereabouts(book: ClubState, match_id: str) -> Json | None:
         "round": round.number,
         "final": round.seated.final,
         "table": round.matches.index(match_id) + 1,
-        "reopenings": _reopenings(tournament),
+        "reopenings": _reopenings(book, tournament),
         "sealed": bool(tournament.seal),
         "calling": match_id in tournament.calls,
     }

@@ -9,19 +9,21 @@ from marshmallow import Schema
 
 from events.club.events import ClubEvent
 from events.club.roles import Recorder, Role
-from events.commands import club_states, clubs, leagues, players, publishing
+from events.commands import club_states, clubs, leagues, publishing
 from events.commands.clubs import Club
 from events.commands.players import ClubPlayer
-from events.commands.tournaments import people, plans, rounds, running_round, sealing
+from events.commands.tournaments import people, plans, reseating, rounds, running_round, sealing
 from events.messages import Json, say
 from events.refusals import Conflict
 from events.stamps import as_datetime
 from events.tournament.decisions import Change
+from service.application.players import to_choose_from
 from service.application.tournament_inputs import (
     AtTableSchema,
     ClockSchema,
     CutSchema,
     ExtraTimeSchema,
+    MoveSchema,
     NothingSchema,
     PeopleSchema,
     PlanChangesSchema,
@@ -50,7 +52,12 @@ class Command:
     def run(self, tablelog: Tablelog, recorder: Recorder, id: str, given: dict[str, Any]) -> None:
         find = plans.get if self.decide is sealing.reopen else plans.unsealed
         with tablelog.clerk.open(recorder) as desk:
+            earlier = set(desk.book.superseded)
             self.decide(desk, find(desk.book, id), **given)
+            for match_id in (
+                desk.book.superseded.keys() - earlier
+            ):  # A printed slip goes on working.
+                tokens.carry_links(desk.connection, match_id, desk.book.superseded[match_id])
 
     @property
     def use_case(self) -> UseCase[..., None]:
@@ -67,7 +74,14 @@ COMMANDS = (
     Command("reversal", _ORGANISER, ReversalSchema, people.reverse, "Reverse a player's change"),
     Command("seating", _ORGANISER, SeatingSchema, rounds.seat, "Seat the next round"),
     Command("cut", _ORGANISER, CutSchema, rounds.cut, "Seat the final tables"),
-    Command("swap", _ORGANISER, SwapSchema, rounds.swap, "Swap two seats before a round begins"),
+    Command("swap", _ORGANISER, SwapSchema, reseating.swap, "Swap two seats"),
+    Command(
+        "move",
+        _ORGANISER,
+        MoveSchema,
+        reseating.move,
+        "Seat someone at a table of the round under way",
+    ),
     Command("discard", _ORGANISER, NothingSchema, rounds.discard, "Drop a round before it begins"),
     Command("start", _ORGANISER, NothingSchema, rounds.begin, "Begin the seated round"),
     Command(
@@ -136,9 +150,8 @@ def own_view(caller: Caller, league_id: str) -> TournamentView:
 def not_entered(caller: Caller, league_id: str) -> list[ClubPlayer]:
     with caller.reading() as connection:
         book = club_states.read(connection, caller.club_id)
-        everyone = players.latest_first(connection, caller.club_id)
-    taken = {*book.merged, *book.erased, *map(book.person, plans.get(book, league_id).entry_of)}
-    return [one for one in everyone if one.id not in taken]
+    taken = {*book.erased, *map(book.person, plans.get(book, league_id).entry_of)}
+    return [one for one in to_choose_from(caller) if one.id not in taken]
 
 
 @use_case(Caller.readable_league)

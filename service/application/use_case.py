@@ -36,6 +36,8 @@ class UseCase(Generic[P, R]):
         """Reads the keyword arguments from what a person or a program sent."""
         first = [*inspect.signature(run).parameters, ""][1]
         self._subject = first if first in _SUBJECTS else ""
+        if callable(who) and not self._subject:
+            raise TypeError(f"{run.__name__} must take one of {_SUBJECTS} after the caller")
 
     def admit(self, caller: Caller, /, **ids: Any) -> None:
         """An adapter asks this before it parses, so that a stranger learns nothing from a 422."""

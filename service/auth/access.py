@@ -1,4 +1,4 @@
-"""Who is calling, and what they may do and read. It is decided from the log, with no projection."""
+"""Who is calling, and what they may do and read. No projection has a say in it."""
 
 from contextlib import AbstractContextManager
 from functools import cached_property

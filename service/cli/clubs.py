@@ -5,7 +5,13 @@ from pathlib import Path
 import click
 
 from events.stamps import as_datetime, now
-from service.application.installation import create_club, every_club
+from service.application.installation import (
+    create_club,
+    every_club,
+    leave_sqlite,
+    receive_club,
+    send_club,
+)
 from service.cli.file_options import NAME
 from service.cli.installation import (
     FILE,
@@ -16,8 +22,6 @@ from service.cli.installation import (
     settings_for,
 )
 from service.cli.terminal import columns, printable
-from service.upkeep import moving
-from service.upkeep.to_postgresql import move_from_sqlite
 
 
 @click.command("clubs")
@@ -51,7 +55,7 @@ def add_club(name: str, data: Path) -> None:
 def export_club(file: Path, data: Path, club: str | None) -> None:
     """Write one whole club, with its signing key, to FILE."""
     with installation(data, must_exist=True, club=club) as tablelog, plainly(file):
-        moving.export_club(tablelog, tablelog.first_club.id, file)
+        send_club(tablelog, file)
     click.echo(f"Wrote {file}. It holds the club's signing key, so keep it private.")
 
 
@@ -61,8 +65,7 @@ def export_club(file: Path, data: Path, club: str | None) -> None:
 def import_club(file: Path, data: Path) -> None:
     """Add a club that another installation exported, with its proofs and tokens intact."""
     with installation(data) as tablelog, plainly(file):
-        club = moving.import_club(tablelog, file)
-        tablelog.sweep()
+        club = receive_club(tablelog, file)
     click.echo(printable(f"Imported {club.name} ({club.id}), as a new epoch."))
 
 
@@ -77,7 +80,6 @@ def move_to_postgresql(data: Path) -> None:
         raise click.ClickException(f"There is no SQLite database in {data}. Name it with --data.")
     retired = data / f"before-move-{as_datetime(now()):%Y%m%d-%H%M%S}.sqlite3"
     with installation(data, moving=True) as tablelog, plainly(settings.sqlite_file):
-        for club in move_from_sqlite(tablelog, retired):
+        for club in leave_sqlite(tablelog, retired):
             click.echo(printable(f"Moved {club.name} ({club.id}), as a new epoch."))
-        tablelog.sweep()
     click.echo(f"The old database is {retired}. Keep {settings.keys}: it holds the signing keys.")

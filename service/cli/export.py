@@ -49,8 +49,8 @@ def command(
             export = standings.results(caller, league_id, form, wait=False)
         else:
             day = date and date.date()
-            rows = standings.table(caller, league_id, form, day, wait=False)["standings"]
-            export = standings_export(rows)
+            table = standings.table(caller, league_id, form, day, wait=False)
+            export = standings_export(rows := table["standings"], table.get("stage"))
     if file:
         _save(file, export.write(kind))
     else:

@@ -11,10 +11,9 @@ import click
 from events.ledger.notes import NotProved
 from events.refusals import Declined
 from migrations import NewerSchema
-from service.application.installation import CannotOpen, Club, every_club, opened
+from service.application.installation import BadArchive, CannotOpen, Club, every_club, opened
 from service.cli.terminal import printable
 from service.settings import DEFAULT_DATA, BadSetting, Settings
-from service.upkeep.archives import BadArchive
 from service.wiring import Tablelog
 
 data_option = click.option(
@@ -40,11 +39,7 @@ def settings_for(data: Path) -> Settings:
         raise click.ClickException(str(error)) from None
 
 
-@contextmanager
-def installation(
-    data: Path, must_exist: bool = False, club: str | None = None, moving: bool = False
-) -> Iterator[Tablelog]:
-    """`club` takes the place of the first club."""
+def ready_settings(data: Path, must_exist: bool = False, moving: bool = False) -> Settings:
     settings = settings_for(data)
     if settings.moving_file.exists() and not moving:
         raise click.ClickException(
@@ -56,8 +51,16 @@ def installation(
             raise click.ClickException(f"There is no data in {settings.data}. Name it with --data.")
         if sys.stderr.isatty():
             click.echo(f"Making a new database in {settings.data}", err=True)
+    return settings
+
+
+@contextmanager
+def installation(
+    data: Path, must_exist: bool = False, club: str | None = None, moving: bool = False
+) -> Iterator[Tablelog]:
+    """`club` takes the place of the first club."""
     try:
-        with opened(settings) as tablelog:
+        with opened(ready_settings(data, must_exist, moving)) as tablelog:
             yield replace(tablelog, first_club=_club_called(tablelog, club)) if club else tablelog
     except CannotOpen as fault:
         raise click.ClickException(str(fault)) from None
@@ -78,6 +81,8 @@ def plainly(file: Path | None = None) -> Iterator[None]:
     except Declined as refusal:
         choices = [one["id"] for one in refusal.details.get("candidates", ())]
         raise click.ClickException(printable(" ".join([str(refusal), *choices]))) from None
+    except CannotOpen as fault:
+        raise click.ClickException(str(fault)) from None
     except (BadArchive, NotProved) as fault:
         raise click.ClickException(f"{file} was not used, and nothing changed. {fault}") from None
     except NewerSchema:

@@ -10,7 +10,13 @@ from events.ledger.notes import NotProved
 from events.refusals import Conflict
 from events.stamps import as_datetime, now
 from service.application import players
-from service.application.installation import check_club, every_club
+from service.application.installation import (
+    back_up,
+    check_club,
+    every_club,
+    restore_from,
+    resume_after_a_restore,
+)
 from service.auth.access import Caller
 from service.cli.file_options import NAME
 from service.cli.installation import (
@@ -19,11 +25,9 @@ from service.cli.installation import (
     data_option,
     installation,
     plainly,
-    settings_for,
+    ready_settings,
 )
 from service.cli.terminal import Progress, printable
-from service.upkeep import backups
-from service.wiring import Tablelog
 
 
 @click.command("check")
@@ -71,8 +75,7 @@ def erase(player: str, data: Path, club: str | None, keep: Sequence[str], yes: b
 def backup(file: Path, data: Path) -> None:
     """Write the database and the signing keys to FILE. The server may keep running."""
     with installation(data, must_exist=True) as tablelog, plainly(file):
-        _require_sqlite(tablelog)
-        backups.back_up(tablelog, file)
+        back_up(tablelog, file)
     click.echo(f"Wrote {file}. It holds the signing keys, so keep it private.")
 
 
@@ -89,9 +92,7 @@ def restore(file: Path | None, data: Path, in_place: bool) -> None:
     if file:
         _restore_from(file, data)
     with installation(data, must_exist=True) as tablelog, plainly():
-        if in_place:
-            backups.begin_epochs(tablelog, tablelog.database)
-        tablelog.sweep()
+        resume_after_a_restore(tablelog, in_place)
     click.echo(
         "Restored, as a new epoch. Erase and revoke again whatever you did since the backup."
     )
@@ -99,21 +100,9 @@ def restore(file: Path | None, data: Path, in_place: bool) -> None:
 
 def _restore_from(file: Path, data: Path) -> None:
     before = data / f"before-restore-{as_datetime(now()):%Y%m%d-%H%M%S-%f}"
-    with (
-        backups.damage_set_aside(settings_for(data), before) as damaged,
-        installation(data) as tablelog,
-        plainly(file),
-    ):
-        _require_sqlite(tablelog)
-        backups.restore(tablelog, file, None if damaged else before.with_suffix(".zip"))
+    with plainly(file):
+        damaged = restore_from(ready_settings(data), file, before)
     if damaged:
         click.echo(f"The damaged database is in {before}. If a server runs, start it again.")
     else:
         click.echo(f"The data as it was is in {before}.zip.")
-
-
-def _require_sqlite(tablelog: Tablelog) -> None:
-    if not tablelog.database.sqlite:
-        raise click.ClickException(
-            "This is for SQLite. With PostgreSQL, use export-club, or pg_dump and the keys folder."
-        )

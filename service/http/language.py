@@ -14,6 +14,7 @@ from flask_babel import Babel, Domain, gettext
 
 from events.games import GAMES
 from events.messages import Message
+from service.http.page_wording import for_a_page
 from service.http.vocabulary import WORDS
 
 LANGUAGES = {"en": "English", "ko": "한국어"}
@@ -61,6 +62,8 @@ def translate(message: Message | Mapping[str, Any]) -> str:
         template, params = message.template, message.params
     else:
         template, params = message["template"], message["params"]
+    if not request.path.startswith("/api/"):
+        template = for_a_page(template)
     spelt = {name: _spell(value, name in _WORD_PARAMETERS) for name, value in params.items()}
     return str(gettext(template)).format_map(spelt)
 

@@ -11,6 +11,7 @@ from events.club.events import LeagueSet
 from events.club.membership import Membership
 from events.club.state import ClubState, League
 from events.commands import club_states, imports, leagues, players, tables
+from events.commands.club_writer import require_unarchived
 from events.commands.imports import Identity, Known
 from events.commands.matches import not_withdrawn
 from events.commands.players import ClubPlayer
@@ -51,6 +52,7 @@ class Plan:
         self.league: League | None = (
             leagues.called(self.book, request.league) if request.league else None
         )
+        require_unarchived(self.book, self.league.id if self.league else "")
         if self.league and self.league.id in self.book.tournaments:
             raise Conflict(say("A tournament takes results at its desk. Import into a league."))
         self.problems = [problem for reading in request.readings for problem in reading.problems]

@@ -5,7 +5,8 @@ from werkzeug.local import LocalProxy
 
 from events.club.roles import Role
 from events.games import OTHER
-from events.stamps import new_id
+from events.match.basis import explained
+from events.stamps import as_datetime, new_id
 from service.auth import visitors
 from service.auth.csrf import csrf_token
 from service.http import language
@@ -15,6 +16,7 @@ from service.pages import (
     decision_text,
     disputes,
     drawing,
+    editing,
     game_files,
     games,
     home,
@@ -39,6 +41,7 @@ _PAGES = (
     replay,
     scoring,
     disputes,
+    editing,
     leagues,
     league_settings,
     imports,
@@ -59,7 +62,9 @@ def register_pages(app: Flask) -> None:
     app.after_request(_secure)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(t=language.translate, word=language.word, told=narration.told)
-    app.jinja_env.filters.update(decided=decision_text.decided, options=_as_option)
+    app.jinja_env.filters.update(
+        decided=decision_text.decided, options=_as_option, moment=as_datetime
+    )
     app.jinja_env.globals.update(
         access=LocalProxy(visitors.caller),
         csrf_token=csrf_token,
@@ -70,6 +75,8 @@ def register_pages(app: Flask) -> None:
         new_id=new_id,
         language=language,
         drawing=drawing,
+        acts=narration.acts,
+        explained=explained,
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
 from werkzeug import Response
 
 from events.match.errors import Malformed
@@ -40,4 +40,6 @@ def add_at_the_table(match_id: str) -> dict[str, Any]:
 
 
 def _parts(form: Form) -> dict[str, Any]:
-    return {p.game.catalogue.plural: p.catalogue_items(form) for p in PAGES if p.game.catalogue}
+    """Each game's form names the game in its address, so no other game reads its fields."""
+    own = (pages for pages in PAGES if request.args.get("game") in (None, pages.game.name))
+    return {p.game.catalogue.plural: p.catalogue_items(form) for p in own if p.game.catalogue}

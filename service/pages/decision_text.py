@@ -7,6 +7,7 @@ from events.tournament.decisions import (
     Changed,
     Discarded,
     Reopened,
+    Reseated,
     Reversed,
     Sealed,
     Seated,
@@ -44,6 +45,8 @@ def _what(event: ClubEvent, view: TournamentView) -> Message | None:  # noqa: C9
             return say("{what}, with results not confirmed", what=what) if event.override else what
         case Discarded():
             return say("That seating was discarded")
+        case Reseated():
+            return say("The seats of the round under way were mended")
         case Swapped():
             return say(
                 "{one} and {other} swapped seats", one=names[event.one], other=names[event.other]

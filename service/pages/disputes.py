@@ -1,5 +1,6 @@
 """Filing a dispute, the referee's queue, and ruling."""
 
+from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, abort, render_template, request
@@ -16,6 +17,7 @@ from service.auth.visitors import caller
 from service.pages.event_forms import EventForms
 from service.pages.forms import (
     Form,
+    given,
     go_to,
     number,
     offers,
@@ -30,8 +32,15 @@ routes = Blueprint("disputes", __name__)
 
 
 def _open(match_id: str) -> dict[str, Any]:
-    record, forms = caller().own_match(match_id), forms_for(match_id)
-    return {"record": record, "view": MatchView(Report(forms.match)), "forms": forms}
+    forms = replace(forms_for(match_id), correcting=True)
+    view = MatchView(Report(forms.match))
+    setting = match_queries.setting(caller(), match_id, view.report)
+    return {
+        "record": caller().own_match(match_id),
+        "view": view,
+        "forms": forms,
+        "setting": setting,
+    }
 
 
 @routes.get("/disputes")
@@ -92,7 +101,20 @@ def rule(match_id: str) -> str | Response:
         return render_template("preview.html", preview=_preview(match_id, ruling), **context)
     if not ruling["reason"]:
         raise Malformed(say("Give the reason for the ruling."))
-    matches.append(caller(), match_id, as_lines([ruling]), expect=whole(form.get("expect")))
+    matches.enter(
+        caller(), match_id, context["view"].match, [ruling], False, whole(form.get("expect"))
+    )
+    return go_to("replay.match", match_id=match_id)
+
+
+@routes.post("/matches/<match_id>/rulings/<int:ruling>/overturn")
+@offers(match_queries.preview)
+def overturn(match_id: str, ruling: int) -> Response:
+    form, match = submitted(), forms_for(match_id).match
+    if "reason" not in form:
+        raise Malformed(say("Give the reason for the ruling."))
+    event = {"type": "ruling", "overturns": ruling, **given(form, "id", "reason")}
+    matches.enter(caller(), match_id, match, [event], False, whole(form.get("expect")))
     return go_to("replay.match", match_id=match_id)
 
 

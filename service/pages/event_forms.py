@@ -32,6 +32,7 @@ _SHARED: dict[str, Sequence[Field]] = {
 class EventForms:
     match: Match
     catalogue: Mapping[str, Json]
+    correcting: bool = False
 
     @property
     def pages(self) -> GamePages:
@@ -75,9 +76,10 @@ class EventForms:
         return readers.get(field.input, lambda: form.get(field.name))()
 
     def _face(self, card: str) -> Json:
-        """The face that this match logged stands over the catalogue's, which may have changed."""
-        face = next((wire.write(f) for f in self._logged_faces() if f.id == fold(card)), None)
-        if not (face := face or self.catalogue.get(fold(card))):
+        """In play, the face that this match logged stands. A correction takes the catalogue's."""
+        logged = next((wire.write(f) for f in self._logged_faces() if f.id == fold(card)), None)
+        listed = self.catalogue.get(fold(card))
+        if not (face := (listed or logged) if self.correcting else (logged or listed)):
             raise Malformed(say("The catalogue has no card {card}. Add it first.", card=card))
         return face
 

@@ -48,10 +48,17 @@ class GamePages:
     summary: Mapping[str, Sequence[Field]] = field(default_factory=dict)
     """The form of each event in a summary."""
     narration: Mapping[type, Callable[[Any], Message]] = field(default_factory=dict)
+    in_full: Callable[[Any], Sequence[str]] = lambda play: ()
+    """What narration leaves out of an event. A correction shows those parts that it changes."""
     piece_name: Callable[[str], str] = str
+    bonuses: Message = field(default_factory=lambda: say("Bonuses"))
 
     tapped: Callable[[Form, Match], Sequence[Form]] = lambda form, match: [form]
     """Turns one tap on the game's pad into the forms of the events that it means."""
+    goes_before: Callable[[Form, Match], int | None] = lambda form, match: None
+    """The event before which a tap belongs, where the scorer is catching up."""
+    doubt: Callable[[Json, Match], Message | None] = lambda event, match: None
+    """Why to ask before recording an event that the rules allow."""
     undone_together: Collection[str] = ()
     """Events of which one tap can make several."""
     starts_the_timer: str | None = None

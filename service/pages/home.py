@@ -30,6 +30,7 @@ def home() -> str:
 def _showing(club_id: str) -> dict[str, Any]:
     return {
         "leagues": leagues.listing(caller(), club_id),
+        "archived": leagues.listing(caller(), club_id, archived=True),
         "matches": match_queries.listing(caller(), _MATCHES_SHOWN, club_id),
     }
 

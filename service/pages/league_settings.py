@@ -36,6 +36,7 @@ def settings(league_id: str) -> str:
     return render_template(
         "league_settings.html",
         **_adjustments(league_id),
+        archived=leagues.settings(caller(), league_id)["archived"],
         published=caller().readable_league(league_id).published,
         matches=leagues.latest_matches(caller(), league_id),
         **_CHOICES,
@@ -47,6 +48,13 @@ def settings(league_id: str) -> str:
 def change(league_id: str) -> Response:
     perform(leagues.change, league_id, **_settings())
     return go_to("league_pages.league", league_id=league_id)
+
+
+@routes.post("/leagues/<league_id>/archive")
+@offers(leagues.archive)
+def archive(league_id: str) -> Response:
+    leagues.archive(caller(), league_id, "archived" in submitted())
+    return go_to("home.home")
 
 
 @routes.get("/leagues/<league_id>/adjustments")

@@ -23,8 +23,17 @@ def _table(league_id: str) -> dict[str, Any]:
     official = request.args.get("form") == StandingsForm.OFFICIAL
     form = StandingsForm.OFFICIAL if official else StandingsForm.PROVISIONAL
     day = request.args.get("date", type=date.fromisoformat)
-    table = standings.table(caller(), league_id, form, day)
-    shown = {"form": form, "day": day, "current": table["current"], "rows": table["standings"]}
+    table = standings.table(
+        caller(), league_id, form, day, stage=request.args.get("stage", "final")
+    )
+    rows = [row | {"player": row["told_apart"]} for row in table["standings"]]
+    shown = {
+        "stage": table.get("stage"),
+        "form": form,
+        "day": day,
+        "current": table["current"],
+        "rows": rows,
+    }
     return standings.heading(caller(), league_id) | shown
 
 

@@ -78,7 +78,7 @@ def rows(scoreboard: list[Line], replay: Replay) -> list[dict[str, Any]]:
             "place": line.place,
             "player": line.player.label,
             "score": None if line.score is None else as_number(line.score),
-            **{k: v for k, v in replay.table.tallies(line.player).items() if isinstance(v, int)},
+            **replay.table.counted(line.player),
         }
         for line in scoreboard
     ]

@@ -1,13 +1,15 @@
 """Each event in a few words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from events.match.effective import EffectiveLog
+from events.match.match import Match
 from events.match.play import Event, Result, Start, Stop
 from events.match.review import Change, Dispute, Remedy, Ruling, Undo
 from events.messages import Message, say
 from service.http.language import translate
-from service.pages.games import PAGES
+from service.pages.games import PAGES, pages_of
 
 
 def told(thing: Event | Change[Any] | Remedy) -> str:
@@ -15,8 +17,32 @@ def told(thing: Event | Change[Any] | Remedy) -> str:
     return translate(tell(thing)) if tell else type(thing).__name__
 
 
+def acts(match: Match, number: int) -> Iterator[str]:
+    """What one ruling does. A correction also says what the record was before it."""
+    ruling = match.events[number - 1]
+    assert isinstance(ruling, Ruling)
+    earlier, in_full = EffectiveLog(match.events[: number - 1]).plays, pages_of(match.game).in_full
+    for change in ruling.changes:
+        if not (was := earlier.get(change.replace or 0)):
+            yield told(change)
+            continue
+        old, new = in_full(was), in_full(change.with_)
+        now = "; ".join([told(change), *(part for part in new if part not in old)])
+        before = "; ".join([told(was), *(part for part in old if part not in new)])
+        yield translate(say("{now} (it was: {before})", now=now, before=before))
+    yield from map(told, ruling.remedies)
+
+
+def _start(start: Start) -> Message:
+    if start.played:
+        return say("{players} sat down on {day}", players=start.seated, day=start.played[:10])
+    return say("{players} sat down", players=start.seated)
+
+
 def _result(result: Result) -> Message:
-    places = [f"{place}. {p}" for p, place in sorted(result.places.items(), key=lambda p: p[1])]
+    scores = {player: f" ({score})" for player, score in result.scores.items()}
+    in_order = sorted(result.places.items(), key=lambda line: line[1])
+    places = [f"{place}. {player}{scores.get(player, '')}" for player, place in in_order]
     return say("Result: {lines}", lines=places or [f"{p} {n}" for p, n in result.scores.items()])
 
 
@@ -49,7 +75,7 @@ def _remedy(remedy: Remedy) -> Message:
 
 
 _TELLERS: dict[type, Callable[[Any], Message]] = {
-    Start: lambda e: say("{players} sat down", players=e.seated),
+    Start: _start,
     Stop: lambda e: say("Time called"),
     Result: _result,
     Undo: lambda e: say("Event {event} was undone", event=e.event),

@@ -40,6 +40,7 @@ def match(match_id: str) -> str:
         confirmed=match_queries.confirmed(caller(), match_id, view.match)["players"],
         where=match_queries.whereabouts(caller(), match_id),
         seal=ledger.match_seal(caller(), match_id) if view.match.replay.table.ended else None,
+        setting=match_queries.setting(caller(), match_id, view.report),
         recorded={event["number"]: event for event in recorded},
     )
 
@@ -48,7 +49,8 @@ def match(match_id: str) -> str:
 def frame(match_id: str) -> str:
     record, view = caller().readable_match(match_id), _view(match_id)
     shown = view.frame(request.args.get("at", view.count, type=int))
-    return render_template("frame.html", record=record, view=view, frame=shown)
+    setting = match_queries.setting(caller(), match_id, view.report)
+    return render_template("frame.html", record=record, view=view, frame=shown, setting=setting)
 
 
 def _view(match_id: str) -> MatchView:

@@ -1,5 +1,6 @@
 """Scoring on a phone, and transcribing from video."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from flask import Blueprint, render_template, url_for
@@ -10,17 +11,22 @@ from events.match.errors import Malformed
 from events.match.report import Report
 from events.match.roster import distinct_labels
 from events.match.values import read_name
-from events.messages import Json, say
-from service.application import catalogue, match_queries, matches, players
+from events.messages import Json, Message, say
+from events.refusals import Conflict
+from service.application import catalogue, club, match_queries, matches, players
 from service.application.matches import as_lines
 from service.auth.visitors import caller
+from service.pages import doubts, taps
 from service.pages.entries import events_of
 from service.pages.event_forms import EventForms
 from service.pages.forms import Form, given, go_to, number, offers, perform, submitted, whole
 from service.pages.games import pages_of
 from service.pages.match_view import MatchView
+from service.pages.narration import told
 
 routes = Blueprint("scoring", __name__)
+
+_UNDOS_OFFERED = 10
 
 
 @routes.get("/matches/new")
@@ -34,7 +40,10 @@ def new_match() -> str:
 @offers(matches.start)
 def start() -> dict[str, str]:
     form = submitted()
-    events = _opening(form)
+    start, *results = events = _opening(form)
+    lowest_wins = game_called(start["game"]).lowest_wins or "lowest_wins" in form
+    odd = [doubts.about_a_result(one["places"], one["scores"], lowest_wins) for one in results]
+    doubts.ask_first(form, [*odd, doubts.about_a_day(start["played"], club.today(caller()))])
     match_id = matches.start(caller(), as_lines(events)).match_id
     page = ".transcribe" if form.get("depth") == "video" else ".score"
     return {"go": url_for(page, match_id=match_id)}
@@ -55,6 +64,8 @@ def _opening(form: Form) -> list[Json]:
     by_seat = dict(zip(seats, labels, strict=True))
     scores = {by_seat[s]: number(form[f"score.{s}"]) for s in seats if f"score.{s}" in form}
     places = {by_seat[seat]: 1 for seat in form.getlist("winner") if seat in by_seat}
+    if "in_order" in form:
+        places = {by_seat[s]: whole(form[f"place.{s}"]) for s in seats if f"place.{s}" in form}
     return [start, {"type": "result", "places": places, "scores": scores}]
 
 
@@ -87,6 +98,11 @@ def _pad(match_id: str) -> dict[str, Any]:
         "forms": forms,
         "confirmed": match_queries.confirmed(caller(), match_id, match)["players"],
         "on_the_timer": match_queries.age_of(caller(), match_id, timed[-1]) if timed else 0,
+        "setting": match_queries.setting(caller(), match_id, view.report),
+        "undoable": [
+            {"key": tap.key, "event": tap.numbers[-1], "label": told(view.event(tap.numbers[-1]))}
+            for tap in taps.latest_first(forms)[:_UNDOS_OFFERED]
+        ],
         "where": match_queries.whereabouts(caller(), match_id),
     }
 
@@ -97,10 +113,25 @@ def enter(match_id: str) -> dict[str, int]:
     """Takes one entry from a phone's outbox, and answers with what its next one may expect."""
     form = submitted()
     key, expect = read_name(form.get("id", "")), whole(form.get("expect"))
-    meant = events_of(form, forms_for(match_id, max(expect, 1)))
-    events = [event | {"id": f"{key}.{n}"} for n, event in enumerate(meant)]
-    matches.append(caller(), match_id, as_lines(events), "irregular" in form, expect)
+    forms = forms_for(match_id, max(expect, 1))
+    events = [event | {"id": f"{key}.{n}"} for n, event in enumerate(events_of(form, forms))]
+    doubts.ask_first(form, (doubt for event in events for doubt in _doubts(event, forms)))
+    try:
+        if events:
+            matches.enter(caller(), match_id, forms.match, events, "irregular" in form, expect)
+    except Conflict as refusal:
+        if "events" in refusal.details:
+            now = match_queries.replay(caller(), match_id)
+            refusal.details["theirs"] = list(map(told, now.events[expect:]))
+        raise
     return {"expect": expect + len(events)}
+
+
+def _doubts(event: Json, forms: EventForms) -> Iterator[Message | None]:
+    if event["type"] == "result":
+        lowest_wins = forms.match.replay.table.lowest_wins
+        yield doubts.about_a_result(event.get("places", {}), event.get("scores", {}), lowest_wins)
+    yield forms.pages.doubt(event, forms.match)
 
 
 @routes.post("/matches/<match_id>/confirm")

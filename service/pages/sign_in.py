@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
-from events.refusals import NotAllowed, NotFound
+from events.messages import say
+from events.refusals import Conflict, NotAllowed, NotFound
 from service.application import admission
 from service.auth import throttle, visitors
 from service.auth.tokens import TokenKind
@@ -37,16 +39,33 @@ def _counting_failures() -> Iterator[None]:
         raise
 
 
+def _present_sign_in() -> dict[str, Any]:
+    """Empty where nothing would be lost: a table's link can be scanned again."""
+    if not (own := caller().visitor) or own.kind is not TokenKind.MEMBER:
+        return {}
+    return {"present": own, "may_give_way": admission.may_give_way(caller())}
+
+
+def _require_leave_to_replace() -> None:
+    if (present := _present_sign_in()) and not (
+        present["may_give_way"] and "replace" in submitted()
+    ):
+        raise Conflict(
+            say("This browser is already signed in. Open the link on the other person's phone.")
+        )
+
+
 @routes.get("/join/<token>")
 def invitation(token: str) -> str:
     """It changes nothing, because chat apps open a link to preview it."""
     with _counting_failures():
         invited, club = admission.invitation(caller(), token)
-    return render_template("join.html", invited=invited, club=club)
+    return render_template("join.html", invited=invited, club=club, **_present_sign_in())
 
 
 @routes.post("/join/<token>")
 def join(token: str) -> Response:
+    _require_leave_to_replace()
     with _counting_failures():
         own = perform(admission.join, token, **given(submitted(), "name", "club", "time_zone"))
     return _signed_in(go_to("home.home"), own)
@@ -80,9 +99,13 @@ def link_table(match_id: str) -> str:
     return render_template("link.html", link=link, kind=TokenKind.TABLE)
 
 
-@routes.get("/table/<token>")
+@routes.route("/table/<token>", methods=["GET", "POST"])
 def at_table(token: str) -> Response:
     with _counting_failures():
         match_id, needs_the_link = admission.at_table(caller(), token)
+    if needs_the_link and request.method == "POST":
+        _require_leave_to_replace()
+    elif needs_the_link and (present := _present_sign_in()):
+        return Response(render_template("at_table.html", **present), mimetype="text/html")
     response = go_to("scoring.score", match_id=match_id)
     return _signed_in(response, token) if needs_the_link else response

@@ -103,12 +103,15 @@ def call(match_id: str) -> Response:
 
 def _slip(form: Form) -> dict[str, Any]:
     """From one typed line: the table's number, then a number or a dash for each seat."""
+    if "correction" in form and not ("reason" in form and "round" in form):
+        raise Malformed(say("A correction needs its round and a reason. Give both."))
     table, *seats = re.split(r"[\s,+]+", form.get("line", ""))
-    values = [None if text == "-" else number(text) for text in seats]
     kind = "scores" if form.get("kind") == "scores" else "places"
+    values = [
+        None if text == "-" else number(text) if kind == "scores" else whole(text) for text in seats
+    ]
     flags = {flag: flag in form for flag in ("signed", "correction")}
-    round = {"round": form["round"]} if "round" in form else {}
-    return {"table": whole(table), kind: values} | flags | round
+    return {"table": whole(table), kind: values} | flags | given(form, "round", "reason")
 
 
 def _offer(command: Command) -> None:

@@ -110,7 +110,7 @@ def test_a_whole_game_of_speedy_pickers(new_page, server):
         pad.locator('[name="drawn.sport"]').fill("3")
         pad.locator('[name="drawn.family"]').fill("4")
         for row in pad.locator("[data-needs]:has(.choices)").all():
-            for card in row.locator("input").all()[: int(row.get_attribute("data-needs"))]:
+            for card in row.get_by_role("checkbox").all()[: int(row.get_attribute("data-needs"))]:
                 card.check()
         received(page, lambda: press(pad, "Begin the round"))
         received(page, lambda: press(pad, "Start the search"))
@@ -135,7 +135,8 @@ def test_a_whole_game_of_speedy_pickers(new_page, server):
 
 
 def test_a_score_sheet_takes_a_new_card_and_works_out_its_bonus(new_page, server):
-    made = server.api("/matches", start("speedy-pickers", ["Ana", "Ben"], detail="summary"))
+    manager = {"detail": "summary", "options": {"mode": "manager"}}
+    made = server.api("/matches", start("speedy-pickers", ["Ana", "Ben"], **manager))
     page = new_page(server, "scorer")
     page.goto(f"/matches/{made['id']}/score")
     page.get_by_text("Ana's sheet").click()
@@ -219,13 +220,13 @@ def test_scoring_through_a_lost_connection_and_a_reload(new_page, server):
     duel(phone, "Dee", "Ana")
     press(phone, "Undo")
     phone.reload()
-    expect(phone.get_by_text("On this phone", exact=True)).to_have_count(4)
+    expect(phone.get_by_text("On this phone", exact=True)).to_have_count(2)
 
     server.start()
 
     expect(phone.get_by_text("Received")).to_be_visible()
     told = [(one["type"], one.get("player")) for one in events(server, phone)[1:]]
-    assert told == [("claim", "Ana"), ("claim", "Cho"), ("claim", "Dee"), ("undo", None)]
+    assert told == [("claim", "Ana"), ("claim", "Cho")]
     assert phone.goto("/matches").status == 403
 
 
@@ -314,7 +315,12 @@ def test_the_api_reference_is_served_locally(new_page, server):
 def test_a_refused_entry_can_be_discarded_from_any_page(new_page, server):
     page = new_page(server, "scorer")
     page.goto(f"/matches/{server.api('/matches', start(detail='summary'))['id']}/score")
-    press(page, "Undo")
+    tick(page, "Ana")
+    press(page, "Wrong grab")
+    expect(page.locator("#latest")).to_contain_text("wrongly")
+    page.get_by_text("Several losers").click()
+    page.locator('[data-entry="whole-duel"] [name="player"]').first.check()
+    press(page, "Record the duel")
     expect(page.get_by_text("Later entries wait until you decide.")).to_be_visible()
     page.goto("/matches")
 

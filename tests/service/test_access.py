@@ -33,7 +33,9 @@ LOWEST_ROLE = {
         catalogue.add_at_the_table scoring.new_match scoring.start scoring.score scoring.transcribe
         scoring.enter scoring.confirm scoring.rematch disputes.dispute_form disputes.dispute""",
     "referee": """reports.preview leagues.adjust leagues.revoke_adjustment disputes.queue
-        disputes.ruling_form disputes.rule league_settings.adjustments league_settings.decide""",
+        disputes.ruling_form disputes.rule disputes.overturn editing.edit_match editing.remove_match
+        editing.bring_back_match edit_pages.edit_form edit_pages.edit edit_pages.removal_form
+        edit_pages.remove league_settings.adjustments league_settings.decide""",
     "organiser": """matches.publish_match matches.relink_player leagues.found_league
         leagues.change_league leagues.choose_match imports.import_file imports.withdraw_import
         players.add_player players.change_player players.erase players.merge_player
@@ -42,7 +44,8 @@ LOWEST_ROLE = {
         player_pages.change player_pages.erase player_pages.confirm_erasure replay.publish
         league_settings.new_league league_settings.found league_settings.settings
         league_settings.change import_pages.import_form
-        import_pages.import_file import_pages.withdraw""",
+        import_pages.import_file import_pages.withdraw
+        leagues.archive_league league_settings.archive""",
 }
 AT_A_TOURNAMENT = {
     "viewer": """tournaments.list_tournaments tournaments.get_tournament tournament_pages.tournament
@@ -53,7 +56,7 @@ AT_A_TOURNAMENT = {
         tournaments.import_roster tournament_forms.new_tournament tournament_forms.found
         tournament_forms.plan tournament_forms.change tournament_forms.roster
         tournament_forms.add_to_roster people reversal seating cut swap discard start seal
-        reopening""",
+        reopening move""",
 }
 # A name with no dot is a command, which the API and the pages both offer.
 NEEDS = {

@@ -9,7 +9,7 @@ import pytest
 from events.club.roles import Role
 from events.store import tables
 from tests.conftest import Client, Club
-from tests.logs import DUEL, event, start
+from tests.logs import DUEL, PLAYERS, event, start
 from tests.results import CLEAN
 from tests.service.pages.conftest import Browser
 
@@ -64,6 +64,14 @@ ACTIONS = {
         "PUT",
         "/players/{ana}",
     ),
+    "edit": both(
+        "/matches/{match}/edit",
+        {"reason": "Misheard", "played": "2020-01-01"},
+        {"reason": "Misheard", "played": "2020-01-01"}
+        | {f"player.{n}": p for n, p in enumerate(PLAYERS)},
+    ),
+    "remove": both("/matches/{match}/removal", {"reason": "Twice"}, page="/matches/{match}/remove"),
+    "archive": both("/leagues/{league}/archive", None, {"archived": "yes"}, "PUT"),
     "found a league": both("/leagues", {"name": "Autumn", "scoring": SCORING}, {"name": "Autumn"}),
     "change a league": both(
         "/leagues/{league}",

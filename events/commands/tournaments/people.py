@@ -2,25 +2,18 @@
 
 from collections.abc import Sequence
 
-from events.commands import matches, players
+from events.commands import players
 from events.commands.club_writer import ClubTransaction
-from events.commands.judging import append_at_the_desk
 from events.commands.players import ClubPlayer
-from events.match.play import Play
-from events.match.review import Remedy, Ruling
+from events.commands.tournaments import forfeits
 from events.match.values import Text
 from events.messages import say
 from events.refusals import Conflict, NotFound
 from events.tournament.day import Entry, Tournament
-from events.tournament.decisions import Change, Changed, Forfeit, Reversed
+from events.tournament.decisions import Change, Changed, Reversed
 from events.tournament.seating import MOST_PLAYERS
 
 _ARRIVALS = (Change.ENTRY, Change.CHECK_IN, Change.LATE_ENTRY)
-_FORFEITS = {
-    Change.NO_SHOW: Text("No-show"),
-    Change.WITHDRAWAL: Text("Withdrawal"),
-    Change.DISQUALIFICATION: Text("Disqualification"),
-}
 
 
 def change(
@@ -54,6 +47,8 @@ def _arrive(
         raise _reverse_first(player)
     if entry and entry.present:
         return
+    if entry and (forfeit := forfeits.in_the_running_round(tournament, entry)):
+        forfeits.take_back(desk, forfeit, if_undecided=True)
     if not entry and len(tournament.entries) >= MOST_PLAYERS:
         raise Conflict(say("A tournament has at most {most} players.", most=f"{MOST_PLAYERS:,}"))
     if change is Change.CHECK_IN and tournament.rounds:
@@ -84,25 +79,10 @@ def _leave(
         return
     if entry.disqualified:
         raise _reverse_first(players.get(desk.connection, desk.club_id, entry.player))
-    forfeit = _forfeit(desk, tournament, entry, change) if entry.present else None
+    forfeit = forfeits.give(desk, tournament, entry, change) if entry.present else None
     desk.record(
         Changed(league=tournament.id, entry=entry.id, change=change, reason=reason, forfeit=forfeit)
     )
-
-
-def _forfeit(
-    desk: ClubTransaction, tournament: Tournament, entry: Entry, why: Change
-) -> Forfeit | None:
-    """One who leaves a match unfinished comes last in it, and the others play on."""
-    for round in tournament.rounds[-1:]:
-        for table, match_id in zip(round.tables, round.matches, strict=True):
-            match = matches.load(desk.connection, match_id) if entry.id in table else None
-            if match and not match.replay.table.ended:
-                last = Remedy(forfeit=match.roster.players[table.index(entry.id)])
-                ruling: Ruling[Play] = Ruling(reason=_FORFEITS[why], remedies=[last])
-                append_at_the_desk(desk, match_id, match, [ruling])
-                return Forfeit(match=match_id, ruling=len(match.events))
-    return None
 
 
 def reverse(
@@ -117,10 +97,7 @@ def reverse(
     if not entry.changes or entry.status is not change or number not in (None, len(entry.changes)):
         raise Conflict(say("That is not this player's latest change. Look again."))
     if forfeit := entry.changes[-1].forfeit:
-        match = matches.load(desk.connection, forfeit.match)
-        if forfeit.ruling in match.log.rulings:
-            ruling: Ruling[Play] = Ruling(reason=Text("Reversed"), overturns=forfeit.ruling)
-            append_at_the_desk(desk, forfeit.match, match, [ruling])
+        forfeits.take_back(desk, forfeit)
     desk.record(Reversed(league=tournament.id, entry=entry.id, change=change))
 
 
@@ -137,11 +114,7 @@ def _entry_of(desk: ClubTransaction, tournament: Tournament, player: ClubPlayer)
 
 
 def _known_or_new(desk: ClubTransaction, name: str) -> ClubPlayer:
-    try:
-        return players.meant(desk.connection, desk.book, desk.club_id, name)
-    except NotFound:
-        players.add(desk.connection, desk.club_id, [player := players.newcomer(name)])
-        return player
+    return players.known_or_new(desk.connection, desk.book, desk.club_id, name)
 
 
 def _reverse_first(player: ClubPlayer) -> Conflict:

@@ -121,11 +121,17 @@ def begin(desk: ClubTransaction, tournament: Tournament) -> None:
     tables = sittings.sittings(desk.connection, tournament) if round.seated.final else []
     if misses_the_cut(tournament, round, sittings.ranked(desk.book, tournament, tables)):
         raise Conflict(say("The standings have changed since the cut. Discard it, and cut again."))
-    names, new = players.names(desk.connection, desk.club_id), []
-    for table in round.tables:
+    desk.record(Begun(league=tournament.id, matches=start_matches(desk, tournament, round.tables)))
+
+
+def start_matches(
+    desk: ClubTransaction, tournament: Tournament, tables: Iterable[Sequence[str]]
+) -> tuple[str, ...]:
+    names, new = players.told_apart(desk.connection, desk.book, desk.club_id), []
+    for table in tables:
         ids = [tournament.entries[entry].player for entry in table]
         labels = distinct_labels([names[id] for id in ids])
         seats = [{"name": label, "id": id} for label, id in zip(labels, ids, strict=True)]
         new.append(matches.NewMatch(plans.opening(tournament.plan, seats), []))
     matches.write(desk.connection, desk.recorder, new)
-    desk.record(Begun(league=tournament.id, matches=tuple(match.id for match in new)))
+    return tuple(match.id for match in new)

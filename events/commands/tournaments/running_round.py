@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from events.commands import confirmations, matches
+from events.commands import confirmations, matches, results
 from events.commands.club_writer import ClubTransaction
-from events.commands.judging import append_at_the_desk
+from events.match.basis import Source, source_of, walkovers
 from events.match.errors import Malformed
-from events.match.play import Event, Result
-from events.match.review import Undo
-from events.match.values import Score
+from events.match.mending import already_gives, require_a_ranking
+from events.match.play import Result
+from events.match.report import Report
+from events.match.values import Score, Text
 from events.messages import say
 from events.refusals import Conflict, NotFound
 from events.stamps import now
@@ -67,10 +68,14 @@ def enter_result(
     round: int | None = None,
     places: Sequence[int | None] = (),
     scores: Sequence[Score | None] = (),
-    signed: bool = True,
+    signed: bool | None = None,
     correction: bool = False,
+    reason: Text | None = None,
 ) -> None:
-    """Places and scores are by seat, as on the slip. A `signed` slip confirms the result."""
+    """Places and scores are by seat, as on the slip. Afterwards the table reads as the slip does.
+
+    A `signed` slip confirms the result. A first slip counts as signed, and a correction does not.
+    """
     match = matches.load(desk.connection, match_id := _match_at(tournament, table, round))
     seated = match.roster.players
     if {len(places), len(scores)} - {0} != {len(seated)}:
@@ -88,20 +93,27 @@ def enter_result(
                 seats=len(seated),
             )
         )
+    if not any(places) and all(score is None for score in scores):
+        raise Malformed(say("Every seat is blank. Give a place or a score for those who played."))
     result = Result(
         places={p: place for p, place in zip(seated, places, strict=False) if place},
         scores={p: score for p, score in zip(seated, scores, strict=False) if score is not None},
     )
-    result.fit(match.roster)
-    events: list[Event] = [] if match.replay.result == result else [result]
-    if events and match.replay.result:
-        if not correction:
-            raise Conflict(
-                say("Table {table} has another result. Enter this as a correction.", table=table)
+    require_a_ranking(result.places)
+    report = Report(match)
+    source, why = source_of(report)
+    stands = source in (Source.RULING, Source.REMOVED) or report.has_a_result
+    if stands and not (correction or walkovers(report) or already_gives(report, result)):
+        raise Conflict(
+            say(
+                "Table {table} has another result. {why} To change it, enter a correction.",
+                table=table,
+                why=why,
             )
-        events.insert(0, Undo(event=match.log.latest))
-    append_at_the_desk(desk, match_id, match, events)
-    for player in seated if signed else ():
+        )
+    with results.mending(desk, match_id, match, reason or Text("From the paper slip")) as work:
+        results.set_result(desk, match_id, work, result)
+    for player in seated if signed or (signed is None and not correction) else ():
         confirmations.confirm(
             desk.connection, desk.recorder, match_id, player.label, len(match.events)
         )

@@ -51,7 +51,8 @@ class Sitting:
 
     @property
     def state(self) -> SittingState:
-        if self.report.open_disputes or self.report.status is Status.BROKEN:
+        report = self.report
+        if report.open_disputes or report.mismatches or report.status is Status.BROKEN:
             return SittingState.DISPUTED
         if self.protests_end is None:
             return SittingState.PLAYING
@@ -73,8 +74,8 @@ class Sitting:
 def protests_end(
     tournament: Tournament, report: Report, leaves: Sequence[Leaf[Event]]
 ) -> int | None:
-    """None while the match is played. Each change to its result opens the window afresh."""
-    if report.status is Status.PLAYING:
+    """None until the match has a result. Each change to its result opens the window afresh."""
+    if report.status in (Status.PLAYING, Status.FINISHED) and not report.has_a_result:
         return None
     changed = max(leaf.time for leaf in leaves if confirmations.changes_the_result(leaf.event))
     return changed + tournament.plan.protest_minutes * MINUTE

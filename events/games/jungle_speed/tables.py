@@ -102,6 +102,12 @@ class SummaryTable(Table):
     def tallies(self, player: Player) -> dict[str, Any]:
         return add_up(tally for seat, tally in self._tallies.items() if seat.player is player)
 
+    def counted(self, player: Player) -> dict[str, int]:
+        """A summary has no flips, and a result alone says nothing of duels or fouls."""
+        if all(tally == Tally() for tally in self._tallies.values()):
+            return {}
+        return {name: count for name, count in self.tallies(player).items() if name != "flips"}
+
 
 def set_up(start: JungleStart, roster: Roster, notes: Notes) -> Table:
     if start.detail is Detail.SUMMARY:

@@ -22,12 +22,14 @@ def unused_powers(layout: Layout) -> Iterator[tuple[Player, Online]]:
                 yield player, card
 
 
-def still_searching(layout: Layout) -> list[Player]:
+def still_searching(layout: Layout, catching_up: bool = False) -> list[Player]:
+    """With `catching_up`, those who still searched when the time ran out."""
+
     def has_a_marker(picker: Picker) -> bool:
         used = layout.now.claims.count(picker.player)
         return layout.intern or used < MARKERS or picker.extra_markers > 0
 
-    pickers = [] if layout.now.time_up else list(layout.pickers.values())
+    pickers = [] if layout.now.time_up and not catching_up else list(layout.pickers.values())
     return [p.player for p in pickers if p.player not in layout.now.tokens and has_a_marker(p)]
 
 

@@ -126,6 +126,13 @@ class SheetsTable(ScoredTable):
             self._notes.flag(
                 rules.SHEET, "{player} has {count} tiles unsold", player=sheet.player, count=unsold
             )
+        elif auctions and self.mode is not Mode.MANAGER:
+            self._notes.flag(
+                rules.SHEET,
+                "{player} has an auction card, which only manager mode uses",
+                since=2,
+                player=sheet.player,
+            )
 
     def haul(self, player: Player) -> Haul | None:
         return self._sheets[player] if len(self._sheets) == len(self.players) else None

@@ -67,10 +67,12 @@ def _guarded(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def standings_export(rows: Sequence[Mapping[str, Any]]) -> Export:
+def standings_export(rows: Sequence[Mapping[str, Any]], stage: str | None = None) -> Export:
     header = ["rank", "player", "points", "played", "wins"]
     header += ["rating"] if rows and "rating" in rows[0] else []
-    return Export("standings", header, [[row[key] for key in header] for row in rows])
+    header += ["qualifying_rank"] if stage == "final" else []
+    title = "qualifying-standings" if stage == "qualifying" else "standings"
+    return Export(title, header, [[row[key] for key in header] for row in rows])
 
 
 def results_export(outcomes: Iterable[Outcome], names: Mapping[str, str]) -> Export:

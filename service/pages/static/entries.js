@@ -1,36 +1,117 @@
 // Sends a match's forms through its outbox, and keeps the page up with the match.
-import { Outbox, show } from "./outbox.js";
-import { follow, refresh } from "./server.js";
+import { Outbox, waits } from "./outbox.js";
+import { show } from "./outbox-view.js";
+import { fill, follow, refresh } from "./server.js";
+
+const A_DOUBLE_TAP_MS = 700;
+const TYPED = 'input:is([type="number"], [type="checkbox"], [type="text"]):not([name="line"])';
 
 /** `stamp` gives further fields for each entry. */
 export function takeEntries(stamp = () => []) {
   const latest = () => document.getElementById("latest").dataset;
   const { match } = latest();
   const outbox = new Outbox(match);
-  // What the scorer has seen: the page's events, and this phone's own since.
-  let own = 0;
-  const seen = () => Math.max(own, Number(latest().count));
+  const formOf = (entry) => entry?.typedIn && document.querySelector(`form[data-entry="${CSS.escape(entry.typedIn)}"]`);
+  // This phone's entries that the server has, each with the match's length after it.
+  const stored = [];
+  const seen = () => Math.max(stored[stored.length - 1]?.expect ?? 0, Number(latest().count));
+  const add = ({ fields, ...entry }) =>
+    outbox.add({ url: `/matches/${match}/entries`, expect: seen(), fields: [...fields, ...stamp()], ...entry });
 
+  /** What Undo would take back: the page's entries, and then this phone's own since. */
+  function lastEntry() {
+    const own = [...stored.filter(({ expect }) => expect > Number(latest().count)), ...outbox.state.entries];
+    const onThePage = JSON.parse(latest().undoable).reverse().map((tap) => ({ ...tap, id: tap.key ?? `#${tap.event}` }));
+    const undone = new Set(own.map(({ undoes }) => undoes));
+    return [...onThePage, ...own].filter(({ id, undoes }) => !undoes && !undone.has(id)).pop();
+  }
+
+  function undo(word) {
+    const entry = lastEntry();
+    if (!entry || outbox.takeBack(entry.id)) return;
+    const naming = entry.event ? ["event", entry.event] : ["undoes", entry.id];
+    add({ label: `${word}: ${entry.label}`, undoes: entry.id, fields: [["type", "undo"], naming] });
+  }
+
+  let undoneAt = 0;
   document.addEventListener("submit", (event) => {
     const form = event.target;
     if (!form.dataset.entry) return;
     event.preventDefault();
-    if (form.dataset.entry === "undo" && outbox.takeBack()) return;
     const data = new FormData(form, event.submitter);
-    const what = data.get("line") ?? event.submitter.dataset.label ?? event.submitter.textContent.trim();
-    const label = [data.get("player"), what].filter(Boolean).join(": ");
-    outbox.add({ url: `/matches/${match}/entries`, expect: seen(), label, fields: [...data, ...stamp()] });
+    if (form.dataset.entry === "undo") {
+      if (Date.now() - undoneAt > A_DOUBLE_TAP_MS) undo(event.submitter.firstChild.textContent.trim());
+      undoneAt = Date.now();
+      return;
+    }
+    if (/^(u|undo)$/i.test(data.get("line")?.trim())) undo("↶");
+    else {
+      const what = data.get("line") ?? event.submitter.dataset.label ?? event.submitter.textContent.trim();
+      const [first] = outbox.state.entries;
+      add({
+        label: [data.get("player"), what].filter(Boolean).join(": "),
+        fields: [...data],
+        typedIn: form.querySelector(TYPED) ? form.dataset.entry : undefined,
+        corrects: first?.refusal && formOf(first) === form ? first.id : undefined,
+        endsTheMatch: /\btype=(winner|result|stop)\b/.test(data.get("do")),
+      });
+    }
     form.reset();
     form.closest("details.inset")?.removeAttribute("open");
   });
+
+  // Enter would send half a sheet, so it goes to the next field instead.
+  document.addEventListener("keydown", (event) => {
+    const { key, target, isComposing } = event;
+    if (key !== "Enter" || isComposing || !target.form?.dataset.entry || !target.matches(TYPED)) return;
+    event.preventDefault();
+    const stops = [...target.form.querySelectorAll('input:not([type="hidden"], [hidden]), button:not([type="button"])')];
+    stops[stops.indexOf(target) + 1]?.focus();
+  });
+
+  function bringBack(entry) {
+    const form = formOf(entry);
+    if (!form) return;
+    fill(form, new URLSearchParams(entry.fields));
+    for (let around = form; (around = around.parentElement.closest("details")); ) around.open = true;
+    form.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  function showWhatUndoMeans() {
+    const button = document.getElementById("undo");
+    if (!button) return;
+    button.disabled = !lastEntry();
+    button.lastElementChild.textContent = lastEntry()?.label ?? "";
+  }
+
+  let broughtBack;
+  function changed() {
+    const [first] = outbox.state.entries;
+    showWhatUndoMeans();
+    if (!waits(first)) return;
+    if (first.refusal && first.id !== broughtBack && formOf(first) && isBlank(formOf(first))) bringBack(first);
+    if (first.refusal) broughtBack = first.id;
+    refresh();
+  }
+
+  function acted(name, entry) {
+    if (name !== "correct") return entry.id === broughtBack && formOf(entry)?.reset();
+    bringBack(entry);
+    formOf(entry)?.scrollIntoView({ block: "start" });
+  }
+
+  document.addEventListener("refreshed", showWhatUndoMeans);
   document.addEventListener("stored", ({ target }) => {
     target.reset();
     refresh();
   });
-  outbox.received = ({ expect }) => {
-    own = expect;
+  outbox.received = ({ expect }, entry) => {
+    stored.push({ ...entry, expect });
     refresh();
   };
-  show(outbox, refresh);
+  show(outbox, changed, acted);
   follow(match, () => latest().count, refresh);
 }
+
+const isBlank = (form) =>
+  [...form.querySelectorAll("input")].every((one) => one.checked === one.defaultChecked && one.value === one.defaultValue);

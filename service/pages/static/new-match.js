@@ -1,5 +1,7 @@
 // Picking the players, in the order in which they sit, and then the winner or a way to score.
-import { Outbox, show } from "./outbox.js";
+import { showOrder } from "./order.js";
+import { Outbox } from "./outbox.js";
+import { show } from "./outbox-view.js";
 
 const form = document.getElementById("new-match");
 const roster = document.getElementById("roster");
@@ -12,6 +14,17 @@ const make = (tag, properties, ...children) => {
 };
 let seated = [];
 let awaited;
+const another = document.getElementById("another");
+
+// Each player keeps their own fields, so that a change of players loses no score.
+function fieldsOf(button) {
+  const name = button.textContent;
+  button.score ??= make("label", { className: "field" }, make("span", {}, name), make("input", { type: "number", step: "any", inputMode: "decimal" }));
+  button.place ??= make("span", {}, make("button", { type: "button" }, name), make("input", { type: "number", hidden: true }));
+  button.place.firstChild.dataset.order = "";
+  for (const kind of ["score", "place"]) button[kind].lastChild.name = `${kind}.${seated.indexOf(button)}`;
+  return button;
+}
 
 function toggle(button) {
   seated = seated.includes(button) ? seated.filter((other) => other !== button) : [...seated, button];
@@ -24,11 +37,10 @@ function toggle(button) {
   }
   const names = seated.map(({ textContent }) => textContent);
   const winner = (name, seat) => make("button", { name: "winner", value: seat, className: "primary" }, `★ ${name}`);
-  const score = (name, seat) =>
-    make("label", { className: "field" }, make("span", {}, name),
-      make("input", { name: `score.${seat}`, type: "number", step: "any", inputMode: "decimal" }));
   document.getElementById("winners").replaceChildren(...names.map(winner));
-  document.getElementById("scores").replaceChildren(...names.map(score));
+  document.getElementById("scores").replaceChildren(...seated.map((one) => fieldsOf(one).score));
+  document.getElementById("order").replaceChildren(...seated.map((one) => one.place));
+  showOrder();
   document.getElementById("ready").hidden = seated.length < 2;
 }
 
@@ -66,22 +78,34 @@ form.addEventListener("click", ({ target }) => {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  // A match that was refused as it stood is being entered again.
-  if (outbox.state.entries.length === 1 && outbox.state.entries[0].refusal?.status === 422) outbox.takeBack();
+  if (!another.hidden) return;
   const players = seated.flatMap((one, seat) => [[`name.${seat}`, one.textContent], [`id.${seat}`, one.value]]);
   awaited = outbox.add({
+    corrects: outbox.state.entries.find(({ id, refusal }) => id === awaited && refusal)?.id,
     url: form.getAttribute("action"),
     label: `${seated.map(({ textContent }) => textContent).join(", ")}: ${event.submitter.textContent}`,
     fields: [...new FormData(form, event.submitter), ...players],
   });
   localStorage.setItem("game", form.elements.game.value);
-  // With no signal the page stays, ready for the next result. A double tap must not be one.
-  form.inert = true;
-  setTimeout(() => (form.inert = false), 1500);
+  lock(true);
   document.getElementById("outbox").scrollIntoView({ block: "nearest" });
 });
 
-outbox.received = ({ go }, id) => id === awaited && location.assign(go);
-show(outbox);
+/** On a slow link the page stays. A second tap must not make a second match unasked. */
+function lock(locked) {
+  another.hidden = !locked;
+  for (const button of document.querySelectorAll("#ready button")) button.ariaDisabled = locked;
+}
+
+another.addEventListener("click", () => {
+  awaited = undefined;
+  for (const input of document.querySelectorAll("#scores input, #order input")) input.value = "";
+  showOrder();
+  lock(false);
+});
+addEventListener("pageshow", () => lock(false));
+
+outbox.received = ({ go }, { id }) => id === awaited && location.assign(go);
+show(outbox, () => outbox.state.entries.some(({ id, refusal }) => id === awaited && refusal) && lock(false), (act) => lock(act !== "discard"));
 form.elements.game.value = localStorage.getItem("game") ?? form.elements.game.value;
 form.dispatchEvent(new Event("change", { bubbles: true }));

@@ -9,6 +9,9 @@ const opened = new Set();
 // crypto.randomUUID exists only over HTTPS.
 const newId = () => [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("-");
 
+export const waits = (entry) => Boolean(entry?.refusal || entry?.held);
+export const fieldOf = (entry, name) => new URLSearchParams(entry.fields).get(name);
+
 export class Outbox {
   #key;
   #sending = false;
@@ -35,31 +38,44 @@ export class Outbox {
     this.changed();
   }
 
-  add({ url, expect, label, fields }) {
+  /** `entry` has `label` and `fields`. It takes the place of a refused one that it `corrects`. */
+  add({ url, expect, corrects, ...entry }) {
     const id = newId();
     this.#update((state) => {
       if (!state.entries.length) Object.assign(state, { url, expect, page: location.pathname });
-      state.entries.push({ id, label, fields });
+      const at = state.entries.findIndex((one) => one.id === corrects);
+      if (at < 0) state.entries.push({ id, ...entry });
+      else state.entries[at] = { id, ...entry };
     });
     this.send();
     return id;
   }
 
-  /** Takes back the last entry, if a refusal shows that the server cannot have it. */
-  takeBack() {
-    if (!this.state.entries[0]?.refusal) return false;
-    this.#update((state) => state.entries.pop());
+  /** Drops an entry that the server cannot have. The first may be there, unless it was refused. */
+  takeBack(id) {
+    const at = this.state.entries.findIndex((entry) => entry.id === id);
+    if (at < 0 || (at === 0 && !waits(this.state.entries[0]))) return false;
+    this.#update((state) => state.entries.splice(at, 1));
     return true;
   }
 
-  /** Answers the refusal of the first entry: "insist", "retry" or "discard". */
-  answer(act) {
+  /** Decides on an entry that waits: it is discarded, or sent again with these further fields. */
+  answer(id, discard, more = {}) {
     this.#update((state) => {
-      const [first] = state.entries;
-      if (act === "discard") return state.entries.shift();
-      if (act === "insist") first.fields.push(["irregular", "yes"]);
-      state.expect = first.refusal.events ?? state.expect;
-      delete first.refusal;
+      const at = state.entries.findIndex((entry) => entry.id === id);
+      const entry = state.entries[at];
+      if (!entry) return;
+      state.expect = entry.refusal?.events ?? state.expect; // An earlier release kept it there.
+      if (discard) {
+        state.entries.splice(at, 1);
+        // A typed card goes to whoever is next, so one line fewer shifts all that follow.
+        if (fieldOf(entry, "line")) for (const later of state.entries.slice(at)) later.held ??= "shifted";
+        return;
+      }
+      entry.fields = [...entry.fields.filter(([name]) => !(name in more)), ...Object.entries(more)];
+      entry.label = more.line ?? entry.label;
+      delete entry.refusal;
+      delete entry.held;
     });
     this.send();
   }
@@ -79,54 +95,26 @@ export class Outbox {
 
   async #sendFirst() {
     const { url, expect, entries: [entry] } = this.state;
-    if (!entry || entry.refusal) return false;
+    if (!entry || waits(entry)) return false;
     const body = new URLSearchParams([...entry.fields, ["id", entry.id], ["expect", expect ?? ""]]);
     const answer = await post(url, body, AbortSignal.timeout(15000));
     if (answer.status >= 500 || answer.status === 429) throw new Error("The server is away");
     const said = await answer.json();
+    if (answer.ok) this.received(said, entry);
     this.#update((state) => {
       if (state.entries[0]?.id !== entry.id) return;
+      if (said.theirs) {
+        state.theirs = [...(state.theirs ?? []), ...said.theirs];
+        state.expect = said.events;
+        for (const one of state.entries) one.held = "overtaken";
+        return;
+      }
       if (!answer.ok) return (state.entries[0].refusal = said);
       state.entries.shift();
       state.expect = said.expect;
     });
-    if (answer.ok) this.received(said, entry.id);
     return answer.ok;
   }
-}
-
-/** Draws an outbox in the page's #outbox, and starts sending what an earlier visit left. */
-export function show(outbox, refused = () => {}) {
-  const section = document.getElementById("outbox");
-  const template = section.querySelector("template").content.firstElementChild;
-  outbox.changed = () => {
-    const { entries } = outbox.state;
-    section.querySelector("ul").replaceChildren(...entries.map((entry) => drawn(template, entry)));
-    section.querySelector(".received").hidden = entries.length > 0 || !section.dataset.used;
-    if (entries.length) section.dataset.used = "yes";
-    if (entries[0]?.refusal) refused();
-  };
-  section.addEventListener("click", ({ target }) => target.dataset.act && outbox.answer(target.dataset.act));
-  addEventListener("storage", outbox.changed);
-  outbox.changed();
-  outbox.send();
-  // Over HTTPS and on localhost, this lets the page itself reload with no signal.
-  navigator.serviceWorker?.register("/offline.js").then(async () => {
-    const files = performance.getEntriesByType("resource").map(({ name }) => name);
-    (await navigator.serviceWorker.ready).active.postMessage([location.href, ...files]);
-  });
-}
-
-function drawn(template, { label, refusal }) {
-  const item = template.cloneNode(true);
-  item.querySelector("[data-label]").textContent = label;
-  if (!refusal) return item;
-  const overtaken = refusal.events !== undefined;
-  const kind = overtaken ? "overtaken" : [401, 403].includes(refusal.status) ? "barred" : refusal.kind;
-  item.querySelector("[data-refused]").hidden = false;
-  item.querySelector("[data-why]").textContent = overtaken ? "" : (refusal.why ?? refusal.detail);
-  for (const part of item.querySelectorAll("[data-if]")) part.hidden = part.dataset.if !== kind;
-  return item;
 }
 
 /** Sends what other pages left behind, and points to whatever still waits. */
@@ -139,11 +127,11 @@ export function sendLeftovers() {
     notice.hidden = !page;
     if (page) notice.querySelector("a").href = page;
     // The page that it was made on may be closed to this phone by now.
-    const refused = outboxes.find(({ state }) => state.entries[0]?.refusal);
+    const refused = outboxes.find(({ state }) => waits(state.entries[0]));
     const discard = notice.querySelector("button");
     discard.hidden = !refused;
     discard.lastElementChild.textContent = refused?.state.entries[0].label ?? "";
-    discard.onclick = () => refused.answer("discard");
+    discard.onclick = () => refused.answer(refused.state.entries[0].id, true);
   };
   for (const outbox of outboxes) {
     outbox.changed = tell;

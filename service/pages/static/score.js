@@ -1,14 +1,39 @@
 // The scoring page.
 import { takeEntries } from "./entries.js";
+import "./order.js";
+import { refresh } from "./server.js";
 
 takeEntries();
 
+// The desk's answer to a call is no event of the match, so the feed does not bring it.
+setInterval(() => document.querySelector("#call[data-waiting]") && refresh(), 4000);
+
+const A_LONG_LIST = 12;
+
+function addFilter(list) {
+  const label = document.getElementById("pad").dataset.filter;
+  const filter = Object.assign(document.createElement("input"), { type: "search", placeholder: label });
+  filter.setAttribute("aria-label", label);
+  filter.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+  filter.addEventListener("input", () => {
+    const words = filter.value.toLowerCase().split(/\s+/);
+    for (const chip of list.children) {
+      const fits = words.every((word) => chip.textContent.toLowerCase().includes(word));
+      chip.hidden = !fits && !chip.querySelector(":checked");
+    }
+  });
+  list.before(filter);
+}
+
 function update() {
+  for (const list of document.querySelectorAll("#pad .choices")) {
+    if (list.children.length > A_LONG_LIST && !list.previousElementSibling.matches("input")) addFilter(list);
+  }
   for (const button of document.querySelectorAll("[data-unless]")) {
     button.disabled = button.form.elements.player.value === button.dataset.unless;
   }
   for (const part of document.querySelectorAll("[data-needs]")) {
-    const inputs = [...part.querySelectorAll("input")];
+    const inputs = [...part.querySelectorAll("input[name]")];
     const count = inputs.reduce((sum, one) => sum + Number(one.type === "number" ? one.value : one.checked), 0);
     if (Number(part.dataset.needs)) part.querySelector("output").value = `${count} / ${part.dataset.needs}`;
   }

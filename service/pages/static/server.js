@@ -33,7 +33,7 @@ function replace(old, fresh) {
   }
   for (const form of old.querySelectorAll("form[data-entry]")) {
     const twin = fresh.querySelector(`form[data-entry="${CSS.escape(form.dataset.entry)}"]`);
-    if (twin) copyFields(form, twin);
+    if (twin) fill(twin, new FormData(form));
   }
   if (hadFocus) {
     fresh.tabIndex = -1;
@@ -41,11 +41,11 @@ function replace(old, fresh) {
   }
 }
 
-function copyFields(from, to) {
-  const typed = new FormData(from);
-  for (const field of to.querySelectorAll("input")) {
+/** Puts back what was typed. */
+export function fill(form, typed) {
+  for (const field of form.querySelectorAll('input:not([type="hidden"]), select')) {
     if (["radio", "checkbox"].includes(field.type)) field.checked = typed.getAll(field.name).includes(field.value);
-    else if (typed.has(field.name)) field.value = typed.get(field.name);
+    else if (field.name && typed.has(field.name)) field.value = typed.get(field.name);
   }
 }
 

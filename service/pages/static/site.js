@@ -25,6 +25,7 @@ on("submit", "form[data-send]", async (form, event) => {
     const text = await answer.text();
     if (turn !== form.turn) return;
     refusal.textContent = answer.ok ? "" : JSON.parse(text).detail;
+    if (!answer.ok && JSON.parse(text).doubt) form.querySelector("[data-sure]").hidden = false;
     if (!answer.ok) form.dispatchEvent(new Event("refused", { bubbles: true }));
     if (answer.redirected) location.assign(answer.url);
     else if (into) into.innerHTML = answer.ok ? text : "";
@@ -42,7 +43,7 @@ on("submit", "form[data-send]", async (form, event) => {
 on("change", "form[data-send]", (form, { target }) => {
   const preview = form.querySelector("[data-on-change]");
   showWhatApplies();
-  if (preview && target.name !== "reason" && form.checkValidity()) form.requestSubmit(preview);
+  if (preview && !["reason", "sure"].includes(target.name) && form.checkValidity()) form.requestSubmit(preview);
 });
 
 /** `data-when="kind=a|b"` shows a part only while that field has one of those values. */
@@ -100,14 +101,10 @@ const zones = document.querySelector("select[data-own-zone]");
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some(({ value }) => value === ownZone)) zones.value = ownZone;
 
-function showLocalTimes() {
-  // Paper is read elsewhere, so it names the time zone.
-  const timeStyle = document.body.classList.contains("print") ? "long" : "short";
-  for (const time of document.querySelectorAll("time[datetime]")) {
-    time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle });
-  }
-}
-document.addEventListener("refreshed", showLocalTimes);
-showLocalTimes();
+// A drafted reason argues for one decision, and must not be left under the other.
+on("change", '[name="decision"]', ({ form, value }) => {
+  const { reason } = form.elements;
+  if (reason.value === reason.defaultValue || !reason.value) reason.value = value === reason.dataset.draftedFor ? reason.defaultValue : "";
+});
 
 addEventListener("load", sendLeftovers);

@@ -7,8 +7,9 @@ document.addEventListener("refused", () => (quietUntil = Date.now() + 6000));
 setInterval(() => document.hidden || Date.now() < quietUntil || refresh(), 2000);
 
 document.addEventListener("stored", ({ target: form }) => {
-  // The next slip is likely of the same kind, but is no correction.
-  const kept = [...form.querySelectorAll('[name="kind"]:checked, [name="signed"]')].map((box) => [box, box.checked]);
+  // The next slip is likely of the same kind. A correction is never taken to be signed.
+  const alike = form.elements.correction ? [] : form.querySelectorAll('[name="kind"]:checked, [name="signed"]');
+  const kept = [...alike].map((box) => [box, box.checked]);
   form.reset();
   for (const [box, checked] of kept) box.checked = checked;
   quietUntil = 0;

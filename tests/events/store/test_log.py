@@ -17,6 +17,7 @@ from events.commands.match_writer import MatchWriter
 from events.formats.lines import MalformedLog
 from events.formats.reports import write_report
 from events.match.report import Report
+from events.match.rules import RULES_VERSION
 from events.refusals import AgainstTheRules, Conflict
 from events.store.tables import clubs as club_table
 from events.store.tables import events, metadata, texts
@@ -67,7 +68,7 @@ def test_a_leaf_holds_its_place_and_names_players_by_index(idle, referee):
         "event": {"type": "flip", "player": 1, "card": "cross-yellow"},
     }
     assert third.leaf_hash == sha256(b"\0" + third.leaf).digest()
-    assert json.loads(first.leaf)["rules"] == 1
+    assert json.loads(first.leaf)["rules"] == RULES_VERSION
 
 
 def test_a_stored_match_keeps_its_rules_when_its_game_is_given_some(idle, referee, monkeypatch):

@@ -201,18 +201,19 @@ def test_a_late_ruling_keeps_the_rounds_and_shows_who_crosses_the_cut(club):
 @pytest.mark.parametrize("change", ["no_show", "withdrawal", "disqualification"])
 def test_one_who_leaves_forfeits_the_running_match_and_can_be_brought_back(club, change):
     day = Day(club, NAMES[:4])
-    day.begin()
+    [table] = day.begin()
 
     day.do("people", change=change, players=["Ana"], reason="Gone")
-    day.finish()
+    day.do("result", table=1, places=[NAMES.index(name) or None for name in seats(table)])
 
-    ranked = {"Ben": 5, "Cho": 3, "Dee": 2} | ({} if change == "disqualification" else {"Ana": 1})
+    own = {"no_show": {"Ana": 0}, "withdrawal": {"Ana": 1}, "disqualification": {}}[change]
+    ranked = {"Ben": 5, "Cho": 3, "Dee": 2} | own
     assert day.column("points") == points(club, day.league) == ranked
     assert sorted(seats(day.do("seating")["rounds"][1]["tables"][0])) == NAMES[1:4]
 
     day.do("reversal", player="Ana", change=change)
 
-    assert day.column("points")["Ana"] == 5
+    assert day.column("points")["Ana"] == 1
     assert day.ask("reversal", player="Ana", change=change).status_code == 409
     assert "Seat it again" in day.ask("start").json["detail"]
 
@@ -252,13 +253,14 @@ def test_tablelog_seat_gives_the_same_seating_by_order_of_entry(club):
     assert seated == schedule(8, 3, 2, seed=9)
 
 
-def test_seats_can_be_swapped_until_the_round_begins(club):
+def test_seats_can_be_swapped_until_a_table_has_a_result(club):
     day = Day(club)
     one, other = map(seats, day.do("seating")["rounds"][0]["tables"])
 
     day.do("swap", one=one[0], other=other[3])
 
     assert seats(day.do("start")["rounds"][0]["tables"][0]) == [other[3], *one[1:]]
+    day.finish()
     assert day.ask("swap", one=one[1], other=other[1]).status_code == 409
     assert day.bundle()
 
@@ -287,7 +289,7 @@ def test_a_slip_is_entered_once_and_changed_only_as_a_correction(club):
     day.do("result", table=1, places=[3, 2, 1], correction=True)
 
     assert [seat["place"] for seat in day.tables[0]["seats"]] == [3, 2, 1]
-    assert day.tables[0]["state"] == "confirmed"
+    assert day.tables[0]["state"] == "submitted"
 
 
 def test_what_decides_the_ranks_is_fixed_once_play_begins(club):
@@ -426,7 +428,7 @@ def test_the_report_shows_a_result_that_was_corrected_and_who_won_each_seal(club
         return club.organiser.http.get(path, headers=club.organiser.headers).text
 
     report = page(f"{day.path}/report")
-    assert f"Taken back: Result: 1. {first}, 2. {second}" in report
+    assert f"(it was: Result: 1. {first}, 2. {second})" in report
     assert report.index(f"with {first} first") < report.index(f"with {second} first")
     for path in (f"{day.path}/projector", f"{day.path}/people", f"/matches/{table['match']}"):
         assert "Misread" in page(path)

@@ -1,11 +1,12 @@
 """Each move of Speedy Pickers in a few words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from events.games.speedy_pickers import moves
 from events.messages import Message, say
-from service.pages.games.speedy_pickers.drawing import tile_name
+from service.http.language import word
+from service.pages.games.speedy_pickers.drawing import face, tile_name
 
 
 def _tiles(tiles: list[Any]) -> list[str]:
@@ -40,3 +41,24 @@ NARRATION: dict[type, Callable[[Any], Message]] = {
     moves.Pass: lambda e: say("{player} passed", player=e.player),
     moves.Sheet: lambda e: say("{player} handed in a score sheet", player=e.player),
 }
+
+
+def in_full(play: Any) -> list[str]:
+    """A sheet's counts, and each card's face."""
+    counts = play.tiles.items() if isinstance(play, moves.Sheet) else ()
+    cards = [
+        *getattr(play, "cards", ()),
+        *getattr(play, "cards_in", ()),
+        getattr(play, "refill", None),
+    ]
+    return [f"{word(category)} {count}" for category, count in counts] + [
+        _face_in_words(face(card)) for card in cards if card
+    ]
+
+
+def _face_in_words(card: Mapping[str, Any]) -> str:
+    bonus = card.get("bonus", {})
+    words = [card["kind"], *card.get("needs", ()), card.get("power"), card.get("collector")]
+    words += [bonus.get(key) for key in ("kind", "collector", "category")]
+    words += [*bonus.get("categories", ()), bonus.get("amount") and f"${bonus['amount']}"]
+    return " ".join([f"{card['id']} ${card['pays']}", *map(word, filter(None, words))])

@@ -8,11 +8,12 @@ from werkzeug.datastructures import MultiDict
 from events.games.speedy_pickers import offers
 from events.games.speedy_pickers.cards import Auction
 from events.games.speedy_pickers.layout import Layout, Phase
+from events.games.speedy_pickers.moves import Sheet, TimeUp
 from events.games.speedy_pickers.tables import MovesTable
 from events.games.speedy_pickers.tiles import Category
 from events.match.errors import Malformed
 from events.match.match import Match
-from events.messages import say
+from events.messages import Json, Message, say
 from service.pages.forms import Form, whole, words
 
 _MOST_DRAWN = 40
@@ -42,3 +43,19 @@ def _drawn(form: Form, layout: Layout) -> Iterator[str]:
         if (drawn := whole(form.get(f"drawn.{category}", "0"))) > _MOST_DRAWN:
             raise Malformed(say("This must be at most {most}.", most=_MOST_DRAWN))
         yield from (next(free) for _ in range(drawn))
+
+
+def goes_before(form: Form, match: Match) -> int | None:
+    """A find that was made in time, and that the scorer enters only after the timer."""
+    table = match.replay.table
+    if "in_time" in form and isinstance(table, MovesTable) and table.layout.now.time_up:
+        return max(number for number, play in match.log.in_order() if isinstance(play, TimeUp))
+    return None
+
+
+def doubt(event: Json, match: Match) -> Message | None:
+    cards = {card["id"] for card in event.get("cards", ())} if event["type"] == "sheet" else set()
+    for sheet in (play for _, play in match.log.in_order() if isinstance(play, Sheet)):
+        if twice := sorted(cards & {card.id for card in sheet.cards}):
+            return say("{cards} is also on {player}'s sheet.", cards=twice, player=sheet.player)
+    return None

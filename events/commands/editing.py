@@ -1,0 +1,178 @@
+"""Editing a match's places, scores, day, game or players in one step.
+
+A match keeps the game and the players of its start for good. To change those, a new match takes its
+place, and the old one is removed.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from events.club.events import Counted
+from events.club.membership import Membership
+from events.club.reports import when_played
+from events.commands import matches, players, publishing, results
+from events.commands.club_writer import ClubTransaction
+from events.formats import wire
+from events.formats.lines import MalformedLog
+from events.formats.logs import Log, read_lines
+from events.games import OTHER, game_called, game_key
+from events.match.errors import Malformed
+from events.match.match import Match
+from events.match.mending import Mending
+from events.match.play import Result
+from events.match.review import Ruling
+from events.match.roster import Player, distinct_labels
+from events.match.values import Played, Score, Text
+from events.messages import say
+from events.refusals import Conflict
+from events.stamps import as_datetime
+
+
+class Finisher(NamedTuple):
+    player: str
+    """A label in the match, or the id or name of a player. A new name becomes a guest."""
+    place: int | None = None
+    score: Score | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """What is None stays as it is."""
+
+    reason: Text
+    results: Sequence[Finisher] | None = None
+    """Everyone who played."""
+    played: date | None = None
+    game: str | None = None
+    lowest_wins: bool | None = None
+
+
+def edit(desk: ClubTransaction, match_id: str, match: Match, wanted: Edit) -> str:
+    """Returns the id of the match that now stands."""
+    began = matches.recorded(desk.connection, match_id, limit=1)[0]
+    played = match.replay.start.played or as_datetime(began.time).isoformat(timespec="seconds")
+    seated = _who_played(desk, match_id, match, wanted.results)
+    same_game = game_key(wanted.game or match.game_name) == game_key(match.game_name)
+    if same_game and set(seated) == set(match.roster.players):
+        with results.mending(desk, match_id, match, wanted.reason) as work:
+            _mend(desk, match_id, work, wanted, seated, played)
+            if not work.events:
+                raise Conflict(say("The match already reads like this. Change something first."))
+        return match_id
+    if match_id in desk.book.tournament_of:
+        raise Conflict(
+            say("A tournament decides its game and who sits where. Mend that at its desk.")
+        )
+    players.require_different_people(desk.book, seated)
+    copies = same_game and len(seated) == len(match.roster.players)
+    log = _copy(desk, match_id, seated) if copies else _summary(match, seated, wanted, same_game)
+    start = replace(log.start, id=None, played=Played(played))
+    log = Log(log.game, log.roster, [start, *log.events[1:]], log.lines)
+    matches.write(desk.connection, desk.recorder, [new := matches.NewMatch(log, log.events[1:])])
+    stored = matches.load(desk.connection, new.id)
+    seats = [stored.roster.players[p.index if copies else n] for n, p in enumerate(seated)]
+    with results.mending(desk, new.id, stored, wanted.reason) as work:
+        _mend(desk, new.id, work, wanted, seats, played)
+    results.supersede(desk, match_id, match, new.id, wanted.reason)
+    _inherit(desk, match_id, began.position, new.id)
+    return new.id
+
+
+def _who_played(
+    desk: ClubTransaction, match_id: str, match: Match, finishers: Sequence[Finisher] | None
+) -> list[Player]:
+    """For each finisher, the match's own player or a new one. All are linked as of today."""
+    own = match.roster.players
+    for player in own:
+        player.link = desk.book.who_sat(match_id, player.index, player.link)
+
+    def find(name: str) -> Player:
+        if labelled := match.roster.player.find(name):
+            return labelled
+        known = players.known_or_new(desk.connection, desk.book, desk.club_id, name)
+        person = desk.book.person(known.id)
+        return next((p for p in own if p.link == person), None) or Player(-1, known.name, person)
+
+    found = own if finishers is None else [find(finisher.player) for finisher in finishers]
+    if twice := next((p for n, p in enumerate(found) if p in found[:n]), None):
+        raise Malformed(say("{name} is listed twice. List each person once.", name=twice))
+    return found
+
+
+def _mend(
+    desk: ClubTransaction,
+    match_id: str,
+    work: Mending,
+    wanted: Edit,
+    seated: Sequence[Player],
+    played: str,
+) -> None:
+    start: dict[str, Any] = {}
+    if wanted.played and wanted.played != when_played(desk.book, played, 0).date():
+        start["played"] = Played(wanted.played.isoformat())
+    if wanted.lowest_wins is not None and work.match.game is OTHER:
+        options = work.match.replay.start.options  # type: ignore[attr-defined]
+        start["options"] = replace(options, lowest_wins=wanted.lowest_wins)
+    work.set_start(**start)
+    lines = list(zip(seated, wanted.results or (), strict=False))
+    places = {player: line.place for player, line in lines if line.place}
+    scores = {player: line.score for player, line in lines if line.score is not None}
+    if places or scores:
+        earlier = work.match.replay.result
+        unplaced = [p for p in (earlier.unplaced if earlier else ()) if p not in (places or scores)]
+        result = Result(places=places, scores=scores, unplaced=unplaced)
+        results.set_result(desk, match_id, work, result)
+    if work.events and Ruling not in map(type, work.events):
+        work.rule()  # A result that is simply entered would not show the reason.
+
+
+def _copy(desk: ClubTransaction, match_id: str, seated: Sequence[Player]) -> Log:
+    """Every event of the match, with each newcomer in the seat of someone who did not play."""
+    match = matches.load(desk.connection, match_id)
+    free = iter(sorted({p.index for p in match.roster.players} - {p.index for p in seated}))
+    for player, label in zip(seated, distinct_labels([p.label for p in seated]), strict=True):
+        player.index = next(free) if player.index < 0 else player.index
+        seat = match.roster.players[player.index]
+        seat.label, seat.link, seat.picked = label, player.link, bool(player.link)
+    return Log(match.game, match.roster, match.events, [1] * len(match.events))
+
+
+def _summary(match: Match, seated: Sequence[Player], wanted: Edit, same_game: bool) -> Log:
+    """The start of a match of which only the result is kept. Its moves would no longer fit."""
+    if not any(line.place or line.score is not None for line in wanted.results or ()):
+        raise Malformed(say("With another game or other players, give the places or the scores."))
+    game = game_called(name := wanted.game or match.game_name)
+    options = wire.write(match.replay.start).get("options", {}) if same_game else {}
+    unfit = {*game.seating_options, *game.full_table_options}
+    labels = distinct_labels([player.label for player in seated])
+    start = {
+        "type": "start",
+        "game": str(name),
+        "detail": "summary",
+        "options": {key: value for key, value in options.items() if key not in unfit},
+        "players": [
+            {"name": label, "id": player.link, "anonymous": not player.link}
+            for label, player in zip(labels, seated, strict=True)
+        ],
+    }
+    try:
+        return read_lines([(1, msgspec.json.encode(start))])
+    except MalformedLog as refusal:
+        raise refusal.errors[0].error from None
+
+
+def _inherit(desk: ClubTransaction, match_id: str, position: int, new_id: str) -> None:
+    """The new match is as public as the old, and stays in or out of the same leagues by choice."""
+    book = desk.book
+    for id in book.leagues.keys() - book.tournaments.keys() - book.archived:
+        offered = Membership(book, book.leagues[id]).is_offered(match_id, position)
+        counts = book.leagues[id].chosen.get(match_id, None if offered else False)
+        if counts is not None:
+            desk.record(Counted(league=id, match=new_id, counts=counts))
+    if matches.require(desk.connection, desk.club_id, match_id).published:
+        publishing.publish_match(desk, new_id, True)

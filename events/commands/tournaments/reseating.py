@@ -1,0 +1,70 @@
+"""Mending the seats of a round that has begun, at tables where nothing has been recorded yet."""
+
+from collections.abc import Sequence
+
+from events.commands import matches, results
+from events.commands.club_writer import ClubTransaction
+from events.commands.tournaments import people, rounds
+from events.games import game_called
+from events.match.basis import walkovers
+from events.match.report import Report
+from events.match.values import Text
+from events.messages import say
+from events.refusals import Conflict, NotFound
+from events.tournament.day import Round, Tournament
+from events.tournament.decisions import Reseated
+
+
+def swap(desk: ClubTransaction, tournament: Tournament, one: str, other: str) -> None:
+    """In the round that is waiting to begin, or else in the one under way."""
+    if tournament.waiting or not tournament.rounds:
+        return rounds.swap(desk, tournament, one, other)
+    round = tournament.rounds[-1]
+    first, second = (people.entry_called(desk, tournament, name) for name in (one, other))
+    if first is second or not all(e.present and e.id in round.entries for e in (first, second)):
+        raise Conflict(say("Choose two different players who are seated in this round."))
+    trade = {first.id: second.id, second.id: first.id}
+    return _reseat(desk, tournament, round, [[trade.get(e, e) for e in t] for t in round.tables])
+
+
+def move(desk: ClubTransaction, tournament: Tournament, player: str, table: int) -> None:
+    """Gives the table's last seat to someone from another table, or to someone who had none."""
+    if tournament.waiting or not tournament.rounds:
+        raise Conflict(say("No round is under way. Swap seats, or seat the round again."))
+    round, entry = tournament.rounds[-1], people.entry_called(desk, tournament, player)
+    if table > len(round.tables):
+        raise NotFound(say("That round has tables 1 to {tables}.", tables=len(round.tables)))
+    if not entry.present:
+        raise Conflict(say("That player is not here. Check them in, or reverse their leaving."))
+    if round.seated.final and not any(entry.id in seats for seats in round.seated.tables):
+        raise Conflict(say("Only those who made the cut can sit in the final."))
+    if entry.id not in round.tables[table - 1]:
+        tables = [[other for other in seats if other != entry.id] for seats in round.tables]
+        tables[table - 1].append(entry.id)
+        _reseat(desk, tournament, round, tables)
+
+
+def _reseat(
+    desk: ClubTransaction, tournament: Tournament, round: Round, wanted: Sequence[list[str]]
+) -> None:
+    tables, match_ids = list(round.tables), list(round.matches)
+    sizes = game_called(tournament.plan.game).players
+    for index in (n for n, seats in enumerate(wanted) if seats != round.tables[n]):
+        tables[index] = [entry for entry in wanted[index] if tournament.entries[entry].present]
+        if not max(2, sizes.start) <= len(tables[index]) < sizes.stop:
+            why = say(
+                "That would leave table {table} with {count} players. Swap two players instead.",
+                table=index + 1,
+                count=len(tables[index]),
+            )
+            raise Conflict(why)
+        match = matches.load(desk.connection, old_id := match_ids[index])
+        by_walkover = walkovers(Report(match))
+        if any(number != 1 and number not in by_walkover for number, _ in match.log.in_order()):
+            why = say("Play is recorded at table {table}. Undo that first.", table=index + 1)
+            raise Conflict(why)
+        [match_ids[index]] = rounds.start_matches(desk, tournament, [tables[index]])
+        results.supersede(desk, old_id, match, match_ids[index], Text("The seats were mended"))
+    desk.record(
+        Reseated(league=tournament.id, tables=tuple(map(tuple, tables)), matches=tuple(match_ids))
+    )

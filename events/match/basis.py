@@ -1,0 +1,72 @@
+"""Which of a match's sources gives its result, and why."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+
+from events.match.play import Detail
+from events.match.report import Report
+from events.messages import Message, say
+
+WALKOVER = "walkover-"
+"""The id of a ruling that ends a match for want of opponents begins with this."""
+
+
+class Source(StrEnum):
+    NONE = "none"
+    MOVES = "moves"
+    SHEETS = "sheets"
+    REPORT = "report"
+    WALKOVER = "walkover"
+    RULING = "ruling"
+    REMOVED = "removed"
+
+
+def walkovers(report: Report) -> list[int]:
+    rulings = report.match.log.rulings
+    return [n for n, ruling in rulings.items() if (ruling.id or "").startswith(WALKOVER)]
+
+
+def source_of(report: Report) -> tuple[Source, Message]:
+    replay, rulings = report.match.replay, report.match.log.rulings.items()
+    if annulling := [n for n, ruling in rulings if any(r.annul for r in ruling.remedies)]:
+        why = say("Ruling {number} removed this match, so it counts nowhere.", number=annulling[-1])
+        return Source.REMOVED, why
+    if placing := [n for n, ruling in rulings if any(r.places for r in ruling.remedies)]:
+        why = say("Ruling {number} set the places, over all that was recorded.", number=placing[-1])
+        return Source.RULING, why
+    if walkovers(report):
+        return Source.WALKOVER, say("This is a walkover, because the others left the table.")
+    if replay.table.standings() is None:
+        if replay.result:
+            return Source.REPORT, say("The places are those that the table reported.")
+        return Source.NONE, say("No result has been entered yet.")
+    if replay.start.detail is Detail.MOVES:
+        return Source.MOVES, say("The places follow from the recorded moves.")
+    return Source.SHEETS, say("The places follow from the score sheets.")
+
+
+def explained(report: Report) -> Iterator[Message]:
+    """The source, and then each thing that bears on it."""
+    source, why = source_of(report)
+    yield why
+    if source is Source.REMOVED:
+        return
+    if report.mismatches and source is not Source.RULING:
+        yield say("The reported result differs, and does not count.")
+    for number, ruling in report.match.log.rulings.items():
+        if ruling.changes and number not in walkovers(report):
+            yield say("Ruling {number} corrected the record.", number=number)
+        for remedy in ruling.remedies:
+            if remedy.forfeit:
+                yield say(
+                    "{player} forfeits by ruling {number}, and comes last.",
+                    player=remedy.forfeit,
+                    number=number,
+                )
+            elif remedy.adjust:
+                yield say(
+                    "Ruling {number} changed {player}'s score by {amount}.",
+                    number=number,
+                    player=remedy.adjust,
+                    amount=f"{remedy.amount:+}",
+                )

@@ -1,0 +1,49 @@
+"""Finds the entries that the log would take, and whose result would then not show."""
+
+from collections.abc import Sequence
+
+from events.match.basis import Source, source_of
+from events.match.match import Match
+from events.match.mending import already_gives, forfeits_against
+from events.match.play import Event
+from events.match.report import Report
+from events.match.review import Ruling
+from events.match.roster import Player
+from events.match.rules import Impossible
+from events.messages import Message, say
+
+
+def why_in_vain(match: Match, events: Sequence[Event]) -> Message | None:
+    """None also where the rules refuse them, because the rules then say why."""
+    trial = Match(match.game, match.roster, match.events)
+    try:
+        for event in events:
+            trial.accept(event)
+    except Impossible:
+        return None
+    before, after = Report(match), Report(trial)
+    rulings = [event for event in events if isinstance(event, Ruling)]
+    unscored = {line.player for line in after.scoreboard if line.score is None}
+    for remedy in (remedy for ruling in rulings for remedy in ruling.remedies):
+        if remedy.adjust in unscored:
+            return say("{player} has no score to add to.", player=remedy.adjust)
+    (source, why), result = source_of(after), trial.replay.result
+    if source is Source.REMOVED:
+        return why if source_of(before)[0] is source and not rulings else None
+    if result and result is not match.replay.result and not already_gives(after, result):
+        if gone := forfeits_against(after, result):
+            return say("{player} has forfeited, and so comes last.", player=min(map(str, gone)))
+        # A scorer may put on record a result that the log contradicts. It becomes a finding.
+        if source is Source.RULING or (rulings and source is not Source.REPORT):
+            return None if any(ruling.remedies for ruling in rulings) else why
+    moved = _own_places(before) != _own_places(after) != _places(after) == _places(before)
+    return why if source is Source.RULING and trial.replay.table.ended and moved else None
+
+
+def _places(report: Report) -> dict[Player, int | None]:
+    return {line.player: line.place for line in report.scoreboard}
+
+
+def _own_places(report: Report) -> dict[Player, int | None]:
+    others = [remedy for remedy in report.remedies if not remedy.places]
+    return {line.player: line.place for line in report.match.replay.scoreboard(others)}

@@ -1,0 +1,37 @@
+"""What the rules allow, but is more often a mistake. A page asks before it saves any of this."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from itertools import permutations
+
+from events.messages import Message, say
+from events.refusals import Conflict
+from service.pages.forms import Form
+
+
+def ask_first(form: Form, doubts: Iterable[Message | None]) -> None:
+    if "sure" not in form and (doubt := next(filter(None, doubts), None)):
+        raise Conflict(doubt, doubt=True)
+
+
+def about_a_result(
+    places: Mapping[str, float], scores: Mapping[str, float], lowest_wins: bool
+) -> Message | None:
+    sign, last = -1 if lowest_wins else 1, len(scores) + 1
+    for ahead, behind in permutations(scores, 2):
+        worse = sign * scores[ahead] < sign * scores[behind]
+        if worse and places.get(ahead, last) < places.get(behind, last):
+            return say(
+                "{one} is placed above {other}, but has the worse score: {own} against {theirs}.",
+                one=ahead,
+                other=behind,
+                own=scores[ahead],
+                theirs=scores[behind],
+            )
+    return None
+
+
+def about_a_day(played: str | None, today: date) -> Message | None:
+    if played and played[:10] > today.isoformat():
+        return say("{day} is in the future.", day=played[:10])
+    return None

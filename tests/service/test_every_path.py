@@ -1,0 +1,102 @@
+"""Every conformance log, and so every event of both games, goes wherever a match can go."""
+
+import json
+
+import pytest
+
+from events.club.roles import Role
+from events.games import GAMES
+from events.ledger.verify import read_bundle, verify
+from service.application import installation
+from service.auth import tokens
+from service.http.app import create_app
+from service.settings import Settings
+from service.wiring import wire
+from tests.conftest import Client
+from tests.logs import CONFORMANCE, ROOT, audit_file
+
+OLD_BUNDLES = sorted((ROOT / "tests/data/stored-1").glob("*-with-*.json"))
+
+
+def without_names(report):
+    return report["status"], [(row["place"], row["score"]) for row in report["scoreboard"]]
+
+
+def make_the_clubs_own_events(api, league):
+    """One of each kind that mending a result, a round or a league makes."""
+    day = api.post("/tournaments", {"name": "Open", "game": "Go", "table_size": 3}).json["id"]
+    for command, given in {
+        "people": {"change": "check_in", "players": ["P", "Q", "R", "S", "T", "U"]},
+        "seating": {},
+        "start": {},
+    }.items():
+        now = api.post(f"/tournaments/{day}/{command}", given).json
+    one, other = (table["seats"][0]["player"] for table in now["rounds"][0]["tables"])
+    api.post(f"/tournaments/{day}/swap", {"one": one, "other": other})
+    api.post(f"/tournaments/{day}/people", {"change": "no_show", "players": [one]})
+    api.call("PUT", f"/leagues/{api.post('/leagues', {'name': 'Slip'}).json['id']}/archive")
+    kinds = {event["type"] for event in api.get("/club/events").json["events"]}
+    assert kinds >= {"reseating", "supersession", "absence", "archival"}
+    return [league, day]
+
+
+def test_every_log_is_bundled_drawn_exported_restored_moved_and_erased(new_database, tmp_path):
+    def require_all_there(api, same=lambda report: report):
+        for path, report in stored.items():
+            assert same(api.get(f"{path}/replay").json) == same(report), path
+        for league in leagues:
+            verify(read_bundle(api.get(f"/leagues/{league}/bundle").data))
+            assert api.get(f"/leagues/{league}/standings").json["current"]
+
+    stored, kinds = {}, set()
+    with wire(Settings(tmp_path / "first", rate_limit=0)) as first, first.projecting():
+        with first.database.writing() as connection:
+            token = tokens.issue(connection, first.first_club.id, Role.ORGANISER)
+        api = Client(create_app(first), token)
+        leagues = make_the_clubs_own_events(api, api.post("/leagues", {"name": "All"}).json["id"])
+        for log in CONFORMANCE:
+            if (
+                made := api.post("/matches?irregular=accept", data=log.read_bytes())
+            ).status_code != 201:
+                assert made.status_code in (200, 409, 413, 422), log
+                continue
+            path = f"/matches/{made.json['id']}"
+            stored[path] = api.get(f"{path}/replay").json
+            exported = api.get(f"{path}/log").data
+            kinds |= {
+                (stored[path]["game"], json.loads(line)["type"]) for line in exported.splitlines()
+            }
+            assert audit_file(exported)["scoreboard"] == stored[path]["scoreboard"], log
+            for page in ("", "/score", "/rule", "/edit"):
+                assert api.http.get(path + page, headers=api.headers).status_code == 200, (
+                    log,
+                    page,
+                )
+        for path in stored:
+            verify(read_bundle(api.get(f"{path}/bundle").data))
+        require_all_there(api)
+        for kind in ("csv", "xlsx", "json"):
+            assert api.get(f"/leagues/{leagues[0]}/results?format={kind}").status_code == 200
+        installation.back_up(first, tmp_path / "backup.zip")
+    assert kinds >= {(g.name, move.__struct_config__.tag) for g in GAMES for move in g.moves}
+
+    settings = Settings(tmp_path / "restored", rate_limit=0)
+    installation.restore_from(settings, tmp_path / "backup.zip", tmp_path / "aside")
+    with wire(settings) as restored, restored.projecting():
+        require_all_there(Client(create_app(restored), token))
+        installation.send_club(restored, tmp_path / "club.zip")
+
+    with wire(Settings(tmp_path / "moved", new_database(), rate_limit=0)) as moved:
+        club = installation.receive_club(moved, tmp_path / "club.zip")
+        with moved.projecting():
+            require_all_there(api := Client(create_app(moved), token))
+            [ana] = [p for p in api.get("/players?name=ana").json["players"] if p["name"] == "Ana"]
+            assert api.delete(f"/players/{ana['id']}").status_code == 204
+            require_all_there(api, without_names)
+            assert b'"Ana"' not in api.get(f"/leagues/{leagues[0]}/bundle").data
+        assert installation.check_club(moved, club.id, lambda done, total: None)[0] > len(stored)
+
+
+@pytest.mark.parametrize("file", OLD_BUNDLES, ids=lambda file: file.stem)
+def test_a_bundle_of_the_first_release_still_verifies(file):
+    assert verify(read_bundle(file.read_bytes())).bundle.format == "tablelog-bundle/1"
