@@ -112,7 +112,7 @@ class Club:
                 setattr(
                     self, role, Client(app, tokens.issue(connection, self.id, role, f"A {role}"))
                 )
-        self.visitor = Client(app)
+        self.app, self.visitor = app, Client(app)
 
 
 @pytest.fixture

@@ -134,6 +134,8 @@ class Superseded(Part, tag="supersession"):
 
     match: str
     by: str
+    position: int
+    """Where the removed match began in the club's log. It tells which import it came from."""
 
 
 class Archived(Part, tag="archival"):

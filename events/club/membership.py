@@ -1,9 +1,8 @@
 """Which matches belong to a league."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 
-from events.club.events import Imported
+from events.club.sources import Sources
 from events.club.state import ClubState, League
 from events.league.outcomes import UNNAMED_GAME, Outcome
 
@@ -20,9 +19,7 @@ class Membership:
         self._heirs = book.heirs_in(league)
         tournament = book.tournaments.get(league.id)
         self._rounds = tournament.qualifying_matches if tournament else None
-        self._withdrawn = book.withdrawn
-        self._imports = [one for one in book.imports.values() if one.matches]
-        self._firsts = [one.first for one in self._imports]
+        self._book, self._sources = book, Sources(book)
         self._also = {
             match
             for one in book.imports.values()
@@ -42,22 +39,19 @@ class Membership:
     def __call__(self, outcome: Outcome, position: int) -> bool:
         if self._rounds is not None:
             return outcome.match in self._rounds
-        source = self._import_at(position)
-        if source and source.id in self._withdrawn:
+        source = self._sources.of(outcome.match, position)
+        if source and source.id in self._book.withdrawn:
             return False
-        if outcome.match in self._league.chosen:
-            return self._league.chosen[outcome.match]
+        for match in self._book.lineage(outcome.match, position)[0]:
+            if match in self._league.chosen:
+                return self._league.chosen[match]
         games = self._league.settings.games
         if games and source and source.league and outcome.game == UNNAMED_GAME:
             outcome = outcome._replace(game=games[0])  # The league that it is for says which.
         return self.is_offered(outcome.match, position) and self._league.covers(outcome)
 
     def is_offered(self, match: str, position: int) -> bool:
-        source = self._import_at(position)
-        return not source or source.league in (None, self._league.id) or match in self._also
-
-    def _import_at(self, position: int) -> Imported | None:
-        index = bisect_right(self._firsts, position) - 1
-        return (
-            self._imports[index] if index >= 0 and position <= self._imports[index].last else None
-        )
+        source = self._sources.of(match, position)
+        if not source or source.league in (None, self._league.id):
+            return True
+        return not self._also.isdisjoint(self._book.lineage(match, position)[0])

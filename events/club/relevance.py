@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from events.club import events
 from events.club.events import ClubEvent
+from events.club.sources import Sources
 from events.club.state import ClubState
 from events.tournament.decisions import Changed
 
@@ -18,11 +19,10 @@ def needed_by(
     named |= {id for e in own if isinstance(e, Changed) for id in (e.entry, e.substitute) if id}
     named |= {player for (match, _), player in book.relinked.items() if match in matches}
     people = _with_their_duplicates(named.union(links), history)
-    imports = {
-        id
-        for id, one in book.imports.items()
-        if one.league == league_id or any(one.first <= at <= one.last for at in matches.values())
-    }
+    sources = Sources(book)
+    imports = {id for id, one in book.imports.items() if one.league == league_id}
+    imports |= {source.id for match in matches.items() if (source := sources.of(*match))}
+    lineages = {id for match in matches.items() for id in book.lineage(*match)[0]}
 
     def is_needed(event: ClubEvent) -> bool:
         match event:
@@ -32,6 +32,8 @@ def needed_by(
                 return event.player in people
             case events.Relinked() | events.Absent():
                 return event.match in matches
+            case events.Superseded():
+                return event.by in lineages
             case events.Imported() | events.Withdrawn():
                 return event.id in imports
         return book.league_of(event) == league_id

@@ -81,6 +81,7 @@ class ClubState:
         self.relinked: dict[tuple[str, int], str] = {}
         self.absent: set[tuple[str, int]] = set()
         self.superseded: dict[str, str] = {}
+        self.stands_in_for: dict[str, Superseded] = {}
         self.archived: set[str] = set()
         self.imports: dict[str, Imported] = {}
         self.withdrawn: set[str] = set()
@@ -142,6 +143,7 @@ class ClubState:
                 )
             case Superseded():
                 self.superseded[event.match] = event.by
+                self.stands_in_for[event.by] = event
                 self._tournament_ids.pop(event.match, None)
             case Archived():
                 (self.archived.add if event.archived else self.archived.discard)(event.league)
@@ -212,6 +214,20 @@ class ClubState:
             return {}
         entries = {self.person(p): tournament.entries[id] for p, id in tournament.entry_of.items()}
         return {p: None if e.disqualified else self.person(e.player) for p, e in entries.items()}
+
+    def standing(self, match: str) -> str:
+        """The match that stands for this one, after every change of its game or players."""
+        while match in self.superseded:
+            match = self.superseded[match]
+        return match
+
+    def lineage(self, match: str, position: int) -> tuple[list[str], int]:
+        """The match and those that it stands in for, newest first, and where the oldest began."""
+        ids = [match]
+        while earlier := self.stands_in_for.get(ids[-1]):
+            ids.append(earlier.match)
+            position = earlier.position
+        return ids, position
 
     def withdrawn_imports(self) -> list[Imported]:
         return [self.imports[id] for id in self.withdrawn]

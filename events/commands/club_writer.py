@@ -29,10 +29,12 @@ def require_unarchived(book: ClubState, league_id: str) -> None:
 
 
 def require_open(book: ClubState, match_id: str) -> None:
-    require_unsealed(book.tournament_of.get(match_id))
+    if tournament := book.tournament_of.get(match_id):
+        require_unarchived(book, tournament.id)
+        require_unsealed(tournament)
     if match_id in book.superseded:
         why = say("Another match stands in this one's place. Open that one.")
-        raise Conflict(why, match=book.superseded[match_id])
+        raise Conflict(why, match=book.standing(match_id))
 
 
 class ClubTransaction:

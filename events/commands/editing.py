@@ -4,7 +4,7 @@ A match keeps the game and the players of its start for good. To change those, a
 place, and the old one is removed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from events.club.events import Counted
-from events.club.membership import Membership
 from events.club.reports import when_played
+from events.club.sources import Sources
 from events.commands import matches, players, publishing, results
 from events.commands.club_writer import ClubTransaction
 from events.formats import wire
@@ -25,6 +24,8 @@ from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.mending import Mending
 from events.match.play import Result
+from events.match.ranking import annulled
+from events.match.report import Report
 from events.match.review import Ruling
 from events.match.roster import Player, distinct_labels
 from events.match.values import Played, Score, Text
@@ -55,7 +56,13 @@ class Edit:
 def edit(desk: ClubTransaction, match_id: str, match: Match, wanted: Edit) -> str:
     """Returns the id of the match that now stands."""
     began = matches.recorded(desk.connection, match_id, limit=1)[0]
-    played = match.replay.start.played or as_datetime(began.time).isoformat(timespec="seconds")
+    recorded = as_datetime(began.time).astimezone(desk.book.zone)
+    played = match.replay.start.played or recorded.isoformat(timespec="seconds")
+    if Sources(desk.book).is_withdrawn(match_id, began.position):
+        raise Conflict(say("This match's import was withdrawn. Import the mended file instead."))
+    placed = any(line.place or line.score is not None for line in wanted.results or ())
+    if annulled(Report(match).remedies) and not placed:
+        raise Conflict(say("This match is removed. Bring it back first, or give its result."))
     seated = _who_played(desk, match_id, match, wanted.results)
     same_game = game_key(wanted.game or match.game_name) == game_key(match.game_name)
     if same_game and set(seated) == set(match.roster.players):
@@ -70,7 +77,13 @@ def edit(desk: ClubTransaction, match_id: str, match: Match, wanted: Edit) -> st
         )
     players.require_different_people(desk.book, seated)
     copies = same_game and len(seated) == len(match.roster.players)
-    log = _copy(desk, match_id, seated) if copies else _summary(match, seated, wanted, same_game)
+    if not (copies or placed):
+        raise Malformed(say("With another game or other players, give the places or the scores."))
+    labels = _labels(desk, match_id, seated)
+    if copies:
+        log = _copy(desk, match_id, seated, labels)
+    else:
+        log = _summary(match, dict(zip(labels, seated, strict=True)), wanted, same_game)
     start = replace(log.start, id=None, played=Played(played))
     log = Log(log.game, log.roster, [start, *log.events[1:]], log.lines)
     matches.write(desk.connection, desk.recorder, [new := matches.NewMatch(log, log.events[1:])])
@@ -78,8 +91,11 @@ def edit(desk: ClubTransaction, match_id: str, match: Match, wanted: Edit) -> st
     seats = [stored.roster.players[p.index if copies else n] for n, p in enumerate(seated)]
     with results.mending(desk, new.id, stored, wanted.reason) as work:
         _mend(desk, new.id, work, wanted, seats, played)
+        if not work.events:
+            work.rule()  # The new match must show who made it, and why.
     results.supersede(desk, match_id, match, new.id, wanted.reason)
-    _inherit(desk, match_id, began.position, new.id)
+    if matches.require(desk.connection, desk.club_id, match_id).published:
+        publishing.publish_match(desk, new.id, True)
     return new.id
 
 
@@ -131,25 +147,35 @@ def _mend(
         work.rule()  # A result that is simply entered would not show the reason.
 
 
-def _copy(desk: ClubTransaction, match_id: str, seated: Sequence[Player]) -> Log:
+def _labels(desk: ClubTransaction, match_id: str, seated: Sequence[Player]) -> list[str]:
+    """A seat that was moved to someone else must not take the first person's name along."""
+
+    def label(player: Player) -> str:
+        if player.link and (match_id, player.index) in desk.book.relinked:
+            return players.get(desk.connection, desk.club_id, player.link).name
+        return player.label
+
+    return distinct_labels(list(map(label, seated)))
+
+
+def _copy(
+    desk: ClubTransaction, match_id: str, seated: Sequence[Player], labels: Sequence[str]
+) -> Log:
     """Every event of the match, with each newcomer in the seat of someone who did not play."""
     match = matches.load(desk.connection, match_id)
     free = iter(sorted({p.index for p in match.roster.players} - {p.index for p in seated}))
-    for player, label in zip(seated, distinct_labels([p.label for p in seated]), strict=True):
+    for player, label in zip(seated, labels, strict=True):
         player.index = next(free) if player.index < 0 else player.index
         seat = match.roster.players[player.index]
         seat.label, seat.link, seat.picked = label, player.link, bool(player.link)
     return Log(match.game, match.roster, match.events, [1] * len(match.events))
 
 
-def _summary(match: Match, seated: Sequence[Player], wanted: Edit, same_game: bool) -> Log:
+def _summary(match: Match, seated: Mapping[str, Player], wanted: Edit, same_game: bool) -> Log:
     """The start of a match of which only the result is kept. Its moves would no longer fit."""
-    if not any(line.place or line.score is not None for line in wanted.results or ()):
-        raise Malformed(say("With another game or other players, give the places or the scores."))
     game = game_called(name := wanted.game or match.game_name)
     options = wire.write(match.replay.start).get("options", {}) if same_game else {}
     unfit = {*game.seating_options, *game.full_table_options}
-    labels = distinct_labels([player.label for player in seated])
     start = {
         "type": "start",
         "game": str(name),
@@ -157,22 +183,10 @@ def _summary(match: Match, seated: Sequence[Player], wanted: Edit, same_game: bo
         "options": {key: value for key, value in options.items() if key not in unfit},
         "players": [
             {"name": label, "id": player.link, "anonymous": not player.link}
-            for label, player in zip(labels, seated, strict=True)
+            for label, player in seated.items()
         ],
     }
     try:
         return read_lines([(1, msgspec.json.encode(start))])
     except MalformedLog as refusal:
         raise refusal.errors[0].error from None
-
-
-def _inherit(desk: ClubTransaction, match_id: str, position: int, new_id: str) -> None:
-    """The new match is as public as the old, and stays in or out of the same leagues by choice."""
-    book = desk.book
-    for id in book.leagues.keys() - book.tournaments.keys() - book.archived:
-        offered = Membership(book, book.leagues[id]).is_offered(match_id, position)
-        counts = book.leagues[id].chosen.get(match_id, None if offered else False)
-        if counts is not None:
-            desk.record(Counted(league=id, match=new_id, counts=counts))
-    if matches.require(desk.connection, desk.club_id, match_id).published:
-        publishing.publish_match(desk, new_id, True)

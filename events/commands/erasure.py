@@ -74,7 +74,8 @@ def traces_of(connection: Connection, book: ClubState, club_id: str, player_id: 
         }:
             theirs.add(event["reason"])
 
-    stored, theirs = _texts_of_the_club(connection, club_id), theirs | labels
+    stored = _texts_of_the_club(connection, club_id)
+    theirs |= _copies(book, stored, theirs) | labels
     mentions = Mentions(names | {row.text for row in stored if row.hash in labels}, known.values())
     named = [row for row in stored if row.hash not in theirs and mentions(row.text)]
     # Another player's label stays, even if it is the same name.
@@ -103,6 +104,13 @@ def erase(
     touched = {row.stream_id for row in gone} - {desk.club_id}
     desk.record(event := Erased(player=person, matches=tuple(sorted(touched))))
     return event, traces.mentions
+
+
+def _copies(book: ClubState, stored: list[Any], hashes: set[str]) -> set[str]:
+    """A match that stands in for another has its texts, even where someone else took the seat."""
+    said = {(book.standing(row.stream_id), row.text) for row in stored if row.hash in hashes}
+    copied = (row for row in stored if row.stream_id in book.stands_in_for)
+    return {row.hash for row in copied if (book.standing(row.stream_id), row.text) in said}
 
 
 def _written_by(index: int, leaves: list[Any]) -> Iterator[str]:

@@ -157,6 +157,7 @@ class MatchWriter:
     ) -> Appended:
         def check(connection: Connection) -> None:
             require_open(book := _require_current(connection, match, seen), seen.match_id)
+            _require_no_shows_kept(book, seen.match_id, match.match, judged)
             if seen.ended and not recorder.role.includes(Role.REFEREE):
                 # Any change would void the confirmations, and so open the way to an undo.
                 if any(map(changes_the_result, judged)):
@@ -183,6 +184,17 @@ def _require_current(connection: Connection, match: OpenMatch, seen: _Seen) -> C
     if length != seen.events or book.rewrites != match.rewrites:
         raise _Stale
     return book
+
+
+def _require_no_shows_kept(
+    book: ClubState, match_id: str, match: Match, judged: Sequence[Event]
+) -> None:
+    """The club's log records a no-show too, so only the desk can reverse the whole of it."""
+    for number in (event.overturns for event in judged if isinstance(event, Ruling)):
+        lapsing = match.events[number - 1] if number else None
+        for remedy in lapsing.remedies if isinstance(lapsing, Ruling) else ():
+            if remedy.forfeit and (match_id, remedy.forfeit.index) in book.absent:
+                raise Conflict(say("That ruling records a no-show. Reverse it under People."))
 
 
 def _write_match(

@@ -1,11 +1,12 @@
 """Stored matches."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, select, true, update
+from sqlalchemy import ColumnElement, Connection, String, bindparam, or_, select, true, update
 
 from events.club.roles import Recorder
+from events.club.sources import Sources
 from events.club.state import ClubState
 from events.commands.tables import entrants, matches
 from events.formats.leaf import Leaf, LeafReader, replay
@@ -130,6 +131,15 @@ def require(connection: Connection, club_id: str, match_id: str) -> MatchRecord:
     return match
 
 
+def one_of(match_ids: Iterable[str]) -> ColumnElement[bool]:
+    """The ids are written into the statement, because a database takes only so many parameters."""
+    return matches.c.id.in_(bindparam(None, sorted(match_ids), String, literal_execute=True))
+
+
 def not_withdrawn(book: ClubState) -> ColumnElement[bool]:
-    withdrawn = book.withdrawn_imports()
-    return and_(true(), *(~matches.c.position.between(one.first, one.last) for one in withdrawn))
+    if not (withdrawn := book.withdrawn_imports()):
+        return true()
+    sources = Sources(book)
+    stand_ins = (id for id in book.stands_in_for if sources.is_withdrawn(id, 0))
+    own = (matches.c.position.between(one.first, one.last) for one in withdrawn)
+    return ~or_(one_of(stand_ins), *own)

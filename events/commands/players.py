@@ -1,13 +1,16 @@
 """A club's players. Names are personal, so they live here, and the log holds only ids."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from zlib import crc32
 
 from sqlalchemy import Connection, bindparam, case, delete, or_, select, update
 
 from events.club.state import ClubState
 from events.commands.tables import aliases, entrants, matches, players
 from events.match.errors import Malformed
+from events.match.limits import NAME_CHARACTERS
 from events.match.roster import Player, distinct_labels
 from events.match.values import fold
 from events.messages import say
@@ -15,6 +18,7 @@ from events.refusals import Conflict, NotFound
 from events.stamps import new_id
 from events.store.driver import Prepared, insert_all
 
+_BEFORE_A_NUMBER = NAME_CHARACTERS - len(" #000")
 _SELECT = select(players.c.id, players.c.name, players.c.guest)
 _own = _SELECT.where(players.c.club_id == bindparam("club")).order_by(players.c.id)
 _with_alias = select(aliases.c.player_id).where(aliases.c.name_key == bindparam("key"))
@@ -70,10 +74,18 @@ def names(connection: Connection, club_id: str) -> dict[str, str]:
 
 
 def told_apart(connection: Connection, book: ClubState, club_id: str) -> dict[str, str]:
-    """As `names`, with a number after each namesake but the first. A duplicate keeps its name."""
+    """As `names`, with a number after each namesake. A merged duplicate keeps its plain name.
+
+    The number comes from the id, so no rename or newcomer can pass it to someone else.
+    """
     every = names(connection, club_id)
     people = sorted(every.keys() - book.merged.keys())
-    return every | dict(zip(people, distinct_labels([every[id] for id in people]), strict=True))
+    bearers = Counter(fold(every[id]) for id in people)
+    shared = [id for id in people if bearers[fold(every[id])] > 1]
+    numbered = [
+        f"{every[id][:_BEFORE_A_NUMBER]} #{100 + crc32(id.encode()) % 900}" for id in shared
+    ]
+    return every | dict(zip(shared, distinct_labels(numbered), strict=True))
 
 
 def latest_first(connection: Connection, club_id: str) -> list[ClubPlayer]:

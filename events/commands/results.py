@@ -33,6 +33,7 @@ def opened(desk: ClubTransaction, match_id: str, expect: int | None = None) -> M
 @contextmanager
 def mending(desk: ClubTransaction, match_id: str, match: Match, reason: Text) -> Iterator[Mending]:
     """Appends the events that the block works out. `match` takes them too."""
+    require_open(desk.book, match_id)
     try:
         yield (work := Mending(match, reason))
     except Impossible as refusal:
@@ -46,7 +47,7 @@ def set_result(desk: ClubTransaction, match_id: str, work: Mending, result: Resu
     tournament = desk.book.tournament_of.get(match_id)
     for player in forfeits_against(Report(work.match), result) if tournament else ():
         assert tournament
-        entry = tournament.entries[tournament.entry_of[player.link or ""]]
+        entry = tournament.entries[tournament.seated_at(match_id)[player.index]]
         if entry.disqualified or (match_id, player.index) in desk.book.absent:
             raise Conflict(
                 say(
@@ -70,4 +71,5 @@ def remove(desk: ClubTransaction, match_id: str, match: Match, reason: Text) -> 
 
 def supersede(desk: ClubTransaction, match_id: str, match: Match, by: str, reason: Text) -> None:
     remove(desk, match_id, match, reason)
-    desk.record(Superseded(match=match_id, by=by))
+    began = matches.recorded(desk.connection, match_id, limit=1)[0]
+    desk.record(Superseded(match=match_id, by=by, position=began.position))

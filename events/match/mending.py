@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from events.match.basis import WALKOVER
+from events.match.basis import WALKOVER, walkovers
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Event, Play, Result, Stop
@@ -79,13 +79,16 @@ class Mending:
             self.rule(changes=[Change(replace=1, with_=replace(mended, id=None))])
 
     def set_result(self, result: Result) -> None:
-        if not already_gives(report := Report(self.match), result):
+        # A walkover can lapse, so a result is stored even where it agrees with one.
+        if walkovers(report := Report(self.match)) or not already_gives(report, result):
             self._clear_the_way(forfeits_against(report, result))
         if self.match.replay.table.standings() is None:
             self._report(result)
         elif not self.match.replay.table.ended:
             self.add(Stop())
         self._make_up_the_rest(result)
+        if self.events and isinstance(self.events[-1], Stop):
+            self.rule()  # Otherwise a scorer could undo it, as if time were called by mistake.
 
     def bring_back(self) -> None:
         self._lift(lambda ruling, remedy: bool(remedy.annul))
@@ -127,7 +130,12 @@ class Mending:
         ]
         wanted = {line.player: line.place for line in _wanted(report, result) if line.place}
         adjusted = self.match.replay.scoreboard([*report.remedies, *remedies])
-        if wanted != {line.player: line.place for line in adjusted if line.place}:
+        rests_on_a_forfeit = (
+            self.match.replay.table.standings() is not None
+            and any(one.forfeit for one in report.remedies)
+            and not any(one.places for one in report.remedies)
+        )
+        if rests_on_a_forfeit or wanted != {one.player: one.place for one in adjusted if one.place}:
             remedies.append(Remedy(places=wanted))
         if remedies or report.mismatches:
             self.rule(remedies=remedies, settles=report.mismatches)

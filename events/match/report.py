@@ -5,6 +5,7 @@ from enum import StrEnum
 from events.match.disputes import cases
 from events.match.effective import rulings_among
 from events.match.match import Match
+from events.match.play import Detail, Result, Stop
 from events.match.ranking import annulled
 from events.match.review import Dispute
 from events.match.rules import MISMATCH, RULES_VERSION, Finding, Kind
@@ -67,6 +68,14 @@ class Report:
     def has_a_result(self) -> bool:
         """A summary whose time was called is finished, but ranks nobody until it is reported."""
         return self.status is Status.FINISHED and any(line.place for line in self.scoreboard)
+
+    @property
+    def was_counted(self) -> bool:
+        """Where every move was to be logged and only a slip came, the scores are as dealt."""
+        if self.match.replay.start.detail is not Detail.MOVES or not self.match.replay.table.ended:
+            return True
+        moved = (type(play) not in (Stop, Result) for _, play in self.match.log.in_order()[1:])
+        return any(moved) or any(remedy.adjust for remedy in self.remedies)
 
     @property
     def needs_referee(self) -> bool:

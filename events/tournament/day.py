@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from itertools import chain
 
 from events.tournament.decisions import (
     Begun,
@@ -115,6 +116,11 @@ class Tournament:
     def matches(self) -> list[str]:
         return [match for round in self.rounds for match in round.matches]
 
+    def seated_at(self, match: str) -> list[str]:
+        """The entries, by seat."""
+        tables = (zip(round.matches, round.tables, strict=True) for round in self.rounds)
+        return dict(chain.from_iterable(tables))[match]
+
     @property
     def qualifying_matches(self) -> set[str]:
         return set(self.matches).difference(self.final.matches if self.final else ())
@@ -178,7 +184,8 @@ class Tournament:
         for old, new in zip(round.matches, event.matches, strict=True):
             if old in self.extra_minutes:
                 self.extra_minutes[new] = self.extra_minutes.pop(old)
-        self.calls -= set(round.matches) - set(event.matches)
+            if old in self.calls:
+                self.calls = self.calls - {old} | {new}
         round.tables, round.matches = list(map(list, event.tables)), event.matches
         self._sit(round)
 

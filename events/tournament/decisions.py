@@ -45,6 +45,7 @@ class Change(Choice):
 class Forfeit(Part):
     match: str
     ruling: int
+    """0 for a no-show who was last already, and so needed none."""
 
 
 class Changed(Decision, tag="attendance"):

@@ -11,7 +11,7 @@ from events.club.reports import when_played
 from events.club.state import ClubState
 from events.commands import club_states, players
 from events.commands.identities import matches_of
-from events.commands.matches import MatchRecord, not_withdrawn
+from events.commands.matches import MatchRecord, not_withdrawn, one_of
 from events.commands.tables import matches
 from events.games import game_key
 from events.match.report import Report
@@ -91,6 +91,8 @@ def _conditions(
     ):
         if value is not None:
             yield column == value
+    if wanted.needs_referee:
+        yield ~one_of(book.superseded)
     if wanted.league:
         counted = select(league_matches.c.match_id).filter_by(league_id=wanted.league)
         yield matches.c.id.in_(counted)
@@ -130,6 +132,7 @@ def _with_players(
         | {
             "recorded": as_datetime(row.recorded),
             "players": [],
+            "needs_referee": row.needs_referee and row.id not in book.superseded,
             "day": when_played(book, row.played, row.recorded).date(),
             "superseded_by": book.superseded.get(row.id),
         }

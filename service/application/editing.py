@@ -15,7 +15,8 @@ from events.games import read_game_name
 from events.match.match import Match
 from events.match.report import Report
 from events.match.values import Name, Score, Text
-from events.messages import Json
+from events.messages import Json, say
+from events.refusals import Conflict
 from projections.queries import match_list, previews
 from service.application.fields import NameField, ReadBy, day, reason_field, whole
 from service.application.use_case import use_case
@@ -90,6 +91,8 @@ def bring_back(
     def act(desk: ClubTransaction, match: Match) -> str:
         with results.mending(desk, match_id, match, reason) as work:
             work.bring_back()
+            if not work.events:
+                raise Conflict(say("This match is not removed."))
         return match_id
 
     return _mend(caller, match_id, expect, dry_run, act)

@@ -136,22 +136,25 @@ def setting(caller: Caller, match_id: str, report: Report) -> Json:
     record = caller.readable_match(match_id)
     with caller.reading() as connection:
         book = club_states.read(connection, record.club_id)
+        replaced = book.stands_in_for.get(match_id) if caller.is_member(record.club_id) else None
+        earlier = matches.load(connection, replaced.match, 1) if replaced else None
         day = match_list.day_of(connection, book, match_id, report)
         names = players.told_apart(connection, book, record.club_id)
         own = caller.is_member(record.club_id, match_id=match_id)
         organiser = caller.is_member(record.club_id, Role.ORGANISER)
         league = publishing.public_through(connection, record) if organiser else None
     tournament, seats = book.tournament_of.get(match_id), report.match.roster.players
+    closed = tournament and (tournament.seal or tournament.id in book.archived)
     people = {p: book.who_sat(match_id, p.index, p.link) for p in seats}
-    replaced = next((old for old, new in book.superseded.items() if new == match_id), None)
     return {
         "day": day,
         "zone": book.zone,
         "in_a_tournament": bool(tournament),
         "sealed": bool(tournament and tournament.seal),
-        "open": not ((tournament and tournament.seal) or match_id in book.superseded),
+        "open": not (closed or match_id in book.superseded),
         "superseded_by": book.superseded.get(match_id) if own or record.published else None,
-        "supersedes": replaced if caller.is_member(record.club_id) else None,
+        "supersedes": replaced and replaced.match,
+        "earlier": earlier,
         "absent": [player for player in seats if (match_id, player.index) in book.absent],
         "renamed": {p: names[id] for p, id in people.items() if id and names[id] != p.label},
         "public_through": league and league.settings,

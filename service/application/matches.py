@@ -6,7 +6,8 @@ import msgspec
 from marshmallow import Schema, fields
 
 from events.club.roles import Role
-from events.commands import club_states, confirmations, identities, matches, publishing
+from events.commands import closing, club_states, confirmations, identities, matches, publishing
+from events.commands.club_writer import require_open
 from events.commands.match_writer import Appended
 from events.formats import wire
 from events.formats.lines import SourceLine
@@ -71,15 +72,13 @@ def enter(
     lines = as_lines(events)
     read = read_events(wire.Reader(seen.game, seen.roster), lines)
     with caller.reading() as connection:
+        require_open(club_states.read(connection, caller.club_id), match_id)
         is_current = log.length(connection, match_id) == len(seen.events) == expect
-        book = club_states.read(connection, caller.club_id)
     if is_current and (why := why_in_vain(seen, read)):
         fix = say("This would not change the result. {why} A referee can use Edit result.", why=why)
         raise Conflict(fix)
-    for lapsing in (seen.log.rulings.get(getattr(event, "overturns", None) or 0) for event in read):
-        gone = (one.forfeit.index for one in lapsing.remedies if one.forfeit) if lapsing else ()
-        if any((match_id, index) in book.absent for index in gone):
-            raise Conflict(say("That ruling records a no-show. Reverse it under People."))
+    if seen.replay.table.ended and not caller.holder.recorder.role.includes(Role.REFEREE):
+        closing.require_no_ruling_since(seen.events, read)
     append(caller, match_id, lines, irregular, expect)
 
 

@@ -27,6 +27,9 @@ ON_A_PAGE = {
         "The record is older than what was signed. Tell whoever looks after Tablelog."
     ),
     "The match is at event {count}": say("The match has changed. Reload the page, and look again."),
+    "The match has changed since you saw it. Look again, and": say(
+        "Someone else has changed this match. See how it stands now, before you save again."
+    ),
     "A claim needs player or hands": say("Choose who took the totem."),
     "Only a duel has against or shares": say("Only a duel has losers. Clear them, or choose Duel."),
     "A result needs places or scores": say("Give the places, or the scores."),

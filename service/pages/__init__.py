@@ -61,7 +61,9 @@ def register_pages(app: Flask) -> None:
     game_files.register(app)
     app.after_request(_secure)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(t=language.translate, word=language.word, told=narration.told)
+    app.jinja_env.filters.update(
+        t=language.translate, word=language.word, told=narration.told, reason=narration.reason
+    )
     app.jinja_env.filters.update(
         decided=decision_text.decided, options=_as_option, moment=as_datetime
     )

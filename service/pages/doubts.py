@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
+from functools import reduce
 from itertools import permutations
 
 from events.messages import Message, say
@@ -10,8 +11,13 @@ from service.pages.forms import Form
 
 
 def ask_first(form: Form, doubts: Iterable[Message | None]) -> None:
-    if "sure" not in form and (doubt := next(filter(None, doubts), None)):
-        raise Conflict(doubt, doubt=True)
+    """One answer covers them all, so all are asked at once."""
+    if "sure" not in form and (found := list(filter(None, doubts))):
+        raise Conflict(reduce(_one_after_another, found), doubt=True)
+
+
+def _one_after_another(first: Message, second: Message) -> Message:
+    return say("{first} Also: {second}", first=first, second=second)
 
 
 def about_a_result(

@@ -40,11 +40,12 @@ def edit_form(match_id: str) -> str:
 def _rows(report: Report) -> list[Json]:
     """By seat. A match under way has places so far, which are not a result."""
     shown = report.has_a_result
+    scored = shown and report.was_counted
     return [
         {
             "player": line.player.label,
             "place": line.place if shown else None,
-            "score": as_number(line.score) if shown and line.score is not None else None,
+            "score": as_number(line.score) if scored and line.score is not None else None,
         }
         for line in sorted(report.scoreboard, key=lambda line: line.player.index)
     ]
@@ -67,9 +68,8 @@ def edit(match_id: str) -> str | Response:
         {r["player"]: r[k] for r in rows if r[k] is not None} for k in ("place", "score")
     )
     lowest_wins = "lowest_wins" in form if rules is OTHER else rules.lowest_wins
-    odd = (
-        None if rows == _rows(Report(match)) else doubts.about_a_result(places, scores, lowest_wins)
-    )
+    as_it_was = rows == _rows(Report(match)) and lowest_wins == match.replay.table.lowest_wins
+    odd = None if as_it_was else doubts.about_a_result(places, scores, lowest_wins)
     reason = _reason(form)
     doubts.ask_first(form, [odd, doubts.about_a_day(form.get("played"), club.today(caller()))])
     return go_to("replay.match", match_id=perform(editing.edit, match_id, **wanted, **reason)["id"])

@@ -2,7 +2,9 @@
 
 from events.formats import wire
 from events.match.match import Match
+from events.match.mending import already_gives
 from events.match.play import Result, Stop
+from events.match.report import Report
 from events.messages import Json, say
 from events.refusals import Conflict
 from service.http.language import translate
@@ -21,7 +23,8 @@ def events_of(form: Form, forms: EventForms) -> list[Json]:
     if form.get("type") == "undo":
         return [event | stamp for event in _undoing(form, forms)]
     events = [event | stamp for event in _plays(form, forms)]
-    if match.replay.result and events == [_outcome(match.replay.result)]:
+    result = match.replay.result
+    if result and events == [_outcome(result)] and already_gives(Report(match), result):
         return []  # Another phone has entered the same result.
     if late == "dispute":
         return [_for_the_referee(events, match)]

@@ -71,14 +71,14 @@ class MatchView:
         return Chart(lines, self.count) if any(len(p) > 2 for p in lines.values()) else None
 
 
-def rows(scoreboard: list[Line], replay: Replay) -> list[dict[str, Any]]:
+def rows(scoreboard: list[Line], replay: Replay, counted: bool = True) -> list[dict[str, Any]]:
     """Each line with the game's own figures."""
     return [
         {
             "place": line.place,
             "player": line.player.label,
-            "score": None if line.score is None else as_number(line.score),
-            **replay.table.counted(line.player),
+            "score": as_number(line.score) if counted and line.score is not None else None,
+            **(replay.table.counted(line.player) if counted else {}),
         }
         for line in scoreboard
     ]

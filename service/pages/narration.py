@@ -11,10 +11,28 @@ from events.messages import Message, say
 from service.http.language import translate
 from service.pages.games import PAGES, pages_of
 
+_OWN_REASONS = {
+    one.template: one
+    for one in (
+        say("From the paper slip"),
+        say("The seats were mended"),
+        say("Left the table"),
+        say("No opponent is left"),
+        say("Reversed"),
+    )
+}
+
 
 def told(thing: Event | Change[Any] | Remedy) -> str:
     tell = next((_TELLERS[kind] for kind in type(thing).__mro__ if kind in _TELLERS), None)
     return translate(tell(thing)) if tell else type(thing).__name__
+
+
+def reason(ruling: Ruling[Any]) -> str:
+    """Those that the desk gives by itself are stored in English."""
+    return (
+        translate(_OWN_REASONS[ruling.reason]) if ruling.reason in _OWN_REASONS else ruling.reason
+    )
 
 
 def acts(match: Match, number: int) -> Iterator[str]:
@@ -80,7 +98,7 @@ _TELLERS: dict[type, Callable[[Any], Message]] = {
     Result: _result,
     Undo: lambda e: say("Event {event} was undone", event=e.event),
     Dispute: lambda e: say("{player} disputed event {event}", player=e.by, event=e.event),
-    Ruling: lambda e: say("Ruling: {reason}", reason=e.reason),
+    Ruling: lambda e: say("Ruling: {reason}", reason=reason(e)),
     Change: _change,
     Remedy: _remedy,
     **{kind: tell for pages in PAGES for kind, tell in pages.narration.items()},

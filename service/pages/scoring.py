@@ -91,6 +91,7 @@ def _pad(match_id: str) -> dict[str, Any]:
     forms = forms_for(match_id)
     match, view = forms.match, MatchView(Report(forms.match))
     timed = [n for n, event in match.log.in_order() if event.type == forms.pages.starts_the_timer]
+    ruled = max(view.report.rulings, default=0) if match.replay.table.ended else 0
     return {
         "record": caller().own_match(match_id),
         "view": view,
@@ -102,6 +103,7 @@ def _pad(match_id: str) -> dict[str, Any]:
         "undoable": [
             {"key": tap.key, "event": tap.numbers[-1], "label": told(view.event(tap.numbers[-1]))}
             for tap in taps.latest_first(forms)[:_UNDOS_OFFERED]
+            if tap.numbers[0] > ruled
         ],
         "where": match_queries.whereabouts(caller(), match_id),
     }
@@ -123,6 +125,10 @@ def enter(match_id: str) -> dict[str, int]:
         if "events" in refusal.details:
             now = match_queries.replay(caller(), match_id)
             refusal.details["theirs"] = list(map(told, now.events[expect:]))
+        elif isinstance(moved := refusal.details.get("match"), str):
+            refusal.details["expect"] = min(
+                expect, len(match_queries.replay(caller(), moved).events)
+            )
         raise
     return {"expect": expect + len(events)}
 

@@ -215,3 +215,20 @@ def test_rejecting_drops_the_reason_that_was_drafted_for_upholding(new_page, ser
     tick(page, "Reject")
 
     expect(page.locator('[name="reason"]')).to_have_value("")
+
+
+def test_waiting_entries_move_to_the_match_that_took_the_place_of_theirs(phones, server):
+    [phone] = phones(start(detail="summary"), count=1)
+    lose_the_signal(phone)
+    duel(phone, "Ana", "Ben")
+    renamed = [{"player": name} for name in ("Ana", "Ben", "Cho", "Eli")]
+    old = phone.url.split("/")[-2]
+    new = server.api(f"/matches/{old}/edit", {"reason": "Misheard", "results": renamed})["id"]
+
+    regain_it(phone)
+    press(phone, "Move my entries")
+    phone.wait_for_url(f"**/{new}/score")
+    press(phone, "Add mine after theirs")
+
+    expect(phone.locator(".pending")).to_have_count(0)
+    assert standing(server, phone) == ["ruling", "Ana"]

@@ -9,6 +9,7 @@ from events.match.play import Result, Stop
 from events.match.report import Report, Status
 from events.match.review import Change as Correction
 from events.match.review import Remedy, Ruling
+from events.match.roster import Player
 from events.match.values import Name, Text
 from events.tournament.day import Entry, Tournament
 from events.tournament.decisions import Change, Forfeit
@@ -29,37 +30,53 @@ def give(
     )
     match = matches.load(desk.connection, match_id)
     player, report = match.roster.players[table.index(entry.id)], Report(match)
+    no_show = why is Change.NO_SHOW
+    if no_show and _took_no_place(report, player):
+        if (match_id, player.index) in desk.book.absent:
+            return None
+        desk.record(Absent(match=match_id, index=player.index))
+        return Forfeit(match=match_id, ruling=0)
     # A walkover is earned by being there, so only a no-show loses one.
-    if _is_decided(report) or (walkovers(report) and why is not Change.NO_SHOW):
+    if not entry.present or _is_decided(report) or (walkovers(report) and not no_show):
         return None
     with results.mending(desk, match_id, match, _LEFT) as work:
         work.rule(remedies=[Remedy(forfeit=player)])
         number = len(work.match.events)
         _settle_the_walkover(work)
-    if why is Change.NO_SHOW:
+    if no_show:
         desk.record(Absent(match=match_id, index=player.index))
     return Forfeit(match=match_id, ruling=number)
 
 
-def in_the_running_round(tournament: Tournament, entry: Entry) -> Forfeit | None:
-    forfeit = entry.changes[-1].forfeit if entry.changes else None
-    return forfeit if forfeit and forfeit.match in tournament.rounds[-1].matches else None
+def in_the_running_round(tournament: Tournament, entry: Entry) -> list[Forfeit]:
+    """Latest first."""
+    forfeits = (change.forfeit for change in reversed(entry.changes))
+    return [one for one in forfeits if one and one.match in tournament.rounds[-1].matches]
 
 
-def take_back(desk: ClubTransaction, forfeit: Forfeit, if_undecided: bool = False) -> None:
+def take_back(
+    desk: ClubTransaction, entry: Entry, forfeit: Forfeit, if_undecided: bool = False
+) -> None:
     """`if_undecided` is for one who turns up late: a result that the others reached stands."""
     match = matches.load(desk.connection, forfeit.match)
-    report, ruling = Report(match), match.events[forfeit.ruling - 1]
-    assert isinstance(ruling, Ruling)
-    if forfeit.match in desk.book.superseded or (if_undecided and _is_decided(report)):
+    if forfeit.match in desk.book.superseded or (if_undecided and _is_decided(Report(match))):
         return
     if forfeit.ruling in match.log.rulings:
         with results.mending(desk, forfeit.match, match, _REVERSED) as work:
             work.rule(overturns=forfeit.ruling)
             _settle_the_walkover(work)
-    for player in filter(None, (remedy.forfeit for remedy in ruling.remedies)):
-        if (forfeit.match, player.index) in desk.book.absent:
-            desk.record(Absent(match=forfeit.match, index=player.index, absent=False))
+    index = desk.book.tournament_of[forfeit.match].seated_at(forfeit.match).index(entry.id)
+    if (forfeit.match, index) in desk.book.absent:
+        desk.record(Absent(match=forfeit.match, index=index, absent=False))
+
+
+def _took_no_place(report: Report, player: Player) -> bool:
+    """They have forfeited, or the slip left their seat blank."""
+    result = report.match.replay.result
+    blank = set(report.match.roster.players) - {*result.places, *result.scores} if result else ()
+    # A result that names only the winner says nothing about who else was there.
+    left_out = result and player in blank and len({*result.places, *result.scores}) > 1
+    return bool(left_out) or any(remedy.forfeit is player for remedy in report.remedies)
 
 
 def _is_decided(report: Report) -> bool:

@@ -47,8 +47,9 @@ def _arrive(
         raise _reverse_first(player)
     if entry and entry.present:
         return
-    if entry and (forfeit := forfeits.in_the_running_round(tournament, entry)):
-        forfeits.take_back(desk, forfeit, if_undecided=True)
+    if entry:
+        for forfeit in forfeits.in_the_running_round(tournament, entry):
+            forfeits.take_back(desk, entry, forfeit, if_undecided=True)
     if not entry and len(tournament.entries) >= MOST_PLAYERS:
         raise Conflict(say("A tournament has at most {most} players.", most=f"{MOST_PLAYERS:,}"))
     if change is Change.CHECK_IN and tournament.rounds:
@@ -79,7 +80,7 @@ def _leave(
         return
     if entry.disqualified:
         raise _reverse_first(players.get(desk.connection, desk.club_id, entry.player))
-    forfeit = forfeits.give(desk, tournament, entry, change) if entry.present else None
+    forfeit = forfeits.give(desk, tournament, entry, change)
     desk.record(
         Changed(league=tournament.id, entry=entry.id, change=change, reason=reason, forfeit=forfeit)
     )
@@ -97,7 +98,7 @@ def reverse(
     if not entry.changes or entry.status is not change or number not in (None, len(entry.changes)):
         raise Conflict(say("That is not this player's latest change. Look again."))
     if forfeit := entry.changes[-1].forfeit:
-        forfeits.take_back(desk, forfeit)
+        forfeits.take_back(desk, entry, forfeit)
     desk.record(Reversed(league=tournament.id, entry=entry.id, change=change))
 
 

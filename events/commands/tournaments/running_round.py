@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from events.commands import confirmations, matches, results
-from events.commands.club_writer import ClubTransaction
+from events.commands.club_writer import ClubTransaction, require_open
 from events.match.basis import Source, source_of, walkovers
 from events.match.errors import Malformed
 from events.match.mending import already_gives, require_a_ranking
@@ -77,6 +77,7 @@ def enter_result(
     A `signed` slip confirms the result. A first slip counts as signed, and a correction does not.
     """
     match = matches.load(desk.connection, match_id := _match_at(tournament, table, round))
+    require_open(desk.book, match_id)
     seated = match.roster.players
     if {len(places), len(scores)} - {0} != {len(seated)}:
         raise Malformed(

@@ -36,7 +36,8 @@ export function show(outbox, changed = () => {}, acted = () => {}) {
     const entry = outbox.state.entries.find(({ id }) => id === item.dataset.id);
     acted(name, entry);
     const more = name === "retype" ? { line: item.querySelector("input").value } : FURTHER_FIELDS[name];
-    if (name !== "correct") outbox.answer(entry.id, name === "discard", more);
+    if (name === "move") location.assign(outbox.moveOn());
+    else if (name !== "correct") outbox.answer(entry.id, name === "discard", more);
   };
   section.addEventListener("click", ({ target }) => target.dataset.act && act(target.closest("li"), target.dataset.act));
   section.addEventListener("keydown", ({ key, target, isComposing }) => {
@@ -67,6 +68,7 @@ function drawn(template, entry) {
     blocking: !entry.held,
     irregular: refusal.kind === "irregular",
     doubt: refusal.doubt,
+    replaced: refusal.match && refusal.expect,
     barred: [401, 403].includes(refusal.status),
     ended: ended && !entry.endsTheMatch && !fieldOf(entry, "late"),
     closed: ended || fieldOf(entry, "late") === "insert",

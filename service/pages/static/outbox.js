@@ -80,6 +80,19 @@ export class Outbox {
     this.send();
   }
 
+  /** Hands every entry to the match that stands in this one's place, and gives that one's page. */
+  moveOn() {
+    const { url, page, entries } = this.state;
+    const { match, expect } = entries[0].refusal;
+    const there = (path) => path.replace(this.#key.slice(PREFIX.length), match);
+    new Outbox(match).#update((state) => {
+      if (!state.entries.length) Object.assign(state, { url: there(url), page: there(page), expect });
+      state.entries.push(...entries.map(({ refusal, ...entry }) => entry));
+    });
+    this.#update((state) => (state.entries = []));
+    return there(page);
+  }
+
   async send() {
     if (this.#sending) return;
     this.#sending = true;

@@ -24,8 +24,10 @@ on("submit", "form[data-send]", async (form, event) => {
     const answer = await post(form.getAttribute("action"), body);
     const text = await answer.text();
     if (turn !== form.turn) return;
-    refusal.textContent = answer.ok ? "" : JSON.parse(text).detail;
-    if (!answer.ok && JSON.parse(text).doubt) form.querySelector("[data-sure]").hidden = false;
+    const { detail = "", doubt, events } = answer.ok ? {} : JSON.parse(text);
+    refusal.textContent = detail;
+    if (doubt) form.querySelector("[data-sure]").hidden = false;
+    if (events) form.querySelector("[data-catches-up]")?.setAttribute("value", events);
     if (!answer.ok) form.dispatchEvent(new Event("refused", { bubbles: true }));
     if (answer.redirected) location.assign(answer.url);
     else if (into) into.innerHTML = answer.ok ? text : "";

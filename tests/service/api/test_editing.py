@@ -198,7 +198,9 @@ def test_lists_have_the_clubs_day_and_todays_names(club):
 
     [match] = listed()
     assert match["day"] == "2026-03-05"
-    assert sorted(one["name"] for one in match["players"]) == ["Anna", "Ben", "Cho", "Cho (2)"]
+    names = sorted(one["name"] for one in match["players"])
+    assert names[:2] == ["Anna", "Ben"]
+    assert len({name for name in names if name.startswith("Cho #")}) == 2
     assert [len(listed(q)) for q in ("since=2026-03-05&until=2026-03-05", "until=2026-03-04")] == [
         1,
         0,
