@@ -27,16 +27,25 @@ def simulated_results(rows: int) -> Export:
     return Export("results", ("match", "date", "player", "place", "score"), lines)
 
 
+def with_scores_corrected(results: Export) -> Export:
+    """In one match of every hundred."""
+    rows = [(*row[:-1], row[-1] + (n % 400 == 0)) for n, row in enumerate(results.rows)]
+    return Export(results.title, results.header, rows)
+
+
 def measure(folder: Path) -> Iterator[str]:
     for rows in (10_000, 100_000):
         for form in ("csv", "xlsx"):
             (folder / f"{rows}.{form}").write_bytes(simulated_results(rows).write(form))
         csv, data = folder / f"{rows}.csv", folder / f"data-{rows}"
+        edited, syncing = folder / "edited.csv", ["--league", "Big", "--sync", "--name", csv.name]
+        edited.write_bytes(with_scores_corrected(simulated_results(rows)).write("csv"))
         for title, command in {
             "standings, CSV": ["standings", csv],
             "standings, XLSX": ["standings", csv.with_suffix(".xlsx")],
             "import, dry run": ["import", csv, "--data", data, "--dry-run"],
             "import and project a league": ["import", csv, "--data", data, "--league", "Big"],
+            "sync it with 1% changed": ["import", edited, "--data", data, *syncing],
         }.items():
             cost = run(*command)
             yield f"{title}, {rows:,} rows: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB"

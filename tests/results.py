@@ -2,9 +2,12 @@
 
 import csv
 import io
+import json
 
 import openpyxl
+from click.testing import CliRunner
 
+from service.cli.standings import command
 from tests.logs import ROOT
 
 FORMS = sorted((ROOT / "tests/data/league").iterdir())
@@ -32,3 +35,10 @@ def as_xlsx(**sheets):
 
 def brief(rows):
     return [(row["rank"], row["player"], row["points"]) for row in rows]
+
+
+def table_of(data, **flags):
+    """What `tablelog standings` makes of a file, or None if it asks a question."""
+    given = [f"--{name.replace('_', '-')}={value}" for name, value in flags.items()]
+    done = CliRunner().invoke(command, ["-", "--json", *given], input=data, catch_exceptions=False)
+    return brief(json.loads(done.stdout)["standings"]) if done.exit_code == 0 else None

@@ -73,11 +73,23 @@ class Imported(Part, tag="import"):
     last: int
     league: str | None = None
     also: tuple[str, ...] = ()
-    """Matches of the file that the club had, but this league did not."""
+    """Matches of the file that the club had from another import."""
+    amended: int = 0
+    dropped: tuple[str, ...] = ()
+    """Matches that the file once brought into the league, and no longer has."""
 
 
 class Withdrawn(Part, tag="withdrawal"):
     id: str
+    spares: bool = False
+    """Whether matches that another import brought too stay with it. At first they did not."""
+
+
+class ChoicesKept(Part, tag="reading"):
+    """How a league's file is to be read. It is text, because it can hold players' names."""
+
+    league: str
+    choices: Text
 
 
 class Erased(Part, tag="erasure"):
@@ -145,7 +157,7 @@ class Archived(Part, tag="archival"):
     archived: bool
 
 
-WITHOUT_EFFECT_ON_STANDINGS = (Published, PlayerAdded, PlayerEdited, Superseded, Archived)
+WITHOUT_EFFECT_ON_STANDINGS = (Published, PlayerAdded, PlayerEdited, Archived, ChoicesKept)
 
 ClubEvent = (
     ZoneSet
@@ -166,5 +178,6 @@ ClubEvent = (
     | Absent
     | Superseded
     | Archived
+    | ChoicesKept
     | TournamentEvent
 )

@@ -20,12 +20,6 @@ class Membership:
         tournament = book.tournaments.get(league.id)
         self._rounds = tournament.qualifying_matches if tournament else None
         self._book, self._sources = book, Sources(book)
-        self._also = {
-            match
-            for one in book.imports.values()
-            if one.league == league.id and one.id not in book.withdrawn
-            for match in one.also
-        }
 
     def counted(self, logged: Iterable[tuple[Outcome, int]]) -> list[Outcome]:
         """Those that belong, each given with its position in the club's log."""
@@ -40,7 +34,8 @@ class Membership:
         if self._rounds is not None:
             return outcome.match in self._rounds
         source = self._sources.of(outcome.match, position)
-        if source and source.id in self._book.withdrawn:
+        offered = not source or self._sources.offers(self._league.id, outcome.match, position)
+        if source and source.id in self._book.withdrawn and not offered:
             return False
         for match in self._book.lineage(outcome.match, position)[0]:
             if match in self._league.chosen:
@@ -48,10 +43,8 @@ class Membership:
         games = self._league.settings.games
         if games and source and source.league and outcome.game == UNNAMED_GAME:
             outcome = outcome._replace(game=games[0])  # The league that it is for says which.
-        return self.is_offered(outcome.match, position) and self._league.covers(outcome)
+        return offered and self._league.covers(outcome)
 
     def is_offered(self, match: str, position: int) -> bool:
-        source = self._sources.of(match, position)
-        if not source or source.league in (None, self._league.id):
-            return True
-        return not self._also.isdisjoint(self._book.lineage(match, position)[0])
+        imported = self._sources.of(match, position)
+        return not imported or self._sources.offers(self._league.id, match, position)

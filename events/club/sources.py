@@ -1,24 +1,57 @@
-"""Which import each match came from."""
+"""Which import each match came from, and which imports hold it now."""
 
 from bisect import bisect_right
+from collections import defaultdict
 
 from events.club.events import Imported
 from events.club.state import ClubState
 
 
 class Sources:
-    """A match that stands in for another comes from where that one came from."""
+    """A match that stands in for another comes from where that one came from.
+
+    An import holds the matches that it added, and those that it found in the club. It lets go when
+    it is withdrawn, or when a later import drops the match from its league.
+    """
 
     def __init__(self, book: ClubState) -> None:
         self._book = book
         self._imports = [one for one in book.imports.values() if one.matches]
         self._firsts = [one.first for one in self._imports]
+        self._order = {id: order for order, id in enumerate(book.imports)}
+        self._dropped: dict[tuple[str | None, str], int] = {}
+        self.also: defaultdict[str, list[Imported]] = defaultdict(list)
+        for order, one in enumerate(book.imports.values()):
+            self._dropped |= {(one.league, match): order for match in one.dropped}
+            for match in one.also:
+                self.also[match].append(one)
 
     def of(self, match: str, position: int) -> Imported | None:
         _, began = self._book.lineage(match, position)
         index = bisect_right(self._firsts, began) - 1
         return self._imports[index] if index >= 0 and began <= self._imports[index].last else None
 
+    def holding(self, match: str, position: int) -> list[Imported]:
+        source, withdrawn = self.of(match, position), self._book.withdrawn
+        if not source or (source.id in withdrawn and source.id not in self._book.sparing):
+            return []
+        first = self._book.lineage(match, position)[0][-1]
+        live = (one for one in (source, *self.also.get(first, ())) if one.id not in withdrawn)
+        return [one for one in live if not self._dropped_since(one, one.league, first)]
+
+    def offers(self, league_id: str, match: str, position: int) -> bool:
+        """Whether an import holds it for this league, or for every league."""
+        first = self._book.lineage(match, position)[0][-1]
+        return any(
+            one.league in (None, league_id) and not self._dropped_since(one, league_id, first)
+            for one in self.holding(match, position)
+        )
+
     def is_withdrawn(self, match: str, position: int) -> bool:
         source = self.of(match, position)
-        return source is not None and source.id in self._book.withdrawn
+        return bool(
+            source and source.id in self._book.withdrawn and not self.holding(match, position)
+        )
+
+    def _dropped_since(self, one: Imported, league_id: str | None, match: str) -> bool:
+        return self._dropped.get((league_id, match), -1) > self._order[one.id]

@@ -13,6 +13,7 @@ from events.club.events import (
     Absent,
     Adjusted,
     Archived,
+    ChoicesKept,
     ClubEvent,
     Counted,
     Epoch,
@@ -85,6 +86,8 @@ class ClubState:
         self.archived: set[str] = set()
         self.imports: dict[str, Imported] = {}
         self.withdrawn: set[str] = set()
+        self.sparing: set[str] = set()
+        self.choices: dict[str, str] = {}
         self.erased: set[str] = set()
         self.epochs: list[Epoch] = []
         self.rewrites: tuple[Erased | Epoch, ...] = ()
@@ -151,6 +154,9 @@ class ClubState:
                 self.imports[event.id] = event
             case Withdrawn():
                 self.withdrawn.add(event.id)
+                self.sparing |= {event.id} if event.spares else set()
+            case ChoicesKept():
+                self.choices[event.league] = event.choices
             case Erased():
                 self.erased.add(event.player)
                 self.rewrites += (event,)

@@ -39,6 +39,8 @@ class Finisher(NamedTuple):
     """A label in the match, or the id or name of a player. A new name becomes a guest."""
     place: int | None = None
     score: Score | None = None
+    finished: bool = True
+    """False gives them no place. Otherwise one with none comes behind those who have one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +142,12 @@ def _mend(
     scores = {player: line.score for player, line in lines if line.score is not None}
     if places or scores:
         earlier = work.match.replay.result
-        unplaced = [p for p in (earlier.unplaced if earlier else ()) if p not in (places or scores)]
+        were = earlier.unplaced if earlier else ()
+        unplaced = [
+            player
+            for player, line in lines
+            if not line.finished or (player in were and player not in (places or scores))
+        ]
         result = Result(places=places, scores=scores, unplaced=unplaced)
         results.set_result(desk, match_id, work, result)
     if work.events and Ruling not in map(type, work.events):

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, select, update
 
 from events.club.events import Imported, Withdrawn
+from events.club.state import ClubState
 from events.commands import matches, tables
 from events.commands.club_writer import ClubTransaction
 from events.commands.matches import NewMatch
@@ -22,6 +23,10 @@ class Identity(NamedTuple):
     """Equal for one match in two versions of a file."""
     content: str
     """Equal where its result is too."""
+
+    def key_within(self, league_id: str | None) -> str:
+        """For where the plain key is taken: two leagues can each have a match 1 on one evening."""
+        return f"{self.key} {league_id}"
 
 
 class Known(NamedTuple):
@@ -46,6 +51,8 @@ def write(
     new: Sequence[tuple[NewMatch, Identity]],
     league_id: str | None,
     also: Sequence[str],
+    amended: int = 0,
+    dropped: Sequence[str] = (),
 ) -> Imported:
     stored = [match for match, _ in new]
     matches.write(desk.connection, desk.recorder, stored)
@@ -57,25 +64,52 @@ def write(
         last=stored[-1].entries.position if stored else 0,
         league=league_id,
         also=tuple(also),
+        amended=amended,
+        dropped=tuple(dropped),
     )
-    common = {"club_id": desk.club_id, "import_id": event.id}
-    keys = ({**common, "match_id": match.id, **identity._asdict()} for match, identity in new)
-    insert_all(desk.connection, import_keys, keys)
+    add_keys(desk, [(match.id, identity) for match, identity in new], league_id, event.id)
     desk.record(event)
     return event
 
 
+def add_keys(
+    desk: ClubTransaction,
+    identities: Sequence[tuple[str, Identity]],
+    league_id: str | None,
+    import_id: str = "",
+) -> None:
+    """Each is the id under which a match was first stored, and what the file now says of it."""
+    own = import_keys.c.club_id == desk.club_id
+    taken = set(desk.connection.scalars(select(import_keys.c.key).where(own)))
+    keys = [one.key_within(league_id) if one.key in taken else one.key for _, one in identities]
+    for key in taken.intersection(keys):
+        desk.connection.execute(delete(import_keys).where(own, import_keys.c.key == key))
+    common = {"club_id": desk.club_id, "import_id": import_id}
+    rows = (
+        {**common, "key": key, "match_id": match_id, "content": one.content}
+        for key, (match_id, one) in zip(keys, identities, strict=True)
+    )
+    insert_all(desk.connection, import_keys, rows)
+
+
+def forget(desk: ClubTransaction, which: ColumnElement[bool]) -> None:
+    """These matches are new to the next file that has them."""
+    own = (tables.matches.c.club_id == desk.club_id, which)
+    keys = import_keys.c.match_id.in_(select(tables.matches.c.id).where(*own))
+    desk.connection.execute(delete(import_keys).where(import_keys.c.club_id == desk.club_id, keys))
+    desk.connection.execute(update(tables.matches).where(*own).values(start_id=None))
+
+
 def withdraw(desk: ClubTransaction, import_id: str) -> Imported:
-    """Its matches stay in the log, and count nowhere. The file can then be imported afresh."""
-    if not (imported := desk.book.imports.get(import_id)):
-        raise NotFound(say("This club has no such import. Look it up in the list of imports."))
+    """Its matches stay in the log, and count only where another import holds them too."""
+    imported = get(desk.book, import_id)
     if import_id not in desk.book.withdrawn:
-        stored = tables.matches.c
-        own = (
-            stored.club_id == desk.club_id,
-            stored.position.between(imported.first, imported.last),
-        )
-        desk.connection.execute(update(tables.matches).where(*own).values(start_id=None))
-        desk.connection.execute(delete(import_keys).where(import_keys.c.import_id == import_id))
-        desk.record(Withdrawn(id=import_id))
+        desk.record(Withdrawn(id=import_id, spares=True))
+        forget(desk, ~matches.not_withdrawn(desk.book))
+    return imported
+
+
+def get(book: ClubState, import_id: str) -> Imported:
+    if not (imported := book.imports.get(import_id)):
+        raise NotFound(say("This club has no such import. Look it up in the list of imports."))
     return imported

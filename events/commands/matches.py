@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from sqlalchemy import ColumnElement, Connection, String, bindparam, or_, select, true, update
 
+from events.club.events import Imported
 from events.club.roles import Recorder
 from events.club.sources import Sources
 from events.club.state import ClubState
@@ -141,5 +143,10 @@ def not_withdrawn(book: ClubState) -> ColumnElement[bool]:
         return true()
     sources = Sources(book)
     stand_ins = (id for id in book.stands_in_for if sources.is_withdrawn(id, 0))
-    own = (matches.c.position.between(one.first, one.last) for one in withdrawn)
-    return ~or_(one_of(stand_ins), *own)
+
+    def its_own(one: Imported) -> ColumnElement[bool]:
+        also = sources.also if one.id in book.sparing else ()
+        spared = (id for id in also if sources.holding(id, one.first))
+        return matches.c.position.between(one.first, one.last) & ~one_of(spared)
+
+    return ~or_(one_of(stand_ins), *map(its_own, filter(attrgetter("matches"), withdrawn)))

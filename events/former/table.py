@@ -60,9 +60,12 @@ MOVED = {
     **_each(
         "service.files",
         "service.importing.files",
-        """bgstats boardgamegeek dates exports grids headers limits lookalikes model numbers placing
-        plays reader rosters row_per_match row_per_player sheet spreadsheets""",
+        """bgstats boardgamegeek dates exports headers limits lookalikes model numbers placing
+        plays reader rosters row_per_player sheet spreadsheets""",
     ),
+    "service.files.grids": "service.importing.files.grids service.importing.files.workbooks",
+    "service.files.row_per_match": """service.importing.files.row_per_match
+        service.importing.files.column_per_player""",
     "service.forgery": "service.auth.csrf",
     "service.pages.club": "service.former.adapters",
     "service.pages.drawing": """service.former.adapters service.pages.games.jungle_speed.drawing

@@ -14,7 +14,7 @@ from events.formats.lines import SourceLine
 from events.formats.logs import misplaced_start, read_events
 from events.formats.reports import write_report
 from events.formats.tables import shown
-from events.league.outcomes import StandingsForm
+from events.league.outcomes import Outcome, StandingsForm
 from events.league.standings import standings
 from events.match.match import Match
 from events.match.play import Start
@@ -114,7 +114,17 @@ def _final_table(
 def _table(
     book: ClubState, league: League, form: StandingsForm, logged: Sequence[Logged]
 ) -> dict[str, Row]:
-    played = form.of(outcomes.of_league(book, league, logged))
+    return _ranks(book, league, form.of(outcomes.of_league(book, league, logged)))
+
+
+def moves_in(
+    book: ClubState, league: League, names: Mapping[str, str], *either: Sequence[Outcome]
+) -> list[Row]:
+    """The rows that differ between the league's table of some matches, and that of others."""
+    return list(_changes(names, *(_ranks(book, league, played) for played in either)))
+
+
+def _ranks(book: ClubState, league: League, played: Sequence[Outcome]) -> dict[str, Row]:
     return {
         row.season.player: {"rank": row.rank, "points": shown(row.season.points)}
         for row in standings(played, league.settings.scoring, book.adjustments_of(league))

@@ -17,9 +17,7 @@ from service.application.imports import ImportQuery
 from service.auth.visitors import caller
 from service.importing.account import account
 from service.importing.files import limits
-from service.importing.files.reader import read_despite_problems
 from service.importing.importer import Progress
-from service.importing.plan import ImportRequest
 
 routes = Blueprint("imports", "Importing results files")
 
@@ -31,6 +29,10 @@ class AccountSchema(Schema):
     found = fields.Integer(required=True)
     new = fields.Integer(required=True)
     already_imported = fields.Integer(required=True)
+    changed = fields.Integer(required=True, metadata={"description": "In a sync"})
+    gone = fields.Integer(required=True, metadata={"description": "In a sync"})
+    differences = fields.List(fields.Dict(), metadata={"description": "The first 100 of those"})
+    ranks = fields.List(fields.Dict(), metadata={"description": "In a dry run, those that move"})
     skipped = fields.Dict(values=fields.Integer(), required=True)
     new_players = fields.List(fields.String(), required=True)
     lookalikes = fields.List(fields.Dict(), required=True)
@@ -44,7 +46,18 @@ class ImportSchema(Schema):
     name = fields.String(required=True)
     league = fields.String(allow_none=True)
     matches = fields.Integer(required=True)
+    amended = fields.Integer(required=True)
+    removed = fields.Integer(required=True)
+    recorded = fields.DateTime(required=True)
     withdrawn = fields.Boolean(required=True)
+
+
+class WithdrawalSchema(Schema):
+    id = fields.String(required=True)
+    name = fields.String(required=True)
+    leagues = fields.List(
+        fields.Dict(), metadata={"description": "Each with the `matches` and `ranks` that it loses"}
+    )
 
 
 class ImportsSchema(Schema):
@@ -65,13 +78,12 @@ def import_file(
     """Import a results file: all of it, or none. The body is the file"""
     request.max_content_length = limits.FILE_BYTES + 1
     data, who = _upload(), caller()
-    options = imports.options(who, league, flags)
+    imports.options(who, league, flags)  # An unknown league is refused before any progress is sent.
 
     def work(report: Progress) -> dict[str, Any]:
-        reading = read_despite_problems(data, options)
-        wanted = ImportRequest(name, [reading], league, dict(flags.get("player", ())))
+        wanted = imports.asked_for(name, league, flags, imports.read(who, data, league, flags))
         if dry_run:
-            return account(imports.dry_run(who, wanted))
+            return imports.preview(who, wanted)[1]
         return account(*imports.store(who, wanted, report))
 
     if progress:
@@ -116,9 +128,17 @@ def list_imports() -> dict[str, Any]:
     return {"imports": imports.listing(caller())}
 
 
+@routes.route("/imports/<import_id>/withdrawal")
+@routes.offers(imports.what_withdrawing_removes)
+@routes.response(200, WithdrawalSchema)
+def preview_withdrawal(import_id: str) -> dict[str, Any]:
+    """See what withdrawing an import would remove, and from which leagues"""
+    return imports.what_withdrawing_removes(caller(), import_id)
+
+
 @routes.route("/imports/<import_id>", methods=["DELETE"])
 @routes.offers(imports.withdraw)
 @routes.response(204)
 def withdraw_import(import_id: str) -> None:
-    """Withdraw an import. Its matches stay in the log, and count nowhere"""
+    """Withdraw an import. Its matches stay in the log, and count only where imported too"""
     imports.withdraw(caller(), import_id)

@@ -1,9 +1,11 @@
 """What a league comes to: its standings, ratings and results."""
 
+import io
 from datetime import date
+from functools import partial
 from typing import Any
 
-from flask import Response
+from flask import Response, send_file
 from marshmallow import Schema, fields
 
 from events.league.outcomes import StandingsForm
@@ -12,7 +14,8 @@ from service.api.schemas import list_of, number
 from service.application import standings
 from service.application.fields import NameField, day, one_of
 from service.auth.visitors import caller
-from service.importing.files.exports import MEDIA_TYPES, Export, standings_export
+from service.http.language import LANGUAGES, in_language
+from service.importing.files.exports import MEDIA_TYPES, TITLES, Export, standings_export
 
 routes = Blueprint("standings", "A league's standings, ratings and results")
 
@@ -31,6 +34,9 @@ class WaitingQuery(Schema):
 class ExportQuery(WaitingQuery):
     form = fields.Enum(StandingsForm, by_value=True, load_default=StandingsForm.PROVISIONAL)
     format = one_of(MEDIA_TYPES, load_default="json")
+    language = one_of(
+        LANGUAGES, metadata={"description": "Head a spreadsheet for people, and not with keys"}
+    )
 
 
 class StandingsQuery(ExportQuery):
@@ -101,13 +107,14 @@ def get_standings(
     brief: bool,
     on: date | None = None,
     stage: str = "final",
+    language: str | None = None,
 ) -> dict[str, Any] | Response:
     """Read the standings, with the arithmetic behind each row"""
     table = standings.table(caller(), league_id, form, on, brief or format != "json", wait, stage)
-    return (
-        table
-        if format == "json"
-        else _download(standings_export(table["standings"], table.get("stage")), format)
+    if format == "json":
+        return table
+    return _download(
+        league_id, standings_export(table["standings"], table.get("stage")), format, language, on
     )
 
 
@@ -127,11 +134,23 @@ def get_ratings(
 @routes.query(ExportQuery)
 @routes.response(200, {"type": "object"})
 @routes.doc(responses={200: {"content": _DOWNLOADS}})
-def get_results(league_id: str, wait: bool, form: StandingsForm, format: str) -> Response:
+def get_results(
+    league_id: str, wait: bool, form: StandingsForm, format: str, language: str | None = None
+) -> Response:
     """Export a row for each player of each match. It imports again to the same table"""
-    return _download(standings.results(caller(), league_id, form, wait), format)
+    return _download(
+        league_id, standings.results(caller(), league_id, form, wait), format, language
+    )
 
 
-def _download(export: Export, format: str) -> Response:
-    disposition = {"Content-Disposition": f'attachment; filename="{export.title}.{format}"'}
-    return Response(export.write(format), content_type=MEDIA_TYPES[format], headers=disposition)
+def _download(
+    league_id: str, export: Export, format: str, language: str | None, on: date | None = None
+) -> Response:
+    export, title = standings.labelled(caller(), league_id, export, on), None
+    if language and format != "json":
+        wording = partial(in_language, language)
+        export, title = export.worded(wording), wording(TITLES[export.title])
+    file = io.BytesIO(export.write(format))
+    response = send_file(file, as_attachment=True, download_name=export.file_name(format, title))
+    response.content_type = MEDIA_TYPES[format]
+    return response

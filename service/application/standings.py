@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from events.commands import club_states, clubs
@@ -10,6 +11,7 @@ from events.league.outcomes import StandingsForm
 from events.league.standings import standings
 from events.messages import Json, say
 from events.refusals import NotFound
+from events.stamps import as_datetime, now
 from projections.leagues import outcomes
 from projections.queries import player_records
 from service.application import league_views
@@ -76,6 +78,16 @@ def results(caller: Caller, league_id: str, form: StandingsForm, wait: bool = Tr
     league_views.caught_up(caller.tablelog, league, wait)
     with caller.reading() as connection:
         return league_views.results(connection, league, form)
+
+
+@use_case(Caller.readable_league)
+def labelled(caller: Caller, league_id: str, export: Export, day: date | None = None) -> Export:
+    """With the league's name, and the day that it is for. That is today unless one is given."""
+    league = caller.readable_league(league_id)
+    with caller.reading() as connection:
+        book = club_states.read(connection, league.club_id)
+    today = as_datetime(now()).astimezone(book.zone).date()
+    return replace(export, league=str(book.leagues[league.id].settings.name), day=day or today)
 
 
 @use_case(Caller.readable_league)

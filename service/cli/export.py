@@ -1,6 +1,7 @@
 """`tablelog export`."""
 
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import click
@@ -14,6 +15,7 @@ from service.cli import standings_text
 from service.cli.file_options import NAME
 from service.cli.installation import club_option, data_option, installation
 from service.cli.terminal import printable
+from service.http.language import LANGUAGES, in_language
 from service.importing.files.exports import MEDIA_TYPES, standings_export
 
 
@@ -25,6 +27,7 @@ from service.importing.files.exports import MEDIA_TYPES, standings_export
 @click.option("--results", is_flag=True, help="Every match's results, and not the standings.")
 @click.option("--official", is_flag=True, help="Leave out matches that wait for a referee.")
 @click.option("--date", type=click.DateTime(["%Y-%m-%d"]), help="The standings on that day.")
+@click.option("--language", type=click.Choice(list(LANGUAGES)), help="Of a spreadsheet's header.")
 def command(
     league: str,
     file: Path | None,
@@ -33,6 +36,7 @@ def command(
     results: bool,
     official: bool,
     date: datetime | None,
+    language: str | None = None,
 ) -> None:
     """Write a league's standings or results to a .csv, .xlsx or .json FILE, or show them."""
     kind = file.suffix.lower().lstrip(".") if file else "csv"
@@ -51,6 +55,9 @@ def command(
             day = date and date.date()
             table = standings.table(caller, league_id, form, day, wait=False)
             export = standings_export(rows := table["standings"], table.get("stage"))
+        export = standings.labelled(caller, league_id, export, date and date.date())
+    if language and kind != "json":
+        export = export.worded(partial(in_language, language))
     if file:
         _save(file, export.write(kind))
     else:

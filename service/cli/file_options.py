@@ -1,6 +1,6 @@
 """The flags and the reading that `standings` and `import` share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import click
@@ -9,11 +9,13 @@ from events.match.errors import Malformed
 from events.match.values import read_name
 from service.cli.terminal import printable
 from service.importing.files import dates, headers, placing
-from service.importing.files.model import BadFile
+from service.importing.files.model import BadFile, Reading
+from service.importing.files.spreadsheets import HIDDEN_ROWS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _MOST_PROBLEMS_SHOWN = 200
+_MOST_COLUMNS_SHOWN = 20
 
 
 class Checked(click.ParamType[Any]):
@@ -35,8 +37,15 @@ NAME = Checked("name", read_name)
 _FLAGS = (
     click.option("--game", type=NAME, help="Take only this game. It also names an unnamed one."),
     click.option("--lowest-wins", is_flag=True, help="A lower score is better."),
+    click.option(
+        "--highest-wins", is_flag=True, help="A higher score is better, whoever is marked."
+    ),
     click.option("--order-by", type=click.Choice(placing.ORDERS), help="Which decides a match."),
     click.option("--date-order", type=click.Choice(dates.ORDERS), help="How to read 03/04/2026."),
+    click.option("--year", type=click.IntRange(1900, 2200), help="For dates that have none."),
+    click.option("--hidden-rows", type=click.Choice(HIDDEN_ROWS), help="Whether they count."),
+    click.option("--leave-out", is_flag=True, help="Skip matches with one player or no result."),
+    click.option("--ignore", multiple=True, metavar="HEADER", help="A column that is not read."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--sheet", multiple=True, metavar="NAME", help="A workbook's sheet to read."),
     *(
@@ -44,6 +53,8 @@ _FLAGS = (
         for role in headers.ROLES
     ),
     click.option("--player-columns", metavar="A,B,C", help="The columns that are players'."),
+    click.option("--also-player", multiple=True, metavar="HEADER", help="One more such column."),
+    click.option("--seat", multiple=True, metavar="NAME,RESULT", help="The columns of one seat."),
 )
 
 
@@ -66,3 +77,20 @@ def tell_problems(file: str, refusal: BadFile | Malformed) -> None:
     tell(file, refusal.problems[:_MOST_PROBLEMS_SHOWN])
     if (more := len(refusal.problems) - _MOST_PROBLEMS_SHOWN) > 0:
         tell(file, [f"And {more:,} more problems."])
+
+
+def how_it_was_read(reading: Reading) -> Iterator[str]:
+    yield f"Read as {reading.form}."
+    if layout := reading.layout:
+        roles = (
+            f"{c.title or c.letter} ({c.role or 'not read'})"
+            for c in layout.columns[:_MOST_COLUMNS_SHOWN]
+            if c.title or c.role
+        )
+        yield f"Columns: {', '.join(roles)}."
+    for match in reading.matches[:1]:
+        lines = (
+            f"{e.place or 'DNF'}. {e.name or 'Anonymous'}" + f" ({e.score})" * (e.score is not None)
+            for e in sorted(match.entries, key=lambda entry: entry.place or len(match.entries))
+        )
+        yield f"The first match: {', '.join(lines)}."

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,19 +13,18 @@ from events.refusals import Declined
 from service.application import imports, standings
 from service.application.installation import project
 from service.auth.access import Caller
-from service.cli import standings_text
-from service.cli.file_options import NAME, Checked, file_options, tell_problems
+from service.cli import import_text, standings_text
+from service.cli.file_options import NAME, Checked, file_options, how_it_was_read, tell_problems
 from service.cli.inputs import read_file
 from service.cli.installation import club_option, data_option, installation, plainly
 from service.cli.scoring_options import scoring_options, take_scoring
 from service.cli.terminal import Progress, printable
 from service.importing.account import account
+from service.importing.choices import Choices
+from service.importing.differences import CONFLICTS
 from service.importing.files import limits
-from service.importing.files.model import BadFile, Options, Reading
-from service.importing.files.reader import read_despite_problems
+from service.importing.files.model import BadFile, Reading
 from service.importing.plan import ImportRequest, read_meant
-
-_MATCHES_SHOWN = 10
 
 
 @click.command("import")
@@ -40,6 +40,10 @@ _MATCHES_SHOWN = 10
     multiple=True,
     help="Which of the club's players a name in the file means, by id or name.",
 )
+@click.option("--sync", is_flag=True, help="Also amend and remove matches, to agree with the file.")
+@click.option("--conflicts", type=click.Choice(CONFLICTS), help="If a match was mended by hand.")
+@click.option("--name", type=NAME, help="The name under which the file was imported before.")
+@click.option("--afresh", is_flag=True, help="Forget how the league's file was read before.")
 @click.option("--withdraw", metavar="ID", help="Withdraw an earlier import as a whole.")
 @scoring_options
 @file_options
@@ -50,50 +54,56 @@ def command(
     league: str | None,
     publish: bool,
     dry_run: bool,
-    player: Sequence[tuple[str, str]],
+    name: str | None,
     withdraw: str | None,
     **flags: Any,
 ) -> None:
     """Import results files into the club: all of them, or none.
 
-    Importing a file again adds only what is new. Without FILES, it lists the imports.
+    Importing a file again adds only what is new, unless it is a sync.
+    Without FILES, it lists the imports.
     """
     scoring = take_scoring(flags)
-    if (scoring or publish) and not league:
-        raise click.UsageError("Scoring and --publish are a league's. Name it with --league.")
-    if withdraw and (files or dry_run):
-        raise click.UsageError("--withdraw goes alone.")
+    if (scoring or publish or flags["sync"]) and not league:
+        raise click.UsageError(
+            "Scoring, --publish and --sync are a league's. Name it with --league."
+        )
+    if withdraw and files:
+        raise click.UsageError("--withdraw takes no file.")
     with installation(data, must_exist=not files, club=club) as tablelog, plainly():
         caller = Caller.at_the_console(tablelog)
         if not files:
-            _list_imports(caller, withdraw)
+            _list_imports(caller, withdraw, dry_run)
             return
-        name = ", ".join(Path(click.format_filename(file)).name for file in files)[:100]
-        readings = _read(files, imports.options(caller, league, flags, may_found=True))
-        request = ImportRequest(name, readings, league, dict(player), scoring, publish)
-        if dry_run or any(reading.problems for reading in readings):
+        name = name or ", ".join(Path(click.format_filename(file)).name for file in files)[:100]
+        request = imports.asked_for(name, league, flags, *_read(caller, files, league, flags))
+        request = replace(request, scoring=scoring, publish=publish)
+        _echo(dict.fromkeys(line for one in request.readings for line in how_it_was_read(one)))
+        if dry_run or any(reading.problems for reading in request.readings):
             _dry_run(caller, request)
         else:
             _import(caller, request)
 
 
-def _read(files: Sequence[str], options: Options) -> list[Reading]:
-    readings = []
+def _read(
+    caller: Caller, files: Sequence[str], league: str | None, flags: Mapping[str, Any]
+) -> Iterator[tuple[Reading, Choices]]:
     for file in files:
         try:
-            reading = read_despite_problems(read_file(file, limits.FILE_BYTES), options)
+            data = read_file(file, limits.FILE_BYTES)
+            reading, choices = imports.read(caller, data, league, flags, may_found=True)
         except (BadFile, Malformed) as error:
             tell_problems(file, error)
             sys.exit(2)
         if len(files) > 1:
             reading.name_the_file(click.format_filename(file))
-        readings.append(reading)
-    return readings
+        yield reading, choices
 
 
 def _dry_run(caller: Caller, request: ImportRequest) -> None:
-    plan = imports.dry_run(caller, request)
-    _echo([*_account(account(plan), show_matches=True), "Nothing was stored."])
+    project(caller.tablelog)
+    plan, told = imports.preview(caller, request, wait=False)
+    _echo([*import_text.account(told, show_matches=True), "Nothing was stored."])
     if plan.problems:
         tell_problems(request.name, BadFile(plan.problems))
         sys.exit(2)
@@ -107,9 +117,11 @@ def _import(caller: Caller, request: ImportRequest) -> None:
         tell_problems(request.name, refusal)
         click.echo("Nothing was stored.")
         sys.exit(2)
-    _echo(_account(account(plan, imported)))
+    _echo(import_text.account(account(plan, imported)))
     if imported:
-        click.echo(f"Imported. To take it back: tablelog import --withdraw {imported.id}")
+        click.echo(
+            f"Imported. To take back what it added: tablelog import --withdraw {imported.id}"
+        )
     with Progress("events projected") as progress:
         project(caller.tablelog, progress)
     if plan.league:
@@ -119,41 +131,23 @@ def _import(caller: Caller, request: ImportRequest) -> None:
             click.echo(f"\nPublished at /api/v1/leagues/{plan.league.id}/standings")
 
 
-def _account(told: Mapping[str, Any], show_matches: bool = False) -> Iterator[str]:
-    yield f"Read as {', '.join(dict.fromkeys(map(str, told['forms'])))}."
-    yield (
-        f"Matches: {told['found']:,} found, {told['new']:,} new, "
-        f"{told['already_imported']:,} already in the club."
-    )
-    for match in told["matches"][:_MATCHES_SHOWN] if show_matches else ():
-        order = ", ".join(
-            f"{line['place'] or 'DNF'}. {line['player'] or 'Anonymous'}"
-            for line in match["results"]
-        )
-        when = ", ".join(filter(None, (match["where"], match["played"], match["game"])))
-        yield f"  {when}: {order}"
-    if show_matches and told["new"] > _MATCHES_SHOWN:
-        yield f"  And {told['new'] - _MATCHES_SHOWN:,} more."
-    if told["new_players"]:
-        yield f"New players: {', '.join(told['new_players'])}"
-    for pair in told["lookalikes"]:
-        name, like = pair["name"], pair["like"]
-        yield f"{name} looks like {' or '.join(like)}. If that is one person, correct the file."
-    yield from map(str, told["notices"])
-
-
-def _list_imports(caller: Caller, withdraw: str | None) -> None:
+def _list_imports(caller: Caller, withdraw: str | None, dry_run: bool) -> None:
     if withdraw:
+        project(caller.tablelog)
         try:
-            imports.withdraw(caller, withdraw)
+            told = imports.what_withdrawing_removes(caller, withdraw, wait=False)
         except Declined as refusal:
             raise click.BadParameter(str(refusal), param_hint="--withdraw") from None
+        _echo(import_text.withdrawal(told))
+        if dry_run:
+            click.echo("Nothing was stored.")
+            return
+        imports.withdraw(caller, withdraw)
         project(caller.tablelog)
-    lines = [
-        f"{one['id']}  {one['name']}: {one['matches']:,} matches{', withdrawn' * one['withdrawn']}"
-        for one in imports.listing(caller)
-    ]
-    _echo(lines or ["Nothing has been imported. Name a file."])
+    _echo(
+        list(map(import_text.listed, imports.listing(caller)))
+        or ["Nothing has been imported. Name a file."]
+    )
 
 
 def _echo(lines: Iterable[str]) -> None:

@@ -16,7 +16,7 @@ from events.match.errors import Malformed
 from events.match.values import fold
 from events.messages import say
 from service.cli import standings_text
-from service.cli.file_options import Checked, file_options, tell, tell_problems
+from service.cli.file_options import Checked, file_options, how_it_was_read, tell, tell_problems
 from service.cli.inputs import read_file
 from service.cli.scoring_options import scoring_options, take_scoring
 from service.importing.files import limits
@@ -92,7 +92,7 @@ def _read_all(files: Sequence[str], options: Options) -> list[FileMatch]:
         new = [match for match, id in zip(reading.matches, ids, strict=True) if id not in seen]
         reading.skipped += Counter(repeated=len(reading.matches) - len(new))
         seen.update(filter(None, ids))
-        tell(file, reading.account())
+        tell(file, [*how_it_was_read(reading), *reading.account()])
         matches += new
     if refused:
         sys.exit(2)

@@ -51,6 +51,11 @@ def register(app: Flask) -> None:
     Babel(app, locale_selector=language).domain_instance = _Domain()
 
 
+def in_language(code: str, message: Message) -> str:
+    """For a message without parameters, where no request says what the language is."""
+    return _translations(code).gettext(message.template)
+
+
 def word(name: object) -> str:
     """One of the games' own words, as the reader's language has it."""
     return translate(WORDS[name]) if isinstance(name, str) and name in WORDS else str(name)

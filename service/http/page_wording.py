@@ -45,25 +45,71 @@ ON_A_PAGE = {
     ),
     "No table of results was recognised": say(
         "No table of results was recognised under these headings: {headers}. "
-        "Name the columns under “If the file is read wrongly”."
+        "Say what each column holds, in the list above it."
+    ),
+    "The players and their results were found": say(
+        "The players and their results were found, but nothing tells the matches apart. "
+        "Put a blank line between them, or set the column that does to “Match number”."
+    ),
+    "The players were found, but": say(
+        "The players were found, but not their results. "
+        "Set that column to “Place”, “Score” or “Winner”."
+    ),
+    "The results were found, but": say(
+        "The results were found, but not who played. Set that column to “Player”."
     ),
     "Nothing tells this day's tables apart": say(
-        "Nothing tells this day's tables apart. Add a match or table column, "
-        "or name it under “If the file is read wrongly”."
+        "Nothing tells this day's tables apart. "
+        "Add a column that does, or set it to “Match number”."
     ),
     "This match has over {limit} players": say(
-        "This match has over {limit} players. Add a match column, "
-        "or name it under “If the file is read wrongly”."
+        "This match has over {limit} players. "
+        "Add a column that tells the matches apart, or set it to “Match number”."
     ),
+    "This column has results, but no name": say(
+        "This column has results, but no name. Give it one, or set it to “Not read”."
+    ),
+    "{name} holds numbers, but": say(
+        "{name} holds numbers, but is not named like a match. "
+        "Head it like the others, or set it to “Not read”."
+    ),
+    "{name} may be worked out": say(
+        "{name} may be worked out from the other columns, and be no player. "
+        "Set it to “Not read”, or to “One player's results”."
+    ),
+    "This row is hidden": say("This row is hidden, as are {others} more. Set “Hidden rows”."),
+    "This would be left out": say(
+        "This would be left out: {why}. "
+        "Mend it, or tick “Leave out matches with one player or no result”."
+    ),
+    "Winners have the lowest score in": say(
+        "Winners have the lowest score in {low} matches, and the highest in {high}. "
+        "Set “The best score is”."
+    ),
+    "{value} has no year": say("{value} has no year. Fill in “Year of the first date”."),
+    "This match was mended by hand, and": say(
+        "This match was mended by hand, and the file now differs. "
+        "Choose which stands, under “What will change”."
+    ),
+    "{place}: This match was imported before": say(
+        "{place}: This match was imported before with another result, which stands. "
+        "To change it, choose “Make the league agree with the file”."
+    ),
+    "Matches that this file had before": say(
+        "Matches that this file had before, and no longer has: {count}. They still count, so "
+        "one that you corrected counts twice."
+    ),
+    "This looks like a new version of": say("This looks like a new version of {name}."),
     "{name} is twice in the match": say(
         "{name} is twice in the match that begins here. "
         "Give namesakes different names, or give each match its own number."
     ),
     "Several sheets may hold results": say(
-        "Several sheets may hold results: {names}. Type the ones that do under “Sheet”."
+        "Several sheets may hold results: {names}. Tick the ones that do."
     ),
-    "The cells were read as scores": say(
-        "The cells were read as scores, but could be places. If so, set “A match is decided by”."
+    "The numbers of each match run": say(
+        "The numbers of each match run from 1 up, so they may be places and not scores. "
+        "Set “A match is decided by”."
     ),
     "The places contradict the winners": say(
         "The places contradict the winners or scores in {count} of {total} matches, "
@@ -71,7 +117,7 @@ ON_A_PAGE = {
     ),
     "{value} can be read as {dates}": say(
         "{value} can be read as {dates}, and the file's other dates do not decide. "
-        "Choose the order of a date under “If the file is read wrongly”."
+        "Set “Order of a date”."
     ),
     "{value} may have a decimal mark": say(
         "{value} may have a decimal mark or a thousands mark. Set “Decimal mark”."

@@ -1,12 +1,16 @@
 """Carries out a plan: all of it, or none."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from events.club.events import Imported
+import msgspec
+
+from events.club.events import ChoicesKept, Imported
 from events.club.roles import Recorder
 from events.club.state import ClubState
-from events.commands import club_states, imports, leagues, players, publishing
+from events.commands import club_states, identities, imports, leagues, players, publishing
+from events.commands.club_writer import ClubTransaction
+from events.commands.imports import Identity
 from events.commands.judging import judge_log
 from events.commands.matches import NewMatch
 from events.formats.logs import Log
@@ -15,7 +19,10 @@ from events.league.outcomes import UNNAMED_GAME
 from events.match.play import Detail, GameName, Result
 from events.match.roster import Entrant, Player, Roster
 from events.match.values import Played, Score, fold
+from service.importing import differences
+from service.importing.choices import Choices
 from service.importing.files.model import BadFile, FileMatch, Options
+from service.importing.people import People
 from service.importing.plan import ImportRequest, Plan
 from service.wiring import Tablelog
 
@@ -42,47 +49,94 @@ def run_import(
     progress: Progress = lambda done, total: None,
 ) -> tuple[Plan, Imported | None]:
     """The import is None where the file held nothing new. Raises BadFile with every problem."""
-    while True:
-        plan = plan_import(tablelog, recorder.club_id, request)
-        if plan.problems:
-            raise BadFile(plan.problems)
-        # Matches are judged before the club is locked, so that its tables can play on.
-        new = []
-        for match, identity in plan.new:
-            sent = _log_of(match, plan.links)
-            new.append((NewMatch(sent, judge_log(recorder.club_id, sent, True)[1]), identity))
-            progress(len(new), len(plan.new))
-        with tablelog.clerk.open(recorder) as desk:
-            names = players.names(desk.connection, desk.club_id)
-            if _basis(desk.book, names) != _basis(plan.book, plan.names):
-                continue
-            also = plan.also
-            if request.league and not plan.league:
-                plan.league = leagues.found(desk, request.league)
-            if plan.league and request.scoring:
-                plan.league = leagues.change(desk, plan.league.id, scoring=request.scoring)
-            if plan.league and request.publish:
-                publishing.publish_league(desk, plan.league.id, True)
-            if not (new or also):
-                return plan, None
-            players.add(desk.connection, desk.club_id, plan.newcomers)
-            league_id = plan.league.id if plan.league else None
-            return plan, imports.write(desk, request.name, new, league_id, also)
+    # Matches are judged before the club is locked, so that its tables can play on.
+    plan = plan_import(tablelog, recorder.club_id, request)
+    new = _judged(recorder, plan, progress)
+    with tablelog.clerk.open(recorder) as desk:
+        if plan.differences or _is_outdated(plan, desk):
+            plan = Plan(desk.connection, desk.club_id, request)
+            new = _judged(recorder, plan, progress)
+        return plan, _write(desk, plan, new)
 
 
-def _basis(book: ClubState, names: Mapping[str, str]) -> object:
-    """What a plan rests on. If another request changes it meanwhile, the plan is made again."""
-    return names, book.imports.keys(), book.withdrawn, book.merged, book.leagues.keys()
+def _judged(recorder: Recorder, plan: Plan, progress: Progress) -> list[tuple[NewMatch, Identity]]:
+    if plan.problems:
+        raise BadFile(plan.problems)
+    new = []
+    for match, identity in plan.new:
+        sent = _log_of(match, plan.people)
+        new.append((NewMatch(sent, judge_log(recorder.club_id, sent, True)[1]), identity))
+        progress(len(new), len(plan.new))
+    return new
 
 
-def _log_of(match: FileMatch, links: Mapping[str, str]) -> Log:
+def _write(
+    desk: ClubTransaction, plan: Plan, new: Sequence[tuple[NewMatch, Identity]]
+) -> Imported | None:
+    request, also = plan.request, plan.also
+    if request.league and not plan.league:
+        plan.league = leagues.found(desk, request.league)
+    if plan.league and request.scoring:
+        plan.league = leagues.change(desk, plan.league.id, scoring=request.scoring)
+    if plan.league and request.publish:
+        publishing.publish_league(desk, plan.league.id, True)
+    players.add(desk.connection, desk.club_id, plan.newcomers)
+    league_id = plan.league.id if plan.league else None
+    if league_id:
+        differences.carry_out(desk, league_id, plan.differences, plan.people)
+        _remember(desk, league_id, plan)
+    amended = len(plan.amended)
+    dropped = [one.stored.known.match_id for one in plan.differences if one.drops_it]
+    if not (new or also or amended or dropped):
+        return None
+    return imports.write(desk, request.name, new, league_id, also, amended, dropped)
+
+
+def _remember(desk: ClubTransaction, league_id: str, plan: Plan) -> None:
+    meant = plan.meant
+    in_the_file = _names_in(plan.request) if meant else set()
+    no_longer = {fold(s.label) for one in plan.differences for s in one.stored.seats} - in_the_file
+    known = plan.names | {player.id: player.name for player in plan.newcomers}
+    meant = {name: id for name, id in meant.items() if id in known}
+    for name, id in meant.items():
+        # The file gave a guest their name, so a corrected spelling is theirs too.
+        guest = players.get(desk.connection, desk.club_id, id)
+        if guest.guest and fold(guest.name) in no_longer and fold(name) in in_the_file:
+            identities.edit(desk, id, name, None)
+    if (choices := plan.request.choices) is not None:
+        names = sorted({known[id] for id in meant.values()})
+        choices = msgspec.structs.replace(choices, players=meant, names=names)
+        if choices != Choices.of(desk.book, league_id):
+            desk.record(ChoicesKept(league=league_id, choices=choices.as_text()))
+
+
+def _is_outdated(plan: Plan, desk: ClubTransaction) -> bool:
+    """Whether another request changed what the plan rests on. A guest of another name did not."""
+    names = players.names(desk.connection, desk.club_id)
+    changed = {fold(name) for _, name in names.items() ^ plan.names.items()}
+    touched = bool(changed) and not changed.isdisjoint(_names_in(plan.request))
+    return touched or _basis(desk.book) != _basis(plan.book)
+
+
+def _names_in(request: ImportRequest) -> set[str]:
+    entries = (
+        e for reading in request.readings for match in reading.matches for e in match.entries
+    )
+    return set(map(fold, {entry.name or "" for entry in entries}))
+
+
+def _basis(book: ClubState) -> object:
+    return book.imports.keys(), book.withdrawn, book.merged, book.leagues.keys(), book.erased
+
+
+def _log_of(match: FileMatch, people: People) -> Log:
     if match.log:
         for player in match.log.roster.players:
             if not player.anonymous:
                 key = next(e.key for e in match.entries if e.name == player.label)
-                player.link = links[key or ""]
+                player.link = people.links[key or ""]
         return match.log
-    roster = _roster_of(match, links)
+    roster = _roster_of(match, people)
     game = game_called(match.game or "")
     start = game.start(
         game=GameName(match.game or UNNAMED_GAME),
@@ -101,12 +155,12 @@ def _log_of(match: FileMatch, links: Mapping[str, str]) -> Log:
     return Log(game, roster, [start, result], [match.row or 1] * 2)
 
 
-def _roster_of(match: FileMatch, links: Mapping[str, str]) -> Roster:
+def _roster_of(match: FileMatch, people: People) -> Roster:
     seated: dict[str, Player] = {}
     for index, entry in enumerate(match.entries):
-        label = name = entry.name or "Anonymous"
+        label = name = people.label(entry)
         while fold(label) in seated:
             label = f"{name[:90]} ({index + 1})" if label == name else f"{label}*"
         player = seated[fold(label)] = Player(index, label, anonymous=not entry.key)
-        player.link = links[entry.key] if entry.key else None
+        player.link = people.links[entry.key] if entry.key else None
     return Roster(list(seated.values()))

@@ -1,27 +1,30 @@
 """What an import would do."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from events.club.events import LeagueSet
-from events.club.membership import Membership
 from events.club.state import ClubState, League
-from events.commands import club_states, imports, leagues, players, tables
+from events.commands import club_states, leagues
 from events.commands.club_writer import require_unarchived
 from events.commands.imports import Identity, Known
-from events.commands.matches import not_withdrawn
-from events.commands.players import ClubPlayer
 from events.games import game_called
 from events.match.errors import Malformed
-from events.match.values import Text, fold, read_name
-from events.messages import Message, say
-from events.refusals import Conflict, Declined
+from events.match.values import Text, read_name
+from events.messages import say
+from events.refusals import Conflict
+from service.importing.choices import Choices
+from service.importing.differences import Action, Difference
+from service.importing.earlier import Earlier
 from service.importing.files.model import FileMatch, FileResult, Reading
 from service.importing.identities import identities
+from service.importing.pairing import pairs
+from service.importing.people import People
+from service.importing.stored import StoredMatch
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,12 @@ class ImportRequest:
     scoring: Mapping[str, Any] = field(default_factory=dict)
     """Changes to the league's scoring, made together with the import."""
     publish: bool = False
+    sync: bool = False
+    """Whether the league is made to agree with the file. Otherwise matches are only added."""
+    conflicts: Mapping[str, str] = field(default_factory=dict)
+    """One of CONFLICTS for each match that a person mended, by its id. The id "" is for all."""
+    choices: Choices | None = None
+    """What the league is to remember about reading the file."""
 
 
 def read_meant(text: str) -> tuple[str, str]:
@@ -49,103 +58,110 @@ class Plan:
     def __init__(self, connection: Connection, club_id: str, request: ImportRequest) -> None:
         self.request = request
         self.book: ClubState = club_states.read(connection, club_id)
-        self.league: League | None = (
-            leagues.called(self.book, request.league) if request.league else None
-        )
-        require_unarchived(self.book, self.league.id if self.league else "")
-        if self.league and self.league.id in self.book.tournaments:
-            raise Conflict(say("A tournament takes results at its desk. Import into a league."))
+        self.league: League | None = _league_of(self.book, request)
         self.problems = [problem for reading in request.readings for problem in reading.problems]
         self.new: list[tuple[FileMatch, Identity]] = []
         self.known: list[tuple[FileMatch, Known]] = []
         self.changed: list[FileMatch] = []
-        """Imported before, with another result. The earlier one stands."""
+        """Imported before, with another result. Without a sync, the earlier one stands."""
+        self.differences: list[Difference] = []
         self.repeated = 0
-        self.namesakes: dict[str, Any] = {}
-        """The candidates for each name that could be several of the club's players."""
-        self.links: dict[str, str] = {}
-        """The club's player for each entry's key."""
-        self.newcomers: list[ClubPlayer] = []
-        self.names = players.names(connection, club_id)
+        self.people = people = People(connection, self.book, club_id, request.players)
+        self.names, self.links = people.names, people.links
+        self.newcomers, self.namesakes = people.newcomers, people.namesakes
         self._connection, self._club_id = connection, club_id
-        self._sort_matches()
-        self._link_players()
-        for match, _ in self.new:
+        self.earlier = Earlier(connection, self.book, club_id, self.as_league)
+        # A file that could not be read whole would seem to have lost matches.
+        self._syncs = request.sync and not self.problems
+        named = self._sort_matches()
+        self._find_the_erased()
+        self.missing = self.earlier.missing(request.name, (known for _, known in self.known))
+        """What a file of this name brought before, and this one does not have unchanged."""
+        if self._syncs:
+            self._compare(named)
+        self.problems += people.link(self._entries_to_link())
+        self.meant = {name: people.linked(name) for name in request.players}
+        for match in (*(match for match, _ in self.new), *self.amended):
             self._check(match)
 
     @property
-    def also(self) -> list[str]:
-        """The matches that the club has, but that are not yet offered to this league."""
-        if not self.request.league:
-            return []
-        league = self.league or League(LeagueSet(league="", name=Text()))
-        membership = Membership(self.book, league)
-        return [
-            k.match_id for _, k in self.known if not membership.is_offered(k.match_id, k.position)
-        ]
+    def as_league(self) -> League | None:
+        """The league, also where the import is yet to found it."""
+        unfounded = League(LeagueSet(league="", name=Text(self.request.league or "")))
+        return self.league or (unfounded if self.request.league else None)
 
-    def _sort_matches(self) -> None:
-        by_key = imports.known_keys(self._connection, self._club_id)
-        by_id = self._own_ids()
-        in_this_import: set[str] = set()
+    @property
+    def also(self) -> list[str]:
+        """The matches that the club has from another import, and that this one is to hold too."""
+        name = self.request.name if self.request.sync else None
+        stays = (one.stored.known for one in self.differences if not one.drops_it)
+        found = (*(known for _, known in self.known), *stays) if self.request.league else ()
+        return [known.match_id for known in found if self.earlier.is_anothers(known, name)]
+
+    @cached_property
+    def resembles(self) -> str | None:
+        """The name under which this file seems to have been imported before."""
+        return self.earlier.resembling(self.request.name, [known for _, known in self.known])
+
+    @property
+    def amended(self) -> list[FileMatch]:
+        return [one.now[0] for one in self.differences if one.now and one.action is Action.AMEND]
+
+    def _sort_matches(self) -> dict[str, Known]:
+        """Returns, by its key, what each match that a sync must look at was before."""
+        named: dict[str, Known] = {}
+        keys, taken = set[str](), set[str]()
         for reading in self.request.readings:
             for match, identity in zip(reading.matches, identities(reading.matches), strict=True):
-                if identity.key in in_this_import:
+                known = self.earlier.find(match, identity, taken, self._syncs)
+                if identity.key in keys:
                     self.repeated += 1
-                elif known := by_key.get(identity.key) or by_id.get(
-                    (match.source, match.source_id)
-                ):
+                elif known and (known.content == identity.content or not self._syncs):
                     self.known.append((match, known))
                     self.changed += [match] if known.content not in (None, identity.content) else []
+                    taken.add(known.match_id)
                 else:
                     self.new.append((match, identity))
-                in_this_import.add(identity.key)
+                    named |= {identity.key: known} if known else {}
+                keys.add(identity.key)
+        return {key: known for key, known in named.items() if known.match_id not in taken}
 
-    def _own_ids(self) -> dict[tuple[str | None, str | None], Known]:
-        """The club's own matches come back under their ids in an export, or a log's start."""
-        stored = tables.matches.c
-        query = select(stored.id, stored.position, stored.start_id)
-        query = query.where(stored.club_id == self._club_id, not_withdrawn(self.book))
-        found: dict[tuple[str | None, str | None], Known] = {}
-        for match_id, position, start_id in self._connection.execute(query):
-            found[None, match_id] = Known(match_id, position)
-            if start_id:
-                found["log", start_id] = Known(match_id, position)
-        return found
+    def _find_the_erased(self) -> None:
+        with_one = self.earlier.with_an_erased_player()
+        for match, known in self.known if with_one else ():
+            if self.book.standing(known.match_id) in with_one:
+                stored = StoredMatch(self._connection, self.book, known)
+                self.people.erased.update(stored.erased_in(match, self.people))
 
-    def _link_players(self) -> None:
-        first: dict[str, tuple[FileResult, FileMatch]] = {}
-        for match, _ in self.new:
-            for entry in match.entries:
-                if entry.key:
-                    first.setdefault(entry.key, (entry, match))
-        namesakes = Counter(fold(entry.name or "") for entry, _ in first.values() if entry.id)
-        meant = {fold(name): player for name, player in self.request.players.items()}
-        by_name: dict[str, str] = {}
-        for key, (entry, match) in first.items():
-            name = fold(entry.name or "")
-            try:
-                if entry.id and entry.id in self.names:
-                    self.links[key] = entry.id
-                elif entry.id and namesakes[name] > 1:
-                    self.links[key] = self._newcomer(entry)
-                else:
-                    by_name[name] = by_name.get(name) or self._player(entry, meant.get(name))
-                    self.links[key] = by_name[name]
-            except Declined as doubt:
-                self.namesakes[entry.name or ""] = doubt.details.get("candidates", [])
-                self.problems.append(match.problem(_which(entry, doubt), "player"))
+    def _compare(self, named: Mapping[str, Known]) -> None:
+        candidates = {known.match_id: known for known in (*self.missing, *named.values())}
+        stored = [StoredMatch(self._connection, self.book, k) for k in candidates.values()]
+        ids = {key: known.match_id for key, known in named.items()}
+        paired, unsettled = pairs(self.new, ids, stored, self.people), self.new
+        self.new = [one for index, one in enumerate(unsettled) if index not in paired]
+        now = {was: unsettled[index] for index, was in paired.items()}
+        for was, (match, _) in now.items():
+            self.people.erased.update(was.erased_in(match, self.people))
+        ours = {known.match_id for known in self.missing}
+        for was in (was for was in stored if was in now or was.known.match_id in ours):
+            # Nothing says what the file last had for a match that is known by the club's own id.
+            was.by_hand |= was.known.content is None
+            one = Difference(was, now.get(was), self.earlier.is_shared(was.known))
+            answers = self.request.conflicts
+            one.decide(
+                self.people, self.earlier.chosen(was.id), answers.get(was.id, answers.get(""))
+            )
+            self.differences.append(one)
+            self.problems += [one.question] if one.action is Action.ASK else []
+            self.new += [one.now] if one.now and one.action is Action.REPLACE else []
 
-    def _player(self, entry: FileResult, meant: str | None) -> str:
-        asking = (self._connection, self.book, self._club_id)
-        if meant:
-            return players.meant(*asking, meant).id
-        player = players.called(*asking, entry.name or "") if self.names else None
-        return player.id if player else self._newcomer(entry)
-
-    def _newcomer(self, entry: FileResult) -> str:
-        self.newcomers.append(players.newcomer(entry.name or ""))
-        return self.newcomers[-1].id
+    def _entries_to_link(self) -> Iterator[tuple[FileResult, FileMatch]]:
+        yield from ((entry, match) for match, _ in self.new for entry in match.entries)
+        for one in self.differences:
+            if one.now and one.action is Action.AMEND:
+                match, _ = one.now
+                others = (e for e in match.entries if not one.stored.seat_of(e, self.people))
+                yield from ((entry, match) for entry in others)
 
     def _check(self, match: FileMatch) -> None:
         game, count = game_called(match.game or ""), len(match.entries)
@@ -165,12 +181,11 @@ class Plan:
             self.problems.append(match.problem(cause))
 
 
-def _which(entry: FileResult, doubt: Declined) -> Message:
-    candidates = doubt.details.get("candidates")
-    if not isinstance(candidates, list):
-        return doubt.why
-    return say(
-        'Several players are called {name}. Say which: --player "{name}=ID", with one of {ids}.',
-        name=entry.name,
-        ids=[candidate["id"] for candidate in candidates],
-    )
+def _league_of(book: ClubState, request: ImportRequest) -> League | None:
+    if request.sync and not request.league:
+        raise Conflict(say("A sync makes one league agree with the file. Say which league."))
+    league = leagues.called(book, request.league) if request.league else None
+    require_unarchived(book, league.id if league else "")
+    if league and league.id in book.tournaments:
+        raise Conflict(say("A tournament takes results at its desk. Import into a league."))
+    return league

@@ -1,20 +1,30 @@
 """Importing a results file into a league, with a preview."""
 
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
 from flask import Blueprint, render_template, request
 from werkzeug import Response
+from werkzeug.datastructures import MultiDict
 
 from events.match.errors import Malformed
 from events.messages import say
 from service.application import imports, leagues
 from service.application.imports import ImportQuery
 from service.auth.visitors import caller
-from service.importing.account import account
-from service.importing.files import headers, limits
-from service.importing.files.reader import read_despite_problems
+from service.importing.account import described
+from service.importing.differences import CONFLICTS
+from service.importing.files import limits
+from service.importing.files.model import BadFile, Layout, Problem
 from service.importing.plan import ImportRequest
-from service.pages.forms import given, go_to, load, offers, submitted, words
+from service.pages import column_roles
+from service.pages.forms import Form, given, go_to, load, offers, submitted, with_prefix, words
 
 routes = Blueprint("import_pages", __name__)
+
+_MOST_COLUMNS_SHOWN = 100
+_FIRST_MATCHES = 5
 
 
 @routes.get("/leagues/<league_id>/import")
@@ -22,7 +32,7 @@ routes = Blueprint("import_pages", __name__)
 def import_form(league_id: str) -> str:
     league = leagues.own(caller(), league_id).settings
     earlier = [one for one in imports.listing(caller()) if one["league"] == league_id]
-    return render_template("import.html", league=league, earlier=earlier, roles=headers.ROLES)
+    return render_template("import.html", league=league, earlier=earlier)
 
 
 @routes.post("/leagues/<league_id>/import")
@@ -32,16 +42,79 @@ def import_file(league_id: str) -> str | Response:
     form, league = submitted(), leagues.own(caller(), league_id)
     if not (file := request.files.get("file")):
         raise Malformed(say("Send one file."))
-    lists = {"sheet": list(words(form, "sheet")), "player": form.getlist("player")}
-    flags = load(schema := ImportQuery(), given(form, *schema.fields) | lists)
-    reading = read_despite_problems(file.read(), imports.options(caller(), league.id, flags))
-    name = "".join(filter(str.isprintable, file.filename or ""))[:100]
-    wanted = ImportRequest(name, [reading], league.id, dict(flags["player"]))
+    name = "".join(filter(str.isprintable, file.filename or "")).strip()[:100]
+    if form.get("answers_for", name) != name:
+        form = MultiDict()  # They were given about another file.
+    flags, problems = _flags_in(form)
+    try:
+        reading, choices = imports.read(caller(), file.read(), league.id, flags)
+    except BadFile as bad:
+        return _preview(name, form, flags, [*problems, *bad.problems], bad.layout)
+    reading.problems[:0] = problems
+    wanted = imports.asked_for(form.get("name", name), league.id, flags, (reading, choices))
+    wanted = replace(wanted, conflicts=_conflicts_in(form))
     if "commit" in form:
-        imports.store(caller(), wanted)
-        return go_to("league_pages.league", league_id=league.id)
-    plan = imports.dry_run(caller(), wanted)
-    return render_template("import_preview.html", told=account(plan), plan=plan)
+        try:
+            imports.store(caller(), wanted)
+            return go_to("league_pages.league", league_id=league.id)
+        except BadFile as bad:
+            problems = list(bad.problems)
+    return _preview_of(name, form, choices.flags | {"sync": wanted.sync}, wanted, problems)
+
+
+def _flags_in(form: Form) -> tuple[dict[str, Any], list[Problem]]:
+    roles, problems = column_roles.as_flags(column_roles.picks_in(form.getlist("column")))
+    lists = {"sheet": [*form.getlist("ticked_sheet"), *words(form, "sheet")]}
+    lists["player"] = form.getlist("player")
+    wins = {f"{form['wins']}_wins": True} if form.get("wins") in ("lowest", "highest") else {}
+    schema = ImportQuery()
+    typed = {"sync": True} | given(form, *schema.fields) | lists | roles | wins
+    return load(schema, typed), problems
+
+
+def _conflicts_in(form: Form) -> dict[str, str]:
+    return {id: how for id, how in with_prefix(form, "conflict-").items() if how in CONFLICTS}
+
+
+def _preview_of(
+    name: str, form: Form, flags: dict[str, Any], wanted: ImportRequest, refused: list[Problem]
+) -> str:
+    [reading], (plan, told) = wanted.readings, imports.preview(caller(), wanted)
+    first = list(map(described, reading.matches[:_FIRST_MATCHES]))
+    problems = plan.problems or refused
+    return _preview(name, form, flags, problems, reading.layout, plan=plan, told=told, first=first)
+
+
+def _preview(
+    name: str,
+    form: Form,
+    flags: dict[str, Any],
+    problems: list[Problem],
+    layout: Layout | None,
+    **planned: object,
+) -> str:
+    picks = column_roles.picks_in(form.getlist("column")) or column_roles.from_flags(flags)
+    lists = column_roles.role_lists(layout, picks) if layout else ()
+    offered = next((p.cause.params["names"] for p in problems if p.option == "sheet"), None)
+    return render_template(
+        "import_preview.html",
+        name=name,
+        form=form,
+        flags=flags,
+        problems=problems,
+        layout=layout,
+        lists=list(islice(lists, _MOST_COLUMNS_SHOWN)),
+        sheets=offered or form.getlist("offered_sheet") or flags.get("sheet", ()),
+        **planned,
+    )
+
+
+@routes.get("/leagues/<league_id>/imports/<import_id>/withdraw")
+@offers(imports.withdraw)
+def withdrawal(league_id: str, import_id: str) -> str:
+    league = leagues.own(caller(), league_id).settings
+    told = imports.what_withdrawing_removes(caller(), import_id)
+    return render_template("import_withdrawal.html", league=league, told=told)
 
 
 @routes.post("/leagues/<league_id>/imports/<import_id>/withdraw")

@@ -19,6 +19,7 @@ _OWN_REASONS = {
         say("Left the table"),
         say("No opponent is left"),
         say("Reversed"),
+        say("The file was changed"),
     )
 }
 

@@ -44,7 +44,8 @@ LOWEST_ROLE = {
         player_pages.change player_pages.erase player_pages.confirm_erasure replay.publish
         league_settings.new_league league_settings.found league_settings.settings
         league_settings.change import_pages.import_form
-        import_pages.import_file import_pages.withdraw
+        import_pages.import_file import_pages.withdraw import_pages.withdrawal
+        imports.preview_withdrawal
         leagues.archive_league league_settings.archive""",
 }
 AT_A_TOURNAMENT = {

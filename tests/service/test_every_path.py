@@ -14,6 +14,7 @@ from service.settings import Settings
 from service.wiring import wire
 from tests.conftest import Client
 from tests.logs import CONFORMANCE, ROOT, audit_file
+from tests.results import CLEAN
 
 OLD_BUNDLES = sorted((ROOT / "tests/data/stored-1").glob("*-with-*.json"))
 
@@ -23,7 +24,7 @@ def without_names(report):
 
 
 def make_the_clubs_own_events(api, league):
-    """One of each kind that mending a result, a round or a league makes."""
+    """One of each kind that mending a result, a round, a league or an import makes."""
     day = api.post("/tournaments", {"name": "Open", "game": "Go", "table_size": 3}).json["id"]
     for command, given in {
         "people": {"change": "check_in", "players": ["P", "Q", "R", "S", "T", "U"]},
@@ -35,8 +36,13 @@ def make_the_clubs_own_events(api, league):
     api.post(f"/tournaments/{day}/swap", {"one": one, "other": other})
     api.post(f"/tournaments/{day}/people", {"change": "no_show", "players": [one]})
     api.call("PUT", f"/leagues/{api.post('/leagues', {'name': 'Slip'}).json['id']}/archive")
+    sheet = f"date,Ana,Zed,{'A long note ' * 200}" + "\n5 Mar,30,20\n6 Mar,10,20\n7 Mar,{},20\n"
+    syncing = f"/imports?league={league}&sync=true&year=2026&player=Annie=Ana"
+    for data in (sheet.format(15) + "8 Mar,5,6", sheet.format(25)):
+        assert api.post(syncing, data=data).status_code == 201
+    api.delete(f"/imports/{api.post('/imports', data=CLEAN).json['id']}")
     kinds = {event["type"] for event in api.get("/club/events").json["events"]}
-    assert kinds >= {"reseating", "supersession", "absence", "archival"}
+    assert kinds >= {"reseating", "supersession", "absence", "archival", "reading", "withdrawal"}
     return [league, day]
 
 

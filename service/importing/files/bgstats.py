@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 import msgspec
@@ -34,7 +35,7 @@ class _Game(_Record):
     id: int
     name: str = ""
     bgg_id: int | None = None
-    highest_wins: Flag = True
+    highest_wins: Flag = None
     cooperative: Flag = False
     uses_teams: Flag = False
 
@@ -53,6 +54,8 @@ class _Play(_Record):
     ignored: Flag = False
     incomplete: Flag = False
     uses_teams: Flag = None
+    scoring_setting: int | None = 0
+    """1 for the highest score, 2 for the lowest, and else the game's own."""
     player_scores: list[_Score] | None = None
 
 
@@ -73,12 +76,13 @@ def read(document: Mapping[str, Any], options: Options) -> Reading:
     texts = [_text(line) for play in export.plays for line in play.player_scores or ()]
     scores = Scores(texts, options.decimal, ".")
     dates = Dates((play.play_date or "" for play in export.plays), options.date_order)
+    odd: list[str] = []
     for number, play in enumerate(export.plays, 1):
         try:
             if why := _left_out(play, games[play.game_ref_id]):
                 reading.skipped[why] += 1
                 continue
-            match = _match(number, play, games[play.game_ref_id], names, scores)
+            match = _match(number, play, games[play.game_ref_id], names, scores, odd)
             match.played = dates.read(play.play_date or "")
             reading.matches.append(match)
         except KeyError:
@@ -87,6 +91,10 @@ def read(document: Mapping[str, Any], options: Options) -> Reading:
         except Malformed as error:
             reading.problems.append(Problem(f"Play {number}", error.cause, number))
     note_wordy_scores(reading, texts)
+    if odd:
+        reading.notices.append(
+            say("These sums make no sense, and were left out: {sums}.", sums=odd[:5])
+        )
     return reading
 
 
@@ -111,11 +119,28 @@ def _left_out(play: _Play, game: _Game) -> str | None:
 
 def _text(line: _Score) -> str:
     """The app's keypad can take off as well as add."""
-    return re.sub(r"(?<=\d) *-", "+-", as_text(line.score)).removesuffix("-")
+    return re.sub(r"(?<=\d) *-", "+-", as_text(line.score).replace("--", "+")).removesuffix("-")
+
+
+def _score(line: _Score, scores: Scores, decided: bool, odd: list[str]) -> Decimal | None:
+    """Where the play says who won, a sum that makes no sense need not hold up the file."""
+    try:
+        return score_or_none(scores, _text(line))
+    except Malformed:
+        if decided:
+            odd.append(as_text(line.score))
+            return None
+        cause = say("{value} is not a score. Write a number, or leave it blank.", value=line.score)
+        raise Malformed(cause) from None
 
 
 def _match(
-    number: int, play: _Play, game: _Game, names: Mapping[int, str | None], scores: Scores
+    number: int,
+    play: _Play,
+    game: _Game,
+    names: Mapping[int, str | None],
+    scores: Scores,
+    odd: list[str],
 ) -> FileMatch:
     lines = play.player_scores or []
     # A rank of 0 is not set, which is not the same as not finishing.
@@ -124,7 +149,7 @@ def _match(
         FileResult(
             (name := names[line.player_ref_id]) and name_in(name),
             (line.rank or (1 if line.winner else last + 1)) if last > 0 else None,
-            score_or_none(scores, _text(line)),
+            _score(line, scores, last > 0 or any(one.winner for one in lines), odd),
             bool(line.winner),
         )
         for line in lines
@@ -133,7 +158,8 @@ def _match(
         f"Play {number}",
         entries,
         game_named(game.name, str(game.bgg_id)),
-        lowest_wins=game.highest_wins in (False, 0),
+        lowest_wins={1: False, 2: True}.get(play.scoring_setting or 0, game.highest_wins == 0),
+        says_who_wins=play.scoring_setting in (1, 2) or game.highest_wins is not None,
         source_id=play.uuid,
         source="bgstats",
         row=number,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from events.match.errors import Malformed
 from events.match.values import Played
@@ -20,24 +20,63 @@ _NOISE = re.compile(
     r"|(?<=\d)(?:st|nd|rd|th)\b|\bof\b|[년월일]"
 )
 _SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?", re.ASCII)
+_STAMP = re.compile(
+    r"(\d{4})[-_.]?(\d\d)[-_.]?(\d\d)[_ t-]+(\d\d)[-_.h]?(\d\d)(?:[-_.m]?(\d\d)s?)?"
+)
+_ZONE = re.compile(r"(?<=[\dm]) ?(?:gmt|utc|[a-z]{1,3}[sde]t)(?: ?[+-]\d{1,2}(?::?\d\d)?)?$")
+_A_LEAP_YEAR, _MONTHS_APART, _DAYS_TO_1904 = 2000, 6, 1462
 _EXCEL_EPOCH = datetime.combine(date(1899, 12, 30), time())
 
 
 class Dates:
     """Reads one file's dates. Whether `03/04/2026` is in March is decided by the others."""
 
-    def __init__(self, texts: Iterable[str], order: str | None) -> None:
+    def __init__(
+        self,
+        texts: Iterable[str],
+        order: str | None,
+        year: int | None = None,
+        from_1904: bool = False,
+    ) -> None:
+        self._year, self._from_1904 = year, from_1904
+        self._texts = list(dict.fromkeys(texts))
         self._orders = {order} if order else set(ORDERS)
         if not order:
-            for readings in filter(None, map(_readings, set(texts))):
+            for readings in filter(None, map(self._readings, self._texts)):
                 self._orders &= readings.keys()
         self.read = lru_cache(maxsize=None)(self._read)
+
+    def _readings(self, text: str) -> dict[str, str]:
+        return _readings(text, self._from_1904) or _in_the_year(text, self._year)
 
     def _read(self, text: str) -> str | None:
         """As an ISO date or date-time."""
         if is_blank(text):
             return None
-        readings = _readings(text)
+        if self._year is None and not _readings(text) and _in_the_year(text, _A_LEAP_YEAR):
+            cause = say(
+                "{value} has no year. Give that of the first date: --year 2026.", value=text
+            )
+            raise Ambiguous(cause, "year")
+        day = self._only_reading(text)
+        return f"{int(day[:4]) + later}{day[4:]}" if (later := self._years_on.get(text)) else day
+
+    @cached_property
+    def _years_on(self) -> dict[str, int]:
+        """Among dates with no year, a new one begins where January follows December."""
+        found, years = {}, 0
+        month: int | None = None
+        for text in self._texts if self._year else ():
+            with suppress(Malformed):
+                if not _readings(text):
+                    before, month = month, int(self._only_reading(text)[5:7])
+                    step = month - (before or month)
+                    years += (step <= -_MONTHS_APART) - (step >= _MONTHS_APART + 3)
+                    found[text] = years
+        return found
+
+    def _only_reading(self, text: str) -> str:
+        readings = self._readings(text)
         possible = {readings[order] for order in self._orders if order in readings}
         if len(possible) == 1:
             return possible.pop()
@@ -60,12 +99,34 @@ def looks_like_a_date(text: str) -> bool:
     return bool(_readings(text)) and not _SERIAL.fullmatch(text)
 
 
-def _readings(text: str) -> dict[str, str]:
+def lacks_only_its_year(text: str) -> bool:
+    return bool(_in_the_year(text, _A_LEAP_YEAR))
+
+
+def _in_the_year(text: str, year: int | None) -> dict[str, str]:
+    word = plain(text)
+    parts = re.findall(r"[0-9]+|[^\W\d_]+", _NOISE.sub(" ", _TIME.sub(" ", word)))
+    if year is None or len(parts) != 2:
+        return {}
+    clock, own = _TIME.search(word), str(year)
+    day_first, month_first = (_read_as(order, [*parts, own], clock) for order in ("dmy", "mdy"))
+    if "월" in word or not "".join(parts).isdigit():
+        day_first = month_first = month_first or day_first
+    readings = {"dmy": day_first, "mdy": month_first, "ymd": month_first}
+    return {order: day for order, day in readings.items() if day}
+
+
+def _readings(text: str, from_1904: bool = False) -> dict[str, str]:
     """What it means in each order of day, month and year that makes a date of it."""
     word = plain(text)
     if _SERIAL.fullmatch(word):
         seconds = round(float(word.replace(",", ".")) * 86_400)
-        return dict.fromkeys(ORDERS, _iso(_EXCEL_EPOCH + timedelta(seconds=seconds)))
+        return dict.fromkeys(
+            ORDERS, _iso(_EXCEL_EPOCH + timedelta(_DAYS_TO_1904 * from_1904, seconds))
+        )
+    if stamp := _STAMP.fullmatch(word):
+        word = "{}-{}-{} {}:{}:{}".format(*stamp.groups("00"))
+    word = _ZONE.sub("", word) if ":" in word else word  # A form stamps the club's own clock.
     with suppress(Malformed):
         return dict.fromkeys(ORDERS, _iso(datetime.fromisoformat(Played.read(word))))
     clock = _TIME.search(word)

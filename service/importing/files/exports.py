@@ -3,14 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
 import msgspec
 
 from events.league.outcomes import Outcome
 from events.match.values import as_number
+from events.messages import Message, say
 from service.importing.files.row_per_player import ANONYMOUS
 
 MEDIA_TYPES = {
@@ -19,6 +21,30 @@ MEDIA_TYPES = {
     "json": "application/json",
 }
 
+HEADINGS = {
+    "rank": say("Rank"),
+    "player": say("Player"),
+    "points": say("Points"),
+    "played": say("Played"),
+    "wins": say("Wins"),
+    "rating": say("Rating"),
+    "qualifying_rank": say("Qualifying rank"),
+    "match": say("Match number"),
+    "date": say("Date"),
+    "game": say("Game"),
+    "place": say("Place"),
+    "score": say("Score"),
+    "lowest_wins": say("Lowest wins"),
+}
+TITLES = {
+    "standings": say("Standings"),
+    "qualifying-standings": say("Qualifying standings"),
+    "results": say("Results"),
+}
+
+_NOT_IN_A_FILE_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f\ufffe\uffff]')
+# XLSX writes what XML cannot hold as `_xFFFF_`, so a name that looks like that is escaped too.
+_NOT_IN_XML = re.compile(r"[\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 
@@ -27,6 +53,17 @@ class Export:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
+    league: str = ""
+    day: date | None = None
+
+    def file_name(self, form: str, title: str | None = None) -> str:
+        words = (self.league, title or self.title, str(self.day or ""))
+        return f"{_NOT_IN_A_FILE_NAME.sub('-', ' '.join(filter(None, words))).lstrip('. ')}.{form}"
+
+    def worded(self, wording: Callable[[Message], str]) -> "Export":
+        """With its header as people read it. The reader of files knows these words too."""
+        header = [wording(HEADINGS[key]) if key in HEADINGS else key for key in self.header]
+        return replace(self, header=header)
 
     def write(self, form: str) -> bytes:
         return {"csv": self._csv, "xlsx": self._xlsx, "json": self._json}[form]()
@@ -44,8 +81,10 @@ class Export:
         book = openpyxl.Workbook(write_only=True)
         sheet = book.create_sheet(self.title)
         sheet.freeze_panes = "A2"
+        book.properties.title = _for_xml(self.file_name("").rstrip("."))
 
         def as_cell(value: Any) -> Any:
+            value = _for_xml(value) if isinstance(value, str) else value
             if not (isinstance(value, str) and value.startswith(("=", "#"))):
                 return value
             text = WriteOnlyCell(sheet, value)
@@ -60,6 +99,10 @@ class Export:
     def _json(self) -> bytes:
         rows = [dict(zip(self.header, row, strict=True)) for row in self.rows]
         return msgspec.json.encode({self.title: rows})
+
+
+def _for_xml(text: str) -> str:
+    return _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
 def _guarded(value: Any) -> Any:

@@ -1,19 +1,14 @@
-"""Cells as text, from CSV and XLSX."""
+"""Cells as text, and reading them from CSV."""
 
 import csv
 import io
 import re
-import warnings
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from itertools import islice
-from typing import Any
-
-from defusedxml import DefusedXmlException
 
 from events.messages import Message, say
 from service.importing.files import limits
@@ -24,8 +19,6 @@ NumberedCells = tuple[int, list[str]]
 _DELIMITERS = ",;\t|"
 _GUARDED = re.compile(r"'+[=+\-@]")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
-# A formula that no spreadsheet has calculated yet: openpyxl would read it as blank.
-_NO_VALUE = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +27,15 @@ class Grid:
     """Those that hold anything, by number."""
     sheet: str | None = None
     usual_decimal: str | None = "."
+    hidden: frozenset[int] = frozenset()
+    """The numbers of a workbook's hidden rows."""
+    from_1904: bool = False
+    """Whether the workbook counts its days from 1904, as old Macs did."""
+
+    def padded(self, index: int) -> list[str]:
+        """One row, as wide as those just below it. The last column may have no header."""
+        width = max(len(cells) for _, cells in self.rows[index : index + 20])
+        return self.rows[index][1] + [""] * (width - len(self.rows[index][1]))
 
     def where(self, row: int) -> Message:
         if self.sheet:
@@ -115,59 +117,9 @@ def kept_rows(rows: Iterable[Sequence[str]]) -> list[NumberedCells]:
     return kept
 
 
-def xlsx_grids(data: bytes) -> list[Grid]:
-    """The sheets that are not hidden."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return list(_sheets(data))
-    except BadFile:
-        raise
-    # openpyxl raises whatever the part that is damaged happens to cause.
-    except Exception as error:
-        if isinstance(error.__cause__ or error, DefusedXmlException):
-            raise limits.has_entities() from None
-        cause = say("This is not an XLSX workbook, or it is damaged. Save it again as XLSX or CSV.")
-        raise BadFile.because(cause) from None
-
-
-def _sheets(data: bytes) -> Iterator[Grid]:
-    import openpyxl  # It takes longer to load than a CSV file takes to read.
-
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
-            raise limits.past("128 MiB unpacked")
-        parts = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
-        uncalculated = sum(map(_scan, parts))
-    books = [
-        openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False)
-        for values in ([True, False] if uncalculated else [True])
-    ]
-    for views in zip(*(book.worksheets for book in books), strict=True):
-        if views[0].sheet_state == "visible":
-            rows = zip(*map(_values, views), strict=True)
-            yield Grid(kept_rows(_texts(*row) for row in rows), views[0].title)
-
-
-def _scan(sheet: bytes) -> bool:
-    """Refuses a long sheet before it is parsed, and says whether a formula lacks its value."""
-    if sheet.count(b"</row>") > limits.ROWS and sheet.count(b"</v></c></row>") > limits.ROWS:
-        raise limits.past(f"{limits.ROWS:,} rows")
-    return b"</f>" in sheet and bool(_NO_VALUE.search(sheet))
-
-
-def _values(sheet: Any) -> Iterable[Sequence[object]]:
-    sheet.reset_dimensions()  # Some programs declare a size that leaves rows out.
-    rows: Iterable[Sequence[object]] = sheet.iter_rows(values_only=True)
-    return rows
-
-
-def _texts(values: Sequence[object], formulas: Sequence[object] = ()) -> list[str]:
-    if formulas:
-        values = [f if v is None else v for v, f in zip(values, formulas, strict=True)]
-    return list(map(as_text, values))
-
-
 def as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, float):
         # Four decimals, so that 1.234 cannot be taken for a thousand and more.
         return str(int(value)) if value.is_integer() else f"{Decimal(value):.4f}"

@@ -13,6 +13,9 @@ from events.messages import Message, say
 
 Location = Message | str
 
+_FLAGS = {"game", "lowest_wins", "highest_wins", "order_by", "date_order", "year", "decimal"}
+_FLAGS |= {"sheet", "hidden_rows", "leave_out", "player_columns", "also_player", "ignore", "seat"}
+
 
 @dataclass(frozen=True, slots=True)
 class Options:
@@ -27,6 +30,20 @@ class Options:
     columns: dict[str, str] = field(default_factory=dict)
     """The header, or the letter, of the column that has each role."""
     player_columns: Sequence[str] = ()
+    highest_wins: bool = False
+    year: int | None = None
+    hidden_rows: str | None = None
+    leave_out: bool = False
+    """Whether a match with one player, or with no result, is left out without a question."""
+    ignored_columns: Sequence[str] = ()
+    also_players: Sequence[str] = ()
+    """Columns that are players', besides those that are recognised."""
+    seats: Sequence[str] = ()
+    """For each seat, the column of its name and then, after a comma, that of its result."""
+
+    @staticmethod
+    def takes(flag: str) -> bool:
+        return flag.endswith("_column") or flag in _FLAGS
 
     @classmethod
     def from_flags(cls, flags: Mapping[str, Any]) -> Self:
@@ -41,7 +58,30 @@ class Options:
             given.get("sheet", ()),
             {n.removesuffix("_column"): v for n, v in given.items() if n.endswith("_column")},
             [name.strip() for name in given.get("player_columns", "").split(",") if name.strip()],
+            given.get("highest_wins", False),
+            given.get("year"),
+            given.get("hidden_rows"),
+            given.get("leave_out", False),
+            given.get("ignore", ()),
+            given.get("also_player", ()),
+            given.get("seat", ()),
         )
+
+
+class Column(NamedTuple):
+    letter: str
+    title: str
+    role: str | None
+    """A header's role, `results` for a player's own, or `finisher` for a place's. Else unread."""
+    of: str = ""
+    """Whose it is, or which seat's or place's."""
+
+
+class Layout(NamedTuple):
+    """How a table was read, to show to the one who keeps it."""
+
+    columns: Sequence[Column]
+    first_rows: Sequence[tuple[int, Sequence[str]]]
 
 
 class Problem(NamedTuple):
@@ -69,10 +109,13 @@ class Problem(NamedTuple):
 
 
 class BadFile(Exception):
-    def __init__(self, problems: Sequence[Problem], past_limit: bool = False) -> None:
+    def __init__(
+        self, problems: Sequence[Problem], past_limit: bool = False, layout: Layout | None = None
+    ) -> None:
         super().__init__(str(problems[0]))
         self.problems = problems
         self.past_limit = past_limit
+        self.layout = layout
 
     @classmethod
     def because(cls, cause: Message, option: str | None = None) -> Self:
@@ -112,6 +155,8 @@ class FileMatch:
     row: int | None = None
     log: Log | None = None
     official: bool = True
+    says_who_wins: bool = False
+    """Whether the file itself says if the lowest or the highest score wins."""
 
     def problem(self, cause: Message, option: str | None = None) -> Problem:
         return Problem(self.place, cause, self.row, option=option)
@@ -137,6 +182,8 @@ class Reading:
     """How many matches were left out, by a key of SKIPPED."""
 
     first_skipped: dict[str, Location] = field(default_factory=dict)
+    layout: Layout | None = None
+    """None unless it is a table."""
 
     def skip(self, why: str, place: Location) -> None:
         """For what may be a slip, so that the account says where to look."""

@@ -154,4 +154,9 @@ def _marks_that_fit(digits: str) -> list[str]:
 
 
 def _not_a_score(text: str) -> Malformed:
+    if text.startswith("="):
+        cause = say(
+            "{value} is not calculated yet. Open the workbook, and save it again.", value=text
+        )
+        return Malformed(cause)
     return Malformed(say("{value} is not a score. Write a number, or leave it blank.", value=text))

@@ -1,13 +1,14 @@
 """Decides each match's order from its places, scores and marked winners."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from events.games import game_called
+from events.games import game_called, game_key
 from events.match.ranking import share_places
 from events.messages import say
-from service.importing.files.model import FileMatch, FileResult, Options, Problem
+from service.importing.files.model import FileMatch, FileResult, Options, Problem, Reading
 
 ORDERS = ("place", "score")
 
@@ -45,10 +46,58 @@ def _contradictions(entries: Sequence[FileResult]) -> tuple[bool, bool] | None:
     return (any(step > 0 for step in steps), any(step < 0 for step in steps)) if steps else None
 
 
+def lacks_a_first(match: FileMatch) -> Problem | None:
+    """Joint winners may be written 1.5, 1.5 or 2, 2. Else the winner's row has gone astray."""
+    places = [entry.place for entry in match.entries if entry.place]
+    if len(match.entries) < 2 or not places or min(places) <= places.count(min(places)):
+        return None
+    return match.problem(
+        say("The match that begins here has no first place. Check its places and its number.")
+    )
+
+
+def learn_who_wins(matches: Sequence[FileMatch], reading: Reading, options: Options) -> None:
+    """Marked winners who have the lowest scores show that the lowest score wins that game."""
+    games: defaultdict[str, list[FileMatch]] = defaultdict(list)
+    for match in () if options.lowest_wins or options.highest_wins else matches:
+        if not (match.says_who_wins or match.lowest_wins or game_called(match.game or "").moves):
+            games[game_key(match.game or "")].append(match)
+    for own in games.values():
+        sides = Counter(map(_winners_side, own))
+        if sides["lowest"] > 3 * sides["highest"]:
+            reading.notices.append(say("The winners have the lowest scores, so the lowest wins."))
+            for match in own:
+                match.lowest_wins = True
+        elif sides["lowest"] >= max(sides["highest"], 1) and any(map(_turns_on_scores, own)):
+            cause = say(
+                "Winners have the lowest score in {low} matches, and the highest in {high}. "
+                "Say which wins: --lowest-wins, or --highest-wins.",
+                low=sides["lowest"],
+                high=sides["highest"],
+            )
+            reading.problems.append(own[0].problem(cause, "lowest_wins"))
+
+
+def _winners_side(match: FileMatch) -> str | None:
+    won, lost = (
+        [e.score for e in match.entries if e.winner is side and e.score is not None]
+        for side in (True, False)
+    )
+    if not (won and lost):
+        return None
+    return "lowest" if max(won) < min(lost) else "highest" if min(won) > max(lost) else None
+
+
+def _turns_on_scores(match: FileMatch) -> bool:
+    placed = any(entry.place for entry in match.entries)
+    return not placed and len({e.score for e in match.entries if not e.winner} - {None}) > 1
+
+
 def place(match: FileMatch, options: Options) -> None:
     """Leaves each entry with its shared place: 1, 2, 2, 4, or none."""
     entries = match.entries
     match.lowest_wins |= options.lowest_wins or game_called(match.game or "").lowest_wins
+    match.lowest_wins &= not options.highest_wins or game_called(match.game or "").lowest_wins
     keys: dict[int, Any]
     if any(entry.place for entry in entries) and options.order_by != "score":
         keys = {index: entry.place for index, entry in enumerate(entries) if entry.place}

@@ -14,10 +14,17 @@ from events.match.report import Status
 from events.match.rules import Kind
 from events.messages import say
 from service.importing.files import bgstats, boardgamegeek, limits, placing, spreadsheets
-from service.importing.files.grids import Grid, as_text, csv_grid, delimiters, kept_rows, xlsx_grids
-from service.importing.files.model import BadFile, FileMatch, FileResult, Options, Problem, Reading
-
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+from service.importing.files.grids import Grid, as_text, csv_grid, delimiters, kept_rows
+from service.importing.files.model import (
+    SKIPPED,
+    BadFile,
+    FileMatch,
+    FileResult,
+    Options,
+    Problem,
+    Reading,
+)
+from service.importing.files.workbooks import is_a_workbook, xlsx_grids
 
 
 def read_results(data: bytes, options: Options) -> Reading:
@@ -43,23 +50,35 @@ def read_despite_problems(data: bytes, options: Options) -> Reading:
         else:
             reading.matches.append(match)
             reading.problems += _problems_of(match)
-    if doubt := placing.is_in_doubt([m for m in reading.matches if not m.log], options):
+    reported = [match for match in reading.matches if not match.log]
+    if doubt := placing.is_in_doubt(reported, options):
         reading.problems.append(doubt)
+    elif options.order_by != "score" and not reading.problems:
+        reading.problems += filter(None, map(placing.lacks_a_first, reported))
+    placing.learn_who_wins(reported, reading, options)
+    # A cell that could not be read may be why a match is short, and is named already.
+    asks = bool(reading.layout) and not (options.leave_out or reading.problems)
+    reading.matches = [m for m in reading.matches if _counts(m, reading, options, asks)]
     reading.problems.sort(key=lambda problem: problem.row or 0)
-    reading.matches = [match for match in reading.matches if _counts(match, reading, options)]
     return reading
 
 
-def _counts(match: FileMatch, reading: Reading, options: Options) -> bool:
+def _counts(match: FileMatch, reading: Reading, options: Options, asks: bool) -> bool:
+    """An app marks what is no match. In a table that is more often a slip, so it `asks`."""
     if not match.log:
         placing.place(match, options)
-    if len(match.entries) < 2:
-        reading.skip("solo" if match.entries else "no_players", match.place)
-    elif not any(entry.place for entry in match.entries):
-        reading.skip("no_result", match.place)
-    else:
+    if len(match.entries) > 1 and any(entry.place for entry in match.entries):
         match.game = match.game and str(read_game_name(match.game))
         return True
+    why = ("no_players", "solo", "no_result")[min(len(match.entries), 2)]
+    if asks:
+        cause = say(
+            "This would be left out: {why}. Mend it, or leave all such out: --leave-out.",
+            why=SKIPPED[why],
+        )
+        reading.problems.append(match.problem(cause, "leave_out"))
+    else:
+        reading.skip(why, match.place)
     return False
 
 
@@ -83,7 +102,7 @@ def _problems_of(match: FileMatch) -> list[Problem]:
 
 
 def _by_form(data: bytes, options: Options) -> Reading:
-    if data.startswith(_ZIP):
+    if is_a_workbook(data):
         return spreadsheets.read_xlsx(data, options)
     text = _as_text(data)
     if re.match(r"\s*<[?!a-zA-Z]", text) and not re.match(r"\s*<[^>\n]*>[,;\t]", text):
@@ -95,18 +114,13 @@ def _by_form(data: bytes, options: Options) -> Reading:
 
 def grids_in(data: bytes) -> list[Grid]:
     """The cells of a spreadsheet, whatever they mean."""
-    if data.startswith(_ZIP):
+    if is_a_workbook(data):
         return xlsx_grids(data)
     text = _as_text(data)
     return [csv_grid(text, delimiters(text)[0])]
 
 
 def _as_text(data: bytes) -> str:
-    if data.startswith(_OLD_EXCEL):
-        cause = say(
-            "This is an old or locked Excel file. Save it as XLSX or CSV, with no password."
-        )
-        raise BadFile.because(cause)
     try:
         return encodings.decode(data, encodings.TABLE)
     except encodings.Undecodable as error:

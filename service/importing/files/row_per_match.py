@@ -1,27 +1,31 @@
-"""A row for each match, with a column for each place or for each player."""
+"""A row for each match, with the names in its cells: by place, by seat, or all in one."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 
 from events.match.values import fold
 from events.messages import say
 from service.importing.files import headers
-from service.importing.files.dates import looks_like_a_date
 from service.importing.files.grids import NumberedCells
 from service.importing.files.model import FileResult
 from service.importing.files.numbers import (
+    Scores,
     did_not_finish,
     is_blank,
-    looks_like_a_result,
-    looks_like_a_score,
+    read_mark,
     read_place,
 )
-from service.importing.files.sheet import Sheet, cell, name_in, names_in
+from service.importing.files.sheet import A_DRAW, Sheet, cell, lists_names, name_in, names_in
 
 _NAME_AND_SCORE = re.compile(r"(.+?) ?\((-?[1-9][0-9]{1,8})\)")
 """One digit in brackets is how namesakes are told apart."""
+
+
+_EVERYONE = re.compile(
+    "players|playernames|participants|names|whoplayed|lineup|참가자들|참석자|선수들|멤버"
+)
 
 
 def place_columns(header: Sequence[str], roles: dict[str, int]) -> dict[int, int]:
@@ -38,6 +42,8 @@ def read_by_place(sheet: Sheet) -> None:
     sheet.reading.form = say("a column for each place")
     places = place_columns(sheet.header, sheet.roles)
     score_of = {index: _score_column(sheet.header, index, places[index]) for index in places}
+    sheet.used = {index: ("finisher", str(place)) for index, place in places.items()}
+    sheet.used |= {i: ("score", str(places[own])) for own, i in score_of.items() if i is not None}
     scores = sheet.scores_in(score_of.values())
     rows = [row for row in sheet.rows if any(cell(row, index) for index in places)]
     for row, match in sheet.matches_by_row(rows):
@@ -53,114 +59,114 @@ def read_by_place(sheet: Sheet) -> None:
 
 def _score_column(header: Sequence[str], index: int, place: int) -> int | None:
     for other, text in enumerate(header):
-        if headers.place_named(headers.score_owner(text) or "") == place:
+        owner = headers.score_owner(text) or ""
+        if headers.place_named(owner) == place or headers.word(owner) == headers.word(
+            header[index]
+        ):
             return other
     beside = header[index + 1] if index + 1 < len(header) else ""
     return index + 1 if headers.role_of(beside.rstrip(".0123456789")) == "score" else None
 
 
-def player_columns(sheet: Sheet) -> dict[int, str]:
-    """The player of each column that has one. Empty unless the table clearly has this shape."""
-    header = sheet.header
-    if named := sheet.options.player_columns:
-        found = [headers.column_called(header, name) for name in named]
-        columns = [index for index in found if index is not None]
-        return (
-            {}
-            if None in found
-            else {i: headers.score_owner(header[i]) or header[i] for i in columns}
-        )
-    if sheet.roles.keys() & {"player", "place"} or any(map(_is_data, header)):
-        return {}
-    owners = {i: owner for i, text in enumerate(header) if (owner := headers.score_owner(text))}
-    owners = {
-        i: name
-        for i, name in owners.items()
-        if not headers.is_aside(name) and name.lower() != "winning"
-    }
-    return owners if len(owners) > 1 else _columns_of_numbers(sheet)
-
-
-def _is_data(text: str) -> bool:
-    return looks_like_a_score(text) or looks_like_a_date(text)
-
-
-def _columns_of_numbers(sheet: Sheet) -> dict[int, str]:
-    players: dict[int, str] = {}
-    words = gaps = False
+def seat_columns(sheet: Sheet) -> dict[str, dict[str, int]]:
+    """The columns of each seat, by role. Empty unless the table clearly has this shape."""
+    seats: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    repeated = [i for i, text in enumerate(sheet.header) if headers.role_of(text) == "player"]
+    latest = None
     for index, text in enumerate(sheet.header):
-        cells = list(sheet.column(index))
-        filled = [value for value in cells if not is_blank(value)]
-        if not text and not filled and len(players) > 1:
-            break  # What stands beyond an empty column is a margin.
-        if headers.is_aside(text) or index in sheet.roles.values() or not filled:
-            continue
-        if 2 * sum(map(looks_like_a_result, filled[:200])) >= len(filled[:200]):
-            players[index] = text
-            gaps |= len(filled) < len(cells)
-        else:
-            words |= len(filled) == len(cells)
-    # A full column of words beside full columns of numbers may be names, places and scores
-    # under headers in another language.
-    doubtful = "score" in sheet.roles or (words and not gaps and "winner" not in sheet.roles)
-    return players if len(players) > 1 and not doubtful else {}
-
-
-def read_by_player(sheet: Sheet) -> None:
-    sheet.reading.form = say("a column for each player")
-    players = {index: name_in(name) for index, name in player_columns(sheet).items()}
-    sheet.reading.notices.append(
-        say("The players' columns are: {names}.", names=list(players.values()))
-    )
-    scores = sheet.scores_in(players)
-    texts = {text for index in players for text in sheet.column(index) if not is_blank(text)}
-    ordinals = [
-        text for text in texts if looks_like_a_result(text) and not looks_like_a_score(text)
-    ]
-    are_places = sheet.options.order_by == "place" or 2 * len(ordinals) > len(texts)
-    if not (are_places or sheet.options.order_by) and texts <= set(
-        map(str, range(1, len(players) + 1))
-    ):
-        sheet.reading.notices.append(
-            say(
-                "The cells were read as scores, but could be places. "
-                "If so, decide by place: --order-by place."
+        role = headers.role_of(text)
+        if index in repeated and len(repeated) > 1:
+            seats[latest := str(repeated.index(index) + 1)]["player"] = index
+        elif part := headers.part_of_a_seat(text):
+            # Pandas numbers a repeated header, so `Score.1` belongs to the name before it.
+            seat = (
+                latest if latest and re.search(r"\.\d+$", text) and part[1] != "player" else part[0]
             )
-        )
-    rows = [row for row in sheet.rows if not all(is_blank(cell(row, index)) for index in players)]
+            seats[seat].setdefault(part[1], index)
+            latest = seat if part[1] == "player" else latest
+        elif latest and role in ("score", "place"):
+            seats[latest].setdefault(role, index)
+    for seat, own in seats.items():
+        bare = (i for i, text in enumerate(sheet.header) if headers.word(text) == seat)
+        if "player" not in own and (index := next(bare, -1)) >= 0:
+            own["player"] = index
+    named = {
+        s: own for s, own in seats.items() if "player" in own and sheet.holds_names(own["player"])
+    }
+    ranked = {seat: own for seat, own in named.items() if len(own) > 1}
+    if len(ranked) > 1:
+        return ranked | {seat: own for seat, own in named.items() if seat.isdigit()}
+    by_the_winner = "winner" in sheet.roles and not sheet.roles.keys() & {
+        "player",
+        "score",
+        "place",
+    }
+    return named if len(named) > 1 and by_the_winner else {}
+
+
+def read_by_seat(sheet: Sheet) -> None:
+    sheet.reading.form = say("a name and a result for each seat")
+    seats = seat_columns(sheet)
+    sheet.used = {i: (role, seat) for seat, own in seats.items() for role, i in own.items()}
+    scores = sheet.scores_in(own.get("score") for own in seats.values())
+    rows = [row for row in sheet.rows if not all(is_blank(cell(row, i)) for i in sheet.used)]
     for row, match in sheet.matches_by_row(rows):
-        for index, name in players.items():
-            if not is_blank(text := cell(row, index)):
-                place = sheet.read(row, index, read_place) if are_places else None
-                score = None if are_places else sheet.read(row, index, scores.read)
-                match.entries.append(
-                    FileResult(name, place, score, finished=not did_not_finish(text))
-                )
-        _mark_winners(sheet, row, match.entries)
-    _drop_totals(sheet, rows)
-
-
-def _mark_winners(sheet: Sheet, row: NumberedCells, entries: Sequence[FileResult]) -> None:
-    column = sheet.roles.get("winner")
-    text = fold(cell(row, column))
-    if column is None or is_blank(text) or text in ("tie", "draw", "무승부", "동점"):
-        return
-    by_name = {entry.key: entry for entry in entries}
-    for name in [text] if text in by_name else sheet.read(row, column, names_in) or ():
-        if fold(name) in by_name:
-            by_name[fold(name)].winner = True
+        at: dict[str, FileResult] = {}
+        for seat, own in seats.items():
+            if entry := _at_a_seat(sheet, row, own, scores):
+                match.entries.append(at.setdefault(seat, entry))
+        winner = cell(row, sheet.roles.get("winner"))
+        by_seat = at.get(headers.word(winner).removeprefix("player"))
+        if by_seat and fold(winner) not in (entry.key for entry in match.entries):
+            by_seat.winner = True
         else:
-            cause = say("The winner {name} has no score in this row. Check the name.", name=name)
-            sheet.problem(row, column, cause)
+            sheet.mark_winners(row, match.entries)
 
 
-def _drop_totals(sheet: Sheet, rows: Sequence[NumberedCells]) -> None:
-    """A last row with no label that adds up the rows above is no match."""
-    matches = sheet.reading.matches
-    if len(matches) < 3 or any(cell(rows[-1], index) for index in sheet.roles.values()):
-        return
-    totals: Counter[str | None] = Counter()
-    for match in matches[:-1]:
-        totals.update({entry.key: entry.score or 0 for entry in match.entries})
-    if totals == Counter({entry.key: entry.score or 0 for entry in matches[-1].entries}):
-        sheet.reading.notices.append(say("Row {row} holds totals.", row=matches.pop().row))
+def _at_a_seat(
+    sheet: Sheet, row: NumberedCells, own: dict[str, int], scores: Scores
+) -> FileResult | None:
+    texts = [cell(row, own.get(role)) for role in ("place", "score")]
+    if is_blank(cell(row, own["player"])):
+        if re.search("[1-9]", "".join(texts)):
+            sheet.problem(row, own["player"], say("This result has no player. Fill in the name."))
+        return None
+    name = sheet.read(row, own["player"], name_in)
+    entry = FileResult(
+        name,
+        sheet.read(row, own.get("place"), read_place),
+        sheet.read(row, own.get("score"), scores.read),
+        bool(sheet.read(row, own.get("winner"), read_mark)),
+        finished=not any(map(did_not_finish, texts)),
+    )
+    return entry if name else None
+
+
+def column_of_everyone(sheet: Sheet) -> int | None:
+    """The column that lists who played, beside one that names the winner."""
+    roles = sheet.roles
+    if "winner" not in roles or "place" in roles or not sheet.holds_names(roles["winner"]):
+        return None
+    if all(read_mark(text) is not None for text in sheet.filled(roles["winner"])):
+        return None
+    for index, text in enumerate(sheet.header):
+        if index == roles.get("player") or _EVERYONE.fullmatch(headers.word(text)):
+            filled = sheet.filled(index)
+            if sheet.holds_names(index) and 2 * sum(map(lists_names, filled)) > len(filled):
+                return index
+    return None
+
+
+def read_from_one_cell(sheet: Sheet) -> None:
+    sheet.reading.form = say("the players in one cell, beside the winner")
+    column = column_of_everyone(sheet)
+    assert column is not None
+    sheet.roles.pop("score", None)
+    sheet.used = {column: ("player", "")}
+    rows = [row for row in sheet.rows if cell(row, column) or cell(row, sheet.roles["winner"])]
+    for row, match in sheet.matches_by_row(rows):
+        match.entries += map(FileResult, sheet.read(row, column, names_in) or ())
+        sheet.mark_winners(row, match.entries)
+        if fold(cell(row, sheet.roles["winner"])) in A_DRAW:
+            for entry in match.entries:
+                entry.winner = True

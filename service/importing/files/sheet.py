@@ -2,23 +2,33 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import islice
 from typing import TypeVar
 
 from events.match.errors import Malformed
-from events.match.values import read_name
+from events.match.values import fold, read_name
 from events.messages import Message, say
 from service.importing.files import headers
 from service.importing.files.dates import Dates
-from service.importing.files.grids import Grid, NumberedCells
-from service.importing.files.model import FileMatch, Options, Reading
-from service.importing.files.numbers import Ambiguous, Scores, plain
+from service.importing.files.grids import Grid, NumberedCells, letter
+from service.importing.files.model import Column, FileMatch, FileResult, Layout, Options, Reading
+from service.importing.files.numbers import (
+    Ambiguous,
+    Scores,
+    is_blank,
+    looks_like_a_result,
+    plain,
+    read_mark,
+)
 
 T = TypeVar("T")
 
 # A Korean keyboard can type Latin letters at full width.
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
-_NAME_SEPARATOR = re.compile(r"\s*(?:[,;/&+·\n]|\band\b)\s*")
+A_DRAW = ("tie", "draw", "무승부", "동점")
+_ROWS_SHOWN = 6
+_NAME_SEPARATOR = re.compile(r"\s*(?:[,;/&+·\n]|\band\b|\bvs\b\.?)\s*")
 
 
 @lru_cache(maxsize=16_384)
@@ -32,24 +42,81 @@ def names_in(cell: str) -> list[str]:
     return [name_in(name) for name in _NAME_SEPARATOR.split(cell) if name]
 
 
+def lists_names(cell: str) -> bool:
+    return bool(_NAME_SEPARATOR.search(cell))
+
+
 def cell(row: NumberedCells, column: int | None) -> str:
     return row[1][column] if column is not None and column < len(row[1]) else ""
+
+
+def header_of(titles: Sequence[str], options: Options) -> list[str]:
+    """The titles, with each column that an option names headed as that option says."""
+    renamed = dict.fromkeys(options.ignored_columns, headers.IGNORED)
+    result = "Place" if options.order_by == "place" else "Score"
+    for seat, columns in enumerate(options.seats, 1):
+        own = (f"Player {seat}", f"{result} {seat}")
+        renamed |= zip(map(str.strip, columns.split(",")), own, strict=False)
+    by_index = {headers.column_called(titles, name): text for name, text in renamed.items()}
+    return [by_index.get(index, text) for index, text in enumerate(titles)]
 
 
 class Sheet:
     def __init__(self, grid: Grid, header_at: int, roles: dict[str, int], options: Options) -> None:
         self.grid = grid
-        self.header = headers.without_margin(grid.rows[header_at][1])
+        self.header_row = grid.rows[header_at][0]
+        self.titles = grid.padded(header_at)
+        self.header = headers.without_margin(header_of(self.titles, options))
         self.roles = roles
         self.options = options
         self.reading = Reading(say("a table"))
         self._below = grid.rows[header_at + 1 :]
         self._asked: set[str] = set()
+        self.marks_in = cache(lambda index: set(map(plain, self.filled(index))))
+        self.used: dict[int, tuple[str, str]] = {}
+        """The role and the owner of each column that a shape reads besides `roles`."""
+
+    def layout(self) -> Layout:
+        used = {index: (role, "") for role, index in self.roles.items()} | self.used
+        columns = [
+            Column(letter(index), title, *used.get(index, (None, "")))
+            for index, title in enumerate(self.titles)
+        ]
+        return Layout(columns, self._below[:_ROWS_SHOWN])
+
+    def filled(self, index: int) -> list[str]:
+        """The first of a column's cells that hold anything, which is enough to tell its kind."""
+        return list(islice((text for text in self.column(index) if not is_blank(text)), 200))
+
+    def holds_results(self, index: int) -> bool:
+        filled = self.filled(index)
+        return bool(filled) and 2 * sum(map(looks_like_a_result, filled)) >= len(filled)
+
+    def holds_names(self, index: int) -> bool:
+        return bool(self.filled(index)) and not self.holds_results(index)
+
+    def mark_winners(self, row: NumberedCells, entries: Sequence[FileResult]) -> None:
+        """By the names in this row's winner cell."""
+        column = self.roles.get("winner")
+        text = fold(cell(row, column))
+        by_name = {fold(entry.name or ""): entry for entry in entries}
+        if column is None or (text not in by_name and (is_blank(text) or text in A_DRAW)):
+            return
+        for name in [text] if text in by_name else self.read(row, column, names_in) or ():
+            if fold(name) in by_name:
+                by_name[fold(name)].winner = True
+            else:
+                cause = say(
+                    "The winner {name} has no result in this match. Check the name.", name=name
+                )
+                self.problem(row, column, cause)
 
     @cached_property
     def rows(self) -> list[NumberedCells]:
         """Without repeated headers and totals."""
-        header = list(map(plain, self.header))
+        header = list(map(plain, self.titles[: len(self.header)]))
+        while header[1:] and not header[-1]:
+            header.pop()
         return [row for row in self._below if not self._is_furniture(row[1], header)]
 
     def _is_furniture(self, cells: list[str], header: list[str]) -> bool:
@@ -67,7 +134,10 @@ class Sheet:
 
     @cached_property
     def dates(self) -> Dates:
-        return Dates(self.column(self.roles.get("date")), self.options.date_order)
+        return self.dates_in(self.column(self.roles.get("date")))
+
+    def dates_in(self, texts: Iterable[str]) -> Dates:
+        return Dates(texts, self.options.date_order, self.options.year, self.grid.from_1904)
 
     def read(self, row: NumberedCells, column: int | None, reader: Callable[[str], T]) -> T | None:
         """None for an empty cell, and for a bad one, which is listed as a problem."""
@@ -88,10 +158,17 @@ class Sheet:
     ) -> None:
         self.reading.problems.append(self.grid.problem(row[0], column, cause, option))
 
+    @cached_property
+    def counts_cards_left(self) -> bool:
+        scored = [i for i, (role, _) in self.used.items() if role in ("score", "results")]
+        scored += [self.roles["score"]] if "score" in self.roles else []
+        return any(headers.counts_cards_left(self.titles[index]) for index in scored)
+
     def new_match(
         self, row: NumberedCells, played: str | None, game: str | None, id: str | None
     ) -> FileMatch:
         match = FileMatch(self.grid.where(row[0]), [], game, played, source_id=id, row=row[0])
+        match.lowest_wins = self.counts_cards_left
         self.reading.matches.append(match)
         return match
 
@@ -112,3 +189,24 @@ class Sheet:
 def id_in(text: str) -> str:
     """`1.0` is how a spreadsheet can save the id 1."""
     return re.sub(r"^(\d+)[.,]0+$", r"\1", plain(text))
+
+
+def is_away(
+    sheet: Sheet, row: NumberedCells, mark: int, means_present: bool, score: int | None
+) -> bool:
+    """Whether a column of attendance marks the player as absent. Their 0 is then no result."""
+    text = cell(row, mark)
+    # Beside O for present, X means absent. By itself it is a tick.
+    is_a_cross = plain(text) == "x" and "o" in sheet.marks_in(mark)
+    ticked = False if is_a_cross else read_mark(text)
+    if ticked is None:
+        ticked = headers.role_of(text) != "absent" if means_present else True
+    if ticked == means_present:
+        return False
+    if score is not None and re.search("[1-9]", cell(row, score)):
+        if not text:
+            return False
+        sheet.problem(
+            row, score, say("This is marked absent, but has a score. Mend one of the two.")
+        )
+    return True

@@ -2,19 +2,28 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from events.match.errors import Malformed
 from events.match.values import fold
 from events.messages import say
-from service.importing.files import headers, row_per_match, row_per_player
+from service.importing.files import (
+    column_per_match,
+    column_per_player,
+    headers,
+    row_per_match,
+    row_per_player,
+)
 from service.importing.files.dates import looks_like_a_date
-from service.importing.files.grids import Grid, csv_grid, delimiters, xlsx_grids
+from service.importing.files.grids import Grid, csv_grid, delimiters
 from service.importing.files.model import BadFile, Options, Problem, Reading
 from service.importing.files.numbers import looks_like_a_result, looks_like_a_score
-from service.importing.files.sheet import Sheet, cell
+from service.importing.files.sheet import Sheet, cell, header_of
+from service.importing.files.workbooks import xlsx_grids
 
 _HEADER_ROWS = 50
+HIDDEN_ROWS = ("count", "skip")
 _NUMBERED = re.compile(r"(game|match|g|#|경기|게임)? ?\d{1,4}([.,]0)? ?(경기|게임|판)?", re.I)
 
 
@@ -26,8 +35,24 @@ class _Found(NamedTuple):
         try:
             self.shape(self.sheet)
         except Malformed as error:
-            raise BadFile([Problem("The header", error.cause)]) from None
+            raise BadFile(
+                [Problem("The header", error.cause)], layout=self.sheet.layout()
+            ) from None
+        self.sheet.reading.layout = self.sheet.layout()
+        self._ask_about_hidden_rows()
         return self.sheet.reading
+
+    def _ask_about_hidden_rows(self) -> None:
+        grid = self.sheet.grid
+        hidden = [number for number, _ in self.sheet.rows if number in grid.hidden]
+        if hidden and not self.sheet.options.hidden_rows:
+            cause = say(
+                "This row is hidden, as are {others} more. "
+                "Say if they count: --hidden-rows count, or --hidden-rows skip.",
+                others=len(hidden) - 1,
+            )
+            problem = Problem(grid.where(hidden[0]), cause, hidden[0], option="hidden_rows")
+            self.sheet.reading.problems.append(problem)
 
 
 def read_csv(text: str, options: Options) -> Reading:
@@ -38,12 +63,14 @@ def read_csv(text: str, options: Options) -> Reading:
 
 def read_grid(grid: Grid, options: Options) -> Reading:
     if not (found := _find(grid, options)):
-        raise _not_recognised(grid)
+        raise _not_recognised(grid, options)
     return found.read()
 
 
 def read_xlsx(data: bytes, options: Options) -> Reading:
     grids = xlsx_grids(data)
+    if options.hidden_rows == "skip":
+        grids = [replace(g, rows=[row for row in g.rows if row[0] not in g.hidden]) for g in grids]
     by_name = {fold(grid.sheet or ""): grid for grid in grids}
     if missing := [name for name in options.sheets if fold(name) not in by_name]:
         cause = say(
@@ -67,7 +94,9 @@ def read_xlsx(data: bytes, options: Options) -> Reading:
         )
         raise BadFile.because(cause, "sheet")
     if not tables:
-        raise _not_recognised(max(grids, key=lambda grid: len(grid.rows), default=Grid([])))
+        raise _not_recognised(
+            max(grids, key=lambda grid: len(grid.rows), default=Grid([])), options
+        )
     return tables[0].read()
 
 
@@ -80,27 +109,57 @@ def _find(grid: Grid, options: Options) -> _Found | None:
     last = None
     above_the_numbers = True
     for index, (_, cells) in enumerate(grid.rows[:_HEADER_ROWS]):
-        roles = headers.roles_in(cells, options.columns)
         numbers = sum(map(looks_like_a_score, cells))
         above_the_numbers &= not (last and sum(map(looks_like_a_result, cells)) > 1)
-        if roles is None:
+        if not (sheet := _under(grid, index, options)):
             continue
-        if options.order_by == "score" and "player" in roles:
-            roles.pop("place", None)
-        sheet = Sheet(grid, index, roles, options)
-        _tell_match_from_game(sheet)
-        if row_per_player.fits(roles) and not options.player_columns:
-            return _Found(sheet, row_per_player.read)
-        if (
-            row_per_match.place_columns(sheet.header, roles)
-            and not numbers
-            and not _is_a_match(grid, index)
-        ):
-            return _Found(sheet, row_per_match.read_by_place)
+        if shape := _shape_of(sheet, index, numbers):
+            return _Found(sheet, shape)
         if above_the_numbers and sum(map(bool, cells)) > 1 and not numbers:
             last = last if any(map(looks_like_a_date, cells)) else sheet
-    if last and row_per_match.player_columns(last):
-        return _Found(last, row_per_match.read_by_player)
+    if last and column_per_player.player_columns(last):
+        return _Found(last, column_per_player.read_by_player)
+    return None
+
+
+def _under(grid: Grid, index: int, options: Options) -> Sheet | None:
+    """The table with this row for its header. None if a column that was named is not in it."""
+    titles = grid.padded(index)
+    roles = headers.roles_in(header_of(titles, options), options.columns)
+    if roles is None or sum(map(bool, titles)) < 2:
+        return None
+    if options.order_by == "score" and "player" in roles:
+        roles.pop("place", None)
+    results = [
+        titles[roles[role]]
+        for role in ("place", "score")
+        if role in options.columns and role in roles
+    ]
+    if results and all(map(looks_like_a_result, results)):
+        # Columns that are named by their letters need no header, and this row is a result.
+        grid = replace(grid, rows=[(0, [""] * len(titles)), *grid.rows[index:]])
+        index = 0
+    _tell_match_from_game(sheet := Sheet(grid, index, roles, options))
+    return sheet
+
+
+def _shape_of(sheet: Sheet, index: int, numbers: int) -> Callable[[Sheet], None] | None:
+    roles = sheet.roles
+    if sheet.options.player_columns or sheet.options.also_players:
+        return None
+    by_place = row_per_match.place_columns(sheet.header, roles)
+    if by_place and not numbers and not _is_a_match(sheet.grid, index):
+        return row_per_match.read_by_place
+    if not numbers and "player" not in sheet.options.columns and row_per_match.seat_columns(sheet):
+        return row_per_match.read_by_seat
+    if row_per_match.column_of_everyone(sheet) is not None:
+        return row_per_match.read_from_one_cell
+    if not row_per_player.fits(roles) and column_per_match.match_columns(sheet):
+        return column_per_match.read
+    if row_per_player.has_results(roles) and (
+        row_per_player.fits(roles) or row_per_player.is_parted_by_blank_lines(sheet)
+    ):
+        return row_per_player.read
     return None
 
 
@@ -123,14 +182,57 @@ def _tell_match_from_game(sheet: Sheet) -> None:
             roles["match"] = roles.pop("game")
 
 
-def _not_recognised(grid: Grid) -> BadFile:
+def _not_recognised(grid: Grid, options: Options) -> BadFile:
+    """It says only what is missing."""
     if not grid.rows:
         return BadFile.because(say("The file is empty. Choose one with results in it."))
-    number, cells = max(grid.rows[:_HEADER_ROWS], key=lambda row: sum(map(bool, row[1])))
-    cause = say(
-        "No table of results was recognised under these headers: {headers}. Name the columns: "
-        "--player-column, --match-column, and --place-column, --score-column or --winner-column. "
-        "If each player has a column, list them: --player-columns A,B,C.",
-        headers=[text[:40] for text in cells[:20] if text],
+    top = range(len(grid.rows[:_HEADER_ROWS]))
+    at = max(top, key=lambda index: _likeness_to_a_header(grid.padded(index)))
+    titles, option = grid.padded(at), "player_column"
+    unknown = [
+        name
+        for name in (*options.columns.values(), *options.player_columns)
+        if headers.column_called(titles, name) is None
+    ]
+    sheet = _under(grid, at, options) or Sheet(grid, at, {}, options)
+    listed = [text[:40] for text in titles[:20] if text]
+    if unknown:
+        cause = say(
+            "There is no column {name}. The file has: {headers}.", name=unknown[0], headers=listed
+        )
+    elif row_per_player.has_results(sheet.roles):
+        option, cause = (
+            "match_column",
+            say(
+                "The players and their results were found, but nothing tells the matches apart. "
+                "Put a blank line between them, or name the column that does: --match-column NAME."
+            ),
+        )
+    elif "player" in sheet.roles:
+        option, cause = (
+            "score_column",
+            say(
+                "The players were found, but not their results. "
+                "Name that column: --place-column, --score-column or --winner-column."
+            ),
+        )
+    elif row_per_player.fits(sheet.roles | {"player": 0}):
+        cause = say(
+            "The results were found, but not who played. Name that column: --player-column."
+        )
+    else:
+        cause = say(
+            "No table of results was recognised under these headers: {headers}. Name the columns: "
+            "--player-column, --match-column, and --place-column, --score-column or "
+            "--winner-column. If each player has a column, list them: --player-columns A,B,C.",
+            headers=listed,
+        )
+    number = grid.rows[at][0]
+    return BadFile(
+        [Problem(grid.where(number), cause, number, option=option)], layout=sheet.layout()
     )
-    return BadFile([Problem(grid.where(number), cause, number, option="player_column")])
+
+
+def _likeness_to_a_header(titles: Sequence[str]) -> tuple[int, int]:
+    words = sum(bool(text) and not looks_like_a_result(text) for text in titles)
+    return sum(map(bool, map(headers.role_of, titles))), words

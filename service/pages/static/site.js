@@ -30,17 +30,39 @@ on("submit", "form[data-send]", async (form, event) => {
     if (events) form.querySelector("[data-catches-up]")?.setAttribute("value", events);
     if (!answer.ok) form.dispatchEvent(new Event("refused", { bubbles: true }));
     if (answer.redirected) location.assign(answer.url);
-    else if (into) into.innerHTML = answer.ok ? text : "";
+    else if (into) show(into, answer.ok ? text : "");
     else if (answer.ok) form.dispatchEvent(new Event("stored", { bubbles: true }));
-    // A file that could be read two ways is settled by one of the options.
-    if (form.querySelector("[data-option]") || !answer.ok) form.querySelector("#options")?.setAttribute("open", "");
   } catch {
-    refusal.textContent = document.body.dataset.offline;
+    refusal.textContent = (await changedFile(form)) ?? document.body.dataset.offline;
   } finally {
     form.busy = false;
     if (button?.dataset.busy) button.textContent = label;
   }
 });
+
+/** Replaces a preview, and keeps the reader's place in it. */
+function show(part, html) {
+  const focused = part.contains(document.activeElement) && document.activeElement.id;
+  const open = [...part.querySelectorAll("details[id][open]")].map(({ id }) => id);
+  const across = part.querySelector(".scroller")?.scrollLeft;
+  part.innerHTML = html;
+  for (const id of open) document.getElementById(id)?.setAttribute("open", "");
+  part.querySelector(".scroller")?.scrollTo(across ?? 0, 0);
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/** A browser will not send a file that was saved after it was chosen, and fails as if offline. */
+async function changedFile(form) {
+  const input = form.querySelector("[data-changed]");
+  const unreadable = await input?.files[0]?.slice(0, 1).arrayBuffer().then(() => false, () => true);
+  if (!unreadable) return null;
+  input.value = ""; // Otherwise choosing the same file again would be no change.
+  input.scrollIntoView({ block: "center" });
+  input.setCustomValidity(input.dataset.changed);
+  input.reportValidity();
+  input.addEventListener("input", () => input.setCustomValidity(""), { once: true });
+  return input.dataset.changed;
+}
 
 on("change", "form[data-send]", (form, { target }) => {
   const preview = form.querySelector("[data-on-change]");

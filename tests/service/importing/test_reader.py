@@ -118,7 +118,10 @@ def test_shuffled_rows_make_the_same_matches(rows):
         ("player,winner|A,|B,yes|C,no", {}, [2, 1, 2]),
         ("player,winner|A,X|B,O|C,X", {}, [2, 1, 2]),
         ("player,winner|A,B|B,B|C,B", {}, [2, 1, 2]),
-        ("player,score,winner|A,9,0|B,5,1|C,7,0", {}, [2, 1, 3]),
+        ("player,score,winner|A,9,0|B,7,1|C,5,0", {}, [2, 1, 3]),
+        ("player,score,winner|A,9,0|B,5,1|C,7,0", {}, [3, 1, 2]),
+        ("player,score,winner|A,9,0|B,5,1|C,7,0", {"highest_wins": True}, [2, 1, 3]),
+        ("player,남은 카드|A,9|B,0|C,7", {}, [3, 1, 2]),
         ("player,score|A,9|B,|C,DNF", {}, [1, 2, None]),
         ("player,score|A,9|B,-5|C,7", {"lowest_wins": True}, [3, 1, 2]),
         ("player,score|A,9|B,0|C,7", {"game": "정글 스피드"}, [3, 1, 2]),
@@ -152,8 +155,13 @@ def test_scores_are_numbers_and_sums(texts, scores):
 @pytest.mark.parametrize(
     ("data", "says", "flags"),
     [
-        ("date,A,B\n03/04/2026,1,2", "--date-order", {"date_order": "dmy"}),
-        ("date,A,B\n26.03.05,1,2", "--date-order", {"date_order": "ymd"}),
+        ("date,A,B\n03/04/2026,10,20", "--date-order", {"date_order": "dmy"}),
+        ("date,A,B\n26.03.05,10,20", "--date-order", {"date_order": "ymd"}),
+        ("date,A,B\n5 Mar,10,20", "--year", {"year": 2026}),
+        ("Ana,Ben\n1,2\n2,1", "--order-by place", {"order_by": "place"}),
+        ("Ana,Ben,Lead\n10,20,3", "--ignore", {"ignore": ["Lead"]}),
+        ("Ana,Ben,Lead\n10,20,3", "be no player", {"also_player": ["Lead"]}),
+        ("match,player,score\n1,A,5\n1,B,3\n2,A,4", "--leave-out", {"leave_out": True}),
         ("match;player;score\n1;A;1.234\n1;B;900", "--decimal", {"decimal": ","}),
         (
             "match,player,rank,score,winner\n1,A,1,5,0\n1,B,2,9,1",
@@ -178,7 +186,7 @@ def test_scores_are_numbers_and_sums(texts, scores):
         ),
         (as_xlsx(March=[HEADER, *ROWS], April=[HEADER, *ROWS]), "--sheet", {"sheet": ["april"]}),
     ],
-    ids=range(8),
+    ids=range(13),
 )
 def test_an_ambiguity_is_refused_and_names_the_flag_that_settles_it(data, says, flags):
     [problem] = problems(data)
@@ -202,13 +210,15 @@ def test_a_quotation_mark_that_is_never_closed_swallows_no_rows():
 
 
 def test_a_mistyped_match_id_is_pointed_out():
-    [notice] = read(CLEAN.replace(b"1,2026-03-05,Ben", b"l,2026-03-05,Ben")).account()
+    data = CLEAN.replace(b"1,2026-03-05,Ben", b"l,2026-03-05,Ben")
+    [notice] = read(data, leave_out=True).account()
 
+    assert str(problems(data)[0]).startswith("Row 3: This would be left out: only one player.")
     assert str(notice) == "Skipped 1: only one player. The first: Row 3."
 
 
 def test_names_that_are_also_words_head_their_own_columns():
-    assert places("Max,Min,\uff21na,Total\n3,2,1,6") == [{"Max": 1, "Min": 2, "Ana": 3}]
+    assert places("Max,Min,\uff21na,Total\n30,20,10,60") == [{"Max": 1, "Min": 2, "Ana": 3}]
 
 
 @pytest.mark.parametrize(
@@ -224,8 +234,10 @@ def test_places_are_not_taken_for_scores_or_for_names(data, flags):
     assert places(data, **flags) == [{"Ana": 1, "Ben": 2}, {"Ana": 2, "Ben": 1}]
 
 
-def test_scores_that_could_be_places_are_pointed_out():
-    assert "--order-by place" in str(read("Ana,Ben\n1,2\n2,1").notices[-1])
+def test_a_match_whose_winner_has_gone_astray_is_named():
+    [problem] = problems("match,player,place\n1,A,1\n1,B,2\n2,A,2\n2,B,3")
+
+    assert str(problem).startswith("Row 4: The match that begins here has no first place.")
 
 
 def test_a_row_of_totals_is_no_match():
@@ -315,7 +327,7 @@ REFUSED = {
     "XML entities": lambda: ENTITY + b"<plays>&a;</plays>",
     "declares XML entities": lambda: with_sheet(lambda xml: ENTITY + xml),
     "damaged": lambda: with_sheet(lambda xml: xml[:300]),
-    "old or locked Excel": lambda: b"\xd0\xcf\x11\xe0",
+    "has a password": lambda: b"\xd0\xcf\x11\xe0",
     "empty": lambda: b"\n",
 }
 

@@ -1,0 +1,102 @@
+"""What earlier imports brought, as one league sees it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from sqlalchemy import Connection, select
+
+from events.club.events import Imported
+from events.club.sources import Sources
+from events.club.state import ClubState, League
+from events.commands import imports, tables
+from events.commands.imports import Identity, Known
+from events.commands.matches import not_withdrawn
+from events.match.values import fold
+from service.importing.files.model import FileMatch
+
+
+class Earlier:
+    """A Known always has the id under which its match was first stored."""
+
+    def __init__(
+        self, connection: Connection, book: ClubState, club_id: str, league: League | None
+    ) -> None:
+        """`league` is None for an import that is for every league."""
+        self._connection, self._book, self._sources = connection, book, Sources(book)
+        self._league, self._league_id = league, league.id if league else ""
+        self._by_key = imports.known_keys(connection, club_id)
+        self._by_id = self._own_ids(club_id)
+
+    def _own_ids(self, club_id: str) -> dict[tuple[str | None, str | None], Known]:
+        """The club's own matches come back under their ids in an export, or a log's start."""
+        stored = tables.matches.c
+        query = select(stored.id, stored.position, stored.start_id)
+        query = query.where(stored.club_id == club_id, not_withdrawn(self._book))
+        found: dict[tuple[str | None, str | None], Known] = {}
+        for match_id, position, start_id in self._connection.execute(query):
+            ids, began = self._book.lineage(match_id, position)
+            found[None, match_id] = Known(ids[-1], began)
+            if start_id:
+                found["log", start_id] = found[None, match_id]
+        return found
+
+    def find(
+        self, match: FileMatch, identity: Identity, taken: Collection[str], syncs: bool
+    ) -> Known | None:
+        keys = (identity.key_within(self._league_id), identity.key)
+        found = [k for key in keys if (k := self._by_key.get(key)) and k.match_id not in taken]
+        for known in found:
+            if known.content == identity.content:
+                return known
+        if own := self._by_id.get((match.source, match.source_id)):
+            return found[0] if found else own
+        # An app's id names one play everywhere. Another league's sheet has a match 1 of its own.
+        anywhere = (match.source and not syncs) or not self._league
+        return next((known for known in found if anywhere or self._is_offered(known)), None)
+
+    def missing(self, name: str, present: Iterable[Known]) -> list[Known]:
+        """Those that a file of this name brought into the league, but for the ones present."""
+        ours = {
+            known.match_id: known for known in self._by_key.values() if self._holds(known, name)
+        }
+        for known in present:
+            ours.pop(known.match_id, None)
+        return list(ours.values())
+
+    def resembling(self, name: str, present: Collection[Known]) -> str | None:
+        """The name of an earlier file that has some of these matches, and further ones."""
+        names = (one.name for known in present for one in self._in_this_league(known))
+        common = Counter(map(str, names))
+        if any(fold(other) == fold(name) for other in common) or not common:
+            return None
+        likeliest = max(reversed(common), key=common.__getitem__)
+        return likeliest if self.missing(likeliest, present) else None
+
+    def is_anothers(self, known: Known, name: str | None) -> bool:
+        """Whether it was imported, but not into this league from a file of this name, or of any."""
+        return bool(self._sources.of(*known[:2])) and not self._holds(known, name)
+
+    def is_shared(self, known: Known) -> bool:
+        return any(one.league != self._league_id for one in self._sources.holding(*known[:2]))
+
+    def chosen(self, match_id: str) -> bool | None:
+        by_hand = self._league.chosen if self._league else {}
+        return next(
+            (by_hand[id] for id in self._book.lineage(match_id, 0)[0] if id in by_hand), None
+        )
+
+    def with_an_erased_player(self) -> set[str]:
+        records = {id for person in self._book.erased for id in self._book.records_of(person)}
+        seats = tables.entrants.c
+        query = select(seats.match_id).where(seats.player_id.in_(records))
+        return set(self._connection.scalars(query)) if records else set()
+
+    def _is_offered(self, known: Known) -> bool:
+        return self._sources.offers(self._league_id, *known[:2])
+
+    def _holds(self, known: Known, name: str | None) -> bool:
+        holders = self._in_this_league(known)
+        return any(name is None or fold(one.name) == fold(name) for one in holders)
+
+    def _in_this_league(self, known: Known) -> list[Imported]:
+        return [one for one in self._sources.holding(*known[:2]) if one.league == self._league_id]

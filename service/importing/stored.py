@@ -1,0 +1,103 @@
+"""A match that the club has, in the terms in which a file's match is compared with it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from sqlalchemy import Connection
+
+from events.club.reports import when_played
+from events.club.state import ClubState
+from events.commands import matches
+from events.commands.confirmations import changes_the_result
+from events.commands.imports import Known
+from events.games import game_key
+from events.league.outcomes import UNNAMED_GAME
+from events.match.match import Match
+from events.match.play import Event
+from events.match.report import Report, Status
+from events.match.review import Ruling
+from events.match.values import Text, fold
+from events.messages import Message, say
+from service.importing.files.model import FileMatch, FileResult
+from service.importing.people import People
+
+FROM_THE_FILE = Text("The file was changed")
+"""The reason that a sync gives. It tells a sync's rulings from a person's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    label: str
+    person: str | None
+    place: int | None
+    score: Decimal | None
+
+
+class StoredMatch:
+    def __init__(self, connection: Connection, book: ClubState, known: Known) -> None:
+        self.known = known
+        self.id = book.standing(known.match_id)
+        match = matches.load(connection, self.id)
+        report, start = Report(match), match.replay.start
+        self.game, self.lowest_wins = str(match.game_name), match.replay.table.lowest_wins
+        self.removed = report.status is Status.ANNULLED
+        self.seats = [
+            Seat(
+                line.player.label,
+                book.who_sat(self.id, line.player.index, line.player.link),
+                line.place,
+                None if line.score is None else Decimal(line.score),
+            )
+            for line in (match.replay.scoreboard() if self.removed else report.scoreboard)
+        ]
+        self.day = start.played and when_played(book, start.played, 0).date().isoformat()
+        self.by_hand = self._mended_by_hand(connection, match)
+        self._book = book
+
+    def _mended_by_hand(self, connection: Connection, match: Match) -> bool:
+        """Whether a person, and not a file, had the last word on it."""
+        began, *later = matches.recorded(connection, self.id)
+        last = next((leaf for leaf in reversed(later) if _is_a_mend(leaf.event)), began)
+        if isinstance(last.event, Ruling) and last.event.reason == FROM_THE_FILE:
+            return False
+        return last.time > began.time or self.id != self.known.match_id
+
+    def seat_of(self, entry: FileResult, people: People) -> Seat | None:
+        """Its own labels come first, so a seat that was moved to the right namesake stays moved."""
+        name, person = fold(entry.name or ""), people.guess(entry.name or "", entry.id)
+        labelled = (s for s in self.seats if fold(s.label) == name and entry.id not in people.names)
+        return next(labelled, None) or next((s for s in self.seats if s.person == person), None)
+
+    def agrees_with(self, match: FileMatch, people: People) -> bool:
+        said = match.played and when_played(self._book, match.played, 0).date().isoformat()
+        if self.removed or said not in (None, self.day) or len(match.entries) != len(self.seats):
+            return False
+        if game_key(match.game or UNNAMED_GAME) != game_key(self.game):
+            return False
+        seats = ((entry, self.seat_of(entry, people)) for entry in match.entries if entry.key)
+        return all(s and (s.place, s.score) == (entry.place, entry.score) for entry, s in seats)
+
+    def erased_in(self, match: FileMatch, people: People) -> Iterator[tuple[str, str]]:
+        """The folded names that the file has for its erased players, each with that player."""
+        strangers = [e for e in match.entries if e.name and people.guess(e.name) == fold(e.name)]
+        strangers = [entry for entry in strangers if not self.seat_of(entry, people)]
+        for seat in (seat for seat in self.seats if seat.person in self._book.erased):
+            alike = [e for e in strangers if (e.place, e.score) == (seat.place, seat.score)]
+            if len(found := alike or strangers) == 1 and seat.person not in people.erased.values():
+                yield fold(found[0].name or ""), seat.person or ""
+
+    def as_in_a_file(self, names: dict[str, str]) -> FileMatch:
+        entries = [
+            FileResult(names.get(seat.person or ""), seat.place, seat.score) for seat in self.seats
+        ]
+        return FileMatch(self.where, entries, self.game, self.day)
+
+    @property
+    def where(self) -> Message:
+        labels = [seat.label for seat in self.seats]
+        return say("The match of {players}", players=[*labels, *filter(None, [self.day])])
+
+
+def _is_a_mend(event: Event) -> bool:
+    return changes_the_result(event) or (isinstance(event, Ruling) and not event.dispute)

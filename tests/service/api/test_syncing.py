@@ -1,0 +1,299 @@
+"""A league that is kept from a sheet which people keep editing."""
+
+import io
+from urllib.parse import unquote
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
+
+from events.stamps import as_datetime, now
+from service.importing import importer
+from tests.conftest import Club
+from tests.results import CLEAN, as_csv, brief, table_of
+from tests.service.api.test_leagues import found, played, player, points, standings
+
+SHEET = """date,Ana,Ben,Cho
+2026-03-05,30,20,10
+2026-03-12,10,30,20
+2026-03-19,15,,25
+"""
+MENDED = SHEET.replace("30,20,10", "30,40,10")
+
+
+def send(club, data, query="sync=true", league="Spring"):
+    return club.organiser.post(f"/imports?league={league}&name=league.csv&{query}", data=data)
+
+
+def tally(answer):
+    assert answer.status_code in (200, 201), answer.json
+    return tuple(answer.json[key] for key in ("new", "changed", "gone"))
+
+
+def agrees(club, league, data, **flags):
+    return brief(standings(club, league)) == table_of(data, **flags)
+
+
+def match_of(club, day):
+    club.viewer.get(f"/leagues/{club.viewer.get('/leagues').json['leagues'][0]['id']}/standings")
+    listed = club.viewer.get("/matches").json["matches"]
+    return next(f"/matches/{one['id']}" for one in listed if one["day"] == day)
+
+
+def edit(club, path, *order):
+    players = [{"player": name, "place": place} for place, name in enumerate(order, 1)]
+    answer = club.referee.post(f"{path}/edit", {"reason": "Seen on video", "results": players})
+    assert answer.status_code in (200, 201), answer.json
+
+
+@pytest.fixture
+def league(club):
+    league = found(club)
+    assert tally(send(club, SHEET)) == (3, 0, 0)
+    return league
+
+
+def test_a_corrected_score_amends_the_match_and_keeps_its_history(club, league):
+    told = send(club, MENDED, "sync=true&dry_run=true").json
+    assert {move["player"]: move["after"]["rank"] for move in told["ranks"]}["Ben"] == 1
+    assert agrees(club, league, SHEET)
+
+    assert tally(send(club, MENDED)) == (0, 1, 0)
+
+    assert agrees(club, league, MENDED)
+    assert "The file was changed" in club.viewer.get(f"{match_of(club, '2026-03-05')}/log").text
+    assert send(club, MENDED).status_code == 200
+
+
+def test_a_corrected_spelling_doubles_nothing(club, league):
+    respelt = SHEET.replace("Ben", "Benn")
+
+    assert tally(send(club, respelt, "sync=true&player=Benn=Ben")) == (0, 0, 0)
+
+    assert agrees(club, league, respelt)
+
+
+def test_two_spellings_in_a_first_file_can_be_one_person_and_stay_so(club):
+    league, data = found(club), "1st,2nd\nAnna,Ben\nAna,Cho\n"
+    send(club, data, "sync=true&player=Ana=Anna")
+    send(club, data + "Ana,Ben\n")
+
+    assert points(club, league) == {"Anna": 300, "Ben": 0, "Cho": 0}
+
+
+def test_erasure_takes_a_remembered_misspelling_too(club, league):
+    send(club, "1st,2nd\nBenn,Cho\n", "player=Benn=Ben")
+    assert b"Benn" in club.organiser.get("/club/events").data
+
+    club.organiser.delete(f"/players/{player(club, 'Ben')}")
+
+    assert b"Benn" not in club.organiser.get("/club/events").data
+
+
+def test_without_a_sync_an_import_only_adds_and_says_what_is_missing(club, league):
+    answer = send(club, MENDED, "")
+
+    assert tally(answer) == (1, 0, 0)
+    assert "no longer has: 1" in answer.json["notices"][0]
+    assert tally(send(club, MENDED)) == (0, 0, 1)
+    assert agrees(club, league, MENDED)
+
+
+def test_a_file_that_cannot_be_read_whole_removes_nothing(club, league):
+    assert send(club, SHEET.replace("10,30,20", "10,x y,20")).status_code == 422
+    assert agrees(club, league, SHEET)
+
+
+def test_a_mend_by_hand_survives_until_the_file_contradicts_it(club, league):
+    edit(club, match_of(club, "2026-03-05"), "Cho", "Ben", "Ana")
+    by_hand = points(club, league)
+
+    assert tally(send(club, SHEET)) == (0, 0, 0)
+    assert "--conflicts keep" in send(club, MENDED).json["detail"]
+    assert tally(send(club, MENDED, "sync=true&conflicts=keep")) == (0, 1, 0)
+    assert tally(send(club, MENDED)) == (0, 0, 0)
+    assert points(club, league) == by_hand
+
+    again = MENDED.replace("30,40", "30,45")
+    send(club, again, "sync=true&conflicts=file")
+    assert agrees(club, league, again)
+
+
+@pytest.mark.parametrize(("answer", "matches"), [("keep", 3), ("file", 2)])
+def test_a_mended_match_that_leaves_the_file_is_asked_about(club, league, answer, matches):
+    edit(club, match_of(club, "2026-03-05"), "Cho", "Ben", "Ana")
+    shorter = SHEET.replace("2026-03-05,30,20,10\n", "")
+
+    assert send(club, shorter).status_code == 422
+    send(club, shorter, f"sync=true&conflicts={answer}")
+
+    assert max(row["played"] for row in standings(club, league)) == matches
+    assert tally(send(club, shorter)) == (0, 0, 0)
+
+
+def test_a_match_that_was_left_out_stays_out_when_it_is_corrected(club, league):
+    club.organiser.delete(league + match_of(club, "2026-03-05"))
+
+    send(club, MENDED)
+
+    assert agrees(club, league, SHEET.replace("2026-03-05,30,20,10\n", ""))
+
+
+def test_an_erased_member_does_not_come_back_by_name(club, league):
+    club.organiser.delete(f"/players/{player(club, 'Ben')}")
+
+    told = send(club, MENDED + "2026-03-26,5,6,7\n").json
+
+    assert "was erased" in told["notices"][0]
+    assert told["new_players"] == []
+    assert len(standings(club, league)) == 3
+    assert b"Ben" not in club.viewer.get(f"{league}/bundle").data
+
+
+def test_a_sync_changes_no_other_league_that_imported_the_file(club, league):
+    autumn = found(club, name="Autumn")
+    send(club, SHEET, league="Autumn")
+
+    send(club, changed := MENDED.replace("2026-03-19,15,,25\n", ""))
+
+    assert agrees(club, league, changed)
+    assert agrees(club, autumn, SHEET)
+
+
+def test_withdrawing_says_what_it_removes_and_empties_no_other_league(club, league):
+    autumn = found(club, name="Autumn")
+    send(club, SHEET, league="Autumn")
+    first, second = club.viewer.get("/imports").json["imports"]
+
+    told = club.organiser.get(f"/imports/{first['id']}/withdrawal").json
+    club.organiser.delete(f"/imports/{first['id']}")
+
+    assert [(one["name"], one["matches"]) for one in told["leagues"]] == [("Spring", 3)]
+    assert first["recorded"] <= second["recorded"]
+    assert standings(club, league) == []
+    assert agrees(club, autumn, SHEET)
+    club.organiser.delete(f"/imports/{second['id']}")
+    assert standings(club, autumn) == []
+    assert tally(send(club, SHEET)) == (3, 0, 0)
+
+
+def test_a_league_remembers_how_its_file_is_read(club):
+    league, data = found(club), "date,Ana,Ben,Lead\n5 Mar,1,2,7\n"
+    send(club, data, "sync=true&year=2026&order_by=place&ignore=Lead")
+
+    assert tally(send(club, data + "12 Mar,1,2,9\n")) == (1, 0, 0)
+    assert points(club, league) == {"Ana": 200, "Ben": 0}
+    assert b"Lead" not in club.viewer.get(f"{league}/bundle").data
+    assert send(club, data, "afresh=true").status_code == 422
+
+
+def test_an_import_finishes_while_guests_keep_arriving(club, monkeypatch):
+    league, guests, plan = found(club), iter(["Cho", *range(50)]), importer.plan_import
+
+    def plan_and_be_overtaken(*given):
+        planned = plan(*given)
+        club.organiser.post("/players", {"name": str(next(guests))})
+        return planned
+
+    monkeypatch.setattr(importer, "plan_import", plan_and_be_overtaken)
+
+    assert tally(send(club, SHEET)) == (3, 0, 0)
+    assert agrees(club, league, SHEET)
+    assert len(club.viewer.get("/players").json["players"]) == 3
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+@pytest.mark.parametrize(("language", "heading"), [("en", "Player"), ("ko", "플레이어")])
+def test_an_export_is_named_headed_for_its_reader_and_imports_again(
+    club, other_club, kind, language, heading
+):
+    league, copy = found(club, name="봄/Spring"), found(other_club)
+    send(club, CLEAN, "lowest_wins=true", league.split("/")[-1])
+
+    export = club.viewer.get(f"{league}/results?format={kind}&language={language}")
+    send(other_club, export.data)
+
+    name = unquote(export.headers["Content-Disposition"])
+    assert "봄-Spring" in name
+    assert f"{as_datetime(now()).date()}.{kind}" in name
+    assert kind == "xlsx" or heading in export.text.splitlines()[0]
+    assert brief(standings(other_club, copy)) == brief(standings(club, league))
+    assert other_club.viewer.get(f"{copy}/results").json["results"][0]["lowest_wins"]
+
+
+@pytest.mark.parametrize("name", ["A\uffffB", "A\ufffeB", "A_x0042_C"])
+def test_a_workbook_holds_any_name(club, name):
+    league = found(club, name=name)
+    club.scorer.record(played(f"{name} Ben"))
+
+    export = club.viewer.get(f"{league}/standings?format=xlsx").data
+
+    sheet = CalamineWorkbook.from_filelike(io.BytesIO(export)).get_sheet_by_index(0)
+    assert sheet.to_python()[1][1] == name
+
+
+_SCORES = st.dictionaries(
+    st.sampled_from(["Ana", "Anna", "Ben", "Cho", "민준"]),
+    st.integers(10, 13),
+    min_size=2,
+    max_size=3,
+)
+_DAYS = st.sampled_from(["2026-03-05", "2026-03-12", "2026-03-19"])
+
+
+def edited(draw, matches):
+    """Each match is its number, its day and its scores."""
+    matches = list(matches)
+    for how in draw(st.lists(st.sampled_from("sndarob"), min_size=1, max_size=3)):
+        at = draw(st.integers(0, len(matches) - 1))
+        number, day, scores = matches[at]
+        name = draw(st.sampled_from(sorted(scores)))
+        if how == "s":
+            matches[at] = number, day, scores | {name: draw(st.integers(10, 13))}
+        elif how == "n":
+            new = draw(st.sampled_from([f"{name}e", name.upper()]))
+            matches = [
+                (n, d, {new if p == name and new not in s else p: v for p, v in s.items()})
+                for n, d, s in matches
+            ]
+        elif how == "d":
+            matches[at] = number, draw(_DAYS), scores
+        elif how == "a":
+            again = draw(st.just((day, scores)) | st.tuples(_DAYS, _SCORES))
+            matches.insert(at, (max(m[0] for m in matches) + 1, *again))
+        elif how == "r" and len(matches) > 1:
+            del matches[at]
+        elif how == "o":
+            matches = draw(st.permutations(matches))
+        elif how == "b":
+            matches = [(index, d, s) for index, (_, d, s) in enumerate(matches, 1)]
+    return matches
+
+
+def saved(matches, with_ids):
+    rows = [["match", "date", *(f"{h} {seat}" for seat in "123" for h in ("Player", "Score"))]]
+    rows += [[n, day, *(cell for pair in s.items() for cell in pair)] for n, day, s in matches]
+    return as_csv(row[not with_ids :] for row in rows)
+
+
+def whatever_the_case(table):
+    return sorted((rank, name.casefold(), total) for rank, name, total in table)
+
+
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@given(st.data(), st.lists(st.tuples(_DAYS, _SCORES), min_size=1, max_size=5), st.booleans())
+def test_after_any_edits_a_synced_league_has_the_table_of_its_sheet(
+    app, running, data, first, with_ids
+):
+    league = found(club := Club(app, running))
+    matches = [(number, *match) for number, match in enumerate(first, 1)]
+    for _ in range(4):
+        sheet = saved(matches, with_ids)
+        tally(send(club, sheet))
+
+        assert whatever_the_case(brief(standings(club, league))) == whatever_the_case(
+            table_of(sheet)
+        )
+        assert tally(send(club, sheet)) == (0, 0, 0)
+        matches = edited(data.draw, matches)

@@ -1,0 +1,127 @@
+"""One league, written in every shape that clubs use, has one table."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.results import as_csv, as_xlsx, table_of
+
+# Some of these look like tick marks, headers or sums.
+NAMES = ["Ana", "Ben", "V", "X", "O", "Max", "Lead", "민준", "Win", "Kim Lee", "Sum", "Day"]
+
+
+def order(scores):
+    return sorted(scores, key=scores.get, reverse=True)
+
+
+def everyone(matches):
+    return sorted({name for _, scores in matches for name in scores})
+
+
+def row_per_player(matches):
+    yield ["match", "date", "player", "score"]
+    for number, (day, scores) in enumerate(matches, 1):
+        yield from ([number, day, *line] for line in scores.items())
+
+
+def with_the_winner_named(matches):
+    yield ["경기", "이름", "점수", "승자"]
+    for number, (_, scores) in enumerate(matches, 1):
+        yield from ([number, *line, order(scores)[0]] for line in scores.items())
+
+
+def parted_by_blank_lines(matches):
+    yield ["Name", "Place"]
+    for _, scores in matches:
+        yield from ([name, place] for place, name in enumerate(order(scores), 1))
+        yield []
+
+
+def column_per_place(matches):
+    yield ["Date", "1st", "2nd", "3rd", "4th"]
+    yield from ([day, *order(scores)] for day, scores in matches)
+
+
+def column_per_player(matches):
+    yield ["Date", *everyone(matches)]
+    yield from ([day, *map(scores.get, everyone(matches))] for day, scores in matches)
+
+
+def with_totals(matches):
+    header, *rows = column_per_player(matches)
+    yield [*header, "Total"]
+    yield from ([*row, sum(filter(None, row[1:]))] for row in rows)
+    yield ["Total", *(sum(filter(None, column)) for column in list(zip(*rows, strict=True))[1:])]
+
+
+def places_per_player(matches):
+    places = [(day, {n: p for p, n in enumerate(order(scores), 1)}) for day, scores in matches]
+    return column_per_player(places)
+
+
+def by_seat(matches, seats=("Home", "Away", "North", "South"), titles=("{}_Name", "{}_Score")):
+    yield ["Date", *(title.format(seat) for seat in seats for title in titles)]
+    yield from ([day, *(c for line in scores.items() for c in line)] for day, scores in matches)
+
+
+def by_korean_seat(matches):
+    return by_seat(matches, "동남서북", ("{} 이름", "{} 점수"))
+
+
+def by_numbered_seat(matches):
+    return by_seat(matches, "1234", ("Player {}", "Score"))
+
+
+def column_per_match(matches):
+    yield ["Name", *(f"Game {number}" for number in range(1, len(matches) + 1))]
+    yield from ([name, *(scores.get(name) for _, scores in matches)] for name in everyone(matches))
+
+
+def in_one_cell(matches):
+    yield ["Date", "Players", "Winner"]
+    yield from ([day, ", ".join(scores), order(scores)[0]] for day, scores in matches)
+
+
+SHAPES = (
+    *(row_per_player, with_the_winner_named, parted_by_blank_lines, column_per_place),
+    *(column_per_player, with_totals, places_per_player, column_per_match, in_one_cell),
+    *(by_seat, by_korean_seat, by_numbered_seat),
+)
+
+
+def expected(shape, matches):
+    rows = [["match", "player", "place"]]
+    for number, (_, scores) in enumerate(matches):
+        last = 2 if shape is in_one_cell else len(scores)
+        rows += ([number, name, min(place, last)] for place, name in enumerate(order(scores), 1))
+    table = table_of(as_csv(rows))
+    assert table
+    return table
+
+
+@st.composite
+def leagues(draw):
+    club = draw(st.lists(st.sampled_from(NAMES), min_size=2, max_size=5, unique=True))
+    lines = st.tuples(st.sampled_from(club), st.integers(0, 60))
+    scores = st.lists(lines, min_size=2, max_size=4, unique_by=(lambda x: x[0], lambda x: x[1]))
+    days = st.integers(1, 28).map("2026-03-{:02}".format)
+    return draw(st.lists(st.tuples(days, scores.map(dict)), min_size=1, max_size=6))
+
+
+@settings(max_examples=60)
+@given(leagues(), st.booleans())
+def test_any_league_in_any_shape_gives_its_table_or_a_question(matches, in_a_workbook):
+    for shape in SHAPES:
+        rows = list(shape(matches))
+        table = table_of(as_xlsx(Results=rows) if in_a_workbook else as_csv(rows))
+
+        assert table in (None, expected(shape, matches)), (shape.__name__, rows)
+
+
+def test_a_plain_league_needs_no_question_in_any_shape_of_scores():
+    matches = [
+        ("2026-03-05", {"Ana": 31, "Ben": 24, "Cho": 12}),
+        ("2026-03-12", {"Ben": 40, "Cho": 45}),
+        ("2026-03-19", {"Ana": 17, "Cho": 9, "Dee": 22}),
+    ]
+    for shape in (shape for shape in SHAPES if shape is not places_per_player):
+        assert table_of(as_csv(shape(matches))) == expected(shape, matches), shape

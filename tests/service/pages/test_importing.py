@@ -1,0 +1,142 @@
+import io
+import re
+from html import unescape
+
+import pytest
+
+from tests.service.api.test_leagues import found, points
+from tests.service.api.test_syncing import MENDED, SHEET, agrees, edit, match_of
+
+
+class Page:
+    """Sends the import form with what its last preview holds, as a browser would."""
+
+    def __init__(self, browser, league):
+        self.browser, self.league, self.html = browser, league, ""
+
+    def choose(self, data, name="league.csv"):
+        self.file = data.encode(), name
+        return self.send()
+
+    def send(self, **changes):
+        fields = []
+        for tag in re.findall(r"<input [^>]*>", self.html):
+            if " checked" in tag or not re.search('type="(radio|checkbox)"', tag):
+                fields.append(re.search(r'name="(.*?)" value="(.*?)"', tag).groups())
+        for name, id, options in re.findall(
+            r'<select name="(.*?)" id="(.*?)"(.*?)</select', self.html, re.S
+        ):
+            value = (re.findall(r'value="([^"]*)" selected', options) or [""])[0]
+            if role := changes.pop(id.replace("-", "_"), None) if name == "column" else None:
+                value = re.search(rf'value="(chosen:{role}:[^"]*)"', options)[1]
+            fields.append((name, value))
+        form = {name: [unescape(v) for n, v in fields if n == name] for name, _ in fields} | changes
+        file = {"file": (io.BytesIO(self.file[0]), self.file[1])}
+        answer = self.browser.post(f"{self.league}/import", form | file)
+        assert answer.status_code in (200, 303), answer.text
+        self.html = answer.text if answer.status_code == 200 else ""
+        text = " ".join(unescape(re.sub(r"<[^>]*>", " ", self.html)).split())
+        assert not re.search(r"--[a-z]", text)
+        return text
+
+    def commit(self):
+        assert 'name="commit"' in self.html
+        assert self.send(commit="yes") == ""
+
+
+@pytest.fixture
+def page(club, signed_in):
+    return Page(signed_in(club.organiser), found(club))
+
+
+def test_the_preview_shows_what_is_new_changed_and_gone_and_whose_rank_moves(club, page):
+    assert "1. Ana ★ (30), 2. Ben (20)" in page.choose(SHEET)
+    page.commit()
+    later = MENDED.replace("2026-03-19,15,,25", "2026-03-26,,8,9")
+
+    shown = page.choose(later)
+
+    assert "New 1 Changed 1 Gone 1" in shown
+    assert "→ rank 1, 200 points" in shown
+    page.commit()
+    assert agrees(club, page.league, later)
+    assert "There is nothing to import" in page.choose(later)
+
+
+def test_columns_are_named_from_their_lists_and_remembered(club, page):
+    data = "Runde,Spieler,Platz\n1,Ana,1\n1,Ben,2\n"
+    assert "in the list above it" in page.choose(data)
+
+    page.send(column_A="match")
+    assert "Several columns are set to “Match number”" in page.send(column_C="match")
+    page.send(column_B="player", column_C="place")
+    page.commit()
+
+    page.choose(data + "2,Ana,1\n2,Ben,2\n")
+    page.commit()
+    assert points(club, page.league) == {"Ana": 200, "Ben": 0}
+
+
+def test_seats_are_named_from_the_lists(club, page):
+    page.choose("Heim,Gast,Tore H,Tore G\nAna,Ben,3,5\nAna,Cho,4,0\n")
+    page.send(column_A="player", column_B="player")
+    page.send(column_C="score")
+    page.send(column_D="score")
+    page.commit()
+
+    assert points(club, page.league) == {"Ana": 100, "Ben": 100, "Cho": 0}
+
+
+def test_each_doubt_is_settled_by_the_control_that_it_names(club, page):
+    shown = page.choose("date,Ana,Ben,Lead\n5 Mar,10,20,7\n6 Mar,10,,\n")
+    assert "Fill in “Year of the first date”" in shown
+    assert "Set it to “Not read”" in shown
+    assert 'name="commit"' not in page.html
+
+    assert "tick “Leave out" in page.send(year="2026", column_D="ignore")
+    page.send(leave_out="true", wins="lowest")
+    page.commit()
+
+    assert points(club, page.league) == {"Ana": 100, "Ben": 0}
+
+
+def test_answers_about_one_file_are_not_used_for_another(page):
+    page.choose(SHEET)
+    page.send(column_B="ignore")
+
+    assert "New players: Ana, Ben, Cho" in page.choose(SHEET, "other.csv").replace(" :", ":")
+
+
+def test_a_file_saved_under_a_new_name_is_asked_about(club, page):
+    page.choose(SHEET)
+    page.commit()
+
+    assert "in common with league.csv" in page.choose(MENDED, "league (1).csv")
+    assert 'name="commit"' not in page.html
+    page.send(name="league.csv")
+    page.commit()
+
+    assert agrees(club, page.league, MENDED)
+
+
+def test_a_conflict_is_settled_beside_the_match(club, page):
+    page.choose(SHEET)
+    page.commit()
+    edit(club, path := match_of(club, "2026-03-05"), "Cho", "Ben", "Ana")
+
+    assert "Which stands?" in page.choose(MENDED)
+    page.send(**{f"conflict-{path.split('/')[-1]}": "file"})
+    page.commit()
+
+    assert agrees(club, page.league, MENDED)
+
+
+def test_withdrawing_says_first_what_will_leave(club, page):
+    page.choose(SHEET)
+    page.commit()
+    [link] = (one for one in page.browser.links(f"{page.league}/import") if "withdraw" in one)
+
+    assert "Matches that will leave this league: 3." in page.browser.get(link).text
+    page.browser.post(link)
+
+    assert points(club, page.league) == {}
