@@ -5,6 +5,8 @@ import time
 from base64 import b32encode
 from datetime import UTC, datetime, timedelta
 
+_ahead = time.time_ns() // 1_000_000 - time.monotonic_ns() // 1_000_000
+
 
 def new_id() -> str:
     """Unique everywhere, so that a club can move and keep its ids: a minute, and 80 random bits.
@@ -17,6 +19,14 @@ def new_id() -> str:
 def now() -> int:
     """Milliseconds since 1970."""
     return time.time_ns() // 1_000_000
+
+
+def steady_now() -> int:
+    """As `now`, but while this process runs, setting the clock back does not set it back."""
+    global _ahead
+    running = time.monotonic_ns() // 1_000_000
+    _ahead = max(_ahead, now() - running)
+    return running + _ahead
 
 
 def as_datetime(milliseconds: int) -> datetime:

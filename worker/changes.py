@@ -4,11 +4,15 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import TypeVar
 
 T = TypeVar("T")
 
 MOST_WAITERS = 32
+MOST_STRANGERS_WAITING = 4
+FOR_A_STRANGER = ContextVar("for_a_stranger", default=False)
+"""Strangers wait in places of their own, so that they can take none from a club's people."""
 WAIT_SECONDS = 5.0
 _POLL_SECONDS = 0.05
 
@@ -34,6 +38,7 @@ class Watch:
 class Changes:
     def __init__(self) -> None:
         self._waiters = threading.Semaphore(MOST_WAITERS)
+        self._strangers = threading.Semaphore(MOST_STRANGERS_WAITING)
         self.closed = False
         self._watches: defaultdict[str, set[Watch]] = defaultdict(set)
         self._lock = threading.Lock()
@@ -50,7 +55,8 @@ class Changes:
 
     def wait_for(self, key: str, read: Callable[[], T], ready: Callable[[T], bool]) -> T:
         """Reads until it is ready, for a few seconds. A waiter holds a thread, so few may wait."""
-        if ready(value := read()) or not self._waiters.acquire(blocking=False):
+        places = self._strangers if FOR_A_STRANGER.get() else self._waiters
+        if ready(value := read()) or not places.acquire(blocking=False):
             return value
         deadline = time.monotonic() + WAIT_SECONDS
         self.add(key, watch := Watch())
@@ -60,7 +66,7 @@ class Changes:
                 value = read()
         finally:
             self.remove(key, watch)
-            self._waiters.release()
+            places.release()
         return value
 
     def announce(self, key: str) -> None:

@@ -1,10 +1,12 @@
 """Runs a Celery worker: in a thread of the server, or as a process of its own."""
 
 import threading
+from typing import Any, cast
 
 from celery import Celery
 
-from worker.tasks import REBUILD, SWEEP
+from worker.changes import Watch
+from worker.tasks import LEAGUES, REBUILD, SWEEP
 
 SWEEP_SECONDS = 5.0
 
@@ -14,6 +16,7 @@ class Worker:
         self._celery = celery
         self._sweep_seconds = sweep_seconds
         self._stopping = threading.Event()
+        self._leagues_due: Watch = cast(Any, celery.tasks[LEAGUES]).due
         self._controller = celery.WorkController(
             pool_cls="solo",
             concurrency=1,
@@ -26,13 +29,15 @@ class Worker:
     def run(self) -> None:
         self._celery.set_current()  # The pool looks tasks up in its thread's current app.
         # These stand in for the broker, so they do not go through it.
-        rounds = [threading.Thread(target=one, daemon=True) for one in (self._sweep, self._rebuild)]
+        beside = (self._sweep, self._rebuild, self._leagues)
+        rounds = [threading.Thread(target=one, daemon=True) for one in beside]
         for thread in rounds:
             thread.start()
         try:
             self._controller.start()
         finally:
             self._stopping.set()
+            self._leagues_due.ring("")
             for thread in rounds:
                 thread.join()
 
@@ -57,3 +62,8 @@ class Worker:
         while not self._stopping.is_set():
             if rebuild.apply().result is not True:
                 self._stopping.wait(self._sweep_seconds)
+
+    def _leagues(self) -> None:
+        while not self._stopping.is_set():
+            for club_id in filter(None, self._leagues_due.wait(self._sweep_seconds)):
+                self._celery.tasks[LEAGUES].apply((club_id,))

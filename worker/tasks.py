@@ -14,11 +14,13 @@ from celery.exceptions import OperationalError as BrokerAway
 
 from events.store.database import OUTAGES
 from projections.engine.runner import Runner
+from worker.changes import Watch
 from worker.signing import CheckpointSigner
 
 logger = logging.getLogger(__name__)
 
 CATCH_UP = "tablelog.catch_up"
+LEAGUES = "tablelog.leagues"
 REBUILD = "tablelog.rebuild"
 SIGN = "tablelog.sign"
 SWEEP = "tablelog.sweep"
@@ -56,8 +58,16 @@ def make_celery(broker_url: str | None, runner: Runner, notary: CheckpointSigner
     def catch_up(club_id: str) -> None:
         """A backlog goes to the back of the queue after each stretch, behind other clubs."""
         with _unless_an_outage():
-            if runner.step(club_id):
+            if runner.step_matches(club_id):
                 catch_up.delay(club_id)
+            else:
+                leagues_due.ring(club_id)
+
+    # A worker runs this beside its queue, so that no scoreboard waits behind a league.
+    @app.task(name=LEAGUES, shared=False, due=(leagues_due := Watch()))
+    def leagues(club_id: str) -> None:
+        with _unless_an_outage():
+            runner.catch_up_leagues(club_id)
 
     @app.task(name=SWEEP, shared=False)
     def sweep(retry_failures: bool = False) -> bool:

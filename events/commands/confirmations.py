@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 import msgspec
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from events.club.roles import Recorder
 from events.commands import club_states, matches
@@ -26,11 +26,16 @@ class Confirmed(Part, tag="confirmation"):
     """How many the match had."""
 
 
+_SUFFIX = ".confirmations"
 _DECODER = msgspec.json.Decoder(Leaf[Confirmed])
 
 
 def _stream(match_id: str) -> str:
-    return f"{match_id}.confirmations"
+    return match_id + _SUFFIX
+
+
+def stream_of(match_id: ColumnElement[str]) -> ColumnElement[str]:
+    return match_id + _SUFFIX
 
 
 def standing(connection: Connection, match_id: str, match: Match) -> list[Player]:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 
 from events.games import game_key
 from events.league.outcomes import Outcome
 from events.league.ratings import Histories, histories
 from events.league.scoring import Scoring
-from events.league.seasons import Adjustment, Earned
+from events.league.seasons import Adjustment, Earned, Season
 from events.league.standings import Edge, RankedSeason, standings
 from events.match.values import as_number, fold
 from events.messages import Json, say
@@ -22,7 +23,8 @@ def write_table(
     rated: Histories | None = None,
 ) -> list[Json]:
     """Each row's `player` is as the outcomes name it. `rated` saves rating them again."""
-    rows = list(map(_row, standings(outcomes, scoring, adjustments)))
+    ranks = standings(outcomes, scoring, adjustments)
+    rows: list[Json] = [write_line(row) | {"results": write_results(row.season)} for row in ranks]
     if scoring.rating:
         overall = rated or histories(outcomes, scoring.rating, scoring.k)
         for row in rows:
@@ -38,8 +40,9 @@ def in_table_order(rows: Iterable[Json]) -> list[Json]:
 def by_game(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
     """Under the first spelling of each game."""
     games: defaultdict[str, list[Outcome]] = defaultdict(list)
+    key_of = cache(game_key)
     for outcome in outcomes:
-        games[game_key(outcome.game)].append(outcome)
+        games[key_of(outcome.game)].append(outcome)
     return {played[0].game: played for played in games.values()}
 
 
@@ -50,7 +53,8 @@ def shown(value: Fraction | Decimal | int) -> int | float:
     return cents / 100 if cents % 100 else cents // 100
 
 
-def _row(row: RankedSeason) -> Json:
+def write_line(row: RankedSeason) -> Json:
+    """A row of the table, without the results behind it."""
     season = row.season
     return {
         "rank": row.rank,
@@ -61,8 +65,11 @@ def _row(row: RankedSeason) -> Json:
         "shared": row.shared,
         "above_next": row.edge and write_edge(row.edge),
         "adjustments": list(map(write_adjustment, season.adjustments)),
-        "results": list(map(_result, season.results)),
     }
+
+
+def write_results(season: Season) -> list[Json]:
+    return list(map(_result, season.results))
 
 
 def write_edge(edge: Edge) -> Json:

@@ -29,6 +29,11 @@ class Outcome(NamedTuple):
     """False while a dispute is open or a finding unsettled."""
 
     @property
+    def players(self) -> list[str]:
+        """Without the anonymous ones."""
+        return [finish.player for finish in self.finishes if finish.player is not None]
+
+    @property
     def counts(self) -> bool:
         return len(self.finishes) > 1 and any(finish.place for finish in self.finishes)
 

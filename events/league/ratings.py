@@ -2,7 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import compress, count
+from operator import is_not
 from typing import Any, NamedTuple
 
 from events.league.outcomes import Outcome, in_order_played
@@ -28,19 +30,48 @@ class _Model(NamedTuple):
 
 
 def histories(outcomes: Iterable[Outcome], system: System, k: float) -> Histories:
+    (ratings := Ratings(system, k)).follow(in_order_played(outcomes))
+    return ratings.steps
+
+
+class Ratings:
     """One who did not finish comes last, and an anonymous player is a newcomer every time."""
-    model = _elo(k) if system is System.ELO else _openskill()
-    current: dict[str | None, Any] = {}
-    steps: defaultdict[str, list[Step]] = defaultdict(list)
-    for outcome in in_order_played(outcomes):
+
+    def __init__(self, system: System, k: float) -> None:
+        self._model = _elo(k) if system is System.ELO else _openskill()
+        self._rated: list[Outcome] = []
+        self._states: defaultdict[str | None, list[Any]] = defaultdict(list)
+        self.steps: dict[str, list[Step]] = {}
+
+    def follow(self, played: Sequence[Outcome]) -> set[str]:
+        """Rates them from the first that differs from last time. Returns whose steps changed."""
+        same = next(compress(count(), map(is_not, played, self._rated)), None)
+        same = min(len(played), len(self._rated)) if same is None else same
+        changed: set[str] = set()
+        while len(self._rated) > same:
+            changed.update(self._take_back(self._rated.pop()))
+        for outcome in played[same:]:
+            changed.update(self._rate(outcome))
+        return changed
+
+    def _take_back(self, outcome: Outcome) -> Iterator[str]:
+        for player in outcome.players:
+            del self._states[player][-1], self.steps[player][-1]
+            if not self.steps[player]:
+                del self.steps[player]
+            yield player
+
+    def _rate(self, outcome: Outcome) -> Iterator[str]:
+        model, states = self._model, self._states
         players = [finish.player for finish in outcome.finishes]
         places = [finish.place or len(players) + 1 for finish in outcome.finishes]
-        before = [current[p] if p in current else model.newcomer() for p in players]
+        before = [states[p][-1] if states[p] else model.newcomer() for p in players]
+        self._rated.append(outcome)
         for player, rating in zip(players, model.rate(before, places), strict=True):
             if player is not None:
-                current[player] = rating
-                steps[player].append(Step(outcome, model.as_number(rating)))
-    return steps
+                states[player].append(rating)
+                self.steps.setdefault(player, []).append(Step(outcome, model.as_number(rating)))
+                yield player
 
 
 def _elo(k: float) -> _Model:

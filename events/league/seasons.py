@@ -1,15 +1,19 @@
 """One player's results in a league."""
 
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from events.league.outcomes import Finish, Outcome
 from events.league.scoring import Scoring, points_for
+
+_NONE = Fraction(0)
 
 
 class Adjustment(NamedTuple):
@@ -32,16 +36,30 @@ class Earned:
     dropped: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Season:
     player: str
     results: list[Earned] = field(default_factory=list)
     adjustments: list[Adjustment] = field(default_factory=list)
     points: Fraction = Fraction(0)
 
+    @cached_property
+    def finishes(self) -> Counter[int | None]:
+        """How often they took each place."""
+        return Counter([earned.finish.place for earned in self.results])
+
     @property
     def wins(self) -> int:
-        return sum(earned.finish.place == 1 for earned in self.results)
+        return self.finishes[1]
+
+    def until(self, day: date, best: int | None) -> "Season":
+        """As it stood at the end of that day. Its results do not say which were dropped then."""
+        played = bisect_right(self.results, day, key=_day_of)
+        adjustments = [one for one in self.adjustments if (one.day or day) <= day]
+        if (played, adjustments) == (len(self.results), self.adjustments):
+            return self
+        results = self.results[:played]
+        return Season(self.player, results, adjustments, _total(_best(results, best), adjustments))
 
     @property
     def mean(self) -> Fraction:
@@ -51,38 +69,48 @@ class Season:
 
 def add_up(fractions: Iterable[Fraction]) -> Fraction:
     """Adds numerators first: a season has few denominators, and adding Fractions is slow."""
-    numerators: Counter[int] = Counter()
-    for fraction in fractions:
-        numerators[fraction.denominator] += fraction.numerator
+    numerators: defaultdict[int, int] = defaultdict(int)
+    for above, below in map(Fraction.as_integer_ratio, fractions):
+        numerators[below] += above
     return sum((Fraction(above, below) for below, above in numerators.items()), Fraction(0))
 
 
 def seasons(
     outcomes: Sequence[Outcome], scoring: Scoring, adjustments: Iterable[Adjustment]
 ) -> dict[str, Season]:
-    found: dict[str, Season] = {}
-
-    def season(player: str) -> Season:
-        return found.get(player) or found.setdefault(player, Season(player))
-
-    scheme, nothing = scoring.scheme, Fraction(0)
+    own: defaultdict[str, tuple[list[Outcome], list[Adjustment]]] = defaultdict(lambda: ([], []))
     for outcome in outcomes:
+        for player in dict.fromkeys(outcome.players):
+            own[player][0].append(outcome)
+    for adjustment in adjustments:
+        own[adjustment.player][1].append(adjustment)
+    return {player: season_of(player, scoring, *theirs) for player, theirs in own.items()}
+
+
+def season_of(
+    player: str, scoring: Scoring, played: Iterable[Outcome], adjustments: list[Adjustment]
+) -> Season:
+    """`played` is in the order played."""
+    scheme, ties, results = scoring.scheme, scoring.ties, []
+    for outcome in played:
         places = [finish.place for finish in outcome.finishes]
         for finish in outcome.finishes:
-            if finish.player is not None:
+            if finish.player == player:
                 place, sharing = finish.place, places.count(finish.place)
-                points = (
-                    points_for(scheme, scoring.ties, len(places), place, sharing)
-                    if place
-                    else nothing
-                )
-                season(finish.player).results.append(Earned(outcome, finish, sharing, points))
-    for adjustment in adjustments:
-        season(adjustment.player).adjustments.append(adjustment)
-    for one in found.values():
-        if scoring.best:
-            for earned in sorted(one.results, key=lambda e: e.points, reverse=True)[scoring.best :]:
-                earned.dropped = True
-        kept = [earned.points for earned in one.results if not earned.dropped]
-        one.points = add_up([*kept, *(Fraction(a.points) for a in one.adjustments)])
-    return found
+                points = points_for(scheme, ties, len(places), place, sharing) if place else _NONE
+                results.append(Earned(outcome, finish, sharing, points, dropped=True))
+    for earned in (kept := _best(results, scoring.best)):
+        earned.dropped = False
+    return Season(player, results, adjustments, _total(kept, adjustments))
+
+
+def _best(results: list[Earned], best: int | None) -> list[Earned]:
+    return sorted(results, key=lambda e: e.points, reverse=True)[:best] if best else results
+
+
+def _total(kept: Iterable[Earned], adjustments: Iterable[Adjustment]) -> Fraction:
+    return add_up([earned.points for earned in kept] + [Fraction(a.points) for a in adjustments])
+
+
+def _day_of(earned: Earned) -> date:
+    return earned.outcome.played.date() if earned.outcome.played else date.max

@@ -1,6 +1,6 @@
 """The one calculation of a league table, for the service and the command line."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -30,7 +30,10 @@ class RankedSeason:
 def standings(
     outcomes: Iterable[Outcome], scoring: Scoring, adjustments: Iterable[Adjustment] = ()
 ) -> list[RankedSeason]:
-    everyone = seasons(in_order_played(outcomes), scoring, adjustments)
+    return ranked(seasons(in_order_played(outcomes), scoring, adjustments), scoring)
+
+
+def ranked(everyone: Mapping[str, Season], scoring: Scoring) -> list[RankedSeason]:
     ranks: list[tuple[list[Season], Edge | None]] = [(list(everyone.values()), None)]
     for test in (ON_POINTS, *tests(scoring.tiebreak, everyone)):
         ranks = [part for level, edge in ranks for part in _split(level, edge, test)]
@@ -48,8 +51,10 @@ def _split(
     if len(level) < 2:
         return [(level, edge)]
     players = {season.player for season in level}
-    values = {season: test.measure(season, players) for season in level}
+    measured = ((season, test.measure(season, players)) for season in level)
+    # Floats compare quickly, and the exact value decides between those that are equal.
+    values = {season: (float(value), value) for season, value in measured}
     ordered = sorted(level, key=values.__getitem__, reverse=True)
-    parts = [(value, list(part)) for value, part in groupby(ordered, values.__getitem__)]
+    parts = [(value, list(part)) for (_, value), part in groupby(ordered, values.__getitem__)]
     edges = [Edge(test, own, below) for (own, _), (below, _) in pairwise(parts)]
     return list(zip((part for _, part in parts), [*edges, edge], strict=True))

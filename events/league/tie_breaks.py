@@ -42,15 +42,13 @@ def tests(names: Collection[str], everyone: Mapping[str, Season]) -> Iterator[Te
         elif kind == "opponents":
             yield Test(kind, say("opponents' mean points"), opponents)
         else:
-            places = {e.finish.place for season in everyone.values() for e in season.results}
+            places = {place for season in everyone.values() for place in season.finishes}
             yield from (_countback(p) for p in sorted(filter(None, places)) if p <= int(depth or p))
 
 
 def _countback(place: int) -> Test:
-    def finishes(season: Season, _: Collection[str]) -> Value:
-        return sum(earned.finish.place == place for earned in season.results)
-
-    return Test("countback", say("finishes in place {place}", place=place), finishes)
+    what = say("finishes in place {place}", place=place)
+    return Test("countback", what, lambda season, _: season.finishes[place])
 
 
 def _total_score(season: Season, _: Collection[str]) -> Value:

@@ -9,7 +9,18 @@ from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, LargeBinary, String, bindparam, cast, func, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    LargeBinary,
+    ScalarSelect,
+    String,
+    bindparam,
+    cast,
+    func,
+    select,
+    update,
+)
 
 from events.club.roles import Recorder
 from events.formats.leaf import FORMAT, LeafWriter, leaf_form, leaf_hash, text_hash
@@ -176,6 +187,12 @@ def last_own(connection: Connection, club_id: str) -> bytes | None:
     """The hash of the club's own last event."""
     mark: bytes | None = _LAST_OWN.value(connection, club=club_id)
     return mark
+
+
+def last_hash(stream_id: ColumnElement[str]) -> ScalarSelect[bytes]:
+    """For a query that names streams: the hash of each one's last event."""
+    query = select(events.c.leaf_hash).where(events.c.stream_id == stream_id)
+    return query.order_by(events.c.number.desc()).limit(1).scalar_subquery()
 
 
 def state(connection: Connection, club_id: str, match_id: str) -> tuple[int, bytes | None]:

@@ -72,7 +72,7 @@ class Round:
 
     def time_left(self, now: int) -> int:
         """In milliseconds, and negative in overtime."""
-        running = now - self.running_since if self.running_since else 0
+        running = max(now - self.running_since, 0) if self.running_since else 0
         return self.plan.round_minutes * MINUTE - self.elapsed - running
 
 
@@ -155,7 +155,7 @@ class Tournament:
                 self._reseat(self.rounds[-1], event)
             case ClockSet():
                 round = self.rounds[-1]
-                round.elapsed += event.time - (round.running_since or event.time)
+                round.elapsed += max(event.time - (round.running_since or event.time), 0)
                 round.running_since = event.time if event.running else None
             case Extended():
                 self.extra_minutes[event.match] = event.minutes

@@ -1,75 +1,93 @@
 """Projects leagues, from the projections of their matches and the club's state."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from sqlalchemy import Connection, Table, delete, select
+from sqlalchemy import Connection, select
 
-from events.club.events import WITHOUT_EFFECT_ON_STANDINGS
+from events.club.membership import Membership
 from events.club.state import ClubState, League
 from events.commands import club_states, tables
+from events.commands.matches import one_of
+from events.commands.state_cache import StateCache
 from events.store.database import Database
-from events.store.driver import insert_all
-from projections.engine.bookmarks import Bookmark, streams_between
-from projections.engine.failures import record_failures, set_aside
-from projections.engine.projection import Row
+from events.store.locks import KeyedLock
+from projections.engine.bookmarks import Bookmark
+from projections.engine.failures import failures_of, record_failures, set_aside
 from projections.leagues import outcomes, standings
+from projections.leagues.bearing import Bearing
+from projections.leagues.kept import KeptLeague, RowChanges
+from projections.leagues.outcomes import Logged
 from projections.leagues.standings import league_matches
+
+MOST_MATCHES_KEPT = 40_000
 
 
 class LeagueRunner:
     def __init__(self, database: Database, bookmark: Bookmark) -> None:
         self._database = database
         self._bookmark = bookmark
+        self._locks = KeyedLock()
+        self._kept = StateCache(MOST_MATCHES_KEPT)
 
     def catch_up(self, club_id: str, target: int) -> None:
         """`target` is how far the matches are projected. Raises Overtaken."""
         with self._database.reading() as connection:
             if not connection.scalar(select(tables.leagues.c.id).filter_by(club_id=club_id)):
                 return
-        origin = self._bookmark.position(self._database, club_id)
-        if origin >= target:
-            return
-        computed: dict[str, Mapping[Table, list[Row]]] = {}
+        with self._locks.take(club_id):
+            if (origin := self._bookmark.position(self._database, club_id)) < target:
+                self._project(club_id, origin, target)
+
+    def _project(self, club_id: str, origin: int, target: int) -> None:
+        computed: dict[str, tuple[KeptLeague, RowChanges]] = {}
         errors: dict[str, str] = {}
         with self._database.reading() as connection:
             book = club_states.read(connection, club_id)
-            due = _affected(connection, book, club_id, origin, target)
-            logged = outcomes.finished(connection, book, club_id) if due else []
+            bearing = Bearing.between(connection, book, club_id, origin, target)
+            touched = outcomes.among(connection, book, bearing.matches)
+            due = _due(connection, book, bearing, touched)
+            bearing.afresh.update(failures_of(connection, club_id) if due else ())
         for league in due:
             with set_aside(league.id, errors):
-                played = outcomes.of_league(book, league, logged)
-                computed[league.id] = standings.rows_of(book, league, played)
+                kept, logged = self._carried_on(club_id, book, league, bearing)
+                counted = _counted(book, league, touched if logged is None else logged)
+                changes = kept.follow(target, bearing.matches, counted, book.adjustments_of(league))
+                computed[league.id] = kept, changes
         with self._database.writing() as connection:
             self._bookmark.move(connection, club_id, origin, target)
-            for league_id, rows in computed.items():
+            for league_id, (_, changes) in computed.items():
                 with set_aside(league_id, errors), connection.begin_nested():
-                    _replace(connection, league_id, rows)
+                    changes.write(connection, league_id)
             record_failures(connection, club_id, [league.id for league in due], errors)
+        for league_id, (kept, _) in computed.items():
+            self._kept.keep(league_id, kept, len(kept.logged))
+
+    def _carried_on(
+        self, club_id: str, book: ClubState, league: League, bearing: Bearing
+    ) -> tuple[KeptLeague, list[Logged] | None]:
+        """The league as it is kept. If another worker has written since, all its matches too."""
+        kept = self._kept.borrow(league.id)
+        with self._database.reading() as connection:
+            stored = standings.revisions(connection, league.id).values()
+            if kept and kept.revision in stored and league.id not in bearing.afresh:
+                return kept, None
+            logged = outcomes.near(connection, book, club_id, league)
+        return KeptLeague(league.settings.scoring), logged
 
 
-def _affected(
-    connection: Connection, book: ClubState, club_id: str, origin: int, target: int
-) -> Sequence[League]:
+def _counted(book: ClubState, league: League, logged: Sequence[Logged]) -> list[Logged]:
+    positions = {outcome.match: position for outcome, position in logged}
+    return [Logged(one, positions[one.match]) for one in Membership(book, league).counted(logged)]
+
+
+def _due(
+    connection: Connection, book: ClubState, bearing: Bearing, touched: Sequence[Logged]
+) -> list[League]:
     """Most events are moves of a running match, and change no league."""
-    touched = streams_between(club_id, origin, target)
-    if origin <= 0:
-        return list(book.leagues.values())
-    decided = {
-        book.league_of(leaf.event)
-        for leaf in club_states.recorded_between(connection, club_id, origin, target)
-        if not isinstance(leaf.event, WITHOUT_EFFECT_ON_STANDINGS)
-    }
-    if None in decided:
-        return list(book.leagues.values())
-    had_one = select(league_matches.c.league_id).where(league_matches.c.match_id.in_(touched))
-    had = decided.union(connection.scalars(had_one))
-    now = outcomes.finished(connection, book, club_id, tables.matches.c.id.in_(touched))
+    had_one = select(league_matches.c.league_id).join(tables.matches).where(one_of(bearing.matches))
+    named = bearing.afresh.union(bearing.adjusted, connection.scalars(had_one.distinct()))
     return [
-        one for one in book.leagues.values() if one.id in had or outcomes.of_league(book, one, now)
+        league
+        for league in book.leagues.values()
+        if league.id in named or (touched and outcomes.of_league(book, league, touched))
     ]
-
-
-def _replace(connection: Connection, league_id: str, rows: Mapping[Table, list[Row]]) -> None:
-    for table, own in rows.items():
-        connection.execute(delete(table).where(table.c.league_id == league_id))
-        insert_all(connection, table, (row | {"league_id": league_id} for row in own))

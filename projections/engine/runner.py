@@ -78,7 +78,12 @@ class Runner:
             continue
 
     def step(self, club_id: str, progress: Progress = lambda done, total: None) -> bool:
-        """Projects one stretch, and says whether there is more."""
+        """Projects one stretch, and the leagues after the last. It says whether there is more."""
+        if not (more := self.step_matches(club_id, progress)):
+            self.catch_up_leagues(club_id)
+        return more
+
+    def step_matches(self, club_id: str, progress: Progress = lambda done, total: None) -> bool:
         with self._locks.take(club_id), suppress(Overtaken):
             # The rebuild's bookmark is set before this step, or its new rows would count as stale.
             self._rebuilder.left(club_id)
@@ -90,11 +95,16 @@ class Runner:
             if origin < target:
                 progress(origin, head)
                 self._project(club_id, touched, origin, target)
-            if target == head:
-                self._leagues.catch_up(club_id, head)
                 self._announce(club_id)
-                return False
+            return target < head
         return True
+
+    def catch_up_leagues(self, club_id: str) -> None:
+        """As far as the matches are projected."""
+        while True:
+            with suppress(Overtaken):
+                self._leagues.catch_up(club_id, BOOKMARK.position(self._database, club_id))
+                return self._announce(club_id)
 
     def rebuild(self, club_id: str, progress: Progress = lambda done, total: None) -> None:
         """Each match's rows are replaced whole, so readers are answered throughout."""

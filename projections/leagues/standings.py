@@ -1,31 +1,59 @@
 """Each league's table in both forms, its ratings, and the matches that count in it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
+from operator import itemgetter
+from typing import Any
 
-from sqlalchemy import JSON, Column, Connection, Double, ForeignKey, String, Table, select
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    Double,
+    ForeignKey,
+    String,
+    Table,
+    func,
+    select,
+)
 
 from events.club.state import ClubState, League
 from events.formats.tables import by_game, write_outcome, write_table
 from events.league.outcomes import Outcome, StandingsForm
-from events.league.ratings import Histories, histories
+from events.league.ratings import Step, histories
+from events.league.running_table import days_to_show
+from events.league.standings import standings as table_of
 from events.store.tables import metadata
 from projections.engine.projection import Row
 from projections.leagues import outcomes
+
+_USUAL = StandingsForm.PROVISIONAL
 
 
 def _league_key() -> Column[str]:
     return Column("league_id", ForeignKey("leagues.id"), primary_key=True)
 
 
+# No row holds a name, so renaming or erasing a player changes none of them. There are rows for the
+# official form only while it differs from the provisional one.
+league_tables = Table(
+    "league_tables",
+    metadata,
+    _league_key(),
+    Column("form", String, primary_key=True),
+    Column("revision", BigInteger, nullable=False),
+    Column("ranks", JSON, nullable=False),
+    Column("lines", JSON, nullable=False),
+)
+
 standings = Table(
     "standings",
     metadata,
     _league_key(),
     Column("form", String, primary_key=True),
-    # No row holds a name, so renaming or erasing a player changes none of them.
     Column("player_id", String, primary_key=True),
-    Column("line", JSON, nullable=False),
     Column("results", JSON, nullable=False),
 )
 
@@ -50,61 +78,95 @@ league_matches = Table(
 def rows_of(
     book: ClubState, league: League, played: Sequence[Outcome]
 ) -> Mapping[Table, list[Row]]:
-    """All of one league's rows, without their `league_id`."""
-    scoring, adjustments = league.settings.scoring, book.adjustments_of(league)
-    system, games = scoring.rating, by_game(played)
+    """All of one league's rows, worked out afresh, without their `league_id` and `revision`."""
+    scoring, system, games = (
+        league.settings.scoring,
+        league.settings.scoring.rating,
+        by_game(played),
+    )
     rated = {game: histories(games[game], system, scoring.k) for game in games} if system else {}
-    # Rating is the slow part, so it is not done again where the matches are the same.
-    overall = next(iter(rated.values())) if len(rated) == 1 else None
-    tables = dict.fromkeys(StandingsForm, write_table(played, scoring, adjustments, overall))
-    if len(official := StandingsForm.OFFICIAL.of(played)) < len(played):
-        tables[StandingsForm.OFFICIAL] = write_table(official, scoring, adjustments)
-    return {
-        standings: [_standing(form, line) for form, table in tables.items() for line in table],
-        ratings: [row for game, by_player in rated.items() for row in _ratings(game, by_player)],
+    forms = [form for form in StandingsForm if len(form.of(played)) < len(played)]
+    rows: dict[Table, list[Row]] = {league_tables: [], standings: []}
+    for form in (StandingsForm.PROVISIONAL, *forms):
+        table = write_table(own := form.of(played), scoring, book.adjustments_of(league))
+        table.sort(key=itemgetter("player"))
+        key, ranks = {"form": str(form)}, ranks_on(book, league, own, days_to_show(own))
+        rows[standings] += (
+            key | {"player_id": line["player"], "results": line.pop("results")} for line in table
+        )
+        rows[league_tables].append({**key, "lines": table, "ranks": rank_history(ranks)})
+    return rows | {
+        ratings: [rating_row(game, *one) for game in rated for one in rated[game].items()],
         league_matches: [{"match_id": outcome.match} for outcome in played],
     }
 
 
-def _standing(form: StandingsForm, line: Row) -> Row:
-    brief = {key: value for key, value in line.items() if key != "results"}
-    return {
-        "form": str(form),
-        "player_id": line["player"],
-        "line": brief,
-        "results": line["results"],
-    }
+def ranks_on(
+    book: ClubState, league: League, played: Sequence[Outcome], days: Sequence[date]
+) -> dict[date, dict[str, int]]:
+    def ranks(day: date) -> dict[str, int]:
+        so_far = (one for one in played if not one.played or one.played.date() <= day)
+        rows = table_of(so_far, league.settings.scoring, book.adjustments_of(league, day))
+        return {row.season.player: row.rank for row in rows}
+
+    return {day: ranks(day) for day in days}
 
 
-def _ratings(game: str, by_player: Histories) -> Iterator[Row]:
-    for player, steps in by_player.items():
-        history = [write_outcome(s.outcome) | {"rating": round(s.rating, 2)} for s in steps]
-        yield {
-            "game": game,
-            "player_id": player,
-            "rating": history[-1]["rating"],
-            "history": history,
-        }
+def rank_history(ranks: Mapping[date, Mapping[str, int]]) -> Row:
+    return {day.isoformat(): by_player for day, by_player in ranks.items()}
+
+
+def rating_row(game: str, player: str, steps: Sequence[Step]) -> Row:
+    history = [write_outcome(step.outcome) | {"rating": round(step.rating, 2)} for step in steps]
+    return {"game": game, "player_id": player, "rating": history[-1]["rating"], "history": history}
+
+
+def revisions(connection: Connection, league_id: str) -> dict[str, int]:
+    """For each stored form, the position in the log at which its rows were last written."""
+    query = select(league_tables.c.form, league_tables.c.revision).filter_by(league_id=league_id)
+    return dict(connection.execute(query).all())
+
+
+def _of(table: Table, league_id: str, form: StandingsForm) -> tuple[ColumnElement[bool], ...]:
+    stored = league_tables.alias()
+    own = select(stored.c.form).filter_by(league_id=league_id, form=str(form)).scalar_subquery()
+    return table.c.league_id == league_id, table.c.form == func.coalesce(own, str(_USUAL))
 
 
 def read(
     connection: Connection, league_id: str, form: StandingsForm, brief: bool = False
 ) -> list[Row]:
-    """Each row's `player` is an id."""
-    columns = [standings.c.line] if brief else [standings.c.line, standings.c.results]
-    query = select(*columns).where(
-        standings.c.league_id == league_id, standings.c.form == str(form)
-    )
-    return [
-        row.line if brief else row.line | {"results": row.results}
-        for row in connection.execute(query.order_by(standings.c.player_id))
-    ]
+    """Each row's `player` is an id. Only in a snapshot are its results of the same revision."""
+    query = select(league_tables.c.lines).where(*_of(league_tables, league_id, form))
+    lines: list[Row] = connection.scalar(query) or []
+    if brief:
+        return lines
+    results = read_results(connection, league_id, form)
+    return [line | {"results": results.get(line["player"], [])} for line in lines]
 
 
-def read_ratings(connection: Connection, league_id: str) -> list[Row]:
+def read_results(
+    connection: Connection, league_id: str, form: StandingsForm, player_id: str | None = None
+) -> dict[str, list[Row]]:
+    query = select(*standings.c["player_id", "results"]).where(*_of(standings, league_id, form))
+    return dict(connection.execute(_only(query, player_id)).all())
+
+
+def read_ranks(
+    connection: Connection, league_id: str, form: StandingsForm
+) -> dict[date, dict[str, int]]:
+    query = select(league_tables.c.ranks).where(*_of(league_tables, league_id, form))
+    return {date.fromisoformat(day): by for day, by in (connection.scalar(query) or {}).items()}
+
+
+def read_ratings(connection: Connection, league_id: str, player_id: str | None = None) -> list[Row]:
     query = select(ratings).where(ratings.c.league_id == league_id)
     query = query.order_by(ratings.c.game, ratings.c.rating.desc(), ratings.c.player_id)
-    return [row._asdict() for row in connection.execute(query)]
+    return [row._asdict() for row in connection.execute(_only(query, player_id))]
+
+
+def _only(query: Any, player_id: str | None) -> Any:
+    return query.filter_by(player_id=player_id) if player_id else query
 
 
 def on_the_day(
@@ -116,6 +178,6 @@ def on_the_day(
     day: date,
 ) -> list[Row]:
     """By today's settings and rulings, with only the matches and adjustments up to that day."""
-    played = outcomes.of_league(book, league, outcomes.finished(connection, book, club_id), day)
+    played = outcomes.of_league(book, league, outcomes.near(connection, book, club_id, league), day)
     adjustments = book.adjustments_of(league, day)
     return write_table(form.of(played), league.settings.scoring, adjustments)

@@ -1,8 +1,10 @@
 """A match as it happens, as Server-Sent Events."""
 
+from contextlib import ExitStack
+
 from flask import Response, current_app
 from flask.sansio.blueprints import BlueprintSetupState
-from marshmallow import Schema
+from marshmallow import Schema, fields
 
 from service.api.blueprint import Blueprint
 from service.application import news
@@ -11,6 +13,7 @@ from service.auth import throttle
 from service.auth.visitors import caller
 from service.context import EXTENSION
 from service.http.broadcast import Broadcaster
+from service.http.outlets import Outlet, event_stream
 
 routes = Blueprint("feed", "A match as it happens")
 
@@ -27,6 +30,7 @@ routes.record_once(_set_up)
 
 class FeedQuery(Schema):
     after = whole(about="Begin after this event", load_default=0)
+    alive = fields.Boolean(metadata={"description": "Send an `alive` message when it is quiet"})
 
 
 class FeedHeaders(Schema):
@@ -38,7 +42,7 @@ class FeedHeaders(Schema):
 @routes.query(FeedQuery)
 @routes.arguments(FeedHeaders, location="headers", as_kwargs=True)
 @routes.response(200, {"type": "string"}, content_type="text/event-stream")
-def follow(match_id: str, after: int, resume: int | None = None) -> Response:
+def follow(match_id: str, after: int, resume: int | None = None, alive: bool = False) -> Response:
     """Follow a match
 
     Each event is a message whose id is its number. Each new scoreboard is a `scoreboard` message,
@@ -46,11 +50,10 @@ def follow(match_id: str, after: int, resume: int | None = None) -> Response:
     """
     seen = news.beginning(caller(), match_id, after, resume)
     broadcaster: Broadcaster = current_app.extensions[__name__]
-    close = throttle.open_stream()
-    response = Response(
-        broadcaster.messages(caller(), match_id, seen, HEARTBEAT_SECONDS),
-        mimetype="text/event-stream",
-        headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"},
-    )
-    response.call_on_close(close)
-    return response
+    outlet = Outlet(HEARTBEAT_SECONDS, b"event: alive\ndata: {}\n\n" if alive else b":\n\n")
+    with ExitStack() as unless_it_opens:
+        unless_it_opens.callback(outlet.close)
+        outlet.closing.callback(throttle.open_stream())
+        broadcaster.feed(caller(), match_id, seen, outlet)
+        unless_it_opens.pop_all()
+    return event_stream(outlet)

@@ -1,5 +1,6 @@
 """Letting people in and out: tokens, invitations, signing in, and a table's link."""
 
+from collections.abc import Collection
 from dataclasses import asdict
 
 from marshmallow import Schema
@@ -15,6 +16,7 @@ from service.application.use_case import ANYONE, use_case
 from service.auth import tokens
 from service.auth.access import Caller
 from service.auth.tokens import Holder, TokenKind
+from service.wiring import Tablelog
 
 
 class NewTokenSchema(Schema):
@@ -162,3 +164,11 @@ def _holder_of(caller: Caller, token: str, kind: TokenKind) -> Holder:
 
 def _spent() -> NotFound:
     return NotFound(say("This link has been used, revoked or has expired. Ask for a new one."))
+
+
+def still_signed_in(tablelog: Tablelog, holders: Collection[Holder | None]) -> set[Holder | None]:
+    """Those whose token has not been revoked since they came. A stranger has none to lose."""
+    with tablelog.database.reading() as connection:
+        ids = {holder.id for holder in holders if holder}
+        live = tokens.live_among(connection, ids) if ids else ids
+    return {holder for holder in holders if holder is None or holder.id in live}

@@ -92,7 +92,9 @@ def _rule_against_the_last_qualifier(desk: ClubTransaction, day: Tournament) -> 
         if any(line.player is player and line.place in (1, 2) for line in table.report.scoreboard):
             reason = Text("The video shows a look at the next card")
             ruling: Ruling[Play] = Ruling(reason=reason, remedies=[Remedy(forfeit=player)])
-            append_at_the_desk(desk, table.match_id, table.report.match, [ruling])
+            append_at_the_desk(
+                desk, table.match_id, matches.load(desk.connection, table.match_id), [ruling]
+            )
             return
 
 

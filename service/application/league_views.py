@@ -33,14 +33,21 @@ def table(
     day: date | None = None,
     brief: bool = False,
     qualifying: bool = False,
+    player_id: str | None = None,
 ) -> list[Row]:
-    """A sealed tournament's is in its final order, unless it is of a day or `qualifying`."""
+    """A sealed tournament's is in its final order, unless it is of a day or `qualifying`.
+
+    With `player_id`, it is that player's row alone.
+    """
     book = club_states.read(connection, league.club_id)
     if day:
         rows = standings.on_the_day(
             connection, book, league.club_id, book.leagues[league.id], form, day
         )
         rows = [{k: v for k, v in row.items() if not (brief and k == "results")} for row in rows]
+    elif player_id and not brief:
+        own = standings.read_results(connection, league.id, form, player_id).get(player_id, [])
+        rows = [row | {"results": own} for row in standings.read(connection, league.id, form, True)]
     else:
         rows = standings.read(connection, league.id, form, brief)
     if not (day or qualifying) and (seal := sealed_after_a_final(book, league.id)):
@@ -50,7 +57,7 @@ def table(
     return in_table_order(
         row | {"player": names[id], "player_id": id, "told_apart": shown[id]}
         for row in rows
-        if (id := row["player"])
+        if player_id in (None, id := row["player"])
     )
 
 
@@ -81,14 +88,16 @@ def _in_final_order(
     ]
 
 
-def ratings(connection: Connection, league: LeagueRecord) -> list[Row]:
-    rows = standings.read_ratings(connection, league.id)
+def ratings(
+    connection: Connection, league: LeagueRecord, player_id: str | None = None
+) -> list[Row]:
+    rows = standings.read_ratings(connection, league.id, player_id)
     names = players.names(connection, league.club_id)
     return [row | {"player": names[row["player_id"]]} for row in rows]
 
 
 def results(connection: Connection, league: LeagueRecord, form: StandingsForm) -> Export:
     book = club_states.read(connection, league.club_id)
-    logged = outcomes.finished(connection, book, league.club_id)
+    logged = outcomes.near(connection, book, league.club_id, book.leagues[league.id])
     played = form.of(outcomes.of_league(book, book.leagues[league.id], logged))
     return results_export(in_order_played(played), players.names(connection, league.club_id))

@@ -1,18 +1,17 @@
 """What a league comes to: its table, ratings and results, and how they came about."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable
 from dataclasses import replace
 from datetime import date
 
 from events.commands import club_states, clubs
 from events.games import game_key
 from events.league.outcomes import StandingsForm
-from events.league.standings import standings
 from events.messages import Json, say
 from events.refusals import NotFound
 from events.stamps import as_datetime, now
-from projections.leagues import outcomes
+from events.store import log
+from projections.leagues import standings as projected
 from projections.queries import player_records
 from service.application import league_views
 from service.application.use_case import use_case
@@ -29,11 +28,14 @@ def table(
     brief: bool = False,
     wait: bool = True,
     stage: str = "final",
+    player_id: str | None = None,
 ) -> Json:
     league = caller.readable_league(league_id)
     state = league_views.caught_up(caller.tablelog, league, wait)
-    with caller.reading() as connection:
-        rows = league_views.table(connection, league, form, day, brief, stage == "qualifying")
+    with caller.tablelog.database.snapshot() as connection:
+        rows = league_views.table(
+            connection, league, form, day, brief, stage == "qualifying", player_id
+        )
         tournament = club_states.read(connection, league.club_id).tournaments.get(league_id)
     if tournament and tournament.final:
         state["stage"] = "final" if any("qualifying_rank" in row for row in rows) else "qualifying"
@@ -67,9 +69,9 @@ def ratings(
     league = caller.readable_league(league_id)
     state = league_views.caught_up(caller.tablelog, league, wait)
     with caller.reading() as connection:
-        rows = league_views.ratings(connection, league)
+        rows = league_views.ratings(connection, league, player)
     rows = [row for row in rows if game_key(row["game"]) == game_key(game or row["game"])]
-    return state | {"ratings": [row for row in rows if player in (None, row["player_id"])]}
+    return state | {"ratings": rows}
 
 
 @use_case(Caller.readable_league)
@@ -94,8 +96,8 @@ def labelled(caller: Caller, league_id: str, export: Export, day: date | None = 
 def record(caller: Caller, league_id: str, player_id: str) -> Json:
     """The record of a player who is in the table, in this league's matches alone."""
     club_id = caller.readable_league(league_id).club_id
-    rows = table(caller, league_id, brief=True, wait=False)["standings"]
-    if all(row["player_id"] != player_id for row in rows):
+    rows = table(caller, league_id, brief=True, wait=False, player_id=player_id)["standings"]
+    if not rows:
         raise NotFound(say("That player is not in this league's table."))
     with caller.reading() as connection:
         book = club_states.read(connection, club_id)
@@ -103,17 +105,17 @@ def record(caller: Caller, league_id: str, player_id: str) -> Json:
 
 
 @use_case(Caller.readable_league)
-def ranks(
-    caller: Caller, league_id: str, form: StandingsForm, days: Sequence[date]
-) -> dict[str, dict[date, int]]:
-    """Each player's rank at the end of each of these days, by their id."""
-    club_id = caller.readable_league(league_id).club_id
+def ranks(caller: Caller, league_id: str, form: StandingsForm) -> dict[date, dict[str, int]]:
+    """At the end of some of the season's days, each player's rank by their id."""
     with caller.reading() as connection:
-        book = club_states.read(connection, club_id)
-        league, logged = book.leagues[league_id], outcomes.finished(connection, book, club_id)
-    found: defaultdict[str, dict[date, int]] = defaultdict(dict)
-    for day in days:
-        so_far = form.of(outcomes.of_league(book, league, logged, day))
-        for row in standings(so_far, league.settings.scoring, book.adjustments_of(league, day)):
-            found[row.season.player][day] = row.rank
-    return dict(found)
+        return projected.read_ranks(connection, league_id, form)
+
+
+@use_case(Caller.readable_league)
+def revision(caller: Caller, league_id: str, wait: bool = True) -> tuple[bool, Hashable]:
+    """Whether its table is current, and what changes whenever that may read differently."""
+    league = caller.readable_league(league_id)
+    current = league_views.caught_up(caller.tablelog, league, wait)["current"]
+    with caller.reading() as connection:
+        written = tuple(projected.revisions(connection, league_id).items())
+        return current, (written, log.last_own(connection, league.club_id))

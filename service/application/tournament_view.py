@@ -17,21 +17,25 @@ from events.formats.tables import shown, write_edge
 from events.match.basis import source_of
 from events.match.values import as_number
 from events.messages import Json
-from events.stamps import as_datetime, now
+from events.stamps import as_datetime, steady_now
 from events.tournament.day import Entry, Round, Tournament
 from events.tournament.decisions import Placed, Reopened
 from service.auth import tokens
 
 
 class TournamentView:
-    def __init__(self, connection: Connection, record: LeagueRecord) -> None:
+    def __init__(
+        self, connection: Connection, record: LeagueRecord, recorders: bool = True
+    ) -> None:
         self.record = record
         self.book = club_states.read(connection, record.club_id)
         self.tournament = plans.get(self.book, record.id)
         self.league = self.book.leagues[record.id].settings
         self.sittings = sittings.sittings(connection, self.tournament)
-        by = {leaf.recorder for table in self.sittings for leaf in table.leaves}
-        self.recorders = tokens.names_of(connection, by)
+        by = (leaf.recorder for table in self.sittings for leaf in table.leaves)
+        self.recorders = tokens.names_of(connection, set(by)) if recorders else {}
+        self.made = steady_now()
+        """The moment at which its clock read as it does."""
         self.names = players.told_apart(connection, self.book, record.club_id)
 
     @cached_property
@@ -72,7 +76,17 @@ class TournamentView:
 
     @cached_property
     def rounds(self) -> list[Json]:
-        return list(map(self._round, self.tournament.every_round()))
+        earlier = list(self.tournament.every_round())[:-1]
+        return [*map(self._round, earlier), self.latest] if self.latest else []
+
+    @cached_property
+    def latest(self) -> Json | None:
+        """The last of `rounds`, without the work of the others."""
+        return next(map(self._round, reversed(list(self.tournament.every_round()))), None)
+
+    def round(self, number: int) -> Json | None:
+        found = (one for one in self.tournament.every_round() if one.number == number)
+        return next(map(self._round, found), None)
 
     def _round(self, round: Round) -> Json:
         seated = round.seated
@@ -88,7 +102,7 @@ class TournamentView:
             "out_of_date": not begun and rounds.is_out_of_date(self.tournament, round),
             "misses_the_cut": not begun
             and rounds.misses_the_cut(self.tournament, round, self._ranked),
-            "seconds_left": round.time_left(now()) // 1000,
+            "seconds_left": round.time_left(self.made) // 1000,
             "clock_running": round.running_since is not None,
             "seed": seated.seed,
             "seating": str(seated.seating),
@@ -100,7 +114,8 @@ class TournamentView:
     def _table(self, table: Sitting) -> Json:
         report = table.report
         decided, (source, why) = report.has_a_result, source_of(report)
-        absent = {index for match, index in self.book.absent if match == table.match_id}
+        players = report.match.roster.players
+        absent = {p.index for p in players if (table.match_id, p.index) in self.book.absent}
         lines = sorted(report.scoreboard, key=lambda line: line.player.index)
         seats = [
             {

@@ -1,6 +1,6 @@
 """Running a tournament: its plan, and each decision of the day with who may make it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -12,10 +12,19 @@ from events.club.roles import Recorder, Role
 from events.commands import club_states, clubs, leagues, publishing
 from events.commands.clubs import Club
 from events.commands.players import ClubPlayer
-from events.commands.tournaments import people, plans, reseating, rounds, running_round, sealing
+from events.commands.tournaments import (
+    people,
+    plans,
+    reseating,
+    rounds,
+    running_round,
+    sealing,
+    sittings,
+)
 from events.messages import Json, say
 from events.refusals import Conflict
 from events.stamps import as_datetime
+from events.store import log
 from events.tournament.decisions import Change
 from service.application.players import to_choose_from
 from service.application.tournament_inputs import (
@@ -131,11 +140,21 @@ def call(caller: Caller, match_id: str, waiting: bool) -> None:
 
 
 @use_case(Caller.readable_league)
-def view(caller: Caller, league_id: str) -> TournamentView:
+def view(caller: Caller, league_id: str, recorders: bool = False) -> TournamentView:
     with caller.tablelog.database.snapshot() as connection:
         record = leagues.find(connection, league_id)  # The caller may just have published it.
         assert record
-        return TournamentView(connection, record)
+        return TournamentView(connection, record, recorders)
+
+
+@use_case(Caller.readable_league)
+def revision(caller: Caller, league_id: str) -> Hashable:
+    """It changes whenever the tournament may read differently."""
+    club_id = caller.readable_league(league_id).club_id
+    with caller.reading() as connection:
+        mark = log.last_own(connection, club_id)
+        tournament = plans.get(club_states.marked(connection, club_id, mark), league_id)
+        return mark, tuple(table.revision for table in sittings.sittings(connection, tournament))
 
 
 @use_case(_REFEREE)

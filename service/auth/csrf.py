@@ -3,11 +3,19 @@
 from hashlib import sha256
 from hmac import compare_digest
 
-from flask import request
+from flask import g, request
+from markupsafe import Markup
 
 from events.messages import say
 from events.refusals import NotAllowed
 from service.auth.visitors import COOKIE
+
+PLACE_OF_THE_TOKEN = Markup("<csrf>")
+"""What a page that many share has for each one's token. Escaping keeps it out of users' text."""
+
+
+def token_for_a_page() -> str:
+    return PLACE_OF_THE_TOKEN if "shared_address" in g else csrf_token()
 
 
 def csrf_token() -> str:

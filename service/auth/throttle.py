@@ -18,9 +18,9 @@ from events.refusals import Declined, Unavailable
 from service.auth.access import NeedsToken
 from service.auth.visitors import caller
 
-MOST_STREAMS = 400
+MOST_STREAMS = 5_000
 # The rest are kept for the clubs' own people.
-MOST_STRANGERS_STREAMS = 300
+MOST_STRANGERS_STREAMS = 4_000
 
 _BURST_SECONDS = 10
 _STRANGERS_SHARE = 0.2

@@ -24,6 +24,7 @@ def command(data: Path, host: str, port: int, demo: bool) -> None:
     """Serve the API. Without a broker, a Celery worker runs inside."""
     try:
         address, port = server.free_address(host, port)
+        click.get_current_context().with_resource(server.claim(address, port))
     except (OSError, UnicodeError) as error:
         raise click.ClickException(
             f"Cannot listen on {host}, port {port} ({getattr(error, 'strerror', error)}). "

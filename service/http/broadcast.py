@@ -4,9 +4,9 @@ import logging
 import threading
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import Self
 
 from sqlalchemy import Connection
@@ -20,6 +20,7 @@ from service.application.news import News, Reached, read_news
 from service.auth import access, tokens
 from service.auth.access import Caller
 from service.auth.tokens import Holder
+from service.http.outlets import Outlet
 from worker.changes import Changes, Watch
 
 logger = logging.getLogger(__name__)
@@ -29,6 +30,22 @@ _PAUSE_SECONDS = 0.04
 
 Inbox = SimpleQueue[News | None]
 """None ends the feed. Its reader connects again, and is told why."""
+
+
+class _Forwarding(Inbox):
+    """Passes on at once what its reader has not yet had."""
+
+    def __init__(self, outlet: Outlet, seen: Reached) -> None:
+        self._outlet, self._seen = outlet, seen
+        self.lock = threading.RLock()
+
+    def put(self, item: News | None, block: bool = True, timeout: float | None = None) -> None:
+        with self.lock:
+            if item is None:
+                self._outlet.end()
+            else:
+                self._outlet.put(*item.since(self._seen))
+                self._seen = item.reaches(self._seen)
 
 
 @dataclass(slots=True)
@@ -57,23 +74,28 @@ class Broadcaster:
     def messages(
         self, caller: Caller, match_id: str, seen: Reached, heartbeat: float
     ) -> Iterator[bytes]:
-        """One viewer's feed. Only a write shows that they have gone, hence the heartbeat."""
-        match = caller.readable_match(match_id)
-        yield b"retry: 2000\n\n"
-        with suppress(*OUTAGES), self.following(match, caller.visitor) as inbox:
-            news: News | None = self.so_far(match_id, seen)
-            while news:
-                yield from news.since(seen)
-                seen = news.reaches(seen)
-                try:
-                    news = inbox.get(timeout=heartbeat)
-                except Empty:
-                    yield b":\n\n"
+        """One viewer's feed, for a caller who gives it a thread."""
+        with closing(Outlet(heartbeat)) as outlet:
+            self.feed(caller, match_id, seen, outlet)
+            yield from outlet
+
+    def feed(self, caller: Caller, match_id: str, seen: Reached, outlet: Outlet) -> None:
+        """Writes the match's messages to the outlet, until that is closed."""
+        match, inbox = caller.readable_match(match_id), _Forwarding(outlet, seen)
+        outlet.put(b"retry: 2000\n\n")
+        with inbox.lock:  # News that arrives now must come after what there is so far.
+            try:
+                outlet.closing.enter_context(self.following(match, caller.visitor, inbox))
+                inbox.put(self.so_far(match_id, seen))
+            except OUTAGES:
+                outlet.end()
 
     @contextmanager
-    def following(self, match: MatchRecord, viewer: Holder | None) -> Iterator[Inbox]:
+    def following(
+        self, match: MatchRecord, viewer: Holder | None, inbox: Inbox | None = None
+    ) -> Iterator[Inbox]:
         """Then read `so_far`. The inbox may repeat some of that, and leaves no gap."""
-        inbox, match_id = Inbox(), match.id
+        inbox, match_id = inbox or Inbox(), match.id
         with self._database.reading() as connection:
             fresh = _Channel.opened(connection, match.club_id, match_id)
         with self._lock:

@@ -23,11 +23,14 @@ from granian.server.mt import MTServer
 from service.auth.throttle import MOST_STREAMS
 from service.http import logs
 from service.http.app import create_app
+from service.http.gateway import Gateway
 from service.settings import Settings
 from service.wiring import wire
 
-# Each open stream holds a thread, and requests must still find one.
-THREADS = MOST_STREAMS + 56
+THREADS = 456
+"""For a plain WSGI application, such as the one that the benchmarks compare with."""
+
+MOST_CONNECTIONS = 3 * MOST_STREAMS
 
 
 def free_address(host: str, port: int) -> tuple[str, int]:
@@ -40,16 +43,29 @@ def free_address(host: str, port: int) -> tuple[str, int]:
         return probe.getsockname()[0], probe.getsockname()[1]
 
 
-def granian_for(host: str, port: int) -> MPServer | MTServer:
+def claim(address: str, port: int) -> socket.socket:
+    """Raises OSError while another Tablelog holds its claim, even if it is not yet listening.
+
+    It binds the same port for UDP, which granian does not use, and which cannot be shared.
+    """
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    (held := socket.socket(family, socket.SOCK_DGRAM)).bind((address, port))
+    return held
+
+
+def granian_for(
+    host: str, port: int, interface: Interfaces = Interfaces.WSGI
+) -> MPServer | MTServer:
     return Granian(
         "tablelog",
         address=host,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=interface,
         http=HTTPModes.http1,
         websockets=False,
-        blocking_threads=THREADS,
-        backpressure=4 * THREADS,
+        blocking_threads=THREADS if interface is Interfaces.WSGI else 1,
+        backpressure=MOST_CONNECTIONS,
+        backlog=4_096,
         log_level=LogLevels.error,
         workers_kill_timeout=10,
     )
@@ -76,12 +92,24 @@ def in_one_piece(app: Flask) -> WSGIApplication:
 
 
 def serve(settings: Settings, host: str, port: int, greeting: str) -> None:
-    granian_for(host, port).serve(
+    _allow_open_files()
+    granian_for(host, port, Interfaces.RSGI).serve(
         target_loader=partial(_load, settings, greeting), wrap_loader=False
     )
 
 
-def _load(settings: Settings, greeting: str) -> WSGIApplication:
+def _allow_open_files() -> None:
+    """Each connection is one, and macOS begins with 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS calls its hard limit infinite, and refuses more than 10,240.
+        wanted = 10_240 if hard == resource.RLIM_INFINITY else min(hard, 2 * MOST_CONNECTIONS)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def _load(settings: Settings, greeting: str) -> Gateway:
     logs.set_up(settings.log_level)
     # A request yields at each query. Behind a long replay, it would wait 5 ms each time.
     sys.setswitchinterval(0.0005)
@@ -89,22 +117,30 @@ def _load(settings: Settings, greeting: str) -> WSGIApplication:
     tablelog = running.enter_context(wire(settings))
     running.enter_context(tablelog.projecting())
     app = create_app(tablelog)
-    _at_shutdown(first=tablelog.changes.close, last=running.close)
-    print(greeting, flush=True)
-    return in_one_piece(app)
+
+    def on_start() -> None:
+        _at_shutdown(first=tablelog.changes.close, last=running.close)
+        print(greeting, flush=True)
+
+    return Gateway(app, on_start)
 
 
 def _at_shutdown(first: Callable[[], None], last: Callable[[], None]) -> None:
     """Calls `first` on a signal, and `last` once the requests have ended.
 
-    granian takes over the signal handlers, but Python still writes each signal to the wake-up
-    socket. If the parent is killed outright, the child goes too, or it would keep the port.
+    Call it after granian has set its own signal handlers, which still run. If the parent is killed
+    outright, the child goes too, or it would keep the port.
     """
     parent = multiprocessing.parent_process()
     assert parent
     signals, wake_up = socket.socketpair()
-    wake_up.setblocking(False)
-    signal.set_wakeup_fd(wake_up.detach())
+
+    def on_signal(granians: Any, *arguments: object) -> None:
+        wake_up.send(b"!")
+        granians(*arguments)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, partial(on_signal, signal.getsignal(number)))
 
     def watch() -> None:
         if signals not in multiprocessing.connection.wait([signals, parent.sentinel]):

@@ -8,7 +8,7 @@ from events.games import OTHER
 from events.match.basis import explained
 from events.stamps import as_datetime, new_id
 from service.auth import visitors
-from service.auth.csrf import csrf_token
+from service.auth.csrf import token_for_a_page
 from service.http import language
 from service.pages import (
     catalogue,
@@ -30,6 +30,7 @@ from service.pages import (
     sign_in,
     tournament_forms,
     tournaments,
+    watched,
 )
 
 _PAGES = (
@@ -59,6 +60,7 @@ def register_pages(app: Flask) -> None:
     for page in _PAGES:
         app.register_blueprint(page.routes)
     game_files.register(app)
+    watched.register(app)
     app.after_request(_secure)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
@@ -69,7 +71,7 @@ def register_pages(app: Flask) -> None:
     )
     app.jinja_env.globals.update(
         access=LocalProxy(visitors.caller),
-        csrf_token=csrf_token,
+        csrf_token=token_for_a_page,
         Role=Role,
         pages_of=games.pages_of,
         every_games_pages=games.PAGES,

@@ -1,54 +1,62 @@
 """Reading a league: its table, a player's season, the projector and the print view."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from datetime import date
 from typing import Any
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, g, get_template_attribute, render_template, request
 
 from events.league.outcomes import StandingsForm
 from events.messages import Json
 from service.application import ledger, standings
 from service.application.checkpoints import Seal
+from service.auth.access import Caller
 from service.auth.visitors import caller
 from service.pages.charts import MOST_LINES, Chart, Point
+from service.pages.watched import watched
 
 routes = Blueprint("league_pages", __name__)
 
-_MOST_DAYS = 12
-_MOST_RESULTS = 3_000
+_MOST_ROWS = 150
 
 
-def _table(league_id: str) -> dict[str, Any]:
+def _table(league_id: str, player_id: str | None = None) -> dict[str, Any]:
+    """With `player_id`, it is that one row with its results. Otherwise no row has its results."""
     official = request.args.get("form") == StandingsForm.OFFICIAL
     form = StandingsForm.OFFICIAL if official else StandingsForm.PROVISIONAL
     day = request.args.get("date", type=date.fromisoformat)
-    table = standings.table(
-        caller(), league_id, form, day, stage=request.args.get("stage", "final")
-    )
+    stage, waits = request.args.get("stage", "final"), bool(player_id)
+    table = standings.table(caller(), league_id, form, day, not player_id, waits, stage, player_id)
     rows = [row | {"player": row["told_apart"]} for row in table["standings"]]
     shown = {
         "stage": table.get("stage"),
         "form": form,
         "day": day,
-        "current": table["current"],
+        "current": g.get("current", table["current"]),
         "rows": rows,
     }
     return standings.heading(caller(), league_id) | shown
 
 
+def _revision(who: Caller, league_id: str) -> Hashable:
+    """A reader who opens the page waits for the newest results. A pushed page gets them later."""
+    g.current, revision = standings.revision(who, league_id, wait=not g.get("pushing"))
+    return revision if g.get("pushing") or g.current else (revision, "behind")
+
+
 @routes.get("/leagues/<league_id>")
+@watched(_revision)
 def league(league_id: str) -> str:
     table = _table(league_id)
-    chart, days = _ranks(league_id, table["form"], table["rows"])
-    # Beyond this, the arithmetic is on each player's own page.
-    inline = sum(row["played"] for row in table["rows"]) <= _MOST_RESULTS
+    chart, days = _ranks(league_id, table["form"], table["day"], table["rows"])
+    most = None if request.args.get("all") else _MOST_ROWS
     return render_template(
-        "league.html", chart=chart, days=days, inline=inline, seal=_seal(table), **table
+        "league.html", chart=chart, days=days, most=most, seal=_seal(table), **table
     )
 
 
 @routes.get("/leagues/<league_id>/<any(projector, print):view>")
+@watched(_revision)
 def display(league_id: str, view: str) -> str:
     table = _table(league_id)
     seal = _seal(table) if view == "print" else None
@@ -61,8 +69,8 @@ def _seal(table: dict[str, Any]) -> Seal | None:
 
 @routes.get("/leagues/<league_id>/players/<player_id>")
 def season(league_id: str, player_id: str) -> str:
-    table = _table(league_id)
-    row = next((row for row in table["rows"] if row["player_id"] == player_id), None) or abort(404)
+    table = _table(league_id, player_id)
+    [row] = table["rows"] or abort(404)
     figures = standings.record(caller(), league_id, player_id)
     ratings = standings.ratings(caller(), league_id, player=player_id, wait=False)["ratings"]
     lines = {r["game"]: [(n, s["rating"]) for n, s in enumerate(r["history"], 1)] for r in ratings}
@@ -73,20 +81,24 @@ def season(league_id: str, player_id: str) -> str:
     )
 
 
+@routes.get("/leagues/<league_id>/players/<player_id>/arithmetic")
+def arithmetic(league_id: str, player_id: str) -> str:
+    [row] = _table(league_id, player_id)["rows"] or abort(404)
+    return str(get_template_attribute("parts/standings.html", "arithmetic")(row))
+
+
 def _ranks(
-    league_id: str, form: StandingsForm, rows: Sequence[Json]
+    league_id: str, form: StandingsForm, until: date | None, rows: Sequence[Json]
 ) -> tuple[Chart | None, list[date]]:
     """The leaders' ranks at the end of some of the season's days."""
-    played = sorted({date.fromisoformat(r["date"]) for row in rows for r in row["results"]})
-    days = sorted(
-        {played[(len(played) - 1) * n // (_MOST_DAYS - 1)] for n in range(_MOST_DAYS) if played}
-    )
-    if len(days) < 2:
+    ranks = standings.ranks(caller(), league_id, form)
+    if until and any(day > until for day in ranks):
+        ranks[until] = {row["player_id"]: row["rank"] for row in rows}
+    if len(days := sorted(day for day in ranks if day <= (until or day))) < 2:
         return None, days
-    ranks = standings.ranks(caller(), league_id, form, days)
 
-    def line(player_id: str) -> list[Point]:
-        return [(days.index(day) + 1, rank) for day, rank in ranks.get(player_id, {}).items()]
+    def line(id: str) -> list[Point]:
+        return [(x, ranks[day][id]) for x, day in enumerate(days, 1) if id in ranks[day]]
 
     lines = {f"{row['rank']}. {row['player']}": line(row["player_id"]) for row in rows[:MOST_LINES]}
     return Chart(lines, len(days), low_is_up=True), days

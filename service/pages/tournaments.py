@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from flask import Blueprint, render_template, url_for
+from flask import Blueprint, abort, render_template, url_for
 
 from events.games import game_called
 from service.application import ledger, tournaments
 from service.application.tournament_view import TournamentView
 from service.auth.visitors import caller
 from service.pages.forms import offers
+from service.pages.watched import watched
 
 routes = Blueprint("tournament_pages", __name__)
 
@@ -20,24 +21,33 @@ def render(template: str, view: TournamentView, **more: Any) -> str:
         view=view,
         plan=tournament.plan,
         game=game_called(tournament.plan.game),
-        latest=view.rounds[-1] if view.rounds else None,
+        latest=view.latest,
         **more,
     )
 
 
 @routes.get("/tournaments/<league_id>")
+@watched(tournaments.revision)
 def tournament(league_id: str) -> str:
     return render("overview", tournaments.view(caller(), league_id))
 
 
+@routes.get("/tournaments/<league_id>/rounds/<int:number>")
+@watched(tournaments.revision)
+def one_round(league_id: str, number: int) -> str:
+    view = tournaments.view(caller(), league_id)
+    return render("round", view, round=view.round(number) or abort(404))
+
+
 @routes.get("/tournaments/<league_id>/projector")
+@watched(tournaments.revision)
 def projector(league_id: str) -> str:
     return render("projector", tournaments.view(caller(), league_id))
 
 
 @routes.get("/tournaments/<league_id>/report")
 def report(league_id: str) -> str:
-    view = tournaments.view(caller(), league_id)
+    view = tournaments.view(caller(), league_id, recorders=True)
     club, decisions = tournaments.history(caller(), league_id)
     seal = ledger.league_seal(caller(), league_id)
     return render("report", view, club=club, decisions=decisions, seal=seal)
@@ -45,6 +55,7 @@ def report(league_id: str) -> str:
 
 @routes.get("/tournaments/<league_id>/desk")
 @offers(tournaments.own_view)
+@watched(tournaments.revision)
 def desk(league_id: str) -> str:
     return render("desk", tournaments.own_view(caller(), league_id))
 

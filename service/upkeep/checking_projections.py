@@ -47,7 +47,7 @@ def _compare(
     connection: Connection, table: Table, key: str, id: str, fresh: list[dict[str, Any]]
 ) -> None:
     def as_bytes(row: dict[str, Any]) -> bytes:
-        return msgspec.json.encode(row | {key: id}, order="sorted")
+        return msgspec.json.encode(row | {key: id, "revision": None}, order="sorted")
 
     stored = connection.execute(select(table).where(table.c[key] == id))
     if sorted(as_bytes(row._asdict()) for row in stored) != sorted(map(as_bytes, fresh)):

@@ -12,7 +12,8 @@ from projections.engine.runner import PROJECTIONS
 from service.auth.tokens import tokens
 from service.wiring import Tablelog
 
-_REWRITTEN = "texts, players, aliases, tokens, scoreboards, placings, bonuses, rulings, standings"
+_REWRITTEN = "texts, players, aliases, tokens, scoreboards, placings, bonuses, rulings"
+_REWRITTEN += ", league_tables"
 
 
 def erase_player(

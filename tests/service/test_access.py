@@ -27,7 +27,7 @@ LOWEST_ROLE = {
         players.list_players players.get_player players.get_record cards.get_catalogue
         club.get_club club.list_club_events club_pages.club club_pages.another_device
         player_pages.everyone player_pages.player replay.every_match replay.match replay.frame
-        league_pages.league league_pages.display league_pages.season""",
+        league_pages.league league_pages.display league_pages.season league_pages.arithmetic""",
     "scorer": """matches.start_match events.append_events confirmations.confirm
         cards.add_to_catalogue sign_in.link_table catalogue.listing catalogue.change
         catalogue.add_at_the_table scoring.new_match scoring.start scoring.score scoring.transcribe
@@ -50,7 +50,7 @@ LOWEST_ROLE = {
 }
 AT_A_TOURNAMENT = {
     "viewer": """tournaments.list_tournaments tournaments.get_tournament tournament_pages.tournament
-        tournament_pages.projector tournament_pages.report""",
+        tournament_pages.projector tournament_pages.report tournament_pages.one_round""",
     "scorer": "tournaments.call tournament_forms.call",
     "referee": "tournament_pages.desk tournament_pages.slips clock extra-time answer result",
     "organiser": """tournaments.found_tournament tournaments.change_tournament

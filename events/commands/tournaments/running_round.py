@@ -12,7 +12,7 @@ from events.match.report import Report
 from events.match.values import Score, Text
 from events.messages import say
 from events.refusals import Conflict, NotFound
-from events.stamps import now
+from events.stamps import steady_now
 from events.tournament.day import Round, Tournament
 from events.tournament.decisions import Called, ClockSet, Extended
 
@@ -32,7 +32,7 @@ def _match_at(tournament: Tournament, table: int, round: int | None) -> str:
 
 def set_clock(desk: ClubTransaction, tournament: Tournament, running: bool) -> None:
     if running != bool(_round(tournament).running_since):
-        desk.record(ClockSet(league=tournament.id, running=running, time=now()))
+        desk.record(ClockSet(league=tournament.id, running=running, time=steady_now()))
 
 
 def extend(

@@ -1,17 +1,21 @@
-"""How each table of a tournament stands. They are replayed here, so no decision rests on a lag."""
+"""How each table of a tournament stands. It is read from the log, so no decision rests on a lag."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from events.club import finals
 from events.club.finals import Qualifier
 from events.club.membership import Membership
 from events.club.reports import outcome_of
 from events.club.state import ClubState
-from events.commands import confirmations
+from events.commands import club_states, confirmations
+from events.commands.matches import one_of
+from events.commands.state_cache import cache_of
+from events.commands.tables import matches
 from events.formats.leaf import Leaf, LeafReader
 from events.league.outcomes import Outcome
 from events.match.match import Match
@@ -43,6 +47,8 @@ class Sitting:
     report: Report
     confirmed: Sequence[Player]
     protests_end: int | None
+    corrections: Sequence[Leaf[Event]] = ()
+    """The undos and rulings that changed its result."""
 
     @property
     def entries(self) -> list[str]:
@@ -63,6 +69,12 @@ class Sitting:
             else SittingState.SUBMITTED
         )
 
+    @property
+    def revision(self) -> Hashable:
+        """It changes when the tournament shows this table differently, and not at each move."""
+        playing = (state := self.state) is SittingState.PLAYING
+        return state, len(self.corrections if playing else self.leaves), len(self.confirmed)
+
     def outcome(self, book: ClubState, events: int | None = None) -> Outcome | None:
         """After so many events, or after all."""
         report, match = self.report, self.report.match
@@ -75,27 +87,66 @@ def protests_end(
     tournament: Tournament, report: Report, leaves: Sequence[Leaf[Event]]
 ) -> int | None:
     """None until the match has a result. Each change to its result opens the window afresh."""
+    changed = _result_changed(report, leaves)
+    return None if changed is None else changed + tournament.plan.protest_minutes * MINUTE
+
+
+def _result_changed(report: Report, leaves: Sequence[Leaf[Event]]) -> int | None:
     if report.status in (Status.PLAYING, Status.FINISHED) and not report.has_a_result:
         return None
-    changed = max(leaf.time for leaf in leaves if confirmations.changes_the_result(leaf.event))
-    return changed + tournament.plan.protest_minutes * MINUTE
+    return max(leaf.time for leaf in leaves if confirmations.changes_the_result(leaf.event))
+
+
+class _Replayed(NamedTuple):
+    """Threads share it, so nothing may change its match."""
+
+    mark: Hashable
+    leaves: Sequence[Leaf[Event]]
+    report: Report
+    confirmed: Sequence[Player]
+    result_changed: int | None
+    corrections: Sequence[Leaf[Event]]
 
 
 def sittings(connection: Connection, tournament: Tournament) -> list[Sitting]:
-    """By round and table."""
-    stored = {stream[0]: stream for stream in log.whole_streams(connection, tournament.matches)}
-    given = confirmations.of_matches(connection, tournament.matches)
-    found = []
+    """By round and table. Only the matches that have changed since the last call are replayed."""
+    cache, key = cache_of(connection.engine), ("sittings", tournament.id)
+    kept: dict[str, _Replayed] = cache.share(key) or {}
+    marks = _marks(connection, tournament.matches)
+    if due := [id for id, mark in marks.items() if id not in kept or kept[id].mark != mark]:
+        kept = {id: kept[id] for id in marks if id in kept} | dict(_replay(connection, due, marks))
+        cache.keep(key, kept, sum(len(one.leaves) for one in kept.values()))
+    found, window = [], tournament.plan.protest_minutes * MINUTE
     for round in tournament.rounds:
-        for number, match_id in enumerate(round.matches, 1):
-            _, raw, texts = stored[match_id]
-            reader = LeafReader(raw[0], texts)
-            leaves = reader.read(raw)
-            report = Report(reader.replay(leaves))
-            confirmed = confirmations.not_voided(given.get(match_id, ()), report.match)
-            ends = protests_end(tournament, report, leaves)
-            found.append(Sitting(round, number, match_id, leaves, report, confirmed, ends))
+        for number, id in enumerate(round.matches, 1):
+            _, leaves, report, confirmed, changed, corrections = kept[id]
+            ends = None if changed is None else changed + window
+            found.append(Sitting(round, number, id, leaves, report, confirmed, ends, corrections))
     return found
+
+
+def _marks(connection: Connection, match_ids: Sequence[str]) -> dict[str, Hashable]:
+    """The hashes of each match's last event and confirmation, and how many erasures there were."""
+    id = matches.c.id
+    last = (log.last_hash(id), log.last_hash(confirmations.stream_of(id)))
+    rows = connection.execute(select(id, matches.c.club_id, *last).where(one_of(match_ids))).all()
+    rewrites = len(club_states.read(connection, rows[0].club_id).rewrites) if rows else 0
+    return {row[0]: (*row[2:], rewrites) for row in rows}
+
+
+def _replay(
+    connection: Connection, match_ids: Sequence[str], marks: Mapping[str, Hashable]
+) -> Iterator[tuple[str, _Replayed]]:
+    given = confirmations.of_matches(connection, match_ids)
+    for id, raw, texts in log.whole_streams(connection, match_ids):
+        reader = LeafReader(raw[0], texts)
+        leaves = reader.read(raw)
+        report = Report(reader.replay(leaves))
+        confirmed = confirmations.not_voided(given.get(id, ()), report.match)
+        reviews = (leaf for leaf in leaves if type(leaf.event) in (Undo, Ruling))
+        corrections = [leaf for leaf in reviews if confirmations.changes_the_result(leaf.event)]
+        changed = _result_changed(report, leaves)
+        yield id, _Replayed(marks[id], leaves, report, confirmed, changed, corrections)
 
 
 def late_corrections(tournament: Tournament, tables: Sequence[Sitting]) -> dict[str, int]:
@@ -103,10 +154,8 @@ def late_corrections(tournament: Tournament, tables: Sequence[Sitting]) -> dict[
     seated_after = {round.number - 1: round.seated.after for round in tournament.every_round()}
     late: dict[str, int] = {}
     for table in tables:
-        for leaf in table.leaves:
-            corrects = type(leaf.event) in (Undo, Ruling)
-            too_late = leaf.position > seated_after.get(table.round.number, leaf.position)
-            if too_late and corrects and confirmations.changes_the_result(leaf.event):
+        for leaf in table.corrections:
+            if leaf.position > seated_after.get(table.round.number, leaf.position):
                 late.setdefault(table.match_id, leaf.number)
     return late
 

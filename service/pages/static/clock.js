@@ -1,9 +1,12 @@
 // Counts the round's clock down between the server's answers. The device's own time may be wrong.
+import { serverNow } from "./pushed.js";
+
 function draw() {
   const clock = document.getElementById("clock");
   if (!("seconds" in clock.dataset)) return;
   clock.since ??= performance.now();
-  const passed = "running" in clock.dataset ? (performance.now() - clock.since) / 1000 : 0;
+  const { running } = clock.dataset;
+  const passed = running ? (serverNow() === null ? performance.now() - clock.since : serverNow() - running) / 1000 : 0;
   const left = Math.round(clock.dataset.seconds - passed);
   const whole = Math.abs(left);
   clock.textContent = `${left < 0 ? "+" : ""}${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;

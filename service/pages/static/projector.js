@@ -1,7 +1,6 @@
 // Keeps the table up to date, and pages through it when it is longer than the screen.
-import { refresh } from "./server.js";
+import "./pushed.js";
 
-setInterval(refresh, 3000);
 setInterval(() => {
   const atTheEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 4;
   scrollTo({ top: atTheEnd ? 0 : scrollY + innerHeight * 0.8, behavior: "smooth" });

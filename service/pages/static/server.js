@@ -6,14 +6,52 @@ export function post(url, body, signal) {
   return fetch(url, { method: "POST", body, signal, headers: { "X-CSRF-Token": csrf } });
 }
 
-let asked = 0;
+const PATIENCE = 30_000;
+const SILENCE = 25_000;
+const troubles = new Set();
 
-/** Fetches this page again, and replaces those of its live parts that have changed. */
+function trouble(what, present) {
+  troubles[present ? "add" : "delete"](what);
+  document.getElementById("out-of-date").hidden = !troubles.size;
+}
+
+let asking = false;
+let due = false;
+let retry;
+
+/** Fetches this page again. It asks once at a time, so a slow answer is shown and never overtaken. */
 export async function refresh() {
-  const turn = ++asked;
-  const answer = await fetch(location.href, { cache: "no-store" }).catch(() => null);
-  const html = answer?.ok && (await answer.text().catch(() => null));
-  if (!html || turn !== asked) return;
+  due = true;
+  if (asking) return;
+  asking = true;
+  clearTimeout(retry);
+  while (due) {
+    due = false;
+    const html = await fetchPage();
+    trouble("page", !html);
+    if (html) showPage(html);
+    else if (!due) retry = setTimeout(refresh, 3000);
+  }
+  asking = false;
+}
+
+async function fetchPage() {
+  const stop = new AbortController();
+  const timers = [setTimeout(() => stop.abort(), PATIENCE), setTimeout(() => trouble("page", true), 5000)];
+  try {
+    const answer = await fetch(location.href, { cache: "no-cache", signal: stop.signal });
+    // Its own error page says why it can no longer be read, but a scorer must keep what they typed.
+    if ([401, 403, 404].includes(answer.status) && !document.getElementById("outbox")) location.reload();
+    return answer.ok ? await answer.text() : null;
+  } catch {
+    return null;
+  } finally {
+    timers.forEach(clearTimeout);
+  }
+}
+
+/** Replaces those of the page's live parts that have changed. */
+export function showPage(html) {
   const page = new DOMParser().parseFromString(html, "text/html");
   for (const part of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(part.id);
@@ -49,24 +87,47 @@ export function fill(form, typed) {
   }
 }
 
-/** Calls `changed` when the match grows or a player confirms it. A hidden tab gives its connection back. */
-export function follow(match, count, changed) {
-  let feed, timer;
+/** Keeps a feed open, and says so on the page while it is not. A hidden tab gives its connection back. */
+export function listen(address, listeners) {
+  let feed, silence, notice;
+  const lost = () => (notice ??= setTimeout(() => trouble("feed", true), 2000));
+  const expect = () => {
+    clearTimeout(silence);
+    silence = setTimeout(() => (lost(), connect()), SILENCE);
+  };
+  const heard = () => {
+    clearTimeout(notice);
+    notice = null;
+    trouble("feed", false);
+    expect();
+  };
   const connect = () => {
     feed?.close();
+    clearTimeout(silence);
     if (document.hidden) return;
-    feed = new EventSource(`/api/v1/matches/${match}/feed?after=${count()}`);
-    for (const kind of ["message", "confirmations"]) {
-      feed.addEventListener(kind, () => {
-        clearTimeout(timer);
-        timer = setTimeout(changed, 60);
-      });
-    }
+    expect();
+    feed = new EventSource(address());
+    for (const kind of new Set(["open", "alive", ...Object.keys(listeners)])) feed.addEventListener(kind, heard);
+    for (const [kind, listener] of Object.entries(listeners)) feed.addEventListener(kind, listener);
     // A browser reconnects by itself after a lost signal, but not after a refusal.
-    feed.onerror = ({ target }) => target.readyState === EventSource.CLOSED && setTimeout(connect, 5000);
+    feed.onerror = ({ target }) => {
+      lost();
+      if (target.readyState !== EventSource.CLOSED) return;
+      refresh();
+      clearTimeout(silence);
+      silence = setTimeout(connect, 3000 + Math.random() * 4000);
+    };
   };
   document.addEventListener("visibilitychange", connect);
   connect();
+  return () => feed?.readyState === EventSource.OPEN;
+}
+
+/** Calls `changed` when the match grows or a player confirms it. */
+export function follow(match, count, changed) {
+  let timer;
+  const soon = () => (timer ??= setTimeout(() => ((timer = null), changed()), 60));
+  listen(() => `/api/v1/matches/${match}/feed?alive=true&after=${count()}`, { message: soon, confirmations: soon });
 }
 
 for (const part of document.querySelectorAll("[data-live]")) part.served = part.outerHTML;

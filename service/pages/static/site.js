@@ -93,6 +93,19 @@ on("click", "button[aria-controls].quiet", (button) => {
   part.hidden = !part.hidden;
 });
 
+// A row's arithmetic is loaded when it is opened. Its address is below that of the player's page.
+on("click", "[data-sums]", async (button) => {
+  const row = button.closest("tr");
+  const opening = button.getAttribute("aria-expanded") !== "true";
+  button.setAttribute("aria-expanded", opening);
+  if (!opening) return row.nextElementSibling.remove();
+  const cell = Object.assign(row.parentElement.insertRow(row.sectionRowIndex + 1).insertCell(), { colSpan: 6, textContent: "…" });
+  const { pathname, search } = row.querySelector("a");
+  const answer = await fetch(`${pathname}/arithmetic${search}`).catch(() => null);
+  if (answer?.ok) cell.innerHTML = await answer.text();
+  else cell.textContent = document.body.dataset.offline;
+});
+
 on("click", "[data-print]", () => print());
 
 on("click", "[data-copy]", (button) => {

@@ -1,10 +1,5 @@
 // Keeps a tournament's page up to date, and at once after each decision made on it.
-import { refresh } from "./server.js";
-
-// A part that is replaced would lose its refusal before anyone has read it.
-let quietUntil = 0;
-document.addEventListener("refused", () => (quietUntil = Date.now() + 6000));
-setInterval(() => document.hidden || Date.now() < quietUntil || refresh(), 2000);
+import "./pushed.js";
 
 document.addEventListener("stored", ({ target: form }) => {
   // The next slip is likely of the same kind. A correction is never taken to be signed.
@@ -12,6 +7,4 @@ document.addEventListener("stored", ({ target: form }) => {
   const kept = [...alike].map((box) => [box, box.checked]);
   form.reset();
   for (const [box, checked] of kept) box.checked = checked;
-  quietUntil = 0;
-  refresh();
 });

@@ -6,6 +6,7 @@ from tests.logs import DUEL, claim, dispute, event, ruling, start
 from tests.results import brief
 
 LEAGUE_TABLES = (projected.standings, projected.ratings, projected.league_matches)
+LEAGUE_TABLES += (projected.league_tables,)
 
 
 def played(order, day="2026-03-05", game="Azul"):
@@ -221,4 +222,4 @@ def test_a_rebuild_gives_the_same_league(club, running):
     rows(delete)
     running.runner.rebuild(club.id)
 
-    assert rows(select) == before != [[], [], []]
+    assert rows(select) == before != [[]] * len(LEAGUE_TABLES)

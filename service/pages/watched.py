@@ -1,0 +1,108 @@
+"""Pages that many watch. Each is rendered once for each change, and pushed or answered with 304."""
+
+from collections.abc import Callable, Hashable
+from functools import partial, wraps
+from typing import Any
+
+from flask import Flask, Response, current_app, g, request, url_for
+
+from events.club.roles import Role
+from service.auth import throttle
+from service.auth.access import Caller
+from service.auth.csrf import csrf_token
+from service.auth.tokens import Holder
+from service.auth.visitors import caller
+from service.context import EXTENSION, tablelog
+from service.http.copies import Copies, Copy
+from service.http.language import language
+from service.http.outlets import Outlet, event_stream
+from service.http.page_feeds import Follower, PageFeeds, Renew
+
+_ARGUMENTS = ("form", "date", "stage", "all")
+"""A watched page may read only these from its query, or two readers would share a wrong copy."""
+
+Page = Callable[..., str]
+
+
+def register(app: Flask) -> None:
+    app.extensions[__name__] = Copies(), PageFeeds(app.extensions[EXTENSION])
+
+
+def watched(
+    revision: Callable[[Caller, str], Hashable],
+) -> Callable[[Page], Callable[..., Response]]:
+    """For a page of a league. It may depend on the reader's role and language, and on no more."""
+
+    def decorate(page: Page) -> Callable[..., Response]:
+        @wraps(page)
+        def view(league_id: str, **more: Any) -> Response:
+            copies, feeds = current_app.extensions[__name__]
+            club_id = caller().readable_league(league_id).club_id
+            key, render = _key(club_id), partial(page, league_id, **more)
+
+            def latest() -> Copy:
+                g.shared_address = _address()
+                try:
+                    found: Copy = copies.latest(key, partial(revision, caller(), league_id), render)
+                    return found
+                finally:
+                    del g.shared_address
+
+            # Those who run the day must see their own decision at once.
+            runs_it = caller().is_member(club_id, Role.REFEREE)
+            copy = (None if runs_it else copies.for_a_crowd(key)) or latest()
+            if request.accept_mimetypes.best != "text/event-stream":
+                return _answer(copy)
+            (outlet := Outlet()).closing.callback(throttle.open_stream())
+            follower = Follower(outlet, caller().visitor, _takes_gzip())
+            feeds.add(key, club_id, _again(latest), copy, follower)
+            return _encoded(event_stream(outlet))
+
+        return view
+
+    return decorate
+
+
+def _address() -> str:
+    known: dict[str, Any] = {name: request.args.get(name) for name in _ARGUMENTS}
+    return url_for(request.endpoint or "", **(request.view_args or {}), **known)
+
+
+def _key(club_id: str) -> str:
+    who = caller().visitor
+    audience = who and (who.role, who.kind, who.club_id == club_id, bool(request.authorization))
+    return f"{request.host_url} {_address()} {language()} {audience}"
+
+
+def _again(latest: Callable[[], Copy]) -> Renew:
+    """It runs in another thread, as if this request were made again by that holder."""
+    context, environ, wired = current_app.request_context, dict(request.environ), tablelog()
+
+    def renew(holder: Holder | None) -> Copy:
+        with context(dict(environ)):
+            g.caller, g.pushing = Caller(wired, holder), True
+            return latest()
+
+    return renew
+
+
+def _takes_gzip() -> bool:
+    return bool(request.accept_encodings["gzip"])
+
+
+def _answer(copy: Copy) -> Response:
+    token = csrf_token()
+    etag = f"{copy.digest}-{token[:12]}"
+    if request.if_none_match.contains_weak(etag):
+        response = Response(status=304)
+    else:
+        response = _encoded(Response(copy.gzipped(token) if _takes_gzip() else copy.body(token)))
+    response.set_etag(etag, weak=True)
+    response.vary.update(("Accept", "Accept-Encoding", "Accept-Language", "Cookie"))
+    return response
+
+
+def _encoded(response: Response) -> Response:
+    if _takes_gzip():
+        response.content_encoding = "gzip"
+    return response
