@@ -89,6 +89,8 @@ class ChoicesKept(Part, tag="reading"):
     """How a league's file is to be read. It is text, because it can hold players' names."""
 
     league: str
+    file: str
+    """A mark of the file's name."""
     choices: Text
 
 

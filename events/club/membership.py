@@ -44,7 +44,3 @@ class Membership:
         if games and source and source.league and outcome.game == UNNAMED_GAME:
             outcome = outcome._replace(game=games[0])  # The league that it is for says which.
         return offered and self._league.covers(outcome)
-
-    def is_offered(self, match: str, position: int) -> bool:
-        imported = self._sources.of(match, position)
-        return not imported or self._sources.offers(self._league.id, match, position)

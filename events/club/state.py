@@ -87,7 +87,8 @@ class ClubState:
         self.imports: dict[str, Imported] = {}
         self.withdrawn: set[str] = set()
         self.sparing: set[str] = set()
-        self.choices: dict[str, str] = {}
+        self.choices: dict[tuple[str, str], str] = {}
+        """By league and file, with the latest last."""
         self.erased: set[str] = set()
         self.epochs: list[Epoch] = []
         self.rewrites: tuple[Erased | Epoch, ...] = ()
@@ -156,7 +157,8 @@ class ClubState:
                 self.withdrawn.add(event.id)
                 self.sparing |= {event.id} if event.spares else set()
             case ChoicesKept():
-                self.choices[event.league] = event.choices
+                self.choices.pop((event.league, event.file), None)
+                self.choices[event.league, event.file] = event.choices
             case Erased():
                 self.erased.add(event.player)
                 self.rewrites += (event,)

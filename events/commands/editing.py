@@ -60,7 +60,7 @@ def edit(desk: ClubTransaction, match_id: str, match: Match, wanted: Edit) -> st
     began = matches.recorded(desk.connection, match_id, limit=1)[0]
     recorded = as_datetime(began.time).astimezone(desk.book.zone)
     played = match.replay.start.played or recorded.isoformat(timespec="seconds")
-    if Sources(desk.book).is_withdrawn(match_id, began.position):
+    if desk.book.withdrawn and Sources(desk.book).is_withdrawn(match_id, began.position):
         raise Conflict(say("This match's import was withdrawn. Import the mended file instead."))
     placed = any(line.place or line.score is not None for line in wanted.results or ())
     if annulled(Report(match).remedies) and not placed:

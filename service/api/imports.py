@@ -81,7 +81,9 @@ def import_file(
     imports.options(who, league, flags)  # An unknown league is refused before any progress is sent.
 
     def work(report: Progress) -> dict[str, Any]:
-        wanted = imports.asked_for(name, league, flags, imports.read(who, data, league, flags))
+        wanted = imports.asked_for(
+            name, league, flags, imports.read(who, data, name, league, flags)
+        )
         if dry_run:
             return imports.preview(who, wanted)[1]
         return account(*imports.store(who, wanted, report))

@@ -18,7 +18,7 @@ from service.application.use_case import use_case
 from service.auth.access import Caller
 from service.importing import forecast, importer
 from service.importing.account import account
-from service.importing.choices import Choices, read_as_chosen
+from service.importing.choices import UNNAMED, Choices, mark, read_as_chosen
 from service.importing.differences import CONFLICTS
 from service.importing.files import dates, headers, placing
 from service.importing.files.model import Options, Reading
@@ -33,7 +33,7 @@ _COLUMNS = Schema.from_dict({f"{role}_column": NameField() for role in headers.R
 class ImportQuery(_COLUMNS):  # type: ignore[misc, valid-type]
     """Each is the flag of that name in `tablelog import`."""
 
-    name = NameField(load_default="An upload", metadata={"description": "For the list of imports"})
+    name = NameField(load_default=UNNAMED, metadata={"description": "For the list of imports"})
     league = NameField(metadata={"description": "The id or name of the league that it is for"})
     dry_run = fields.Boolean(load_default=False)
     progress = fields.Boolean(
@@ -76,11 +76,16 @@ def options(
 def read(
     caller: Caller,
     data: bytes,
+    name: str,
     league: str | None,
     flags: Mapping[str, Any],
     may_found: bool = False,
+    shows_its_choices: bool = False,
 ) -> tuple[Reading, Choices]:
-    """By the flags, and for the rest as this league's file was read before."""
+    """By the flags, and for the rest as this league read the file of this name before.
+
+    Where the choices are shown before anything is stored, a new name starts from the latest file's.
+    """
     game = options(caller, league, {}, may_found).game
     with caller.reading() as connection:
         book = club_states.read(connection, caller.club_id)
@@ -89,7 +94,9 @@ def read(
     def read_with(chosen: Mapping[str, Any]) -> Reading:
         return read_despite_problems(data, Options.from_flags({"game": game, **chosen}))
 
-    return read_as_chosen(read_with, flags, Choices.of(book, found.id if found else None))
+    league_id = found.id if found else None
+    borrows = shows_its_choices and (league_id, mark(name)) not in book.choices
+    return read_as_chosen(read_with, flags, Choices.of(book, league_id, None if borrows else name))
 
 
 def asked_for(
@@ -118,11 +125,6 @@ def preview(caller: Caller, request: ImportRequest, wait: bool = True) -> tuple[
         ranks = forecast.rank_moves(connection, caller.club_id, plan)
         names = players.told_apart(connection, plan.book, caller.club_id)
     return plan, account(plan) | {"ranks": ranks, "told_apart": names}
-
-
-@use_case(Role.ORGANISER)
-def dry_run(caller: Caller, request: ImportRequest) -> Plan:
-    return importer.plan_import(caller.tablelog, caller.club_id, request)
 
 
 @use_case(Role.ORGANISER)

@@ -76,7 +76,9 @@ def command(
             _list_imports(caller, withdraw, dry_run)
             return
         name = name or ", ".join(Path(click.format_filename(file)).name for file in files)[:100]
-        request = imports.asked_for(name, league, flags, *_read(caller, files, league, flags))
+        flags = {flag: value for flag, value in flags.items() if value}
+        read = _read(caller, files, name, league, flags)
+        request = imports.asked_for(name, league, flags, *read)
         request = replace(request, scoring=scoring, publish=publish)
         _echo(dict.fromkeys(line for one in request.readings for line in how_it_was_read(one)))
         if dry_run or any(reading.problems for reading in request.readings):
@@ -86,12 +88,12 @@ def command(
 
 
 def _read(
-    caller: Caller, files: Sequence[str], league: str | None, flags: Mapping[str, Any]
+    caller: Caller, files: Sequence[str], name: str, league: str | None, flags: Mapping[str, Any]
 ) -> Iterator[tuple[Reading, Choices]]:
     for file in files:
         try:
             data = read_file(file, limits.FILE_BYTES)
-            reading, choices = imports.read(caller, data, league, flags, may_found=True)
+            reading, choices = imports.read(caller, data, name, league, flags, may_found=True)
         except (BadFile, Malformed) as error:
             tell_problems(file, error)
             sys.exit(2)

@@ -71,13 +71,24 @@ ON_A_PAGE = {
     ),
     "{name} holds numbers, but": say(
         "{name} holds numbers, but is not named like a match. "
-        "Head it like the others, or set it to “Not read”."
+        "Set it to “One match's results”, or to “Not read”."
     ),
     "{name} may be worked out": say(
         "{name} may be worked out from the other columns, and be no player. "
         "Set it to “Not read”, or to “One player's results”."
     ),
-    "This row is hidden": say("This row is hidden, as are {others} more. Set “Hidden rows”."),
+    "Rows are hidden": say("Rows are hidden, beginning with this one: {count}. Set “Hidden rows”."),
+    "As last time, it is read with": say("It is read with the choices that were made last time."),
+    "The workbook has a new sheet": say(
+        "The workbook has a new sheet of results. Tick the ones to read, and preview it again."
+    ),
+    "The lowest score won this match": say(
+        "The lowest score won this match when it was imported, and now the highest would. "
+        "Set “The best score is”."
+    ),
+    "This table has no header": say(
+        "This table has no header. Add a first row that names each column."
+    ),
     "This would be left out": say(
         "This would be left out: {why}. "
         "Mend it, or tick “Leave out matches with one player or no result”."

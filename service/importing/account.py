@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from events.club.events import Imported
-from events.match.values import as_number
+from events.match.values import as_number, fold
 from events.messages import Message, say
+from service.importing.choices import UNNAMED
 from service.importing.differences import Action, Difference
 from service.importing.files.lookalikes import lookalikes
 from service.importing.files.model import SKIPPED, FileMatch
@@ -53,7 +54,8 @@ def _warnings(plan: Plan) -> Iterator[Message]:
             "To change it, use --sync. If it is another match, change its id.",
             place=match.place,
         )
-    if plan.missing and not plan.request.sync:
+    # Uploads without a name may be different files.
+    if plan.missing and not plan.request.sync and (plan.known or plan.request.name != UNNAMED):
         yield say(
             "Matches that this file had before, and no longer has: {count}. They still count, so "
             "one that you corrected counts twice. To make the league agree, use --sync.",
@@ -65,10 +67,17 @@ def _warnings(plan: Plan) -> Iterator[Message]:
             'They still count. To replace them, use --sync --name "{name}".',
             name=name,
         )
+    gone = (one.stored.known for one in plan.differences if one.action is Action.REMOVE)
+    if twice := sum(plan.earlier.is_in_another_file(known, plan.request.name) for known in gone):
+        yield say(
+            "Matches that are gone from this file, though another file has them: {count}. "
+            "They leave the league, and come back if that file is imported again.",
+            count=twice,
+        )
     for name, id in plan.people.erased.items():
         yield say(
             "{name} was erased, and counts as {label}. Take the name out of the file too.",
-            name=name,
+            name=_as_spelt(name, plan),
             label=plan.names[id],
         )
     if plan.newcomers and plan.book.erased.difference(plan.people.erased.values()):
@@ -80,6 +89,11 @@ def _warnings(plan: Plan) -> Iterator[Message]:
         yield say(
             "Outside the league's dates or games, and not counted there: {count}.", count=outside
         )
+
+
+def _as_spelt(folded: str, plan: Plan) -> str:
+    names = (entry.name or "" for match, _ in plan.known for entry in match.entries)
+    return next(name for name in names if fold(name) == folded)
 
 
 def _difference(one: Difference, plan: Plan) -> dict[str, Any]:

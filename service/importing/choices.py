@@ -1,16 +1,22 @@
-"""What a league remembers about reading its file, so that next week asks nothing twice."""
+"""What a league remembers about reading its files, so that next week asks nothing twice."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from hashlib import sha256
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from events.club.state import ClubState
-from events.match.values import Text
-from service.importing.files.model import BadFile, Options, Reading
+from events.match.values import Text, fold
+from events.messages import say
+from service.importing.files.model import BadFile, Options, Problem, Reading
 
 Flags = dict[str, Any]
+
+UNNAMED = "An upload"
+"""Uploads without a name may have nothing in common, so no way to read them is remembered."""
 
 _EITHER = ({"lowest_wins", "highest_wins"}, {"player_columns", "also_player", "seat"})
 
@@ -19,26 +25,47 @@ class Choices(msgspec.Struct, omit_defaults=True):
     flags: Flags = {}
     players: dict[str, str] = {}
     """The id of the club's player who is meant by a name in the file."""
-    titles: list[str] = []
-    """The header of the file that these choices were made for."""
-    left_out: int = 0
     names: list[str] = []
     """What the club calls the players who are meant. Erasure finds a misspelling by these."""
+    titles: list[str] = []
+    """The marks of the header that these choices were made for."""
+    other_sheets: list[str] = []
+    """The marks of the sheets that were passed over."""
+    first_day: str | None = None
+    left_out: int = 0
 
     @classmethod
-    def of(cls, book: ClubState, league_id: str | None) -> "Choices":
+    def of(cls, book: ClubState, league_id: str | None, name: str | None) -> "Choices":
+        """For the file of this name, or with None for the latest. Names hold for every file."""
+        kept = {file: text for (id, file), text in book.choices.items() if id == league_id}
+        latest = cls._decoded(next(reversed(kept.values()), "{}"))
+        own = latest if name is None else cls._decoded(kept.get(mark(name), "{}"))
+        return replace(own, players=latest.players, names=latest.names)
+
+    @classmethod
+    def _decoded(cls, text: str) -> "Choices":
         with suppress(msgspec.DecodeError):  # An erasure takes the text if it holds the name.
-            return msgspec.json.decode(book.choices.get(league_id or "", "{}").encode(), type=cls)
+            return msgspec.json.decode(text.encode(), type=cls)
         return cls()
 
     def as_text(self) -> Text:
         return Text(msgspec.json.encode(self, order="sorted").decode())
 
     def fit(self, reading: Reading) -> bool:
-        """A further column is harmless, unless the players' columns were listed one by one."""
+        """A new or renamed column is harmless, unless the players' were listed one by one."""
         was, now = set(self.titles), set(_titles(reading))
         listed = "player_columns" in self.flags or "seat" in self.flags
-        return was == now if listed or not was else was <= now
+        return was == now if listed or not was else 2 * len(was & now) > len(was)
+
+    def outgrown_by(self, reading: Reading) -> set[str]:
+        """The flags whose question must be asked again."""
+        again = {"leave_out"} if _left_out(reading) > self.left_out else set()
+        return again | ({"year"} if _first_day(reading) != self.first_day else set())
+
+
+def mark(text: str) -> str:
+    """It tells a few texts apart, and is too short to keep a name that is later erased."""
+    return sha256(fold(text).encode()).hexdigest()[:6]
 
 
 def read_as_chosen(
@@ -46,22 +73,59 @@ def read_as_chosen(
 ) -> tuple[Reading, Choices]:
     """What is given stands over what was kept, and what was kept holds only for a file like it."""
     flags = {name: value for name, value in given.items() if value and Options.takes(name)}
-    overridden = {name for group in _EITHER if group & flags.keys() for name in group}
-    both = {name: value for name, value in kept.flags.items() if name not in overridden} | flags
+    overridden = {name for name, value in given.items() if value or value is False}
+    overridden.update(*(group for group in _EITHER if group & flags.keys()))
+    recalled = {name: value for name, value in kept.flags.items() if name not in overridden}
     reading = None
-    if both != flags:
+    if recalled:
         with suppress(BadFile):
-            reading = read(both)
+            reading = read(recalled | flags)
     if not reading or not kept.fit(reading):
-        reading = read(both := flags)
-    elif "leave_out" not in flags and _left_out(reading) > kept.left_out:
-        reading = read(both := {name: both[name] for name in both.keys() - {"leave_out"}})
-    titles = _titles(reading) if both else []
-    return reading, Choices(both, kept.players, titles, _left_out(reading) if both else 0)
+        recalled, reading = {}, read(flags)
+    elif again := kept.outgrown_by(reading) & recalled.keys():
+        recalled = {name: value for name, value in recalled.items() if name not in again}
+        reading = read(recalled | flags)
+    if recalled:
+        listed = [f"--{name.replace('_', '-')}" for name in sorted(recalled)]
+        reading.notices.append(
+            say("As last time, it is read with {flags}. --afresh forgets that.", flags=listed)
+        )
+    if "sheet" in recalled and not set(_marks(reading.other_sheets)) <= set(kept.other_sheets):
+        reading.problems.append(_about_a_new_sheet([*recalled["sheet"], *reading.other_sheets]))
+    return reading, _choices(recalled | flags, kept, reading)
+
+
+def _choices(flags: Flags, kept: Choices, reading: Reading) -> Choices:
+    return Choices(
+        flags,
+        kept.players,
+        kept.names,
+        _titles(reading) if flags else [],
+        _marks(reading.other_sheets),
+        _first_day(reading) if "year" in flags else None,
+        _left_out(reading) if flags else 0,
+    )
+
+
+def _about_a_new_sheet(names: list[str]) -> Problem:
+    cause = say(
+        "The workbook has a new sheet of results. "
+        "Say which of {names} to read: --sheet NAME, once for each.",
+        names=names,
+    )
+    return Problem("", cause, option="sheet")
+
+
+def _marks(texts: Iterable[str]) -> list[str]:
+    return list(map(mark, texts))
 
 
 def _titles(reading: Reading) -> list[str]:
-    return [column.title for column in reading.layout.columns] if reading.layout else []
+    return _marks(column.title for column in reading.layout.columns) if reading.layout else []
+
+
+def _first_day(reading: Reading) -> str | None:
+    return next((str(match.played) for match in reading.matches if match.played), None)
 
 
 def _left_out(reading: Reading) -> int:

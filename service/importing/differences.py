@@ -10,6 +10,7 @@ from events.commands import editing, imports, matches, results
 from events.commands.club_writer import ClubTransaction
 from events.commands.editing import Edit, Finisher
 from events.commands.imports import Identity
+from events.games import game_key
 from events.league.outcomes import UNNAMED_GAME
 from events.match.errors import Malformed
 from events.match.values import Score
@@ -39,22 +40,44 @@ class Difference:
     now: tuple[FileMatch, Identity] | None
     """None if the file no longer has it."""
     shared: bool
-    """Whether another league's import holds it, whose table must not change."""
+    """Whether another league has it too, whose table must not change."""
+    chosen: bool | None
+    """Whether the match was added to the league by hand, or left out of it."""
     action: Action = Action.NONE
     conflict: bool = False
 
-    def decide(self, people: People, chosen: bool | None, answer: str | None) -> None:
-        """`chosen` is whether the match was added to the league by hand, or left out of it."""
-        match, stored = self.now and self.now[0], self.stored
-        if not match:
+    def decide(self, people: People, answer: str | None) -> None:
+        stored = self.stored
+        if not self.now:
             self.action = Action.REMOVE
-            self.conflict = (stored.by_hand or chosen is True) and not stored.removed
-        elif not stored.agrees_with(match, people):
-            plain = not match.log and all(entry.key for entry in match.entries)
-            self.action = Action.AMEND if plain and not self.shared else Action.REPLACE
-            self.conflict = stored.by_hand or (self.action is Action.REPLACE and chosen is False)
+            self.conflict = (stored.by_hand or self.chosen is True) and not stored.removed
+        elif self.now[1].content != stored.known.content:
+            self._compare(self.now[0], people)
         if self.conflict and answer != "file":
             self.action = Action.KEEP if answer else Action.ASK
+
+    def _compare(self, match: FileMatch, people: People) -> None:
+        stored, left_out = self.stored, self.chosen is False
+        if stored.agrees_with(match, people):
+            return
+        # With other players it may be a new match, which must not be left out unasked.
+        another = left_out and not all(stored.seat_of(entry, people) for entry in match.entries)
+        plain = not match.log and all(entry.key for entry in match.entries)
+        if plain and not (self.shared or another):
+            self.action, self.conflict = Action.AMEND, stored.by_hand
+        else:
+            self.action = Action.REPLACE
+            self.conflict = stored.by_hand or left_out or stored.has_a_moved_seat
+
+    @property
+    def turns(self) -> bool:
+        """Whether the lowest score won it, and nothing says why the highest now would."""
+        if not self.now or self.action is Action.NONE or not self.stored.lowest_wins:
+            return False
+        match = self.now[0]
+        same_game = game_key(match.game or UNNAMED_GAME) == game_key(self.stored.game)
+        scored = any(entry.score is not None for entry in match.entries)
+        return same_game and scored and not (match.lowest_wins or match.says_who_wins)
 
     @property
     def question(self) -> Problem:
@@ -88,7 +111,12 @@ def carry_out(
 
 
 def _only_ours(differences: Sequence[Difference]) -> Iterator[str]:
-    return (one.stored.known.match_id for one in differences if not one.shared)
+    """A match that stays though its row is gone keeps its key, in case the row comes back."""
+    return (
+        one.stored.known.match_id
+        for one in differences
+        if not one.shared and (one.now or one.action is not Action.KEEP)
+    )
 
 
 def _carry_out(desk: ClubTransaction, league_id: str, one: Difference, people: People) -> None:
@@ -97,10 +125,10 @@ def _carry_out(desk: ClubTransaction, league_id: str, one: Difference, people: P
         wanted = _as_an_edit(desk, one.stored, one.now[0], people)
         editing.edit(desk, id, results.opened(desk, id), wanted)
     elif one.drops_it and one.action is Action.KEEP:
-        desk.record(Counted(league=league_id, match=id, counts=True))
+        desk.record(Counted(league=league_id, match=id, counts=one.chosen is not False))
     elif one.drops_it and not one.shared:
         results.remove(desk, id, results.opened(desk, id), FROM_THE_FILE)
-    elif one.drops_it and one.conflict:
+    elif one.drops_it and one.chosen:
         desk.record(Counted(league=league_id, match=id, counts=False))
 
 

@@ -65,19 +65,25 @@ class Earlier:
 
     def resembling(self, name: str, present: Collection[Known]) -> str | None:
         """The name of an earlier file that has some of these matches, and further ones."""
-        names = (one.name for known in present for one in self._in_this_league(known))
-        common = Counter(map(str, names))
-        if any(fold(other) == fold(name) for other in common) or not common:
-            return None
-        likeliest = max(reversed(common), key=common.__getitem__)
-        return likeliest if self.missing(likeliest, present) else None
+        anothers = (known for known in present if not self._holds(known, name))
+        common = Counter(str(one.name) for known in anothers for one in self._bringing(known))
+        return next((one for one, _ in common.most_common(3) if self.missing(one, present)), None)
+
+    def is_in_another_file(self, known: Known, name: str) -> bool:
+        return any(fold(one.name) != fold(name) for one in self._bringing(known))
 
     def is_anothers(self, known: Known, name: str | None) -> bool:
         """Whether it was imported, but not into this league from a file of this name, or of any."""
-        return bool(self._sources.of(*known[:2])) and not self._holds(known, name)
+        own = (one.name for one in self._bringing(known) if one.league)
+        held = any(name is None or fold(other) == fold(name) for other in own)
+        return bool(self._sources.of(*known[:2])) and not held
 
     def is_shared(self, known: Known) -> bool:
-        return any(one.league != self._league_id for one in self._sources.holding(*known[:2]))
+        ids = self._book.lineage(self._book.standing(known.match_id), 0)[0]
+        others = (one for id, one in self._book.leagues.items() if id != self._league_id)
+        return any(other.chosen.get(id) for other in others for id in ids) or any(
+            one.league != self._league_id for one in self._sources.holding(*known[:2])
+        )
 
     def chosen(self, match_id: str) -> bool | None:
         by_hand = self._league.chosen if self._league else {}
@@ -94,9 +100,11 @@ class Earlier:
     def _is_offered(self, known: Known) -> bool:
         return self._sources.offers(self._league_id, *known[:2])
 
-    def _holds(self, known: Known, name: str | None) -> bool:
-        holders = self._in_this_league(known)
-        return any(name is None or fold(one.name) == fold(name) for one in holders)
+    def _holds(self, known: Known, name: str) -> bool:
+        return any(fold(one.name) == fold(name) for one in self._bringing(known))
 
-    def _in_this_league(self, known: Known) -> list[Imported]:
-        return [one for one in self._sources.holding(*known[:2]) if one.league == self._league_id]
+    def _bringing(self, known: Known) -> list[Imported]:
+        """The imports that hold it for this league, or for every league."""
+        holders = self._sources.holding(*known[:2]) if self._league else ()
+        own = [one for one in holders if one.league in (self._league_id, None)]
+        return own if all(one.league for one in own) or self._is_offered(known) else []

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import msgspec
-
 from events.club.events import ChoicesKept, Imported
 from events.club.roles import Recorder
 from events.club.state import ClubState
@@ -20,10 +18,10 @@ from events.match.play import Detail, GameName, Result
 from events.match.roster import Entrant, Player, Roster
 from events.match.values import Played, Score, fold
 from service.importing import differences
-from service.importing.choices import Choices
+from service.importing.choices import mark
 from service.importing.files.model import BadFile, FileMatch, Options
 from service.importing.people import People
-from service.importing.plan import ImportRequest, Plan
+from service.importing.plan import OVERTAKEN, ImportRequest, Plan
 from service.wiring import Tablelog
 
 Progress = Callable[[int, int], None]
@@ -62,6 +60,8 @@ def run_import(
 def _judged(recorder: Recorder, plan: Plan, progress: Progress) -> list[tuple[NewMatch, Identity]]:
     if plan.problems:
         raise BadFile(plan.problems)
+    if plan.request.previewed not in (None, plan.mark):
+        raise BadFile([OVERTAKEN])
     new = []
     for match, identity in plan.new:
         sent = _log_of(match, plan.people)
@@ -103,11 +103,9 @@ def _remember(desk: ClubTransaction, league_id: str, plan: Plan) -> None:
         guest = players.get(desk.connection, desk.club_id, id)
         if guest.guest and fold(guest.name) in no_longer and fold(name) in in_the_file:
             identities.edit(desk, id, name, None)
-    if (choices := plan.request.choices) is not None:
-        names = sorted({known[id] for id in meant.values()})
-        choices = msgspec.structs.replace(choices, players=meant, names=names)
-        if choices != Choices.of(desk.book, league_id):
-            desk.record(ChoicesKept(league=league_id, choices=choices.as_text()))
+    if choices := plan.new_choices:
+        file = mark(plan.request.name)
+        desk.record(ChoicesKept(league=league_id, file=file, choices=choices.as_text()))
 
 
 def _is_outdated(plan: Plan, desk: ClubTransaction) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from events.club.events import LeagueSet
@@ -17,10 +18,10 @@ from events.match.errors import Malformed
 from events.match.values import Text, read_name
 from events.messages import say
 from events.refusals import Conflict
-from service.importing.choices import Choices
+from service.importing.choices import UNNAMED, Choices, mark
 from service.importing.differences import Action, Difference
 from service.importing.earlier import Earlier
-from service.importing.files.model import FileMatch, FileResult, Reading
+from service.importing.files.model import FileMatch, FileResult, Problem, Reading
 from service.importing.identities import identities
 from service.importing.pairing import pairs
 from service.importing.people import People
@@ -44,6 +45,13 @@ class ImportRequest:
     """One of CONFLICTS for each match that a person mended, by its id. The id "" is for all."""
     choices: Choices | None = None
     """What the league is to remember about reading the file."""
+    previewed: str | None = None
+    """The mark of the plan that was shown. Another plan is then refused."""
+
+
+OVERTAKEN = Problem(
+    "", say("This is no longer what the preview showed, so nothing was stored. Look again.")
+)
 
 
 def read_meant(text: str) -> tuple[str, str]:
@@ -104,6 +112,26 @@ class Plan:
         return self.earlier.resembling(self.request.name, [known for _, known in self.known])
 
     @property
+    def mark(self) -> str:
+        changes = sorted((one.stored.id, str(one.action)) for one in self.differences)
+        return mark(repr((len(self.new), changes)))
+
+    @property
+    def new_choices(self) -> Choices | None:
+        """What the league is to remember, if it does not already."""
+        if not (self.league and (choices := self.request.choices)):
+            return None
+        known = self.names | {player.id: player.name for player in self.newcomers}
+        meant = {name: id for name, id in self.meant.items() if id in known}
+        choices = replace(
+            Choices() if self.request.name == UNNAMED else choices,
+            players=meant,
+            names=sorted({known[id] for id in meant.values()}),
+        )
+        kept = Choices.of(self.book, self.league.id, self.request.name)
+        return None if choices == kept else choices
+
+    @property
     def amended(self) -> list[FileMatch]:
         return [one.now[0] for one in self.differences if one.now and one.action is Action.AMEND]
 
@@ -127,11 +155,17 @@ class Plan:
         return {key: known for key, known in named.items() if known.match_id not in taken}
 
     def _find_the_erased(self) -> None:
+        """Only an unchanged row tells: in a changed one, the name may be somebody else's."""
         with_one = self.earlier.with_an_erased_player()
-        for match, known in self.known if with_one else ():
-            if self.book.standing(known.match_id) in with_one:
-                stored = StoredMatch(self._connection, self.book, known)
-                self.people.erased.update(stored.erased_in(match, self.people))
+        changed = set(map(id, self.changed))
+        rows = [
+            (match, StoredMatch(self._connection, self.book, known))
+            for match, known in (self.known if with_one else ())
+            if self.book.standing(known.match_id) in with_one and id(match) not in changed
+        ]
+        for surely in (True, False):
+            for match, stored in rows:
+                self.people.erased.update(stored.erased_in(match, self.people, surely))
 
     def _compare(self, named: Mapping[str, Known]) -> None:
         candidates = {known.match_id: known for known in (*self.missing, *named.values())}
@@ -140,20 +174,28 @@ class Plan:
         paired, unsettled = pairs(self.new, ids, stored, self.people), self.new
         self.new = [one for index, one in enumerate(unsettled) if index not in paired]
         now = {was: unsettled[index] for index, was in paired.items()}
-        for was, (match, _) in now.items():
-            self.people.erased.update(was.erased_in(match, self.people))
         ours = {known.match_id for known in self.missing}
         for was in (was for was in stored if was in now or was.known.match_id in ours):
             # Nothing says what the file last had for a match that is known by the club's own id.
             was.by_hand |= was.known.content is None
-            one = Difference(was, now.get(was), self.earlier.is_shared(was.known))
-            answers = self.request.conflicts
-            one.decide(
-                self.people, self.earlier.chosen(was.id), answers.get(was.id, answers.get(""))
-            )
+            shared, chosen = self.earlier.is_shared(was.known), self.earlier.chosen(was.id)
+            one, answers = Difference(was, now.get(was), shared, chosen), self.request.conflicts
+            one.decide(self.people, answers.get(was.id, answers.get("")))
             self.differences.append(one)
             self.problems += [one.question] if one.action is Action.ASK else []
             self.new += [one.now] if one.now and one.action is Action.REPLACE else []
+        self._ask_if_the_table_turns_over()
+
+    def _ask_if_the_table_turns_over(self) -> None:
+        """A choice that was not remembered must not reverse every result."""
+        if self.request.choices and self.request.choices.flags.get("highest_wins"):
+            return
+        if turned := next((one.now[0] for one in self.differences if one.now and one.turns), None):
+            cause = say(
+                "The lowest score won this match when it was imported, and now the highest would. "
+                "Say which wins: --lowest-wins, or --highest-wins."
+            )
+            self.problems.append(turned.problem(cause, "lowest_wins"))
 
     def _entries_to_link(self) -> Iterator[tuple[FileResult, FileMatch]]:
         yield from ((entry, match) for match, _ in self.new for entry in match.entries)

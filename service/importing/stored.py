@@ -53,6 +53,7 @@ class StoredMatch:
         ]
         self.day = start.played and when_played(book, start.played, 0).date().isoformat()
         self.by_hand = self._mended_by_hand(connection, match)
+        self.has_a_moved_seat = any((self.id, n) in book.relinked for n in range(len(self.seats)))
         self._book = book
 
     def _mended_by_hand(self, connection: Connection, match: Match) -> bool:
@@ -78,13 +79,24 @@ class StoredMatch:
         seats = ((entry, self.seat_of(entry, people)) for entry in match.entries if entry.key)
         return all(s and (s.place, s.score) == (entry.place, entry.score) for entry, s in seats)
 
-    def erased_in(self, match: FileMatch, people: People) -> Iterator[tuple[str, str]]:
-        """The folded names that the file has for its erased players, each with that player."""
-        strangers = [e for e in match.entries if e.name and people.guess(e.name) == fold(e.name)]
-        strangers = [entry for entry in strangers if not self.seat_of(entry, people)]
+    def erased_in(
+        self, match: FileMatch, people: People, surely: bool
+    ) -> Iterator[tuple[str, str]]:
+        """The folded names that the file has for its erased players, each with that player.
+
+        Of two who tied, either can be either. They are told only if not `surely`.
+        """
         for seat in (seat for seat in self.seats if seat.person in self._book.erased):
+            strangers = [
+                entry
+                for entry in match.entries
+                if entry.name
+                and people.guess(entry.name) == fold(entry.name)
+                and not self.seat_of(entry, people)
+            ]
             alike = [e for e in strangers if (e.place, e.score) == (seat.place, seat.score)]
-            if len(found := alike or strangers) == 1 and seat.person not in people.erased.values():
+            told = len(found := alike or strangers) == 1 or (alike and not surely)
+            if told and seat.person not in people.erased.values():
                 yield fold(found[0].name or ""), seat.person or ""
 
     def as_in_a_file(self, names: dict[str, str]) -> FileMatch:

@@ -23,6 +23,8 @@ ROLES = {
     "ignore": say("Not read"),
 }
 _ONLY_RECOGNISED = {
+    "one_match": say("One match's results"),
+    "cards_left": say("Cards left"),
     "finisher": say("Who took this place"),
     "present": say("Attendance"),
     "absent": say("Attendance"),
@@ -92,9 +94,11 @@ def from_flags(flags: Mapping[str, Any]) -> Iterator[Pick]:
 def role_lists(layout: Layout, picks: Iterable[Pick]) -> Iterator[RoleList]:
     titles = [column.title for column in layout.columns]
     chosen = {headers.column_called(titles, p.column): p.role for p in picks if p.how == "chosen"}
+    by_match = any(column.role == "one_match" for column in layout.columns)
+    labels = ROLES | ({"results": _ONLY_RECOGNISED["one_match"]} if by_match else {})
     for index, column in enumerate(layout.columns):
         name, role = _name_for(index, titles) or column.letter, column.role or "ignore"
-        options = [(f"chosen:{one}:{name}", label) for one, label in ROLES.items()]
+        options = [(f"chosen:{one}:{name}", label) for one, label in labels.items()]
         if index in chosen:
             value, first = f"chosen:{chosen[index]}:{name}", ("", say("Automatic"))
         else:

@@ -17,7 +17,7 @@ from service.importing.account import described
 from service.importing.differences import CONFLICTS
 from service.importing.files import limits
 from service.importing.files.model import BadFile, Layout, Problem
-from service.importing.plan import ImportRequest
+from service.importing.plan import OVERTAKEN, ImportRequest
 from service.pages import column_roles
 from service.pages.forms import Form, given, go_to, load, offers, submitted, with_prefix, words
 
@@ -46,16 +46,19 @@ def import_file(league_id: str) -> str | Response:
     if form.get("answers_for", name) != name:
         form = MultiDict()  # They were given about another file.
     flags, problems = _flags_in(form)
+    known_as = form.get("name", name)
     try:
-        reading, choices = imports.read(caller(), file.read(), league.id, flags)
+        reading, choices = imports.read(
+            caller(), file.read(), known_as, league.id, flags, shows_its_choices=True
+        )
     except BadFile as bad:
         return _preview(name, form, flags, [*problems, *bad.problems], bad.layout)
     reading.problems[:0] = problems
-    wanted = imports.asked_for(form.get("name", name), league.id, flags, (reading, choices))
+    wanted = imports.asked_for(known_as, league.id, flags, (reading, choices))
     wanted = replace(wanted, conflicts=_conflicts_in(form))
     if "commit" in form:
         try:
-            imports.store(caller(), wanted)
+            imports.store(caller(), replace(wanted, previewed=form.get("previewed")))
             return go_to("league_pages.league", league_id=league.id)
         except BadFile as bad:
             problems = list(bad.problems)
@@ -81,8 +84,10 @@ def _preview_of(
 ) -> str:
     [reading], (plan, told) = wanted.readings, imports.preview(caller(), wanted)
     first = list(map(described, reading.matches[:_FIRST_MATCHES]))
-    problems = plan.problems or refused
-    return _preview(name, form, flags, problems, reading.layout, plan=plan, told=told, first=first)
+    overtaken = OVERTAKEN in refused
+    problems = plan.problems or ([] if overtaken else refused)
+    planned = {"plan": plan, "told": told, "first": first, "overtaken": overtaken and OVERTAKEN}
+    return _preview(name, form, flags, problems, reading.layout, **planned)
 
 
 def _preview(

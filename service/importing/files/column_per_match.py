@@ -30,18 +30,20 @@ def match_columns(sheet: Sheet) -> list[int]:
         return []
     if any(map(_is_a_day, sheet.filled(names)[:5])):
         return []
-    return titled if any(map(sheet.holds_results, titled)) else []
+    named = {headers.column_called(sheet.header, name) for name in sheet.options.also_players}
+    also = {index for index in named if index is not None}
+    return sorted({*titled, *also}) if any(map(sheet.holds_results, titled)) else []
 
 
 def read(sheet: Sheet) -> None:
     sheet.reading.form = say("a row for each player, and a column for each match")
     columns, names = match_columns(sheet), _names_column(sheet) or 0
     sheet.roles = {"player": names}
-    sheet.used = {index: ("results", sheet.titles[index]) for index in columns}
+    sheet.used = {index: ("one_match", sheet.titles[index]) for index in columns}
     _ask_about_other_columns(sheet, columns)
     scores = None if column_per_player.are_places(sheet, columns) else sheet.scores_in(columns)
     dates = sheet.dates_in(title for title in sheet.titles if _is_a_day(title))
-    rows = [row for row in sheet.rows if not computed.is_a_total(sheet, row, names)]
+    rows = [row for row in sheet.rows if not computed.sums_up(sheet, row, names)]
     for index in (index for index in columns if sheet.filled(index)):
         title, heading = sheet.titles[index], (sheet.header_row, sheet.titles)
         played = sheet.read(heading, index, dates.read) if _is_a_day(title) else None
@@ -64,7 +66,7 @@ def _ask_about_other_columns(sheet: Sheet, columns: list[int]) -> None:
         if not known and sheet.holds_results(index):
             cause = say(
                 "{name} holds numbers, but is not named like a match. "
-                "Head it like the others, or use --ignore.",
+                "Head it like the others, or use --also-player if it is one, or --ignore.",
                 name=title,
             )
             sheet.problem((sheet.header_row, sheet.titles), index, cause, "ignore")

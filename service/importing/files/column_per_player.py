@@ -1,13 +1,14 @@
 """A row for each match, and a column for each player."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from events.messages import say
 from service.importing.files import computed, headers
 from service.importing.files.dates import looks_like_a_date
 from service.importing.files.grids import NumberedCells
-from service.importing.files.model import FileResult
+from service.importing.files.model import FileMatch, FileResult
 from service.importing.files.numbers import (
     Scores,
     did_not_finish,
@@ -17,6 +18,9 @@ from service.importing.files.numbers import (
     read_place,
 )
 from service.importing.files.sheet import Sheet, cell, is_away, name_in
+
+_Figures = dict[str | None, Decimal]
+_MOST_ROWS_OF_TOTALS = 3
 
 
 def player_columns(sheet: Sheet) -> dict[int, str]:
@@ -89,6 +93,8 @@ def read_by_player(sheet: Sheet) -> None:
     )
     scores, in_places = sheet.scores_in(players), are_places(sheet, players)
     rows = [row for row in sheet.rows if not all(is_blank(cell(row, index)) for index in players)]
+    while rows and headers.is_a_summary(next(filter(None, rows[-1][1]))):
+        rows.pop()
     for row, match in sheet.matches_by_row(rows):
         for index, name in players.items():
             if not (index in attendance and is_away(sheet, row, *attendance[index], index)):
@@ -148,12 +154,34 @@ def ask_if_they_are_places(sheet: Sheet) -> None:
 
 
 def _drop_totals(sheet: Sheet, rows: Sequence[NumberedCells]) -> None:
-    """A last row with no label that adds up the rows above is no match."""
+    """The last rows are no matches if they have no label, and add up or average those above."""
     matches = sheet.reading.matches
-    if len(matches) < 3 or any(cell(rows[-1], index) for index in sheet.roles.values()):
-        return
-    totals: Counter[str | None] = Counter()
-    for match in matches[:-1]:
-        totals.update({entry.key: entry.score or 0 for entry in match.entries})
-    if totals == Counter({entry.key: entry.score or 0 for entry in matches[-1].entries}):
-        sheet.reading.notices.append(say("Row {row} holds totals.", row=matches.pop().row))
+    for end in range(max(len(matches) - _MOST_ROWS_OF_TOTALS, 2), len(matches)):
+        labelled = any(cell(row, index) for row in rows[end:] for index in sheet.roles.values())
+        if labelled:
+            continue
+        figures = _totals_and_means(matches[:end])
+        if _is_one_of(figures, matches[end]):
+            for match in matches[end:]:
+                if _is_one_of(figures, match):
+                    sheet.reading.notices.append(say("Row {row} holds totals.", row=match.row))
+                else:
+                    cause = say("This row comes after the totals. Move it up, or call it Total.")
+                    sheet.reading.problems.append(match.problem(cause))
+            del matches[end:]
+            return
+
+
+def _totals_and_means(matches: Iterable[FileMatch]) -> tuple[_Figures, _Figures]:
+    scores: defaultdict[str | None, list[Decimal]] = defaultdict(list)
+    for entry in (entry for match in matches for entry in match.entries):
+        scores[entry.key] += [] if entry.score is None else [entry.score]
+    totals = {key: sum(own, Decimal(0)) for key, own in scores.items() if own}
+    return totals, {key: total / len(scores[key]) for key, total in totals.items()}
+
+
+def _is_one_of(figures: tuple[_Figures, _Figures], match: FileMatch) -> bool:
+    """Whole numbers can equal the means by chance, so only a row with a fraction is those."""
+    (totals, means), own = figures, {entry.key: entry.score or 0 for entry in match.entries}
+    near = own.keys() == means.keys() and all(20 * abs(own[k] - means[k]) <= 1 for k in own)
+    return Counter(own) == Counter(totals) or (near and any(n % 1 for n in own.values()))

@@ -51,13 +51,36 @@ def is_a_total(sheet: Sheet, row: NumberedCells, names: int) -> bool:
     if not headers.is_total(name := cell(row, names)):
         return False
     if fold(name) in _ALSO_NAMES:
-        cause = say(
-            "{name} may be a player or a total. "
-            "Write a player's name in full, or call the row Total.",
-            name=name,
-        )
-        sheet.problem(row, names, cause)
+        _ask_if_it_is_a_player(sheet, row, names)
     return True
+
+
+def sums_up(sheet: Sheet, row: NumberedCells, names: int) -> bool:
+    """As `is_a_total`, where any row may be worked out from those above it."""
+    if is_a_total(sheet, row, names) or headers.is_a_summary(cell(row, names)):
+        return True
+    if suspect := headers.sounds_computed(cell(row, names)):
+        _ask_if_it_is_a_player(sheet, row, names)
+    return suspect
+
+
+def _ask_if_it_is_a_player(sheet: Sheet, row: NumberedCells, names: int) -> None:
+    cause = say(
+        "{name} may be a player or a total. Write a player's name in full, or call the row Total.",
+        name=cell(row, names),
+    )
+    sheet.problem(row, names, cause)
+
+
+def _is_another_kind(sheet: Sheet, index: int, among: Collection[int]) -> bool:
+    """A stake or a duration stays the same, or dwarfs the scores."""
+    rows = _numbers(sheet, [index, *(other for other in among if other != index)])
+    pairs = [(own, [abs(n) for n in rest if n]) for own, *rest in rows if own]
+    pairs = [(own, rest) for own, rest in pairs if len(rest) > 1]
+    if len(pairs) < _TOO_MANY_FOR_CHANCE:
+        return False
+    same = len({own for own, _ in pairs}) == 1 and len(pairs) > 2 * _TOO_MANY_FOR_CHANCE
+    return same or all(own >= 20 * max(rest) for own, rest in pairs)
 
 
 def ask_about(sheet: Sheet, players: Mapping[int, str], sure: Collection[int]) -> None:
@@ -72,9 +95,10 @@ def ask_about(sheet: Sheet, players: Mapping[int, str], sure: Collection[int]) -
             name.split()[-1]
         )
         suspect = headers.sounds_computed(name) or after_another
-        if index not in sure and (
-            suspect or (scored and adds_up(sheet, index, players, _TOO_MANY_FOR_CHANCE))
-        ):
+        if scored and not suspect:
+            suspect = adds_up(sheet, index, players, _TOO_MANY_FOR_CHANCE)
+            suspect = suspect or _is_another_kind(sheet, index, players)
+        if suspect and index not in sure:
             cause = say(
                 "{name} may be worked out from the other columns, and be no player. "
                 "Leave it out with --ignore, or list the players: --player-columns A,B,C.",

@@ -36,10 +36,14 @@ _ROLE_OF = {
 _ASIDE = re.compile(
     r"|no|id|index|n|notes?|comments?|remarks?|memo|(grand)?totals?|sum|average|avg|mean"
     r"|duration|minutes|length|time|location|venue|host|(numberof|no|num)?players|playercount|week"
-    r"|(entry)?fees?|prize|pot|attendance|참가비|회비|상금|참석"
+    r"|(entry)?fees?|prize|pot|attendance|stakes?|buyin|참가비|회비|상금|참석|판돈|.*(시간|인원)수?"
     r"|month|year|season|rounds|turns|unnamed\d*|column\d+|번호|비고|메모|합계|총합|평균|장소|시간|인원|주차"
 )
 _TOTAL = re.compile(r"(grand|sub)?totals?|sum|average|mean|합계|총계|총합|소계|평균")
+_SUMMARY = re.compile(
+    r"(total|average|avg)?(wins|losses|rank|ranking|points|score|(games|matches)(played|won)?)|avg"
+    r"|순위|등수|승수|승률|승점|총점|우승횟수|경기수|참가횟수|(참가|참석)?인원수?"
+)
 _PIVOT = re.compile(r"rowlabels|(sum|count|average)of.*|행레이블|(합계|개수|평균).+")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _PLACE = re.compile(r"(\d{1,3})(?:st|nd|rd|th|위|등)(?:place)?|place(\d{1,3})")
@@ -61,6 +65,7 @@ _PARTS_OF_A_SEAT = {
 _COMPUTED = re.compile(
     r"\b(lead|running|total|cumulative|cum|diff|difference|margin|gap|spread|avg|average|mean|sum"
     r"|combined|overall|winning|losing|wins|losses|streak|rating|elo|rank|delta|net|ytd)\b"
+    r"|\b(top|high|low|best|worst|max|min) score|\b(highest|lowest|count|players|attendance)\b"
     r"|누적|합계|합산|총점|총계|평균|차이|점수차|격차|승률|승수|최고|최저"
 )
 _A_MATCH = re.compile(
@@ -90,6 +95,11 @@ def is_aside(header: str) -> bool:
 
 def is_total(cell: str) -> bool:
     return len(cell) < 16 and bool(_TOTAL.fullmatch(word(cell)))
+
+
+def is_a_summary(cell: str) -> bool:
+    """Whether it labels a row of figures about the rows above, such as Wins."""
+    return len(cell) < 20 and bool(_SUMMARY.fullmatch(word(cell)))
 
 
 def place_named(header: str) -> int | None:

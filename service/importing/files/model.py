@@ -72,7 +72,7 @@ class Column(NamedTuple):
     letter: str
     title: str
     role: str | None
-    """A header's role, `results` for a player's own, or `finisher` for a place's. Else unread."""
+    """A header's role, or `results`, `one_match` or `finisher` for a whole column's owner."""
     of: str = ""
     """Whose it is, or which seat's or place's."""
 
@@ -184,6 +184,8 @@ class Reading:
     first_skipped: dict[str, Location] = field(default_factory=dict)
     layout: Layout | None = None
     """None unless it is a table."""
+    other_sheets: Sequence[str] = ()
+    """A workbook's sheets that may hold results, and were not asked for."""
 
     def skip(self, why: str, place: Location) -> None:
         """For what may be a slip, so that the account says where to look."""
@@ -208,7 +210,7 @@ class Reading:
             else say("Skipped {count}: {why}.", count=count, why=SKIPPED[why])
             for why, count in self.skipped.most_common()
         ]
-        return [*self.notices, *skipped]
+        return [*{str(notice): notice for notice in self.notices}.values(), *skipped]
 
 
 SKIPPED = {

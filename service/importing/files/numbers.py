@@ -22,7 +22,9 @@ _BLANK = {
     "null",
     "none",
     "nan",
+    "absent",
     "불참",
+    "결석",
     "없음",
 }
 _YES = {"1", "1.0", "1,0", "y", "yes", "true", "t", "x", "w", "win", "won", "winner", "*"}

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from events.match.values import fold
 from events.messages import say
-from service.importing.files import computed
+from service.importing.files import computed, headers
 from service.importing.files.grids import NumberedCells
 from service.importing.files.model import FileMatch, FileResult
 from service.importing.files.numbers import Scores, did_not_finish, is_blank, read_mark, read_place
@@ -39,7 +39,8 @@ def read(sheet: Sheet) -> None:
     roles = sheet.roles
     sheet.reading.form = say("a row for each player")
     _tell_presence_from_dates(sheet)
-    scores = sheet.scores_in([roles.get("score")])
+    cards = _cards_left_beside_scores(sheet)
+    scores = sheet.scores_in([roles.get("score"), cards])
     # Some clubs tick the winner with an X, and others mark O for yes and X for no.
     x_is_no = bool({"O", "o", "○"} & set(sheet.column(roles.get("winner"))))
     names_the_winner, naming = _names_the_winner(sheet), []
@@ -47,6 +48,8 @@ def read(sheet: Sheet) -> None:
         if name := sheet.read(row, roles["player"], name_in):
             match.entries.append(entry := _entry(sheet, row, name, scores))
             match.lowest_wins |= bool(sheet.read(row, roles.get("lowest_wins"), read_mark))
+            if entry.score is None and cell(row, cards):
+                entry.score, match.lowest_wins = sheet.read(row, cards, scores.read), True
             if names_the_winner:
                 naming.append((row, match))
             elif "winner" in roles:
@@ -55,6 +58,17 @@ def read(sheet: Sheet) -> None:
         sheet.mark_winners(row, match.entries)
     if not roles.keys() & {"match", "table"}:
         _refuse_tables_run_together(sheet)
+
+
+def _cards_left_beside_scores(sheet: Sheet) -> int | None:
+    """A club that plays both games may have a column for each kind of score."""
+    score = sheet.roles.get("score")
+    if score is None or headers.counts_cards_left(sheet.header[score]):
+        return None
+    found = next((i for i, t in enumerate(sheet.header) if headers.counts_cards_left(t)), None)
+    if found is not None:
+        sheet.used[found] = ("cards_left", "")
+    return found
 
 
 def _tell_presence_from_dates(sheet: Sheet) -> None:

@@ -70,6 +70,7 @@ class Sheet:
         self.roles = roles
         self.options = options
         self.reading = Reading(say("a table"))
+        self._above = [text for _, cells in grid.rows[:header_at] for text in cells]
         self._below = grid.rows[header_at + 1 :]
         self._asked: set[str] = set()
         self.marks_in = cache(lambda index: set(map(plain, self.filled(index))))
@@ -162,7 +163,8 @@ class Sheet:
     def counts_cards_left(self) -> bool:
         scored = [i for i, (role, _) in self.used.items() if role in ("score", "results")]
         scored += [self.roles["score"]] if "score" in self.roles else []
-        return any(headers.counts_cards_left(self.titles[index]) for index in scored)
+        titles = [*self._above, *(self.titles[index] for index in scored)]
+        return any(map(headers.counts_cards_left, titles))
 
     def new_match(
         self, row: NumberedCells, played: str | None, game: str | None, id: str | None
@@ -199,8 +201,10 @@ def is_away(
     # Beside O for present, X means absent. By itself it is a tick.
     is_a_cross = plain(text) == "x" and "o" in sheet.marks_in(mark)
     ticked = False if is_a_cross else read_mark(text)
-    if ticked is None:
-        ticked = headers.role_of(text) != "absent" if means_present else True
+    if headers.role_of(text) == "absent":
+        ticked = not means_present
+    elif ticked is None:
+        ticked = True
     if ticked == means_present:
         return False
     if score is not None and re.search("[1-9]", cell(row, score)):

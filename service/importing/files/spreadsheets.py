@@ -47,9 +47,9 @@ class _Found(NamedTuple):
         hidden = [number for number, _ in self.sheet.rows if number in grid.hidden]
         if hidden and not self.sheet.options.hidden_rows:
             cause = say(
-                "This row is hidden, as are {others} more. "
+                "Rows are hidden, beginning with this one: {count}. "
                 "Say if they count: --hidden-rows count, or --hidden-rows skip.",
-                others=len(hidden) - 1,
+                count=len(hidden),
             )
             problem = Problem(grid.where(hidden[0]), cause, hidden[0], option="hidden_rows")
             self.sheet.reading.problems.append(problem)
@@ -85,6 +85,8 @@ def read_xlsx(data: bytes, options: Options) -> Reading:
             first.matches += other.matches
             first.problems += other.problems
             first.notices += other.notices
+        rest = (grid for key, grid in by_name.items() if key not in map(fold, options.sheets))
+        first.other_sheets = [grid.sheet or "" for grid in rest if _find(grid, options)]
         return first
     tables = [found for grid in grids if (found := _find(grid, options))]
     if len(tables) > 1:
@@ -145,8 +147,10 @@ def _under(grid: Grid, index: int, options: Options) -> Sheet | None:
 
 def _shape_of(sheet: Sheet, index: int, numbers: int) -> Callable[[Sheet], None] | None:
     roles = sheet.roles
-    if sheet.options.player_columns or sheet.options.also_players:
+    if sheet.options.player_columns:
         return None
+    if sheet.options.also_players:
+        return column_per_match.read if column_per_match.match_columns(sheet) else None
     by_place = row_per_match.place_columns(sheet.header, roles)
     if by_place and not numbers and not _is_a_match(sheet.grid, index):
         return row_per_match.read_by_place
@@ -219,6 +223,11 @@ def _not_recognised(grid: Grid, options: Options) -> BadFile:
     elif row_per_player.fits(sheet.roles | {"player": 0}):
         cause = say(
             "The results were found, but not who played. Name that column: --player-column."
+        )
+    elif any(map(looks_like_a_date, titles)) or sum(map(looks_like_a_result, titles)) > 1:
+        cause = say(
+            "This table has no header. Add a first row that names each column, "
+            "or name the columns by their letters: --player-column B."
         )
     else:
         cause = say(

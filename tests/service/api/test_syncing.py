@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook
 from events.stamps import as_datetime, now
 from service.importing import importer
 from tests.conftest import Club
-from tests.results import CLEAN, as_csv, brief, table_of
+from tests.results import CLEAN, as_csv, as_xlsx, brief, table_of
 from tests.service.api.test_leagues import found, played, player, points, standings
 
 SHEET = """date,Ana,Ben,Cho
@@ -297,3 +297,123 @@ def test_after_any_edits_a_synced_league_has_the_table_of_its_sheet(
         )
         assert tally(send(club, sheet)) == (0, 0, 0)
         matches = edited(data.draw, matches)
+
+
+def test_a_forgotten_direction_is_asked_about_and_turns_no_table_over(club):
+    league, respelt = found(club), SHEET.replace("Ben", "Benn")
+    send(club, SHEET, "sync=true&lowest_wins=true")
+
+    assert "--lowest-wins" in send(club, SHEET, "sync=true&afresh=true").json["detail"]
+    assert tally(send(club, respelt, "sync=true&player=Benn=Ben")) == (0, 0, 0)
+    assert tally(send(club, respelt, "sync=true&highest_wins=true")) == (0, 3, 0)
+    assert agrees(club, league, respelt)
+
+
+@pytest.mark.parametrize("names", [("name=golf.csv", "name=catan.csv"), ("", "")])
+def test_choices_about_one_file_are_not_used_for_another(club, names):
+    league = found(club)
+    club.organiser.post(
+        f"/imports?league=Spring&lowest_wins=true&{names[0]}", data="Ana,Ben\n70,80\n"
+    )
+
+    answer = club.organiser.post(f"/imports?league=Spring&{names[1]}", data="Ana,Ben\n10,7\n")
+
+    assert points(club, league) == {"Ana": 200, "Ben": 0}
+    assert "--sync" not in str(answer.json["notices"])
+
+
+def test_a_remembered_year_is_asked_again_when_another_date_comes_first(club):
+    found(club)
+    send(club, "date,Ana,Ben\n5 Dec,10,20\n9 Jan,10,30\n", "sync=true&year=2025")
+
+    assert "--year" in send(club, "date,Ana,Ben\n9 Jan,10,30\n5 Dec,10,20\n").json["detail"]
+
+
+def test_a_new_sheet_is_asked_about_once(club):
+    found(club)
+    one, two = ([["Ana", "Ben"], [score, 20]] for score in (10, 30))
+    send(club, as_xlsx(March=one, Old=two), "sync=true&sheet=March")
+    assert tally(send(club, as_xlsx(March=one, Old=two))) == (0, 0, 0)
+    grown = as_xlsx(March=one, Old=two, April=two)
+
+    assert "new sheet" in send(club, grown).json["detail"]
+    assert tally(send(club, grown, "sync=true&sheet=March&sheet=April")) == (1, 0, 0)
+    assert tally(send(club, grown)) == (0, 0, 0)
+
+
+def test_a_file_that_was_imported_for_every_league_is_synced_in_one(club):
+    league, autumn = found(club), found(club, name="Autumn")
+    club.organiser.post("/imports?name=league.csv", data=SHEET)
+
+    assert tally(send(club, MENDED)) == (0, 1, 0)
+
+    assert agrees(club, league, MENDED)
+    assert agrees(club, autumn, SHEET)
+    assert tally(send(club, MENDED)) == (0, 0, 0)
+
+
+def test_a_correction_to_a_row_that_came_under_another_name_is_warned_of(club):
+    found(club)
+    club.organiser.post("/imports?league=Spring&name=old.csv", data=SHEET)
+    send(club, SHEET + "2026-03-26,5,6,7\n", "")
+
+    assert "version of old.csv" in send(club, MENDED + "2026-03-26,5,6,7\n").json["notices"][0]
+
+
+def test_a_new_row_is_not_left_out_for_resembling_one_that_was(club):
+    league = found(club)
+    send(club, "date,1st,2nd\n2026-03-05,Ana,Ben\n")
+    club.organiser.delete(league + match_of(club, "2026-03-05"))
+    later = "date,1st,2nd\n2026-03-05,Ana,Cho\n"
+
+    assert send(club, later).status_code == 422
+    send(club, later, "sync=true&conflicts=file")
+    assert agrees(club, league, later)
+
+
+def test_a_sync_changes_no_league_that_took_the_match_by_hand(club, league):
+    autumn = found(club, name="Autumn")
+    club.organiser.call("PUT", autumn + match_of(club, "2026-03-05"))
+
+    send(club, MENDED)
+
+    assert agrees(club, league, MENDED)
+    assert points(club, autumn) == {"Ana": 100, "Ben": 50, "Cho": 0}
+
+
+def test_a_kept_match_is_not_doubled_when_its_row_comes_back(club, league):
+    edit(club, match_of(club, "2026-03-05"), "Cho", "Ben", "Ana")
+    by_hand = points(club, league)
+    send(club, SHEET.replace("2026-03-05,30,20,10\n", ""), "sync=true&conflicts=keep")
+
+    assert tally(send(club, SHEET)) == (0, 0, 0)
+    assert points(club, league) == by_hand
+
+
+def test_renumbering_a_mended_match_is_no_conflict(club):
+    found(club)
+    send(club, "match,date,Ana,Ben\n1,2026-03-05,30,20\n")
+    edit(club, match_of(club, "2026-03-05"), "Ben", "Ana")
+
+    assert tally(send(club, "match,date,Ana,Ben\n2,2026-03-05,30,20\n")) == (0, 0, 0)
+
+
+def test_a_newcomer_in_an_erased_player_s_row_is_not_taken_for_them(club):
+    league = found(club)
+    send(club, "date,1st,2nd\n2026-03-05,Ana,Ben\n")
+    club.organiser.delete(f"/players/{player(club, 'Ben')}")
+
+    send(club, "date,1st,2nd\n2026-03-05,Ana,Dan\n")
+
+    assert points(club, league) == {"Ana": 100, "Dan": 0}
+
+
+def test_two_erased_players_who_tied_both_stay_nameless(club):
+    data = "date,Ana,Ben,Cho\n2026-03-05,30,20,20\n"
+    found(club)
+    send(club, data, "sync=true&highest_wins=true")
+    for name in ("Ben", "Cho"):
+        club.organiser.delete(f"/players/{player(club, name)}")
+
+    assert send(club, data + "2026-03-12,5,6,7\n").json["new_players"] == []
+    assert b"Ben" not in club.organiser.get("/club/events").data

@@ -50,7 +50,7 @@ def test_a_merged_cell_holds_for_each_of_its_rows():
 def test_hidden_rows_are_asked_about():
     data = workbook(change=lambda sheet: setattr(sheet.row_dimensions[3], "hidden", True))
 
-    assert "This row is hidden" in str(problems(data)[0])
+    assert "Rows are hidden" in str(problems(data)[0])
     assert places(data, hidden_rows="count") == BOTH
     assert places(data, hidden_rows="skip") == BOTH[:1]
 

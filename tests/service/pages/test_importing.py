@@ -140,3 +140,29 @@ def test_withdrawing_says_first_what_will_leave(club, page):
     page.browser.post(link)
 
     assert points(club, page.league) == {}
+
+
+def test_import_stores_nothing_that_its_preview_did_not_show(club, page):
+    page.choose(SHEET)
+    page.commit()
+    page.choose(MENDED)
+    other = Page(page.browser, page.league)
+    other.choose(longer := SHEET + "2026-03-26,5,6,7\n")
+    other.commit()
+
+    shown = page.send(commit="yes")
+
+    assert "no longer what the preview showed" in shown
+    assert "Gone 1" in shown
+    assert agrees(club, page.league, longer)
+    page.commit()
+    assert agrees(club, page.league, MENDED)
+
+
+def test_a_column_called_final_can_be_set_to_one_match(club, page):
+    assert "One match's results" in page.choose("Player,R1,R2,Final\nAna,10,20,5\nBen,7,9,30\n")
+
+    page.send(column_D="results")
+    page.commit()
+
+    assert points(club, page.league) == {"Ana": 200, "Ben": 100}
