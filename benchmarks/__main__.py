@@ -12,9 +12,11 @@ USUAL = (
     "store",
     "http-appends",
     "live",
+    "hall",
     "league",
     "workers",
     "worst",
+    "costly",
     "audit",
     "results-files",
 )

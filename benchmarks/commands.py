@@ -11,7 +11,8 @@ from tests.servers import TABLELOG, environment
 _MEASURE = """
 import resource, subprocess, sys, time
 began = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+done = subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+assert 0 <= done.returncode <= int(sys.argv[1]), done
 print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
 
@@ -21,7 +22,7 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def run(*arguments: str | Path, **settings: str | None) -> Cost:
-    command = [sys.executable, "-c", _MEASURE, TABLELOG, *arguments]
+def run(*arguments: str | Path, may_refuse: bool = False, **settings: str | None) -> Cost:
+    command = [sys.executable, "-c", _MEASURE, str(2 * may_refuse), TABLELOG, *arguments]
     output = subprocess.check_output(command, env=environment(**settings))
     return Cost(*map(float, output.split()))

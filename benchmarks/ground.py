@@ -2,15 +2,16 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from subprocess import DEVNULL
 
 import msgspec
 
 from events.formats.lines import SourceLine
 from events.games.simulation import SIMULATORS, simulate
 from events.messages import Json
-from tests.servers import postgresql
+from tests.servers import TABLELOG, Process, Redis, Server, environment, postgresql
 
 KINDS = ("SQLite", "PostgreSQL")
 
@@ -32,6 +33,18 @@ def databases(kind: str) -> Iterator[Callable[[], str | None]]:
     else:
         with postgresql() as server:
             yield server.new_database
+
+
+@contextmanager
+def serving(data: Path, database_url: str | None) -> Iterator[Server]:
+    """On PostgreSQL it has Redis, and a worker of its own."""
+    with ExitStack() as stack:
+        settings = {"database_url": database_url}
+        if database_url:
+            settings["broker_url"] = stack.enter_context(Redis()).url
+            command = [TABLELOG, "worker", "--data", data]
+            stack.enter_context(Process(command, env=environment(**settings), stdout=DEVNULL))
+        yield stack.enter_context(Server(data, **settings))
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:

@@ -4,15 +4,13 @@ import asyncio
 import re
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from statistics import quantiles
-from subprocess import DEVNULL
 
 from benchmarks.clients import Client
-from benchmarks.ground import KINDS, databases, processor_seconds, simulated
+from benchmarks.ground import KINDS, databases, processor_seconds, serving, simulated
 from events.messages import Json
-from tests.servers import TABLELOG, Process, Redis, Server, environment
+from tests.servers import Server
 
 TABLES = 100
 VIEWERS_A_TABLE = 2
@@ -61,13 +59,7 @@ async def _hall(server: Server, logs: Sequence[Sequence[Json]]) -> list[float]:
 def measure(folder: Path) -> Iterator[str]:
     logs = [log for log in simulated(300) if len(log) >= _BEGUN + EVENTS_A_TABLE][:TABLES]
     for kind in KINDS:
-        with ExitStack() as stack:
-            data, settings = folder / kind, {"database_url": stack.enter_context(databases(kind))()}
-            if settings["database_url"]:
-                settings["broker_url"] = stack.enter_context(Redis()).url
-                command = [TABLELOG, "worker", "--data", data]
-                stack.enter_context(Process(command, env=environment(**settings), stdout=DEVNULL))
-            server = stack.enter_context(Server(data, **settings))
+        with databases(kind) as new, serving(folder / kind, new()) as server:
             time.sleep(2)
             used = processor_seconds(server.process.pid)
             time.sleep(15)

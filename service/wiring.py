@@ -20,6 +20,7 @@ from worker.keys import Keys
 from worker.nudger import Nudger
 from worker.relay import Relay
 from worker.running import Worker
+from worker.scrubbing import Scrubber
 from worker.signing import CheckpointSigner
 from worker.tasks import make_celery
 
@@ -69,6 +70,7 @@ class Tablelog:
                 part.start()
                 running.callback(part.stop)
             if self.relay:
+                self.notary.provide_key(self.first_club.id)
                 running.enter_context(self.relay.listening(self.changes.announce))
             yield
 
@@ -91,7 +93,7 @@ def wire(settings: Settings) -> Iterator[Tablelog]:
 
         runner = Runner(database, announce)
         notary = CheckpointSigner(database, Keys(settings.keys))
-        celery = make_celery(settings.broker_url, runner, notary)
+        celery = make_celery(settings.broker_url, runner, notary, Scrubber(database, settings.data))
         nudger = Nudger(celery)
 
         def appended(club_id: str, about: str) -> None:

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -106,14 +107,49 @@ class PostgreSQL(Process):
     def stop(self, signal=2):
         return super().stop(signal)
 
-    def new_database(self):
+    @contextmanager
+    def frozen(self):
+        """Its connections stay open, and nothing answers on them."""
+        pid = self.process.pid
+        os.kill(pid, signal.SIGSTOP)
+        children = list(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+        try:
+            for child in children:
+                os.kill(child, signal.SIGSTOP)
+            yield
+        finally:
+            for one in (*children, pid):
+                os.kill(one, signal.SIGCONT)
+
+    def new_database(self, options=""):
         self._databases += 1
-        self._run(f"CREATE DATABASE test{self._databases}")
+        self._run(f"CREATE DATABASE test{self._databases} {options}")
         return f"{self.url}/test{self._databases}"
 
     def _run(self, statement):
         with psycopg.connect(f"{self.url}/postgres", autocommit=True) as connection:
             return connection.execute(statement)
+
+
+class PgBouncer(Process):
+    """In transaction mode, with so few sessions that its clients must share them."""
+
+    def __init__(self, server, folder):
+        self.port, (host, port) = free_port(), server.url.split("@")[1].split(":")
+        (users := Path(folder, "users")).write_text('"tablelog" ""')
+        (settings := Path(folder, "pgbouncer.ini")).write_text(
+            f"[databases]\n* = host={host} port={port}\n[pgbouncer]\nlisten_addr = 127.0.0.1\n"
+            f"listen_port = {self.port}\nunix_socket_dir =\nauth_type = trust\n"
+            f"auth_file = {users}\npool_mode = transaction\ndefault_pool_size = 4\n"
+        )
+        as_nobody = ["--user", "nobody"] if os.geteuid() == 0 else []
+        command = [program("pgbouncer", "/usr/sbin"), *as_nobody, settings]
+        super().__init__(command, stderr=subprocess.DEVNULL)
+        self.url = f"postgresql://tablelog@127.0.0.1:{self.port}"
+
+    def start(self):
+        super().start()
+        eventually(lambda: socket.create_connection(("127.0.0.1", self.port)).close() is None)
 
 
 @contextmanager
@@ -151,15 +187,16 @@ class Server(Process):
     def wait_until_up(self):
         eventually(lambda: self.open("/healthz").status == 200)
 
-    def open(self, path, body=None, **headers):
+    def open(self, path, body=None, method=None, **headers):
         data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
         headers = {"Authorization": f"Bearer {self.token}"} | headers
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
-            return direct.open(urllib.request.Request(self.url + path, data, headers), timeout=30)
+            request = urllib.request.Request(self.url + path, data, headers, method=method)
+            return direct.open(request, timeout=30)
         except urllib.error.HTTPError as answer:
             return answer
 
-    def api(self, path, body=None):
-        with self.open(f"/api/v1{path}", body) as answer:
+    def api(self, path, body=None, method=None):
+        with self.open(f"/api/v1{path}", body, method) as answer:
             return json.load(answer)

@@ -13,12 +13,15 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from events.ledger.notes import Checkpoint, NotProved
 from events.messages import say
 from events.refusals import Conflict
+from events.stamps import new_id
 
 T = TypeVar("T")
 
 
 def write_privately(path: Path, content: bytes, overwrite: bool = True) -> None:
     """Whole or not at all, on disk before it returns, and readable only by its owner."""
+    if not overwrite and path.exists():
+        raise FileExistsError(path)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     handle, draft = tempfile.mkstemp(dir=path.parent)
     try:
@@ -26,7 +29,7 @@ def write_privately(path: Path, content: bytes, overwrite: bool = True) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        (os.replace if overwrite else os.link)(draft, path)
+        Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
     if os.name == "posix":
@@ -56,7 +59,7 @@ class Keys:
         return _read(self.path(club_id), read_key)
 
     def create(self, club_id: str) -> Ed25519PrivateKey:
-        """If another process makes one first, that one stands."""
+        """One that is there stands. Lock the club first, or two processes could each make one."""
         pem = Ed25519PrivateKey.generate().private_bytes(
             serialization.Encoding.PEM,
             serialization.PrivateFormat.PKCS8,
@@ -65,6 +68,10 @@ class Keys:
         with suppress(FileExistsError):
             write_privately(self.path(club_id), pem, overwrite=False)
         return read_key(self.path(club_id).read_bytes())
+
+    def set_aside(self, club_id: str) -> None:
+        with suppress(FileNotFoundError):
+            self.path(club_id).rename(self._folder / f"{club_id}.unused-{new_id()}")
 
     def _witness(self, club_id: str) -> Path:
         return self._folder / f"{club_id}.checkpoint"

@@ -5,7 +5,7 @@ import logging
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from sqlalchemy import Connection, insert, select
 
-from events.club.events import Epoch
+from events.club.events import NEW_KEY, Epoch
 from events.commands import club_states, trees
 from events.commands.club_writer import ClubTransaction
 from events.commands.tables import checkpoints
@@ -28,6 +28,8 @@ class CheckpointSigner:
     def __init__(self, database: Database, keys: Keys) -> None:
         self._database = database
         self.keys = keys
+        self.makes_the_first_key = True
+        """False in a separate worker, whose folder may by mistake not be the servers'."""
         self._complained: set[str] = set()
 
     def sweep(self) -> None:
@@ -55,28 +57,70 @@ class CheckpointSigner:
                 if size < log.head(connection, club_id):
                     continue
                 signer, last = self.signer(connection, club_id), trees.latest(connection, club_id)
-                if not size or (last and last.checkpoint.size == size):
-                    return
-                root = trees.tree(connection, club_id).root(size)
-                note = signer.sign(Checkpoint(signer.name, size, root).text)
-                # First, so that no checkpoint is ever served that the key does not remember.
-                self.keys.note_signed(club_id, note)
-                row = {"club_id": club_id, "size": size, "note": note}
-                connection.execute(
-                    insert(checkpoints), row | {"public_key": signer.verifier.public_key}
-                )
+                if size and not (last and last.checkpoint.size == size):
+                    self._store_checkpoint(connection, club_id, signer, size)
                 return
+
+    def _store_checkpoint(
+        self, connection: Connection, club_id: str, signer: Signer, size: int
+    ) -> None:
+        root = trees.tree(connection, club_id).root(size)
+        note = signer.sign(Checkpoint(signer.name, size, root).text)
+        # First, so that no checkpoint is ever served that the key does not remember.
+        self.keys.note_signed(club_id, note)
+        row = {"club_id": club_id, "size": size, "note": note}
+        connection.execute(insert(checkpoints), row | {"public_key": signer.verifier.public_key})
+
+    def provide_key(self, club_id: str) -> None:
+        """A separate worker knows the servers' folder by a key that is in it."""
+        with passing_over(club_id), self._database.writing(club_id, patient=False) as connection:
+            log.lock(connection, club_id)
+            if not trees.latest(connection, club_id):
+                self.keys.create(club_id)
+
+    def begin_with_a_new_key(self, desk: ClubTransaction) -> None:
+        """For a key that is lost. The epoch and its first checkpoint are stored together."""
+        connection, club_id = desk.connection, desk.club_id
+        try:
+            self.key(connection, club_id)
+        except Conflict:
+            self.begin_epoch(desk, NEW_KEY)
+        else:
+            raise Conflict(say("The club's key is not lost, so it needs no new one."))
+        while (size := trees.extend(connection, club_id, _STRETCH)) < log.head(connection, club_id):
+            pass
+        self.keys.set_aside(club_id)
+        signer = Signer(trees.origin_of(club_id, desk.book), self.keys.create(club_id))
+        self._store_checkpoint(connection, club_id, signer, size)
 
     def key(self, connection: Connection, club_id: str) -> Ed25519PrivateKey | None:
         """None only for a club that has never signed."""
         last, key = trees.latest(connection, club_id), self.keys.find(club_id)
         if last and (key is None or key.public_key().public_bytes_raw() != last.public_key):
             raise Conflict(
-                say("The club's signing key is missing. Restore the keys folder from a backup.")
+                say(
+                    "The club's signing key is missing. Restore the keys folder from a backup. "
+                    "If there is none, run `tablelog new-key`."
+                )
             )
         return key
 
     def signer(self, connection: Connection, club_id: str) -> Signer:
+        """With a new key if the club has never signed. For that, the club must be locked."""
+        key = self.require_able(connection, club_id) or self._first_key(connection, club_id)
+        return Signer(trees.origin_of(club_id, club_states.read(connection, club_id)), key)
+
+    def _first_key(self, connection: Connection, club_id: str) -> Ed25519PrivateKey:
+        others = (
+            self.keys.path(id).exists() for id in connection.scalars(select(clubs.c.id)).all()
+        )
+        if not (self.makes_the_first_key or any(others)):
+            raise Conflict(
+                say("This worker's data folder has no keys. Give it the servers' with --data.")
+            )
+        return self.keys.create(club_id)
+
+    def require_able(self, connection: Connection, club_id: str) -> Ed25519PrivateKey | None:
         """The club's key, provided that the log still begins with all that the key has signed."""
         book = club_states.read(connection, club_id)
         last, key = trees.latest(connection, club_id), self.key(connection, club_id)
@@ -93,7 +137,7 @@ class CheckpointSigner:
                         "put back on purpose, record that with `tablelog restore --in-place`."
                     )
                 )
-        return Signer(trees.origin_of(club_id, book), key or self.keys.create(club_id))
+        return key
 
     def _reaches(self, connection: Connection, club_id: str, size: int) -> bool:
         if size <= log.head(connection, club_id):

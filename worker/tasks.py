@@ -7,6 +7,7 @@ late, and the sweep finds whatever is left.
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from urllib.parse import parse_qsl, urlencode, urlsplit
 from uuid import uuid4
 
 from celery import Celery
@@ -15,6 +16,7 @@ from celery.exceptions import OperationalError as BrokerAway
 from events.store.database import OUTAGES
 from projections.engine.runner import Runner
 from worker.changes import Watch
+from worker.scrubbing import Scrubber
 from worker.signing import CheckpointSigner
 
 logger = logging.getLogger(__name__)
@@ -36,8 +38,14 @@ _REDIS = {
 }
 
 
-def make_celery(broker_url: str | None, runner: Runner, notary: CheckpointSigner) -> Celery:
+def make_celery(
+    broker_url: str | None,
+    runner: Runner,
+    notary: CheckpointSigner,
+    scrubber: Scrubber | None = None,
+) -> Celery:
     """Without a broker, the queue is in this process's memory."""
+    broker_url = broker_url and _checking_certificates(broker_url)
     app = Celery("tablelog", set_as_current=False, fixups=[])
     app.conf.update(
         # CELERY_BROKER_URL would override `broker_url`, and may belong to another program.
@@ -74,6 +82,8 @@ def make_celery(broker_url: str | None, runner: Runner, notary: CheckpointSigner
         with _unless_an_outage():
             runner.sweep(retry_failures)
             notary.sweep()
+            if scrubber:
+                scrubber.sweep()
             return True
         return False
 
@@ -90,6 +100,14 @@ def make_celery(broker_url: str | None, runner: Runner, notary: CheckpointSigner
             notary.try_to_sign(club_id)
 
     return app
+
+
+def _checking_certificates(broker_url: str) -> str:
+    """Unless the address says otherwise, kombu would take any certificate."""
+    if (parts := urlsplit(broker_url)).scheme != "rediss":
+        return broker_url
+    options = {"ssl_cert_reqs": "required"} | dict(parse_qsl(parts.query))
+    return parts._replace(query=urlencode(options)).geturl()
 
 
 @contextmanager

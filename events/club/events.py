@@ -101,8 +101,12 @@ class Erased(Part, tag="erasure"):
     matches: tuple[str, ...] = ()
 
 
+NEW_KEY = "new key"
+"""The reason of an epoch before which another key signed."""
+
+
 class Epoch(Part, tag="epoch"):
-    """The club was restored or moved. Its checkpoints have a new origin from here on."""
+    """The club was restored or moved, or got a new key. Its checkpoints have a new origin."""
 
     origin: str
     reason: str

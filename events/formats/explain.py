@@ -1,6 +1,7 @@
 """Turns msgspec's terse validation errors into the field, the cause and the fix."""
 
 import re
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -17,6 +18,7 @@ _KINDS = {
     "array": say("a list, in square brackets"),
     "object": say("an object, in braces"),
 }
+_type_info = cache(inspect.type_info)
 
 
 def explain(error: msgspec.ValidationError, kind: Any, raw: Any) -> Malformed:
@@ -61,7 +63,7 @@ def _wrong_value(text: str) -> Message:
 
 def _words(kind: Any, raw: Any, path: str) -> list[str]:
     """What may stand at this path: an object's fields, a union's tags, or a choice's words."""
-    info = inspect.type_info(kind)
+    info = _type_info(kind)
     for step in re.findall(r"[^.[\]]+", path):
         members = _members(info)
         structs = [member for member in members if isinstance(member, inspect.StructType)]

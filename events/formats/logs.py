@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from events.formats import loose
 from events.formats.lines import BadLine, MalformedLog, SourceLine, split
 from events.formats.wire import Reader
+from events.match import limits
 from events.match.errors import Malformed
 from events.match.game import Game
 from events.match.match import audit
@@ -41,7 +43,7 @@ def read_lines(lines: Sequence[SourceLine]) -> Log:
     try:
         reader = Reader.for_start(lines[0][1])
     except Malformed as error:
-        raise MalformedLog(BadLine(lines[0][0], error), *_not_json(lines[1:])) from None
+        raise _the_first_of(chain([BadLine(lines[0][0], error)], _not_json(lines[1:]))) from None
     events = read_events(reader, lines)
     return Log(reader.game, reader.roster, events, [number for number, _ in lines])
 
@@ -62,6 +64,8 @@ def read_events(reader: Reader, lines: Sequence[SourceLine]) -> list[Event]:
         except Malformed as error:
             shared = len(lines) > 1 and lines[0][0] == lines[-1][0]
             errors.append(BadLine(number, error, len(events) + len(errors) + 1 if shared else None))
+            if len(errors) > limits.BAD_LINES_NAMED:
+                break
             continue
         events.append(event)
         try:
@@ -69,8 +73,16 @@ def read_events(reader: Reader, lines: Sequence[SourceLine]) -> list[Event]:
         except Malformed as error:
             raise MalformedLog(*errors, BadLine(number, error)) from None
     if errors:
-        raise MalformedLog(*errors)
+        raise _the_first_of(errors)
     return events
+
+
+def _the_first_of(errors: Iterable[BadLine]) -> MalformedLog:
+    named = list(islice(errors, limits.BAD_LINES_NAMED + 1))
+    if len(named) > limits.BAD_LINES_NAMED:
+        cause = say("More lines are bad, from this one on. Mend those above, and try again.")
+        named[-1] = BadLine(named[-1].line, Malformed(cause), named[-1].item)
+    return MalformedLog(*named)
 
 
 def misplaced_start() -> Malformed:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 import rfc8785
 
-from events.club.events import Epoch
+from events.club.events import NEW_KEY, Epoch
 from events.formats import text
 from events.formats.leaf import canonical, leaf_hash, text_hash
 from events.formats.loose import require_no_repeated_key
@@ -137,7 +137,8 @@ def _require_a_fair_day(bundle: Bundle, replayed: Replayed, tournament: Tourname
 def require_growth(verified: Verified, kept: Mark) -> None:
     """That the log of an earlier checkpoint or seal is the beginning of this one."""
     now = verified.checkpoint
-    restored = " The club was restored or moved, as the bundle says." if verified.epochs else ""
+    put_back = any(epoch.reason != NEW_KEY for epoch in verified.epochs)
+    restored = " The club was restored or moved, as the bundle says." if put_back else ""
     if kept.number > now.size:
         raise NotProved(
             f"The log had {kept.number} entries at the checkpoint that you kept, and has "

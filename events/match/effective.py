@@ -1,6 +1,9 @@
 """The effective log: the play events, with every undo and every ruling in force applied."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
+from itertools import compress, count
+from typing import Self
 
 from events.match.play import Event, Play, Start
 from events.match.review import REVIEWS, Change, Ruling, Undo
@@ -35,15 +38,33 @@ class EffectiveLog:
                 self.apply(number, self.rulings[number].changes)
 
     def apply(self, ruling: int, changes: Sequence[Change[Play]]) -> None:
+        # A byte for each event, so that thousands of overlapping ranges cost little.
+        struck = bytearray(next(reversed(self.plays)) + 1)
         for change in changes:
             if change.replace and change.with_:
                 self.plays[change.replace] = change.with_
                 self.void.discard(change.replace)
                 self.replaced.add(change.replace)
+                struck[change.replace : change.replace + 1] = b"\0"
             elif change.insert_after and change.event:
                 self.inserted.setdefault(change.insert_after, []).append((ruling, change.event))
-            elif change.void:
-                self.void.update(range(change.void, (change.through or change.void) + 1))
+            elif first := change.void:
+                last = change.through or first
+                struck[first : last + 1] = b"\1" * (last + 1 - first)
+        self.void.update(compress(count(), struck) if 1 in struck else ())
+
+    def after(self, number: int, review: Undo | Ruling[Play]) -> Self:
+        """A copy with this as its next event, which must overturn no ruling in force."""
+        log = copy(self)
+        log.plays, log.rulings = dict(self.plays), dict(self.rulings)
+        log.void, log.replaced = set(self.void), set(self.replaced)
+        log.inserted = {after: list(plays) for after, plays in self.inserted.items()}
+        if isinstance(review, Undo):
+            log.void.add(review.event)
+        else:
+            log.rulings[number] = review
+            log.apply(number, review.changes)
+        return log
 
     def in_order(self, last: int | None = None) -> list[tuple[int, Play]]:
         """As far as event `last` and what is inserted after it. 0 gives the start alone."""

@@ -10,6 +10,7 @@ from events.match.replayer import Replayer
 from events.match.review import REVIEWS, Change, Dispute, Ruling, Undo
 from events.match.roster import Roster
 from events.match.rules import BREAKS, REFERENCE, Finding, Impossible
+from events.match.values import Text
 from events.messages import Message, say
 
 
@@ -59,8 +60,7 @@ class Match:
 
     def replay_with(self, changes: Sequence[Change[Play]]) -> Replay:
         """How the match would stand if the next event were a ruling with these changes."""
-        log = EffectiveLog(self.events)
-        log.apply(len(self.events) + 1, changes)
+        log = self.log.after(len(self.events) + 1, Ruling(reason=Text(""), changes=list(changes)))
         return self._replayer.run(log.in_order())
 
     def _review(self, event: Event) -> None:
@@ -91,8 +91,11 @@ class Match:
     def _earlier(self, number: int) -> Event | None:
         return self.events[number - 1] if number <= len(self.events) else None
 
-    def _replay_after(self, review: Event) -> None:
-        log = EffectiveLog([*self.events, review])
+    def _replay_after(self, review: Undo | Ruling[Play]) -> None:
+        if isinstance(review, Ruling) and review.overturns in self.log.rulings:
+            log = EffectiveLog([*self.events, review])
+        else:
+            log = self.log.after(len(self.events) + 1, review)
         replay = self._replayer.run(log.in_order())
         if replay.halt:
             raise BREAKS.refuse(

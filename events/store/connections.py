@@ -14,13 +14,17 @@ from sqlalchemy import URL, Engine, create_engine, event, exc
 BUSY_SECONDS = 30
 """How long a writer waits for another. The largest import holds its club for about a third."""
 
-_PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+# Without fullfsync, macOS leaves a commit in the disk's own cache.
+_PRAGMAS = ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON")
+_OLDEST_SQLITE = (3, 35)
 # Without these, a server whose host has gone would hold each request for minutes.
 _PATIENCE = {"connect_timeout": 2, "tcp_user_timeout": 3_000, "keepalives_idle": 2}
 _PATIENCE |= {"keepalives_interval": 1, "keepalives_count": 2}
-_SESSION = f"""SELECT set_config('lock_timeout', '{BUSY_SECONDS}s', false),
+_SETTINGS = f"""SELECT set_config('lock_timeout', '{BUSY_SECONDS}s', {{local}}),
     CASE current_setting('synchronous_commit')
-        WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END"""
+        WHEN 'off' THEN set_config('synchronous_commit', 'on', {{local}}) END"""
+FOR_ONE_TRANSACTION = _SETTINGS.format(local="true")
+"""Behind a pooler, a session's settings would be lost, and would reach other programs."""
 
 
 def as_json(value: object) -> str:
@@ -34,7 +38,7 @@ def engine_for(url: URL) -> Engine:
         return engine
     patience = {name: value for name, value in _PATIENCE.items() if name not in url.query}
     engine = _engine(url.set(drivername="postgresql+psycopg"), autocommit=True, **patience)
-    event.listen(engine, "connect", lambda connection, _: connection.execute(_SESSION))
+    event.listen(engine, "do_connect", _connect_to_postgresql)
     event.listen(engine, "checkout", _refuse_if_closed)
     return engine
 
@@ -53,6 +57,15 @@ def _engine(url: URL, **arguments: Any) -> Engine:
     )
 
 
+def _connect_to_postgresql(_dialect: object, _record: object, _: object, parameters: Any) -> object:
+    from events.store.postgresql import ServerConnection  # SQLite's users need not wait for it.
+
+    connection = ServerConnection.open(parameters)
+    if not connection.is_pooled:
+        connection.execute(_SETTINGS.format(local="false"))
+    return connection
+
+
 def _refuse_if_closed(connection: Any, *_: object) -> None:
     """An idle connection has something to read only if the server has said goodbye.
 
@@ -65,6 +78,10 @@ def _refuse_if_closed(connection: Any, *_: object) -> None:
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise sqlite3.OperationalError(
+            f"this Python has SQLite {sqlite3.sqlite_version}: install one with 3.35 or later"
+        )
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
     # When two processes switch a new file to WAL at once, one fails without waiting.

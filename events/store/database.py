@@ -1,12 +1,14 @@
 """SQLite or PostgreSQL: its transactions, and word of each append once it is committed."""
 
 import logging
+import os
+import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 from sqlalchemy import URL, Connection, exc, make_url
 
-from events.store.connections import BUSY_SECONDS, engine_for
+from events.store.connections import BUSY_SECONDS, FOR_ONE_TRANSACTION, engine_for
 from events.store.driver import execute
 from events.store.locks import Busy, KeyedLock
 
@@ -18,6 +20,7 @@ Listener = Callable[[str, str], None]
 
 _APPENDED = "appended"
 _A_MOMENT = 0.5
+_TRIES_FOR_A_LOCK = 20
 _LOCK_NOT_AVAILABLE, _READ_ONLY = "55P03", "25006"
 
 logger = logging.getLogger(__name__)
@@ -27,6 +30,7 @@ class Database:
     def __init__(self, url: str | URL) -> None:
         self.engine = engine_for(make_url(url))
         self.sqlite = self.engine.name == "sqlite"
+        self._file = _SameFile(self.engine.url.database if self.sqlite else None)
         self._locks = KeyedLock()
         self._listeners: set[Listener] = set()
 
@@ -36,6 +40,7 @@ class Database:
 
     def reading(self) -> Connection:
         """Each statement sees what was committed when it began."""
+        self._file.require()
         return self.engine.connect()
 
     @contextmanager
@@ -46,6 +51,7 @@ class Database:
         clubs. On SQLite there are none to go on to, as all share one lock.
         """
         seconds = BUSY_SECONDS if patient or self.sqlite else _A_MOMENT
+        self._file.require()
         try:
             with (
                 self._turn(club_id, seconds),
@@ -54,6 +60,8 @@ class Database:
             ):
                 # On SQLite, a plain BEGIN that reads and then writes fails at once on a held lock.
                 execute(connection, "BEGIN IMMEDIATE" if self.sqlite else "BEGIN")
+                if getattr(connection.connection.driver_connection, "is_pooled", False):
+                    execute(connection, FOR_ONE_TRANSACTION)
                 if seconds != BUSY_SECONDS:
                     connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{seconds}s'")
                 yield connection
@@ -66,6 +74,7 @@ class Database:
                 raise
             self.engine.dispose()  # After a failover, new connections may reach the new primary.
             raise exc.OperationalError(None, None, error) from error
+        self._file.require()
         for listener in self._listeners:
             for about in appended:
                 listener(*about)
@@ -84,22 +93,55 @@ class Database:
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """Every statement sees the database as it was at the first."""
-        with self.engine.connect() as connection:
+        with self.reading() as connection:
             begin = "BEGIN" if self.sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ"
             connection.exec_driver_sql(begin)
             yield connection
 
     def scrub(self, tables: str) -> bool:
-        """Rewrites the files, so that what was deleted from these tables is not left in them."""
-        with self._turn(None), self.engine.connect() as connection:
+        """Rewrites the files, so that what was deleted from these tables is not left in them.
+
+        False if a reader, such as a backup, is in the way.
+        """
+        with self._turn(None), self.reading() as connection:
             if not self.sqlite:
-                connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {tables}")
-                return True
+                return all(_rewritten(connection, table.strip()) for table in tables.split(","))
             connection.exec_driver_sql("VACUUM")
             return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+class _SameFile:
+    """SQLite goes on committing to a file that was deleted, or moved to another disk."""
+
+    def __init__(self, path: str | None) -> None:
+        self._path = path
+        self._first: tuple[int, int] | None = None
+
+    def require(self) -> None:
+        found = None
+        if self._path:
+            with suppress(OSError):
+                status = os.stat(self._path)  # noqa: PTH116
+                found = status.st_dev, status.st_ino
+        self._first = self._first or found
+        if found != self._first:
+            why = OSError("The database's file was moved or deleted. Stop, and start again.")
+            raise exc.OperationalError(None, None, why)
+
+
+def _rewritten(connection: Connection, table: str) -> bool:
+    """It never waits for its lock, because every later query would wait behind it."""
+    file = f"SELECT pg_relation_filenode('{table}')"
+    before = connection.exec_driver_sql(file).scalar()
+    for _ in range(_TRIES_FOR_A_LOCK):
+        connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE, SKIP_LOCKED) {table}")
+        if connection.exec_driver_sql(file).scalar() != before:
+            return True
+        time.sleep(0.03)
+    return False
 
 
 @contextmanager

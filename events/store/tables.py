@@ -45,6 +45,14 @@ events = Table(
     UniqueConstraint("stream_id", "number"),
 )
 
+# An erasure is noted here until the files that held its texts have been rewritten.
+scrubs = Table(
+    "scrubs",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("tables", String, nullable=False),
+)
+
 texts = Table(
     "texts",
     metadata,

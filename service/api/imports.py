@@ -89,7 +89,8 @@ def import_file(
         return account(*imports.store(who, wanted, report))
 
     if progress:
-        return Response(stream_with_context(_with_progress(work)), mimetype="application/jsonl")
+        lines = stream_with_context(_with_progress(work))
+        return Response(lines, mimetype="application/jsonl", headers={"X-Accel-Buffering": "no"})
     outcome = work(lambda done, total: None)
     return outcome, 201 if outcome["id"] else 200
 

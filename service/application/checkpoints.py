@@ -29,11 +29,12 @@ def covering(tablelog: Tablelog, club_id: str, position: int | None = None) -> S
         if not wanted:
             raise Conflict(say("The club's log is still empty, so there is nothing to sign."))
         if not reaches(trees.latest(connection, club_id)):
+            tablelog.notary.key(connection, club_id)  # Without it, waiting would be in vain.
             tablelog.nudger.nudge(club_id, SIGN)
     signed = tablelog.changes.wait_for(club_id, read, reaches)
     if signed is None or not reaches(signed):
         with tablelog.database.reading() as connection:
-            tablelog.notary.signer(connection, club_id)  # It raises the reason, if there is one.
+            tablelog.notary.require_able(connection, club_id)  # It raises any reason.
         raise Unavailable(say("The worker has not caught up yet. Try again in a moment."))
     return signed
 

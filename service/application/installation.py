@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from events.club.roles import console_of
 from events.commands import clubs
 from events.commands.clubs import Club
 from events.messages import say
@@ -17,7 +18,7 @@ from events.store import log
 from migrations import NewerSchema
 from projections.engine.failures import failures_of
 from service.settings import BadSetting, Settings
-from service.upkeep import backups, moving
+from service.upkeep import backups, erasing, moving
 from service.upkeep.archives import BadArchive
 from service.upkeep.checking import check_log
 from service.upkeep.checking_projections import check_projections
@@ -96,6 +97,25 @@ def back_up(tablelog: Tablelog, file: Path) -> None:
     backups.back_up(tablelog, file)
 
 
+def without_a_key(tablelog: Tablelog) -> dict[Club, Conflict]:
+    return backups.clubs_without_a_key(tablelog)
+
+
+def replace_lost_key(tablelog: Tablelog) -> str:
+    """Of the first club. Returns the new key's fingerprint."""
+    with tablelog.clerk.open(console_of(tablelog.first_club.id)) as desk:
+        tablelog.notary.begin_with_a_new_key(desk)
+        return tablelog.notary.signer(desk.connection, desk.club_id).verifier.fingerprint
+
+
+def erasure_is_unfinished(tablelog: Tablelog) -> bool:
+    return bool(erasing.scrubber(tablelog).due())
+
+
+def finish_erasure(tablelog: Tablelog) -> bool:
+    return erasing.scrubber(tablelog).finish()
+
+
 def restore_from(settings: Settings, file: Path, aside: Path) -> bool:
     """What was there goes to `aside`, or with `.zip` added. True if it was damaged."""
     with backups.damage_set_aside(settings, aside) as damaged, opened(settings) as tablelog:
@@ -113,6 +133,8 @@ def _require_sqlite(tablelog: Tablelog) -> None:
 
 def resume_after_a_restore(tablelog: Tablelog, in_place: bool) -> None:
     if in_place:
+        for why in without_a_key(tablelog).values():
+            raise why
         backups.begin_epochs(tablelog, tablelog.database)
     tablelog.sweep()
 

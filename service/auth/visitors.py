@@ -28,6 +28,11 @@ def caller() -> Caller:
     return found
 
 
+def forget_the_stranger(_error: BaseException | None) -> None:
+    """The thread may go on to other work, which has waiting places of its own."""
+    FOR_A_STRANGER.set(False)
+
+
 def treat_as_a_stranger() -> None:
     g.caller = Caller(tablelog())
 

@@ -24,6 +24,7 @@ _COMMANDS = {
     "erase": "upkeep:erase",
     "backup": "upkeep:backup",
     "restore": "upkeep:restore",
+    "new-key": "upkeep:new_key",
     "clubs": "clubs:list_clubs",
     "add-club": "clubs:add_club",
     "export-club": "clubs:export_club",

@@ -7,15 +7,19 @@ from pathlib import Path
 import click
 
 from events.ledger.notes import NotProved
-from events.refusals import Conflict
+from events.refusals import Conflict, NotFound
 from events.stamps import as_datetime, now
 from service.application import players
 from service.application.installation import (
     back_up,
     check_club,
+    erasure_is_unfinished,
     every_club,
+    finish_erasure,
+    replace_lost_key,
     restore_from,
     resume_after_a_restore,
+    without_a_key,
 )
 from service.auth.access import Caller
 from service.cli.file_options import NAME
@@ -28,6 +32,7 @@ from service.cli.installation import (
     ready_settings,
 )
 from service.cli.terminal import Progress, printable
+from service.wiring import Tablelog
 
 
 @click.command("check")
@@ -58,15 +63,45 @@ def erase(player: str, data: Path, club: str | None, keep: Sequence[str], yes: b
     """Erase a player's name, aliases and texts. PLAYER is a name or an id."""
     with installation(data, must_exist=True, club=club) as tablelog, plainly():
         caller = Caller.at_the_console(tablelog)
-        player_id = players.meant(caller, player)
-        for text in (text for text in players.texts_naming(caller, player_id) if text not in keep):
-            click.echo(printable(f"This text holds the name, and will go too: {text}"))
-        if not yes:
-            click.confirm("This cannot be undone. Erase the player's names and texts?", abort=True)
-        players.erase(caller, player_id, keep)
+        resumes = erasure_is_unfinished(tablelog)
+        try:
+            _erase(caller, players.meant(caller, player), keep, yes)
+        except NotFound:
+            if not resumes:
+                raise
+            click.echo("No player has that name now, so the erasure that was cut off is finished.")
+            finish_erasure(tablelog)
+        if erasure_is_unfinished(tablelog):
+            click.echo(
+                "A long read, such as a backup, keeps a copy in the database's files. "
+                "A running Tablelog clears it afterwards, and so does this command."
+            )
     click.echo("Erased. Earlier backups and bundles still hold the name.")
-    for copy in sorted(data.glob("before-*")):
+    for copy in sorted([*data.glob("before-*"), *data.glob("tmp*/tablelog.sqlite3")]):
         click.echo(f"So may {copy}.")
+
+
+def _erase(caller: Caller, player_id: str, keep: Sequence[str], yes: bool) -> None:
+    for text in (text for text in players.texts_naming(caller, player_id) if text not in keep):
+        click.echo(printable(f"This text holds the name, and will go too: {text}"))
+    if not yes:
+        click.confirm("This cannot be undone. Erase the player's names and texts?", abort=True)
+    players.erase(caller, player_id, keep)
+
+
+@click.command("new-key")
+@data_option
+@club_option
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def new_key(data: Path, club: str | None, yes: bool) -> None:
+    """Give a club whose signing key is lost a new one. Every later bundle says so."""
+    with installation(data, must_exist=True, club=club) as tablelog, plainly():
+        if not yes and tablelog.first_club in without_a_key(tablelog):
+            click.confirm(
+                "A backup's keys folder would keep the old key. Make a new one?", abort=True
+            )
+        fingerprint = replace_lost_key(tablelog)
+    click.echo(f"The new key's fingerprint is {fingerprint}. Tell whoever kept the old one.")
 
 
 @click.command("backup")
@@ -76,6 +111,7 @@ def backup(file: Path, data: Path) -> None:
     """Write the database and the signing keys to FILE. The server may keep running."""
     with installation(data, must_exist=True) as tablelog, plainly(file):
         back_up(tablelog, file)
+        _warn_of_lost_keys(tablelog)
     click.echo(f"Wrote {file}. It holds the signing keys, so keep it private.")
 
 
@@ -93,6 +129,7 @@ def restore(file: Path | None, data: Path, in_place: bool) -> None:
         _restore_from(file, data)
     with installation(data, must_exist=True) as tablelog, plainly():
         resume_after_a_restore(tablelog, in_place)
+        _warn_of_lost_keys(tablelog)
     click.echo(
         "Restored, as a new epoch. Erase and revoke again whatever you did since the backup."
     )
@@ -106,3 +143,8 @@ def _restore_from(file: Path, data: Path) -> None:
         click.echo(f"The damaged database is in {before}. If a server runs, start it again.")
     else:
         click.echo(f"The data as it was is in {before}.zip.")
+
+
+def _warn_of_lost_keys(tablelog: Tablelog) -> None:
+    for club, why in without_a_key(tablelog).items():
+        click.echo(printable(f"{club.name} cannot sign. {why}"), err=True)

@@ -3,12 +3,12 @@
 from flask import Flask, abort, request
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from events.match import limits
 from service.api import register_api
 from service.auth import csrf, throttle
+from service.auth.visitors import forget_the_stranger
 from service.context import EXTENSION
 from service.http import health, language, logs, metrics
-from service.http.bodies import WholeRequest
+from service.http.bodies import LARGEST_BODY, WholeRequest
 from service.pages import register_pages
 from service.wiring import Tablelog
 
@@ -18,7 +18,8 @@ def create_app(wired: Tablelog) -> Flask:
     app.request_class = WholeRequest
     app.extensions[EXTENSION] = wired
     # A little more, so that the reader sees a body that is too long and states the limit.
-    app.config["MAX_CONTENT_LENGTH"] = limits.FILE_BYTES + 4096
+    app.teardown_request(forget_the_stranger)
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
     if hops := wired.settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=hops, x_host=hops)  # type: ignore[method-assign]
     logs.register(app)

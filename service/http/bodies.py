@@ -11,6 +11,12 @@ from flask import Request, abort
 from werkzeug.utils import cached_property
 from werkzeug.wsgi import get_input_stream
 
+from events.match import limits
+from service.importing.files import limits as file_limits
+
+LARGEST_BODY = limits.FILE_BYTES + 4096
+LARGEST_IMPORT = file_limits.FILE_BYTES + 64 * 1024
+
 
 class WholeRequest(Request):
     @cached_property

@@ -20,11 +20,10 @@ from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope  # type: ignore[att
 from werkzeug.http import parse_cookie
 
 from service.auth.visitors import COOKIE, SIGNED_IN
+from service.http.bodies import LARGEST_BODY, LARGEST_IMPORT
 from service.http.outlets import OUTLET, Outlet
-from service.importing.files.limits import FILE_BYTES
 from worker.changes import MOST_STRANGERS_WAITING, MOST_WAITERS
 
-_LARGEST_BODY = FILE_BYTES + 2**20
 _IN_MEMORY = 2**20
 _UNCHECKED_PATHS = ("/static/", "/healthz", "/readyz", "/metrics", "/sign-in", "/join/")
 
@@ -130,10 +129,12 @@ async def _body(environ: WSGIEnvironment, protocol: HTTPProtocol) -> IO[bytes]:
     """It is read before a thread is taken, so that a slow sender holds none."""
     body: IO[bytes] = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
     declared = int(environ.get("CONTENT_LENGTH", 0))
-    if 0 < declared <= _LARGEST_BODY or "HTTP_TRANSFER_ENCODING" in environ:
+    imports = environ["PATH_INFO"].endswith(("/import", "/imports"))
+    largest = LARGEST_IMPORT if imports else LARGEST_BODY
+    if 0 < declared <= largest or "HTTP_TRANSFER_ENCODING" in environ:
         async for chunk in protocol:
             body.write(chunk)
-            if body.tell() > _LARGEST_BODY or body.tell() == declared:
+            if body.tell() > largest or body.tell() == declared:
                 break
     body.seek(0)
     return body

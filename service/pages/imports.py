@@ -13,9 +13,9 @@ from events.messages import say
 from service.application import imports, leagues
 from service.application.imports import ImportQuery
 from service.auth.visitors import caller
+from service.http.bodies import LARGEST_IMPORT
 from service.importing.account import described
 from service.importing.differences import CONFLICTS
-from service.importing.files import limits
 from service.importing.files.model import BadFile, Layout, Problem
 from service.importing.plan import OVERTAKEN, ImportRequest
 from service.pages import column_roles
@@ -38,7 +38,7 @@ def import_form(league_id: str) -> str:
 @routes.post("/leagues/<league_id>/import")
 @offers(imports.store)
 def import_file(league_id: str) -> str | Response:
-    request.max_content_length = limits.FILE_BYTES + 64 * 1024
+    request.max_content_length = LARGEST_IMPORT
     form, league = submitted(), leagues.own(caller(), league_id)
     if not (file := request.files.get("file")):
         raise Malformed(say("Send one file."))

@@ -6,10 +6,13 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from glob import escape
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
 from sqlalchemy.exc import OperationalError, StatementError
+
+from worker.scrubbing import UNFINISHED
 
 
 class BadArchive(Exception):
@@ -21,7 +24,10 @@ def writing_archive(file: Path) -> Iterator[ZipFile]:
     """The file appears only once it is whole. It replaces an earlier archive, and nothing else."""
     if file.exists() and not is_zipfile(file):
         raise FileExistsError(errno.EEXIST, "another kind of file has that name")
-    handle, draft = tempfile.mkstemp(dir=file.parent)
+    prefix = f"{file.name}.{UNFINISHED}"
+    for left_behind in file.parent.glob(f"{escape(prefix)}*"):
+        left_behind.unlink(missing_ok=True)
+    handle, draft = tempfile.mkstemp(prefix=prefix, dir=file.parent)
     try:
         with os.fdopen(handle, "wb") as output:
             with ZipFile(output, "w", ZIP_DEFLATED) as archive:

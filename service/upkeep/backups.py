@@ -3,14 +3,17 @@
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from zipfile import ZipFile, is_zipfile
 
 from sqlalchemy import URL
 
 from events.club.roles import console_of
 from events.commands import clubs
 from events.commands.club_writer import ClubTransaction
+from events.commands.clubs import Club
+from events.refusals import Conflict
 from events.store.database import Database
 from migrations import migrate
 from projections.engine.runner import BOOKMARK, LEAGUES_BOOKMARK, STALE_BOOKMARK
@@ -19,6 +22,7 @@ from service.upkeep.archives import BadArchive, reading_archive, writing_archive
 from service.upkeep.checking import check_log
 from service.wiring import Tablelog
 from worker.keys import read_key, write_privately
+from worker.scrubbing import UNFINISHED
 
 _DATABASE = "tablelog.sqlite3"
 
@@ -30,22 +34,33 @@ def _copy(source: str | Path, target: str | Path) -> None:
 
 
 def back_up(tablelog: Tablelog, file: Path) -> None:
-    """Raises Conflict if a club could not sign after a restore from it."""
-    with tablelog.database.reading() as connection:
-        for club in clubs.every(connection):
-            tablelog.notary.key(connection, club.id)
-    _archive(tablelog, file)
-
-
-def _archive(tablelog: Tablelog, file: Path) -> None:
+    """The backup that it replaces may have the last copy of a lost key, so that is carried over."""
+    keys = {f"keys/{key.name}": key.read_bytes() for key in tablelog.settings.keys.glob("*.pem")}
+    if (keyless := clubs_without_a_key(tablelog)) and is_zipfile(file):
+        with ZipFile(file) as earlier:
+            lost = {f"keys/{club.id}.pem" for club in keyless}.intersection(earlier.namelist())
+            keys |= {name: earlier.read(name) for name in lost}
     with (
-        tempfile.TemporaryDirectory(dir=tablelog.settings.data) as folder,
+        tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=tablelog.settings.data) as folder,
         writing_archive(file) as archive,
     ):
         _copy(str(tablelog.settings.database.database), copy := Path(folder, _DATABASE))
         archive.write(copy, _DATABASE)
-        for key in sorted(tablelog.settings.keys.glob("*.pem")):
-            archive.write(key, f"keys/{key.name}")
+        for name, pem in sorted(keys.items()):
+            with suppress(ValueError):  # A damaged key would make the whole backup unusable.
+                read_key(pem)
+                archive.writestr(name, pem)
+
+
+def clubs_without_a_key(tablelog: Tablelog) -> dict[Club, Conflict]:
+    keyless = {}
+    with tablelog.database.reading() as connection:
+        for club in clubs.every(connection):
+            try:
+                tablelog.notary.key(connection, club.id)
+            except Conflict as why:
+                keyless[club] = why
+    return keyless
 
 
 def restore(tablelog: Tablelog, file: Path, before: Path | None) -> None:
@@ -54,7 +69,7 @@ def restore(tablelog: Tablelog, file: Path, before: Path | None) -> None:
     The data as it was is backed up to `before`.
     """
     with (
-        tempfile.TemporaryDirectory(dir=tablelog.settings.data) as folder,
+        tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=tablelog.settings.data) as folder,
         reading_archive(file) as archive,
     ):
         copy = Path(archive.extract(_DATABASE, folder))
@@ -66,7 +81,7 @@ def restore(tablelog: Tablelog, file: Path, before: Path | None) -> None:
                     check_log(connection, None, club.id)
             begin_epochs(tablelog, database)
         if before:
-            _archive(tablelog, before)
+            back_up(tablelog, before)
         for club in every:
             if (name := f"keys/{club.id}.pem") in archive.namelist():
                 install_key(tablelog, club.id, archive.read(name))

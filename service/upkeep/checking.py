@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, Table, bindparam, func, select
 
+from events.club.events import NEW_KEY
 from events.club.state import ClubState
 from events.commands import club_states, trees
 from events.commands.tables import checkpoints, tree_nodes
@@ -110,25 +111,23 @@ def _place(leaf: bytes) -> tuple[str, int, str, int] | None:
 
 def _checkpoints(connection: Connection, keys: Keys | None, club_id: str) -> dict[int, set[bytes]]:
     """The roots that were signed, by size."""
-    key = keys and keys.find(club_id)
-    signed = []
-    for row in connection.execute(select(checkpoints).filter_by(club_id=club_id)):
-        if keys and not key:
-            raise NotProved(f"The club's key, {keys.path(club_id)}, is missing.")
-        try:
-            signed.append(
-                Checkpoint.open(
-                    row.note, key.public_key().public_bytes_raw() if key else row.public_key
-                )
-            )
-        except NotProved:
-            raise NotProved(
-                f"The checkpoint of size {row.size} is not signed by the club's key."
-            ) from None
     try:
         book = club_states.read(connection, club_id)
     except (ValueError, LookupError):
         book = ClubState()  # The damage is named when the walk comes to it.
+    ended = (Checkpoint.parse(one.continues) for one in book.epochs if one.reason == NEW_KEY)
+    by_a_lost_key = max((checkpoint.size for checkpoint in ended), default=0)
+    key, signed = keys and keys.find(club_id), []
+    for row in connection.execute(select(checkpoints).filter_by(club_id=club_id)):
+        if keys and not key:
+            raise NotProved(f"The club's key, {keys.path(club_id)}, is missing.")
+        own = key.public_key().public_bytes_raw() if key and row.size > by_a_lost_key else None
+        try:
+            signed.append(Checkpoint.open(row.note, own or row.public_key))
+        except NotProved:
+            raise NotProved(
+                f"The checkpoint of size {row.size} is not signed by the club's key."
+            ) from None
     witnessed = trees.still_binding(keys.last_signed(club_id) if keys else None, book)
     roots: dict[int, set[bytes]] = {}
     for checkpoint in filter(None, [*signed, witnessed]):

@@ -6,11 +6,11 @@ from sqlalchemy import delete, select, update
 
 from events.club.roles import Recorder
 from events.commands import erasure
-from events.messages import say
-from events.refusals import Unavailable
 from projections.engine.runner import PROJECTIONS
 from service.auth.tokens import tokens
 from service.wiring import Tablelog
+from worker import scrubbing
+from worker.scrubbing import Scrubber
 
 _REWRITTEN = "texts, players, aliases, tokens, scoreboards, placings, bonuses, rulings"
 _REWRITTEN += ", league_tables"
@@ -28,8 +28,10 @@ def erase_player(
         for table in (projection.table for projection in PROJECTIONS):
             for match_id in erased.matches:
                 connection.execute(delete(table).filter_by(match_id=match_id))
+        scrubbing.note_due(connection, _REWRITTEN)
     tablelog.runner.catch_up(recorder.club_id)
-    if not tablelog.database.scrub(_REWRITTEN):
-        raise Unavailable(
-            say("The name is erased, but a copy is left in a busy journal. Erase it again.")
-        )
+    scrubber(tablelog).finish()
+
+
+def scrubber(tablelog: Tablelog) -> Scrubber:
+    return Scrubber(tablelog.database, tablelog.settings.data)

@@ -63,6 +63,13 @@ def restart_postgresql(stack, traffic, random):
         stack.postgresql.start()
 
 
+def freeze_postgresql(stack, traffic, random):
+    refused = traffic.statuses()[503]
+    with stack.postgresql.frozen():
+        assert stack.servers[0].open("/healthz").status == 503
+        eventually(lambda: traffic.statuses()[503] > refused)
+
+
 def fill_the_disk(stack, traffic, random):
     if not os.path.ismount(stack.disk):
         pytest.skip("a full disk needs root, to mount a small one")
@@ -143,5 +150,5 @@ _ON_BOTH = [
 OF_REDIS = [stop_redis, freeze_redis, flush_redis]
 FAULTS = {
     "sqlite": _ON_BOTH,
-    "postgresql": [*_ON_BOTH, *OF_REDIS, kill_a_worker, restart_postgresql],
+    "postgresql": [*_ON_BOTH, *OF_REDIS, kill_a_worker, restart_postgresql, freeze_postgresql],
 }

@@ -19,11 +19,19 @@ def read(name):
     return gzip.decompress((STORED / f"{name}.gz").read_bytes())
 
 
-def leaves_and_results(file):
+FIRST_LINES = "SELECT league_id, form, line FROM standings"
+# The official table is stored only while it differs from the provisional one.
+LINES = """SELECT league_id, wanted.value, line.value
+    FROM league_tables, json_each(lines) AS line, json_each('["provisional", "official"]') AS wanted
+    WHERE form = wanted.value OR league_id NOT IN (
+        SELECT league_id FROM league_tables WHERE form = 'official')"""
+
+
+def leaves_and_results(file, lines=LINES):
     with closing(sqlite3.connect(file)) as database:
         leaves = database.execute("SELECT leaf FROM events ORDER BY position").fetchall()
         places = database.execute("SELECT match_id, label, place, score FROM placings").fetchall()
-        lines = database.execute("SELECT league_id, form, line FROM standings").fetchall()
+        lines = database.execute(lines).fetchall()
     standing = itemgetter("player", "rank", "points")
     table = {(id, form, standing(json.loads(line))) for id, form, line in lines}
     return leaves, set(places), table
@@ -33,13 +41,13 @@ def test_a_database_of_the_first_format_opens_whole_and_gives_the_same_results(t
     settings = Settings(tmp_path)
     with closing(sqlite3.connect(settings.sqlite_file)) as database:
         database.executescript(read("database.sql").decode())
-    before = leaves_and_results(settings.sqlite_file)
+    before = leaves_and_results(settings.sqlite_file, FIRST_LINES)
 
     with wire(settings) as tablelog:
         with tablelog.database.writing() as connection:
             club_id = connection.exec_driver_sql("SELECT club_id FROM events").scalar()
             assert check_log(connection, None, club_id) == 436
-            for table in ("placings", "standings"):
+            for table in ("placings", "league_tables"):
                 connection.exec_driver_sql(f"DELETE FROM {table}")
         tablelog.runner.rebuild(club_id)
 

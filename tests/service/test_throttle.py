@@ -73,7 +73,7 @@ def test_a_body_past_the_limit_is_refused(tmp_path, declared):
     body = b" " * (8 * 2**20 + 5000)
     with Server(tmp_path) as server:
         for path in ("/api/v1/matches", "/api/v1/leagues"):
-            with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
+            with closing(http.client.HTTPConnection("127.0.0.1", server.port, 30)) as connection:
                 headers = {"Authorization": f"Bearer {server.token}"}
                 headers |= {"Content-Length": str(len(body))} if declared else {}
                 connection.request("POST", path, None if declared else iter([body]), headers)

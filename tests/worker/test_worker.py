@@ -12,7 +12,7 @@ from tests.logs import DUEL, as_lines
 from tests.servers import TABLELOG, Process, Server, environment, eventually
 from worker.nudger import Nudger
 from worker.running import Worker
-from worker.tasks import CATCH_UP, REBUILD, SWEEP
+from worker.tasks import CATCH_UP, LEAGUES, REBUILD, SWEEP
 
 
 @contextmanager
@@ -61,7 +61,7 @@ def test_nudges_that_pile_up_become_one_task(idle, referee):
         with started(nudger):
             eventually(lambda: CATCH_UP in done)
 
-    assert done == [SWEEP, CATCH_UP]
+    assert [task for task in done if task != LEAGUES] == [SWEEP, CATCH_UP]
     assert is_projected(idle, match_id)
 
 

@@ -67,6 +67,8 @@ def delimiters(text: str) -> list[str]:
 def csv_grid(text: str, delimiter: str, first: int | None = None) -> Grid:
     if first is None and text.count("\n") > 5 * limits.ROWS:
         raise limits.past(f"{limits.ROWS:,} rows")
+    if text.count(delimiter) > limits.CELLS:
+        raise limits.too_wide()
     try:
         rows = kept_rows(islice(_cells(text, delimiter, strict=first is None), first))
     except csv.Error:
@@ -113,7 +115,7 @@ def kept_rows(rows: Iterable[Sequence[str]]) -> list[NumberedCells]:
         if len(kept) > limits.ROWS:
             raise limits.past(f"{limits.ROWS:,} rows")
         if len(texts) > limits.COLUMNS or cells > limits.CELLS:
-            raise limits.past(f"{limits.COLUMNS} columns and {limits.CELLS:,} cells")
+            raise limits.too_wide()
     return kept
 
 

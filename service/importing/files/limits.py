@@ -16,6 +16,10 @@ def past(what: str) -> BadFile:
     return BadFile([Problem("", cause)], past_limit=True)
 
 
+def too_wide() -> BadFile:
+    return past(f"{COLUMNS} columns and {CELLS:,} cells")
+
+
 def has_entities() -> BadFile:
     return BadFile.because(
         say("The file declares XML entities, which are refused. Export it again.")

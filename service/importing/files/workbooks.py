@@ -16,19 +16,24 @@ from defusedxml import ElementTree
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from events.messages import say
-from service.importing.files import limits
+from service.importing.files import limits, sizes
 from service.importing.files.grids import Grid, as_text, kept_rows
 from service.importing.files.model import BadFile
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_CELL = rb'<(?:\w+:)?c (?=[^>]*\br="([A-Z]+)(\d+)")'
+# No part of a pattern runs past the next "<", which keeps each search linear.
+_CELL = rb'<(?:\w+:)?c (?=[^<>]*\br="([A-Z]{1,3})(\d{1,7})")'
+_FORMULA = rb"<(?:\w+:)?f(?: [^<>]*)?(?:/>|>([^<]*)</(?:\w+:)?f>)"
 _NO_VALUE = re.compile(
-    _CELL + rb'(?![^>]*t="str")[^>]*><(?:\w+:)?f(?: [^>]*)?(?:/>|>([^<]*)</(?:\w+:)?f>)'
-    rb"(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v></(?:\w+:)?v>)?</(?:\w+:)?c>"
+    _CELL
+    + rb'(?![^<>]*t="str")[^<>]*>'
+    + _FORMULA
+    + rb"(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v></(?:\w+:)?v>)?</(?:\w+:)?c>"
 )
-_ERROR = re.compile(_CELL + rb'[^>]*t="e"[^>]*>.{0,9000}?>(#[^<]*)<')
-_HIDDEN = re.compile(rb'<(?:\w+:)?row (?=[^>]*hidden="(?:1|true)")[^>]*?\br="(\d+)"')
-_FAR_OUT = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
+_ERROR = re.compile(
+    _CELL + rb'(?=[^<>]*t="e")[^<>]*>\s*(?:' + _FORMULA + rb")?\s*<(?:\w+:)?v>(#[^<]*)<"
+)
+_HIDDEN = re.compile(rb'<(?:\w+:)?row (?=[^<>]*hidden="(?:1|true)")[^<>]*?\br="(\d{1,7})"')
 
 
 def is_a_workbook(data: bytes) -> bool:
@@ -52,11 +57,12 @@ def _sheets(data: bytes) -> Iterator[Grid]:
     for about in book.sheets_metadata:
         if about.visible != SheetVisibleEnum.Visible:
             continue
-        _require_small(xml := parts.get(about.name, b""))
+        xml = parts.get(about.name, b"")
         sheet = book.get_sheet_by_name(about.name)
         cells: list[list[Any]] = sheet.to_python(skip_empty_area=False)
         _show_unusable_cells(cells, xml)
-        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        sizes.require_few_merged(merged := sheet.merged_cell_ranges or (), len(cells))
+        for (top, left), (bottom, right) in merged:
             _fill(cells, top, left, bottom, right)
         hidden = frozenset(map(int, _HIDDEN.findall(xml) if b"hidden=" in xml else ()))
         rows = kept_rows(list(map(as_text, row)) for row in cells)
@@ -77,6 +83,8 @@ def _xml_of_each_sheet(data: bytes) -> tuple[dict[str, bytes], bool]:
         for link in _elements("Relationship", parts.get("workbook.xml.rels", b""))
     }
     sheets = {one["name"]: parts.get(files[one["id"]], b"") for one in _elements("sheet", book)}
+    sizes.require_small(sheets.values(), parts.get("sharedStrings.xml", b""))
+    sizes.require_few_repeats(parts.get("content.xml", b""))
     return sheets, bool(re.search(rb'date1904="(1|true)"', book))
 
 
@@ -85,27 +93,14 @@ def _elements(tag: str, xml: bytes) -> Iterator[dict[str, str]]:
     return ({name.rpartition("}")[2]: value for name, value in one.items()} for one in found)
 
 
-def _require_small(xml: bytes) -> None:
-    """calamine makes room for the whole rectangle, so one far cell could take all the memory."""
-    last_value = max(xml.rfind(b"</v>"), xml.rfind(b"</is>"), 0)
-    last_row = re.findall(rb' r="[A-Z]+(\d+)"', xml[max(last_value - 2_000, 0) : last_value])
-    rows = int(last_row[-1]) if last_row else 0
-    if rows > limits.ROWS and xml.count(b"</v></c></row>") > limits.ROWS:
-        raise limits.past(f"{limits.ROWS:,} rows")
-    if rows * max(map(_column_number, set(_FAR_OUT.findall(xml))), default=1) > limits.CELLS:
-        raise limits.past(f"{limits.COLUMNS} columns and {limits.CELLS:,} cells")
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((code - ord("A") + 1) * 26**power for power, code in enumerate(reversed(letters)))
-
-
 def _show_unusable_cells(cells: list[list[Any]], xml: bytes) -> None:
     """Each gets its text, so that a reader who needs it names it and does not take it for blank."""
     formulas = _NO_VALUE.findall(xml) if re.search(rb"[<:]f[ >]", xml) else ()
-    errors = _ERROR.findall(xml) if b't="e"' in xml else ()
+    errors = [(c, r, text) for c, r, _, text in _ERROR.findall(xml)] if b't="e"' in xml else ()
     for letters, number, text in [*((c, r, b"=" + text) for c, r, text in formulas), *errors]:
-        row, column = int(number) - 1, _column_number(letters) - 1
+        row, column = int(number) - 1, sizes.column_number(letters) - 1
+        if (row + 1) * (column + 1) > limits.CELLS:
+            raise limits.too_wide()
         if row < limits.ROWS and column < limits.COLUMNS:
             cells += ([] for _ in range(row + 1 - len(cells)))
             cells[row] += [""] * (column + 1 - len(cells[row]))

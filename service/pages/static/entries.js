@@ -111,6 +111,7 @@ export function takeEntries(stamp = () => []) {
   };
   show(outbox, changed, acted);
   follow(match, () => latest().count, refresh);
+  document.body.dataset.takesEntries = "";
 }
 
 const isBlank = (form) =>

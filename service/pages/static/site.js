@@ -87,12 +87,6 @@ on("click", "[data-step]", (button) => {
   input.dispatchEvent(new Event("change", { bubbles: true }));
 });
 
-on("click", "button[aria-controls].quiet", (button) => {
-  const part = document.getElementById(button.getAttribute("aria-controls"));
-  button.setAttribute("aria-expanded", part.hidden);
-  part.hidden = !part.hidden;
-});
-
 // A row's arithmetic is loaded when it is opened. Its address is below that of the player's page.
 on("click", "[data-sums]", async (button) => {
   const row = button.closest("tr");

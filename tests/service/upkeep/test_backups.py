@@ -144,7 +144,7 @@ def test_a_damaged_key_is_named(signed, command, monkeypatch):
 
     outcome = run_tablelog(*command, "--data", data)
 
-    assert outcome.returncode == 1
+    assert outcome.returncode == (command == ["check"])
     assert f"{key.name} is damaged" in outcome.stdout + outcome.stderr
 
 

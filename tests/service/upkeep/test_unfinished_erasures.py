@@ -1,0 +1,75 @@
+import psycopg
+import pytest
+
+from events.club.roles import console_of
+from events.commands import players
+from events.store.database import Database
+from service.http.app import create_app
+from service.settings import Settings
+from service.upkeep import backups
+from service.upkeep.erasing import erase_player, scrubber
+from service.wiring import wire
+from tests.conftest import Club
+from tests.logs import as_lines
+from tests.servers import eventually, run_tablelog
+from tests.service.api.test_leagues import played, player
+
+
+def with_zenobia(tablelog):
+    recorder = console_of(tablelog.first_club.id)
+    tablelog.scribe.start(recorder, as_lines(played("Zenobia Ben")))
+    with tablelog.database.reading() as connection:
+        names = players.names(connection, recorder.club_id)
+    return recorder, next(id for id, name in names.items() if name == "Zenobia")
+
+
+def holding_the_name(folder):
+    return [f.name for f in folder.rglob("*") if f.is_file() and b"Zenobia" in f.read_bytes()]
+
+
+def killed(*_):
+    raise KeyboardInterrupt
+
+
+def test_a_killed_erasure_is_finished_by_running_it_again(tmp_path, monkeypatch):
+    with wire(Settings(data := tmp_path / "data")) as tablelog:
+        who = with_zenobia(tablelog)
+        with monkeypatch.context() as dying:
+            dying.setattr(Database, "scrub", killed)
+            with pytest.raises(KeyboardInterrupt):
+                erase_player(tablelog, *who)
+
+        again = run_tablelog("erase", "Zenobia", "--yes", "--data", data)
+
+        assert (again.returncode, "is finished" in again.stdout) == (0, True)
+        assert holding_the_name(data) == []
+    assert run_tablelog("erase", "Zenobia", "--yes", "--data", data).returncode == 1
+
+
+def test_what_a_killed_backup_leaves_is_where_erasure_looks(tmp_path, monkeypatch):
+    with wire(Settings(data := tmp_path / "data")) as tablelog:
+        who = with_zenobia(tablelog)
+        with monkeypatch.context() as dying:
+            dying.setattr("tempfile.TemporaryDirectory._rmtree", lambda *_, **__: None)
+            dying.setattr("zipfile.ZipFile.write", killed)
+            with pytest.raises(KeyboardInterrupt):
+                backups.back_up(tablelog, tmp_path / "backup.zip")
+        assert len(list(data.rglob("tablelog.sqlite3"))) == 2
+
+        erase_player(tablelog, *who)
+
+        assert holding_the_name(data) == []
+
+
+def test_an_erasure_during_a_dump_succeeds_and_is_cleared_after_it(postgresql, tmp_path):
+    with wire(Settings(tmp_path, url := postgresql.new_database())) as tablelog:
+        club = Club(create_app(tablelog), tablelog)
+        club.scorer.post("/matches", played("Zenobia Ben"))
+        with psycopg.connect(url) as dump:
+            dump.execute("LOCK TABLE texts, players IN ACCESS SHARE MODE")
+
+            assert club.organiser.delete(f"/players/{player(club, 'Zenobia')}").status_code == 204
+            assert scrubber(tablelog).due()
+
+        with tablelog.projecting():
+            eventually(lambda: not scrubber(tablelog).due())
