@@ -27,8 +27,7 @@ class Season:
         return answer
 
     def _row(self, player_id: str) -> Json:
-        """It waits for the worker, and has the player's rating."""
-        table = self._server.api(f"{self._path}/standings?brief=true")
+        table = self._server.api(f"{self._path}/standings?brief=true&wait=false")
         assert table["current"]
         return next(row for row in table["standings"] if row["player_id"] == player_id)
 
@@ -42,10 +41,15 @@ class Season:
         self._send("/matches", [start, {"type": "result", "places": places}])
 
     def _until_it_shows(self, player_id: str, change: Callable[[], object]) -> float:
+        """The standings and the ratings are written together, and one rating is quick to read."""
+        waiting = f"{self._path}/ratings?player={player_id}"
+        self._server.api(waiting)
         before, began = self._row(player_id), time.perf_counter()
         change()
+        assert self._server.api(waiting)["current"]
+        taken = time.perf_counter() - began
         assert self._row(player_id) != before
-        return time.perf_counter() - began
+        return taken
 
     def result(self) -> float:
         names = [f"Player {4 * next(self._turns) + seat}" for seat in range(4)]
@@ -81,7 +85,9 @@ class Season:
 
     def page(self) -> tuple[float, int]:
         """The server's processor time for a page that nobody has asked for yet, and its size."""
-        used, hosts = processor_seconds(self._server.process.pid), [f"host{n}" for n in range(40)]
+        turn = next(self._turns)
+        hosts = [f"host{turn}-{n}" for n in range(40)]  # Each host has its own copy.
+        used = processor_seconds(self._server.process.pid)
         pages = [self._server.open(self._path, Host=host).read() for host in hosts]
         return (processor_seconds(self._server.process.pid) - used) / len(hosts), len(pages[0])
 

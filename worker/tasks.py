@@ -27,8 +27,6 @@ REBUILD = "tablelog.rebuild"
 SIGN = "tablelog.sign"
 SWEEP = "tablelog.sweep"
 
-# The default of one poll a second would be the scoreboard's delay.
-_MEMORY = {"polling_interval": 0.05}
 # With Redis frozen, publishing would otherwise block for good.
 BROKER_SECONDS = 0.25
 _REDIS = {
@@ -53,7 +51,8 @@ def make_celery(
         broker_write_url=broker_url or "memory://localhost/",
         # Queues in memory are shared by name between all the apps of a process.
         task_default_queue="tablelog" if broker_url else f"tablelog-{uuid4().hex}",
-        broker_transport_options=_REDIS if broker_url else _MEMORY,
+        broker_transport=None if broker_url else "worker.memory_broker:Transport",
+        broker_transport_options=_REDIS if broker_url else {},
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
         task_ignore_result=True,

@@ -7,7 +7,9 @@ from itertools import compress, count
 from operator import is_not
 from typing import Any, NamedTuple
 
+from events.league import plackett_luce
 from events.league.outcomes import Outcome, in_order_played
+from events.league.plackett_luce import Skill
 from events.league.scoring import System
 
 ELO_START = 1000.0
@@ -92,13 +94,4 @@ def _surprise(rating: float, place: int, other_rating: float, other_place: int) 
 
 
 def _openskill() -> _Model:
-    # Imported here, as it takes longer than a small table does.
-    from openskill.models import PlackettLuce
-
-    model = PlackettLuce()
-
-    def rate(ratings: Sequence[Any], places: list[int]) -> list[Any]:
-        teams = model.rate([[rating] for rating in ratings], ranks=list(map(float, places)))
-        return [rating for (rating,) in teams]
-
-    return _Model(model.rating, rate, lambda rating: rating.ordinal())
+    return _Model(Skill, plackett_luce.rate, lambda skill: skill.mean - 3 * skill.doubt)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from operator import is_not
 
 from msgspec.structs import asdict
 from sqlalchemy import Connection
@@ -11,6 +12,7 @@ from events.club.finals import Qualifier
 from events.club.state import ClubState
 from events.commands import club_states, players
 from events.commands.leagues import LeagueRecord
+from events.commands.state_cache import cache_of
 from events.commands.tournaments import plans, rounds, sittings
 from events.commands.tournaments.sittings import Sitting
 from events.formats.tables import shown, write_edge
@@ -27,7 +29,7 @@ class TournamentView:
     def __init__(
         self, connection: Connection, record: LeagueRecord, recorders: bool = True
     ) -> None:
-        self.record = record
+        self.record, self._cache = record, cache_of(connection.engine)
         self.book = club_states.read(connection, record.club_id)
         self.tournament = plans.get(self.book, record.id)
         self.league = self.book.leagues[record.id].settings
@@ -40,7 +42,13 @@ class TournamentView:
 
     @cached_property
     def _ranked(self) -> list[Qualifier]:
-        return sittings.ranked(self.book, self.tournament, self.sittings)
+        """The desk, the projector and each language's page all want it after one change."""
+        key, basis = ("ranked", self.tournament.id), [self.book, *(t.report for t in self.sittings)]
+        kept, ranked = self._cache.share(key) or ((), [])
+        if len(kept) != len(basis) or any(map(is_not, kept, basis)):
+            ranked = sittings.ranked(self.book, self.tournament, self.sittings)
+            self._cache.keep(key, (basis, ranked), len(ranked))
+        return ranked
 
     def who(self, entry_id: str) -> Json:
         entry = self.tournament.entries.get(entry_id) or Entry(entry_id)
@@ -185,7 +193,7 @@ class TournamentView:
         """As it was sealed, or else as it would be now."""
         if seal := self.tournament.seal:
             return self._placed(seal.table)
-        ranks = sittings.final_table(self.book, self.tournament, self.sittings)
+        ranks = sittings.final_table(self.book, self.tournament, self.sittings, self._ranked)
         return self._placed(rounds.placed(ranks))
 
     @property

@@ -1,6 +1,9 @@
 """The Flask application."""
 
+from typing import Any
+
 from flask import Flask, abort, request
+from flask.templating import Environment
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from service.api import register_api
@@ -12,12 +15,21 @@ from service.http.bodies import LARGEST_BODY, WholeRequest
 from service.pages import register_pages
 from service.wiring import Tablelog
 
+_OF_ANY_DICT = frozenset(dir(dict))
+
+
+class _Templates(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Jinja tries an attribute first. On a table's rows, those failures add up."""
+        if type(obj) is dict and attribute in obj and attribute not in _OF_ANY_DICT:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
 
 def create_app(wired: Tablelog) -> Flask:
     app = Flask("service", static_folder="pages/static", template_folder="pages/templates")
-    app.request_class = WholeRequest
+    app.request_class, app.jinja_environment = WholeRequest, _Templates
     app.extensions[EXTENSION] = wired
-    # A little more, so that the reader sees a body that is too long and states the limit.
     app.teardown_request(forget_the_stranger)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
     if hops := wired.settings.proxies:

@@ -14,6 +14,7 @@ from werkzeug.wsgi import get_input_stream
 from events.match import limits
 from service.importing.files import limits as file_limits
 
+# A little more, so that the reader sees a body that is too long and states the limit.
 LARGEST_BODY = limits.FILE_BYTES + 4096
 LARGEST_IMPORT = file_limits.FILE_BYTES + 64 * 1024
 

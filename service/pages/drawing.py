@@ -8,5 +8,6 @@ TOTEM = "M8 2h8l-2 7 2 3-2 3 2 7H8l2-7-2-3 2-3z"
 
 
 def qr_code(address: str, title: str) -> Markup:
-    code = segno.make(address, error="m")
+    # Trying all eight masks takes 15 ms, and an address of hashes is evenly speckled under any.
+    code = segno.make(address, error="m", mask=2)
     return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title=title))

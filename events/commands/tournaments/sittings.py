@@ -176,8 +176,12 @@ def ranked(
 
 
 def final_table(
-    book: ClubState, tournament: Tournament, tables: Sequence[Sitting]
+    book: ClubState,
+    tournament: Tournament,
+    tables: Sequence[Sitting],
+    qualifiers: list[Qualifier] | None = None,
 ) -> list[tuple[int, Qualifier]]:
     outcomes = filter(None, (table.outcome(book) for table in tables if table.round.seated.final))
     by_match = {outcome.match: outcome for outcome in outcomes}
-    return finals.final_table(book, tournament, ranked(book, tournament, tables), by_match)
+    qualifiers = qualifiers or ranked(book, tournament, tables)
+    return finals.final_table(book, tournament, qualifiers, by_match)

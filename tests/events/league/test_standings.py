@@ -135,7 +135,8 @@ def test_openskill_is_its_librarys():
 
     steps = histories([match("A B=? -D")], System.OPENSKILL, 32)
 
-    assert [steps[p][0].rating for p in "ABD"] == [expected[i][0].ordinal() for i in (0, 1, 3)]
+    ratings = [expected[i][0].ordinal() for i in (0, 1, 3)]
+    assert [steps[p][0].rating for p in "ABD"] == pytest.approx(ratings, abs=1e-12)
 
 
 @st.composite
