@@ -7,7 +7,6 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from importlib import import_module
-from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
@@ -71,7 +70,9 @@ class _Moved(_WithFormerNames):
         return [*own, *(name for home in homes for name in vars(home))]
 
 
-class _Finder(MetaPathFinder, Loader):
+class _Finder:
+    """It is its own loader. Importing importlib.abc would add 30 ms to every command."""
+
     def find_spec(
         self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
@@ -81,7 +82,7 @@ class _Finder(MetaPathFinder, Loader):
         if (spec := PathFinder.find_spec(fullname, path)) and spec.origin and spec.loader:
             spec.loader.create_module = lambda spec: _WithFormerNames(spec.name)  # type: ignore[method-assign]
             return spec
-        return ModuleSpec(fullname, self, is_package=True)
+        return ModuleSpec(fullname, self, is_package=True)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         _warn(spec.name, MOVED[spec.name].split()[0])

@@ -17,7 +17,7 @@ from service.pages.watched import watched
 
 routes = Blueprint("league_pages", __name__)
 
-_MOST_ROWS = 150
+_MOST_ROWS = 100
 
 
 def _table(league_id: str, player_id: str | None = None) -> dict[str, Any]:
