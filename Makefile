@@ -30,10 +30,14 @@ fuzz: .venv/.installed-dev
 	for reader in log results bundle; do \
 		$(BIN)/python -m tests.fuzz $$reader -max_total_time=$(SECONDS) -artifact_prefix=.venv/ || exit; done
 
+# Later versions of cryptography have no wheel for these.
+AN_INTEL_MAC := sys_platform == 'darwin' and platform_machine == 'x86_64'
+NOT_AN_INTEL_MAC := sys_platform != 'darwin' or platform_machine != 'x86_64'
 pins: $(BIN)/python
 	$(INSTALL) --upgrade --upgrade-strategy eager --editable '.[dev]'
 	echo '# The versions that are tested. Update them with: make pins' > constraints.txt
 	$(BIN)/python -m pip freeze --exclude-editable >> constraints.txt
+	sed -i "s/^cryptography==.*/&; $(NOT_AN_INTEL_MAC)\ncryptography==48.0.1; $(AN_INTEL_MAC)/" constraints.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Tablelog needs Python 3.11 or later. Name one: make run PYTHON=python3.12")'

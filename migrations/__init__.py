@@ -26,3 +26,10 @@ def migrate(connection: Connection, revision: str = "head") -> None:
     if current is not None and current not in known:
         raise NewerSchema(current)
     command.upgrade(config, revision)
+
+
+def is_outdated(connection: Connection) -> bool:
+    """Whether it has a schema, which `migrate` would change."""
+    scripts = ScriptDirectory(str(Path(__file__).parent))
+    earlier = {script.down_revision for script in scripts.walk_revisions()} - {None}
+    return MigrationContext.configure(connection).get_current_revision() in earlier

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,6 +20,7 @@ _FORMS = {
     "log_level": (r"(?i)info|warning|error", "info, warning or error"),
     "proxies": (r"[0-9]", "1: the number of proxies before the server"),
     "rate_limit": (r"[0-9]{1,9}", "1000: requests a second, or 0 for no limit"),
+    "webhook_networks": (r".+", "192.168.0.0/16,127.0.0.1: networks, with commas between"),
 }
 
 
@@ -34,6 +36,11 @@ def _variable(name: str) -> str:
 def _read(name: str, text: str) -> Any:
     if not re.fullmatch(_FORMS[name][0], text := text.strip()):
         raise BadSetting(name)
+    if name == "webhook_networks":
+        try:
+            return tuple(ip_network(one.strip(), strict=False) for one in text.split(","))
+        except ValueError:
+            raise BadSetting(name) from None
     return int(text) if text.isdigit() else text
 
 
@@ -47,6 +54,11 @@ class Settings:
     proxies: int = 0
     rate_limit: int = 1_000
     """Requests a second for each token. 0 is no limit."""
+    webhook_networks: tuple[IPv4Network | IPv6Network, ...] = ()
+    """The private or local networks that webhooks may go to."""
+    listens_on: str = "127.0.0.1"
+    on_a_laptop: bool = False
+    """Whether `tablelog start` runs it. The first club's organisers then look after it."""
 
     @classmethod
     def from_environment(cls, data: Path) -> Self:
@@ -62,6 +74,10 @@ class Settings:
     @property
     def keys(self) -> Path:
         return self.data / "keys"
+
+    @property
+    def backups(self) -> Path:
+        return self.data / "backups"
 
     @property
     def database(self) -> URL:

@@ -23,6 +23,7 @@ from worker.running import Worker
 from worker.scrubbing import Scrubber
 from worker.signing import CheckpointSigner
 from worker.tasks import make_celery
+from worker.webhooks.courier import Courier
 
 FIRST_CLUB = "My club"
 
@@ -93,7 +94,9 @@ def wire(settings: Settings) -> Iterator[Tablelog]:
 
         runner = Runner(database, announce)
         notary = CheckpointSigner(database, Keys(settings.keys))
-        celery = make_celery(settings.broker_url, runner, notary, Scrubber(database, settings.data))
+        scrubber = Scrubber(database, runner, settings.data)
+        courier = Courier(database, settings.webhook_networks)
+        celery = make_celery(settings.broker_url, runner, notary, scrubber, courier)
         nudger = Nudger(celery)
 
         def appended(club_id: str, about: str) -> None:

@@ -45,9 +45,15 @@ def workbooks():
     ods = (ROOT / "tests/data/workbooks/league.ods").read_bytes()
     many = b'<table:table-row table:number-rows-repeated="1000000"><table:table-cell '
     many += b'table:number-columns-repeated="90" office:value-type="float" office:value="1"/>'
+    texts = many.replace(b"1000000", b"3000").partition(b"office:")[0]
+    texts += b'office:value-type="string"><text:p>%s</text:p></table:table-cell>' % (b"A" * 2_000)
+    texts += b"</table:table-row></table:table>"
     return {
         "cells that never close": with_rows(b'<c r="AA1" t="e" ' * 300_000 + b"<f>"),
         "a far cell first": with_rows(b'<row r="999999"><c r="ZZ999999"><v>1</v></c></row>'),
+        "one low cell": with_rows(b'<row r="1048576"><c r="Z1048576"><v>1</v></c></row>'),
+        "single quotes": with_rows(b"<row r='60000'><c r='SF60000'><v>1</v></c></row>"),
+        "a repeated text": changed(ods, "content.xml", b"</table:table>", texts),
         "a long shared text": with_rows(shared * 100, long_text),
         "merged cells": changed(small, SHEET, b"</sheetData>", merged + b"</mergeCells>"),
         "repeated rows": changed(

@@ -6,9 +6,10 @@ from typing import Any, cast
 from celery import Celery
 
 from worker.changes import Watch
-from worker.tasks import LEAGUES, REBUILD, SWEEP
+from worker.tasks import LEAGUES, REBUILD, SWEEP, WEBHOOK
 
 SWEEP_SECONDS = 5.0
+_WEBHOOK_SECONDS, _MOST_SENDING = 0.5, 64
 
 
 class Worker:
@@ -29,7 +30,7 @@ class Worker:
     def run(self) -> None:
         self._celery.set_current()  # The pool looks tasks up in its thread's current app.
         # These stand in for the broker, so they do not go through it.
-        beside = (self._sweep, self._rebuild, self._leagues)
+        beside = (self._sweep, self._rebuild, self._leagues, self._webhooks)
         rounds = [threading.Thread(target=one, daemon=True) for one in beside]
         for thread in rounds:
             thread.start()
@@ -67,3 +68,14 @@ class Worker:
         while not self._stopping.is_set():
             for club_id in filter(None, self._leagues_due.wait(self._sweep_seconds)):
                 self._celery.tasks[LEAGUES].apply((club_id,))
+
+    def _webhooks(self) -> None:
+        """Each receiver gets a thread, which a stop does not wait for. It is sent to again."""
+        task: Any = self._celery.tasks.get(WEBHOOK)
+        sending: dict[str, threading.Thread] = {}
+        while task and not self._stopping.wait(_WEBHOOK_SECONDS):
+            sending = {id: thread for id, thread in sending.items() if thread.is_alive()}
+            for id in (id for id in task.due() if id not in sending):
+                if len(sending) < _MOST_SENDING:
+                    sending[id] = threading.Thread(target=task.apply, args=[(id,)], daemon=True)
+                    sending[id].start()

@@ -4,13 +4,16 @@ import logging
 import shutil
 import threading
 import time
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select
 
 from events.stamps import new_id
 from events.store.database import Database
 from events.store.tables import scrubs
+from projections.engine.runner import Runner
 
 logger = logging.getLogger(__name__)
 
@@ -20,33 +23,35 @@ UNFINISHED = "unfinished-"
 _SECONDS_BETWEEN_TRIES = 30
 
 
-def note_due(connection: Connection, tables: str) -> None:
+def note_due(connection: Connection, club_id: str, tables: str) -> None:
     """Call it in the erasure's own transaction."""
-    connection.execute(insert(scrubs).values(id=new_id(), tables=tables))
+    connection.execute(insert(scrubs).values(id=new_id(), club_id=club_id, tables=tables))
 
 
 class Scrubber:
-    def __init__(self, database: Database, data: Path) -> None:
-        self._database, self._data = database, data
+    def __init__(self, database: Database, runner: Runner, data: Path) -> None:
+        self._database, self._runner, self._data = database, runner, data
         self._lock = threading.Lock()
         self._next_try = 0.0
 
-    def due(self) -> dict[str, str]:
+    def due(self) -> Sequence[Any]:
         with self._database.reading() as connection:
-            return {row.id: row.tables for row in connection.execute(select(scrubs))}
+            return connection.execute(select(scrubs)).all()
 
     def finish(self) -> bool:
         """False if a reader, such as a backup, is still in the way."""
         with self._lock:
             if not (due := self.due()):
                 return True
-            self._next_try = time.monotonic() + _SECONDS_BETWEEN_TRIES
+            for club_id in {one.club_id for one in due}:
+                self._runner.catch_up(club_id)  # A league's rows hold the name until then.
             self._remove_unfinished_copies()
-            if not all(map(self._database.scrub, set(due.values()))):
+            if not all(map(self._database.scrub, {one.tables for one in due})):
                 logger.warning("An erased name stays in the files until a long read has ended")
+                self._next_try = time.monotonic() + _SECONDS_BETWEEN_TRIES
                 return False
             with self._database.writing() as connection:
-                connection.execute(delete(scrubs).where(scrubs.c.id.in_(due)))
+                connection.execute(delete(scrubs).where(scrubs.c.id.in_(one.id for one in due)))
             return True
 
     def sweep(self) -> None:
@@ -56,5 +61,5 @@ class Scrubber:
     def _remove_unfinished_copies(self) -> None:
         for folder in self._data.glob(f"{UNFINISHED}*/"):
             shutil.rmtree(folder, ignore_errors=True)
-        for draft in self._data.glob(f"*.{UNFINISHED}*"):
+        for draft in self._data.rglob(f"*.{UNFINISHED}*"):
             draft.unlink(missing_ok=True)

@@ -5,7 +5,7 @@ late, and the sweep finds whatever is left.
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlencode, urlsplit
 from uuid import uuid4
@@ -18,6 +18,7 @@ from projections.engine.runner import Runner
 from worker.changes import Watch
 from worker.scrubbing import Scrubber
 from worker.signing import CheckpointSigner
+from worker.webhooks.courier import Courier
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +27,7 @@ LEAGUES = "tablelog.leagues"
 REBUILD = "tablelog.rebuild"
 SIGN = "tablelog.sign"
 SWEEP = "tablelog.sweep"
+WEBHOOK = "tablelog.webhook"
 
 # With Redis frozen, publishing would otherwise block for good.
 BROKER_SECONDS = 0.25
@@ -41,6 +43,7 @@ def make_celery(
     runner: Runner,
     notary: CheckpointSigner,
     scrubber: Scrubber | None = None,
+    courier: Courier | None = None,
 ) -> Celery:
     """Without a broker, the queue is in this process's memory."""
     broker_url = broker_url and _checking_certificates(broker_url)
@@ -98,7 +101,22 @@ def make_celery(
         with _unless_an_outage():
             notary.try_to_sign(club_id)
 
+    if courier:
+        _add_webhooks(app, courier)
     return app
+
+
+def _add_webhooks(app: Celery, courier: Courier) -> None:
+    def due() -> Sequence[str]:
+        with _unless_an_outage():
+            return courier.due()
+        return ()
+
+    # A worker runs this in threads beside its queue, so that a dead receiver holds up nothing.
+    @app.task(name=WEBHOOK, shared=False, due=staticmethod(due))
+    def webhook(webhook_id: str) -> None:
+        with _unless_an_outage():
+            courier.serve(webhook_id)
 
 
 def _checking_certificates(broker_url: str) -> str:

@@ -89,9 +89,9 @@ class ChoicesKept(Part, tag="reading"):
     """How a league's file is to be read. It is text, because it can hold players' names."""
 
     league: str
-    file: str
-    """A mark of the file's name."""
     choices: Text
+    file: str = ""
+    """A mark of the file's name."""
 
 
 class Erased(Part, tag="erasure"):

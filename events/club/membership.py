@@ -34,7 +34,7 @@ class Membership:
         if self._rounds is not None:
             return outcome.match in self._rounds
         source = self._sources.of(outcome.match, position)
-        offered = not source or self._sources.offers(self._league.id, outcome.match, position)
+        offered = not source or self.is_offered(outcome.match, position)
         if source and source.id in self._book.withdrawn and not offered:
             return False
         for match in self._book.lineage(outcome.match, position)[0]:
@@ -44,3 +44,7 @@ class Membership:
         if games and source and source.league and outcome.game == UNNAMED_GAME:
             outcome = outcome._replace(game=games[0])  # The league that it is for says which.
         return offered and self._league.covers(outcome)
+
+    def is_offered(self, match: str, position: int) -> bool:
+        imported = self._sources.of(match, position)
+        return not imported or self._sources.offers(self._league.id, match, position)

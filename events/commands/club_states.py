@@ -23,8 +23,11 @@ class _Replayed(NamedTuple):
 _NO_EVENTS = _Replayed(ClubState().freeze(), 0, None)
 
 
-def recorded(connection: Connection, club_id: str) -> Sequence[Leaf[ClubEvent]]:
-    return _decoded(connection, club_id, log.leaves(connection, club_id))
+def recorded(
+    connection: Connection, club_id: str, after: int = 0, limit: int | None = None
+) -> Sequence[Leaf[ClubEvent]]:
+    last = None if limit is None else after + limit
+    return _decoded(connection, club_id, log.leaves(connection, club_id, after + 1, last))
 
 
 def recorded_between(

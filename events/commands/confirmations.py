@@ -38,6 +38,18 @@ def stream_of(match_id: ColumnElement[str]) -> ColumnElement[str]:
     return match_id + _SUFFIX
 
 
+def match_of(stream_id: str) -> str:
+    """For a match's own stream, or that of its confirmations."""
+    return stream_id.removesuffix(_SUFFIX)
+
+
+def recorded(
+    connection: Connection, match_id: str, after: int, limit: int
+) -> list[Leaf[Confirmed]]:
+    leaves = log.leaves(connection, _stream(match_id), after + 1, after + limit)
+    return list(map(_DECODER.decode, leaves))
+
+
 def standing(connection: Connection, match_id: str, match: Match) -> list[Player]:
     """Those whose confirmation no later change has voided."""
     return not_voided(of_matches(connection, [match_id]).get(match_id, ()), match)

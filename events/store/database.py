@@ -20,7 +20,7 @@ Listener = Callable[[str, str], None]
 
 _APPENDED = "appended"
 _A_MOMENT = 0.5
-_TRIES_FOR_A_LOCK = 20
+_TRIES = 20
 _LOCK_NOT_AVAILABLE, _READ_ONLY = "55P03", "25006"
 
 logger = logging.getLogger(__name__)
@@ -105,9 +105,12 @@ class Database:
         """
         with self._turn(None), self.reading() as connection:
             if not self.sqlite:
-                return all(_rewritten(connection, table.strip()) for table in tables.split(","))
+                each = (_rewritten(connection, table.strip()) for table in tables.split(","))
+                return _earlier_reads_have_ended(connection) and all(each)
+            if not _journal_is_emptied(connection):
+                return False
             connection.exec_driver_sql("VACUUM")
-            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+            return _journal_is_emptied(connection)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -132,16 +135,42 @@ class _SameFile:
             raise exc.OperationalError(None, None, why)
 
 
+def _soon(holds: Callable[[], object]) -> bool:
+    for _ in range(_TRIES):
+        if holds():
+            return True
+        time.sleep(0.03)
+    return False
+
+
+def _journal_is_emptied(connection: Connection) -> bool:
+    """It waits only a moment for readers, because every writer waits for it."""
+    connection.exec_driver_sql(f"PRAGMA busy_timeout = {int(1000 * _A_MOMENT)}")
+    try:
+        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * BUSY_SECONDS}")
+
+
+def _earlier_reads_have_ended(connection: Connection) -> bool:
+    """A rewritten table keeps every row that an open transaction could still see."""
+    next_id = "SELECT txid_snapshot_xmax(txid_current_snapshot()) & 4294967295"
+    since = connection.exec_driver_sql(next_id).scalar()
+    earlier = f"""SELECT count(*) FROM pg_stat_activity
+        WHERE datname = current_database() AND age(backend_xmin) > age('{since}'::xid)"""
+    return _soon(lambda: not connection.exec_driver_sql(earlier).scalar())
+
+
 def _rewritten(connection: Connection, table: str) -> bool:
     """It never waits for its lock, because every later query would wait behind it."""
     file = f"SELECT pg_relation_filenode('{table}')"
     before = connection.exec_driver_sql(file).scalar()
-    for _ in range(_TRIES_FOR_A_LOCK):
+
+    def has_a_new_file() -> bool:
         connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE, SKIP_LOCKED) {table}")
-        if connection.exec_driver_sql(file).scalar() != before:
-            return True
-        time.sleep(0.03)
-    return False
+        return bool(connection.exec_driver_sql(file).scalar() != before)
+
+    return _soon(has_a_new_file)
 
 
 @contextmanager

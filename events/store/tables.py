@@ -50,6 +50,7 @@ scrubs = Table(
     "scrubs",
     metadata,
     Column("id", String, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
     Column("tables", String, nullable=False),
 )
 

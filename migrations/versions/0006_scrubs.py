@@ -9,4 +9,4 @@ down_revision = "0005"
 
 
 def upgrade() -> None:
-    table("scrubs", ["id"], *required(id=sa.String, tables=sa.String))
+    table("scrubs", ["id"], *required(id=sa.String, tables=sa.String), club_id="clubs")

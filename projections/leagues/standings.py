@@ -118,7 +118,8 @@ def rank_history(ranks: Mapping[date, Mapping[str, int]]) -> Row:
 
 def rating_row(game: str, player: str, steps: Sequence[Step]) -> Row:
     history = [write_outcome(step.outcome) | {"rating": round(step.rating, 2)} for step in steps]
-    return {"game": game, "player_id": player, "rating": history[-1]["rating"], "history": history}
+    latest = history[-1]["rating"] + 0.0  # SQLite would store -0.0 as 0.0, and `check` compares.
+    return {"game": game, "player_id": player, "rating": latest, "history": history}
 
 
 def revisions(connection: Connection, league_id: str) -> dict[str, int]:

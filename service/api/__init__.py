@@ -1,14 +1,16 @@
 """The REST API, under /api/v1."""
 
+from functools import cached_property
 from importlib.metadata import version
+from typing import Any
 
-from flask import Flask
+from flask import Flask, Response, jsonify, request
 from flask_smorest import Api
 
-from events.formats.schemas import event_schemas
 from service.api import (
     catalogue,
     club,
+    club_log,
     confirmations,
     editing,
     feed,
@@ -22,8 +24,10 @@ from service.api import (
     standings,
     tokens,
     tournaments,
+    webhooks,
 )
 from service.api.blueprint import PREFIX
+from service.api.description import completed
 from service.http import problems
 
 _RESOURCES = (
@@ -41,7 +45,9 @@ _RESOURCES = (
     players,
     catalogue,
     club,
+    club_log,
     tokens,
+    webhooks,
 )
 
 
@@ -51,6 +57,13 @@ class _Api(Api):  # type: ignore[misc]
 
     def _register_error_handlers(self) -> None:
         problems.register(self._app)
+
+    @cached_property
+    def _document(self) -> dict[str, Any]:
+        return completed(self.spec.to_dict(), self._app)
+
+    def _openapi_json(self) -> Response:
+        return jsonify(self._document)
 
     def _register_responses(self) -> None:
         for status, response in problems.openapi_responses().items():
@@ -67,9 +80,18 @@ def register_api(app: Flask) -> None:
     )
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.json.ensure_ascii = False  # type: ignore[attr-defined]
+    app.after_request(_open_to_other_sites)
     api = _Api(app)
     api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
-    # Not through `components.schema`, which takes `additionalProperties: false` for a reference.
-    api.spec.components.schemas.update(event_schemas("#/components/schemas/"))
     for resource in _RESOURCES:
         api.register_blueprint(resource.routes)
+
+
+def _open_to_other_sites(response: Response) -> Response:
+    """A browser shares such an answer only if it sent no cookie, so it holds what is published."""
+    reads = request.method in ("GET", "HEAD", "OPTIONS") and request.path.startswith(PREFIX)
+    if reads and "Authorization" not in request.headers:
+        response.access_control_allow_origin = "*"
+        if request.method == "OPTIONS":
+            response.headers["Access-Control-Allow-Headers"] = "Last-Event-ID"
+    return response

@@ -10,8 +10,10 @@ from marshmallow import Schema, fields
 
 from events.match.errors import Malformed
 from events.messages import say
+from service.api import shapes
 from service.api.blueprint import Blueprint
-from service.api.schemas import list_of
+from service.api.schemas import A_FILE, list_of
+from service.api.shapes import shaped
 from service.application import imports
 from service.application.imports import ImportQuery
 from service.auth.visitors import caller
@@ -31,14 +33,14 @@ class AccountSchema(Schema):
     already_imported = fields.Integer(required=True)
     changed = fields.Integer(required=True, metadata={"description": "In a sync"})
     gone = fields.Integer(required=True, metadata={"description": "In a sync"})
-    differences = fields.List(fields.Dict(), metadata={"description": "The first 100 of those"})
-    ranks = fields.List(fields.Dict(), metadata={"description": "In a dry run, those that move"})
+    differences = shaped(list[shapes.Difference], "The first 100 of those")
+    ranks = shaped(list[shapes.RankMove], "In a dry run, those that move")
     skipped = fields.Dict(values=fields.Integer(), required=True)
     new_players = fields.List(fields.String(), required=True)
-    lookalikes = fields.List(fields.Dict(), required=True)
+    lookalikes = shaped(list[shapes.Lookalike], required=True)
     notices = fields.List(fields.String(), required=True)
-    problems = fields.List(fields.Dict(), metadata={"description": "Each with `row` and `column`"})
-    matches = fields.List(fields.Dict(), metadata={"description": "The first 100 new ones"})
+    problems = shaped(list[shapes.Fault])
+    matches = shaped(list[shapes.FileMatch], "The first 100 new ones")
 
 
 class ImportSchema(Schema):
@@ -55,9 +57,7 @@ class ImportSchema(Schema):
 class WithdrawalSchema(Schema):
     id = fields.String(required=True)
     name = fields.String(required=True)
-    leagues = fields.List(
-        fields.Dict(), metadata={"description": "Each with the `matches` and `ranks` that it loses"}
-    )
+    leagues = shaped(list[shapes.Loss])
 
 
 class ImportsSchema(Schema):
@@ -71,7 +71,7 @@ class ImportsSchema(Schema):
 @routes.alt_response(
     200, schema=AccountSchema, description="A dry run, or nothing new", success=True
 )
-@routes.doc(requestBody={"required": True, "content": {"application/octet-stream": {}}})
+@routes.doc(requestBody={"required": True, "content": A_FILE})
 def import_file(
     name: str, dry_run: bool, progress: bool, league: str | None = None, **flags: Any
 ) -> tuple[dict[str, Any], int] | Response:

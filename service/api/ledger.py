@@ -6,6 +6,7 @@ from flask import Response
 from marshmallow import Schema, fields
 
 from events.ledger.bundles import Bundle
+from service.api import shapes
 from service.api.blueprint import Blueprint
 from service.application import ledger
 from service.application.fields import whole
@@ -44,7 +45,7 @@ class ProofSchema(Schema):
 @routes.route("/matches/<match_id>/bundle")
 @routes.offers(ledger.match_bundle)
 @routes.query(BundleQuery)
-@routes.response(200, {"type": "object"})
+@routes.response(200, shapes.schema_of(Bundle))
 def match_bundle(match_id: str, since: int | None = None) -> Response:
     """Download a match's audit bundle, for `tablelog verify`"""
     return _download(ledger.match_bundle(caller(), match_id, since))
@@ -53,7 +54,7 @@ def match_bundle(match_id: str, since: int | None = None) -> Response:
 @routes.route("/leagues/<league_id>/bundle")
 @routes.offers(ledger.league_bundle)
 @routes.query(BundleQuery)
-@routes.response(200, {"type": "object"})
+@routes.response(200, shapes.schema_of(Bundle))
 def league_bundle(league_id: str, since: int | None = None) -> Response:
     """Download a league's audit bundle, from which `tablelog verify` recomputes the standings"""
     return _download(ledger.league_bundle(caller(), league_id, since))

@@ -16,6 +16,8 @@ from service.auth.visitors import caller
 
 routes = Blueprint("events", "Appending a match's events, and reading them back")
 
+_OF_A_LOG = ("application/jsonl", "text/plain")
+
 
 class AppendQuery(IrregularQuery):
     expect = whole(about="Append only if the match has exactly this many events")
@@ -72,10 +74,12 @@ def list_events(match_id: str, after: int, limit: int) -> dict[str, Any]:
 @routes.route("/matches/<match_id>/log")
 @routes.offers(match_queries.log_file)
 @routes.response(200, {"type": "string"}, content_type="application/jsonl")
+@routes.doc(responses={200: {"content": {"text/plain": {"schema": {"type": "string"}}}}})
 def get_log(match_id: str) -> Response:
     """Download the match as a file that `tablelog audit` reads"""
+    media_type = request.accept_mimetypes.best_match(_OF_A_LOG, _OF_A_LOG[0])
     return Response(
         match_queries.log_file(caller(), match_id),
-        content_type="application/jsonl; charset=utf-8",
+        content_type=f"{media_type}; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="{match_id}.jsonl"'},
     )

@@ -6,7 +6,9 @@ from events.match.basis import Source
 from events.match.disputes import Advice
 from events.match.report import Status
 from events.match.rules import Kind
+from service.api import shapes
 from service.api.schemas import OpenSchema, list_of, number
+from service.api.shapes import reference, shaped
 from service.application.fields import one_of
 
 
@@ -54,7 +56,7 @@ class DraftSchema(WordedSchema):
     without_changes = list_of(LineSchema)
     with_changes = list_of(LineSchema, allow_none=True)
     breaks = fields.Nested(FindingSchema, allow_none=True)
-    ruling = fields.Dict(allow_none=True, metadata={"description": "An event, ready to send"})
+    ruling = fields.Raw(allow_none=True, metadata={"anyOf": [reference("Event"), {"type": "null"}]})
 
 
 class DisputeSchema(Schema):
@@ -64,7 +66,7 @@ class DisputeSchema(Schema):
     advice = one_of(Advice, required=True, allow_none=True)
     by = fields.String(required=True)
     reason = fields.String(required=True)
-    changes = fields.List(fields.Dict(), required=True)
+    changes = fields.Raw(required=True, metadata={"type": "array", "items": reference("Change")})
     draft = fields.Nested(DraftSchema, allow_none=True)
     ruling = fields.Nested(RulingSchema, allow_none=True)
 
@@ -79,7 +81,7 @@ class ReportSchema(Schema):
     unchecked = fields.List(fields.Integer(), required=True)
     disputes = list_of(DisputeSchema)
     rulings = list_of(RulingSchema)
-    table = fields.Dict(required=True)
+    table = fields.Dict(required=True, metadata={"description": "As each game's page describes it"})
     source = one_of(Source, metadata={"description": "What gives the places"})
     rules_version = fields.Integer(required=True)
 
@@ -126,7 +128,7 @@ class LeagueChangeSchema(Schema):
     final = fields.List(
         fields.Nested(RankChangeSchema), metadata={"description": "In a tournament"}
     )
-    cut = fields.Dict(metadata={"description": "In a tournament, who would move `in` and `out`"})
+    cut = shaped(shapes.Crossing, "In a tournament, who would move")
 
 
 class PreviewSchema(Schema):

@@ -7,6 +7,8 @@ from marshmallow import INCLUDE, Schema, fields, post_dump
 from events.ledger.notes import encode
 from service.application.fields import one_of
 
+A_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
 
 def list_of(schema: type[Schema], **options: Any) -> fields.List[Any]:
     return fields.List(fields.Nested(schema), required=True, **options)
@@ -50,8 +52,6 @@ def events_body(first: str) -> dict[str, Any]:
     several = {"type": "array", "minItems": 1, "items": any_event}
     return {
         "required": True,
-        "content": {
-            "application/json": {"schema": {"anyOf": [one, several]}},
-            "application/jsonl": {"schema": {"type": "string"}},
-        },
+        "description": "JSON Lines are taken too, under any content type",
+        "content": {"application/json": {"schema": {"anyOf": [one, several]}}},
     }

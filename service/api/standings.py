@@ -9,8 +9,10 @@ from flask import Response, send_file
 from marshmallow import Schema, fields
 
 from events.league.outcomes import StandingsForm
+from service.api import shapes
 from service.api.blueprint import Blueprint
 from service.api.schemas import list_of, number
+from service.api.shapes import shaped
 from service.application import standings
 from service.application.fields import NameField, day, one_of
 from service.auth.visitors import caller
@@ -64,11 +66,9 @@ class StandingSchema(Schema):
     rating = number(allow_none=True)
     qualifying_rank = fields.Integer(allow_none=True, metadata={"description": "Before the final"})
     shared = fields.Boolean(required=True)
-    above_next = fields.Dict(
-        allow_none=True, metadata={"description": "What put it above the next rank"}
-    )
-    adjustments = fields.List(fields.Dict(), required=True)
-    results = fields.Raw(metadata={"type": "array", "description": "Each match's points"})
+    above_next = shaped(shapes.Edge | None, allow_none=True)
+    adjustments = shaped(list[shapes.PointsGiven], required=True)
+    results = shaped(list[shapes.PointsEarned], "Each match's points")
 
 
 class CaughtUpSchema(Schema):
@@ -87,7 +87,7 @@ class RatingSchema(Schema):
     player = fields.String(required=True)
     player_id = fields.String(required=True)
     rating = fields.Float(required=True)
-    history = fields.Raw(metadata={"type": "array", "description": "The rating after each match"})
+    history = shaped(list[shapes.RatingStep], "The rating after each match")
 
 
 class RatingsSchema(CaughtUpSchema):
@@ -132,7 +132,7 @@ def get_ratings(
 @routes.route("/leagues/<league_id>/results")
 @routes.offers(standings.results)
 @routes.query(ExportQuery)
-@routes.response(200, {"type": "object"})
+@routes.response(200, shapes.schema_of(shapes.ExportedResults))
 @routes.doc(responses={200: {"content": _DOWNLOADS}})
 def get_results(
     league_id: str, wait: bool, form: StandingsForm, format: str, language: str | None = None

@@ -5,19 +5,17 @@ from typing import Any
 from flask import request
 from marshmallow import Schema, fields
 
+from service.api import shapes
 from service.api.blueprint import Blueprint
 from service.api.leagues import LeaguesQuery
-from service.api.schemas import list_of
+from service.api.schemas import A_FILE, list_of
+from service.api.shapes import shaped
 from service.application import leagues, tournaments
 from service.application.tournaments import COMMANDS, Command
 from service.auth.visitors import caller
 from service.importing.files.rosters import read_roster
 
 routes = Blueprint("tournaments", "A tournament day, from check-in to the seal")
-
-
-def _objects(about: str) -> fields.List[Any]:
-    return fields.List(fields.Dict(), required=True, metadata={"description": about})
 
 
 class TournamentBriefSchema(Schema):
@@ -31,16 +29,14 @@ class TournamentsSchema(Schema):
 
 
 class TournamentSchema(TournamentBriefSchema):
-    plan = fields.Dict(required=True)
-    entries = _objects("Each player, with the `changes` that stand")
-    rounds = _objects("Each with its `tables`, its clock, and the `seed` and standings it used")
-    standings = _objects("Before the final, with `in_cut`, `alternate` and each tie's reason")
-    late = fields.Dict(
-        required=True, metadata={"description": "Late `corrections`, and who moves `in` and `out`"}
-    )
-    final = _objects("The final table, as sealed or as it stands")
+    plan = shaped(shapes.TournamentPlan, required=True)
+    entries = shaped(list[shapes.Entry], "Each with the `changes` that stand", required=True)
+    rounds = shaped(list[shapes.Round], required=True)
+    standings = shaped(list[shapes.Qualifier], "Before the final", required=True)
+    late = shaped(shapes.Late, required=True)
+    final = shaped(list[shapes.Placed], "As sealed, or as it stands", required=True)
     sealed = fields.String(allow_none=True, metadata={"description": "When"})
-    reopenings = _objects("When and why")
+    reopenings = shaped(list[shapes.Reopened], required=True)
 
 
 @routes.route("/tournaments")
@@ -82,7 +78,7 @@ def change_tournament(league_id: str, **changes: Any) -> dict[str, Any]:
 @routes.route("/tournaments/<league_id>/roster", methods=["POST"])
 @routes.offers(tournaments.enter)
 @routes.response(200, TournamentSchema)
-@routes.doc(requestBody={"required": True, "content": {"application/octet-stream": {}}})
+@routes.doc(requestBody={"required": True, "content": A_FILE})
 def import_roster(league_id: str) -> dict[str, Any]:
     """Enter everyone in a list or a spreadsheet. The body is the file"""
     tournaments.enter(caller(), league_id, read_roster(request.get_data()))

@@ -60,6 +60,47 @@ def invite_the_first_organiser(caller: Caller) -> str | None:
         return tokens.first_invitation(connection, caller.club_id)
 
 
+@use_case(Role.ORGANISER)
+def invite_the_laptops_owner(caller: Caller) -> str:
+    """For whoever starts Tablelog. They come in under the first organiser's name."""
+    with caller.writing() as connection:
+        if first := tokens.first_invitation(connection, caller.club_id):
+            return first
+        members = (one for one in tokens.in_use(connection, caller.club_id) if _organises(one))
+        name = next(members).name or "Organiser"
+        return tokens.issue(connection, caller.club_id, Role.ORGANISER, name, TokenKind.INVITATION)
+
+
+@use_case(ANYONE)
+def enter_as_the_owner(caller: Caller, token: str) -> tuple[bool, str | None]:
+    """Whether they are in, and their new secret if they need one. A founder must first join."""
+    invited = _holder_of(caller, token, TokenKind.INVITATION)
+    if not (caller.tablelog.settings.on_a_laptop and invited.role is Role.ORGANISER):
+        return False, None
+    with caller.tablelog.database.writing(invited.club_id) as connection:
+        if caller.visitor and _organises(caller.visitor) and caller.club_id == invited.club_id:
+            return tokens.revoke(connection, invited.club_id, invited.id), None
+        own = tokens.accept_invitation(connection, token, invited.name) if invited.name else None
+    return bool(own), own
+
+
+def _organises(holder: Holder) -> bool:
+    return holder.role is Role.ORGANISER and holder.kind is TokenKind.MEMBER
+
+
+@use_case(Role.ORGANISER)
+def make_a_recovery_code(caller: Caller) -> str:
+    """It takes the place of the caller's earlier one."""
+    own = caller.holder
+    with caller.writing() as connection:
+        for one in tokens.in_use(connection, own.club_id):
+            if one.kind is TokenKind.RECOVERY and (
+                one.parent_id == own.id or one.id == own.parent_id
+            ):
+                tokens.revoke(connection, own.club_id, one.id, and_theirs=False)
+        return tokens.issue(connection, own.club_id, own.role, own.name, TokenKind.RECOVERY, own.id)
+
+
 @use_case(Role.VIEWER)
 def invite_own_device(caller: Caller) -> str:
     own = caller.holder
@@ -84,7 +125,7 @@ def may_give_way(caller: Caller) -> bool:
         return True
     with caller.reading() as connection:
         others = (one for one in tokens.in_use(connection, own.club_id) if one.id != own.id)
-        return any(one.role is Role.ORGANISER and one.kind is TokenKind.MEMBER for one in others)
+        return any(map(_organises, others))
 
 
 @use_case(ANYONE)
@@ -110,10 +151,16 @@ def join(
 
 @use_case(ANYONE)
 def sign_in(caller: Caller, token: str) -> str:
-    """The browser gets a secret of its own, so signing out leaves the token as it was."""
-    holder = Caller.with_token(caller.tablelog, token).visitor
-    if holder is None or holder.kind is not TokenKind.API:
-        raise NotAllowed(say("That token is not valid. Check it, or ask for an invitation."))
+    """With an API token or a recovery code. The browser gets a secret of its own."""
+    with caller.reading() as connection:
+        found = (
+            tokens.holder_of(connection, one) for one in (token.strip(), tokens.as_a_code(token))
+        )
+        holder = next(filter(None, found), None)
+    if holder is None or holder.kind not in (TokenKind.API, TokenKind.RECOVERY):
+        raise NotAllowed(
+            say("That code or token is not valid. Check it, or ask for an invitation.")
+        )
     with caller.tablelog.database.writing() as connection:
         return tokens.issue(
             connection, holder.club_id, holder.role, holder.name, TokenKind.MEMBER, holder.id

@@ -21,7 +21,9 @@ _PARTS = {game.catalogue.plural: game.catalogue for game in GAMES if game.catalo
 def _list_for(part: Catalogue) -> fields.List[Any]:
     most = Length(max=catalogue.MOST)
     if part.face:
-        return fields.List(fields.Dict(), validate=most, metadata={"description": "Faces"})
+        [game] = (game for game in GAMES if game.catalogue is part)
+        face = {"$ref": f"#/components/schemas/{game.name}.Face"}
+        return fields.List(fields.Dict(), validate=most, metadata={"items": face})
     return fields.List(NameField(), validate=most)
 
 

@@ -1,6 +1,6 @@
 """The club itself, and the history of its decisions."""
 
-from datetime import date
+from datetime import date, tzinfo
 
 from marshmallow import Schema, fields
 
@@ -58,3 +58,9 @@ def events(caller: Caller) -> list[Json]:
 def today(caller: Caller) -> date:
     with caller.reading() as connection:
         return leagues.today(club_states.read(connection, caller.club_id))
+
+
+@use_case(Role.VIEWER)
+def zone(caller: Caller) -> tzinfo:
+    with caller.reading() as connection:
+        return club_states.read(connection, caller.club_id).zone

@@ -4,7 +4,7 @@ These take no caller. Whoever can run a command on the data could change the dat
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -15,11 +15,13 @@ from events.commands.clubs import Club
 from events.messages import say
 from events.refusals import Conflict
 from events.store import log
-from migrations import NewerSchema
+from events.store.database import Database
+from migrations import NewerSchema, is_outdated
 from projections.engine.failures import failures_of
 from service.settings import BadSetting, Settings
-from service.upkeep import backups, erasing, moving
+from service.upkeep import backup_folder, backups, erasing, moving
 from service.upkeep.archives import BadArchive
+from service.upkeep.backup_folder import Occasion
 from service.upkeep.checking import check_log
 from service.upkeep.checking_projections import check_projections
 from service.upkeep.to_postgresql import move_from_sqlite
@@ -38,6 +40,7 @@ class CannotOpen(Exception):
 def opened(settings: Settings) -> Iterator[Tablelog]:
     with ExitStack() as stack:
         try:
+            _back_up_before_an_upgrade(settings)
             tablelog = stack.enter_context(wire(settings))
         except (ArgumentError, ValueError):
             faults = (str(BadSetting(name)) for name in ("database_url", "broker_url"))
@@ -58,6 +61,13 @@ def opened(settings: Settings) -> Iterator[Tablelog]:
                 f"({str(error.orig).splitlines()[0]}). Check {fix}."
             ) from None
         yield tablelog
+
+
+def _back_up_before_an_upgrade(settings: Settings) -> None:
+    if not settings.database_url and settings.sqlite_file.exists():
+        with closing(Database(settings.database)) as database, database.reading() as connection:
+            if is_outdated(connection):
+                backup_folder.make(settings, Occasion.UPGRADE)
 
 
 def every_club(tablelog: Tablelog) -> dict[Club, int]:

@@ -10,8 +10,9 @@ from events.league.scoring import Points, System, Ties, read_tie_breaks
 from events.match.values import Name, Score, Text
 from service.application.fields import NameField, ReadBy, day, whole
 
+_BY_PLACE = [{"type": "string"}, {"type": "array", "items": Score.schema}]
 _POINTS = {
-    "type": ["string", "array", "object"],
+    "anyOf": [*_BY_PLACE, {"type": "object", "additionalProperties": {"anyOf": _BY_PLACE}}],
     "description": '"linear", points by place, or such a list for each table size',
 }
 

@@ -45,7 +45,8 @@ class Caller:
         """A stranger unless the token is live. An invitation counts only once it is accepted."""
         with tablelog.database.reading() as connection:
             found = tokens.holder_of(connection, token.strip())
-        return cls(tablelog, None if found and found.kind is TokenKind.INVITATION else found)
+        leads_to_one = found and found.kind in (TokenKind.INVITATION, TokenKind.RECOVERY)
+        return cls(tablelog, None if leads_to_one else found)
 
     @classmethod
     def at_the_console(cls, tablelog: Tablelog) -> Self:

@@ -58,8 +58,11 @@ class TokenKind(StrEnum):
     MEMBER = "member"
     TABLE = "table"
     """Scores one match and its rematches."""
+    RECOVERY = "recovery"
+    """A code on paper, with which an organiser signs in again."""
 
 
+_PLAIN_TO_READ = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _DAY = 24 * 60 * 60 * 1000
 _LIFE = {TokenKind.INVITATION: 7 * _DAY, TokenKind.TABLE: 2 * _DAY}
 
@@ -95,7 +98,7 @@ def issue(
     kind: TokenKind = TokenKind.API,
     parent_id: str | None = None,
 ) -> str:
-    token = _secret()
+    token = _code() if kind is TokenKind.RECOVERY else _secret()
     row = {"id": new_id(), "club_id": club_id, "role": str(role), "name": name, "created": now()}
     more = {"kind": str(kind), "parent_id": parent_id, "expires": _expiry(kind)}
     connection.execute(insert(tokens), row | more | {"hash": _hash(token)})
@@ -197,6 +200,16 @@ def _secret() -> str:
     return f"tl_{secrets.token_urlsafe(32)}"
 
 
+def _code() -> str:
+    return as_a_code("".join(secrets.choice(_PLAIN_TO_READ) for _ in range(20)))
+
+
+def as_a_code(typed: str) -> str:
+    """In groups of four, whatever the case and the spacing, and with no letter like a digit."""
+    letters = "".join(filter(str.isalnum, typed.upper())).translate(str.maketrans("OIL", "011"))
+    return "-".join(letters[at : at + 4] for at in range(0, len(letters), 4))
+
+
 def _hash(token: str) -> str:
-    """A token is 256 random bits, so it needs no salt and no slow hash."""
+    """A token is 256 random bits and a code 100, so they need no salt and no slow hash."""
     return sha256(token.encode(errors="replace")).hexdigest()

@@ -13,6 +13,7 @@ _COMMANDS = {
     "standings": "standings:command",
     "seat": "seat:command",
     "verify": "verify:command",
+    "start": "start:command",
     "serve": "serve:command",
     "worker": "worker:command",
     "token": "token:command",

@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -34,8 +35,11 @@ def command(data: Path, host: str, port: int, demo: bool) -> None:
         if demo:
             add_demo(tablelog)
         invitation = admission.invite_the_first_organiser(Caller.at_the_console(tablelog))
-    url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
+    here = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    url = f"http://{f'[{here}]' if ':' in here else here}:{port}"
     lines = [f"Tablelog is serving at {url}"]
+    if here != address:
+        lines.append(f"  For phones, sign in and open {url}/connect")
     if not tablelog.settings.database_url:
         lines.append(f"  Its data is in {tablelog.settings.data}")
     if demo:
@@ -53,4 +57,5 @@ def command(data: Path, host: str, port: int, demo: bool) -> None:
 def _command_line(data: Path) -> str:
     program = "tablelog" if shutil.which("tablelog") == sys.argv[0] else sys.argv[0]
     folder = [] if data == DEFAULT_DATA else ["--data", str(data)]
-    return shlex.join([program, "token", *folder, "--role", "organiser"])
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return join([program, "token", *folder, "--role", "organiser"])

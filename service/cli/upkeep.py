@@ -9,7 +9,7 @@ import click
 from events.ledger.notes import NotProved
 from events.refusals import Conflict, NotFound
 from events.stamps import as_datetime, now
-from service.application import players
+from service.application import laptop, players
 from service.application.installation import (
     back_up,
     check_club,
@@ -65,7 +65,9 @@ def erase(player: str, data: Path, club: str | None, keep: Sequence[str], yes: b
         caller = Caller.at_the_console(tablelog)
         resumes = erasure_is_unfinished(tablelog)
         try:
-            _erase(caller, players.meant(caller, player), keep, yes)
+            _erase(caller, player_id := players.meant(caller, player), keep, yes)
+            for backup in laptop.backups_naming(caller, player_id):
+                click.echo(f"The name is still in {backup.file}.")
         except NotFound:
             if not resumes:
                 raise
@@ -77,7 +79,9 @@ def erase(player: str, data: Path, club: str | None, keep: Sequence[str], yes: b
                 "A running Tablelog clears it afterwards, and so does this command."
             )
     click.echo("Erased. Earlier backups and bundles still hold the name.")
-    for copy in sorted([*data.glob("before-*"), *data.glob("tmp*/tablelog.sqlite3")]):
+    for copy in sorted(
+        {*data.glob("before-*"), *data.glob("tmp*/*.sqlite3")} - {*data.glob("*.zip")}
+    ):
         click.echo(f"So may {copy}.")
 
 

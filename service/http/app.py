@@ -1,5 +1,6 @@
 """The Flask application."""
 
+import mimetypes
 from typing import Any
 
 from flask import Flask, abort, request
@@ -15,6 +16,8 @@ from service.http.bodies import LARGEST_BODY, WholeRequest
 from service.pages import register_pages
 from service.wiring import Tablelog
 
+# Python takes these from the Windows registry, where another program may have set them wrongly.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _OF_ANY_DICT = frozenset(dir(dict))
 
 
@@ -27,6 +30,8 @@ class _Templates(Environment):
 
 
 def create_app(wired: Tablelog) -> Flask:
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Flask("service", static_folder="pages/static", template_folder="pages/templates")
     app.request_class, app.jinja_environment = WholeRequest, _Templates
     app.extensions[EXTENSION] = wired

@@ -1,6 +1,7 @@
 """Rendered pages, each kept for everyone who would be shown the same."""
 
 import gzip
+import math
 import threading
 import time
 from collections.abc import Callable, Hashable
@@ -16,7 +17,7 @@ from service.auth.csrf import PLACE_OF_THE_TOKEN
 from service.auth.throttle import Allowance
 
 _MOST_CHARACTERS = 32 * 2**20
-_LONGEST_KEPT = 60
+_LONGEST_KEPT, _A_MOMENT = 60, 0.75
 _CHECKS_A_SECOND, _CHECKS_AT_ONCE = 4, 20
 
 
@@ -45,24 +46,29 @@ class Copy:
 class Copies:
     def __init__(self) -> None:
         self._kept: LRUCache[str, Copy] = LRUCache(_MOST_CHARACTERS, lambda copy: len(copy.html))
+        self._checked: LRUCache[str, float] = LRUCache(10_000)
         self._lock = threading.Lock()
         self._rendering = KeyedLock()
         self._checks = Allowance(_CHECKS_A_SECOND, _CHECKS_AT_ONCE)
 
     def latest(self, key: str, revision: Callable[[], Hashable], render: Callable[[], str]) -> Copy:
         """It is rendered only if its revision has changed, and by one thread for all who ask."""
-        wanted = revision()
+        asked, wanted = time.monotonic(), revision()
         with self._rendering.take(key):
             copy = self._find(key)
             if not copy or copy.revision != wanted or time.monotonic() > copy.made + _LONGEST_KEPT:
                 copy = Copy(wanted, render())
                 with self._lock, suppress(ValueError):  # It is larger than the whole cache.
                     self._kept[key] = copy
+            with self._lock:
+                self._checked[key] = asked
             return copy
 
     def for_a_crowd(self, key: str) -> Copy | None:
         """The copy as it is, if so many are asking that it was checked just now."""
-        return None if self._checks.spend(key) else self._find(key)
+        with self._lock:
+            just_now = time.monotonic() < self._checked.get(key, -math.inf) + _A_MOMENT
+        return self._find(key) if not self._checks.spend(key) and just_now else None
 
     def _find(self, key: str) -> Copy | None:
         with self._lock:

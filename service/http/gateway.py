@@ -20,12 +20,12 @@ from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope  # type: ignore[att
 from werkzeug.http import parse_cookie
 
 from service.auth.visitors import COOKIE, SIGNED_IN
-from service.http.bodies import LARGEST_BODY, LARGEST_IMPORT
+from service.http.bodies import largest_body
 from service.http.outlets import OUTLET, Outlet
 from worker.changes import MOST_STRANGERS_WAITING, MOST_WAITERS
 
 _IN_MEMORY = 2**20
-_UNCHECKED_PATHS = ("/static/", "/healthz", "/readyz", "/metrics", "/sign-in", "/join/")
+_UNCHECKED_PATHS = ("/static/", "/healthz", "/readyz", "/metrics", "/sign-in", "/join/", "/start/")
 
 Answer = tuple[int, list[tuple[str, str]], bytes | Outlet]
 
@@ -46,7 +46,8 @@ class Gateway:
         environ = _environ(scope)
         token = environ.get("HTTP_AUTHORIZATION") or parse_cookie(environ).get(COOKIE)
         with suppress(ProtocolClosed):
-            environ["wsgi.input"] = await _body(environ, protocol)
+            largest = largest_body(scope.path, bool(token and self._signed_in.get(hash(token))))
+            environ["wsgi.input"] = await _body(environ, protocol, largest)
             answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
             self._lane(environ, token).submit(Context().run, self._run, environ, answer)
             status, headers, body = await answer
@@ -125,12 +126,10 @@ def _environ(scope: Scope) -> WSGIEnvironment:
     return environ
 
 
-async def _body(environ: WSGIEnvironment, protocol: HTTPProtocol) -> IO[bytes]:
+async def _body(environ: WSGIEnvironment, protocol: HTTPProtocol, largest: int) -> IO[bytes]:
     """It is read before a thread is taken, so that a slow sender holds none."""
     body: IO[bytes] = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
     declared = int(environ.get("CONTENT_LENGTH", 0))
-    imports = environ["PATH_INFO"].endswith(("/import", "/imports"))
-    largest = LARGEST_IMPORT if imports else LARGEST_BODY
     if 0 < declared <= largest or "HTTP_TRANSFER_ENCODING" in environ:
         async for chunk in protocol:
             body.write(chunk)

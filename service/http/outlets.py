@@ -34,6 +34,11 @@ class Outlet:
                 self._waiting += sum(map(len, chunks))
         self._wake()
 
+    @property
+    def unsent(self) -> int:
+        """How many bytes its reader has yet to take."""
+        return self._waiting
+
     def end(self) -> None:
         with self._lock:
             self._ended = True

@@ -110,6 +110,7 @@ class PageFeeds:
                     return
                 if began >= poll:  # Time alone can confirm a result, and a bell can be lost.
                     changed, poll = self._watched, began + _POLL_SECONDS
+            channels.sort(key=lambda one: len(one.followers), reverse=True)
             for channel in (one for one in channels if one.club_id in changed):
                 self._renew(channel)
             if began >= beat + HEARTBEAT_SECONDS:

@@ -77,6 +77,12 @@ ON_A_PAGE = {
         "{name} may be worked out from the other columns, and be no player. "
         "Set it to “Not read”, or to “One player's results”."
     ),
+    "The club's signing key is missing": say(
+        "The club's signing key is missing. Tell whoever looks after Tablelog."
+    ),
+    "This worker's data folder": say(
+        "The club's signing key is missing. Tell whoever looks after Tablelog."
+    ),
     "Rows are hidden": say("Rows are hidden, beginning with this one: {count}. Set “Hidden rows”."),
     "As last time, it is read with": say("It is read with the choices that were made last time."),
     "The workbook has a new sheet": say(

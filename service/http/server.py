@@ -1,5 +1,6 @@
 """Serves the application with granian, which runs it in a child process."""
 
+import io
 import multiprocessing
 import multiprocessing.connection
 import os
@@ -9,6 +10,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -20,6 +22,7 @@ from granian.log import LogLevels
 from granian.server.mp import MPServer
 from granian.server.mt import MTServer
 
+from service.application import laptop
 from service.auth.throttle import MOST_STREAMS
 from service.http import logs
 from service.http.app import create_app
@@ -91,11 +94,21 @@ def in_one_piece(app: Flask) -> WSGIApplication:
     return application
 
 
-def serve(settings: Settings, host: str, port: int, greeting: str) -> None:
+def serve(
+    settings: Settings, host: str, port: int, greeting: str, until_closed: Any = None
+) -> None:
+    """`until_closed` is the reading end of a pipe. The server stops when the other end closes."""
     _allow_open_files()
-    granian_for(host, port, Interfaces.RSGI).serve(
-        target_loader=partial(_load, settings, greeting), wrap_loader=False
-    )
+    granian = granian_for(host, port, Interfaces.RSGI)
+
+    def stop_then() -> None:
+        multiprocessing.connection.wait([until_closed])
+        granian.signal_handler_interrupt()  # type: ignore[no-untyped-call]
+
+    if until_closed:
+        threading.Thread(target=stop_then, daemon=True).start()
+    load = partial(_load, replace(settings, listens_on=host), greeting)
+    granian.serve(target_loader=load, wrap_loader=False)
 
 
 def _allow_open_files() -> None:
@@ -110,17 +123,23 @@ def _allow_open_files() -> None:
 
 
 def _load(settings: Settings, greeting: str) -> Gateway:
+    # On Windows this process starts afresh, and its output may be a file in a narrow encoding.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     logs.set_up(settings.log_level)
     # A request yields at each query. Behind a long replay, it would wait 5 ms each time.
     sys.setswitchinterval(0.0005)
     running = ExitStack()
     tablelog = running.enter_context(wire(settings))
     running.enter_context(tablelog.projecting())
+    if settings.on_a_laptop and tablelog.database.sqlite:
+        running.enter_context(laptop.backing_up_daily(settings))
     app = create_app(tablelog)
 
     def on_start() -> None:
         _at_shutdown(first=tablelog.changes.close, last=running.close)
-        print(greeting, flush=True)
+        if greeting:
+            print(greeting, flush=True)
 
     return Gateway(app, on_start)
 

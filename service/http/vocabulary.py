@@ -24,6 +24,18 @@ _SHARED: dict[str, Message] = {
     "invitation": say("Invitation"),
     "member": say("Signed in"),
     "table": say("Table link"),
+    "recovery": say("Recovery code"),
+    # Backups and webhooks
+    "daily": say("Daily"),
+    "before-upgrade": say("Before an upgrade"),
+    "before-restore": say("Before a restore"),
+    "on-request": say("On request"),
+    "waiting": say("Waiting"),
+    "delivered": say("Delivered"),
+    "failed": say("Failed"),
+    "no answer": say("No answer"),
+    "bad certificate": say("Its certificate is not valid"),
+    "address not allowed": say("Its address is not allowed"),
     # Events
     "start": say("Start"),
     "stop": say("Time called"),

@@ -1,6 +1,6 @@
 """The web pages. Each reads a form, calls the use cases that the API calls, and renders."""
 
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 from werkzeug.local import LocalProxy
 
 from events.club.roles import Role
@@ -21,6 +21,7 @@ from service.pages import (
     games,
     home,
     imports,
+    laptop,
     league_settings,
     leagues,
     narration,
@@ -31,6 +32,7 @@ from service.pages import (
     tournament_forms,
     tournaments,
     watched,
+    webhooks,
 )
 
 _PAGES = (
@@ -48,11 +50,13 @@ _PAGES = (
     imports,
     tournaments,
     tournament_forms,
+    laptop,
+    webhooks,
 )
 
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; media-src blob:; object-src 'none'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "base-uri 'none'; form-action 'self'; frame-ancestors "
 )
 
 
@@ -89,7 +93,7 @@ def _as_option(row: dict[str, str], value: str, label: str) -> tuple[str, str]:
 
 
 def _secure(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = _POLICY
+    response.headers["Content-Security-Policy"] = _POLICY + ("*" if "embedded" in g else "'none'")
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
     if request.endpoint not in ("static", "game_file"):

@@ -52,6 +52,13 @@ def another_device() -> str:
     return _invitation(admission.invite_own_device(caller()))
 
 
+@routes.post("/club/recovery-code")
+@offers(admission.make_a_recovery_code)
+def recovery_code() -> str:
+    code = admission.make_a_recovery_code(caller())
+    return render_template("link.html", link=code, kind=TokenKind.RECOVERY)
+
+
 def _invitation(token: str) -> str:
     link = url_for("sign_in.invitation", token=token, _external=True)
     return render_template("link.html", link=link, kind=TokenKind.INVITATION)

@@ -13,7 +13,7 @@ from service.application.checkpoints import Seal
 from service.auth.access import Caller
 from service.auth.visitors import caller
 from service.pages.charts import MOST_LINES, Chart, Point
-from service.pages.watched import watched
+from service.pages.watched import embedded, watched
 
 routes = Blueprint("league_pages", __name__)
 
@@ -40,8 +40,9 @@ def _table(league_id: str, player_id: str | None = None) -> dict[str, Any]:
 
 def _revision(who: Caller, league_id: str) -> Hashable:
     """A reader who opens the page waits for the newest results. A pushed page gets them later."""
-    g.current, revision = standings.revision(who, league_id, wait=not g.get("pushing"))
-    return revision if g.get("pushing") or g.current else (revision, "behind")
+    current, revision = standings.revision(who, league_id, wait=not g.get("pushing"))
+    g.current = current or g.get("pushing", False)
+    return revision if g.current else (revision, "behind")
 
 
 @routes.get("/leagues/<league_id>")
@@ -61,6 +62,13 @@ def display(league_id: str, view: str) -> str:
     table = _table(league_id)
     seal = _seal(table) if view == "print" else None
     return render_template("league_display.html", display=view, seal=seal, **table)
+
+
+@routes.get("/leagues/<league_id>/embed")
+@embedded
+@watched(_revision)
+def embed(league_id: str) -> str:
+    return render_template("league_display.html", display="embed", **_table(league_id))
 
 
 def _seal(table: dict[str, Any]) -> Seal | None:

@@ -1,10 +1,13 @@
 """The club's players: their records, names and merges."""
 
-from flask import Blueprint, render_template
+from datetime import datetime
+
+from flask import Blueprint, render_template, request
 from werkzeug import Response
 
+from events.club.roles import Role
 from events.match.values import fold
-from service.application import match_queries, matches, players
+from service.application import club, laptop, match_queries, matches, players
 from service.auth.visitors import caller
 from service.pages.forms import go_to, offers, perform, submitted, whole, words
 
@@ -35,6 +38,7 @@ def player(player_id: str) -> str:
         "player.html",
         player=players.one(caller(), player_id),
         names=players.names(caller())[0],
+        just_erased="erased" in request.args,
         record=players.record(caller(), player_id, wait=True),
         matches=match_queries.listing(caller(), _MATCHES_SHOWN, player=player_id),
     )
@@ -64,8 +68,15 @@ def confirm_erasure(player_id: str) -> str:
     return render_template("erase.html", player=found, texts=texts)
 
 
+@routes.app_template_global()
+def backups_naming(player_id: str) -> list[datetime]:
+    """When each was made."""
+    kept = laptop.backups_naming(caller(), player_id) if caller().may(Role.ORGANISER) else ()
+    return [backup.made.astimezone(club.zone(caller())) for backup in kept]
+
+
 @routes.post("/players/<player_id>/erase")
 @offers(players.erase)
 def erase(player_id: str) -> Response:
     players.erase(caller(), player_id, submitted().getlist("keep"))
-    return go_to(".player", player_id=player_id)
+    return go_to(".player", player_id=player_id, erased="yes")

@@ -20,7 +20,7 @@ routes = Blueprint("sign_in", __name__)
 _A_YEAR = 365 * 24 * 60 * 60
 
 
-def _signed_in(response: Response, token: str) -> Response:
+def signed_in(response: Response, token: str) -> Response:
     """Over a venue's plain HTTP, a browser would drop a cookie that is marked Secure."""
     secure = request.is_secure or request.headers.get("X-Forwarded-Proto") == "https"
     response.set_cookie(
@@ -68,19 +68,28 @@ def join(token: str) -> Response:
     _require_leave_to_replace()
     with _counting_failures():
         own = perform(admission.join, token, **given(submitted(), "name", "club", "time_zone"))
-    return _signed_in(go_to("home.home"), own)
+    return signed_in(go_to("home.home"), own)
+
+
+@routes.get("/start/<token>")
+def started(token: str) -> Response:
+    """`tablelog start` opens this itself, so no chat app has a chance to preview it."""
+    with _counting_failures():
+        is_in, own = admission.enter_as_the_owner(caller(), token)
+    response = go_to("home.home") if is_in else go_to(".invitation", token=token)
+    return signed_in(response, own) if own else response
 
 
 @routes.get("/sign-in")
 def token_form() -> str:
-    return render_template("sign_in.html")
+    return render_template("sign_in.html", on_a_laptop=caller().tablelog.settings.on_a_laptop)
 
 
 @routes.post("/sign-in")
 def with_token() -> Response:
     with _counting_failures():
         own = admission.sign_in(caller(), submitted().get("token", ""))
-    return _signed_in(go_to("home.home"), own)
+    return signed_in(go_to("home.home"), own)
 
 
 @routes.post("/sign-out")
@@ -108,4 +117,4 @@ def at_table(token: str) -> Response:
     elif needs_the_link and (present := _present_sign_in()):
         return Response(render_template("at_table.html", **present), mimetype="text/html")
     response = go_to("scoring.score", match_id=match_id)
-    return _signed_in(response, token) if needs_the_link else response
+    return signed_in(response, token) if needs_the_link else response

@@ -9,7 +9,7 @@ from service.application import ledger, tournaments
 from service.application.tournament_view import TournamentView
 from service.auth.visitors import caller
 from service.pages.forms import offers
-from service.pages.watched import watched
+from service.pages.watched import embedded, watched
 
 routes = Blueprint("tournament_pages", __name__)
 
@@ -43,6 +43,13 @@ def one_round(league_id: str, number: int) -> str:
 @watched(tournaments.revision)
 def projector(league_id: str) -> str:
     return render("projector", tournaments.view(caller(), league_id))
+
+
+@routes.get("/tournaments/<league_id>/embed")
+@embedded
+@watched(tournaments.revision)
+def embed(league_id: str) -> str:
+    return render("projector", tournaments.view(caller(), league_id), display="embed")
 
 
 @routes.get("/tournaments/<league_id>/report")

@@ -1,5 +1,6 @@
 """Pages that many watch. Each is rendered once for each change, and pushed or answered with 304."""
 
+import re
 from collections.abc import Callable, Hashable
 from functools import partial, wraps
 from typing import Any
@@ -11,21 +12,28 @@ from service.auth import throttle
 from service.auth.access import Caller
 from service.auth.csrf import csrf_token
 from service.auth.tokens import Holder
-from service.auth.visitors import caller
+from service.auth.visitors import View, after, caller, treat_as_a_stranger
 from service.context import EXTENSION, tablelog
 from service.http.copies import Copies, Copy
 from service.http.language import language
 from service.http.outlets import Outlet, event_stream
 from service.http.page_feeds import Follower, PageFeeds, Renew
 
-_ARGUMENTS = ("form", "date", "stage", "all")
+_ARGUMENTS = {
+    "form": "provisional|official",
+    "date": r"\d{4}-\d\d-\d\d",
+    "stage": "final|qualifying",
+    "all": "yes",
+}
 """A watched page may read only these from its query, or two readers would share a wrong copy."""
 
 Page = Callable[..., str]
 
 
 def register(app: Flask) -> None:
-    app.extensions[__name__] = Copies(), PageFeeds(app.extensions[EXTENSION])
+    """Strangers' pages are pushed by a thread of their own, so that they cannot delay a desk."""
+    feeds = {stranger: PageFeeds(app.extensions[EXTENSION]) for stranger in (True, False)}
+    app.extensions[__name__] = Copies(), feeds
 
 
 def watched(
@@ -39,6 +47,8 @@ def watched(
             copies, feeds = current_app.extensions[__name__]
             club_id = caller().readable_league(league_id).club_id
             key, render = _key(club_id), partial(page, league_id, **more)
+            if not _is_asked_for_plainly():
+                return Response(render())
 
             def latest() -> Copy:
                 g.shared_address = _address()
@@ -55,12 +65,18 @@ def watched(
                 return _answer(copy)
             (outlet := Outlet()).closing.callback(throttle.open_stream())
             follower = Follower(outlet, caller().visitor, _takes_gzip())
-            feeds.add(key, club_id, _again(latest), copy, follower)
+            feeds[follower.holder is None].add(key, club_id, _again(latest), copy, follower)
             return _encoded(event_stream(outlet))
 
         return view
 
     return decorate
+
+
+def _is_asked_for_plainly() -> bool:
+    """Otherwise each spelling of one page would be kept and pushed by itself."""
+    given = ((request.args.get(name), form) for name, form in _ARGUMENTS.items())
+    return all(re.fullmatch(form, value) for value, form in given if value)
 
 
 def _address() -> str:
@@ -106,3 +122,13 @@ def _encoded(response: Response) -> Response:
     if _takes_gzip():
         response.content_encoding = "gzip"
     return response
+
+
+def embedded(view: View) -> View:
+    """For a page that other sites may frame. It shows everyone only what a stranger may see."""
+
+    def as_a_stranger(**_: object) -> None:
+        treat_as_a_stranger()
+        g.embedded = True
+
+    return after(as_a_stranger)(view)

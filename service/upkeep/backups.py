@@ -3,7 +3,7 @@
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 
@@ -18,38 +18,22 @@ from events.store.database import Database
 from migrations import migrate
 from projections.engine.runner import BOOKMARK, LEAGUES_BOOKMARK, STALE_BOOKMARK
 from service.settings import Settings
-from service.upkeep.archives import BadArchive, reading_archive, writing_archive
+from service.upkeep.archives import BadArchive, reading_archive
+from service.upkeep.backup_folder import DATABASE, copy_database, write_backup
 from service.upkeep.checking import check_log
 from service.wiring import Tablelog
 from worker.keys import read_key, write_privately
 from worker.scrubbing import UNFINISHED
 
-_DATABASE = "tablelog.sqlite3"
-
-
-def _copy(source: str | Path, target: str | Path) -> None:
-    """A plain copy of the file would miss what is still in the journal, and look sound."""
-    with closing(sqlite3.connect(source, 30)) as old, closing(sqlite3.connect(target, 30)) as new:
-        old.backup(new)
-
 
 def back_up(tablelog: Tablelog, file: Path) -> None:
     """The backup that it replaces may have the last copy of a lost key, so that is carried over."""
-    keys = {f"keys/{key.name}": key.read_bytes() for key in tablelog.settings.keys.glob("*.pem")}
+    keys = {}
     if (keyless := clubs_without_a_key(tablelog)) and is_zipfile(file):
         with ZipFile(file) as earlier:
             lost = {f"keys/{club.id}.pem" for club in keyless}.intersection(earlier.namelist())
-            keys |= {name: earlier.read(name) for name in lost}
-    with (
-        tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=tablelog.settings.data) as folder,
-        writing_archive(file) as archive,
-    ):
-        _copy(str(tablelog.settings.database.database), copy := Path(folder, _DATABASE))
-        archive.write(copy, _DATABASE)
-        for name, pem in sorted(keys.items()):
-            with suppress(ValueError):  # A damaged key would make the whole backup unusable.
-                read_key(pem)
-                archive.writestr(name, pem)
+            keys = {name: earlier.read(name) for name in lost}
+    write_backup(tablelog.settings, file, keys)
 
 
 def clubs_without_a_key(tablelog: Tablelog) -> dict[Club, Conflict]:
@@ -72,7 +56,7 @@ def restore(tablelog: Tablelog, file: Path, before: Path | None) -> None:
         tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=tablelog.settings.data) as folder,
         reading_archive(file) as archive,
     ):
-        copy = Path(archive.extract(_DATABASE, folder))
+        copy = Path(archive.extract(DATABASE, folder))
         with closing(Database(URL.create("sqlite", database=str(copy)))) as database:
             with database.writing() as connection:
                 migrate(connection)
@@ -85,14 +69,14 @@ def restore(tablelog: Tablelog, file: Path, before: Path | None) -> None:
         for club in every:
             if (name := f"keys/{club.id}.pem") in archive.namelist():
                 install_key(tablelog, club.id, archive.read(name))
-        _copy(copy, str(tablelog.settings.database.database))
+        copy_database(copy, str(tablelog.settings.database.database))
 
 
 @contextmanager
 def damage_set_aside(settings: Settings, folder: Path) -> Iterator[bool]:
     """Moves a database that cannot be read to `folder`, and back if the restore then fails."""
-    files = [] if settings.database_url else list(settings.data.glob(f"{_DATABASE}*"))
-    if not files or _is_sound(settings.data / _DATABASE):
+    files = [] if settings.database_url else list(settings.data.glob(f"{DATABASE}*"))
+    if not files or is_sound(settings.data / DATABASE):
         yield False
         return
     folder.mkdir(mode=0o700)
@@ -100,7 +84,7 @@ def damage_set_aside(settings: Settings, folder: Path) -> Iterator[bool]:
     try:
         yield True
     except BaseException:
-        for file in settings.data.glob(f"{_DATABASE}*"):
+        for file in settings.data.glob(f"{DATABASE}*"):
             file.unlink()
         for file in moved:
             file.rename(settings.data / file.name)
@@ -108,7 +92,7 @@ def damage_set_aside(settings: Settings, folder: Path) -> Iterator[bool]:
         raise
 
 
-def _is_sound(file: Path) -> bool:
+def is_sound(file: Path) -> bool:
     try:
         with closing(sqlite3.connect(file, 30)) as database:
             return bool(database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))

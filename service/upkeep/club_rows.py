@@ -25,6 +25,7 @@ from service.auth import tokens
 from service.upkeep.archives import BadArchive
 from service.upkeep.checking import check_log
 from service.wiring import Tablelog
+from worker.webhooks.tables import deliveries, webhooks
 
 
 def own_rows(club_id: str) -> dict[Table, ColumnElement[bool]]:
@@ -32,7 +33,7 @@ def own_rows(club_id: str) -> dict[Table, ColumnElement[bool]]:
     matches = select(tables.matches.c.id).filter_by(club_id=club_id)
     players = select(tables.players.c.id).filter_by(club_id=club_id)
     by_club = (events, tables.matches, tables.players, tables.leagues, tables.import_keys)
-    by_club += (tables.catalogue, tables.checkpoints, tokens.tokens)  # type: ignore[assignment]
+    by_club += (tables.catalogue, tables.checkpoints, tokens.tokens, webhooks)  # type: ignore[assignment]
     return {
         club_table: club_table.c.id == club_id,
         **{table: table.c.club_id == club_id for table in by_club},
@@ -40,6 +41,7 @@ def own_rows(club_id: str) -> dict[Table, ColumnElement[bool]]:
         tables.aliases: tables.aliases.c.player_id.in_(players),
         tables.entrants: tables.entrants.c.match_id.in_(matches),
         tokens.table_links: tokens.table_links.c.match_id.in_(matches),
+        deliveries: deliveries.c.webhook_id.in_(select(webhooks.c.id).filter_by(club_id=club_id)),
     }
 
 

@@ -28,10 +28,9 @@ def erase_player(
         for table in (projection.table for projection in PROJECTIONS):
             for match_id in erased.matches:
                 connection.execute(delete(table).filter_by(match_id=match_id))
-        scrubbing.note_due(connection, _REWRITTEN)
-    tablelog.runner.catch_up(recorder.club_id)
+        scrubbing.note_due(connection, desk.club_id, _REWRITTEN)
     scrubber(tablelog).finish()
 
 
 def scrubber(tablelog: Tablelog) -> Scrubber:
-    return Scrubber(tablelog.database, tablelog.settings.data)
+    return Scrubber(tablelog.database, tablelog.runner, tablelog.settings.data)

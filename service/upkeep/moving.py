@@ -17,8 +17,10 @@ from service.upkeep.archives import BadArchive, reading_archive, writing_archive
 from service.upkeep.backups import install_key
 from service.upkeep.club_rows import drop_if_unused, own_rows, stored, take_in
 from service.wiring import Tablelog
+from worker.webhooks.tables import deliveries, webhooks
 
 FORMAT = b"tablelog-club/1\n"
+_ADDED_LATER = (webhooks, deliveries)
 
 
 def export_club(tablelog: Tablelog, club_id: str, file: Path) -> None:
@@ -46,6 +48,8 @@ def import_club(tablelog: Tablelog, file: Path) -> Club:
 
 
 def _rows(archive: ZipFile, table: Table) -> Iterator[dict[str, Any]]:
+    if table in _ADDED_LATER and f"{table.name}.jsonl" not in archive.namelist():
+        return
     binary = [column.name for column in table.c if isinstance(column.type, LargeBinary)]
     with archive.open(f"{table.name}.jsonl") as lines:
         for row in map(msgspec.json.decode, lines):

@@ -91,6 +91,8 @@ def pages(server):
         "projector": f"{league}/projector",
         "print": f"{league}/print",
         "club": "/club",
+        "connect": "/connect",
+        "webhooks": "/webhooks",
         "players": "/players",
         "player": f"/players/{player}",
         "erase": f"/players/{player}/erase",

@@ -1,6 +1,11 @@
+import os
+import signal
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from tests.logs import start
+from tests.servers import eventually
 from tests.service.api.test_leagues import played
 
 
@@ -45,3 +50,38 @@ def test_a_pad_takes_no_tap_until_its_script_has_arrived(new_page, server):
     page.goto(f"{path}/score")
 
     expect(page.locator("form[data-entry]").first).to_have_css("pointer-events", "none")
+
+
+def test_a_scoring_page_reloads_while_the_server_hangs(new_page, server):
+    page = new_page(server, "scorer")
+    page.goto(f"/matches/{server.api('/matches', [start()])['id']}/score")
+    eventually(lambda: page.evaluate("caches.match(location.href).then(Boolean)"))
+    pid = server.process.pid
+    serving = int(Path(f"/proc/{pid}/task/{pid}/children").read_text().split()[-1])
+
+    os.kill(serving, signal.SIGSTOP)
+    try:
+        page.reload()
+        expect(page.locator("body[data-takes-entries]")).to_be_visible()
+    finally:
+        os.kill(serving, signal.SIGCONT)
+
+
+def test_slips_typed_faster_than_the_link_are_each_stored_or_shown_as_refused(new_page, server):
+    plan = {"name": "Slow", "game": "Go", "table_size": 2}
+    day = f"/tournaments/{server.api('/tournaments', plan)['id']}"
+    server.api(f"{day}/people", {"change": "check_in", "players": list("ABCDEF")})
+    for command in ("seating", "start"):
+        server.api(f"{day}/{command}", {})
+    desk, held = new_page(server, "referee"), []
+    desk.goto(f"{day}/desk")
+    desk.route("**/result", lambda route: held.append(route), times=1)
+
+    desk.get_by_label("Result from paper").focus()
+    desk.keyboard.type("1 1 2\n9 1 2\n2 2 1\n3 1")
+    expect(desk.locator("#slips li")).to_have_count(3)
+    held[0].continue_()
+
+    expect(desk.locator(".sitting.confirmed")).to_have_count(2)
+    expect(desk.locator("#slips .refusal")).to_contain_text("9 1 2")
+    expect(desk.get_by_label("Result from paper")).to_have_value("3 1")

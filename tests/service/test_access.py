@@ -15,7 +15,8 @@ from tests.service.pages.conftest import Browser
 ANYONE = """static game_file healthz readyz metrics
     api-docs.openapi_json home.home home.choose_language home.reference
     home.reference_file home.service_worker replay.audit_form replay.audit sign_in.invitation
-    sign_in.join sign_in.token_form sign_in.with_token sign_in.sign_out sign_in.at_table"""
+    sign_in.join sign_in.token_form sign_in.with_token sign_in.sign_out sign_in.at_table
+    sign_in.started league_pages.embed tournament_pages.embed"""
 # A table's link may use those routes of a viewer or a scorer that are about its own match.
 LOWEST_ROLE = {
     "viewer": """matches.list_matches matches.get_match events.list_events events.get_log
@@ -27,7 +28,8 @@ LOWEST_ROLE = {
         players.list_players players.get_player players.get_record cards.get_catalogue
         club.get_club club.list_club_events club_pages.club club_pages.another_device
         player_pages.everyone player_pages.player replay.every_match replay.match replay.frame
-        league_pages.league league_pages.display league_pages.season league_pages.arithmetic""",
+        league_pages.league league_pages.display league_pages.season league_pages.arithmetic
+        log.read_club_log log.follow_club""",
     "scorer": """matches.start_match events.append_events confirmations.confirm
         cards.add_to_catalogue sign_in.link_table catalogue.listing catalogue.change
         catalogue.add_at_the_table scoring.new_match scoring.start scoring.score scoring.transcribe
@@ -46,7 +48,11 @@ LOWEST_ROLE = {
         league_settings.change import_pages.import_form
         import_pages.import_file import_pages.withdraw import_pages.withdrawal
         imports.preview_withdrawal
-        leagues.archive_league league_settings.archive""",
+        leagues.archive_league league_settings.archive club_pages.recovery_code
+        laptop.connect laptop.choose laptop.backups laptop.back_up laptop.download laptop.delete
+        laptop.restore webhooks.list_webhooks webhooks.add_webhook webhooks.remove_webhook
+        webhooks.try_webhook webhooks.list_deliveries webhook_pages.listing webhook_pages.add
+        webhook_pages.send_a_test webhook_pages.remove""",
 }
 AT_A_TOURNAMENT = {
     "viewer": """tournaments.list_tournaments tournaments.get_tournament tournament_pages.tournament

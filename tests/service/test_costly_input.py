@@ -1,5 +1,8 @@
 """What these cost is measured by `make bench ARGS=costly`."""
 
+import io
+
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +13,7 @@ from service.importing.files.model import BadFile, Options
 from service.importing.files.reader import read_results
 from tests import costly
 from tests.logs import as_file, claim, event, ruling, start
+from tests.results import as_xlsx
 
 
 def test_only_the_first_hundred_bad_lines_are_named(club):
@@ -58,3 +62,11 @@ def test_a_small_file_that_would_take_much_room_is_refused(name):
 
     with pytest.raises(BadFile, match="damaged" if "never close" in name else "over the limit"):
         read_results(data, Options())
+
+
+def test_a_hidden_sheet_is_not_measured():
+    book = openpyxl.load_workbook(io.BytesIO(as_xlsx(Sheet=[["Ana", "Ben"], [10, 20]], Old=[])))
+    book["Old"]["ZZ9000"], book["Old"].sheet_state = 1, "hidden"
+    book.save(file := io.BytesIO())
+
+    assert len(read_results(file.getvalue(), Options()).matches) == 1

@@ -21,6 +21,10 @@ from service.importing.files.sheet import Sheet, cell, is_away, name_in
 
 _Figures = dict[str | None, Decimal]
 _MOST_ROWS_OF_TOTALS = 3
+_MAY_SUM_UP = say(
+    "This row may sum up the others. If it does, call it Total. "
+    "If it is a match, give it a number or a date like theirs."
+)
 
 
 def player_columns(sheet: Sheet) -> dict[int, str]:
@@ -93,8 +97,12 @@ def read_by_player(sheet: Sheet) -> None:
     )
     scores, in_places = sheet.scores_in(players), are_places(sheet, players)
     rows = [row for row in sheet.rows if not all(is_blank(cell(row, index)) for index in players)]
-    while rows and headers.is_a_summary(next(filter(None, rows[-1][1]))):
+    while rows and (
+        headers.is_a_summary(label := next(filter(None, rows[-1][1])))
+        or headers.is_an_extreme(label)
+    ):
         rows.pop()
+    rows = _without_odd_last_rows(sheet, rows)
     for row, match in sheet.matches_by_row(rows):
         for index, name in players.items():
             if not (index in attendance and is_away(sheet, row, *attendance[index], index)):
@@ -105,6 +113,18 @@ def read_by_player(sheet: Sheet) -> None:
         ask_if_they_are_places(sheet)
     if not sheet.options.player_columns:
         computed.ask_about(sheet, players, _called(sheet, sheet.options.also_players))
+
+
+def _without_odd_last_rows(sheet: Sheet, rows: list[NumberedCells]) -> list[NumberedCells]:
+    """Under numbered or dated matches, a row that has only words for a label may sum them up."""
+    label = sheet.roles.get("match", sheet.roles.get("date", sheet.roles.get("game")))
+    numbered = [n for n, row in enumerate(rows) if any(map(str.isdigit, cell(row, label)))]
+    odd = [row for row in rows[numbered[-1] + 1 :] if cell(row, label)] if numbered[1:] else []
+    if label is None or sum(bool(cell(row, label)) for row in rows) > len(numbered) + len(odd):
+        return rows
+    for row in odd:
+        sheet.problem(row, label, _MAY_SUM_UP)
+    return rows[: rows.index(odd[0])] if odd else rows
 
 
 def _attendance(sheet: Sheet, players: dict[int, str]) -> dict[int, tuple[int, bool]]:
@@ -161,6 +181,8 @@ def _drop_totals(sheet: Sheet, rows: Sequence[NumberedCells]) -> None:
         if labelled:
             continue
         figures = _totals_and_means(matches[:end])
+        if sheet.roles and _counts_the_wins(matches[:end], matches[end]):
+            sheet.reading.problems.append(matches[end].problem(_MAY_SUM_UP))
         if _is_one_of(figures, matches[end]):
             for match in matches[end:]:
                 if _is_one_of(figures, match):
@@ -170,6 +192,12 @@ def _drop_totals(sheet: Sheet, rows: Sequence[NumberedCells]) -> None:
                     sheet.reading.problems.append(match.problem(cause))
             del matches[end:]
             return
+
+
+def _counts_the_wins(matches: Sequence[FileMatch], last: FileMatch) -> bool:
+    best = (max(m.entries, key=lambda entry: entry.score or 0) for m in matches if m.entries)
+    own = Counter({entry.key: entry.score or 0 for entry in last.entries})
+    return own == Counter(entry.key for entry in best)
 
 
 def _totals_and_means(matches: Iterable[FileMatch]) -> tuple[_Figures, _Figures]:

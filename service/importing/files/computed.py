@@ -59,9 +59,17 @@ def sums_up(sheet: Sheet, row: NumberedCells, names: int) -> bool:
     """As `is_a_total`, where any row may be worked out from those above it."""
     if is_a_total(sheet, row, names) or headers.is_a_summary(cell(row, names)):
         return True
-    if suspect := headers.sounds_computed(cell(row, names)):
+    if suspect := headers.sounds_computed(cell(row, names)) or _repeats_others(sheet, row, names):
         _ask_if_it_is_a_player(sheet, row, names)
     return suspect
+
+
+def _repeats_others(sheet: Sheet, row: NumberedCells, names: int) -> bool:
+    """Max may be a player, or the highest result of each match."""
+    own = ((index, text) for index, text in enumerate(row[1]) if text and index != names)
+    return headers.is_an_extreme(cell(row, names)) and all(
+        list(sheet.column(index)).count(text) > 1 for index, text in own
+    )
 
 
 def _ask_if_it_is_a_player(sheet: Sheet, row: NumberedCells, names: int) -> None:

@@ -102,6 +102,11 @@ def is_a_summary(cell: str) -> bool:
     return len(cell) < 20 and bool(_SUMMARY.fullmatch(word(cell)))
 
 
+def is_an_extreme(cell: str) -> bool:
+    """Some of these are names too."""
+    return word(cell) in ("best", "worst", "max", "min", "최고", "최고점", "최저", "최저점")
+
+
 def place_named(header: str) -> int | None:
     if found := _PLACE.fullmatch(word(header)):
         return int(found[1] or found[2]) or None

@@ -82,7 +82,8 @@ def _xml_of_each_sheet(data: bytes) -> tuple[dict[str, bytes], bool]:
         link["Id"]: PurePosixPath(link["Target"]).name
         for link in _elements("Relationship", parts.get("workbook.xml.rels", b""))
     }
-    sheets = {one["name"]: parts.get(files[one["id"]], b"") for one in _elements("sheet", book)}
+    visible = (one for one in _elements("sheet", book) if one.get("state", "visible") == "visible")
+    sheets = {one["name"]: parts.get(files[one["id"]], b"") for one in visible}
     sizes.require_small(sheets.values(), parts.get("sharedStrings.xml", b""))
     sizes.require_few_repeats(parts.get("content.xml", b""))
     return sheets, bool(re.search(rb'date1904="(1|true)"', book))

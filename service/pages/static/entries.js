@@ -1,4 +1,5 @@
 // Sends a match's forms through its outbox, and keeps the page up with the match.
+import { buttonOf, sentWith } from "./forms.js";
 import { Outbox, waits } from "./outbox.js";
 import { show } from "./outbox-view.js";
 import { fill, follow, refresh } from "./server.js";
@@ -38,15 +39,16 @@ export function takeEntries(stamp = () => []) {
     const form = event.target;
     if (!form.dataset.entry) return;
     event.preventDefault();
-    const data = new FormData(form, event.submitter);
+    const button = buttonOf(event);
+    const data = sentWith(form, button);
     if (form.dataset.entry === "undo") {
-      if (Date.now() - undoneAt > A_DOUBLE_TAP_MS) undo(event.submitter.firstChild.textContent.trim());
+      if (Date.now() - undoneAt > A_DOUBLE_TAP_MS) undo(button.firstChild.textContent.trim());
       undoneAt = Date.now();
       return;
     }
     if (/^(u|undo)$/i.test(data.get("line")?.trim())) undo("↶");
     else {
-      const what = data.get("line") ?? event.submitter.dataset.label ?? event.submitter.textContent.trim();
+      const what = data.get("line") ?? button.dataset.label ?? button.textContent.trim();
       const [first] = outbox.state.entries;
       add({
         label: [data.get("player"), what].filter(Boolean).join(": "),

@@ -1,4 +1,5 @@
 // Picking the players, in the order in which they sit, and then the winner or a way to score.
+import { buttonOf, sentWith } from "./forms.js";
 import { showOrder } from "./order.js";
 import { Outbox } from "./outbox.js";
 import { show } from "./outbox-view.js";
@@ -83,8 +84,8 @@ form.addEventListener("submit", (event) => {
   awaited = outbox.add({
     corrects: outbox.state.entries.find(({ id, refusal }) => id === awaited && refusal)?.id,
     url: form.getAttribute("action"),
-    label: `${seated.map(({ textContent }) => textContent).join(", ")}: ${event.submitter.textContent}`,
-    fields: [...new FormData(form, event.submitter), ...players],
+    label: `${seated.map(({ textContent }) => textContent).join(", ")}: ${buttonOf(event).textContent}`,
+    fields: [...sentWith(form, buttonOf(event)), ...players],
   });
   localStorage.setItem("game", form.elements.game.value);
   lock(true);

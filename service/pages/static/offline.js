@@ -1,5 +1,7 @@
-// A service worker that lets a scoring page reload with no signal. The network always comes first.
+// A service worker that lets a scoring page reload with no signal. The network comes first, unless it hangs.
 const CACHE = "scoring";
+const PATIENCE_MS = 4000;
+let hungAt = 0;
 const isKept = (url) => /^\/(static\/|matches\/(new|\w+\/(score|transcribe))$)/.test(new URL(url).pathname);
 
 addEventListener("install", () => skipWaiting());
@@ -18,11 +20,17 @@ addEventListener("fetch", (event) => {
 
 async function networkFirst(request) {
   const cache = await caches.open(CACHE);
-  try {
-    const answer = await fetch(request);
+  const kept = await cache.match(request, { ignoreVary: true });
+  const fresh = fetch(request).then(async (answer) => {
     await (answer.ok ? cache.put(request, answer.clone()) : answer.status < 500 && cache.delete(request));
+    hungAt = 0;
     return answer;
-  } catch (error) {
-    return (await cache.match(request, { ignoreVary: true })) ?? Promise.reject(error);
-  }
+  });
+  // A page that is open asks for itself to get newer, and must not be given an older copy.
+  if (!kept || !request.destination) return fresh;
+  // After one wait, the page's other files do not each wait again.
+  const wait = Date.now() - hungAt < 3 * PATIENCE_MS ? 0 : PATIENCE_MS;
+  let timer;
+  const late = new Promise((resolve) => (timer = setTimeout(() => ((hungAt = Date.now()), resolve(kept)), wait)));
+  return Promise.race([fresh.catch(() => kept), late]).finally(() => clearTimeout(timer));
 }

@@ -110,7 +110,9 @@ export class Outbox {
     const { url, expect, entries: [entry] } = this.state;
     if (!entry || waits(entry)) return false;
     const body = new URLSearchParams([...entry.fields, ["id", entry.id], ["expect", expect ?? ""]]);
-    const answer = await post(url, body, AbortSignal.timeout(15000));
+    const patience = new AbortController();
+    setTimeout(() => patience.abort(), 15000);
+    const answer = await post(url, body, patience.signal);
     if (answer.status >= 500 || answer.status === 429) throw new Error("The server is away");
     const said = await answer.json();
     if (answer.ok) this.received(said, entry);

@@ -24,7 +24,7 @@ let isOpen = () => false;
 if ("pushed" in document.body.dataset) {
   isOpen = listen(() => location.href, { page: take, alive: ({ data }) => (ahead = JSON.parse(data).now - performance.now()) });
 } else {
-  // The list of people is one organiser's, and asks for itself.
+  // A page that is one organiser's asks for itself.
   setInterval(() => document.hidden || Date.now() < quietUntil || refresh(), 2000);
 }
 

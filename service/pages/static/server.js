@@ -73,6 +73,10 @@ function replace(old, fresh) {
     const twin = fresh.querySelector(`form[data-entry="${CSS.escape(form.dataset.entry)}"]`);
     if (twin) fill(twin, new FormData(form));
   }
+  for (const form of old.querySelectorAll("#correction[open] form")) {
+    const twin = fresh.querySelector("#correction form");
+    if (twin) fill(twin, new FormData(form));
+  }
   if (hadFocus) {
     fresh.tabIndex = -1;
     fresh.focus({ preventScroll: true });

@@ -1,4 +1,5 @@
 // What every page does: forms, conditional fields, copying, and dropped log files.
+import { buttonOf, sentWith } from "./forms.js";
 import { sendLeftovers } from "./outbox.js";
 import { post } from "./server.js";
 
@@ -10,13 +11,13 @@ const on = (type, selector, handle) =>
 
 on("submit", "form[data-send]", async (form, event) => {
   event.preventDefault();
-  const button = event.submitter;
+  const button = buttonOf(event);
   const looksOnly = button?.hasAttribute("data-on-change");
   if (form.busy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
   const turn = (form.turn = (form.turn ?? 0) + 1);
   const refusal = form.querySelector(":scope > .refusal");
   const into = document.getElementById(form.dataset.into);
-  const body = new FormData(form, button);
+  const body = sentWith(form, button);
   const label = button?.textContent;
   form.busy = !looksOnly;
   if (button?.dataset.busy) button.textContent = button.dataset.busy;
@@ -67,7 +68,7 @@ async function changedFile(form) {
 on("change", "form[data-send]", (form, { target }) => {
   const preview = form.querySelector("[data-on-change]");
   showWhatApplies();
-  if (preview && !["reason", "sure"].includes(target.name) && form.checkValidity()) form.requestSubmit(preview);
+  if (preview && !["reason", "sure"].includes(target.name) && form.checkValidity()) preview.click();
 });
 
 /** `data-when="kind=a|b"` shows a part only while that field has one of those values. */
@@ -98,6 +99,8 @@ on("click", "[data-sums]", async (button) => {
   const answer = await fetch(`${pathname}/arithmetic${search}`).catch(() => null);
   if (answer?.ok) cell.innerHTML = await answer.text();
   else cell.textContent = document.body.dataset.offline;
+  // The table is as it was when the page was opened, and must not contradict its arithmetic.
+  if (answer?.ok && cell.querySelector("strong").textContent !== button.textContent) location.reload();
 });
 
 on("click", "[data-print]", () => print());

@@ -1,6 +1,7 @@
 """Generated requests, valid and not. Set EXAMPLES to send more than CI does."""
 
 import os
+import re
 from random import Random
 
 import pytest
@@ -44,12 +45,27 @@ def club(app, running):
 
 def test_no_request_gets_a_5xx_or_an_answer_outside_the_schema(app, club, subtests):
     document = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", app)
-    # A feed never ends.
-    for operation in (
-        one.ok() for one in document.exclude(path_regex="feed$").get_all_operations()
-    ):
+    # A feed never ends, and a made-up webhook would be looked up and sent to.
+    tried = document.exclude(path_regex="feed$").exclude(operation_id="add_webhook")
+    for operation in (one.ok() for one in tried.get_all_operations()):
         with subtests.test(operation.label):
             try_out(operation, club)
+
+
+def test_whole_answers_have_their_documented_shapes(app, club):
+    document = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", app)
+    (day := Day(club, name="Whole")).play()
+    club.referee.post(
+        f"{day.league}/adjustments", {"player": "Ana", "points": -1, "reason": "Late"}
+    )
+    day.do("cut")
+    ids = club.ids | {"league_id": day.id}
+    for operation in (one.ok() for one in document.include(method="GET").get_all_operations()):
+        names = re.findall(r"{(\w+)}", operation.path)
+        if ids.keys() >= set(names) and not re.search("feed|inclusion|consistency", operation.path):
+            case = operation.Case(path_parameters={name: ids[name] for name in names})
+            answer = case.call_and_validate(headers=club.organiser.headers, checks=CHECKS)
+            assert answer.status_code == 200, operation.path
 
 
 def try_out(operation, club):

@@ -1,6 +1,7 @@
 import re
 import signal
 import socket
+import subprocess
 
 import pytest
 
@@ -78,3 +79,12 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
 
     assert "file is not a database" in outcome.stderr
     assert (tmp_path / "tablelog.sqlite3").read_text() == "My notes\n" * 100
+
+
+def test_a_korean_folder_is_named_in_a_narrow_encoding(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    server = Server(tmp_path / "클럽")
+    server.options["stdout"] = subprocess.PIPE
+
+    with server:
+        assert any(b"\\ud074" in line for line in server.process.stdout)

@@ -136,6 +136,7 @@ BY_MATCH = "Player,R1,R2,R3\nAna,30,10,15\nBen,20,31,5\nCho,10,20,25\n"
     "data",
     [
         BY_PLAYER + "Wins,1,1,1\n",
+        BY_PLAYER + "Total,55,56,55\nAvg.,18,19,18\nBest,30,31,25\n",
         BY_PLAYER + "합계,55,56,55\n순위,2,1,2\n",
         BY_PLAYER + ",18.3,18.7,18.3\n",
         BY_PLAYER + ",55,56,55\n,18.33,18.67,18.33\n",
@@ -154,6 +155,9 @@ def test_figures_beside_the_results_are_read_past(data):
     "data",
     [
         BY_PLAYER + ",55,56,55\n,2,1,2\n",
+        BY_PLAYER + "Season so far,55,56,55\n",
+        BY_PLAYER + ",1,1,1\n",
+        BY_MATCH + "Max,30,31,25\n",
         BY_MATCH + "Top score,30,31,25\n",
         "Ana,Ben,Kasse\n30,20,5000\n10,31,7000\n15,5,9000\n",
     ],

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from events import stamps
+from service.http import copies
 from service.http.page_messages import changes
 from tests.logs import DUEL, dispute
 from tests.servers import Server
@@ -135,3 +136,18 @@ def test_a_clock_that_is_set_back_does_not_lengthen_the_round(day, monkeypatch):
     monkeypatch.setattr(stamps.time, "time_ns", lambda: an_hour_ago)
 
     assert day.now["rounds"][0]["seconds_left"] <= left
+
+
+def test_an_odd_spelling_of_a_page_is_answered_and_not_pushed(club, signed_in):
+    league, wanted = found(club, published=True), {"Accept": "text/event-stream"}
+
+    assert signed_in().get(f"{league}?all=7", headers=wanted).mimetype == "text/html"
+
+
+def test_a_crowd_gets_no_copy_that_was_not_checked_just_now(monkeypatch):
+    (kept := copies.Copies()).latest("page", lambda: 1, lambda: "old")
+    assert any(kept.for_a_crowd("page") for _ in range(100))
+
+    monkeypatch.setattr(copies, "_A_MOMENT", 0)
+
+    assert not any(kept.for_a_crowd("page") for _ in range(100))

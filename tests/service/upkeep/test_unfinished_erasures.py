@@ -1,9 +1,15 @@
+import sqlite3
+from contextlib import closing
+
 import psycopg
 import pytest
 
 from events.club.roles import console_of
 from events.commands import players
-from events.store.database import Database
+from events.match.values import Score, Text
+from projections.engine.runner import Runner
+from service.application import leagues
+from service.auth.access import Caller
 from service.http.app import create_app
 from service.settings import Settings
 from service.upkeep import backups
@@ -18,6 +24,15 @@ from tests.service.api.test_leagues import played, player
 def with_zenobia(tablelog):
     recorder = console_of(tablelog.first_club.id)
     tablelog.scribe.start(recorder, as_lines(played("Zenobia Ben")))
+    owner = Caller.at_the_console(tablelog)
+    leagues.adjust(
+        owner,
+        leagues.found(owner, name="Spring")["id"],
+        player="Ben",
+        points=Score(1),
+        reason=Text("Helped Zenobia"),
+    )
+    tablelog.sweep()
     with tablelog.database.reading() as connection:
         names = players.names(connection, recorder.club_id)
     return recorder, next(id for id, name in names.items() if name == "Zenobia")
@@ -35,7 +50,7 @@ def test_a_killed_erasure_is_finished_by_running_it_again(tmp_path, monkeypatch)
     with wire(Settings(data := tmp_path / "data")) as tablelog:
         who = with_zenobia(tablelog)
         with monkeypatch.context() as dying:
-            dying.setattr(Database, "scrub", killed)
+            dying.setattr(Runner, "catch_up", killed)
             with pytest.raises(KeyboardInterrupt):
                 erase_player(tablelog, *who)
 
@@ -61,12 +76,27 @@ def test_what_a_killed_backup_leaves_is_where_erasure_looks(tmp_path, monkeypatc
         assert holding_the_name(data) == []
 
 
-def test_an_erasure_during_a_dump_succeeds_and_is_cleared_after_it(postgresql, tmp_path):
+def test_an_erasure_on_sqlite_does_not_wait_for_a_long_read(tmp_path):
+    with wire(Settings(tmp_path)) as tablelog:
+        who = with_zenobia(tablelog)
+        with closing(sqlite3.connect(tablelog.settings.sqlite_file)) as reader:
+            reader.executescript("BEGIN; SELECT count(*) FROM events")
+
+            erase_player(tablelog, *who)
+
+            assert scrubber(tablelog).due()
+        assert scrubber(tablelog).finish()
+        assert holding_the_name(tmp_path) == []
+
+
+@pytest.mark.parametrize("reading", ["LOCK TABLE texts IN ACCESS SHARE MODE", "TABLE events"])
+def test_an_erasure_during_a_dump_succeeds_and_is_cleared_after_it(postgresql, tmp_path, reading):
     with wire(Settings(tmp_path, url := postgresql.new_database())) as tablelog:
         club = Club(create_app(tablelog), tablelog)
         club.scorer.post("/matches", played("Zenobia Ben"))
         with psycopg.connect(url) as dump:
-            dump.execute("LOCK TABLE texts, players IN ACCESS SHARE MODE")
+            dump.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
+            dump.execute(reading)
 
             assert club.organiser.delete(f"/players/{player(club, 'Zenobia')}").status_code == 204
             assert scrubber(tablelog).due()

@@ -1,0 +1,39 @@
+"""Following everything that happens in a club, by position."""
+
+from sqlalchemy import Connection
+
+from events.club.roles import Role
+from events.commands import club_log, club_states, matches
+from events.commands.confirmations import Confirmed
+from events.messages import Json
+from events.store import log
+from service.application.recorded import as_recorded
+from service.application.use_case import use_case
+from service.auth.access import Caller
+
+MOST_ENTRIES = 10_000
+
+
+@use_case(Role.VIEWER)
+def entries(caller: Caller, after: int, limit: int = MOST_ENTRIES) -> list[Json]:
+    with caller.reading() as connection:
+        return read_entries(connection, caller.club_id, after, min(limit, MOST_ENTRIES))
+
+
+@use_case(Role.VIEWER)
+def reach(caller: Caller) -> tuple[int, int]:
+    """The log's last position, and how many epochs it has had. A restore begins one."""
+    with caller.reading() as connection:
+        epochs = club_states.read(connection, caller.club_id).epochs
+        return log.head(connection, caller.club_id), len(epochs)
+
+
+def read_entries(connection: Connection, club_id: str, after: int, limit: int) -> list[Json]:
+    found = club_log.entries(connection, club_id, after, limit)
+    written = as_recorded(connection, [entry.leaf for entry in found])
+    for (leaf, match_id), entry in zip(found, written, strict=True):
+        entry |= {"match": match_id} if match_id else {}
+        if match_id and isinstance(leaf.event, Confirmed):
+            seated = matches.load(connection, match_id, 1).roster.players
+            entry["player"] = seated[leaf.event.player].label
+    return written

@@ -1,0 +1,108 @@
+"""The backups that Tablelog makes by itself, in the data folder."""
+
+import re
+import sqlite3
+import tempfile
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from events.stamps import as_datetime, now
+from service.settings import Settings
+from service.upkeep.archives import writing_archive
+from worker.keys import read_key
+from worker.scrubbing import UNFINISHED
+
+DATABASE = "tablelog.sqlite3"
+_NAMED_PLAYERS = "players.txt"
+_STAMP = "%Y%m%d-%H%M%S-%f"
+_MONTHS_KEPT = 12
+
+
+class Occasion(StrEnum):
+    DAILY = "daily"
+    UPGRADE = "before-upgrade"
+    RESTORE = "before-restore"
+    ASKED = "on-request"
+
+
+_KEPT = {Occasion.DAILY: 7, Occasion.UPGRADE: 3, Occasion.RESTORE: 5, Occasion.ASKED: 5}
+_NAME = re.compile(rf"({'|'.join(Occasion)})-(\d{{8}}-\d{{6}}-\d{{6}})\.zip")
+
+
+@dataclass(frozen=True, slots=True)
+class Backup:
+    file: Path
+    occasion: Occasion
+    made: datetime
+
+    def may_name(self, player_id: str) -> bool:
+        """One that does not list its players is from an earlier release."""
+        with suppress(OSError, KeyError, BadZipFile), ZipFile(self.file) as archive:
+            return player_id in archive.read(_NAMED_PLAYERS).decode().split()
+        return True
+
+
+def copy_database(source: str | Path, target: str | Path) -> None:
+    """A plain copy of the file would miss what is still in the journal, and look sound."""
+    with closing(sqlite3.connect(source, 30)) as old, closing(sqlite3.connect(target, 30)) as new:
+        old.backup(new)
+
+
+def write_backup(settings: Settings, file: Path, other_keys: Mapping[str, bytes] = {}) -> None:
+    with (
+        tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=settings.data) as folder,
+        writing_archive(file) as archive,
+    ):
+        copy_database(str(settings.database.database), copy := Path(folder, DATABASE))
+        archive.write(copy, DATABASE)
+        archive.writestr(_NAMED_PLAYERS, "\n".join(_not_erased(copy)))
+        # The keys are read after the copy, so that every club that has signed in it has its own.
+        keys = {f"keys/{key.name}": key.read_bytes() for key in settings.keys.glob("*.pem")}
+        for name, pem in sorted((keys | dict(other_keys)).items()):
+            with suppress(ValueError):  # A damaged key would make the whole backup unusable.
+                read_key(pem)
+                archive.writestr(name, pem)
+
+
+def _not_erased(database: Path) -> list[str]:
+    named = "SELECT id FROM players WHERE name NOT GLOB 'Erased player [0-9]*'"
+    with closing(sqlite3.connect(database)) as connection:
+        return [id for (id,) in connection.execute(named)]
+
+
+def listing(settings: Settings) -> list[Backup]:
+    """The newest first. `tablelog restore` leaves its own in the data folder itself."""
+    files = [*settings.backups.glob("*.zip"), *settings.data.glob("*.zip")]
+    found = (
+        Backup(file, Occasion(name[1]), datetime.strptime(f"{name[2]}Z", f"{_STAMP}%z"))
+        for file in files
+        if (name := _NAME.fullmatch(file.name))
+    )
+    return sorted(found, key=lambda backup: backup.made, reverse=True)
+
+
+def place_for(settings: Settings, occasion: Occasion) -> Path:
+    settings.backups.mkdir(mode=0o700, exist_ok=True)
+    return settings.backups / f"{occasion}-{as_datetime(now()):{_STAMP}}.zip"
+
+
+def make(settings: Settings, occasion: Occasion) -> Path:
+    write_backup(settings, file := place_for(settings, occasion))
+    prune(settings)
+    return file
+
+
+def prune(settings: Settings) -> None:
+    """It goes by count and not by age, so a laptop that was shut for a year loses nothing."""
+    own = [backup for backup in listing(settings) if backup.file.parent == settings.backups]
+    by_occasion = {kind: [one for one in own if one.occasion is kind] for kind in Occasion}
+    firsts = {f"{one.made:%Y%m}": one for one in by_occasion[Occasion.DAILY]}
+    kept = {one for kind, most in _KEPT.items() for one in by_occasion[kind][:most]}
+    for backup in set(own) - kept - set(list(firsts.values())[:_MONTHS_KEPT]):
+        with suppress(OSError):  # Windows cannot delete one that is being downloaded.
+            backup.file.unlink()

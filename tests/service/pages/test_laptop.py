@@ -1,0 +1,197 @@
+import gzip
+import io
+import mimetypes
+import re
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from zipfile import ZipFile
+
+import pytest
+
+from events.club.roles import Role
+from service.application import admission, laptop
+from service.application.installation import opened
+from service.auth.access import Caller
+from service.http.app import create_app
+from service.laptop import addresses
+from service.laptop.addresses import Address
+from service.laptop.preferences import Preferences
+from service.settings import Settings
+from service.upkeep import backup_folder
+from service.upkeep.backup_folder import Occasion
+from service.wiring import wire
+from tests.conftest import Client, Club
+from tests.logs import ROOT
+from tests.service.api.test_leagues import played
+from tests.service.pages.conftest import Browser
+
+WIFI, DOCKER = Address("192.168.0.7", "Wi-Fi"), Address("172.17.0.1", "docker0")
+
+
+class Laptop:
+    def __init__(self, tablelog):
+        self.tablelog, self.settings, self.app = tablelog, tablelog.settings, create_app(tablelog)
+        self.console = Caller.at_the_console(tablelog)
+        self.api = Client(self.app, admission.issue_token(self.console, Role.ORGANISER)["token"])
+        self.organiser = Browser(self.app, self.api)
+
+    def names(self):
+        return {one["name"] for one in self.api.get("/players").json["players"]}
+
+
+@pytest.fixture
+def own(tmp_path, monkeypatch):
+    monkeypatch.setattr(addresses, "own_addresses", lambda: [WIFI, DOCKER])
+    with wire(Settings(tmp_path / "data", listens_on="0.0.0.0", on_a_laptop=True)) as tablelog:
+        yield Laptop(tablelog)
+
+
+def test_the_likeliest_address_comes_first():
+    wired = Address("10.0.0.4", "Ethernet")
+
+    assert sorted([DOCKER, wired, WIFI], key=addresses._unlikelihood) == [WIFI, wired, DOCKER]
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "0.0.0.0", "[::1]"])
+def test_no_local_address_goes_to_a_phone(own, host):
+    url, shut = f"http://{host}:8000/join/x", replace(own.settings, listens_on="127.0.0.1")
+
+    assert addresses.for_phones(url, own.settings) == "http://192.168.0.7:8000/join/x"
+    assert addresses.for_phones(url, shut) is None
+    assert addresses.for_phones("https://club.example/x", shut) == "https://club.example/x"
+
+
+def test_links_carry_the_address_that_the_organiser_picked(own):
+    assert "http://192.168.0.7/" in own.organiser.get("/connect").text
+
+    own.organiser.post("/connect", {"phones": "yes", "address": DOCKER.ip})
+
+    assert Preferences.of(own.settings.data).host == "0.0.0.0"
+    assert own.organiser.link_from("/club/devices").startswith("http://172.17.0.1/join/")
+
+
+def test_while_phones_are_shut_out_a_link_has_no_qr_code(club, signed_in):
+    shown = signed_in(club.organiser).post("/club/devices").text
+
+    assert "/connect" in shown
+    assert "<svg" not in shown
+
+
+def test_starting_again_signs_the_owner_in_and_leaves_no_spare_link(own):
+    def start(browser):
+        token = admission.invite_the_laptops_owner(own.console)
+        assert browser.get(f"/start/{token}").location == "/"
+        assert browser.get(f"/start/{token}").status_code == 404
+        return len(own.api.get("/tokens").json["tokens"])
+
+    without_a_cookie = Browser(own.app)
+
+    assert start(own.organiser) + 1 == start(without_a_cookie) == start(without_a_cookie)
+    assert without_a_cookie.get("/backups").status_code == 200
+
+
+def test_a_recovery_code_signs_in_however_it_is_typed_until_it_is_replaced(app, club, signed_in):
+    code = signed_in(club.organiser).link_from("/club/recovery-code")
+    assert Client(app, code).get("/club").status_code == 401
+    typed, later = code.lower().replace("-", " ").replace("0", "o"), signed_in()
+
+    assert later.post("/sign-in", {"token": typed}).status_code == 303
+
+    later.post("/club/recovery-code")
+    assert signed_in().post("/sign-in", {"token": code}).status_code == 403
+    assert later.get("/webhooks").status_code == 200
+
+
+def test_a_backup_is_downloaded_and_restored_on_another_laptop_that_stays_signed_in(own, tmp_path):
+    own.api.post("/matches", played("Ana Ben"))
+    own.organiser.post("/backups")
+    [link] = (one for one in own.organiser.links("/backups") if one.endswith(".zip"))
+    file = own.organiser.get(link).data
+    with wire(Settings(tmp_path / "new", on_a_laptop=True)) as tablelog:
+        new = Laptop(tablelog).organiser
+        refused = new.post("/backups/restore", {"file": (io.BytesIO(file[:-99]), "cut.zip")})
+        assert "nothing changed" in refused.text
+
+        new.post("/backups/restore", {"file": (io.BytesIO(file), "backup.zip")})
+
+        assert "Ana" in new.get("/players").text
+        assert "Before a restore" in new.get("/backups").text
+
+
+def test_a_restore_by_mistake_is_undone(own):
+    own.organiser.post("/backups")
+    own.api.post("/matches", played("Ana Ben"))
+    for names in (set(), {"Ana", "Ben"}):
+        newest = backup_folder.listing(own.settings)[0].file.name
+        own.organiser.post("/backups/restore", {"name": newest})
+        assert own.names() == names
+
+
+def test_only_the_first_club_of_a_laptop_reaches_its_backups(own, club, signed_in):
+    second = Browser(own.app, Club(own.app, own.tablelog).organiser)
+
+    for organiser in (second, signed_in(club.organiser)):
+        assert organiser.get("/backups").status_code == 409
+        assert organiser.post("/connect", {"phones": "yes"}).status_code == 409
+
+
+def test_erasure_says_which_backups_hold_the_name(own):
+    laptop.back_up_if_due(own.settings)
+    own.api.post("/matches", played("Zenobia Ben"))
+    holding = backup_folder.make(own.settings, Occasion.ASKED)
+    id = own.api.get("/players?name=Zenobia").json["players"][0]["id"]
+
+    after = own.organiser.post(f"/players/{id}/erase").location
+    backup_folder.make(own.settings, Occasion.ASKED)
+
+    assert [one.file for one in laptop.backups_naming(own.console, id)] == [holding]
+    assert "hold the name" in own.organiser.get(after).text
+    own.organiser.post(f"/backups/{holding.name}/delete")
+    assert "hold the name" not in own.organiser.get(after).text
+
+
+def test_a_day_has_one_backup_and_old_ones_are_thinned_out(own):
+    own.settings.backups.mkdir()
+    for day in (f"2025{month:02}{day:02}" for month in (1, 2, 3) for day in range(1, 11)):
+        (own.settings.backups / f"daily-{day}-120000-000000.zip").touch()
+    (mine := own.settings.backups / "my own.zip").touch()
+
+    for _ in range(2):
+        laptop.back_up_if_due(own.settings)
+
+    days = [f"{one.made:%m%d}" for one in backup_folder.listing(own.settings)]
+    assert days[1:] == ["0310", "0309", "0308", "0307", "0306", "0305", "0301", "0201", "0101"]
+    assert mine.exists()
+
+
+def test_a_database_is_backed_up_as_it_was_before_an_upgrade(tmp_path):
+    settings, stored = Settings(tmp_path), ROOT / "tests/data/stored-1/database.sql.gz"
+    with closing(sqlite3.connect(settings.sqlite_file)) as database:
+        database.executescript(gzip.decompress(stored.read_bytes()).decode())
+
+    for _ in range(2):
+        with opened(settings):
+            [backup] = backup_folder.listing(settings)
+
+    with closing(
+        sqlite3.connect(ZipFile(backup.file).extract("tablelog.sqlite3", tmp_path / "x"))
+    ) as old:
+        assert old.execute("SELECT * FROM alembic_version").fetchall() == [("0004",)]
+
+
+def test_scripts_are_served_as_scripts_whatever_the_registry_says(running):
+    mimetypes.add_type("text/plain", ".js")
+
+    assert create_app(running).test_client().get("/static/site.js").mimetype == "text/javascript"
+
+
+def test_the_scripts_use_nothing_that_ios_15_lacks():
+    newer = (
+        r"\.at\(|AbortSignal\.|requestSubmit|FormData\([^)]*,|\.submitter|structuredClone|findLast"
+    )
+    newer += r"|hasOwn\(|toSorted|\(\?<[=!]"
+
+    scripts = ROOT.glob("service/pages/**/*.js")
+
+    assert [script.name for script in scripts if re.search(newer, script.read_text())] == []

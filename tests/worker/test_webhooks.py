@@ -1,0 +1,193 @@
+"""Deliveries go to a receiver of the test's own on loopback. No refused address is connected to."""
+
+import socket
+import threading
+from contextlib import ExitStack, contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from ipaddress import ip_address, ip_network
+
+import pytest
+from standardwebhooks import Webhook
+
+from events.games.simulation import simulate
+from service.http.app import create_app
+from service.settings import Settings
+from service.upkeep.moving import export_club, import_club
+from service.wiring import wire
+from tests.conftest import Club
+from tests.logs import dispute, ruling
+from tests.servers import eventually
+from tests.service.api.test_leagues import played, player
+from tests.service.api.test_tournaments import Day
+from tests.service.pages.conftest import Browser
+from worker.webhooks import courier, posting
+
+LOOPBACK = (ip_network("127.0.0.1"),)
+
+
+class Receiver(ThreadingHTTPServer):
+    """It answers with each of `statuses` in turn, and then with 204. None is no answer at all."""
+
+    def __init__(self, *statuses):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.statuses, self.got, self.closing = list(statuses), [], threading.Event()
+        self.url = f"http://127.0.0.1:{self.server_port}/hook?club=1"
+
+    def subscribe(self, club):
+        made = club.organiser.post("/webhooks", {"url": self.url}).json
+        self.path, self.secret = f"/webhooks/{made['id']}", made["secret"]
+
+    def told(self, count):
+        eventually(lambda: len(self.got) >= count)
+        return [Webhook(self.secret).verify(body, headers) for _, body, headers in self.got]
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.got.append((self.path, body, dict(self.headers)))
+        if (status := self.server.statuses.pop(0) if self.server.statuses else 204) is None:
+            self.server.closing.wait()
+            return
+        self.send_response(status)
+        self.send_header("Location", "/elsewhere")
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def receiving(*statuses):
+    with Receiver(*statuses) as receiver:
+        threading.Thread(target=receiver.serve_forever, args=[0.05]).start()
+        try:
+            yield receiver
+        finally:
+            receiver.closing.set()
+            receiver.shutdown()
+
+
+@pytest.fixture
+def allowing(new_database, tmp_path):
+    with wire(Settings(tmp_path / "data", new_database(), webhook_networks=LOOPBACK)) as tablelog:
+        yield tablelog
+
+
+@pytest.fixture
+def own_club(allowing):
+    with allowing.projecting():
+        yield Club(create_app(allowing), allowing)
+
+
+def test_results_disputes_rulings_rounds_and_seals_arrive_signed_and_in_order(own_club):
+    own_club.scorer.record(played("Before Hand"))
+    with receiving() as receiver:
+        receiver.subscribe(own_club)
+        own_club.scorer.record(simulate("speedy-pickers", 1))
+        overturned = ruling(dispute=3, decision="upheld", remedies=[{"forfeit": "Ana"}])
+        path = own_club.referee.record([*played("Ana Ben"), dispute(2), overturned, ruling()])
+        (day := Day(own_club, ["Ana", "Ben"], cut=0)).play()
+        day.do("seal")
+
+        told = receiver.told(9)
+
+    assert [one["type"] for one in told] == [
+        *["match.finished"] * 2,
+        *["dispute.filed", "ruling.made", "match.changed", "ruling.made"],
+        *["round.begun", "match.finished", "tournament.sealed"],
+    ]
+    assert [told[n]["data"]["scoreboard"][0]["player"] for n in (1, 4)] == ["Ana", "Ben"]
+    assert (f"/matches/{told[4]['data']['match']}", told[-1]["data"]["name"]) == (path, "Open")
+    assert {path for path, *_ in receiver.got} == {"/hook?club=1"}
+
+
+def test_a_failure_is_retried_before_anything_later_and_no_redirect_is_followed(
+    own_club, monkeypatch
+):
+    monkeypatch.setattr(courier, "RETRY_SECONDS", (0, 3_600))
+    with receiving(500, 307) as receiver:
+        receiver.subscribe(own_club)
+        for names in ("Zenobia Ben", "Cho Dee"):
+            own_club.scorer.record(played(names))
+
+        def listed():
+            return own_club.organiser.get(f"{receiver.path}/deliveries").json["deliveries"]
+
+        eventually(
+            lambda: [(one["attempts"], one["outcome"]) for one in listed()][:1] == [(2, "307")]
+        )
+        own_club.organiser.delete(f"/players/{player(own_club, 'Zenobia')}")
+        page = Browser(own_club.app, own_club.organiser)
+        assert "Tries: 2" in page.get("/webhooks").text
+        page.post(f"{receiver.path}/test")
+
+        told = receiver.told(5)
+        eventually(lambda: [one["state"] for one in listed()] == ["delivered"] * 3)
+
+    winners = [one["data"].get("scoreboard", [{}])[0].get("player") for one in told]
+    assert winners == ["Zenobia", "Zenobia", None, "Player 1", "Cho"]
+    ids = [headers["webhook-id"] for *_, headers in receiver.got]
+    assert ids[0] == ids[1] == ids[3] != ids[4]
+
+
+def test_a_receiver_that_never_answers_holds_up_no_other(own_club):
+    with receiving(None) as dead, receiving() as alive:
+        for receiver in (dead, alive):
+            receiver.subscribe(own_club)
+        own_club.scorer.record(played("Ana Ben"))
+        dead.told(1)
+
+        own_club.scorer.record(played("Cho Dee"))
+
+        assert (len(alive.told(2)), len(dead.got)) == (2, 1)
+        assert own_club.organiser.delete(dead.path).status_code == 204
+
+
+def test_a_receiver_gets_only_so_long(monkeypatch):
+    monkeypatch.setattr(posting, "SECONDS", 0.2)
+    with receiving(None) as dead:
+        assert posting.post(dead.url, "whsec_c2VjcmV0", "msg_1", b"{}", LOOPBACK) == "no answer"
+
+
+def test_what_waits_moves_with_its_club(allowing, tmp_path):
+    with receiving() as receiver, ExitStack() as stack:
+        receiver.subscribe(club := Club(create_app(allowing), allowing))
+        club.scorer.post("/matches", played("Ana Ben"))
+        export_club(allowing, club.id, tmp_path / "club.zip")
+        target = stack.enter_context(wire(Settings(tmp_path / "new", webhook_networks=LOOPBACK)))
+
+        import_club(target, tmp_path / "club.zip")
+        stack.enter_context(target.projecting())
+
+        assert receiver.told(1)[0]["type"] == "match.finished"
+
+
+PRIVATE = """127.0.0.1 0.0.0.0 10.1.2.3 192.168.0.9 169.254.0.9 100.64.0.1 224.0.0.1
+    ::1 fd00::1 fe80::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::"""
+
+
+@pytest.mark.parametrize("address", PRIVATE.split())
+def test_private_and_local_addresses_are_not_allowed(address):
+    assert not posting.is_allowed(ip_address(address), ())
+    assert posting.is_allowed(ip_address(address), [ip_network("0.0.0.0/0"), ip_network("::/0")])
+
+
+def test_a_name_that_turns_private_is_refused_before_any_connection(club, monkeypatch):
+    def resolving_to(*addresses):
+        found = [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (one, 0)) for one in addresses]
+        monkeypatch.setattr(posting.socket, "getaddrinfo", lambda *_, **__: found)
+
+    monkeypatch.setattr(posting, "_connect", lambda *_: pytest.fail("It connected"))
+    assert "WEBHOOK_NETWORKS" in club.organiser.post("/webhooks", {"url": "http://10.1.2.3"}).text
+    resolving_to("93.184.215.14")
+    assert posting.addresses_of(url := "https://hooks.example/", ()) == ["93.184.215.14"]
+
+    resolving_to("93.184.215.14", "10.1.2.3")
+
+    assert posting.post(url, "whsec_c2VjcmV0", "msg_1", b"{}", ()) == "address not allowed"
+
+
+@pytest.mark.parametrize("url", ["ftp://a.example", "https://me:pw@a.example", "http://a:x", "a b"])
+def test_an_address_that_cannot_be_posted_to_is_refused(club, url):
+    assert club.organiser.post("/webhooks", {"url": url}).status_code == 422

@@ -1,0 +1,1 @@
+"""Tells other programs what happens in a club, in the Standard Webhooks format."""

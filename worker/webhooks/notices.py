@@ -1,0 +1,105 @@
+"""What in a club's log is worth telling, and the message for each. Both come from the log alone."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from events.commands import club_log, club_states, matches
+from events.commands.club_log import Entry
+from events.commands.confirmations import Confirmed
+from events.formats import wire
+from events.formats.leaf import Leaf
+from events.formats.reports import write_scoreboard
+from events.match.match import Match
+from events.match.report import Report, Status
+from events.match.review import REVIEWS, Dispute, Ruling
+from events.messages import Json
+from events.stamps import as_datetime
+from events.tournament.decisions import Begun, Sealed
+
+
+class Topic(StrEnum):
+    DISPUTE = "dispute.filed"
+    RULING = "ruling.made"
+    FINISHED = "match.finished"
+    CHANGED = "match.changed"
+    ROUND = "round.begun"
+    SEAL = "tournament.sealed"
+    TEST = "webhook.tested"
+
+
+class Notice(NamedTuple):
+    position: int
+    topic: Topic
+
+
+_TOPICS: dict[type, Topic] = {
+    Dispute: Topic.DISPUTE,
+    Ruling: Topic.RULING,
+    Begun: Topic.ROUND,
+    Sealed: Topic.SEAL,
+}
+
+
+def notices_in(connection: Connection, entries: Sequence[Entry]) -> list[Notice]:
+    """In order. A ruling comes before the change that it makes."""
+    found: list[Notice] = []
+    of_matches: defaultdict[str, list[Leaf[Any]]] = defaultdict(list)
+    for leaf, match_id in entries:
+        if topic := _TOPICS.get(type(leaf.event)):
+            found.append(Notice(leaf.position, topic))
+        if match_id and not isinstance(leaf.event, Confirmed):
+            of_matches[match_id].append(leaf)
+    for match_id, leaves in of_matches.items():
+        found += _results(matches.load(connection, match_id, leaves[-1].number), leaves)
+    return sorted(found, key=lambda notice: notice.position)
+
+
+def _results(match: Match, leaves: Sequence[Leaf[Any]]) -> Iterator[Notice]:
+    """A run of plays is looked at once, at its end."""
+    reviews = {leaf.number for leaf in leaves if type(leaf.event) in REVIEWS}
+    before = _result(match, leaves[0].number - 1)
+    for leaf in leaves:
+        ends_a_run = leaf is leaves[-1] or not reviews.isdisjoint((leaf.number, leaf.number + 1))
+        if ends_a_run and (after := _result(match, leaf.number)) != before:
+            yield Notice(leaf.position, Topic.CHANGED if before else Topic.FINISHED)
+            before = after
+
+
+def _result(match: Match, events: int) -> Hashable:
+    """None while it has none."""
+    if not events:
+        return None
+    report = Report(Match(match.game, match.roster, match.events[:events]))
+    if not (report.has_a_result or report.status is Status.ANNULLED):
+        return None
+    lines = tuple((line.player.index, line.place, line.score) for line in report.scoreboard)
+    return report.status, report.match.replay.start.played, lines
+
+
+def message(connection: Connection, club_id: str, notice: Notice, time: int) -> Json:
+    """It is made when it is sent, so a name that was erased meanwhile is not in it."""
+    data: Json = {"club": club_id}
+    if notice.topic is not Topic.TEST:
+        [(leaf, match_id)] = club_log.entries(connection, club_id, notice.position - 1, 1)
+        data |= {
+            "position": leaf.position,
+            "event": {"number": leaf.number, **wire.write(leaf.event)},
+        }
+        data |= _match(connection, match_id, leaf) if match_id else _day(connection, club_id, leaf)
+        time = leaf.time
+    return {"type": str(notice.topic), "timestamp": as_datetime(time).isoformat(), "data": data}
+
+
+def _match(connection: Connection, match_id: str, leaf: Leaf[Any]) -> Json:
+    report = Report(matches.load(connection, match_id, leaf.number))
+    about = {"match": match_id, "game": str(report.match.game_name), "status": str(report.status)}
+    return about | {"scoreboard": write_scoreboard(report)}
+
+
+def _day(connection: Connection, club_id: str, leaf: Leaf[Any]) -> Json:
+    league = club_states.read(connection, club_id).leagues[leaf.event.league]
+    return {"tournament": league.id, "name": str(league.settings.name)}
