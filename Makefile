@@ -9,8 +9,9 @@ COMPILE := $(BIN)/python -m compileall -q events migrations projections service 
 run: .venv/.installed
 	$(BIN)/tablelog serve --demo $(ARGS)
 
+# Many tests wait for a server, so three share two cores. The slow browser tests must come first.
 test: .venv/.installed-dev
-	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest --quiet --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

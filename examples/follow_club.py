@@ -5,26 +5,40 @@ python examples/follow_club.py http://127.0.0.1:8000 TOKEN
 
 import json
 import sys
+import time
+from collections.abc import Iterator
+from http.client import HTTPException
 from typing import Any
 from urllib.request import Request, urlopen
 
-
-def follow(address: str, token: str) -> None:
-    def get(path: str) -> Any:
-        headers = {"Authorization": f"Bearer {token}"}
-        return urlopen(Request(f"{address}/api/v1{path}", headers=headers))
-
-    printed: dict[str, str] = {}
-    for line in get("/club/feed"):
-        entry = json.loads(line.removeprefix(b"data:")) if line.startswith(b"data:") else {}
-        if not (match := entry.get("match")):
-            continue
-        report = json.load(get(f"/matches/{match}/replay"))
-        places = ", ".join(f"{row['place']}. {row['player']}" for row in report["scoreboard"])
-        if report["status"] == "finished" and printed.get(match) != places:
-            printed[match] = places
-            print(f"{report['game']}: {places}", flush=True)
+ADDRESS, TOKEN = sys.argv[1:]
 
 
-if __name__ == "__main__":
-    follow(*sys.argv[1:])
+def get(path: str) -> Any:
+    headers = {"Authorization": f"Bearer {TOKEN}"}
+    return urlopen(Request(f"{ADDRESS}/api/v1{path}", headers=headers), timeout=30)
+
+
+def reports() -> Iterator[tuple[str, Any]]:
+    """Each match's report, whenever something happens in it. A feed that ends is resumed."""
+    position = 0
+    while True:
+        try:
+            for line in get(f"/club/feed?after={position}"):
+                entry = json.loads(line[5:]) if line.startswith(b"data:") else {}
+                if match := entry.get("match"):
+                    yield match, json.load(get(f"/matches/{match}/replay"))
+                position = entry.get("position", position)
+        except (OSError, HTTPException) as error:
+            if getattr(error, "code", None) in (401, 403):
+                sys.exit("The token is not valid.")
+            print(f"Waiting for the server: {error}", file=sys.stderr)
+        time.sleep(2)
+
+
+printed: dict[str, str] = {}
+for match, report in reports():
+    places = ", ".join(f"{row['place']}. {row['player']}" for row in report["scoreboard"])
+    if report["status"] == "finished" and printed.get(match) != places:
+        printed[match] = places
+        print(f"{report['game']}: {places}", flush=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import asdict
+from datetime import datetime
 
 from marshmallow import Schema
 
@@ -34,6 +35,13 @@ class JoiningSchema(Schema):
 def in_use(caller: Caller) -> list[Holder]:
     with caller.reading() as connection:
         return tokens.in_use(connection, caller.club_id)
+
+
+@use_case(Role.ORGANISER)
+def when_made(caller: Caller) -> dict[str, datetime]:
+    """By a token's id. It tells one person's sign-ins apart."""
+    with caller.reading() as connection:
+        return tokens.when_made(connection, caller.club_id)
 
 
 @use_case(Role.ORGANISER, NewTokenSchema)

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from hashlib import sha256
 from typing import Any
@@ -23,7 +24,7 @@ from sqlalchemy import (
 )
 
 from events.club.roles import Recorder, Role
-from events.stamps import new_id, now
+from events.stamps import as_datetime, new_id, now
 from events.store.driver import Prepared
 from events.store.tables import metadata
 
@@ -169,6 +170,11 @@ def names_of(connection: Connection, ids: Collection[str]) -> dict[str, str]:
 def in_use(connection: Connection, club_id: str) -> list[Holder]:
     query = _LIVE.where(tokens.c.club_id == club_id).order_by(tokens.c.created)
     return list(map(_holder, connection.execute(query, {"now": now()})))
+
+
+def when_made(connection: Connection, club_id: str) -> dict[str, datetime]:
+    query = select(tokens.c.id, tokens.c.created).filter_by(club_id=club_id, revoked=None)
+    return {id: as_datetime(created) for id, created in connection.execute(query)}
 
 
 def revoke(connection: Connection, club_id: str, token_id: str, and_theirs: bool = True) -> bool:

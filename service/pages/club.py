@@ -24,7 +24,9 @@ def time_zones() -> list[str]:
 @offers(clubs.own)
 def club() -> str:
     holders = admission.in_use(caller()) if caller().may(Role.ORGANISER) else []
-    return render_template("club.html", club=clubs.own(caller()), holders=holders)
+    made = admission.when_made(caller()) if holders else {}
+    own, zone = clubs.own(caller()), clubs.zone(caller())
+    return render_template("club.html", club=own, holders=holders, made=made, zone=zone)
 
 
 @routes.post("/club")
@@ -49,7 +51,7 @@ def invite() -> str:
 @routes.post("/club/devices")
 @offers(admission.invite_own_device)
 def another_device() -> str:
-    return _invitation(admission.invite_own_device(caller()))
+    return _invitation(admission.invite_own_device(caller()), own=True)
 
 
 @routes.post("/club/recovery-code")
@@ -59,9 +61,9 @@ def recovery_code() -> str:
     return render_template("link.html", link=code, kind=TokenKind.RECOVERY)
 
 
-def _invitation(token: str) -> str:
+def _invitation(token: str, own: bool = False) -> str:
     link = url_for("sign_in.invitation", token=token, _external=True)
-    return render_template("link.html", link=link, kind=TokenKind.INVITATION)
+    return render_template("link.html", link=link, kind=TokenKind.INVITATION, own=own)
 
 
 @routes.post("/club/tokens/<token_id>/revoke")

@@ -34,7 +34,7 @@ def connect() -> str:
         "connect.html",
         lets_phones_in=settings.listens_on == "0.0.0.0",
         choices=addresses.reachable_at(settings),
-        on_the_laptop=addresses.is_only_local(request.remote_addr or ""),
+        on_the_laptop=_is_the_laptop(),
     )
 
 
@@ -44,7 +44,11 @@ def choose() -> str:
     """The page then waits for the server to be back."""
     form = submitted()
     laptop.let_phones_in(caller(), wanted := "phones" in form, form.get("address"))
-    return render_template("connecting.html", wanted=wanted)
+    return render_template("connecting.html", wanted=wanted, on_the_laptop=_is_the_laptop())
+
+
+def _is_the_laptop() -> bool:
+    return addresses.is_only_local(request.remote_addr or "")
 
 
 @routes.get("/backups")

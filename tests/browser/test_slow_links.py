@@ -4,8 +4,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.logs import start
-from tests.servers import eventually
+from tests.logs import event, start
+from tests.servers import eventually, run_tablelog
 from tests.service.api.test_leagues import played
 
 
@@ -85,3 +85,16 @@ def test_slips_typed_faster_than_the_link_are_each_stored_or_shown_as_refused(ne
     expect(desk.locator(".sitting.confirmed")).to_have_count(2)
     expect(desk.locator("#slips .refusal")).to_contain_text("9 1 2")
     expect(desk.get_by_label("Result from paper")).to_have_value("3 1")
+
+
+def test_an_open_pad_drops_a_result_that_a_restore_took_back(new_page, server, tmp_path):
+    path = f"/matches/{server.api('/matches', [start('Azul', ['Ana', 'Ben'])])['id']}"
+    page = new_page(server, "scorer")
+    run_tablelog("backup", tmp_path / "backup.zip", "--data", server.folder)
+    page.goto(f"{path}/score")
+    server.api(f"{path}/events", event("result", places={"Ana": 1, "Ben": 2}))
+    expect(page.get_by_text("Won by Ana")).to_be_visible()
+
+    run_tablelog("restore", tmp_path / "backup.zip", "--data", server.folder)
+
+    expect(page.get_by_text("Won by Ana")).to_have_count(0)

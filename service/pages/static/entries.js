@@ -102,7 +102,13 @@ export function takeEntries(stamp = () => []) {
     formOf(entry)?.scrollIntoView({ block: "start" });
   }
 
-  document.addEventListener("refreshed", showWhatUndoMeans);
+  let shown = Number(latest().count);
+  document.addEventListener("refreshed", () => {
+    // After a restore, what this page remembers of its own entries is no longer true.
+    if (Number(latest().count) < shown) location.reload();
+    shown = Number(latest().count);
+    showWhatUndoMeans();
+  });
   document.addEventListener("stored", ({ target }) => {
     target.reset();
     refresh();

@@ -131,7 +131,10 @@ export function listen(address, listeners) {
 export function follow(match, count, changed) {
   let timer;
   const soon = () => (timer ??= setTimeout(() => ((timer = null), changed()), 60));
-  listen(() => `/api/v1/matches/${match}/feed?alive=true&after=${count()}`, { message: soon, confirmations: soon });
+  // A feed that opens again may have been ended by a restore, which takes events back.
+  let opened = 0;
+  const open = () => opened++ && soon();
+  listen(() => `/api/v1/matches/${match}/feed?alive=true&after=${count()}`, { open, message: soon, confirmations: soon });
 }
 
 for (const part of document.querySelectorAll("[data-live]")) part.served = part.outerHTML;

@@ -72,6 +72,8 @@ def test_the_example_prints_a_result_and_a_late_ruling(tmp_path):
         direct = environment() | {"no_proxy": "127.0.0.1"}
         with Process(command, stdout=subprocess.PIPE, text=True, env=direct) as example:
             assert example.process.stdout.readline() == "Azul: 1. Ana, 2. Ben\n"
+            server.stop()
+            server.start()
             server.api(f"{path}/events", ruling(remedies=[{"forfeit": "Ana"}]))
             assert example.process.stdout.readline() == "Azul: 1. Ben, 2. Ana\n"
 
