@@ -26,6 +26,8 @@ def kill_a_worker(stack, traffic, random):
     worker = random.choice(stack.workers)
     worker.kill()
     worker.start()
+    # One that finds no database as it starts says so and exits, so the next fault must wait.
+    assert b"running" in worker.process.stdout.readline()
 
 
 def stop_redis(stack, traffic, random):

@@ -74,7 +74,7 @@ class Stack:
             self.redis = enter(servers.Redis())
             self.settings["database_url"] = self.postgresql.new_database()
             self.settings["broker_url"] = self.redis.url
-            options = {"env": environment(**self.settings), "stdout": subprocess.DEVNULL}
+            options = {"env": environment(**self.settings), "stdout": subprocess.PIPE}
             command = [TABLELOG, "worker", "--data", self.data]
             # They start together on an empty database, so both try to migrate it.
             self.workers = [enter(Group(command, stderr=log, **options)) for _ in range(2)]
