@@ -90,6 +90,10 @@ class Settings:
         return self.data / "tablelog.sqlite3"
 
     @property
+    def has_a_sqlite_file(self) -> bool:
+        return not self.database_url and self.sqlite_file.exists()
+
+    @property
     def moving_file(self) -> Path:
         """Where the SQLite database is during a move to PostgreSQL."""
         return self.data / "moving.sqlite3"

@@ -64,7 +64,7 @@ def opened(settings: Settings) -> Iterator[Tablelog]:
 
 
 def _back_up_before_an_upgrade(settings: Settings) -> None:
-    if not settings.database_url and settings.sqlite_file.exists():
+    if settings.has_a_sqlite_file:
         with closing(Database(settings.database)) as database, database.reading() as connection:
             if is_outdated(connection):
                 backup_folder.make(settings, Occasion.UPGRADE)

@@ -36,6 +36,7 @@ from worker.scrubbing import UNFINISHED
 logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_LOOKS = 600
+_NOT_THEIRS = say("Whoever runs this server looks after its network and its backups.")
 
 
 def looks_after_it(caller: Caller) -> bool:
@@ -48,13 +49,13 @@ def looks_after_it(caller: Caller) -> bool:
 
 def _settings(caller: Caller) -> Settings:
     if not looks_after_it(caller):
-        raise Conflict(say("Whoever runs this server looks after its network and its backups."))
+        raise Conflict(_NOT_THEIRS)
     return caller.tablelog.settings
 
 
 def _with_backups(caller: Caller) -> Settings:
     if (settings := _settings(caller)).database_url:
-        raise Conflict(say("Whoever runs this server looks after its network and its backups."))
+        raise Conflict(_NOT_THEIRS)
     return settings
 
 
@@ -120,7 +121,7 @@ def restore(caller: Caller, backup: IO[bytes]) -> str:
 
 def backup_to_fall_back_on(settings: Settings) -> Path | None:
     """The newest, if the database cannot be read."""
-    if settings.database_url or not settings.sqlite_file.exists():
+    if not settings.has_a_sqlite_file:
         return None
     newest = next(iter(backup_folder.listing(settings)), None)
     return newest.file if newest and not backups.is_sound(settings.sqlite_file) else None
@@ -133,7 +134,7 @@ def place_for_damaged_data(settings: Settings) -> Path:
 def note_this_release(settings: Settings) -> None:
     """Another release gets a backup first, even one that leaves the schema alone."""
     earlier, release = Preferences.of(settings.data).release, version("tablelog")
-    if earlier not in ("", release) and settings.sqlite_file.exists() and not settings.database_url:
+    if earlier not in ("", release) and settings.has_a_sqlite_file:
         backup_folder.make(settings, Occasion.UPGRADE)
     Preferences.change(settings.data, release=release)
 

@@ -75,7 +75,7 @@ def _run(settings: Settings, enter: Callable[[int], None]) -> None:
         first = True
         while True:
             host = Preferences.of(settings.data).host
-            with _serving(replace(settings, listens_on=host), port) as process:
+            with _serving(settings, host, port) as process:
                 if first:
                     click.echo(_RUNNING.format(url=f"http://127.0.0.1:{port}", data=settings.data))
                     enter(port)
@@ -111,11 +111,11 @@ def _claimed(port: int) -> socket.socket | None:
 
 
 @contextmanager
-def _serving(settings: Settings, port: int) -> Iterator[BaseProcess]:
+def _serving(settings: Settings, host: str, port: int) -> Iterator[BaseProcess]:
     """The server stops when the pipe closes, which it also does if this process is killed."""
     context = multiprocessing.get_context("spawn")
     theirs, ours = context.Pipe(duplex=False)
-    arguments = (settings, settings.listens_on, port, "", theirs)
+    arguments = (settings, host, port, "", theirs)
     (process := context.Process(target=server.serve, args=arguments)).start()
     try:
         while not _answers(port):

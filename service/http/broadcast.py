@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from queue import SimpleQueue
 from typing import Self
@@ -70,14 +70,6 @@ class Broadcaster:
         self._watch = Watch()
         self._lock = threading.Lock()
         self._running = False
-
-    def messages(
-        self, caller: Caller, match_id: str, seen: Reached, heartbeat: float
-    ) -> Iterator[bytes]:
-        """One viewer's feed, for a caller who gives it a thread."""
-        with closing(Outlet(heartbeat)) as outlet:
-            self.feed(caller, match_id, seen, outlet)
-            yield from outlet
 
     def feed(self, caller: Caller, match_id: str, seen: Reached, outlet: Outlet) -> None:
         """Writes the match's messages to the outlet, until that is closed."""

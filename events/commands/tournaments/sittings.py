@@ -87,7 +87,10 @@ def protests_end(
     tournament: Tournament, report: Report, leaves: Sequence[Leaf[Event]]
 ) -> int | None:
     """None until the match has a result. Each change to its result opens the window afresh."""
-    changed = _result_changed(report, leaves)
+    return _after_the_window(tournament, _result_changed(report, leaves))
+
+
+def _after_the_window(tournament: Tournament, changed: int | None) -> int | None:
     return None if changed is None else changed + tournament.plan.protest_minutes * MINUTE
 
 
@@ -116,11 +119,11 @@ def sittings(connection: Connection, tournament: Tournament) -> list[Sitting]:
     if due := [id for id, mark in marks.items() if id not in kept or kept[id].mark != mark]:
         kept = {id: kept[id] for id in marks if id in kept} | dict(_replay(connection, due, marks))
         cache.keep(key, kept, sum(len(one.leaves) for one in kept.values()))
-    found, window = [], tournament.plan.protest_minutes * MINUTE
+    found = []
     for round in tournament.rounds:
         for number, id in enumerate(round.matches, 1):
             _, leaves, report, confirmed, changed, corrections = kept[id]
-            ends = None if changed is None else changed + window
+            ends = _after_the_window(tournament, changed)
             found.append(Sitting(round, number, id, leaves, report, confirmed, ends, corrections))
     return found
 
