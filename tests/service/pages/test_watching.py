@@ -15,7 +15,7 @@ from events import stamps
 from service.http import copies
 from service.http.page_messages import changes
 from tests.logs import DUEL, dispute
-from tests.servers import Server
+from tests.servers import Server, eventually
 from tests.service.api.test_leagues import found, played
 from tests.service.api.test_tournaments import Day
 from worker import changes as waiting
@@ -87,6 +87,7 @@ def test_a_result_is_pushed_until_the_page_is_made_private(club, signed_in, enco
 
         assert any("Zenobia" in page for page in pages)
         club.organiser.patch(league, {"published": False})
+        club.scorer.record(played("Secret Ben"))
         assert not any("Secret" in page for page in pages)
     assert signed_in().get(league).status_code != 200
 
@@ -108,6 +109,7 @@ def test_strangers_who_wait_take_no_place_of_the_club_s_people(running):
     with ThreadPoolExecutor(waiting.MOST_WAITERS + 2) as pool:
         released = []
         crowd = [pool.submit(wait_as, True, lambda: released) for _ in range(waiting.MOST_WAITERS)]
+        eventually(lambda: sum(not one.done() for one in crowd) == waiting.MOST_STRANGERS_WAITING)
         answers = iter([False, False, True])
 
         assert pool.submit(wait_as, False, lambda: next(answers)).result()
@@ -116,7 +118,9 @@ def test_strangers_who_wait_take_no_place_of_the_club_s_people(running):
 
 
 def test_more_feeds_than_threads_leave_the_scorers_theirs(tmp_path):
-    with Server(tmp_path, rate_limit="0") as server, ExitStack() as feeds:
+    server = Server(tmp_path, rate_limit="0")
+    server.command[:0] = ["sh", "-c", 'ulimit -Sn 256; exec "$@"', "as on macOS"]
+    with server, ExitStack() as feeds:
         league = f"/leagues/{server.api('/leagues', {'name': 'Spring', 'published': True})['id']}"
         as_a_stranger = {"Authorization": "", "Accept": "text/event-stream"}
         opened = [feeds.enter_context(server.open(league, **as_a_stranger)) for _ in range(500)]
