@@ -76,6 +76,10 @@ class Settings:
         return self.data / "keys"
 
     @property
+    def evidence(self) -> Path:
+        return self.data / "evidence"
+
+    @property
     def backups(self) -> Path:
         return self.data / "backups"
 

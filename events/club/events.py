@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from events.club.evidence import AboutAMatch, EvidenceEvent
 from events.league.scoring import Scoring
 from events.match.play import Part
 from events.match.values import Score, Text
@@ -163,7 +164,14 @@ class Archived(Part, tag="archival"):
     archived: bool
 
 
-WITHOUT_EFFECT_ON_STANDINGS = (Published, PlayerAdded, PlayerEdited, Archived, ChoicesKept)
+WITHOUT_EFFECT_ON_STANDINGS = (
+    Published,
+    PlayerAdded,
+    PlayerEdited,
+    Archived,
+    ChoicesKept,
+    AboutAMatch,
+)
 
 ClubEvent = (
     ZoneSet
@@ -185,5 +193,6 @@ ClubEvent = (
     | Superseded
     | Archived
     | ChoicesKept
+    | EvidenceEvent
     | TournamentEvent
 )

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from events.club import events
 from events.club.events import ClubEvent
+from events.club.evidence import AboutAMatch
 from events.club.sources import Sources
 from events.club.state import ClubState
 from events.tournament.decisions import Changed
@@ -30,7 +31,7 @@ def needed_by(
                 return True
             case events.Merged() | events.Unmerged():
                 return event.player in people
-            case events.Relinked() | events.Absent():
+            case events.Relinked() | events.Absent() | AboutAMatch():
                 return event.match in matches
             case events.Superseded():
                 return event.by in lineages

@@ -28,6 +28,7 @@ from events.club.events import (
     Withdrawn,
     ZoneSet,
 )
+from events.club.evidence import AboutAMatch
 from events.games import game_key
 from events.league.outcomes import Finish, Outcome
 from events.league.seasons import Adjustment
@@ -89,6 +90,8 @@ class ClubState:
         self.sparing: set[str] = set()
         self.choices: dict[tuple[str, str], str] = {}
         """By league and file, with the latest last."""
+        self.evidence: dict[str, tuple[AboutAMatch, ...]] = {}
+        """By match."""
         self.erased: set[str] = set()
         self.epochs: list[Epoch] = []
         self.rewrites: tuple[Erased | Epoch, ...] = ()
@@ -159,6 +162,8 @@ class ClubState:
             case ChoicesKept():
                 self.choices.pop((event.league, event.file), None)
                 self.choices[event.league, event.file] = event.choices
+            case AboutAMatch():
+                self.evidence[event.match] = (*self.evidence.get(event.match, ()), event)
             case Erased():
                 self.erased.add(event.player)
                 self.rewrites += (event,)

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import compress, islice
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import msgspec
 from sqlalchemy import Connection, select
 
 from events.club.events import ClubEvent
+from events.club.evidence import EvidenceEvent
 from events.club.relevance import needed_by
 from events.commands import club_states, players, trees
 from events.commands.tables import checkpoints
@@ -21,6 +22,7 @@ from events.match.rules import RULES_VERSION
 from events.messages import Json
 from events.store.tables import events, texts
 
+_EVIDENCE = {kind.__struct_config__.tag for kind in get_args(EvidenceEvent)}
 _EARLIER = 12
 """How many checkpoints from each end of the subject's life a bundle is shown to extend."""
 
@@ -44,7 +46,7 @@ def gather(
         ]
         own = list(compress(own, _needed(id, history, played)))
     else:
-        own = [leaf for leaf in own if leaf["event"]["type"] == "epoch"]
+        own = [leaf for leaf in own if _goes_with_a_match(leaf["event"], id)]
     leaves = sorted(own + played, key=lambda leaf: leaf["position"])
     public = {text for leaf in played + _with_public_texts(own) for text in _strings(leaf)}
     rows = (row for part in _batches([club_id, *match_ids]) for row in _texts(connection, part))
@@ -80,6 +82,10 @@ def gather(
     return bundle.signed(signer)
 
 
+def _goes_with_a_match(event: Json, match_id: str) -> bool:
+    return event["type"] == "epoch" or (event["type"] in _EVIDENCE and event["match"] == match_id)
+
+
 def _needed(league_id: str, history: Sequence[ClubEvent], played: Sequence[Json]) -> list[bool]:
     starts = [leaf for leaf in played if leaf["number"] == 1]
     links = (seat["link"] for leaf in starts for seat in leaf["roster"] if "link" in seat)
@@ -101,7 +107,7 @@ def _with_public_texts(own: Sequence[Json]) -> list[Json]:
     return [
         *[event for event in said if event["type"] == "league"][-1:],
         *(event for event in said if event["type"] == "adjustment" and event["id"] not in revoked),
-        *(event for event in said if event["type"] in ("seating", "reopening")),
+        *(event for event in said if event["type"] in ("seating", "reopening", "statement")),
         *(event for changes in standing.values() for event in changes),
     ]
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, select, update
 
 from events.club.events import Erased
 from events.club.state import ClubState
-from events.commands import identities, players, tables
+from events.commands import evidence, identities, players, tables
 from events.commands.club_writer import ClubTransaction
 from events.commands.tables import aliases, entrants
 from events.match.values import fold
@@ -41,6 +41,8 @@ class Traces:
     """Their labels, what they wrote, and the reasons for decisions about them."""
     naming: list[Any]
     """Others' texts that hold one of their names. A name such as May can mean something else."""
+    matches: Collection[str] = ()
+    """Those in which they sat."""
 
     @property
     def mentioning(self) -> set[str]:
@@ -56,6 +58,7 @@ def traces_of(connection: Connection, book: ClubState, club_id: str, player_id: 
 
     labels: set[str] = set()
     theirs: set[str] = set()
+    seats: set[tuple[str, int]] = set()
     # A seat that was moved to someone else still has the label that it was given for this player.
     first_linked = select(entrants.c.match_id).where(entrants.c.player_id.in_(records))
     sat_in = connection.scalars(identities.matches_of(book, person))
@@ -66,6 +69,7 @@ def traces_of(connection: Connection, book: ClubState, club_id: str, player_id: 
             if sat or entry.get("link") in records:
                 labels.add(entry["label"])
             if sat:
+                seats.add((match_id, index))
                 theirs.update(_written_by(index, leaves))
     for leaf in map(msgspec.json.decode, log.leaves(connection, club_id)):
         event = leaf["event"]
@@ -73,6 +77,8 @@ def traces_of(connection: Connection, book: ClubState, club_id: str, player_id: 
             event.get(k) for k in ("player", "entry", "substitute")
         }:
             theirs.add(event["reason"])
+        elif event["type"] == "statement" and (event["match"], event["by"]) in seats:
+            theirs.add(event["text"])
 
     stored = _texts_of_the_club(connection, club_id)
     theirs |= _copies(book, stored, theirs) | labels
@@ -81,15 +87,18 @@ def traces_of(connection: Connection, book: ClubState, club_id: str, player_id: 
     # Another player's label stays, even if it is the same name.
     others = _labels_in(connection, {row.stream_id for row in named} - {club_id})
     own = [row for row in stored if row.hash in theirs]
-    return Traces(mentions, own, [row for row in named if row.hash not in others])
+    naming = [row for row in named if row.hash not in others]
+    return Traces(mentions, own, naming, {match_id for match_id, _ in seats})
 
 
 def erase(
     desk: ClubTransaction, player_id: str, keep: Collection[str] = ()
 ) -> tuple[Erased, Mentions]:
-    """`keep` holds texts that only seem to name them."""
+    """`keep` holds texts that only seem to name them. Their matches' files are marked deleted."""
     connection, book = desk.connection, desk.book
     traces = traces_of(connection, book, desk.club_id, player_id)
+    for file in sorted(evidence.kept_files(book, traces.matches)):
+        evidence.delete(desk, traces.matches, file)
     gone = traces.own + [row for row in traces.naming if row.text not in keep]
     for row in gone:
         connection.execute(delete(texts).filter_by(stream_id=row.stream_id, hash=row.hash))

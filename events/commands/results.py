@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from events.club.events import Superseded
-from events.commands import matches
+from events.commands import evidence, matches
 from events.commands.club_writer import ClubTransaction, require_open
 from events.commands.judging import append_at_the_desk
 from events.match.match import Match
@@ -73,3 +73,4 @@ def supersede(desk: ClubTransaction, match_id: str, match: Match, by: str, reaso
     remove(desk, match_id, match, reason)
     began = matches.recorded(desk.connection, match_id, limit=1)[0]
     desk.record(Superseded(match=match_id, by=by, position=began.position))
+    evidence.carry_over(desk, match_id, by)

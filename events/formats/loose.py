@@ -14,7 +14,7 @@ from events.messages import say
 
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 _TAGS = ("type", "kind")
-_BY_PLAYER = ("places", "scores", "cards", "shares", "pictures")
+_BY_PLAYER = ("places", "scores", "cards", "shares", "pictures", "piles")
 _NO_NULLS = {*_BY_PLAYER, "tiles"} - {"scores"}
 
 

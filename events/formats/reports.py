@@ -8,6 +8,7 @@ from events.match import limits
 from events.match.basis import source_of
 from events.match.disputes import Case, Draft
 from events.match.game import Bonus
+from events.match.options import Option
 from events.match.ranking import Line
 from events.match.report import Report
 from events.match.review import Decision
@@ -16,7 +17,8 @@ from events.match.values import as_number
 from events.messages import Json
 
 
-def write_report(report: Report) -> Json:
+def write_report(report: Report, trials: int | None = None) -> Json:
+    """`trials` is as in `write_disputes`."""
     match = report.match
     return {
         "game": str(match.game_name),
@@ -26,7 +28,7 @@ def write_report(report: Report) -> Json:
         "bonuses": write_bonuses(report),
         "findings": write_findings(report),
         "unchecked": report.unchecked,
-        "disputes": write_disputes(report),
+        "disputes": write_disputes(report, trials),
         "rulings": write_rulings(report),
         "table": match.replay.table.view(),
         "source": str(source_of(report)[0]),
@@ -96,8 +98,8 @@ def _ruling(report: Report, number: int) -> Json:
 
 
 def write_disputes(report: Report, trials: int | None = None) -> list[Json]:
-    """`trials` is how many proposed changes to try out. Later ones then have no draft."""
-    costly = [case.number for case in report.disputes if case.draft and case.dispute.changes]
+    """`trials` is how many drafts to work out. Each costs a replay. Later ones are left out."""
+    costly = [case.number for case in report.disputes if case.draft]
     untried = () if trials is None else costly[trials:]
     return [_dispute(report, case, case.number not in untried) for case in report.disputes]
 
@@ -125,6 +127,15 @@ def _draft(report: Report, case: Case, draft: Draft) -> Json:
         "with_changes": _lines(draft.with_changes),
         "breaks": draft.breaks and write_finding(draft.breaks),
         "ruling": draft.decision and _ready_to_send(case, draft, draft.decision),
+        "options": list(map(write_option, draft.options)),
+    }
+
+
+def write_option(option: Option) -> Json:
+    return {
+        "kind": str(option.kind),
+        "ruling": wire.write(option.ruling),
+        "scoreboard": _lines(option.scoreboard),
     }
 
 

@@ -6,7 +6,7 @@ from operator import or_
 from typing import Any
 
 from events.match.game import Game
-from events.match.play import Result, Stop
+from events.match.play import Gap, Result, Stop
 from events.match.review import Dispute, Ruling, Undo
 from events.match.values import Word
 
@@ -16,7 +16,7 @@ Maker = Callable[[Any], Any]
 
 @cache
 def any_event(game: Game) -> Any:
-    play = reduce(or_, (game.start, *game.moves, Stop, Result))
+    play = reduce(or_, (game.start, *game.moves, Gap, Stop, Result))
     return play | Undo | Dispute[play] | Ruling[play]  # type: ignore[valid-type]
 
 

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from events.match.errors import Malformed
-from events.match.game import Game, Table, not_at_this_detail
-from events.match.play import Detail, Part, Play, Start
+from events.match.game import Game, ReportedTable
+from events.match.play import Detail, Part, Start
 from events.match.roster import Roster
 from events.match.rules import Notes
 from events.messages import say
@@ -29,12 +29,9 @@ class OtherStart(Start):
             raise Malformed(cause, "detail")
 
 
-class ResultOnly(Table):
+class ResultOnly(ReportedTable):
     def __init__(self, start: OtherStart, roster: Roster, notes: Notes) -> None:
-        self.lowest_wins = start.options.lowest_wins
-
-    def play(self, event: Play) -> None:
-        raise not_at_this_detail(event, Detail.SUMMARY)
+        super().__init__(start.options.lowest_wins)
 
 
 OTHER = Game(

@@ -169,7 +169,7 @@ class Replayed:
 
 def _match_result(report: Report) -> Json:
     """Without the wording, which a later release may improve."""
-    whole = write_report(report)
+    whole = write_report(report, trials=0)
     kept = {
         "scoreboard": ("place", "player", "score"),
         "findings": ("event", "rule", "kind", "settled"),

@@ -9,6 +9,8 @@ from typing import Self
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
+from events.messages import Message, say
+
 _ED25519 = b"\1"
 _DASH = "\u2014"
 _SIGNATURE = re.compile(rf"^{_DASH} ([^\s+]+) ([A-Za-z0-9+/=]+)\n", re.M)
@@ -16,6 +18,11 @@ _SIGNATURE = re.compile(rf"^{_DASH} ([^\s+]+) ([A-Za-z0-9+/=]+)\n", re.M)
 
 class NotProved(Exception):
     """Says in a sentence what does not hold."""
+
+    @property
+    def why(self) -> Message:
+        [said] = self.args
+        return said if isinstance(said, Message) else say("{text}", text=said)
 
 
 def encode(raw: bytes) -> str:
@@ -26,7 +33,7 @@ def decode(text: str) -> bytes:
     try:
         return b64decode(text, validate=True)
     except ValueError:
-        raise NotProved("A hash, key or signature is not base64.") from None
+        raise NotProved(say("A hash, key or signature is not base64.")) from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +46,7 @@ class Verifier:
         """From NAME+ID+KEY."""
         found = re.fullmatch(r"([^\s+]+)\+[0-9a-f]{8}\+(\S{44})", text.strip())
         if not found or str(verifier := cls(found[1], decode(found[2])[1:])) != found[0]:
-            raise NotProved("The key is not an Ed25519 verifier key.")
+            raise NotProved(say("The key is not an Ed25519 verifier key."))
         return verifier
 
     def __str__(self) -> str:
@@ -58,7 +65,7 @@ class Verifier:
         """The note's text, if this key signed it. Other keys' signatures are ignored."""
         text, _, signatures = note.rpartition("\n\n")
         if _SIGNATURE.sub("", signatures):
-            raise NotProved("There is unsigned text among the signatures.")
+            raise NotProved(say("There is unsigned text among the signatures."))
         for name, signed in _SIGNATURE.findall(signatures):
             if name == self.name and (raw := decode(signed))[:4] == self.key_id:
                 try:
@@ -68,7 +75,7 @@ class Verifier:
                 except (InvalidSignature, ValueError):
                     break
                 return f"{text}\n"
-        raise NotProved("A signature is missing, or is not the club's.")
+        raise NotProved(say("A signature is missing, or is not the club's."))
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +102,7 @@ class Checkpoint:
     def parse(cls, note: str) -> Self:
         """Reads it without checking a signature."""
         if not (found := re.match(r"(\S+)\n(0|[1-9][0-9]{0,17})\n(\S{44})\n", note)):
-            raise NotProved("This is not a checkpoint.")
+            raise NotProved(say("This is not a checkpoint."))
         return cls(found[1], int(found[2]), decode(found[3]))
 
     @classmethod
@@ -128,7 +135,9 @@ class Mark:
                 return cls(int(number), bytes.fromhex(digits))
             if len(rest) == 44:
                 return cls(int(number), decode(rest))
-        raise NotProved(f"{text[:80]} is not a seal or a receipt, such as 214:3fa9-…")
+        raise NotProved(
+            say("{text} is not a seal or a receipt, such as 214:3fa9-…", text=text[:80])
+        )
 
     def __str__(self) -> str:
         return f"{self.number}:{in_groups(self.hash[:12])}"

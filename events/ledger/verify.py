@@ -1,12 +1,16 @@
 """Checks a bundle, with no server. docs/audit.md lists the same steps for other verifiers."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import msgspec
 import rfc8785
 
 from events.club.events import NEW_KEY, Epoch
+from events.club.evidence import Attached
 from events.formats import text
 from events.formats.leaf import canonical, leaf_hash, text_hash
 from events.formats.loose import require_no_repeated_key
@@ -15,11 +19,14 @@ from events.ledger.bundles import FORMAT, Bundle, Earlier, Replayed, statement
 from events.ledger.notes import Checkpoint, Mark, NotProved, Verifier, decode, encode
 from events.match.rules import RULES_VERSION
 from events.match.values import as_number
+from events.messages import Message, say
 from events.tournament.day import Tournament
 from events.tournament.draws import can_be_drawn_again
 from events.tournament.seating import METHOD
 
-_NOT_COUNTED = "from a match that is unfinished or does not count in this league"
+LARGEST_BUNDLE = 256 * 2**20
+
+_SAYS_IT_IS_ONE = re.compile(r'"format"\s*:\s*"tablelog-bundle/')
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +40,18 @@ class Verified:
     def epochs(self) -> list[Epoch]:
         return [event for event in self.replayed.club_events if isinstance(event, Epoch)]
 
+    @property
+    def files(self) -> list[Attached]:
+        """The videos and photos that were attached, deleted or not."""
+        return [event for event in self.replayed.club_events if isinstance(event, Attached)]
+
+
+def claims_to_be_a_bundle(data: bytes) -> bool:
+    """Also a damaged one, so that it is not then explained as a match log."""
+    with suppress(ValueError):
+        return bool(_SAYS_IT_IS_ONE.search(text.decode(data)))
+    return False
+
 
 def read_bundle(data: bytes) -> Bundle:
     try:
@@ -41,7 +60,7 @@ def read_bundle(data: bytes) -> Bundle:
         # Else it could show a reader one name, and this check another.
         require_no_repeated_key(data)
     except (ValueError, RecursionError) as error:
-        raise NotProved(f"This is not a bundle ({error}).") from None
+        raise NotProved(say("This is not a bundle ({error}).", error=str(error))) from None
     return bundle
 
 
@@ -52,32 +71,68 @@ def verify(bundle: Bundle, pinned: str | None = None) -> Verified:
         _require_key(verifier, pinned)
     checkpoint = Checkpoint.parse(verifier.open(bundle.checkpoint))
     if checkpoint.origin != verifier.name or checkpoint.origin.split("/")[1:2] != [bundle.club]:
-        raise NotProved("The checkpoint is another club's.")
+        raise NotProved(say("The checkpoint is another club's."))
     try:
         _require_in_the_log(bundle, checkpoint)
         if verifier.open(bundle.signature) != bundle.signed_text:
-            raise NotProved("The bundle was changed after the club signed it.")
+            raise NotProved(_changed_since_it_was_signed(bundle))
         if bundle.statement != statement(bundle.kind, checkpoint.size, bundle.format):
-            raise NotProved("The bundle does not state that it is complete.")
-        texts = {text_hash(decode(one.salt), one.text): one.text for one in bundle.texts}
-        replayed = Replayed((one.leaf for one in bundle.leaves), texts, bundle.rules_version)
-        _require_claims(bundle, replayed)
+            raise NotProved(say("The bundle does not state that it is complete."))
+        _require_claims(bundle, replayed := _replay(bundle))
         if tournament := replayed.book.tournaments.get(bundle.id):
             _require_a_fair_day(bundle, replayed, tournament)
     except NotProved:
         raise
     except Exception as error:
         # The reader of leaves trusts them, as the store wrote them. A signer can sign anything.
-        raise NotProved(f"The bundle's events cannot be read ({error!r}).") from None
+        raise NotProved(
+            say("The bundle's events cannot be read ({error}).", error=repr(error))
+        ) from None
     return Verified(bundle, verifier, checkpoint, replayed)
+
+
+def _replay(bundle: Bundle) -> Replayed:
+    texts = {text_hash(decode(one.salt), one.text): one.text for one in bundle.texts}
+    return Replayed((one.leaf for one in bundle.leaves), texts, bundle.rules_version)
+
+
+def _changed_since_it_was_signed(bundle: Bundle) -> Message:
+    changed = say("The bundle was changed after the club signed it.")
+    with suppress(Exception):  # What is left of it may not replay, and then nothing more is known.
+        for what in _differences(bundle, _replay(bundle)):
+            return say("{first} {second}", first=changed, second=what)
+    return changed
+
+
+def _differences(bundle: Bundle, replayed: Replayed) -> Iterator[Message]:
+    """Between what the bundle shows a reader, and what its proved leaves give."""
+    for match, proved in replayed.events.items():
+        for number, pair in enumerate(zip_longest(proved, bundle.events.get(match, ())), 1):
+            if rfc8785.dumps(pair[0]) != rfc8785.dumps(pair[1]):
+                yield say(
+                    "{event} does not read as it does in the signed log.",
+                    event=_name(number, match),
+                )
+    if rfc8785.dumps(replayed.result(bundle.kind, bundle.id)) != rfc8785.dumps(bundle.result):
+        yield say("The result that it shows is not the one that its events give.")
+
+
+def _name(number: int, match: str | None) -> Message:
+    if match:
+        return say("Event {number} of match {match}", number=number, match=match)
+    return say("Event {number} of the club's own", number=number)
 
 
 def _require_key(verifier: Verifier, pinned: str) -> None:
     wanted = Verifier.parse(pinned).fingerprint if "+" in pinned else pinned.strip().lower()
     if not re.fullmatch("[0-9a-f]{32}", wanted.replace("-", "")):
-        raise NotProved(f"{pinned[:80]} is not a key, a fingerprint or a file with one.")
-    if wanted.replace("-", "") != verifier.fingerprint.replace("-", ""):
-        raise NotProved(f"The bundle is signed by the key {verifier.fingerprint}, not by {wanted}.")
+        raise NotProved(
+            say("{text} is not a key, a fingerprint or a file with one.", text=pinned[:80])
+        )
+    if wanted.replace("-", "") != (own := verifier.fingerprint).replace("-", ""):
+        raise NotProved(
+            say("The bundle is signed by the key {key}, not by {wanted}.", key=own, wanted=wanted)
+        )
 
 
 def _require_in_the_log(bundle: Bundle, checkpoint: Checkpoint) -> None:
@@ -85,77 +140,107 @@ def _require_in_the_log(bundle: Bundle, checkpoint: Checkpoint) -> None:
     counts: dict[str | None, int] = {}
     for one in bundle.leaves:
         leaf, match = one.leaf, one.leaf.get("match")
-        name = f"Event {leaf['number']} of " + (f"match {match}" if match else "the club's own")
+        name = _name(leaf["number"], match)
         proof, digest = list(map(decode, one.proof)), leaf_hash(canonical(leaf))
         if not merkle.check_inclusion(
             digest, leaf["position"], checkpoint.size, proof, checkpoint.root
         ):
-            raise NotProved(f"{name} is not in the signed log: it was altered or added.")
+            raise NotProved(
+                say("{event} is not in the signed log: it was altered or added.", event=name)
+            )
         # Only a league's bundle of the first format holds all of the club's own events.
         numbered = match or (bundle.kind == "league" and bundle.format == FORMAT)
         counts[match] = counts.get(match, 0) + 1
         if leaf["position"] <= position or (numbered and leaf["number"] != counts[match]):
-            raise NotProved(f"{name} is out of place: one was removed, repeated or moved.")
+            raise NotProved(
+                say("{event} is out of place: one was removed, repeated or moved.", event=name)
+            )
         if leaf["club"] != bundle.club or (
             bundle.kind == "match" and match not in (None, bundle.id)
         ):
-            raise NotProved(f"{name} does not belong to this {bundle.kind}.")
+            raise NotProved(say("{event} does not belong to this bundle.", event=name))
         position = leaf["position"]
 
 
 def _require_claims(bundle: Bundle, replayed: Replayed) -> None:
     # These are compared as bytes, because a tuple never equals the list that JSON gives back.
     if rfc8785.dumps(replayed.events) != rfc8785.dumps(bundle.events):
-        raise NotProved("The readable events, names or notes are not those in the signed log.")
+        raise NotProved(say("The readable events, names or notes are not those in the signed log."))
     if rfc8785.dumps(replayed.result(bundle.kind, bundle.id)) == rfc8785.dumps(bundle.result):
         return
     if bundle.rules_version != RULES_VERSION:
         raise NotProved(
-            f"The bundle is intact, but today's rules differ: it was made under version "
-            f"{bundle.rules_version}, and version {RULES_VERSION} gives another result."
+            say(
+                "The bundle is intact, but today's rules differ: it was made under version "
+                "{old}, and version {new} gives another result.",
+                old=bundle.rules_version,
+                new=RULES_VERSION,
+            )
         )
-    raise NotProved("The events are intact, but they do not give the result that is claimed.")
+    raise NotProved(say("The events are intact, but they do not give the result that is claimed."))
 
 
 def _require_a_fair_day(bundle: Bundle, replayed: Replayed, tournament: Tournament) -> None:
     if missing := set(tournament.matches) - set(replayed.reports):
-        raise NotProved(f"The tournament's match {min(missing)} is left out.")
+        raise NotProved(say("The tournament's match {match} is left out.", match=min(missing)))
     for round in tournament.rounds:
         if round.seated.method == METHOD and not can_be_drawn_again(tournament, round):
-            raise NotProved(f"Round {round.number}'s seed and standings give another seating.")
+            raise NotProved(
+                say("Round {round}'s seed and standings give another seating.", round=round.number)
+            )
     if not (seal := tournament.seal):
         return
     if seal.events != tuple(len(replayed.streams[match]) for match in tournament.matches):
-        raise NotProved("A match does not have the events that it had when it was sealed.")
+        raise NotProved(say("A match does not have the events that it had when it was sealed."))
     recorded = [(placed.rank, placed.entry, as_number(placed.points)) for placed in seal.table]
     if recorded != [(row["rank"], row["entry"], row["points"]) for row in bundle.result["final"]]:
         if seal.rules != RULES_VERSION:
-            raise NotProved("The bundle is intact, but today's rules differ from its seal's.")
-        raise NotProved("The events are intact, but they do not give the table that was sealed.")
-
-
-def require_growth(verified: Verified, kept: Mark) -> None:
-    """That the log of an earlier checkpoint or seal is the beginning of this one."""
-    now = verified.checkpoint
-    put_back = any(epoch.reason != NEW_KEY for epoch in verified.epochs)
-    restored = " The club was restored or moved, as the bundle says." if put_back else ""
-    if kept.number > now.size:
+            raise NotProved(say("The bundle is intact, but today's rules differ from its seal's."))
         raise NotProved(
-            f"The log had {kept.number} entries at the checkpoint that you kept, and has "
-            f"{now.size} here. The bundle is the older of the two, or the log was cut.{restored}"
+            say("The events are intact, but they do not give the table that was sealed.")
         )
-    same_size = Earlier(now.size, encode(now.root), [])
-    offered = (same_size, *verified.bundle.earlier)
-    if not (earlier := next((one for one in offered if one.size == kept.number), None)):
+
+
+def require_growth(verified: Verified, kept: Mark, fetched: Earlier | None = None) -> None:
+    """That the log of an earlier checkpoint or seal is the beginning of this one.
+
+    A proof that the bundle lacks may be `fetched` from anywhere, because it is checked.
+    """
+    now = verified.checkpoint
+
+    def refusal(why: Message) -> NotProved:
+        if any(epoch.reason != NEW_KEY for epoch in verified.epochs):
+            restored = say("The club was restored or moved, as the bundle says.")
+            return NotProved(say("{first} {second}", first=why, second=restored))
+        return NotProved(why)
+
+    if kept.number > now.size:
+        raise refusal(
+            say(
+                "The log had {then} entries at the checkpoint that you kept, and has "
+                "{now} here. The bundle is the older of the two, or the log was cut.",
+                then=kept.number,
+                now=now.size,
+            )
+        )
+    offered = (Earlier(now.size, encode(now.root), []), *verified.bundle.earlier, fetched)
+    if not (earlier := next((one for one in offered if one and one.size == kept.number), None)):
         raise NotProved(
-            f"The bundle has no proof from size {kept.number}. "
-            f"Download it again with ?since={kept.number} at the end of its address."
+            say(
+                "The bundle has no proof from size {size}. "
+                "Download it again with ?since={size} at the end of its address.",
+                size=kept.number,
+            )
         )
     root, proof = decode(earlier.root), list(map(decode, earlier.proof))
     grew = merkle.check_consistency(earlier.size, root, now.size, proof, now.root)
     if not (grew and root.startswith(kept.hash)):
-        raise NotProved(
-            f"History was rewritten: the first {kept.number} entries have changed.{restored}"
+        raise refusal(
+            say(
+                "History was rewritten: the first {count} entries have changed. "
+                "Or the seal was mistyped.",
+                count=kept.number,
+            )
         )
 
 
@@ -163,13 +248,36 @@ def require_receipt(verified: Verified, receipt: Mark) -> None:
     leaves = (one.leaf for one in verified.bundle.leaves)
     leaf = next((leaf for leaf in leaves if leaf["position"] == receipt.number), None)
     if leaf is None:
-        older = ", or the bundle is older than the receipt" * (
-            receipt.number > verified.checkpoint.size
+        whose = say("from a match that is unfinished or does not count in this league")
+        why = say(
+            "It is {whose}, or the event was left out",
+            whose=say("another match's") if verified.bundle.kind == "match" else whose,
         )
-        whose = "another match's" if verified.bundle.kind == "match" else _NOT_COUNTED
+        if receipt.number > verified.checkpoint.size:
+            why = say("{why}, or the bundle is older than the receipt", why=why)
         raise NotProved(
-            f"The receipt {receipt} is for an event that this bundle lacks. "
-            f"It is {whose}, or the event was left out{older}."
+            say(
+                "The receipt {receipt} is for an event that this bundle lacks. {why}.",
+                receipt=str(receipt),
+                why=why,
+            )
         )
     if not leaf_hash(canonical(leaf)).startswith(receipt.hash):
-        raise NotProved(f"The event at position {receipt.number} is not the one on the receipt.")
+        raise NotProved(
+            say(
+                "The event at position {position} is not the one on the receipt.",
+                position=receipt.number,
+            )
+        )
+
+
+def require_file(verified: Verified, name: str, file: str) -> None:
+    """`file` is the SHA-256 of the video or photo with that name."""
+    if all(attached.file != file for attached in verified.files):
+        raise NotProved(
+            say(
+                "{name} is none of the videos and photos that this bundle's log names. "
+                "It is another file, or was changed or trimmed.",
+                name=name,
+            )
+        )

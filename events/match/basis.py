@@ -40,7 +40,7 @@ def source_of(report: Report) -> tuple[Source, Message]:
         if replay.result:
             return Source.REPORT, say("The places are those that the table reported.")
         return Source.NONE, say("No result has been entered yet.")
-    if replay.start.detail is Detail.MOVES:
+    if replay.detail is Detail.MOVES:
         return Source.MOVES, say("The places follow from the recorded moves.")
     return Source.SHEETS, say("The places follow from the score sheets.")
 

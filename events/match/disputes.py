@@ -6,9 +6,10 @@ from enum import StrEnum
 from functools import cached_property
 
 from events.match.match import Match
+from events.match.options import Option, Trial, meant_by, options
 from events.match.play import Play
 from events.match.ranking import Line
-from events.match.review import Decision, Dispute, Remedy
+from events.match.review import Change, Decision, Dispute, Remedy
 from events.match.rules import Finding
 from events.messages import Message, say
 
@@ -20,29 +21,39 @@ class Advice(StrEnum):
 
 
 class Draft:
-    """Trying the proposed changes costs a replay, so that waits until someone asks."""
+    """Trying the changes costs a replay, so that waits until someone asks."""
 
-    def __init__(self, match: Match, dispute: Dispute[Play], remedies: Sequence[Remedy]) -> None:
-        self._match, self._changes, self._remedies = match, dispute.changes, remedies
+    def __init__(
+        self, match: Match, dispute: Dispute[Play], remedies: Sequence[Remedy], number: int = 0
+    ) -> None:
+        self._match, self._dispute, self._remedies, self._number = match, dispute, remedies, number
         self.cites = [finding for finding in match.findings() if finding.event == dispute.event]
         self.advice, self.reason = _advise(match, dispute, self.cites)
 
     @cached_property
-    def _trial(self) -> tuple[Sequence[Line] | None, Finding | None]:
-        if not self._changes:
-            return None, None
-        trial = self._match.replay_with(self._changes)
-        return None if trial.halt else trial.scoreboard(self._remedies), trial.halt
+    def changes(self) -> list[Change[Play]]:
+        """Those that the dispute proposes, or else those that its player must mean."""
+        return meant_by(self._match, self._dispute)
+
+    @cached_property
+    def _trial(self) -> Trial | None:
+        if not self.changes:
+            return None
+        return Trial(self._match, self._dispute.event, self.changes, self._remedies)
 
     @property
     def with_changes(self) -> Sequence[Line] | None:
         """The scoreboard if the proposed changes were made."""
-        return self._trial[0]
+        return self._trial.scoreboard if self._dispute.changes and self._trial else None
 
     @property
     def breaks(self) -> Finding | None:
         """The event at which the proposed changes break the log."""
-        return self._trial[1]
+        return self._trial.halt if self._dispute.changes and self._trial else None
+
+    @cached_property
+    def options(self) -> list[Option]:
+        return list(options(self._match, self._number, self._trial, self._remedies))
 
     @property
     def decision(self) -> Decision | None:
@@ -67,7 +78,7 @@ def cases(match: Match, remedies: Sequence[Remedy]) -> list[Case]:
         if type(dispute) is Dispute:
             decided_by = latest.get(number)
             decision = rulings[decided_by].decision if decided_by else None
-            draft = None if decision else Draft(match, dispute, remedies)
+            draft = None if decision else Draft(match, dispute, remedies, number)
             found.append(Case(number, dispute, decided_by, decision, draft))
     return found
 

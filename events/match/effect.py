@@ -1,6 +1,6 @@
-"""Finds the entries that the log would take, and whose result would then not show."""
+"""Finds the entries that the log would take, and that would not do what was meant."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from events.match.basis import Source, source_of
 from events.match.match import Match
@@ -81,3 +81,18 @@ def _places(report: Report) -> dict[Player, int | None]:
 def _own_places(report: Report) -> dict[Player, int | None]:
     others = [remedy for remedy in report.remedies if not remedy.places]
     return {line.player: line.place for line in report.match.replay.scoreboard(others)}
+
+
+def side_effects(before: Report, after: Report) -> Iterator[Message]:
+    """What a ruling would do that its referee is unlikely to want."""
+    if before.has_a_result and not after.has_a_result and after.status is not Status.ANNULLED:
+        yield say("The match would no longer have a result, and so would count nowhere.")
+    known = {(finding.event, finding.rule) for finding in before.findings}
+    if new := [
+        f for f in after.findings if (f.event, f.rule) not in known and not after.settled(f)
+    ]:
+        yield say(
+            "It adds findings for a referee to settle: {count}. The first is this. {finding}",
+            count=len(new),
+            finding=new[0].message,
+        )

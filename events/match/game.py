@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from events.match.play import Play, Start
+from events.match.play import Detail, Play, Start
 from events.match.roster import Player, Roster
 from events.match.rules import DETAIL, Impossible, Notes, Rule
 from events.messages import Json, Message
@@ -48,8 +48,19 @@ class Table(ABC):
     lowest_wins = False
 
     @abstractmethod
-    def play(self, event: Play) -> None:
-        """Applies a game event and notes what is irregular, or raises Impossible."""
+    def play(self, event: Play) -> "Table | None":
+        """Applies a game event and notes what is irregular, or raises Impossible.
+
+        Where the event brings a summary back to every move, it returns the table that takes over.
+        """
+
+    def after_a_gap(self) -> "Table":
+        """The table that takes over when moves have been missed."""
+        return ReportedTable(self.lowest_wins)
+
+    def as_they_say(self, event: Play, player: Player) -> Sequence[Play] | None:
+        """What a player who disputes the next event must mean in its place. None if unclear."""
+        return None
 
     def end(self) -> None:
         self.ended = True
@@ -71,6 +82,16 @@ class Table(ABC):
 
     def view(self) -> dict[str, Any]:
         return {}
+
+
+class ReportedTable(Table):
+    """Takes no moves, so only a reported result can rank."""
+
+    def __init__(self, lowest_wins: bool) -> None:
+        self.lowest_wins = lowest_wins
+
+    def play(self, event: Play) -> None:
+        raise not_at_this_detail(event, Detail.SUMMARY)
 
 
 def not_at_this_detail(event: Play, detail: str) -> Impossible:

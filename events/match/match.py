@@ -60,8 +60,14 @@ class Match:
 
     def replay_with(self, changes: Sequence[Change[Play]]) -> Replay:
         """How the match would stand if the next event were a ruling with these changes."""
-        log = self.log.after(len(self.events) + 1, Ruling(reason=Text(""), changes=list(changes)))
-        return self._replayer.run(log.in_order())
+        return self.replay_of(self.log_with(changes).in_order())
+
+    def log_with(self, changes: Sequence[Change[Play]]) -> EffectiveLog:
+        return self.log.after(len(self.events) + 1, Ruling(reason=Text(""), changes=list(changes)))
+
+    def replay_of(self, plays: Sequence[tuple[int, Play]]) -> Replay:
+        """Another version of this match's log, or the beginning of one."""
+        return self._replayer.run(plays)
 
     def _review(self, event: Event) -> None:
         match event:

@@ -80,6 +80,10 @@ class Start(Play, tag="start"):
         return ()
 
 
+class Gap(Play, tag="gap"):
+    """Moves were missed from here on, so the match goes on as a summary."""
+
+
 class Stop(Play, tag="stop"):
     """The match ends as it stands."""
 

@@ -33,6 +33,13 @@ class Quota:
                 raise _past(limits.UNDOS_AND_DISPUTES, say("undos and disputes"))
 
 
+def room_for_rulings(events: Iterable[Event]) -> tuple[int, int]:
+    """How many more rulings a match takes, and how many more events they may insert."""
+    rulings = [event for event in events if type(event) is Ruling]
+    inserted = sum(change.event is not None for one in rulings for change in one.changes)
+    return max(0, limits.RULINGS - len(rulings)), limits.INSERTED_EVENTS - inserted
+
+
 def _past(limit: int, things: Message) -> PastLimit:
     return PastLimit(
         say(

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, TypeVar
 
-from events.match.game import Standing, Table, not_at_this_detail
-from events.match.play import Detail, Play, Result
+from events.match.game import ReportedTable, Standing, Table
+from events.match.play import Result
 from events.match.review import Remedy
 from events.match.roster import Player
 
@@ -51,18 +51,11 @@ def rank(
     return sorted(lines, key=lambda line: line.place or len(seated) + 1)
 
 
-class _Reported(Table):
-    def play(self, event: Play) -> None:
-        raise not_at_this_detail(event, Detail.SUMMARY)
-
-
 def as_reported(
     seated: Sequence[Player], lowest_wins: bool, result: Result, remedies: Sequence[Remedy] = ()
 ) -> list[Line]:
     """The scoreboard that a result gives by itself, whatever the log's own would be."""
-    table = _Reported()
-    table.lowest_wins = lowest_wins
-    return rank(seated, table, result, remedies)
+    return rank(seated, ReportedTable(lowest_wins), result, remedies)
 
 
 def annulled(remedies: Iterable[Remedy]) -> bool:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from events.match.game import Game
-from events.match.play import Detail, Play, Result, Start, Stop
+from events.match.game import Game, not_at_this_detail
+from events.match.play import Detail, Gap, Play, Result, Start, Stop
 from events.match.ranking import Line, rank, share_places
 from events.match.review import Remedy
 from events.match.roster import Roster
@@ -19,6 +19,11 @@ class Replay:
         self.halt: Finding | None = None
         """The impossible event at which `run` stopped."""
         self._summary = start.detail is Detail.SUMMARY
+
+    @property
+    def detail(self) -> Detail:
+        """As it is now. A gap and a recount change it from that of the start."""
+        return Detail.SUMMARY if self._summary else Detail.MOVES
 
     @classmethod
     def run(cls, game: Game, roster: Roster, log: Sequence[tuple[int, Play]]) -> "Replay":
@@ -48,8 +53,12 @@ class Replay:
             raise OVER.refuse("a {type} was logged after the match had ended", type=event.type)
         elif type(event) is Stop:
             table.end()
-        else:
-            table.play(event)
+        elif type(event) is Gap:
+            if self._summary:
+                raise not_at_this_detail(event, Detail.SUMMARY)
+            self.table, self._summary = table.after_a_gap(), True
+        elif resumed := table.play(event):
+            self.table, self._summary = resumed, False
         if self._summary:
             notes.cannot_check()
 

@@ -35,7 +35,8 @@ class Replayer:
 
     def _copy(self, replay: Replay) -> Replay:
         """Players and rules compare by identity, so the copy must share them."""
-        shared = (*self._roster.players, *self._roster.seats, replay.start, replay.halt)
+        roster = self._roster
+        shared = (roster, *roster.players, *roster.seats, replay.start, replay.halt)
         memo: dict[int, object] = {id(one): one for one in shared}
         memo[id(replay.notes.findings)] = replay.notes.findings.copy()
         memo[id(replay.notes.unchecked)] = replay.notes.unchecked.copy()

@@ -72,7 +72,7 @@ class Report:
     @property
     def was_counted(self) -> bool:
         """Where every move was to be logged and only a slip came, the scores are as dealt."""
-        if self.match.replay.start.detail is not Detail.MOVES or not self.match.replay.table.ended:
+        if self.match.replay.detail is not Detail.MOVES or not self.match.replay.table.ended:
             return True
         moved = (type(play) not in (Stop, Result) for _, play in self.match.log.in_order()[1:])
         return any(moved) or any(remedy.adjust for remedy in self.remedies)

@@ -19,7 +19,7 @@ rulings = Table(
 
 
 _MOST_REPLAYED = 60_000
-"""Each proposed change costs a replay. Without a bound, one match could stall every scoreboard."""
+"""Each draft costs a replay. Without a bound, one match could stall every scoreboard."""
 
 
 def _rows(report: Report) -> list[Row]:

@@ -1,6 +1,7 @@
 """Whose rank a ruling would change, before it is made."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from sqlalchemy import Connection
 
@@ -16,10 +17,10 @@ from events.formats.reports import write_report
 from events.formats.tables import shown
 from events.league.outcomes import Outcome, StandingsForm
 from events.league.standings import standings
+from events.match.effect import side_effects
 from events.match.match import Match
 from events.match.play import Start
 from events.match.report import Report
-from events.tournament.day import Tournament
 from projections.engine.projection import Row
 from projections.leagues import outcomes
 from projections.leagues.outcomes import Logged
@@ -42,53 +43,78 @@ def compared(
     connection: Connection, club_id: str, before: tuple[str, Report], after: tuple[str, Report]
 ) -> Row:
     """Each is a match's id and its report. With them come the rows that differ in each league."""
+    [effect] = effects(connection, club_id, before, [after])
+    return {"before": write_report(before[1]), "after": write_report(after[1])} | effect
+
+
+def effects(
+    connection: Connection,
+    club_id: str,
+    before: tuple[str, Report],
+    afters: Sequence[tuple[str, Report]],
+    forms: Sequence[StandingsForm] = tuple(StandingsForm),
+) -> list[Row]:
+    """For each way in which a match could come to read: its warnings, and each league's changes."""
     book = club_states.read(connection, club_id)
-    old, new = (outcomes.if_it_were(connection, book, *one) for one in (before, after))
-    own = book.tournament_of.get(before[0])
+    old, *new = (outcomes.if_it_were(connection, book, *one) for one in (before, *afters))
+    own, either = book.tournament_of.get(before[0]), list(chain(old, *new))
     affected = [
         league
         for id, league in book.leagues.items()
         if id not in book.archived
-        if (own and own.id == id) or outcomes.of_league(book, league, old + new)
+        if (own and own.id == id) or outcomes.of_league(book, league, either)
     ]
     logged = outcomes.finished(connection, book, club_id) if affected else []
     others = [one for one in logged if one.outcome.match != before[0]]
     names = players.told_apart(connection, book, club_id)
-    return {
-        "before": write_report(before[1]),
-        "after": write_report(after[1]),
-        "leagues": [_league(book, one, names, others + old, others + new) for one in affected],
-    }
+    now = [_Tables(book, league, forms, others + old) for league in affected]
+    return [
+        {
+            "leagues": [
+                was.changes_to(was if one == old else was.given(others + one), names) for was in now
+            ],
+            "warnings": [
+                {"message": str(warning), **warning.as_json()}
+                for warning in side_effects(before[1], report)
+            ],
+        }
+        for one, (_, report) in zip(new, afters, strict=True)
+    ]
 
 
-def _league(
-    book: ClubState, league: League, names: Mapping[str, str], *either: Sequence[Logged]
-) -> Row:
-    tables = {
-        str(form): [_table(book, league, form, logged) for logged in either]
-        for form in StandingsForm
-    }
-    if (tournament := book.tournaments.get(league.id)) and tournament.final:
-        tables["final"] = [_final_table(book, tournament, logged) for logged in either]
-    return (
-        {"id": league.id, "name": str(league.settings.name)}
-        | {kind: list(_changes(names, *both)) for kind, both in tables.items()}
-        | _across_the_cut(book, league, names, *either)
-    )
+class _Tables:
+    """One league's tables, and its cut if it is a tournament."""
 
+    def __init__(
+        self,
+        book: ClubState,
+        league: League,
+        forms: Sequence[StandingsForm],
+        logged: Sequence[Logged],
+    ) -> None:
+        self._book, self._league, self._forms = book, league, forms
+        played = outcomes.of_league(book, league, logged)
+        self._ranks = {str(form): _ranks(book, league, form.of(played)) for form in forms}
+        if tournament := book.tournaments.get(league.id):
+            ranked = finals.qualifiers(book, tournament, played)
+            self._through = finals.above_the_cut(tournament, ranked)
+            if tournament.final:
+                by_id = {outcome.match: outcome for outcome, _ in logged}
+                self._ranks["final"] = {
+                    book.person(one.entry.player): {"rank": rank, "points": shown(one.points)}
+                    for rank, one in finals.final_table(book, tournament, ranked, by_id)
+                }
 
-def _across_the_cut(
-    book: ClubState, league: League, names: Mapping[str, str], *either: Sequence[Logged]
-) -> Row:
-    if not (tournament := book.tournaments.get(league.id)):
-        return {}
-    tables = (
-        finals.qualifiers(book, tournament, outcomes.of_league(book, league, o)) for o in either
-    )
-    moves = finals.crossing(*(finals.above_the_cut(tournament, ranked) for ranked in tables))
-    return {
-        "cut": {way: [names[tournament.entries[e].player] for e in moves[way]] for way in moves}
-    }
+    def given(self, logged: Sequence[Logged]) -> "_Tables":
+        return _Tables(self._book, self._league, self._forms, logged)
+
+    def changes_to(self, after: "_Tables", names: Mapping[str, str]) -> Row:
+        row: Row = {"id": self._league.id, "name": str(self._league.settings.name)}
+        row |= {k: list(_changes(names, own, after._ranks[k])) for k, own in self._ranks.items()}
+        if tournament := self._book.tournaments.get(self._league.id):
+            moves, entries = finals.crossing(self._through, after._through), tournament.entries
+            row["cut"] = {way: [names[entries[e].player] for e in moves[way]] for way in moves}
+        return row
 
 
 def _changes(
@@ -98,23 +124,6 @@ def _changes(
         if before.get(id) != after.get(id):
             ranks = {"before": before.get(id), "after": after.get(id)}
             yield {"player": names[id], "player_id": id, **ranks}
-
-
-def _final_table(
-    book: ClubState, tournament: Tournament, logged: Sequence[Logged]
-) -> dict[str, Row]:
-    played = outcomes.of_league(book, book.leagues[tournament.id], logged)
-    ranked, by_id = finals.qualifiers(book, tournament, played), {o.match: o for o, _ in logged}
-    return {
-        book.person(qualifier.entry.player): {"rank": rank, "points": shown(qualifier.points)}
-        for rank, qualifier in finals.final_table(book, tournament, ranked, by_id)
-    }
-
-
-def _table(
-    book: ClubState, league: League, form: StandingsForm, logged: Sequence[Logged]
-) -> dict[str, Row]:
-    return _ranks(book, league, form.of(outcomes.of_league(book, league, logged)))
 
 
 def moves_in(

@@ -4,6 +4,7 @@ from marshmallow import Schema, fields
 
 from events.match.basis import Source
 from events.match.disputes import Advice
+from events.match.options import Way
 from events.match.report import Status
 from events.match.rules import Kind
 from service.api import shapes
@@ -51,12 +52,22 @@ class RulingSchema(OpenSchema):
     in_force = fields.Boolean(required=True)
 
 
+class OptionSchema(Schema):
+    kind = one_of(Way, required=True)
+    ruling = fields.Raw(required=True, metadata={"allOf": [reference("Event")]})
+    scoreboard = list_of(LineSchema)
+
+
 class DraftSchema(WordedSchema):
     rules = fields.List(fields.String(), required=True)
     without_changes = list_of(LineSchema)
     with_changes = list_of(LineSchema, allow_none=True)
     breaks = fields.Nested(FindingSchema, allow_none=True)
     ruling = fields.Raw(allow_none=True, metadata={"anyOf": [reference("Event"), {"type": "null"}]})
+    options = fields.List(
+        fields.Nested(OptionSchema),
+        metadata={"description": "Each way to decide, with a ruling that can be sent as it is"},
+    )
 
 
 class DisputeSchema(Schema):
@@ -135,3 +146,7 @@ class PreviewSchema(Schema):
     before = fields.Nested(ReportSchema, required=True)
     after = fields.Nested(ReportSchema, required=True)
     leagues = list_of(LeagueChangeSchema)
+    warnings = fields.List(
+        fields.Nested(WordedSchema),
+        metadata={"description": "That it would unfinish the match, or add findings"},
+    )

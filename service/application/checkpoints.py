@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from events.commands import bundling, counting, trees
+from events.commands import bundling, club_states, counting, trees
 from events.commands.trees import Signed
 from events.ledger.bundles import Bundle
 from events.ledger.notes import Mark
@@ -68,8 +68,12 @@ def seal(
             if match_id
             else None
         )
+        # Evidence can come after the match's last event, and the seal must cover that too.
+        has_evidence = match_id in club_states.read(connection, club_id).evidence
     try:
-        signed = covering(tablelog, club_id, receipt.number if receipt else size)
+        signed = covering(
+            tablelog, club_id, receipt.number if receipt and not has_evidence else size
+        )
     except (Conflict, Unavailable):
         return None
     size = size or signed.checkpoint.size

@@ -10,14 +10,16 @@ from pathlib import Path
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from events.club.roles import console_of
-from events.commands import clubs
+from events.commands import club_states, clubs, evidence
 from events.commands.clubs import Club
+from events.ledger.notes import NotProved
 from events.messages import say
 from events.refusals import Conflict
 from events.store import log
 from events.store.database import Database
 from migrations import NewerSchema, is_outdated
 from projections.engine.failures import failures_of
+from service.evidence.files import EvidenceFiles
 from service.settings import BadSetting, Settings
 from service.upkeep import backup_folder, backups, erasing, moving
 from service.upkeep.archives import BadArchive
@@ -99,6 +101,9 @@ def check_club(tablelog: Tablelog, club_id: str, progress: Progress) -> tuple[in
     """How many events are intact, and whether some are still to be projected. A fault raises."""
     with tablelog.database.snapshot() as connection:
         count = check_log(connection, tablelog.notary.keys, club_id, progress)
+        files = evidence.kept_files(club_states.read(connection, club_id))
+        for path in EvidenceFiles(tablelog.settings, club_id).changed(files):
+            raise NotProved(f"The file {path} was altered. Attach the true one again.")
         return count, bool(check_projections(connection, club_id))
 
 

@@ -1,17 +1,21 @@
 """Proving what was recorded: bundles, seals, the club's key, and proofs about its log."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from events.commands import club_states, trees
 from events.commands.trees import Signed
-from events.ledger.bundles import Bundle
+from events.ledger.account import Account
+from events.ledger.bundles import Bundle, Earlier
 from events.ledger.merkle import Tree
-from events.ledger.notes import encode
+from events.ledger.notes import Mark, encode
+from events.ledger.verify import Verified, read_bundle, require_growth, require_receipt, verify
 from events.match.errors import Malformed
 from events.messages import Json, say
+from events.refusals import Declined
 from service.application import checkpoints
 from service.application.checkpoints import Seal
-from service.application.use_case import use_case
+from service.application.use_case import ANYONE, use_case
 from service.auth.access import Caller
 
 
@@ -76,3 +80,25 @@ def _proof(
             "root": encode(tree.root(size)),
             "proof": list(map(encode, prove(tree, first, size))),
         }
+
+
+@use_case(ANYONE)
+def check_a_bundle(
+    caller: Caller, data: bytes, seal: str | None, key: str | None, receipt: str | None
+) -> Account:
+    """Raises NotProved. Nothing is stored."""
+    verified, kept = verify(read_bundle(data), key), Mark.parse(seal) if seal else None
+    if kept:
+        require_growth(verified, kept, _grown_from(caller, verified, kept.number))
+    if receipt:
+        require_receipt(verified, Mark.parse(receipt))
+    return Account(verified, bool(key), kept, bool(receipt))
+
+
+def _grown_from(caller: Caller, verified: Verified, size: int) -> Earlier | None:
+    """A bundle has proofs from only some earlier sizes. The club's own server has them all."""
+    with suppress(Declined, Malformed):
+        club_id, now = verified.bundle.club, verified.checkpoint.size
+        proof = consistency(caller, club_id, size, now)["proof"]
+        return Earlier(size, consistency(caller, club_id, size, size)["root"], proof)
+    return None

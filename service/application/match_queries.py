@@ -8,7 +8,9 @@ from events.club.roles import Role
 from events.commands import club_states, confirmations, leagues, matches, players, publishing
 from events.formats import wire
 from events.formats.lines import SourceLine
+from events.league.outcomes import StandingsForm
 from events.match.match import Match
+from events.match.play import Event
 from events.match.report import Report
 from events.messages import Json
 from events.stamps import now
@@ -47,6 +49,16 @@ def for_a_referee(caller: Caller) -> list[tuple[Json, Report]]:
     found = listing(caller, _MOST_IN_THE_QUEUE, needs_referee=True)
     with caller.reading() as connection:
         return [(one, Report(matches.load(connection, one["id"]))) for one in reversed(found)]
+
+
+@use_case(Role.REFEREE)
+def calling_tables(caller: Caller) -> list[Json]:
+    """Each table that is calling for a referee, in any tournament, with its match."""
+    with caller.reading() as connection:
+        book = club_states.read(connection, caller.club_id)
+    running = (one for id, one in book.tournaments.items() if not (one.seal or id in book.archived))
+    tables = ((id, tournament_view.whereabouts(book, id)) for one in running for id in one.calls)
+    return [where | {"match": id} for id, where in tables if where]
 
 
 @use_case(Caller.readable_match)
@@ -104,6 +116,23 @@ def preview(caller: Caller, match_id: str, lines: Sequence[SourceLine]) -> Json:
     caller.tablelog.caught_up(record.club_id)
     with caller.reading() as connection:
         return previews.preview(connection, record, lines)
+
+
+@use_case(Role.REFEREE)
+def effects_of(caller: Caller, match_id: str, match: Match, rulings: Sequence[Event]) -> list[Json]:
+    """For each of some rulings that the match would take: its warnings, and the leagues' changes."""
+    caller.tablelog.caught_up(caller.own_match(match_id).club_id)
+    afters = [
+        (match_id, Report(Match(match.game, match.roster, [*match.events, one]))) for one in rulings
+    ]
+    with caller.reading() as connection:
+        return previews.effects(
+            connection,
+            caller.club_id,
+            (match_id, Report(match)),
+            afters,
+            [StandingsForm.PROVISIONAL],
+        )
 
 
 @use_case(Caller.readable_match)

@@ -8,7 +8,7 @@ from marshmallow.validate import Length
 from sqlalchemy import Connection
 
 from events.club.roles import Role
-from events.commands import club_states, erasure, identities, leagues, players
+from events.commands import club_states, erasure, evidence, identities, leagues, players
 from events.commands.players import ClubPlayer
 from events.messages import Json
 from projections.queries import player_records
@@ -117,6 +117,17 @@ def texts_naming(caller: Caller, player_id: str) -> list[str]:
     with caller.reading() as connection:
         book = club_states.read(connection, caller.club_id)
         return sorted(erasure.traces_of(connection, book, caller.club_id, player_id).mentioning)
+
+
+@use_case(Role.ORGANISER)
+def files_showing(caller: Caller, player_id: str) -> int:
+    """How many videos and photos their matches have. An erasure deletes those."""
+    with caller.reading() as connection:
+        book = club_states.read(connection, caller.club_id)
+        if not book.evidence:
+            return 0
+        traces = erasure.traces_of(connection, book, caller.club_id, player_id)
+    return len(evidence.kept_files(book, traces.matches))
 
 
 @use_case(Role.ORGANISER)

@@ -121,6 +121,8 @@ def _draft(report: Report, draft: Draft) -> Iterator[str]:
     elif draft.with_changes:
         yield f"As it stands:     {_in_brief(report.scoreboard)}"
         yield f"With the changes: {_in_brief(draft.with_changes)}"
+    for option in draft.options:
+        yield f"Option {option.kind + ':':<11} {_in_brief(option.scoreboard)}"
 
 
 def _in_brief(lines: Sequence[Line]) -> str:
@@ -163,7 +165,7 @@ def _unchecked(report: Report) -> list[str]:
     if not report.unchecked:
         return []
     why = "The log holds too little to judge. Unchecked does not mean passed."
-    if report.match.replay.start.detail is Detail.SUMMARY:
+    if report.match.replay.start.detail is report.match.replay.detail is Detail.SUMMARY:
         why = "A summary does not hold the moves, so nothing in it can be judged."
     return [
         f"{'Event' if len(report.unchecked) == 1 else 'Events'} {_ranges(report.unchecked)}",

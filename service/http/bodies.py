@@ -24,7 +24,7 @@ def largest_body(path: str, signed_in: bool) -> int:
     """What the server takes in before the application has seen the request."""
     if signed_in and path.endswith("/backups/restore"):
         return LARGEST_BACKUP
-    return LARGEST_IMPORT if path.endswith(("/import", "/imports")) else LARGEST_BODY
+    return LARGEST_IMPORT if path.endswith(("/import", "/imports", "/audit")) else LARGEST_BODY
 
 
 class WholeRequest(Request):

@@ -21,6 +21,7 @@ from werkzeug.http import parse_cookie
 
 from service.auth.visitors import COOKIE, SIGNED_IN
 from service.http.bodies import largest_body
+from service.http.media import FILE
 from service.http.outlets import OUTLET, Outlet
 from worker.changes import MOST_STRANGERS_WAITING, MOST_WAITERS
 
@@ -53,7 +54,9 @@ class Gateway:
             status, headers, body = await answer
             if token and SIGNED_IN in environ:
                 self._signed_in[hash(token)] = environ[SIGNED_IN]
-            if isinstance(body, bytes):
+            if FILE in environ and status in (200, 206):
+                protocol.response_file_range(status, headers, *environ[FILE])
+            elif isinstance(body, bytes):
                 protocol.response_bytes(status, headers, body)
             else:
                 await _stream(protocol, status, headers, body)
@@ -78,7 +81,10 @@ class Gateway:
         try:
             chunks: Any = self._app(environ, start_response)
             sized = any(name == "Content-Length" for name, _ in began[1])
-            whole = b"".join(chunks) if sized or environ["REQUEST_METHOD"] == "HEAD" else None
+            if FILE in environ and began[0] in (200, 206):
+                whole: bytes | None = b""
+            else:
+                whole = b"".join(chunks) if sized or environ["REQUEST_METHOD"] == "HEAD" else None
         except BaseException as error:
             answer.get_loop().call_soon_threadsafe(answer.set_exception, error)
             return

@@ -30,6 +30,12 @@ ON_A_PAGE = {
     "The match has changed since you saw it. Look again, and": say(
         "Someone else has changed this match. See how it stands now, before you save again."
     ),
+    "Who signed it: the key was not pinned": say(
+        "Who signed it. Give the club's key, from beside the seal, to prove that too."
+    ),
+    "The bundle has no proof from size": say(
+        "This bundle cannot be held to that seal. Scan the seal's QR code to get one that can."
+    ),
     "A claim needs player or hands": say("Choose who took the totem."),
     "Only a duel has against or shares": say("Only a duel has losers. Clear them, or choose Duel."),
     "A result needs places or scores": say("Give the places, or the scores."),

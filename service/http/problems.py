@@ -34,7 +34,7 @@ _PLAIN_WORDS = {
     411: say(
         "Send a Content-Length, so that a body that was cut short can be told from a whole one."
     ),
-    413: say("The request is over the limit of 8 MiB, or of 32 MiB for an import."),
+    413: say("The request is over the limit of 8 MiB, or of 32 MiB for an import or a bundle."),
     500: say(
         "Tablelog failed, and its log has the cause. It is safe to send events with ids again."
     ),

@@ -38,6 +38,7 @@ _SHARED: dict[str, Message] = {
     "address not allowed": say("Its address is not allowed"),
     # Events
     "start": say("Start"),
+    "gap": say("Moves missed"),
     "stop": say("Time called"),
     "result": say("Result"),
     "undo": say("Undo"),

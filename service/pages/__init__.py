@@ -17,6 +17,7 @@ from service.pages import (
     disputes,
     drawing,
     editing,
+    exhibits,
     game_files,
     games,
     home,
@@ -29,6 +30,7 @@ from service.pages import (
     replay,
     scoring,
     sign_in,
+    stretches,
     tournament_forms,
     tournaments,
     watched,
@@ -44,6 +46,8 @@ _PAGES = (
     replay,
     scoring,
     disputes,
+    stretches,
+    exhibits,
     editing,
     leagues,
     league_settings,
@@ -55,7 +59,7 @@ _PAGES = (
 )
 
 _POLICY = (
-    "default-src 'self'; img-src 'self' data:; media-src blob:; object-src 'none'; "
+    "default-src 'self'; img-src 'self' data:; media-src 'self' blob:; object-src 'none'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors "
 )
 
@@ -93,7 +97,8 @@ def _as_option(row: dict[str, str], value: str, label: str) -> tuple[str, str]:
 
 
 def _secure(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = _POLICY + ("*" if "embedded" in g else "'none'")
+    policy = _POLICY + ("*" if "embedded" in g else "'none'")
+    response.headers.setdefault("Content-Security-Policy", policy)
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
     if request.endpoint not in ("static", "game_file"):

@@ -7,13 +7,16 @@ from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
 from events.formats import wire
-from events.match.disputes import Case
+from events.match.disputes import Case, Draft
 from events.match.errors import Malformed
+from events.match.options import Option, Way
 from events.match.report import Report
 from events.messages import Json, say
+from events.refusals import Conflict
 from service.application import match_queries, matches
 from service.application.matches import as_lines
 from service.auth.visitors import caller
+from service.pages import exhibits
 from service.pages.event_forms import EventForms
 from service.pages.forms import (
     Form,
@@ -40,13 +43,17 @@ def _open(match_id: str) -> dict[str, Any]:
         "view": view,
         "forms": forms,
         "setting": setting,
+        "where": match_queries.whereabouts(caller(), match_id),
     }
 
 
 @routes.get("/disputes")
 @offers(match_queries.for_a_referee)
 def queue() -> str:
-    return render_template("queue.html", reports=match_queries.for_a_referee(caller()))
+    reports = match_queries.for_a_referee(caller())
+    places = {one["id"]: match_queries.whereabouts(caller(), one["id"]) for one, _ in reports}
+    calling = match_queries.calling_tables(caller())
+    return render_template("queue.html", reports=reports, places=places, calling=calling)
 
 
 @routes.get("/matches/<match_id>/events/<int:event>/dispute")
@@ -63,12 +70,14 @@ def dispute_form(match_id: str, event: int) -> str:
 def dispute(match_id: str, event: int) -> Response:
     form = submitted()
     filed: Json = {"type": "dispute", "id": form.get("id"), "event": event, "by": form.get("by")}
+    if not (reason := form.get("reason") or form.get("plea")):
+        raise Malformed(say("Say what you dispute."))
     filed |= {
-        "reason": form.get("reason"),
+        "reason": reason,
         "changes": _corrections(form, _open(match_id)["forms"], event),
     }
     matches.append(caller(), match_id, as_lines([filed]))
-    return go_to("replay.match", match_id=match_id, at=event)
+    return go_to("replay.match", match_id=match_id, at=event, _anchor="review")
 
 
 @routes.get("/matches/<match_id>/rule")
@@ -81,21 +90,35 @@ def ruling_form(match_id: str) -> str:
     )
     if event not in view.match.log.plays:
         abort(404)
-    preview = None
-    if case and case.draft and not case.draft.breaks:
-        changes = list(map(wire.write, case.dispute.changes))
-        decision = str(case.draft.decision or "upheld")
-        drafted = {"type": "ruling", "reason": "", "dispute": case.number, "decision": decision}
-        preview = _preview(match_id, drafted | {"changes": changes})
     return render_template(
-        "ruling.html", case=case, frame=view.frame(event), preview=preview, **context
+        "ruling.html",
+        case=case,
+        frame=view.frame(event),
+        choices=_choices(match_id, view, case.draft) if case and case.draft else [],
+        shown=exhibits.shown(match_id, case.number if case else None),
+        **context,
     )
+
+
+def _choices(match_id: str, view: MatchView, draft: Draft) -> list[tuple[Option, Json]]:
+    """Where nothing follows the disputed event, to end the match there is only to mend it."""
+    mend = next(
+        (option.ruling.changes for option in draft.options if option.kind is Way.MEND), None
+    )
+    options = [
+        one for one in draft.options if one.kind is not Way.END or one.ruling.changes != mend
+    ]
+    rulings = [option.ruling for option in options]
+    effects = match_queries.effects_of(caller(), match_id, view.match, rulings)
+    return list(zip(options, effects, strict=True))
 
 
 @routes.post("/matches/<match_id>/rule")
 @offers(match_queries.preview)
 def rule(match_id: str) -> str | Response:
     form, context = submitted(), _open(match_id)
+    if form.get("option", "own") != "own":
+        return _take_an_option(match_id, form)
     ruling = _ruling(form, context["view"], context["forms"])
     if "preview" in form:
         return render_template("preview.html", preview=_preview(match_id, ruling), **context)
@@ -104,6 +127,21 @@ def rule(match_id: str) -> str | Response:
     matches.enter(
         caller(), match_id, context["view"].match, [ruling], False, whole(form.get("expect"))
     )
+    return go_to("replay.match", match_id=match_id)
+
+
+def _take_an_option(match_id: str, form: Form) -> Response:
+    """It is drafted from the match as the referee saw it, so that it is what the page promised."""
+    seen = Report(
+        match_queries.replay(caller(), match_id, expect := whole(form.get("expect")) or 1)
+    )
+    case = _case(MatchView(seen), form.get("dispute", type=int))
+    options = case.draft.options if case and case.draft else []
+    if not (option := next((one for one in options if one.kind == form["option"]), None)):
+        raise Conflict(say("The match has changed. Reload the page, and look again."))
+    ruling = wire.write(option.ruling) | given(form, "id", "reason")
+    lines = as_lines([ruling | {"note": exhibits.citation(form)}])
+    matches.append(caller(), match_id, lines, expect=expect)
     return go_to("replay.match", match_id=match_id)
 
 
@@ -129,13 +167,15 @@ def _case(view: MatchView, number: int | None) -> Case | None:
 def _ruling(form: Form, view: MatchView, forms: EventForms) -> Json:
     case = _case(view, form.get("dispute", type=int))
     upheld = case and form.get("decision") == "upheld"
-    proposed = case.dispute.changes if case and upheld and "proposed" in form else []
+    meant = case and (case.draft.changes if case.draft else case.dispute.changes)
+    proposed = meant if meant and upheld and "proposed" in form else []
     if case and "decision" not in form:
         raise Malformed(say("Choose whether the dispute is upheld or rejected."))
     return {
         "type": "ruling",
         "id": form.get("id"),
         "reason": form.get("reason", ""),
+        "note": exhibits.citation(form),
         "dispute": case and case.number,
         "decision": case and form.get("decision"),
         "changes": [

@@ -9,7 +9,7 @@ from werkzeug.datastructures import MultiDict
 from events.formats import wire
 from events.match.errors import Malformed
 from events.match.match import Match
-from events.match.play import Detail, Play
+from events.match.play import Detail, Gap, Play
 from events.match.roster import Named
 from events.match.values import fold
 from events.messages import Json, say
@@ -40,9 +40,14 @@ class EventForms:
 
     @property
     def kinds(self) -> dict[str, Sequence[Field]]:
-        """The events that this match's game and detail allow."""
-        summary = self.match.replay.start.detail is Detail.SUMMARY
-        return {**(self.pages.summary if summary else self.pages.moves), **_SHARED}
+        """The events that the match allows now. A correction may go where its detail was another."""
+        replay, log = self.match.replay, self.match.log
+        details = {replay.detail, replay.start.detail if self.correcting else replay.detail}
+        if self.correcting and any(isinstance(play, Gap) for _, play in log.in_order()):
+            details = set(Detail)
+        summary = self.pages.summary if Detail.SUMMARY in details else {}
+        moves = {**self.pages.moves, "gap": ()} if Detail.MOVES in details else {}
+        return {**summary, **moves, **_SHARED}
 
     @property
     def seats(self) -> Sequence[Named]:
@@ -72,6 +77,8 @@ class EventForms:
             Input.FACE: lambda: field.name in form and self._face(form[field.name]),
             Input.FACES: lambda: list(map(self._face, words(form, field.name))),
             Input.COUNTS: lambda: {one: number(own[one]) for one in field.choices if one in own},
+            Input.NUMBER: lambda: number(form.get(field.name, "0")),
+            Input.PILES: lambda: {one.label: _piles(own, one) for one in self.who(kind)},
         }
         return readers.get(field.input, lambda: form.get(field.name))()
 
@@ -106,9 +113,22 @@ class EventForms:
             value = {hand["player"]: hand["fingers"] for hand in value}
         if field.input in (Input.FACE, Input.FACES):
             value = [face["id"] for face in ([value] if field.input is Input.FACE else value)]
+        if field.input is Input.PILES:
+            value = {f"{index[s]}.{k}": n for s, own in value.items() for k, n in own.items()}
         if isinstance(value, dict):
             keys = {} if field.input is Input.COUNTS else index
             return [(f"{field.name}.{keys.get(key, key)}", str(v)) for key, v in value.items()]
         if field.input is Input.SOME:
             return [(field.name, label) for label in value]
         return [(field.name, ", ".join(value) if isinstance(value, list) else str(value))]
+
+
+def _piles(form: Form, seat: Named) -> Json:
+    own = with_prefix(form, f"{seat.index}.")
+    if "draw" not in own or ("top" in own and "face_up" not in own):
+        raise Malformed(say("Count both of {player}'s piles. Write 0 for none.", player=seat))
+    return {
+        "draw": number(own["draw"]),
+        "face_up": number(own.get("face_up", "0")),
+        "top": own.get("top"),
+    }

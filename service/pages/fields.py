@@ -24,6 +24,9 @@ class Input(Enum):
     FACES = auto()
     COUNTS = auto()
     """A number for each of the field's choices."""
+    NUMBER = auto()
+    PILES = auto()
+    """For each seat: NAME.INDEX.draw, NAME.INDEX.face_up and NAME.INDEX.top."""
 
 
 class Field(NamedTuple):

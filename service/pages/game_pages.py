@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from events.match.game import Game
+from events.match.game import Game, Table
 from events.match.match import Match
 from events.messages import Json, Message, say
 from service.pages.fields import Field
@@ -29,6 +29,16 @@ class Option(NamedTuple):
         if isinstance(self.default, int):
             return whole(form.get(self.name, str(self.default)))
         return form.get(self.name)
+
+
+class Counting(NamedTuple):
+    """How a game's table is counted, so that a referee can transcribe a stretch from there."""
+
+    event: str
+    made_up: Callable[[Form, Match], Form | None]
+    """Fills in a count of which only what lies face up was given. None if it was all counted."""
+    reading: Callable[[Table], Message]
+    """What the cards allow as they lie."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,10 +81,16 @@ class GamePages:
     letters: Mapping[str, str] = field(default_factory=dict)
     """The event that one letter stands for in shorthand."""
     bare_word: Callable[[str, Match], Form | None] = lambda word, match: None
-    """The event that a line means when it is one word and names no event."""
+    """The event that a line means when it names no event."""
 
     catalogue_items: Callable[[Form], Sequence[object]] = lambda form: ()
     """What the game's part of the catalogue page sent to be added."""
+
+    near_miss: Callable[[Json, Match, Collection[str]], Message | None] = lambda *given: None
+    """Why a name in an event looks mistyped, given the names in the club's catalogue."""
+    counting: Counting | None = None
+    plea: Callable[[Any], Message | None] = lambda play: None
+    """What someone who disputes this event most often says. One tap then files it."""
 
     def template(self, name: str) -> str:
         return f"games/{self.game.name}/{name}.html"

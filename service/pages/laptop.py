@@ -1,6 +1,6 @@
 """Connecting phones, and the laptop's backups."""
 
-from flask import Blueprint, render_template, request, send_file
+from flask import Blueprint, render_template, request
 from werkzeug import Response
 
 from events.match.errors import Malformed
@@ -9,6 +9,7 @@ from service.application import club, laptop
 from service.auth.visitors import caller
 from service.context import tablelog
 from service.http.bodies import LARGEST_BACKUP
+from service.http.media import from_the_disk
 from service.laptop import addresses
 from service.pages.forms import go_to, offers, submitted
 from service.pages.sign_in import signed_in
@@ -69,7 +70,7 @@ def back_up() -> Response:
 @offers(laptop.backup_called)
 def download(name: str) -> Response:
     file = laptop.backup_called(caller(), name)
-    return send_file(file, as_attachment=True, download_name=f"tablelog-{name}")
+    return from_the_disk(file, as_attachment=True, download_name=f"tablelog-{name}")
 
 
 @routes.post("/backups/<name>/delete")

@@ -5,7 +5,8 @@ from typing import Any
 
 from events.match.effective import EffectiveLog
 from events.match.match import Match
-from events.match.play import Event, Result, Start, Stop
+from events.match.options import REASONS
+from events.match.play import Event, Gap, Result, Start, Stop
 from events.match.review import Change, Dispute, Remedy, Ruling, Undo
 from events.messages import Message, say
 from service.http.language import translate
@@ -20,6 +21,8 @@ _OWN_REASONS = {
         say("No opponent is left"),
         say("Reversed"),
         say("The file was changed"),
+        say("A stretch of play was transcribed"),
+        *REASONS.values(),
     )
 }
 
@@ -95,6 +98,7 @@ def _remedy(remedy: Remedy) -> Message:
 
 _TELLERS: dict[type, Callable[[Any], Message]] = {
     Start: _start,
+    Gap: lambda e: say("Moves were missed from here on"),
     Stop: lambda e: say("Time called"),
     Result: _result,
     Undo: lambda e: say("Event {event} was undone", event=e.event),

@@ -65,7 +65,8 @@ def change(player_id: str) -> Response:
 @offers(players.erase)
 def confirm_erasure(player_id: str) -> str:
     found, texts = players.one(caller(), player_id), players.texts_naming(caller(), player_id)
-    return render_template("erase.html", player=found, texts=texts)
+    files = players.files_showing(caller(), player_id)
+    return render_template("erase.html", player=found, texts=texts, files=files)
 
 
 @routes.app_template_global()

@@ -1,15 +1,20 @@
 """Replaying a stored match, and auditing a dropped file."""
 
+from urllib.parse import parse_qsl
+
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
 from events.formats.logs import read_log
-from events.match import limits
+from events.ledger.notes import NotProved
+from events.ledger.verify import claims_to_be_a_bundle
 from events.match.errors import Malformed
 from events.match.report import Report
 from events.messages import say
 from service.application import ledger, match_queries, matches
 from service.auth.visitors import caller
+from service.http.bodies import LARGEST_IMPORT
+from service.pages import exhibits
 from service.pages.forms import go_to, offers, submitted
 from service.pages.match_view import MatchView, rows
 
@@ -42,6 +47,7 @@ def match(match_id: str) -> str:
         seal=ledger.match_seal(caller(), match_id) if view.match.replay.table.ended else None,
         setting=match_queries.setting(caller(), match_id, view.report),
         recorded={event["number"]: event for event in recorded},
+        shown=exhibits.shown(match_id),
     )
 
 
@@ -73,9 +79,25 @@ def audit_form() -> str:
 @routes.post("/audit")
 def audit() -> str:
     """Nothing is stored."""
+    request.max_content_length = LARGEST_IMPORT
     if not (file := request.files.get("file")):
         raise Malformed(say("Send one file."))
-    view = MatchView(read_log(file.read(limits.FILE_BYTES + 1)).audit())
+    if claims_to_be_a_bundle(data := file.read()):
+        return _verified(data, file.filename)
+    view = MatchView(read_log(data).audit())
     return render_template(
         "audit.html", view=view, frame=view.frame(view.count), name=file.filename
     )
+
+
+def _verified(data: bytes, name: str | None) -> str:
+    """The seal's field also takes all that the seal's QR code holds."""
+    form = submitted()
+    scanned = dict(parse_qsl(form.get("seal", "").partition("#")[2]))
+    seal = scanned.get("since") or form.get("seal")
+    key, receipt = (form.get(field) or scanned.get(field) for field in ("key", "receipt"))
+    try:
+        account = ledger.check_a_bundle(caller(), data, seal, key, receipt)
+    except NotProved as refusal:
+        return render_template("audit.html", not_verified=refusal.why, name=name)
+    return render_template("audit.html", account=account, name=name)

@@ -13,10 +13,10 @@ from events.match.roster import distinct_labels
 from events.match.values import read_name
 from events.messages import Json, Message, say
 from events.refusals import Conflict
-from service.application import catalogue, club, match_queries, matches, players
+from service.application import catalogue, club, evidence, match_queries, matches, players
 from service.application.matches import as_lines
 from service.auth.visitors import caller
-from service.pages import doubts, taps
+from service.pages import doubts, exhibits, taps
 from service.pages.entries import events_of
 from service.pages.event_forms import EventForms
 from service.pages.forms import Form, given, go_to, number, offers, perform, submitted, whole
@@ -78,7 +78,7 @@ def score(match_id: str) -> str:
 @routes.get("/matches/<match_id>/transcribe")
 @offers(matches.append)
 def transcribe(match_id: str) -> str:
-    return render_template("transcribe.html", **_pad(match_id))
+    return render_template("transcribe.html", **_pad(match_id), shown=exhibits.shown(match_id))
 
 
 def forms_for(match_id: str, at: int | None = None) -> EventForms:
@@ -106,7 +106,16 @@ def _pad(match_id: str) -> dict[str, Any]:
             if tap.numbers[0] > ruled
         ],
         "where": match_queries.whereabouts(caller(), match_id),
+        "contestable": _contestable(forms),
+        "files": evidence.files(caller(), match_id),
     }
+
+
+def _contestable(forms: EventForms) -> int | None:
+    """The latest event that turned on who was quicker."""
+    log = forms.match.log
+    standing = (n for n in reversed(log.plays) if n not in log.void)
+    return next((number for number in standing if forms.pages.plea(log.plays[number])), None)
 
 
 @routes.post("/matches/<match_id>/entries")
@@ -138,6 +147,7 @@ def _doubts(event: Json, forms: EventForms) -> Iterator[Message | None]:
         lowest_wins = forms.match.replay.table.lowest_wins
         yield doubts.about_a_result(event.get("places", {}), event.get("scores", {}), lowest_wins)
     yield forms.pages.doubt(event, forms.match)
+    yield forms.pages.near_miss(event, forms.match, forms.catalogue)
 
 
 @routes.post("/matches/<match_id>/confirm")

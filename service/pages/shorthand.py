@@ -14,6 +14,7 @@ from service.pages.fields import Field, Input
 from service.pages.forms import Form
 
 _EACH = (Input.WORD_EACH, Input.NUMBER_EACH, Input.HANDS)
+_ONLY_IN_FULL = ("stop", "result", "gap")
 
 
 def read_shorthand(line: str, forms: EventForms) -> Form:
@@ -25,7 +26,9 @@ def read_shorthand(line: str, forms: EventForms) -> Form:
     if fold(first) in ("u", "undo"):
         return MultiDict({"type": "undo"})
     kind = _kind(fold(first), forms)
-    if kind is None and not rest and (meant := forms.pages.bare_word(first, forms.match)):
+    if kind in _ONLY_IN_FULL and fold(first) != kind:
+        raise Malformed(say("Type {word} in full, so that no slip of a key does that.", word=kind))
+    if kind is None and (meant := forms.pages.bare_word(" ".join([first, *rest]), forms.match)):
         return meant
     if kind is None:
         cause = say(
@@ -46,6 +49,8 @@ def _fields(
     values: Sequence[str], fields: Sequence[Field], who: Sequence[Named]
 ) -> Iterator[tuple[str, str]]:
     by_name = {field.name: field for field in fields}
+    if any(field.input is Input.PILES for field in fields):
+        raise Malformed(say("A count does not fit on a line. Use its form."))
     if fields and fields[0].input in _EACH and not any("=" in value for value in values):
         values = [",".join(values)]
     in_order = iter(fields)

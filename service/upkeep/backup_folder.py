@@ -11,7 +11,12 @@ from enum import StrEnum
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
+from sqlalchemy import URL
+
+from events.commands import club_states, clubs, evidence
 from events.stamps import as_datetime, now
+from events.store.database import Database
+from service.evidence.files import EvidenceFiles
 from service.settings import Settings
 from service.upkeep.archives import writing_archive
 from worker.keys import read_key
@@ -31,7 +36,7 @@ class Occasion(StrEnum):
 
 
 _KEPT = {Occasion.DAILY: 7, Occasion.UPGRADE: 3, Occasion.RESTORE: 5, Occasion.ASKED: 5}
-_NAME = re.compile(rf"({'|'.join(Occasion)})-(\d{{8}}-\d{{6}}-\d{{6}})\.zip")
+_NAME = re.compile(rf"(?:tablelog-)?({'|'.join(Occasion)})-(\d{{8}}-\d{{6}}-\d{{6}})\.zip")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +58,9 @@ def copy_database(source: str | Path, target: str | Path) -> None:
         old.backup(new)
 
 
-def write_backup(settings: Settings, file: Path, other_keys: Mapping[str, bytes] = {}) -> None:
+def write_backup(
+    settings: Settings, file: Path, other_keys: Mapping[str, bytes] = {}, with_files: bool = True
+) -> None:
     with (
         tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=settings.data) as folder,
         writing_archive(file) as archive,
@@ -67,6 +74,17 @@ def write_backup(settings: Settings, file: Path, other_keys: Mapping[str, bytes]
             with suppress(ValueError):  # A damaged key would make the whole backup unusable.
                 read_key(pem)
                 archive.writestr(name, pem)
+        if with_files and settings.evidence.exists():
+            for club_id, files in evidence_in(copy).items():
+                EvidenceFiles(settings, club_id).pack(archive, files)
+
+
+def evidence_in(database: Path) -> dict[str, set[str]]:
+    """The videos and photos that each club of a SQLite file has."""
+    url = URL.create("sqlite", database=str(database))
+    with closing(Database(url)) as opened, opened.reading() as connection:
+        books = {club.id: club_states.read(connection, club.id) for club in clubs.every(connection)}
+    return {club_id: evidence.kept_files(book) for club_id, book in books.items()}
 
 
 def _not_erased(database: Path) -> list[str]:
@@ -92,7 +110,9 @@ def place_for(settings: Settings, occasion: Occasion) -> Path:
 
 
 def make(settings: Settings, occasion: Occasion) -> Path:
-    write_backup(settings, file := place_for(settings, occasion))
+    """Those that nobody asked for leave the videos out, or their copies would fill the disk."""
+    file = place_for(settings, occasion)
+    write_backup(settings, file, with_files=occasion is Occasion.ASKED)
     prune(settings)
     return file
 

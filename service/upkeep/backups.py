@@ -17,23 +17,24 @@ from events.refusals import Conflict
 from events.store.database import Database
 from migrations import migrate
 from projections.engine.runner import BOOKMARK, LEAGUES_BOOKMARK, STALE_BOOKMARK
+from service.evidence.files import EvidenceFiles
 from service.settings import Settings
 from service.upkeep.archives import BadArchive, reading_archive
-from service.upkeep.backup_folder import DATABASE, copy_database, write_backup
+from service.upkeep.backup_folder import DATABASE, copy_database, evidence_in, write_backup
 from service.upkeep.checking import check_log
 from service.wiring import Tablelog
 from worker.keys import read_key, write_privately
 from worker.scrubbing import UNFINISHED
 
 
-def back_up(tablelog: Tablelog, file: Path) -> None:
+def back_up(tablelog: Tablelog, file: Path, with_files: bool = True) -> None:
     """The backup that it replaces may have the last copy of a lost key, so that is carried over."""
     keys = {}
     if (keyless := clubs_without_a_key(tablelog)) and is_zipfile(file):
         with ZipFile(file) as earlier:
             lost = {f"keys/{club.id}.pem" for club in keyless}.intersection(earlier.namelist())
             keys = {name: earlier.read(name) for name in lost}
-    write_backup(tablelog.settings, file, keys)
+    write_backup(tablelog.settings, file, keys, with_files)
 
 
 def clubs_without_a_key(tablelog: Tablelog) -> dict[Club, Conflict]:
@@ -64,8 +65,10 @@ def restore(tablelog: Tablelog, file: Path, before: Path | None) -> None:
                 for club in every:
                     check_log(connection, None, club.id)
             begin_epochs(tablelog, database)
+        for club_id, files in evidence_in(copy).items():
+            EvidenceFiles(tablelog.settings, club_id).unpack(archive, files)
         if before:
-            back_up(tablelog, before)
+            back_up(tablelog, before, with_files=False)  # A restore deletes no video or photo.
         for club in every:
             if (name := f"keys/{club.id}.pem") in archive.namelist():
                 install_key(tablelog, club.id, archive.read(name))

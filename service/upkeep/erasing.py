@@ -5,9 +5,10 @@ from collections.abc import Collection
 from sqlalchemy import delete, select, update
 
 from events.club.roles import Recorder
-from events.commands import erasure
+from events.commands import erasure, evidence
 from projections.engine.runner import PROJECTIONS
 from service.auth.tokens import tokens
+from service.evidence.files import EvidenceFiles
 from service.wiring import Tablelog
 from worker import scrubbing
 from worker.scrubbing import Scrubber
@@ -20,6 +21,7 @@ def erase_player(
     tablelog: Tablelog, recorder: Recorder, player_id: str, keep: Collection[str] = ()
 ) -> None:
     with tablelog.clerk.open(recorder) as desk:
+        files = evidence.kept_files(desk.book)
         erased, mentions = erasure.erase(desk, player_id, keep)
         connection = desk.connection
         for token in connection.execute(select(tokens).filter_by(club_id=desk.club_id)).all():
@@ -29,6 +31,9 @@ def erase_player(
             for match_id in erased.matches:
                 connection.execute(delete(table).filter_by(match_id=match_id))
         scrubbing.note_due(connection, desk.club_id, _REWRITTEN)
+        EvidenceFiles(tablelog.settings, desk.club_id).remove(
+            files - evidence.kept_files(desk.book)
+        )
     scrubber(tablelog).finish()
 
 

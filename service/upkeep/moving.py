@@ -8,11 +8,12 @@ from zipfile import ZipFile
 import msgspec
 from sqlalchemy import LargeBinary, Table, update
 
-from events.commands import clubs
+from events.commands import club_states, clubs, evidence
 from events.commands.clubs import Club
 from events.ledger.notes import decode
 from events.stamps import now
 from events.store import tables
+from service.evidence.files import EvidenceFiles
 from service.upkeep.archives import BadArchive, reading_archive, writing_archive
 from service.upkeep.backups import install_key
 from service.upkeep.club_rows import drop_if_unused, own_rows, stored, take_in
@@ -32,6 +33,8 @@ def export_club(tablelog: Tablelog, club_id: str, file: Path) -> None:
             with archive.open(f"{table.name}.jsonl", "w", force_zip64=True) as output:
                 rows = stored(connection, table, own)
                 output.writelines(msgspec.json.encode(row) + b"\n" for row in rows)
+        files = evidence.kept_files(club_states.read(connection, club_id))
+        EvidenceFiles(tablelog.settings, club_id).pack(archive, files)
 
 
 def import_club(tablelog: Tablelog, file: Path) -> Club:
@@ -43,6 +46,8 @@ def import_club(tablelog: Tablelog, file: Path) -> Club:
         take_in(tablelog, connection, club_id, lambda table, _: _rows(archive, table))
         # The first club of an installation stays its first.
         connection.execute(update(tables.clubs).filter_by(id=club_id).values(created=now()))
+        files = evidence.kept_files(club_states.read(connection, club_id))
+        EvidenceFiles(tablelog.settings, club_id).unpack(archive, files)
         install_key(tablelog, club_id, archive.read("key.pem"))
         return clubs.get(connection, club_id)
 

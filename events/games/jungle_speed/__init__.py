@@ -1,6 +1,6 @@
 """Jungle Speed: two who show the same shape race for the totem."""
 
-from events.games.jungle_speed import counting, moves, rules, simulator, tables, words
+from events.games.jungle_speed import counting, moves, recounts, rules, simulator, tables, words
 from events.match.game import Catalogue, Game
 
 JUNGLE_SPEED = Game(
@@ -9,7 +9,7 @@ JUNGLE_SPEED = Game(
     korean="정글 스피드",
     players=range(2, 11),
     start=moves.JungleStart,
-    moves=(moves.Flip, moves.FlipAll, moves.Claim, moves.Knock, moves.Foul),
+    moves=(moves.Flip, moves.FlipAll, moves.Claim, moves.Knock, moves.Foul, moves.Recount),
     set_up=tables.set_up,
     lowest_wins=True,
     score="Cards left",
@@ -18,6 +18,8 @@ JUNGLE_SPEED = Game(
         rules.NO_CARDS,
         rules.UNCLEAR,
         rules.SHARES,
+        recounts.COUNT,
+        recounts.RECOUNT,
         rules.TURN,
         rules.ALL_FLIP,
         rules.CONTEST,

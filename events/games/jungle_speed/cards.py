@@ -9,6 +9,12 @@ from events.messages import say
 INWARD, OUTWARD, COLOUR = SPECIALS = ("inward", "outward", "colour")
 UNREADABLE = "?"
 
+_ALSO_KNOWN_AS = {"color": COLOUR} | {
+    f"{first}{between}화살표": special
+    for first, special in zip(("안쪽", "바깥", "색깔"), SPECIALS, strict=True)
+    for between in (" ", "-", "")
+}
+
 
 class Card(Word):
     """`SHAPE-COLOUR`, a special card, or `?`. Only the first kind has a shape and a colour."""
@@ -27,9 +33,10 @@ class Card(Word):
     @classmethod
     def read(cls, raw: object) -> Self:
         name = Word.read(raw)
-        if name in (*SPECIALS, UNREADABLE, "color"):
-            return cls(COLOUR if name == "color" else name)
         shape, _, colour = (part.strip() for part in name.rpartition("-"))
+        spaced_once = f"{shape}-{colour}" if shape else " ".join(name.split())
+        if (known := _ALSO_KNOWN_AS.get(spaced_once, name)) in (*SPECIALS, UNREADABLE):
+            return cls(known)
         if not (shape and colour):
             raise Malformed(
                 say(

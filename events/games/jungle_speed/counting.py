@@ -1,6 +1,8 @@
 """Follows each shape card from pile to pile, to catch one that was misread or changed hands."""
 
-from events.games.jungle_speed.cards import Card
+from collections.abc import Mapping
+
+from events.games.jungle_speed.cards import UNREADABLE, Card
 from events.games.jungle_speed.layout import Layout
 from events.games.jungle_speed.piles import Pile, Place
 from events.match.rules import irregular
@@ -35,6 +37,22 @@ class CardCounter:
                 CARD, "{player} turned {card}, but {why}", player=place.seat, card=card, why=doubt
             )
             draw.known.clear()
+        self._show(face_up, card)
+        draw.size -= 1
+        face_up.size += 1
+        place.tally.flips += 1
+
+    def begin_again(self, tops: Mapping[Place, Card]) -> None:
+        """Empties every pile, and forgets where each card lies, except these tops."""
+        for pile in self._piles:
+            pile.clear()
+        for place, card in tops.items():
+            self._lose_track_of(card)
+            self._show(place.face_up, card)
+        self._layout.unreadable_seen |= UNREADABLE in tops.values()
+
+    def _show(self, face_up: Pile, card: Card) -> None:
+        face_up.top = card
         if card.shape:
             face_up.known.add(card)
             self._sightings[card] = self._notes.number
@@ -42,10 +60,6 @@ class CardCounter:
             self._colours.add(card.colour)
         elif card.special:
             face_up.specials += 1
-        draw.size -= 1
-        face_up.size += 1
-        face_up.top = card
-        place.tally.flips += 1
 
     def _doubt(self, draw: Pile, card: Card) -> Message | None:
         """Why a card that is not known to lie in this pile cannot have come from it."""

@@ -22,8 +22,8 @@ def flip(layout: Layout, counter: CardCounter, event: Flip) -> None:
     if card.special:
         _play_specials(layout, [place])
         # A lone outward card calls for an all-flip even while two cards match.
-        if card == OUTWARD and place.draw.size:
-            layout.all_flip_from = place
+        if place.face_up.top == OUTWARD:
+            layout.call_for_an_all_flip(place)
     elif layout.three_player and layout.three_of_a_colour():
         layout.race = []
 
@@ -51,19 +51,19 @@ def _play_specials(layout: Layout, places: Sequence[Place]) -> None:
     layout.colour_mode = False
     turned: dict[str | None, list[Place]] = {INWARD: [], OUTWARD: [], COLOUR: []}
     for place in places:
-        if place.face_up.top == OUTWARD and not place.draw.size:
+        if place.face_up.top == OUTWARD and layout.on_a_last_card(place):
             place.face_up.move_to(layout.pot)
         else:
             turned[place.face_up.top].append(place)
     inward, outward, colour = turned.values()
     if not all(place.cards for place in places) and layout.decided():
         return
-    if last_colour := [place for place in colour if not place.draw.size]:
+    if last_colour := list(filter(layout.on_a_last_card, colour)):
         layout.take_the_table(last_colour[0])
     elif inward:
-        layout.race = [place for place in inward if not place.draw.size]
+        layout.race = list(filter(layout.on_a_last_card, inward))
     elif outward:
         if not any(map(layout.rivals, layout.places)):
-            layout.all_flip_from = outward[0]
+            layout.call_for_an_all_flip(outward[0])
     elif colour:
         layout.colour_mode = True

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from events.games.jungle_speed.cards import UNREADABLE, might_match
-from events.games.jungle_speed.moves import Finish, JungleStart, Variant
+from events.games.jungle_speed.moves import Finish, JungleStart, LastCard, Variant
 from events.games.jungle_speed.piles import Pile, Place
 from events.match.roster import Roster
 from events.match.rules import Notes
@@ -49,6 +49,14 @@ class Layout:
             if place is self.lead:
                 return None
         return place
+
+    def on_a_last_card(self, place: Place) -> bool:
+        """Whether the special card that this place has just turned does more for being its last."""
+        return not place.draw.size and self.options.last_card is LastCard.PUBLISHER
+
+    def call_for_an_all_flip(self, place: Place) -> None:
+        if self.due():
+            self.all_flip_from = place
 
     def rivals(self, place: Place) -> list[Place]:
         top = place.face_up.top

@@ -26,6 +26,13 @@ class Variant(Choice):
     TWO_HANDS = "two-hands"
 
 
+class LastCard(Choice):
+    """What a special card does when it is a player's last."""
+
+    PUBLISHER = "publisher"
+    PLAIN = "plain"
+
+
 _PLAYERS = {Variant.THREE_PLAYER: 3, Variant.TWO_HANDS: 2}
 
 
@@ -41,6 +48,7 @@ class Options(Part):
     first: Seat | None = None
     finish: Finish = Finish.FIRST
     deck: Deck = Deck()
+    last_card: LastCard = LastCard.PUBLISHER
     variant: Variant | None = None
 
     @property
@@ -178,3 +186,30 @@ class Foul(Play, tag="foul"):
     @property
     def needs_a_witness(self) -> bool:
         return True
+
+
+class Piles(Part):
+    """One seat's cards. A face-up pile whose top is left out shows an unreadable card."""
+
+    draw: Count
+    face_up: Count
+    top: Card | None = None
+
+    def __post_init__(self) -> None:
+        if self.top and not self.face_up:
+            cause = say("A face-up pile of no cards has no top. Count it again, or leave that out.")
+            raise Malformed(cause, "top")
+
+
+class Recount(Play, tag="recount"):
+    """The table was counted, and stands like this."""
+
+    piles: dict[Seat, Piles]
+    pot: Count
+    next: Seat
+    colour_mode: bool = False
+
+    def fit(self, roster: Roster) -> None:
+        if missing := [seat for seat in roster.seats if seat not in self.piles]:
+            cause = say("The count leaves out {players}. Give everyone's piles.", players=missing)
+            raise Malformed(cause, "piles")

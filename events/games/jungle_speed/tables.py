@@ -1,15 +1,26 @@
 """A match of Jungle Speed, move by move or in summary."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from events.games.jungle_speed import claims, flips, rules
+from events.games.jungle_speed import claims, flips, objections, recounts, rules
 from events.games.jungle_speed.counting import CardCounter
 from events.games.jungle_speed.layout import Layout
-from events.games.jungle_speed.moves import Call, Claim, Flip, FlipAll, Foul, JungleStart, Knock
+from events.games.jungle_speed.moves import (
+    Call,
+    Claim,
+    Flip,
+    FlipAll,
+    Foul,
+    JungleStart,
+    Knock,
+    Recount,
+)
 from events.games.jungle_speed.piles import Place, Tally, add_up
 from events.match.game import Standing, Table, not_at_this_detail
 from events.match.play import Detail, Play
-from events.match.roster import Player, Roster
+from events.match.roster import Player, Roster, Seat
 from events.match.rules import DETAIL, Notes
 
 
@@ -19,6 +30,7 @@ class MovesTable(Table):
     def __init__(self, start: JungleStart, roster: Roster, notes: Notes) -> None:
         self.players = start.seated
         self.layout = Layout(start, roster, notes)
+        self._roster = roster
         self._counter = CardCounter(self.layout)
 
     def play(self, event: Play) -> None:
@@ -33,6 +45,24 @@ class MovesTable(Table):
             flips.flip_all(layout, self._counter, event)
         elif isinstance(event, Knock | Foul):
             claims.knock(layout, event.player)
+        elif type(event) is Recount:
+            recounts.recount(layout, self._counter, event, after_a_gap=False)
+        self._send_out()
+
+    def after_a_gap(self) -> "SummaryTable":
+        return SummaryTable(self._roster, paused=self)
+
+    def resume(self, event: Recount, tallies: dict[Seat, Tally]) -> None:
+        recounts.recount(self.layout, self._counter, event, after_a_gap=True)
+        for place in self.layout.places:
+            place.tally = tallies[place.seat]
+        self._send_out()
+
+    def as_they_say(self, event: Play, player: Player) -> list[Play] | None:
+        return objections.by_the_cards(self.layout, event, player)
+
+    def _send_out(self) -> None:
+        layout = self.layout
         if any(not (p.draw.size or p.face_up.size or p.out) for p in layout.places):
             layout.send_out()
             self.ended = layout.decided()
@@ -77,16 +107,32 @@ class SummaryTable(Table):
 
     lowest_wins = True
 
-    def __init__(self, roster: Roster) -> None:
-        self._tallies = {seat: Tally() for seat in roster.seats}
+    def __init__(
+        self,
+        roster: Roster,
+        paused: MovesTable | None = None,
+        dealt: Callable[[], MovesTable] | None = None,
+    ) -> None:
+        """A recount resumes the table that a gap has `paused`, or else one newly `dealt`."""
+        self._paused, self._dealt = paused, dealt
+        self._tallies = {s: paused.layout.at[s].tally if paused else Tally() for s in roster.seats}
 
-    def play(self, event: Play) -> None:
+    def play(self, event: Play) -> MovesTable | None:
+        if isinstance(event, Recount) and (
+            table := self._paused or (self._dealt and self._dealt())
+        ):
+            table.resume(event, self._tallies)
+            return table
         if isinstance(event, Claim):
             self._claim(event)
         elif not isinstance(event, Knock | Foul):
             raise not_at_this_detail(event, Detail.SUMMARY)
         elif event.player:
             self._tallies[event.player].fouls += 1
+        return None
+
+    def as_they_say(self, event: Play, player: Player) -> list[Play] | None:
+        return objections.by_the_call(event, player, list(self._tallies))
 
     def _claim(self, claim: Claim) -> None:
         if not (claim.player and claim.call):
@@ -111,5 +157,5 @@ class SummaryTable(Table):
 
 def set_up(start: JungleStart, roster: Roster, notes: Notes) -> Table:
     if start.detail is Detail.SUMMARY:
-        return SummaryTable(roster)
+        return SummaryTable(roster, dealt=partial(MovesTable, start, roster, notes))
     return MovesTable(start, roster, notes)

@@ -9,6 +9,7 @@ WORDS = {
     "claim": say("Claim"),
     "knock": say("Totem fell"),
     "foul": say("Foul"),
+    "recount": say("Recount"),
     "duel": say("Duel"),
     "wrong": say("Wrong grab"),
     "inward": say("Inward arrows"),

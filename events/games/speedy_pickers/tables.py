@@ -57,6 +57,7 @@ class MovesTable(ScoredTable):
     def __init__(self, start: PickersStart, notes: Notes) -> None:
         super().__init__(start)
         self.layout = Layout(start, notes)
+        self._start = start
         self._scored: dict[Player, Haul] = {}
 
     def play(self, event: Play) -> None:
@@ -66,6 +67,15 @@ class MovesTable(ScoredTable):
         self._scored.clear()
         if self.layout.over:
             self.end()
+
+    def after_a_gap(self) -> "SheetsTable":
+        return SheetsTable(self._start, self.layout.notes)
+
+    def as_they_say(self, event: Play, player: Player) -> list[Play] | None:
+        """Whoever disputes another's find says that they found it first."""
+        if isinstance(event, moves.Claim) and event.player is not player:
+            return [moves.Claim(player=player, tile=event.tile, at=event.at)]
+        return None
 
     def end(self) -> None:
         super().end()

@@ -1,10 +1,12 @@
 // Stepping through a match. The server draws each frame, so no rule is written here.
 import { follow, refresh } from "./server.js";
+import { moments, seekTo, show, video, watch } from "./video.js";
 
 const heading = () => document.getElementById("heading").dataset;
 const slider = document.querySelector('input[name="at"]');
 const play = document.getElementById("play");
-const view = new URLSearchParams(location.search).get("view") ?? "ruled";
+const query = new URLSearchParams(location.search);
+const view = query.get("view") ?? "ruled";
 const at = () => slider.valueAsNumber;
 let loading = null;
 let shown = at();
@@ -24,7 +26,8 @@ async function load() {
     if (!answer.ok) return;
     document.getElementById("frame").innerHTML = await answer.text();
     shown = number;
-    history.replaceState(null, "", `?at=${number}&view=${view}`);
+    show();
+    history.replaceState(null, "", `?at=${number}&view=${view}${query.has("file") ? `&file=${encodeURIComponent(query.get("file"))}` : ""}`);
   }
 }
 
@@ -43,6 +46,7 @@ function mark() {
 
 let run = 0;
 play.addEventListener("click", async () => {
+  if (video() && !video().hidden && Object.keys(moments()).length > 1) return video().paused ? video().play() : video().pause();
   const own = ++run;
   const starting = play.getAttribute("aria-pressed") !== "true";
   play.setAttribute("aria-pressed", starting);
@@ -56,17 +60,39 @@ play.addEventListener("click", async () => {
   play.setAttribute("aria-pressed", false);
 });
 
-slider.addEventListener("input", () => go(at()));
+/** The reader has chosen an event, so the video goes there too. */
+function pick(number) {
+  go(number);
+  if (seekTo(at())) sought = video()?.currentTime;
+}
+
+// Several events can share a moment, so a seek that the replay made must not move the replay.
+let sought;
+document.addEventListener("timeupdate", ({ target }) => {
+  if (target !== video() || Math.abs(target.currentTime - sought) < 0.001) return;
+  sought = undefined;
+  const placed = Object.entries(moments());
+  const passed = placed.filter(([, ms]) => ms <= target.currentTime * 1000 + 1).pop();
+  if (placed.length > 1) go(Number((passed ?? placed[0])[0]));
+}, true);
+for (const type of ["play", "pause"]) document.addEventListener(type, () => play.setAttribute("aria-pressed", type === "play"), true);
+
+watch(() => {
+  if (query.has("t")) video().currentTime = query.get("t") / 1000;
+  else if (seekTo(at())) sought = video().currentTime;
+});
+
+slider.addEventListener("input", () => pick(at()));
 document.addEventListener("click", (event) => {
   const { at: number, move } = event.target.closest("[data-at], [data-move]")?.dataset ?? {};
   if (!(number || move) || event.metaKey || event.ctrlKey) return;
   event.preventDefault();
-  go(number ?? at() + Number(move));
+  pick(number ?? at() + Number(move));
   if (number) document.getElementById("controls").scrollIntoView({ block: "nearest" });
 });
 document.addEventListener("keydown", (event) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (step && !event.altKey && !event.metaKey && !event.target.matches("input, .scroller")) go(at() + step);
+  if (step && !event.altKey && !event.metaKey && !event.target.matches("input, textarea, video, .scroller")) pick(at() + step);
 });
 
 document.addEventListener("refreshed", () => {

@@ -73,8 +73,8 @@ function replace(old, fresh) {
     const twin = fresh.querySelector(`form[data-entry="${CSS.escape(form.dataset.entry)}"]`);
     if (twin) fill(twin, new FormData(form));
   }
-  for (const form of old.querySelectorAll("#correction[open] form")) {
-    const twin = fresh.querySelector("#correction form");
+  for (const form of old.querySelectorAll("#correction[open] form, details[open] > form.statement")) {
+    const twin = fresh.querySelector(`#${form.closest("details").id} form`);
     if (twin) fill(twin, new FormData(form));
   }
   if (hadFocus) {

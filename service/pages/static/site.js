@@ -136,10 +136,4 @@ const zones = document.querySelector("select[data-own-zone]");
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some(({ value }) => value === ownZone)) zones.value = ownZone;
 
-// A drafted reason argues for one decision, and must not be left under the other.
-on("change", '[name="decision"]', ({ form, value }) => {
-  const { reason } = form.elements;
-  if (reason.value === reason.defaultValue || !reason.value) reason.value = value === reason.dataset.draftedFor ? reason.defaultValue : "";
-});
-
 addEventListener("load", sendLeftovers);

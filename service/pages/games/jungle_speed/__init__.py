@@ -8,8 +8,8 @@ from events.match.match import Match
 from events.messages import say
 from service.pages.fields import CARD, PLAYER, Field, Input
 from service.pages.forms import Form, words
-from service.pages.game_pages import GamePages, Option
-from service.pages.games.jungle_speed import drawing, narration
+from service.pages.game_pages import Counting, GamePages, Option
+from service.pages.games.jungle_speed import counts, drawing, names, narration
 
 _AT_THE_TOTEM = {
     "claim": (
@@ -21,13 +21,24 @@ _AT_THE_TOTEM = {
     ),
     "knock": (PLAYER._replace(or_nobody=True),),
     "foul": (PLAYER,),
+    "recount": (
+        Field("piles", Input.PILES, say("Each player's cards")),
+        Field("pot", Input.NUMBER, say("Under the totem"), always=True),
+        Field("next", Input.ONE, say("Who flips next")),
+        Field("colour_mode", Input.FLAG, say("Colours duel")),
+    ),
 }
 _FINISHES = {"first": say("The first player is out"), "all": say("Every place is decided")}
 
+_LAST_CARDS = {
+    "publisher": say("Has the publisher's effects"),
+    "plain": say("Is like any other, as in the Korean rules"),
+}
+
 
 def _flip_in_turn(card: str, match: Match) -> Form | None:
-    table = match.replay.table
-    if isinstance(table, MovesTable) and (due := table.layout.due()):
+    table, one_card = match.replay.table, " " not in card or names.is_a_card(card)
+    if one_card and isinstance(table, MovesTable) and (due := table.layout.due()):
         return MultiDict({"type": "flip", "player": due.seat.label, "card": card})
     return None
 
@@ -35,10 +46,17 @@ def _flip_in_turn(card: str, match: Match) -> Form | None:
 PAGES = GamePages(
     JUNGLE_SPEED,
     __name__,
-    template_globals={"jungle": drawing},
+    template_globals={"jungle": drawing, "card_names": names.CardNames},
     options=(
         Option("variant", say("Variant"), dict.fromkeys(("three-player", "two-hands")), rare=True),
         Option("finish", say("Play until"), _FINISHES, "first", rare=True),
+        Option(
+            "last_card",
+            say("A special card that is someone's last"),
+            _LAST_CARDS,
+            "publisher",
+            rare=True,
+        ),
     ),
     depths={"live": say("Duels and fouls, live"), "video": say("Transcribe from video")},
     moves={
@@ -54,4 +72,7 @@ PAGES = GamePages(
     letters={"f": "flip", "a": "flip_all", "c": "claim"},
     bare_word=_flip_in_turn,
     catalogue_items=lambda form: list(words(form, "shapes")),
+    near_miss=names.near_miss,
+    counting=Counting("recount", counts.made_up, counts.reading),
+    plea=narration.plea,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from events.games.jungle_speed.moves import Call, Claim, Flip, FlipAll, Foul, Knock
+from events.games.jungle_speed.moves import Call, Claim, Flip, FlipAll, Foul, Knock, Recount
 from events.messages import Message, say
 from service.pages.games.jungle_speed.drawing import card_name
 
@@ -31,4 +31,15 @@ NARRATION: dict[type, Callable[[Any], Message]] = {
         say("{player} knocked the totem over", player=e.player) if e.player else say("Totem fell")
     ),
     Foul: lambda e: say("{player} fouled", player=e.player),
+    Recount: lambda e: say(
+        "The cards were counted: {counts}",
+        counts=[f"{seat} {own.draw}+{own.face_up}" for seat, own in e.piles.items()],
+    ),
 }
+
+
+def plea(play: Any) -> Message | None:
+    if isinstance(play, Claim) and play.call is not Call.WRONG:
+        return say("I was first")
+    blames = isinstance(play, Claim | Foul | Knock) and play.player
+    return say("That was no foul of mine") if blames else None

@@ -62,6 +62,7 @@ PAGES = GamePages(
     piece_name=drawing.tile_name,
     in_full=narration.in_full,
     bonuses=say("Auction bonuses"),
+    plea=narration.plea,
     tapped=taps.tapped,
     goes_before=taps.goes_before,
     doubt=taps.doubt,

@@ -62,3 +62,7 @@ def _face_in_words(card: Mapping[str, Any]) -> str:
     words += [bonus.get(key) for key in ("kind", "collector", "category")]
     words += [*bonus.get("categories", ()), bonus.get("amount") and f"${bonus['amount']}"]
     return " ".join([f"{card['id']} ${card['pays']}", *map(word, filter(None, words))])
+
+
+def plea(play: Any) -> Message | None:
+    return say("I was first") if isinstance(play, moves.Claim) else None

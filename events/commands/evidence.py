@@ -1,0 +1,112 @@
+"""Recording a match's evidence. The files themselves are the caller's to keep."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from events.club.evidence import Aligned, Attached, Exhibit, FileDeleted, Stated, exhibits
+from events.club.state import ClubState
+from events.commands.club_writer import ClubTransaction, require_open
+from events.match.errors import Malformed, PastLimit
+from events.match.match import Match
+from events.match.review import Dispute
+from events.match.values import Text
+from events.messages import say
+from events.refusals import Conflict, NotFound
+
+MOST_FILES = 20
+MOST_STATEMENTS = 100
+MOST_ALIGNMENTS = 200
+
+
+def exhibits_of(book: ClubState, match_id: str) -> dict[str, Exhibit]:
+    return exhibits(book.evidence.get(match_id, ()))
+
+
+def statements_on(book: ClubState, match_id: str) -> list[Stated]:
+    return [event for event in book.evidence.get(match_id, ()) if isinstance(event, Stated)]
+
+
+def kept_files(book: ClubState, match_ids: Collection[str] | None = None) -> set[str]:
+    """The hashes of the files that these matches, or any, still have."""
+    every = (exhibits_of(book, id) for id in (book.evidence if match_ids is None else match_ids))
+    return {file for own in every for file, exhibit in own.items() if not exhibit.deleted}
+
+
+def find(book: ClubState, match_id: str, file: str) -> Exhibit:
+    if not (exhibit := exhibits_of(book, match_id).get(file)):
+        raise NotFound(say("This match has no such video or photo. Look it up on its page."))
+    return exhibit
+
+
+def require_room(book: ClubState, match_id: str) -> None:
+    if len(kept_files(book, [match_id])) >= MOST_FILES:
+        cause = say("A match keeps at most {most} videos and photos. Delete one.", most=MOST_FILES)
+        raise PastLimit(cause)
+
+
+def require_a_dispute(match: Match, number: int) -> None:
+    if number > len(match.events) or not isinstance(match.events[number - 1], Dispute):
+        raise Malformed(say("Event {number} is not a dispute.", number=number), "dispute")
+
+
+def attach(desk: ClubTransaction, event: Attached) -> None:
+    """A file that the match has already adds nothing, so even a sealed match can get it back."""
+    if event.file not in kept_files(desk.book, [event.match]):
+        require_open(desk.book, event.match)
+        require_room(desk.book, event.match)
+        desk.record(event)
+
+
+def align(desk: ClubTransaction, match: Match, event: Aligned) -> None:
+    """It changes no result, so a sealed match takes it too."""
+    exhibit = find(desk.book, event.match, event.file)
+    if not exhibit.attached.media.startswith("video/"):
+        raise Conflict(say("A photo has no moments. Line up a video."))
+    if event.event not in match.log.plays:
+        raise Malformed(say("Event {number} is not a play event.", number=event.event), "event")
+    if exhibit.anchors.get(event.event) == event.ms:
+        return
+    if sum(isinstance(one, Aligned) for one in desk.book.evidence[event.match]) >= MOST_ALIGNMENTS:
+        raise PastLimit(
+            say("A match's videos are lined up at most {most} times.", most=MOST_ALIGNMENTS)
+        )
+    desk.record(event)
+
+
+def delete(desk: ClubTransaction, match_ids: Collection[str], file: str) -> None:
+    """Also from the records that these matches stand in for, or that stand in for them."""
+    book = desk.book
+    standing = set(map(book.standing, match_ids))
+    for match_id in [id for id in book.evidence if book.standing(id) in standing]:
+        if file in kept_files(book, [match_id]):
+            desk.record(FileDeleted(match=match_id, file=file))
+
+
+def state(
+    desk: ClubTransaction,
+    match_id: str,
+    match: Match,
+    dispute: int,
+    by: str,
+    text: Text,
+    id: str | None,
+) -> None:
+    require_open(desk.book, match_id)
+    require_a_dispute(match, dispute)
+    said = statements_on(desk.book, match_id)
+    new = Stated(
+        match=match_id, dispute=dispute, by=match.roster.player.read(by).index, text=text, id=id
+    )
+    if id and new in said:
+        return
+    if len(said) >= MOST_STATEMENTS:
+        raise PastLimit(say("A match takes at most {most} statements.", most=MOST_STATEMENTS))
+    desk.record(new)
+
+
+def carry_over(desk: ClubTransaction, match_id: str, to: str) -> None:
+    """The match that stands in for another has its files."""
+    for exhibit in exhibits_of(desk.book, match_id).values():
+        if not exhibit.deleted:
+            desk.record(replace(exhibit.attached, match=to, dispute=None))

@@ -1,0 +1,101 @@
+"""What a verified bundle says, and what that does and does not prove."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from events.club.events import NEW_KEY
+from events.ledger.notes import Checkpoint, Mark
+from events.ledger.verify import Verified
+from events.messages import Message, say
+from events.tournament.day import Tournament
+from events.tournament.decisions import Reopened
+from events.tournament.seating import METHOD
+
+_NEW_EPOCH = {"restore": say("a restore"), "move": say("a move"), NEW_KEY: say("a new key")}
+
+
+@dataclass(frozen=True)
+class Account:
+    """With what the bundle was held to: a key, a kept seal, receipts, and files by name."""
+
+    verified: Verified
+    pinned: bool = False
+    kept: Mark | None = None
+    receipts: int = 0
+    files: Sequence[str] = ()
+
+    @cached_property
+    def tournament(self) -> Tournament | None:
+        return self.verified.replayed.book.tournaments.get(self.verified.bundle.id)
+
+    @property
+    def rows(self) -> list[tuple[int | None, str, float | None]]:
+        """Each player's place, name, and score or points."""
+        bundle, result = self.verified.bundle, self.verified.bundle.result
+        if bundle.kind == "match":
+            return [(row["place"], row["player"], row["score"]) for row in result["scoreboard"]]
+        return [
+            (row["rank"], bundle.names.get(row["player"], row["player"]), row["points"])
+            for row in result["final" if "final" in result else "provisional"]
+        ]
+
+    def caveats(self) -> Iterator[Message]:
+        reports = self.verified.replayed.reports.values()
+        if self.tournament and self.tournament.final:
+            yield say("Finalists rank by the final. The points are from the rounds before it.")
+        counts = [report.unsettled_findings + report.open_disputes for report in reports]
+        if waiting := sum(counts if self.verified.bundle.kind == "match" else map(bool, counts)):
+            yield say("This is provisional. Waiting for a referee: {count}.", count=waiting)
+
+    def proved(self) -> Iterator[Message]:
+        verified, now = self.verified, self.verified.checkpoint
+        yield say(
+            "Each of the {count} events is in the log sealed as {seal}.",
+            count=f"{len(verified.bundle.leaves):,}",
+            seal=str(Mark(now.size, now.root)),
+        )
+        yield say("The rules give this result from those events.")
+        if self.tournament and all(one.seated.method == METHOD for one in self.tournament.rounds):
+            yield say("Each round's seating follows from its recorded seed and standings.")
+        if self.pinned:
+            key = verified.verifier.fingerprint
+            yield say("The signer's key is the one that you pinned, {key}.", key=key)
+        if self.kept:
+            yield say(
+                "The log only grew since it had {count} entries.", count=f"{self.kept.number:,}"
+            )
+        if self.receipts:
+            yield say("The event of each receipt is here ({count}).", count=self.receipts)
+        for name in self.files:
+            yield say("{name} is, byte for byte, a file that the log names.", name=name)
+
+    def not_proved(self) -> Iterator[Message]:
+        if not self.pinned:
+            yield say("Who signed it: the key was not pinned. Give the club's own with --key.")
+            yield say("This one's fingerprint is {key}.", key=self.verified.verifier.fingerprint)
+        yield say("That it was entered rightly. An intact log can still be a wrong record.")
+        yield say(
+            "That no last events were left out. Only a kept receipt, or the whole log, shows that."
+        )
+
+    def notes(self) -> Iterator[Message]:
+        for attached in self.verified.files:
+            yield say("the log names a video or photo whose SHA-256 is {file}.", file=attached.file)
+        for decision in self.tournament.history if self.tournament else ():
+            if isinstance(decision, Reopened):
+                yield say(
+                    "it was reopened after a seal. The reason: {reason}", reason=decision.reason
+                )
+        for epoch in self.verified.epochs:
+            began = say(
+                "after entry {count}, {cause} began a new epoch.",
+                count=f"{Checkpoint.parse(epoch.continues).size:,}",
+                cause=_NEW_EPOCH.get(epoch.reason, epoch.reason),
+            )
+            if epoch.abandons:
+                lost = f"{Checkpoint.parse(epoch.abandons).size:,}"
+                began = say(
+                    "{first} It left behind a log of {count} entries.", first=began, count=lost
+                )
+            yield began
