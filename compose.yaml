@@ -7,7 +7,7 @@ x-tablelog: &tablelog
     TABLELOG_DATABASE_URL: postgresql://tablelog:${POSTGRES_PASSWORD:?Choose a password}@postgresql/tablelog
     TABLELOG_BROKER_URL: redis://redis:6379/0
     TABLELOG_LOG_LEVEL: info
-  # The signing keys are here, and every process needs the same ones.
+  # The signing keys and the videos are here, and every process needs the same ones.
   volumes: [keys:/data]
   depends_on:
     postgresql: {condition: service_healthy}

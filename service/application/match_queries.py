@@ -120,7 +120,7 @@ def preview(caller: Caller, match_id: str, lines: Sequence[SourceLine]) -> Json:
 
 @use_case(Role.REFEREE)
 def effects_of(caller: Caller, match_id: str, match: Match, rulings: Sequence[Event]) -> list[Json]:
-    """For each of some rulings that the match would take: its warnings, and the leagues' changes."""
+    """For each ruling, which the match must be able to take: its warnings and league changes."""
     caller.tablelog.caught_up(caller.own_match(match_id).club_id)
     afters = [
         (match_id, Report(Match(match.game, match.roster, [*match.events, one]))) for one in rulings

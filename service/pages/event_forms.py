@@ -40,7 +40,7 @@ class EventForms:
 
     @property
     def kinds(self) -> dict[str, Sequence[Field]]:
-        """The events that the match allows now. A correction may go where its detail was another."""
+        """The events allowed now. A correction may go where the match's detail was another."""
         replay, log = self.match.replay, self.match.log
         details = {replay.detail, replay.start.detail if self.correcting else replay.detail}
         if self.correcting and any(isinstance(play, Gap) for _, play in log.in_order()):

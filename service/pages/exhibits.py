@@ -45,7 +45,7 @@ def clock(ms: int) -> str:
 
 
 def citation(form: Form) -> str | None:
-    """It goes in the ruling's own note, so that the two are stored together and any log shows it."""
+    """It goes in the ruling's note, so that the two are stored together and any log shows it."""
     file, _, ms = form.get("cites", "").partition(" ")
     return f"Video {file[:12]} at {clock(whole(ms))}" if file else None
 

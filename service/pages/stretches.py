@@ -119,7 +119,8 @@ def judge(match_id: str) -> str | Response:
         return render_template("stretch_verdict.html", **context)
     if not stretch.counted:
         raise Malformed(say("Only a count of every pile can go on the record. Fill in the counts."))
-    ruling = {"type": "ruling", "reason": "A stretch of play was transcribed", **given(form, "id")}
+    ruling: Json = {"type": "ruling", "reason": "A stretch of play was transcribed"}
+    ruling |= given(form, "id")
     ruling |= {"changes": stretch.changes, "note": exhibits.citation(form)}
     matches.append(caller(), match_id, as_lines([ruling]), expect=whole(form.get("expect")))
     if dispute := request.args.get("dispute", type=int):

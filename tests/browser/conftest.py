@@ -72,5 +72,8 @@ def serious_faults(page):
     """What an accessibility check finds, and whether the page is wider than the screen."""
     found = Axe().run(page).response["violations"]
     serious = [v for v in found if v["impact"] in ("serious", "critical")]
-    too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
-    return [(v["id"], v["nodes"][0]["html"][:150]) for v in serious] + ["too wide"] * too_wide
+    return [(v["id"], v["nodes"][0]["html"][:150]) for v in serious] + too_wide(page)
+
+
+def too_wide(page):
+    return ["too wide"] * page.evaluate("document.documentElement.scrollWidth > innerWidth")

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from events.games.simulation import simulate
-from tests.browser.conftest import DESKTOP, PHONE, serious_faults
-from tests.logs import ROOT, event, events_in, start
+from tests.browser.conftest import DESKTOP, PHONE, serious_faults, too_wide
+from tests.logs import ROOT, claim, event, events_in, start
 from tests.results import CLEAN
 
 PLAYERS = ["Ana", "<script>", "민준", "Ben"]
@@ -81,6 +81,8 @@ def pages(server):
         "dispute": f"{disputed}/events/5/dispute",
         "queue": "/disputes",
         "ruling": f"{disputed}/rule?dispute=7",
+        "stretch": match([start(detail="summary"), claim("Ana", against=["Ben"])])
+        + "/stretch?event=2",
         "league": league,
         "league-demo": demo,
         "league-empty": empty,
@@ -103,16 +105,21 @@ def pages(server):
     }
 
 
-@pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
-@pytest.mark.parametrize("language", ["en", "ko"])
-def test_every_page_is_accessible_and_fits(new_page, server, pages, language, size):
-    page, faults = new_page(server, "organiser", size, language), {}
+@pytest.mark.parametrize(
+    ("language", "sizes"), [("en", (DESKTOP, PHONE)), ("ko", (PHONE, DESKTOP))]
+)
+def test_every_page_is_accessible_and_fits(new_page, server, pages, language, sizes):
+    """The accessibility check is slow, so each language takes it at one of the two widths."""
+    page, faults = new_page(server, "organiser", locale=language), {}
     for name, path in pages.items():
         assert page.goto(path).status == (404 if name == "missing" else 200), name
         assert page.locator("html").get_attribute("lang") == language
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=f"{folder}/{language}-{size['width']}-{name}.png", full_page=True)
-        if found := serious_faults(page):
-            faults[name] = found
+        for size in sizes:
+            page.set_viewport_size(size)
+            if folder := os.environ.get("SCREENSHOTS"):
+                shot = f"{folder}/{language}-{size['width']}-{name}.png"
+                page.screenshot(path=shot, full_page=True)
+            if found := serious_faults(page) if size is sizes[-1] else too_wide(page):
+                faults[name, size["width"]] = found
 
     assert faults == {}

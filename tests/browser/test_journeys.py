@@ -170,7 +170,7 @@ def test_a_dispute_from_filing_to_changed_standings(new_page, server):
     expect(scorer.locator(".moment")).to_contain_text("Event 4 Ben took the totem")
     follow(scorer, "Dispute this event")
     tick(scorer, "Ana")
-    scorer.get_by_label("Reason").fill("My hand was underneath")
+    scorer.get_by_label("another reason").fill("My hand was underneath")
     tick(scorer, "It happened differently")
     scorer.locator('[name="claim-player"][value="Ana"]').check()
     press(scorer, "File the dispute")
@@ -178,10 +178,9 @@ def test_a_dispute_from_filing_to_changed_standings(new_page, server):
 
     referee.goto("/disputes")
     follow(referee, "Rule on it")
-    expect(referee.locator("#preview")).to_contain_text(
-        "Ana: rank 4, 0 points → rank 1, 100 points"
-    )
-    tick(referee, "Uphold")
+    mend = referee.locator(".way").filter(has_text="Correct the record")
+    expect(mend).to_contain_text("Ana: #4 (0) → #1 (100)")
+    mend.click()
     referee.get_by_label("Reason").fill("Video at 0:07")
     press(referee, "Make the ruling")
     expect(referee.locator(".verdict")).to_have_text("Won by Ana")

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import follow, press, tick
+from tests.browser.conftest import follow, press
 from tests.browser.test_journeys import duel, events, received, seat
-from tests.logs import DUEL, dispute, event, flip, start
+from tests.logs import event, start
 
 
 @pytest.fixture
@@ -204,17 +204,6 @@ def test_a_referee_edits_a_result_and_removes_a_duplicate(new_page, server):
     press(page, "Remove this match")
     expect(page.locator(".basis")).to_contain_text("counts nowhere")
     expect(page.locator("#outcome")).to_contain_text("Referee (Referee)")
-
-
-def test_rejecting_drops_the_reason_that_was_drafted_for_upholding(new_page, server):
-    log = [DUEL[0], flip("Ben", "cross-green"), dispute(2)]
-    page = new_page(server, "referee")
-    page.goto(f"/matches/{server.api('/matches?irregular=accept', log)['id']}/rule?dispute=3")
-    expect(page.locator('[name="reason"]')).not_to_have_value("")
-
-    tick(page, "Reject")
-
-    expect(page.locator('[name="reason"]')).to_have_value("")
 
 
 def test_waiting_entries_move_to_the_match_that_took_the_place_of_theirs(phones, server):

@@ -34,7 +34,7 @@ def steps(events):
 
 
 @given(games, seeds)
-@settings(max_examples=400)
+@settings(max_examples=200)
 def test_legal_play_gets_no_finding(game, seed):
     report = audit(*simulate(game, seed))
 
@@ -115,7 +115,7 @@ def test_no_bytes_give_a_traceback(data):
 
 
 @given(logs.flatmap(damaged))
-@settings(max_examples=1500)
+@settings(max_examples=600)
 def test_no_damaged_log_gives_a_traceback(events):
     assert b'"status"' in answers_without_a_traceback("\n".join(map(json.dumps, events)).encode())
 

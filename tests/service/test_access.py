@@ -29,15 +29,19 @@ LOWEST_ROLE = {
         club.get_club club.list_club_events club_pages.club club_pages.another_device
         player_pages.everyone player_pages.player replay.every_match replay.match replay.frame
         league_pages.league league_pages.display league_pages.season league_pages.arithmetic
-        log.read_club_log log.follow_club""",
+        log.read_club_log log.follow_club evidence.list_files evidence.get_file
+        evidence.list_statements""",
     "scorer": """matches.start_match events.append_events confirmations.confirm
         cards.add_to_catalogue sign_in.link_table catalogue.listing catalogue.change
         catalogue.add_at_the_table scoring.new_match scoring.start scoring.score scoring.transcribe
-        scoring.enter scoring.confirm scoring.rematch disputes.dispute_form disputes.dispute""",
+        scoring.enter scoring.confirm scoring.rematch disputes.dispute_form disputes.dispute
+        evidence.get_upload evidence.upload_file evidence.align_video evidence.add_statement
+        evidence_pages.state evidence_pages.align""",
     "referee": """reports.preview leagues.adjust leagues.revoke_adjustment disputes.queue
         disputes.ruling_form disputes.rule disputes.overturn editing.edit_match editing.remove_match
         editing.bring_back_match edit_pages.edit_form edit_pages.edit edit_pages.removal_form
-        edit_pages.remove league_settings.adjustments league_settings.decide""",
+        edit_pages.remove league_settings.adjustments league_settings.decide
+        evidence.delete_file evidence_pages.delete stretches.stretch_form stretches.judge""",
     "organiser": """matches.publish_match matches.relink_player leagues.found_league
         leagues.change_league leagues.choose_match imports.import_file imports.withdraw_import
         players.add_player players.change_player players.erase players.merge_player
@@ -150,4 +154,5 @@ def test_a_tables_link_reaches_only_its_own_match(app, club, requests):
         n for n, _, _, ids in requests if "match_id" in ids and Role.SCORER.includes(NEEDS[n])
     }
     hashes_only = {name for name, _, _, ids in requests if "club_id" in ids}
-    assert reached == scoring - {"sign_in.link_table"} | hashes_only
+    no_such_file = {"evidence.get_file"}
+    assert reached == scoring - {"sign_in.link_table"} - no_such_file | hashes_only

@@ -13,9 +13,11 @@ from service.http.app import create_app
 from service.settings import Settings
 from service.wiring import wire
 from tests.conftest import Client
-from tests.logs import CONFORMANCE, ROOT, audit_file
+from tests.films import film, photo
+from tests.logs import CONFORMANCE, DUEL, ROOT, audit_file, dispute, event
 from tests.results import CLEAN
 
+FILM = film(1)
 OLD_BUNDLES = sorted((ROOT / "tests/data/stored-1").glob("*-with-*.json"))
 
 
@@ -46,7 +48,23 @@ def make_the_clubs_own_events(api, league):
     return [league, day]
 
 
-def test_every_log_is_bundled_drawn_exported_restored_moved_and_erased(new_database, tmp_path):
+def attach_evidence(api):
+    match = api.record([*DUEL, event("stop"), dispute(4)])
+    files = [
+        api.call("PUT", f"{match}/uploads/{len(data)}?size={len(data)}", data=data).json["file"]
+        for data in (FILM, photo())
+    ]
+    api.post(f"{match}/files/{files[0]}/alignment", {"event": 4, "ms": 500})
+    api.delete(f"{match}/files/{files[1]}")
+    api.post(f"{match}/statements", {"dispute": 6, "by": "Ana", "text": "Mine was lower"})
+    kinds = {one["type"] for one in api.get("/club/events").json["events"]}
+    assert kinds >= {"attachment", "alignment", "file_deletion", "statement"}
+    return match, f"{match}/files/{files[0]}"
+
+
+def test_every_log_is_bundled_drawn_exported_restored_moved_and_erased(postgresql, tmp_path):
+    """It begins on SQLite and moves to PostgreSQL, so one run covers both."""
+
     def require_all_there(api, same=lambda report: report):
         for path, report in stored.items():
             assert same(api.get(f"{path}/replay").json) == same(report), path
@@ -60,6 +78,8 @@ def test_every_log_is_bundled_drawn_exported_restored_moved_and_erased(new_datab
             token = tokens.issue(connection, first.first_club.id, Role.ORGANISER)
         api = Client(create_app(first), token)
         leagues = make_the_clubs_own_events(api, api.post("/leagues", {"name": "All"}).json["id"])
+        filmed, video = attach_evidence(api)
+        stored[filmed] = api.get(f"{filmed}/replay").json
         for log in CONFORMANCE:
             if (
                 made := api.post("/matches?irregular=accept", data=log.read_bytes())
@@ -92,13 +112,17 @@ def test_every_log_is_bundled_drawn_exported_restored_moved_and_erased(new_datab
         require_all_there(Client(create_app(restored), token))
         installation.send_club(restored, tmp_path / "club.zip")
 
-    with wire(Settings(tmp_path / "moved", new_database(), rate_limit=0)) as moved:
+    with wire(Settings(tmp_path / "moved", postgresql.new_database(), rate_limit=0)) as moved:
         club = installation.receive_club(moved, tmp_path / "club.zip")
         with moved.projecting():
             require_all_there(api := Client(create_app(moved), token))
+            with api.get(video) as served:
+                assert served.data == FILM
             [ana] = [p for p in api.get("/players?name=ana").json["players"] if p["name"] == "Ana"]
             assert api.delete(f"/players/{ana['id']}").status_code == 204
             require_all_there(api, without_names)
+            assert api.get(video).status_code == 404
+            assert b"Mine was lower" not in api.get(f"{filmed}/bundle").data
             assert b'"Ana"' not in api.get(f"/leagues/{leagues[0]}/bundle").data
         assert installation.check_club(moved, club.id, lambda done, total: None)[0] > len(stored)
 

@@ -115,3 +115,8 @@ def test_the_first_player_can_be_chosen():
 )
 def test_a_summary_takes_only_what_a_scorer_can_call(move, rule):
     assert broken_rules(start(detail="summary"), move) == [(2, rule)]
+
+
+@pytest.mark.parametrize("name", ["안쪽 화살표", "안쪽-화살표", "안쪽화살표"])
+def test_a_special_card_is_known_by_its_korean_name(name):
+    assert audit(start(), flip("Ana", name))["table"]["race"]

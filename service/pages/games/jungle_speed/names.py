@@ -70,8 +70,8 @@ def _is_a_slip(typed: str, known: str) -> bool:
     [(one, other)] = differing
     if re.sub(r"\d", "", one) == re.sub(r"\d", "", other) or (figure_of(one) and figure_of(other)):
         return False
-    letters = (unicodedata.normalize("NFD", word) for word in (one, other))
-    return SequenceMatcher(None, *letters).ratio() >= _ALIKE
+    one, other = (unicodedata.normalize("NFD", word) for word in (one, other))
+    return SequenceMatcher(None, one, other).ratio() >= _ALIKE
 
 
 def is_a_card(typed: str) -> bool:

@@ -1,0 +1,50 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from events.games.simulation import SIMULATORS, simulate
+from tests.logs import DUEL, as_far_as, audit, claim, column, dispute, event, flip, start
+
+
+def options_of(*log):
+    return {one["kind"]: one for one in audit(*log)["disputes"][-1]["draft"]["options"]}
+
+
+@given(st.sampled_from(list(SIMULATORS)), st.integers(0, 10**6), st.data())
+@settings(max_examples=120)
+def test_every_option_is_accepted_and_gives_the_scoreboard_that_it_promised(game, seed, data):
+    log = simulate(game, seed)
+    claims = [n for n, one in enumerate(log, 1) if one["type"] == "claim"]
+    numbers = st.integers(2, len(log))
+    number = data.draw(st.sampled_from(claims) | numbers if claims else numbers)
+    other = log[data.draw(numbers) - 1]
+    proposals = [[], [{"void": number}], [{"replace": number, "with": other}]]
+    proposals.append([{"insert_after": number, "event": other}])
+    by, changes = (data.draw(st.sampled_from(of)) for of in (log[0]["players"], proposals))
+    log.append(dispute(number, by, changes=changes))
+
+    options = options_of(*log)
+
+    assert options.keys() >= {"compensate", "annul", "reject"}
+    for kind, option in options.items():
+        report = audit(*log, option["ruling"])
+        assert report["status"] == ("annulled" if kind == "annul" else "finished"), kind
+        assert as_far_as(option["scoreboard"], report["scoreboard"]) == option["scoreboard"], kind
+        assert report["disputes"][0]["status"] == ("rejected" if kind == "reject" else "upheld")
+
+
+def test_the_loser_of_a_duel_need_only_say_that_they_were_first():
+    options = options_of(*DUEL, event("stop"), dispute(4, "Ana"))
+
+    for kind in ("mend", "compensate"):
+        assert column(options[kind], "score") == {"Ana": 19, "Ben": 21, "Cho": 20, "Dee": 20}
+
+
+def test_a_mend_is_not_offered_where_later_play_cannot_follow_it():
+    small = start(players=["Ana", "Ben"], options={"deck": {"shapes": 1, "inward": 0}})
+    small["options"]["deck"] |= {"outward": 0, "colour": 0}
+    first = [flip("Ana", "x-red"), flip("Ben", "x-blue"), claim("Ben")]
+    second = [flip("Ana", "x-green"), flip("Ben", "x-pink"), claim("Ben")]
+
+    options = options_of(small, *first, *second, dispute(4, "Ana"))
+
+    assert list(options) == ["compensate", "end", "annul", "reject"]
