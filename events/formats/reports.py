@@ -98,13 +98,21 @@ def _ruling(report: Report, number: int) -> Json:
 
 
 def write_disputes(report: Report, trials: int | None = None) -> list[Json]:
-    """`trials` is how many drafts to work out. Each costs a replay. Later ones are left out."""
-    costly = [case.number for case in report.disputes if case.draft]
-    untried = () if trials is None else costly[trials:]
-    return [_dispute(report, case, case.number not in untried) for case in report.disputes]
+    """`trials` is how many proposed changes to try, and how many drafts get their options.
+
+    Each costs a replay. A later dispute with changes gets no draft, and a later draft no options.
+    """
+    drafted = [case for case in report.disputes if case.draft]
+    proposing = [case.number for case in drafted if case.dispute.changes]
+    untried = () if trials is None else proposing[trials:]
+    offered = [case.number for case in drafted[:trials]]
+    return [
+        _dispute(report, case, case.number not in untried, case.number in offered)
+        for case in report.disputes
+    ]
 
 
-def _dispute(report: Report, case: Case, drafted: bool) -> Json:
+def _dispute(report: Report, case: Case, drafted: bool, offered: bool) -> Json:
     return {
         "dispute": case.number,
         "event": case.dispute.event,
@@ -113,12 +121,12 @@ def _dispute(report: Report, case: Case, drafted: bool) -> Json:
         "by": case.dispute.by.label,
         "reason": str(case.dispute.reason),
         "changes": list(map(wire.write, case.dispute.changes)),
-        "draft": _draft(report, case, case.draft) if case.draft and drafted else None,
+        "draft": _draft(report, case, case.draft, offered) if case.draft and drafted else None,
         "ruling": case.decided_by and _ruling(report, case.decided_by),
     }
 
 
-def _draft(report: Report, case: Case, draft: Draft) -> Json:
+def _draft(report: Report, case: Case, draft: Draft, offered: bool) -> Json:
     return {
         "message": str(draft.reason),
         **draft.reason.as_json(),
@@ -127,7 +135,7 @@ def _draft(report: Report, case: Case, draft: Draft) -> Json:
         "with_changes": _lines(draft.with_changes),
         "breaks": draft.breaks and write_finding(draft.breaks),
         "ruling": draft.decision and _ready_to_send(case, draft, draft.decision),
-        "options": list(map(write_option, draft.options)),
+        "options": list(map(write_option, draft.options)) if offered else [],
     }
 
 

@@ -87,9 +87,9 @@ def side_effects(before: Report, after: Report) -> Iterator[Message]:
     """What a ruling would do that its referee is unlikely to want."""
     if before.has_a_result and not after.has_a_result and after.status is not Status.ANNULLED:
         yield say("The match would no longer have a result, and so would count nowhere.")
-    known = {(finding.event, finding.rule) for finding in before.findings}
+    known = {(finding.event, finding.rule.id) for finding in before.findings}
     if new := [
-        f for f in after.findings if (f.event, f.rule) not in known and not after.settled(f)
+        f for f in after.findings if (f.event, f.rule.id) not in known and not after.settled(f)
     ]:
         yield say(
             "It adds findings for a referee to settle: {count}. The first is this. {finding}",

@@ -9,6 +9,7 @@ from events.formats.reports import write_scoreboard
 from events.games.other import OTHER
 from events.match.disputes import Case, Draft
 from events.match.game import Bonus
+from events.match.options import Way
 from events.match.play import Detail, Play
 from events.match.ranking import Line
 from events.match.report import Report, Status
@@ -122,7 +123,8 @@ def _draft(report: Report, draft: Draft) -> Iterator[str]:
         yield f"As it stands:     {_in_brief(report.scoreboard)}"
         yield f"With the changes: {_in_brief(draft.with_changes)}"
     for option in draft.options:
-        yield f"Option {option.kind + ':':<11} {_in_brief(option.scoreboard)}"
+        result = _in_brief(option.scoreboard) if option.kind is not Way.ANNUL else "no result"
+        yield f"Option {option.kind + ':':<11} {result}"
 
 
 def _in_brief(lines: Sequence[Line]) -> str:

@@ -6,7 +6,7 @@ from tests.logs import CONFORMANCE, as_far_as, audit_file
 
 
 def test_the_cases_are_there():
-    assert len(CONFORMANCE) == 137
+    assert len(CONFORMANCE) == 149
 
 
 @pytest.mark.parametrize("log", CONFORMANCE, ids=lambda path: path.stem)

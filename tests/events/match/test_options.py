@@ -1,8 +1,22 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from events.formats.logs import read_log
 from events.games.simulation import SIMULATORS, simulate
-from tests.logs import DUEL, as_far_as, audit, claim, column, dispute, event, flip, start
+from events.match.effect import side_effects
+from tests.logs import (
+    DUEL,
+    as_far_as,
+    as_file,
+    audit,
+    claim,
+    column,
+    dispute,
+    event,
+    flip,
+    ruling,
+    start,
+)
 
 
 def options_of(*log):
@@ -48,3 +62,14 @@ def test_a_mend_is_not_offered_where_later_play_cannot_follow_it():
     options = options_of(small, *first, *second, dispute(4, "Ana"))
 
     assert list(options) == ["compensate", "end", "annul", "reject"]
+
+
+def test_a_preview_warns_of_a_lost_result_and_of_new_findings():
+    played = [*DUEL, flip("Ana", "ring-red"), event("stop")]
+    changes = [{"replace": 4, "with": claim("Ana")}, {"void": 6}]
+    logs = (played, [*played, ruling(changes=changes)])
+
+    unfinished, findings = side_effects(*(read_log(as_file(log)).audit() for log in logs))
+
+    assert "no longer have a result" in str(unfinished)
+    assert "it was Ben's turn" in str(findings)

@@ -48,6 +48,9 @@ def test_the_readable_report_gives_the_answer_then_each_finding_with_file_and_li
         '  table:5: Ana disputes event 2: " [2J"\n'
         "    Open. Advice: uphold. The record shows a breach of js.turn. Event 2: 민준 flipped, "
         "but it was Ana's turn. Players flip in turn, clockwise.\n"
+        "    Option compensate: 1. 민준 (39), 2. Ana (41)\n"
+        "    Option annul:      no result\n"
+        "    Option reject:     1. 민준 (39), 2. Ana (41)\n"
         "\n"
         "Not checked\n"
         "  Event 2\n"
