@@ -48,8 +48,8 @@ class Options(Part):
     first: Seat | None = None
     finish: Finish = Finish.FIRST
     deck: Deck = Deck()
-    last_card: LastCard = LastCard.PUBLISHER
     variant: Variant | None = None
+    last_card: LastCard = LastCard.PUBLISHER
 
     @property
     def specials(self) -> dict[str, int]:
