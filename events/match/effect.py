@@ -87,6 +87,9 @@ def side_effects(before: Report, after: Report) -> Iterator[Message]:
     """What a ruling would do that its referee is unlikely to want."""
     if before.has_a_result and not after.has_a_result and after.status is not Status.ANNULLED:
         yield say("The match would no longer have a result, and so would count nowhere.")
+    lost = (after.match.log.void - before.match.log.void) & before.match.log.plays.keys()
+    if len(lost) > 1:
+        yield say("It voids this many recorded moves: {count}.", count=len(lost))
     known = {(finding.event, finding.rule.id) for finding in before.findings}
     if new := [
         f for f in after.findings if (f.event, f.rule.id) not in known and not after.settled(f)

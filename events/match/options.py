@@ -64,7 +64,7 @@ class Trial:
     def __init__(
         self, match: Match, event: int, changes: Sequence[Change[Play]], remedies: Sequence[Remedy]
     ) -> None:
-        self.changes = list(changes)
+        self.changes, self.remedies = list(changes), remedies
         touched = (c.through or c.void or c.replace or c.insert_after or 0 for c in changes)
         self.last = max(event, *touched)
         log = match.log_with(changes)
@@ -125,8 +125,18 @@ def _what_it_cost(match: Match, trial: Trial) -> list[Remedy]:
     owed = {line.player: line.place for line in trial.then if line.place}
     given = {line.player: line.place for line in as_played.scoreboard(remedies) if line.place}
     if as_played.table.ended and trial.ended_then and owed and owed != given:
-        remedies.append(Remedy(places=owed))
-    return remedies
+        return [*remedies, Remedy(places=owed)]
+    return remedies + _tie_breaks_owed(match, trial, remedies)
+
+
+def _tie_breaks_owed(match: Match, trial: Trial, remedies: Sequence[Remedy]) -> list[Remedy]:
+    """Where the scores come out as if it had not happened, the event must not break their ties."""
+    if not (remedies and trial.scoreboard and trial.ended and match.replay.table.ended):
+        return []
+    made_up = match.replay.scoreboard([*trial.remedies, *remedies])
+    scores, mended = ({one.player: one.score for one in b} for b in (made_up, trial.scoreboard))
+    given, owed = ({o.player: o.place for o in b if o.place} for b in (made_up, trial.scoreboard))
+    return [Remedy(places=owed)] if scores == mended and owed and owed != given else []
 
 
 def _ending(match: Match, trial: Trial) -> list[Change[Play]] | None:

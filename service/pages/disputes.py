@@ -9,8 +9,12 @@ from werkzeug import Response
 from events.formats import wire
 from events.match.disputes import Case, Draft
 from events.match.errors import Malformed
-from events.match.options import Option, Way
+from events.match.match import Match
+from events.match.options import Option, Way, meant_by
+from events.match.play import Play
 from events.match.report import Report
+from events.match.review import Dispute
+from events.match.values import Text
 from events.messages import Json, say
 from events.refusals import Conflict
 from service.application import match_queries, matches
@@ -72,12 +76,22 @@ def dispute(match_id: str, event: int) -> Response:
     filed: Json = {"type": "dispute", "id": form.get("id"), "event": event, "by": form.get("by")}
     if not (reason := form.get("reason") or form.get("plea")):
         raise Malformed(say("Say what you dispute."))
-    filed |= {
-        "reason": reason,
-        "changes": _corrections(form, _open(match_id)["forms"], event),
-    }
+    forms = _open(match_id)["forms"]
+    if "reason" not in form and _speaks_against_themselves(forms.match, event, form.get("by", "")):
+        raise Malformed(say("The record already says so. Choose the player who disputes it."))
+    filed |= {"reason": reason, "changes": _corrections(form, forms, event)}
     matches.append(caller(), match_id, as_lines([filed]))
     return go_to("replay.match", match_id=match_id, at=event, _anchor="review")
+
+
+def _speaks_against_themselves(match: Match, event: int, by: str) -> bool:
+    """Whether the event went this player's way, so that the usual plea can change nothing."""
+    player, credited = (
+        match.roster.player.read(by),
+        getattr(match.log.plays.get(event), "player", None),
+    )
+    dispute: Dispute[Play] = Dispute(event=event, by=player, reason=Text(""))
+    return player is getattr(credited, "player", credited) and not meant_by(match, dispute)
 
 
 @routes.get("/matches/<match_id>/rule")
@@ -132,17 +146,25 @@ def rule(match_id: str) -> str | Response:
 
 def _take_an_option(match_id: str, form: Form) -> Response:
     """It is drafted from the match as the referee saw it, so that it is what the page promised."""
-    seen = Report(
-        match_queries.replay(caller(), match_id, expect := whole(form.get("expect")) or 1)
-    )
-    case = _case(MatchView(seen), form.get("dispute", type=int))
-    options = case.draft.options if case and case.draft else []
-    if not (option := next((one for one in options if one.kind == form["option"]), None)):
+    seen = match_queries.replay(caller(), match_id, expect := whole(form.get("expect")) or 1)
+    if not (option := _chosen(seen, form)):
         raise Conflict(say("The match has changed. Reload the page, and look again."))
+    # A table that plays on must not keep the referee from a ruling that is still the same.
+    now = match_queries.replay(caller(), match_id)
+    if all(isinstance(event, Play) for event in now.events[expect:]):
+        still = _chosen(now, form)
+        if still and wire.write(still.ruling) == wire.write(option.ruling):
+            expect = len(now.events)
     ruling = wire.write(option.ruling) | given(form, "id", "reason")
     lines = as_lines([ruling | {"note": exhibits.citation(form)}])
     matches.append(caller(), match_id, lines, expect=expect)
     return go_to("replay.match", match_id=match_id)
+
+
+def _chosen(match: Match, form: Form) -> Option | None:
+    case = _case(MatchView(Report(match)), form.get("dispute", type=int))
+    options = case.draft.options if case and case.draft else []
+    return next((one for one in options if one.kind == form["option"]), None)
 
 
 @routes.post("/matches/<match_id>/rulings/<int:ruling>/overturn")

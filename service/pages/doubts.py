@@ -13,7 +13,10 @@ from service.pages.forms import Form
 def ask_first(form: Form, doubts: Iterable[Message | None]) -> None:
     """One answer covers them all, so all are asked at once."""
     if "sure" not in form and (found := list(filter(None, doubts))):
-        raise Conflict(reduce(_one_after_another, found), doubt=True)
+        slips = {
+            str(d.params["card"]): str(d.params["meant"]) for d in found if "meant" in d.params
+        }
+        raise Conflict(reduce(_one_after_another, found), doubt=True, slips=slips)
 
 
 def _one_after_another(first: Message, second: Message) -> Message:

@@ -22,6 +22,8 @@ _OWN_REASONS = {
         say("Reversed"),
         say("The file was changed"),
         say("A stretch of play was transcribed"),
+        say("I was first"),
+        say("That was no foul of mine"),
         *REASONS.values(),
     )
 }
@@ -32,8 +34,8 @@ def told(thing: Event | Change[Any] | Remedy) -> str:
     return translate(tell(thing)) if tell else type(thing).__name__
 
 
-def reason(ruling: Ruling[Any]) -> str:
-    """Those that the desk gives by itself are stored in English."""
+def reason(ruling: Ruling[Any] | Dispute[Any]) -> str:
+    """Those that a page gives by itself are stored in English."""
     return (
         translate(_OWN_REASONS[ruling.reason]) if ruling.reason in _OWN_REASONS else ruling.reason
     )
@@ -76,7 +78,9 @@ def _change(change: Change[Any]) -> Message:
             "After event {event}: {what}", event=change.insert_after, what=told(change.event)
         )
     if change.through:
-        return say("Events {first} to {last} are void", first=change.void, last=change.through)
+        return say(
+            "The play from event {first} to {last} is void", first=change.void, last=change.through
+        )
     return say("Event {event} is void", event=change.void)
 
 

@@ -15,6 +15,7 @@ from events.match.play import Detail, Play, Result, Stop
 from events.match.report import Report
 from events.match.rules import Finding, Impossible
 from events.messages import Json, Message, say
+from events.refusals import Conflict
 from service.application import match_queries, matches
 from service.application.matches import as_lines
 from service.auth.visitors import caller
@@ -92,8 +93,12 @@ def takes_a_stretch(view: MatchView, event: int) -> bool:
 def _open(match_id: str) -> tuple[Stretch, Counting, dict[str, Any]]:
     forms = forms_for(match_id)
     stretch = _before(forms, request.args.get("event", type=int))
-    if not (counting := forms.pages.counting) or stretch.forms.match.replay.detail is Detail.MOVES:
+    if not (counting := forms.pages.counting):
         abort(404)
+    if stretch.forms.match.replay.detail is Detail.MOVES:
+        raise Conflict(
+            say("These moves are already on the record. To mend a count, overturn its ruling.")
+        )
     view = MatchView(Report(forms.match))
     return (
         stretch,

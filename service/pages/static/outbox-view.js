@@ -77,7 +77,8 @@ function drawn(template, entry) {
   };
   item.querySelector("[data-refused]").hidden = false;
   item.querySelector("[data-why]").textContent = overtaken ? "" : (refusal.why ?? refusal.detail ?? "");
-  item.querySelector("input").value = fieldOf(entry, "line") ?? "";
+  const mended = (word) => refusal.slips?.[word.toLowerCase()] ?? word;
+  item.querySelector("input").value = (fieldOf(entry, "line") ?? "").replace(/[^\s,=]+/g, mended);
   for (const part of item.querySelectorAll("[data-if]")) part.hidden = !applies[part.dataset.if];
   return item;
 }

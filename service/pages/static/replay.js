@@ -71,6 +71,7 @@ let sought;
 document.addEventListener("timeupdate", ({ target }) => {
   if (target !== video() || Math.abs(target.currentTime - sought) < 0.001) return;
   sought = undefined;
+  if (document.querySelector("[name=holding]:checked")) return;
   const placed = Object.entries(moments());
   const passed = placed.filter(([, ms]) => ms <= target.currentTime * 1000 + 1).pop();
   if (placed.length > 1) go(Number((passed ?? placed[0])[0]));

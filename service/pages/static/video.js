@@ -87,7 +87,7 @@ function showPhotos() {
 document.addEventListener("error", showPhotos, true);
 
 document.addEventListener("stored", ({ target }) => {
-  if (target.matches(".statement")) target.reset();
+  if (target.matches(".statement, .aligning")) target.reset();
   refresh();
 });
 

@@ -73,3 +73,17 @@ def test_a_preview_warns_of_a_lost_result_and_of_new_findings():
 
     assert "no longer have a result" in str(unfinished)
     assert "it was Ben's turn" in str(findings)
+
+
+def test_a_tile_that_is_made_up_does_not_still_break_the_tie():
+    finds = [("Ana", "sport-0"), ("Ana", "sport-1")]
+    options = options_of(
+        start("speedy-pickers", ["Ana", "Ben"], options={"mode": "intern"}),
+        event("round", tiles=[f"sport-{n}" for n in range(6)]),
+        event("search"),
+        *(claim(player, tile=tile) for player, tile in finds),
+        event("stop"),
+        dispute(4, "Ben"),
+    )
+
+    assert [line["place"] for line in options["compensate"]["scoreboard"]] == [1, 1]

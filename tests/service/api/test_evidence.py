@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from events.ledger.verify import read_bundle, verify
 from service.cli import main
 from tests.films import film, photo
-from tests.logs import DUEL, claim, dispute, event, start
+from tests.logs import DUEL, claim, dispute, event, flip, start
 
 FILM = film(1)
 HASH = hashlib.sha256(FILM).hexdigest()
@@ -126,3 +126,26 @@ def test_top_cards_alone_say_whether_a_grab_was_a_duel(club):
 
     assert "There was a duel" in verdict("cross-red")
     assert "js.call" in verdict("ring-red")
+    assert "Did you mean cross-red?" in verdict("cros-red")
+    assert "tick Colours duel" in verdict("colour")
+
+
+def test_a_drafted_choice_survives_further_play_but_not_another_ruling(club):
+    match = club.scorer.record([*DUEL, dispute(4)])
+
+    def choose():
+        form = {"option": "compensate", "dispute": 5, "expect": 5}
+        return club.referee.http.post(f"{match}/rule", data=form, headers=club.referee.headers)
+
+    club.scorer.post(f"{match}/events", flip("Ana", "ring-red"))
+
+    assert (choose().status_code, choose().status_code) == (303, 409)
+
+
+def test_the_winner_of_a_duel_cannot_plead_that_they_were_first(club):
+    page, headers = f"{club.scorer.record(DUEL)}/events/4/dispute", club.scorer.headers
+
+    def plead(by):
+        return club.scorer.http.post(page, data={"by": by, "plea": "I was first"}, headers=headers)
+
+    assert (plead("Ben").status_code, plead("Ana").status_code) == (422, 303)

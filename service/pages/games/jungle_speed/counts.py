@@ -39,4 +39,6 @@ def reading(table: Table) -> Message:
             "No cards matched. If the inward arrows were the last card turned, "
             "type them as a move, because they open a race."
         )
+    if not layout.colour_mode and any(place.face_up.top == "colour" for place in layout.places):
+        return say("No shapes matched. If the colour arrows were in force, tick Colours duel.")
     return say("There was no duel. No cards matched, so a grab was a foul.")

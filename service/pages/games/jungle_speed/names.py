@@ -84,8 +84,12 @@ def near_miss(event: Json, match: Match, catalogue: Collection[str]) -> Message 
     tops = (piles.get("top") for piles in event.get("piles", {}).values())
     typed = [event.get("card"), *event.get("cards", {}).values(), *tops]
     cards = [card for one in typed if one and is_a_card(one) and (card := Card.read(one)).shape]
-    names = CardNames(match, catalogue) if cards else None
+    if not cards:
+        return None
+    names = CardNames(match, catalogue)
     for card in cards:
-        if names and (meant := names.meant_by(card)) != card:
+        if (meant := names.meant_by(card)) != card:
             return say("{card} is new in this match. Did you mean {meant}?", card=card, meant=meant)
+        names.shapes.append(card.shape)
+        names.seen_colours.append(card.colour)
     return None

@@ -65,4 +65,4 @@ def _face_in_words(card: Mapping[str, Any]) -> str:
 
 
 def plea(play: Any) -> Message | None:
-    return say("I was first") if isinstance(play, moves.Claim) else None
+    return say("I was first") if isinstance(play, moves.Claim | moves.Done) else None
