@@ -12,6 +12,8 @@ USUAL = (
     "store",
     "http-appends",
     "live",
+    "duels",
+    "dealt",
     "hall",
     "league",
     "workers",

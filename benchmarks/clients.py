@@ -42,6 +42,13 @@ class Client:
         assert head[9:11] == b"20", answer
         return msgspec.json.decode(answer)
 
+    async def tell(self, path: str, body: object) -> int:
+        """As `post`, where only the status matters."""
+        head = await self._ask("POST", f"/api/v1{path}", msgspec.json.encode(body))
+        if (status := int(head[9:12])) != 204:
+            await self._body(head)
+        return status
+
     async def follow(self, path: str) -> asyncio.StreamReader:
         head = await self._ask("GET", f"/api/v1{path}")
         assert head[9:12] == b"200", head

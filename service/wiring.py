@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 from celery import Celery
 
 from events.commands import clubs
 from events.commands.club_writer import ClubWriter
+from events.commands.dealing.runner import TableRunner
 from events.commands.match_writer import MatchWriter
 from events.store import log
 from events.store.database import Database
@@ -22,6 +24,7 @@ from worker.relay import Relay
 from worker.running import Worker
 from worker.scrubbing import Scrubber
 from worker.signing import CheckpointSigner
+from worker.table_timers import TableTimers
 from worker.tasks import make_celery
 from worker.webhooks.courier import Courier
 
@@ -41,6 +44,11 @@ class Tablelog:
     changes: Changes
     first_club: clubs.Club
     relay: Relay | None = None
+    tables: TableRunner = field(init=False)
+
+    def __post_init__(self) -> None:
+        announce = partial(_announce, self.changes, self.relay)
+        object.__setattr__(self, "tables", TableRunner(self.database, announce))
 
     def caught_up(
         self, club_id: str, bookmark: Bookmark = BOOKMARK, wait: bool = True
@@ -65,15 +73,25 @@ class Tablelog:
 
     @contextmanager
     def projecting(self) -> Iterator[None]:
-        """Nudges the workers after each append. Without a broker, it also runs the worker."""
+        """Nudges the workers after each append, and keeps the time at dealt tables.
+
+        Without a broker, it also runs the worker.
+        """
         with ExitStack() as running:
-            for part in (self.relay or Worker(self.celery), self.nudger):
+            timers = TableTimers(self.database, self.tables)
+            for part in (self.relay or Worker(self.celery), self.nudger, timers):
                 part.start()
                 running.callback(part.stop)
             if self.relay:
                 self.notary.provide_key(self.first_club.id)
                 running.enter_context(self.relay.listening(self.changes.announce))
             yield
+
+
+def _announce(changes: Changes, relay: Relay | None, key: str) -> None:
+    changes.announce(key)
+    if relay:
+        relay.send(key)
 
 
 @contextmanager
@@ -86,12 +104,7 @@ def wire(settings: Settings) -> Iterator[Tablelog]:
             migrate(connection)
             first_club = clubs.first(connection) or clubs.create(connection, FIRST_CLUB)
         changes, relay = Changes(), Relay(settings.broker_url) if settings.broker_url else None
-
-        def announce(key: str) -> None:
-            changes.announce(key)
-            if relay:
-                relay.send(key)
-
+        announce = partial(_announce, changes, relay)
         runner = Runner(database, announce)
         notary = CheckpointSigner(database, Keys(settings.keys))
         scrubber = Scrubber(database, runner, settings.data)

@@ -7,6 +7,7 @@ from events.formats.logs import read_log
 from events.formats.reports import write_report
 
 ROOT = Path(__file__).parent.parent
+DEALT = sorted((ROOT / "tests/data/dealt").glob("*.jsonl"))
 CONFORMANCE = sorted((ROOT / "tests/data/conformance").rglob("*.jsonl"))
 PLAYERS = ["Ana", "Ben", "Cho", "Dee"]
 

@@ -17,8 +17,8 @@ def when_played(book: ClubState, played: str | None, recorded: int) -> datetime:
 
 
 def outcome_of(book: ClubState, match_id: str, recorded: int, report: Report) -> Outcome | None:
-    """None unless it is finished."""
-    if report.status is not Status.FINISHED:
+    """None unless it is finished, and no bot played."""
+    if report.status is not Status.FINISHED or report.match.replay.start.against_bots:
         return None
     finishes = [
         book.finish(

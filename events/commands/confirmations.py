@@ -12,7 +12,7 @@ from events.formats.leaf import Leaf
 from events.match.match import Match
 from events.match.play import Event, Part
 from events.match.report import Report
-from events.match.review import Dispute, Ruling
+from events.match.review import Dispute, Reveal, Ruling
 from events.match.roster import Player
 from events.messages import Json, say
 from events.refusals import Conflict
@@ -80,7 +80,7 @@ def is_confirmed(match: Match, confirmed: Sequence[Player]) -> bool:
 def changes_the_result(event: Event) -> bool:
     if isinstance(event, Ruling):
         return bool(event.changes or event.remedies or event.overturns)
-    return not isinstance(event, Dispute)
+    return not isinstance(event, Dispute | Reveal)
 
 
 def confirm(

@@ -23,15 +23,15 @@ from events.games import OTHER, game_called, game_key
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.mending import Mending
-from events.match.play import Result
+from events.match.play import AGAINST_BOTS, Result
 from events.match.ranking import annulled
 from events.match.report import Report
 from events.match.review import Ruling
 from events.match.roster import Player, distinct_labels
-from events.match.values import Played, Score, Text
+from events.match.values import Name, Played, Score, Text
 from events.messages import say
 from events.refusals import Conflict
-from events.stamps import as_datetime
+from events.stamps import as_datetime, new_id
 
 
 class Finisher(NamedTuple):
@@ -86,7 +86,8 @@ def edit(desk: ClubTransaction, match_id: str, match: Match, wanted: Edit) -> st
         log = _copy(desk, match_id, seated, labels)
     else:
         log = _summary(match, dict(zip(labels, seated, strict=True)), wanted, same_game)
-    start = replace(log.start, id=None, played=Played(played))
+    id = Name(AGAINST_BOTS + new_id()) if log.start.against_bots else None
+    start = replace(log.start, id=id, played=Played(played))
     log = Log(log.game, log.roster, [start, *log.events[1:]], log.lines)
     matches.write(desk.connection, desk.recorder, [new := matches.NewMatch(log, log.events[1:])])
     stored = matches.load(desk.connection, new.id)

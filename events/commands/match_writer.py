@@ -13,6 +13,7 @@ from events.club.state import ClubState
 from events.commands import closing, club_states, matches, players, retries
 from events.commands.club_writer import require_open
 from events.commands.confirmations import changes_the_result
+from events.commands.dealing.rows import is_live
 from events.commands.judging import judge, judge_log
 from events.commands.open_matches import OpenMatch
 from events.commands.replayed_matches import brought_up_to
@@ -22,8 +23,8 @@ from events.formats.logs import Log, misplaced_start, read_events, read_lines
 from events.ledger.notes import Mark
 from events.match.errors import Malformed
 from events.match.match import Match
-from events.match.play import Event, Start
-from events.match.review import Ruling
+from events.match.play import Event, Result, Start, Stop
+from events.match.review import Dispute, Ruling
 from events.messages import say
 from events.refusals import AgainstTheRules, Conflict, Declined, NotAllowed
 from events.store import log
@@ -158,6 +159,7 @@ class MatchWriter:
         def check(connection: Connection) -> None:
             require_open(book := _require_current(connection, match, seen), seen.match_id)
             _require_no_shows_kept(book, seen.match_id, match.match, judged)
+            _require_left_to_the_dealer(connection, seen.match_id, match.match, judged)
             if seen.ended and not recorder.role.includes(Role.REFEREE):
                 # Any change would void the confirmations, and so open the way to an undo.
                 if any(map(changes_the_result, judged)):
@@ -195,6 +197,22 @@ def _require_no_shows_kept(
         for remedy in lapsing.remedies if isinstance(lapsing, Ruling) else ():
             if remedy.forfeit and (match_id, remedy.forfeit.index) in book.absent:
                 raise Conflict(say("That ruling records a no-show. Reverse it under People."))
+
+
+def _require_left_to_the_dealer(
+    connection: Connection, match_id: str, match: Match, judged: Sequence[Event]
+) -> None:
+    def meddles(event: Event) -> bool:
+        if isinstance(event, Ruling):
+            return bool(event.changes)
+        return not isinstance(event, Dispute | Stop | Result)
+
+    if (
+        match.replay.start.commitment
+        and any(map(meddles, judged))
+        and is_live(connection, match_id)
+    ):
+        raise Conflict(say("This match is being dealt. Wait for its end, or call time first."))
 
 
 def _write_match(

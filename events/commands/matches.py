@@ -42,9 +42,9 @@ class NewMatch:
 
     __slots__ = ("entries", "id", "links", "record")
 
-    def __init__(self, sent: Log, judged: Sequence[Event]) -> None:
+    def __init__(self, sent: Log, judged: Sequence[Event], id: str | None = None) -> None:
         start = sent.start
-        self.id = new_id()
+        self.id = id or new_id()
         self.entries = PendingEvents(self.id, 0)
         self.entries.add([start, *judged])
         self.entries.opening = self.entries.writer.opening(sent.game, sent.roster)

@@ -33,7 +33,7 @@ def write_report(report: Report, trials: int | None = None) -> Json:
         "table": match.replay.table.view(),
         "source": str(source_of(report)[0]),
         "rules_version": RULES_VERSION,
-    }
+    } | ({"suspect": suspect} if (suspect := report.suspect) else {})
 
 
 def write_malformed(refusal: MalformedLog) -> Json:

@@ -7,7 +7,7 @@ from typing import Any
 
 from events.match.game import Game
 from events.match.play import Gap, Result, Stop
-from events.match.review import Dispute, Ruling, Undo
+from events.match.review import Dispute, Reveal, Ruling, Undo
 from events.match.values import Word
 
 Hook = Callable[[Any, Any], Any]
@@ -17,7 +17,7 @@ Maker = Callable[[Any], Any]
 @cache
 def any_event(game: Game) -> Any:
     play = reduce(or_, (game.start, *game.moves, Gap, Stop, Result))
-    return play | Undo | Dispute[play] | Ruling[play]  # type: ignore[valid-type]
+    return play | Undo | Dispute[play] | Ruling[play] | Reveal  # type: ignore[valid-type]
 
 
 class Values:

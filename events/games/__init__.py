@@ -1,14 +1,21 @@
 """The games that have rules here. A further game is a package and an entry in GAMES."""
 
+from typing import Any
+
+from events.dealing.dealer import Dealer
 from events.games.jungle_speed import JUNGLE_SPEED
+from events.games.jungle_speed.dealer import JungleDealer
 from events.games.other import OTHER as OTHER
 from events.games.other import with_the_lowest_winning as with_the_lowest_winning
 from events.games.speedy_pickers import SPEEDY_PICKERS
+from events.games.speedy_pickers.dealer import PickersDealer
 from events.match.game import Game
 from events.match.play import GameName
 from events.match.values import letters_of, read_name
 
 GAMES = (JUNGLE_SPEED, SPEEDY_PICKERS)
+DEALERS: dict[Game, type[Dealer[Any]]] = {JUNGLE_SPEED: JungleDealer, SPEEDY_PICKERS: PickersDealer}
+"""Those that can be played on screens."""
 
 
 def game_key(name: str) -> str:

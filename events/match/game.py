@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
+from events.match.deal import Deal, Seed
 from events.match.play import Detail, Play, Start
 from events.match.roster import Player, Roster
 from events.match.rules import DETAIL, Impossible, Notes, Rule
@@ -77,6 +78,10 @@ class Table(ABC):
         """Those of the tallies that someone counted. A page leaves the others blank."""
         return {name: n for name, n in self.tallies(player).items() if isinstance(n, int)}
 
+    def reactions(self, player: Player) -> list[int]:
+        """In milliseconds, where a device timed them."""
+        return []
+
     def bonuses(self) -> list[Bonus]:
         return []
 
@@ -140,3 +145,5 @@ class Game:
     full_table_options: Collection[str] = ()
     """Options for a table of one size. A tournament's smaller tables play without them."""
     boardgamegeek_id: str | None = None
+    deal: Callable[[Seed, Any], Deal] | None = None
+    """Takes this game's own table, before the first move."""

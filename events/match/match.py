@@ -7,7 +7,8 @@ from events.match.game import Game
 from events.match.play import Event, Play, Start
 from events.match.replay import Replay
 from events.match.replayer import Replayer
-from events.match.review import REVIEWS, Change, Dispute, Ruling, Undo
+from events.match.reveals import mismatches
+from events.match.review import REVIEWS, Change, Dispute, Reveal, Ruling, Undo
 from events.match.roster import Roster
 from events.match.rules import BREAKS, REFERENCE, Finding, Impossible
 from events.match.values import Text
@@ -27,13 +28,15 @@ class Match:
         self.log = EffectiveLog(self.events)
         self.replay = Replay.run(game, roster, self.log.in_order())
         self._replayer = Replayer(game, roster)
+        self._mismatches: tuple[int, list[Finding]] = (0, [])
 
     def accept(self, event: Event) -> Sequence[Finding]:
         """Adds the event and returns the rules it broke, or raises Impossible and adds nothing."""
         if type(event) in REVIEWS:
             self._review(event)
             self.events.append(event)
-            return ()
+            found = self.deal_findings() if type(event) is Reveal else ()
+            return [finding for finding in found if finding.event == len(self.events)]
         replay, number = self.replay, len(self.events) + 1
         if replay.halt:
             raise BREAKS.refuse(
@@ -56,7 +59,14 @@ class Match:
 
     def findings(self) -> list[Finding]:
         halt = [self.replay.halt] if self.replay.halt else []
-        return self.replay.notes.findings + halt
+        return self.replay.notes.findings + self.deal_findings() + halt
+
+    def deal_findings(self) -> list[Finding]:
+        """They cost a replay, so they are kept until the match grows."""
+        count = len(self.events)
+        if self._mismatches[0] != count and count > len(self.log.plays):
+            self._mismatches = count, list(mismatches(self.game, self.roster, self.events))
+        return self._mismatches[1]
 
     def replay_with(self, changes: Sequence[Change[Play]]) -> Replay:
         """How the match would stand if the next event were a ruling with these changes."""

@@ -1,12 +1,12 @@
 """The envelope of every event, and the play events that all games share."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, dataclass_transform
 
 from msgspec import Struct, StructMeta, field
 
 from events.match.errors import Malformed, require_distinct
-from events.match.roster import Entrant, Player, Roster
+from events.match.roster import Entrant, Named, Player, Roster
 from events.match.values import Choice, Milliseconds, Name, Number, Played, Score, Text
 from events.messages import say
 
@@ -47,6 +47,11 @@ class Play(Event):
         """Whether it turns on who was quicker or clumsier, which no log can know."""
         return False
 
+    @property
+    def suspects(self) -> Sequence[Named]:
+        """Those whose timed reaction was too quick to be believed."""
+        return ()
+
 
 class Detail(Choice):
     MOVES = "moves"
@@ -59,8 +64,12 @@ class GameName(Name):
     __slots__ = ()
 
 
+AGAINST_BOTS = "dealt-with-bots-"
+"""The `id` of a start begins so if a bot played. Such a match counts in no league."""
+
+
 class Start(Play, tag="start"):
-    """Event 1. Each game adds its `options`."""
+    """Event 1. Each game adds its `options`, and one that can be dealt its `deal`."""
 
     game: GameName
     players: list[Entrant]
@@ -78,6 +87,15 @@ class Start(Play, tag="start"):
     def hands(self) -> tuple[str, ...]:
         """The names of each player's seats, where a player has several."""
         return ()
+
+    @property
+    def commitment(self) -> str | None:
+        """The hash of the seed, if the match was dealt."""
+        return getattr(self, "deal", None)
+
+    @property
+    def against_bots(self) -> bool:
+        return bool(self.id and self.id.startswith(AGAINST_BOTS))
 
 
 class Gap(Play, tag="gap"):

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from events.match import limits
 from events.match.errors import PastLimit
 from events.match.play import Event
-from events.match.review import REVIEWS, Ruling
+from events.match.review import REVIEWS, Reveal, Ruling
 from events.messages import Message, say
 
 
 class Quota:
     def __init__(self, events: Iterable[Event] = ()) -> None:
         self._plays = self._challenges = self._rulings = self._inserted = 0
+        self._revealed = False
         for event in events:
             self.take(event)
 
@@ -27,6 +28,8 @@ class Quota:
                 raise _past(limits.RULINGS, say("rulings"))
             if self._inserted > limits.INSERTED_EVENTS:
                 raise _past(limits.INSERTED_EVENTS, say("events inserted by rulings"))
+        elif type(event) is Reveal and not self._revealed:
+            self._revealed = True  # Disputes must not be able to keep the seed secret.
         else:
             self._challenges += 1
             if self._challenges > limits.UNDOS_AND_DISPUTES:

@@ -65,6 +65,12 @@ class Report:
         return [f.event for f in self.findings if f.rule is MISMATCH and not self.settled(f)]
 
     @property
+    def suspect(self) -> list[int]:
+        """The events with a reaction that was too quick to be believed."""
+        plays = self.match.log.in_order() if self.match.replay.start.commitment else ()
+        return [number for number, play in plays if play.suspects]
+
+    @property
     def has_a_result(self) -> bool:
         """A summary whose time was called is finished, but ranks nobody until it is reported."""
         return self.status is Status.FINISHED and any(line.place for line in self.scoreboard)

@@ -8,7 +8,7 @@ from msgspec import Meta, field
 from events.match.errors import Malformed
 from events.match.play import Event, Part, Play, require_places_from_the_top
 from events.match.roster import Player, Roster
-from events.match.values import Choice, Number, Score, Text
+from events.match.values import Choice, Hex, Number, Score, Text
 from events.messages import say
 
 P = TypeVar("P", bound=Play, covariant=True)
@@ -106,7 +106,13 @@ class Ruling(Event, Generic[P], tag="ruling"):
             require_places_from_the_top(remedy.places or {}, roster.players)
 
 
-REVIEWS = frozenset({Undo, Dispute, Ruling})
+class Reveal(Event, tag="reveal"):
+    """The seed of a dealt match, once it has ended."""
+
+    seed: Hex
+
+
+REVIEWS = frozenset({Undo, Dispute, Ruling, Reveal})
 """For the paths that every event takes, where `isinstance` on a Struct is too slow."""
 
 

@@ -86,3 +86,4 @@ DETAIL = impossible("match.detail", "A match holds only the events that its deta
 MISMATCH = irregular("result.mismatch", "The result that the log yields stands.")
 REFERENCE = impossible("log.reference", "A review must name an earlier event that it may act on.")
 BREAKS = impossible("log.breaks", "A review must leave a log that can have happened.")
+DEAL = irregular("deal.mismatch", "A dealt match is dealt from the seed that its start commits to.")

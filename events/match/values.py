@@ -76,6 +76,19 @@ class Word(Name):
         return cls(read_name(raw.lower() if isinstance(raw, str) else raw))
 
 
+class Hex(Name):
+    """32 bytes in hex: a seed, or its hash."""
+
+    __slots__ = ()
+    schema: ClassVar[dict[str, Any]] = {"type": "string", "pattern": "^[0-9a-fA-F]{64}$"}
+
+    @classmethod
+    def read(cls, raw: object) -> Self:
+        if not re.fullmatch("[0-9a-f]{64}", digits := read_name(raw).lower()):
+            raise Malformed(say("This must be 64 digits of hex. Copy it whole."))
+        return cls(digits)
+
+
 class Text(str):
     """A note or a reason. It is personal, so the stored log holds only its salted hash."""
 

@@ -30,6 +30,8 @@ class Planned(Decision, tag="tournament"):
     """How many go on to the final tables."""
     round_minutes: int = 30
     protest_minutes: int = 10
+    dealt: bool = False
+    """Whether its tables play on phones."""
 
 
 class Change(Choice):

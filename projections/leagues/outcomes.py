@@ -16,6 +16,7 @@ from events.club.state import ClubState, League
 from events.commands.matches import not_withdrawn, one_of
 from events.commands.tables import matches
 from events.league.outcomes import Outcome
+from events.match.play import AGAINST_BOTS
 from events.match.report import Report, Status
 from projections.matches.placings import placings
 from projections.matches.scoreboards import scoreboards
@@ -23,6 +24,9 @@ from projections.matches.scoreboards import scoreboards
 _MATCH = (matches.c.id, matches.c.position, matches.c.game, matches.c.recorded)
 _BOARD = (scoreboards.c.played, scoreboards.c.lowest_wins, scoreboards.c.needs_referee)
 _SEAT = (placings.c.player_index, placings.c.player_id, placings.c.place, placings.c.score)
+_WITHOUT_BOTS = (
+    func.substr(func.coalesce(matches.c.start_id, ""), 1, len(AGAINST_BOTS)) != AGAINST_BOTS
+)
 _FIRST_STAMPED_DAY = date(1970, 1, 1).toordinal()
 _MOST_IMPORTS_LEFT_OUT = 50
 _HEAD = len(_MATCH) + len(_BOARD)
@@ -53,7 +57,7 @@ def _finished(
         .join_from(matches, scoreboards)
         .join(placings, placings.c.match_id == matches.c.id)
         .where(scoreboards.c.status == str(Status.FINISHED))
-        .where(not_withdrawn(book), *conditions)
+        .where(not_withdrawn(book), _WITHOUT_BOTS, *conditions)
     )
     rows = sorted(connection.execute(query), key=itemgetter(1, _HEAD))
     return list(_logged(book, rows))

@@ -18,6 +18,7 @@ placings = Table(
     # Text, because SQLite has no exact decimals.
     Column("score", String),
     Column("tallies", JSON, nullable=False),
+    Column("reactions", JSON, nullable=False, server_default="[]"),
 )
 
 
@@ -30,6 +31,7 @@ def _rows(report: Report) -> list[Row]:
             "place": line.place,
             "score": None if line.score is None else str(line.score),
             "tallies": report.match.replay.table.counted(line.player),
+            "reactions": report.match.replay.table.reactions(line.player),
         }
         for line in report.scoreboard
     ]

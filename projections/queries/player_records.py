@@ -1,6 +1,7 @@
 """A player's record: wins, head to head, and each game's own tallies."""
 
 from collections import Counter, defaultdict
+from statistics import median
 
 from sqlalchemy import Connection, select
 
@@ -27,11 +28,16 @@ def record(
     played = (
         outcomes.of_league(book, league, logged) if league else [o for o, _ in logged if o.counts]
     )
-    tallies = {
-        seat.match_id: seat.tallies
+    seats = [
+        seat
         for seat in connection.execute(select(placings).where(placings.c.match_id.in_(theirs)))
         if book.who_sat(seat.match_id, seat.player_index, seat.player_id) == person
-    }
+    ]
+    tallies = {seat.match_id: seat.tallies for seat in seats}
+    counted = {outcome.match for outcome in played}
+    timed = [
+        ms for seat in seats if not league or seat.match_id in counted for ms in seat.reactions
+    ]
     games: defaultdict[str, Counter[str]] = defaultdict(Counter)
     meetings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for game, of_game in by_game(played).items():
@@ -53,4 +59,8 @@ def record(
         "wins": sum(figures["wins"] for figures in games.values()),
         "games": [{"game": game, **figures} for game, figures in games.items()],
         "head_to_head": [{"player": names[id], "player_id": id, **meetings[id]} for id in rivals],
-    }
+    } | ({"reactions": _summed_up(timed)} if timed else {})
+
+
+def _summed_up(reactions: list[int]) -> Row:
+    return {"grabs": len(reactions), "best": min(reactions), "median": round(median(reactions))}

@@ -47,6 +47,12 @@ class MeetingsSchema(Schema):
     level = fields.Integer(required=True)
 
 
+class ReactionsSchema(Schema):
+    grabs = fields.Integer(required=True)
+    best = fields.Integer(required=True)
+    median = fields.Integer(required=True)
+
+
 class RecordSchema(Schema):
     player = fields.String(required=True)
     player_id = fields.String(required=True)
@@ -54,6 +60,7 @@ class RecordSchema(Schema):
     wins = fields.Integer(required=True)
     games = list_of(GameRecordSchema)
     head_to_head = list_of(MeetingsSchema)
+    reactions = fields.Nested(ReactionsSchema, metadata={"description": "In ms, at dealt tables"})
 
 
 @routes.route("/players")

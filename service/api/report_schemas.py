@@ -95,6 +95,9 @@ class ReportSchema(Schema):
     table = fields.Dict(required=True, metadata={"description": "As each game's page describes it"})
     source = one_of(Source, metadata={"description": "What gives the places"})
     rules_version = fields.Integer(required=True)
+    suspect = fields.List(
+        fields.Integer(), metadata={"description": "With a reaction under 100 ms"}
+    )
 
 
 class ProjectedSchema(Schema):

@@ -111,6 +111,7 @@ class TournamentPlan(TypedDict):
     game: str
     options: dict[str, Any]
     detail: str
+    dealt: bool
     table_size: int
     rounds: int
     seating: str

@@ -203,7 +203,7 @@ def at_table(caller: Caller, token: str) -> tuple[str | None, bool]:
 @use_case(ANYONE)
 def current_match(caller: Caller) -> str | None:
     """The latest match of a table's link. None for everyone else."""
-    if not caller.linked_matches:
+    if not (caller.linked_matches and caller.holder.kind is TokenKind.TABLE):
         return None
     with caller.reading() as connection:
         return matches.latest_of(connection, caller.linked_matches)

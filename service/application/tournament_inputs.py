@@ -24,6 +24,7 @@ class PlanChangesSchema(Schema):
     cut = whole(0, MOST_PLAYERS, "How many go on to the final tables")
     round_minutes = whole(1, 1440)
     protest_minutes = whole(0, 1440, "After this, a result counts as confirmed")
+    dealt = fields.Boolean(metadata={"description": "Its tables play on phones"})
     scoring = fields.Nested(ScoringSchema)
     published = fields.Boolean()
 

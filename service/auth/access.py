@@ -13,7 +13,7 @@ from events.commands.leagues import LeagueRecord
 from events.commands.matches import MatchRecord
 from events.messages import say
 from events.refusals import Declined, NotAllowed, NotFound
-from service.auth import tokens
+from service.auth import seats, tokens
 from service.auth.tokens import Holder, TokenKind
 from service.wiring import Tablelog
 
@@ -39,6 +39,8 @@ class Caller:
         """The token that they came with. Those that they make are revoked with it."""
         self._matches: dict[str, MatchRecord] = {}
         self._leagues: dict[str, LeagueRecord] = {}
+        self.seated: dict[str, list[int]] = {}
+        """The players whom they move at a dealt table, once that has been looked up."""
 
     @classmethod
     def with_token(cls, tablelog: Tablelog, token: str) -> Self:
@@ -77,21 +79,23 @@ class Caller:
 
     @cached_property
     def linked_matches(self) -> set[str]:
-        """Those that a table's link may score."""
-        if self.visitor is None or self.visitor.kind is not TokenKind.TABLE:
+        """Those that a table's link may score, or a seat's token read."""
+        if self.visitor is None or not self.visitor.is_tied_to_a_table:
             return set()
         with self.reading() as connection:
-            return tokens.matches_linked(connection, self.visitor.id)
+            return _linked(connection, self.visitor)
 
     def may(self, role: Role, match_id: str | None = None) -> bool:
         """In their own club. A table's link may score its matches, and nothing else."""
         if self.visitor is None or not self.visitor.role.includes(role):
             return False
-        return self.visitor.kind is not TokenKind.TABLE or match_id in self.linked_matches
+        return not self.visitor.is_tied_to_a_table or match_id in self.linked_matches
 
     def require(self, role: Role, match_id: str | None = None) -> None:
         if self.may(role, match_id):
             return
+        if self.holder.kind is TokenKind.SEAT:
+            raise NotAllowed(say("A seat's link plays only at its table. Sign in for more."))
         if self.holder.kind is TokenKind.TABLE:
             raise NotAllowed(
                 say("A table's link scores only that table. Ask the organiser for more.")
@@ -153,8 +157,14 @@ class Caller:
 
 
 def may_read(connection: Connection, who: Holder | None, match: MatchRecord) -> bool:
-    if who and who.kind is TokenKind.TABLE:
-        theirs = match.id in tokens.matches_linked(connection, who.id)
+    if who and who.is_tied_to_a_table:
+        theirs = match.id in _linked(connection, who)
     else:
         theirs = who is not None and who.club_id == match.club_id
     return theirs or publishing.is_public(connection, match)
+
+
+def _linked(connection: Connection, who: Holder) -> set[str]:
+    if who.kind is TokenKind.SEAT:
+        return set(seats.tables_of(connection, who.id))
+    return tokens.matches_linked(connection, who.id)

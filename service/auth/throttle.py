@@ -61,6 +61,7 @@ class _Limits:
     streams: Counter[bool] = field(default_factory=Counter)
     """How many are open, by whether a stranger reads them."""
     lock: threading.Lock = field(default_factory=threading.Lock)
+    demo_tables: Allowance = field(default_factory=lambda: Allowance(1 / 60, 5))
 
 
 def register(app: Flask, a_second: int) -> None:
@@ -102,6 +103,11 @@ def allow_a_sign_in() -> None:
 
 def note_a_failed_sign_in() -> None:
     _limits().sign_ins.spend(_address())
+
+
+def allow_a_demo_table() -> None:
+    if not _limits().demo_tables.spend(_address()):
+        raise TooMany(say("There were too many requests. Wait a moment, and try again."))
 
 
 def open_streams() -> int:

@@ -61,11 +61,13 @@ class TokenKind(StrEnum):
     """Scores one match and its rematches."""
     RECOVERY = "recovery"
     """A code on paper, with which an organiser signs in again."""
+    SEAT = "seat"
+    """Plays or watches at one dealt table and its next rounds, and reads their matches."""
 
 
 _PLAIN_TO_READ = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _DAY = 24 * 60 * 60 * 1000
-_LIFE = {TokenKind.INVITATION: 7 * _DAY, TokenKind.TABLE: 2 * _DAY}
+_LIFE = {TokenKind.INVITATION: 7 * _DAY, TokenKind.TABLE: 2 * _DAY, TokenKind.SEAT: 2 * _DAY}
 
 _LIVE = select(
     tokens.c.id, tokens.c.club_id, tokens.c.role, tokens.c.name, tokens.c.kind, tokens.c.parent_id
@@ -85,6 +87,10 @@ class Holder:
     name: str
     kind: TokenKind = TokenKind.API
     parent_id: str | None = None
+
+    @property
+    def is_tied_to_a_table(self) -> bool:
+        return self.kind in (TokenKind.TABLE, TokenKind.SEAT)
 
     @property
     def recorder(self) -> Recorder:
@@ -168,7 +174,10 @@ def names_of(connection: Connection, ids: Collection[str]) -> dict[str, str]:
 
 
 def in_use(connection: Connection, club_id: str) -> list[Holder]:
-    query = _LIVE.where(tokens.c.club_id == club_id).order_by(tokens.c.created)
+    """Seats are left out: there are many, and each goes with whoever opened its table."""
+    query = _LIVE.where(tokens.c.club_id == club_id, tokens.c.kind != str(TokenKind.SEAT)).order_by(
+        tokens.c.created
+    )
     return list(map(_holder, connection.execute(query, {"now": now()})))
 
 

@@ -9,6 +9,7 @@ from flask import Flask, Response, jsonify, render_template, request
 from marshmallow import INCLUDE, Schema, fields
 from werkzeug.exceptions import HTTPException
 
+from events.dealing.dealer import NotOpen
 from events.formats.lines import MalformedLog
 from events.formats.reports import write_finding
 from events.match.errors import Malformed, PastLimit
@@ -28,7 +29,7 @@ logger = logging.getLogger(__name__)
 MEDIA_TYPE = "application/problem+json"
 
 _DECLINED = {NeedsToken: 401, NotAllowed: 403, NotFound: 404, Conflict: 409, Unavailable: 503}
-_DECLINED |= {TooMany: 429}
+_DECLINED |= {TooMany: 429, NotOpen: 409}
 _PLAIN_WORDS = {
     404: say("There is nothing at this address. Check it, or begin again at the front page."),
     411: say(

@@ -4,7 +4,7 @@ from flask import Flask, Response, g, request
 from werkzeug.local import LocalProxy
 
 from events.club.roles import Role
-from events.games import OTHER
+from events.games import DEALERS, OTHER
 from events.match.basis import explained
 from events.stamps import as_datetime, new_id
 from service.auth import visitors
@@ -31,6 +31,7 @@ from service.pages import (
     scoring,
     sign_in,
     stretches,
+    tables,
     tournament_forms,
     tournaments,
     watched,
@@ -45,6 +46,7 @@ _PAGES = (
     catalogue,
     replay,
     scoring,
+    tables,
     disputes,
     stretches,
     exhibits,
@@ -75,7 +77,10 @@ def register_pages(app: Flask) -> None:
         t=language.translate, word=language.word, told=narration.told, reason=narration.reason
     )
     app.jinja_env.filters.update(
-        decided=decision_text.decided, options=_as_option, moment=as_datetime
+        decided=decision_text.decided,
+        options=_as_option,
+        moment=as_datetime,
+        own_words=narration.own_words,
     )
     app.jinja_env.globals.update(
         access=LocalProxy(visitors.caller),
@@ -85,6 +90,7 @@ def register_pages(app: Flask) -> None:
         every_games_pages=games.PAGES,
         other_games_pages=games.pages_of(OTHER),
         new_id=new_id,
+        dealt_games=DEALERS,
         language=language,
         drawing=drawing,
         acts=narration.acts,

@@ -91,6 +91,8 @@ class GamePages:
     counting: Counting | None = None
     plea: Callable[[Any], Message | None] = lambda play: None
     """What someone who disputes this event most often says. One tap then files it."""
+    short_game: Message | None = None
+    """What *Play on phones* calls the dealer's options for a short game, if it offers them."""
 
     def template(self, name: str) -> str:
         return f"games/{self.game.name}/{name}.html"

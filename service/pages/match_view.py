@@ -45,7 +45,8 @@ class MatchView:
     def frame(self, number: int) -> Frame:
         number = max(1, min(number, self.count))
         replay, scoreboard = self.timeline.at(number)
-        findings = [f for f in replay.notes.findings if f.event == number]
+        found = (*replay.notes.findings, *self.match.deal_findings())
+        findings = [finding for finding in found if finding.event == number]
         halt = [replay.halt] if replay.halt else []
         return Frame(number, self.event(number), replay, scoreboard, findings + halt)
 
@@ -55,7 +56,8 @@ class MatchView:
             return {
                 finding.event for finding in self.report.findings if finding.event <= self.count
             }
-        return {finding.event for finding in self.timeline.at(self.count)[0].notes.findings}
+        as_recorded = self.timeline.at(self.count)[0].notes.findings
+        return {finding.event for finding in (*as_recorded, *self.match.deal_findings())}
 
     @cached_property
     def disputed(self) -> set[int]:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from events.dealing.dealer import AUTOMATIC
+from events.dealing.table import DESERTED
 from events.match.effective import EffectiveLog
 from events.match.match import Match
 from events.match.options import REASONS
 from events.match.play import Event, Gap, Result, Start, Stop
-from events.match.review import Change, Dispute, Remedy, Ruling, Undo
+from events.match.review import Change, Dispute, Remedy, Reveal, Ruling, Undo
 from events.messages import Message, say
 from service.http.language import translate
 from service.pages.games import PAGES, pages_of
@@ -25,6 +27,8 @@ _OWN_REASONS = {
         say("I was first"),
         say("That was no foul of mine"),
         *REASONS.values(),
+        AUTOMATIC,
+        DESERTED,
     )
 }
 
@@ -35,10 +39,12 @@ def told(thing: Event | Change[Any] | Remedy) -> str:
 
 
 def reason(ruling: Ruling[Any] | Dispute[Any]) -> str:
-    """Those that a page gives by itself are stored in English."""
-    return (
-        translate(_OWN_REASONS[ruling.reason]) if ruling.reason in _OWN_REASONS else ruling.reason
-    )
+    return own_words(ruling.reason)
+
+
+def own_words(text: str) -> str:
+    """The reasons and notes that Tablelog gives by itself are stored in English."""
+    return translate(_OWN_REASONS[text]) if text in _OWN_REASONS else text
 
 
 def acts(match: Match, number: int) -> Iterator[str]:
@@ -108,6 +114,7 @@ _TELLERS: dict[type, Callable[[Any], Message]] = {
     Undo: lambda e: say("Event {event} was undone", event=e.event),
     Dispute: lambda e: say("{player} disputed event {event}", player=e.by, event=e.event),
     Ruling: lambda e: say("Ruling: {reason}", reason=reason(e)),
+    Reveal: lambda e: say("The dealer revealed the seed of the deal"),
     Change: _change,
     Remedy: _remedy,
     **{kind: tell for pages in PAGES for kind, tell in pages.narration.items()},

@@ -11,7 +11,7 @@ from events.ledger.verify import claims_to_be_a_bundle
 from events.match.errors import Malformed
 from events.match.report import Report
 from events.messages import say
-from service.application import ledger, match_queries, matches
+from service.application import ledger, match_queries, matches, tables
 from service.auth.visitors import caller
 from service.http.bodies import LARGEST_IMPORT
 from service.pages import exhibits
@@ -46,6 +46,7 @@ def match(match_id: str) -> str:
         where=match_queries.whereabouts(caller(), match_id),
         seal=ledger.match_seal(caller(), match_id) if view.match.replay.table.ended else None,
         setting=match_queries.setting(caller(), match_id, view.report),
+        being_dealt=tables.is_being_dealt(caller(), match_id),
         recorded={event["number"]: event for event in recorded},
         shown=exhibits.shown(match_id),
     )

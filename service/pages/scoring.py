@@ -13,7 +13,7 @@ from events.match.roster import distinct_labels
 from events.match.values import read_name
 from events.messages import Json, Message, say
 from events.refusals import Conflict
-from service.application import catalogue, club, evidence, match_queries, matches, players
+from service.application import catalogue, club, evidence, match_queries, matches, players, tables
 from service.application.matches import as_lines
 from service.auth.visitors import caller
 from service.pages import doubts, exhibits, taps
@@ -71,7 +71,9 @@ def _opening(form: Form) -> list[Json]:
 
 @routes.get("/matches/<match_id>/score")
 @offers(matches.append)
-def score(match_id: str) -> str:
+def score(match_id: str) -> str | Response:
+    if tables.is_being_dealt(caller(), match_id):
+        return go_to("table_pages.watch", match_id=match_id)
     return render_template("score.html", **_pad(match_id))
 
 

@@ -69,6 +69,7 @@ def _plan(form: Form, options: dict[str, Any]) -> dict[str, Any]:
         "game": game,
         "options": options | pages_of(game_called(game)).options_in(form),
         "published": "published" in form,
+        "dealt": "dealt" in form,
         "scoring": scoring_in(form),
     }
 

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, abort, render_template, url_for
 
 from events.games import game_called
-from service.application import ledger, tournaments
+from service.application import ledger, tables, tournaments
 from service.application.tournament_view import TournamentView
 from service.auth.visitors import caller
 from service.pages.forms import offers
@@ -73,4 +73,6 @@ def slips(league_id: str) -> str:
     """A link's secret is not kept, so each printing makes new ones. The earlier ones still work."""
     view, round, tokens = tournaments.slips(caller(), league_id)
     links = [url_for("sign_in.at_table", token=token, _external=True) for token in tokens]
-    return render("slips", view, round=round, links=links)
+    dealt = round["tables"] if view.tournament.plan.dealt else ()
+    seats = [tables.seat_links(caller(), table["match"]) for table in dealt]
+    return render("slips", view, round=round, links=links, seats=seats)

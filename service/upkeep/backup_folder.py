@@ -66,6 +66,7 @@ def write_backup(
         writing_archive(file) as archive,
     ):
         copy_database(str(settings.database.database), copy := Path(folder, DATABASE))
+        _leave_out_live_tables(copy)
         archive.write(copy, DATABASE)
         archive.writestr(_NAMED_PLAYERS, "\n".join(_not_erased(copy)))
         # The keys are read after the copy, so that every club that has signed in it has its own.
@@ -77,6 +78,16 @@ def write_backup(
         if with_files and settings.evidence.exists():
             for club_id, files in evidence_in(copy).items():
                 EvidenceFiles(settings, club_id).pack(archive, files)
+
+
+def _leave_out_live_tables(database: Path) -> None:
+    """Their seeds would show the cards to come. A backup from before an upgrade may have none."""
+    with closing(sqlite3.connect(database, isolation_level=None)) as copy:
+        has_tables = copy.execute(
+            "SELECT 1 FROM sqlite_master WHERE name = 'dealt_tables'"
+        ).fetchall()
+        if has_tables and copy.execute("DELETE FROM dealt_tables WHERE due IS NOT NULL").rowcount:
+            copy.execute("VACUUM")  # A deleted row stays in the file until that is rewritten.
 
 
 def evidence_in(database: Path) -> dict[str, set[str]]:

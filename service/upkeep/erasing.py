@@ -6,6 +6,7 @@ from sqlalchemy import delete, select, update
 
 from events.club.roles import Recorder
 from events.commands import erasure, evidence
+from events.commands.dealing import rows
 from projections.engine.runner import PROJECTIONS
 from service.auth.tokens import tokens
 from service.evidence.files import EvidenceFiles
@@ -14,7 +15,7 @@ from worker import scrubbing
 from worker.scrubbing import Scrubber
 
 _REWRITTEN = "texts, players, aliases, tokens, scoreboards, placings, bonuses, rulings"
-_REWRITTEN += ", league_tables"
+_REWRITTEN += ", league_tables, dealt_tables"
 
 
 def erase_player(
@@ -27,6 +28,7 @@ def erase_player(
         for token in connection.execute(select(tokens).filter_by(club_id=desk.club_id)).all():
             if mentions(token.name):
                 connection.execute(update(tokens).filter_by(id=token.id).values(name=""))
+        rows.drop_lobbies(connection, club_id=desk.club_id)
         for table in (projection.table for projection in PROJECTIONS):
             for match_id in erased.matches:
                 connection.execute(delete(table).filter_by(match_id=match_id))

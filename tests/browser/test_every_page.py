@@ -11,6 +11,12 @@ from tests.logs import ROOT, claim, event, events_in, start
 from tests.results import CLEAN
 
 PLAYERS = ["Ana", "<script>", "민준", "Ben"]
+BOTS_ALONE = {
+    "game": "jungle-speed",
+    "options": {"deck": {"shapes": 6}},
+    "players": [{"name": name, "bot": True} for name in PLAYERS],
+    "pace": 0,
+}
 
 
 def until(log, kind, nth=1):
@@ -60,6 +66,8 @@ def pages(server):
         "tournament-report": f"{sealed}/report",
         "home": "/",
         "matches": "/matches",
+        "new-table": "/tables/new",
+        "replay-dealt": f"/matches/{server.api('/tables', BOTS_ALONE)['id']}?at=9",
         "new-match": "/matches/new",
         "duels": match([start(players=PLAYERS, detail="summary")]) + "/score",
         "sheets": match([start("speedy-pickers", PLAYERS, detail="summary")]) + "/score",

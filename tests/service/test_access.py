@@ -16,7 +16,11 @@ ANYONE = """static game_file healthz readyz metrics
     api-docs.openapi_json home.home home.choose_language home.reference
     home.reference_file home.service_worker replay.audit_form replay.audit sign_in.invitation
     sign_in.join sign_in.token_form sign_in.with_token sign_in.sign_out sign_in.at_table
-    sign_in.started league_pages.embed tournament_pages.embed"""
+    sign_in.started league_pages.embed tournament_pages.embed table_pages.try_the_demo"""
+# A seat's link is the secret, and only a seat's token moves.
+FOR_A_SEAT = """table_pages.seat table_pages.follow table_pages.sit table_pages.arrange
+    table_pages.play_again table_pages.replay table_pages.audit
+    tables.make_move tables.answer_ping"""
 # A table's link may use those routes of a viewer or a scorer that are about its own match.
 LOWEST_ROLE = {
     "viewer": """matches.list_matches matches.get_match events.list_events events.get_log
@@ -30,18 +34,20 @@ LOWEST_ROLE = {
         player_pages.everyone player_pages.player replay.every_match replay.match replay.frame
         league_pages.league league_pages.display league_pages.season league_pages.arithmetic
         log.read_club_log log.follow_club evidence.list_files evidence.get_file
-        evidence.list_statements""",
+        evidence.list_statements tables.get_table tables.follow_table table_pages.watch""",
     "scorer": """matches.start_match events.append_events confirmations.confirm
         cards.add_to_catalogue sign_in.link_table catalogue.listing catalogue.change
         catalogue.add_at_the_table scoring.new_match scoring.start scoring.score scoring.transcribe
         scoring.enter scoring.confirm scoring.rematch disputes.dispute_form disputes.dispute
         evidence.get_upload evidence.upload_file evidence.align_video evidence.add_statement
-        evidence_pages.state evidence_pages.align""",
+        evidence_pages.state evidence_pages.align tables.open_table table_pages.new_table
+        table_pages.open_lobby table_pages.call_time""",
     "referee": """reports.preview leagues.adjust leagues.revoke_adjustment disputes.queue
         disputes.ruling_form disputes.rule disputes.overturn editing.edit_match editing.remove_match
         editing.bring_back_match edit_pages.edit_form edit_pages.edit edit_pages.removal_form
         edit_pages.remove league_settings.adjustments league_settings.decide
-        evidence.delete_file evidence_pages.delete stretches.stretch_form stretches.judge""",
+        evidence.delete_file evidence_pages.delete stretches.stretch_form stretches.judge
+        table_pages.seat_links""",
     "organiser": """matches.publish_match matches.relink_player leagues.found_league
         leagues.change_league leagues.choose_match imports.import_file imports.withdraw_import
         players.add_player players.change_player players.erase players.merge_player
@@ -113,7 +119,11 @@ def status(client, method, path):
 
 
 def test_every_route_is_listed(app):
-    assert {rule.endpoint for rule in app.url_map.iter_rules()} == {*ANYONE.split(), *NEEDS}
+    assert {rule.endpoint for rule in app.url_map.iter_rules()} == {
+        *ANYONE.split(),
+        *FOR_A_SEAT.split(),
+        *NEEDS,
+    }
 
 
 def test_a_stranger_and_a_revoked_token_get_nowhere(app, club, requests):
@@ -154,5 +164,10 @@ def test_a_tables_link_reaches_only_its_own_match(app, club, requests):
         n for n, _, _, ids in requests if "match_id" in ids and Role.SCORER.includes(NEEDS[n])
     }
     hashes_only = {name for name, _, _, ids in requests if "club_id" in ids}
-    no_such_file = {"evidence.get_file"}
-    assert reached == scoring - {"sign_in.link_table"} - no_such_file | hashes_only
+    no_such_thing = {
+        "evidence.get_file",
+        "tables.get_table",
+        "tables.follow_table",
+        "table_pages.watch",
+    }
+    assert reached == scoring - {"sign_in.link_table"} - no_such_thing | hashes_only

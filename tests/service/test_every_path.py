@@ -14,7 +14,7 @@ from service.settings import Settings
 from service.wiring import wire
 from tests.conftest import Client
 from tests.films import film, photo
-from tests.logs import CONFORMANCE, DUEL, ROOT, audit_file, dispute, event
+from tests.logs import CONFORMANCE, DEALT, DUEL, ROOT, audit_file, dispute, event
 from tests.results import CLEAN
 
 FILM = film(1)
@@ -80,7 +80,7 @@ def test_every_log_is_bundled_drawn_exported_restored_moved_and_erased(postgresq
         leagues = make_the_clubs_own_events(api, api.post("/leagues", {"name": "All"}).json["id"])
         filmed, video = attach_evidence(api)
         stored[filmed] = api.get(f"{filmed}/replay").json
-        for log in CONFORMANCE:
+        for log in (*CONFORMANCE, *DEALT):
             if (
                 made := api.post("/matches?irregular=accept", data=log.read_bytes())
             ).status_code != 201:
@@ -104,6 +104,7 @@ def test_every_log_is_bundled_drawn_exported_restored_moved_and_erased(postgresq
         for kind in ("csv", "xlsx", "json"):
             assert api.get(f"/leagues/{leagues[0]}/results?format={kind}").status_code == 200
         installation.back_up(first, tmp_path / "backup.zip")
+    assert kinds >= {(game.name, "reveal") for game in GAMES}
     assert kinds >= {(g.name, move.__struct_config__.tag) for g in GAMES for move in g.moves}
 
     settings = Settings(tmp_path / "restored", rate_limit=0)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from events.club.state import ClubState
 from events.commands import leagues
 from events.commands.club_writer import ClubTransaction, require_unsealed
+from events.commands.dealing.opening import dealer_of
 from events.formats import wire
 from events.formats.lines import MalformedLog
 from events.formats.logs import Log, read_lines
@@ -62,6 +63,8 @@ def _checked(plan: Planned) -> Planned:
         raise Malformed(say("This must be at most {most}.", most=most), "table_size")
     if plan.cut == 1:
         raise Malformed(say("A final needs two players or more. Give 0 for no final."), "cut")
+    if plan.dealt:
+        dealer_of(plan.game)
     table = [f"Seat {seat}" for seat in range(plan.table_size)]
     try:
         written = wire.write(opening(plan, table).start)

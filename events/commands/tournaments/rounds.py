@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from events.club.finals import Qualifier, above_the_cut
 from events.commands import matches, players
 from events.commands.club_writer import ClubTransaction
+from events.commands.dealing import opening
 from events.commands.tournaments import people, plans, sittings
 from events.commands.tournaments.sittings import Sitting, SittingState
 from events.formats.tables import shown
@@ -132,6 +133,8 @@ def start_matches(
         ids = [tournament.entries[entry].player for entry in table]
         labels = distinct_labels([names[id] for id in ids])
         seats = [{"name": label, "id": id} for label, id in zip(labels, ids, strict=True)]
-        new.append(matches.NewMatch(plans.opening(tournament.plan, seats), []))
+        sent = plans.opening(tournament.plan, seats)
+        dealt = tournament.plan.dealt and opening.gather(desk.connection, desk.recorder, sent)
+        new.append(dealt or matches.NewMatch(sent, []))
     matches.write(desk.connection, desk.recorder, new)
     return tuple(match.id for match in new)

@@ -1,6 +1,7 @@
 """Jungle Speed: two who show the same shape race for the totem."""
 
 from events.games.jungle_speed import counting, moves, recounts, rules, simulator, tables, words
+from events.games.jungle_speed.deal import JungleDeal
 from events.match.game import Catalogue, Game
 
 JUNGLE_SPEED = Game(
@@ -33,4 +34,5 @@ JUNGLE_SPEED = Game(
     seating_options=("first",),
     full_table_options=("variant",),
     boardgamegeek_id="8098",
+    deal=JungleDeal,
 )

@@ -19,12 +19,14 @@ def claim(layout: Layout, event: Claim) -> None:
     possible = layout.possible_rivals(claimant)
     unsure = bool(possible) or layout.possibly_three_of_a_colour()
     call = event.call or _by_the_cards(layout, claimant, possible)
+    rightly = {at: ms for at, ms in event.times.items() if layout.may_grab(layout.at[at])}
     if call is Call.DUEL:
         _duel(layout, claimant, event)
     else:
         rules.check_call(layout, claimant, call)
         (_win_race if call is Call.INWARD else _foul)(layout, claimant)
     rules.check_contest(layout, event)
+    layout.reactions += rightly.items()
     if unsure:
         layout.notes.cannot_check()
 

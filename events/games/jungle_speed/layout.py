@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from events.games.jungle_speed.cards import UNREADABLE, might_match
 from events.games.jungle_speed.moves import Finish, JungleStart, LastCard, Variant
 from events.games.jungle_speed.piles import Pile, Place
-from events.match.roster import Roster
+from events.match.roster import Roster, Seat
 from events.match.rules import Notes
 
 
@@ -35,6 +35,8 @@ class Layout:
         """Those at stake, while a race is open."""
         self.all_flip_from: Place | None = None
         """Whose outward card made an all-flip due."""
+        self.reactions: list[tuple[Seat, int]] = []
+        """Every timed grab that the cards allowed."""
 
     def clockwise(self, first: Place, among: Iterable[Place] | None = None) -> list[Place]:
         """From `first`, and including it."""
@@ -66,6 +68,9 @@ class Layout:
         if self.colour_mode:
             return [o for o in others if o.face_up.top and o.face_up.top.colour == top.colour]
         return [o for o in others if o.face_up.top and o.face_up.top.shape == top.shape]
+
+    def may_grab(self, place: Place) -> bool:
+        return not place.out and (self.race is not None or bool(self.rivals(place)))
 
     def possible_rivals(self, place: Place) -> list[Place]:
         """Those whom an unreadable card might make rivals."""

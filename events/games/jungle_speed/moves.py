@@ -9,10 +9,11 @@ from events.games.jungle_speed.cards import COLOUR, INWARD, OUTWARD, Card
 from events.match.errors import Malformed, require_distinct
 from events.match.play import Part, Play, Start
 from events.match.roster import Roster, Seat
-from events.match.values import Choice
+from events.match.values import Choice, Hex, Milliseconds
 from events.messages import say
 
 MOST_CARDS = 400
+QUICKEST_HUMAN_MS = 100
 Count = Annotated[int, Meta(ge=0, le=MOST_CARDS)]
 
 
@@ -71,6 +72,7 @@ class JungleStart(Start):
     """Begins a match of Jungle Speed."""
 
     options: Options = Options()
+    deal: Hex | None = None
 
     @property
     def hands(self) -> tuple[str, ...]:
@@ -131,6 +133,7 @@ class Claim(Play, tag="claim"):
     as_: Call | None = field(default=None, name="as")
     against: list[Seat] = []
     shares: dict[Seat, Count] | None = None
+    times: dict[Seat, Milliseconds] = {}
 
     def __post_init__(self) -> None:
         if self.hands:
@@ -161,11 +164,16 @@ class Claim(Play, tag="claim"):
     @property
     def named(self) -> list[Seat]:
         seats = [*(hand.player for hand in self.hands), *self.against, *(self.shares or ())]
+        seats += self.times
         return [self.player, *seats] if self.player else seats
 
     @property
     def needs_a_witness(self) -> bool:
-        return not self.hands
+        return not (self.hands or self.times)
+
+    @property
+    def suspects(self) -> list[Seat]:
+        return [seat for seat, ms in self.times.items() if ms < QUICKEST_HUMAN_MS]
 
 
 class Knock(Play, tag="knock"):

@@ -93,6 +93,15 @@ def check_contest(layout: Layout, claim: Claim) -> None:
             player=claim.player,
             winner=claim.best_hand,
         )
+    if claim.player and claim.times:
+        quickest = min(claim.times, key=claim.times.__getitem__)
+        if claim.times.get(claim.player) != claim.times[quickest]:
+            layout.notes.flag(
+                CONTEST,
+                "the totem was given to {player}, but {winner} was timed as the quickest",
+                player=claim.player,
+                winner=quickest,
+            )
 
 
 CALL = irregular(

@@ -79,6 +79,9 @@ class MovesTable(Table):
     def tallies(self, player: Player) -> dict[str, Any]:
         return add_up(place.tally for place in self._places_of(player))
 
+    def reactions(self, player: Player) -> list[int]:
+        return [ms for seat, ms in self.layout.reactions if seat.player is player]
+
     def _places_of(self, player: Player) -> list[Place]:
         return [place for place in self.layout.places if place.seat.player is player]
 

@@ -1,6 +1,7 @@
 """Speedy Pickers: find the items on the tiles, then sell them for cards."""
 
 from events.games.speedy_pickers import cards, moves, rules, simulator, tables, words
+from events.games.speedy_pickers.deal import PickersDeal
 from events.match.game import Catalogue, Game
 
 SPEEDY_PICKERS = Game(
@@ -16,4 +17,5 @@ SPEEDY_PICKERS = Game(
     word_parameters=("phase", "power", "category", "a", "b", "paid", "price"),
     catalogue=Catalogue("card", "cards", cards.Face),
     simulator=simulator.play_speedy_pickers,
+    deal=PickersDeal,
 )

@@ -1,4 +1,7 @@
-"""An invented Speedy Pickers set. The real card list is not published, and this is not it."""
+"""An invented Speedy Pickers set. The real card list is not published, and this is not it.
+
+Dealt matches are checked against these cards, so they never change.
+"""
 
 from itertools import combinations, cycle
 from typing import Any

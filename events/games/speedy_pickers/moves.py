@@ -9,7 +9,7 @@ from events.games.speedy_pickers.tiles import Spot, Tile, TileCounts
 from events.match.errors import Malformed, require_distinct
 from events.match.play import Part, Play, Start
 from events.match.roster import Player, Roster
-from events.match.values import Choice, Milliseconds, Word
+from events.match.values import Choice, Hex, Milliseconds, Word
 from events.messages import say
 
 
@@ -28,6 +28,7 @@ class PickersStart(Start):
     """Begins a match of Speedy Pickers."""
 
     options: Options = Options()
+    deal: Hex | None = None
 
 
 class Round(Play, tag="round"):

@@ -43,4 +43,8 @@ WORDS = {
     "found": say("Found"),
     "income": say("Income"),
     "bonus": say("Bonus"),
+    "magpie": say("Magpie"),
+    "otter": say("Otter"),
+    "badger": say("Badger"),
+    "heron": say("Heron"),
 }

@@ -157,7 +157,9 @@ def _match_log(data: bytes) -> Reading:
         if finding.rule.kind is Kind.IMPOSSIBLE:
             line = log.lines[finding.event - 1]
             reading.problems.append(Problem(f"Line {line}", finding.message, line))
-    if report.status is not Status.FINISHED:
+    if log.start.against_bots:
+        reading.notices.append(say("A bot played in this match, so it counts in no league."))
+    if report.status is not Status.FINISHED or log.start.against_bots:
         reading.skipped["incomplete"] += 1
         return reading
     entries = [

@@ -75,4 +75,5 @@ PAGES = GamePages(
     near_miss=names.near_miss,
     counting=Counting("recount", counts.made_up, counts.reading),
     plea=narration.plea,
+    short_game=say("A short game, with 6 of the 18 shapes"),
 )

@@ -5,6 +5,7 @@ from typing import Any
 
 from events.games.jungle_speed.cards import SPECIALS, Card
 from service.http.language import word
+from service.pages.games.jungle_speed.figures import FIGURES
 
 # Paths in a square of 24.
 GLYPHS = {
@@ -53,6 +54,8 @@ INKS = {
     "yellow": ("yellow", "노랑", "노란"),
     "red": ("red", "빨강", "빨간"),
     "blue": ("blue", "파랑", "파란"),
+    "pink": ("pink", "분홍"),
+    "black": ("black", "검정", "검은"),
 }
 
 
@@ -80,6 +83,8 @@ def card_look(card: Card) -> dict[str, Any]:
 
 def shape_look(shape: str) -> dict[str, Any]:
     """A name that says no one figure is drawn as its initials, which cannot contradict it."""
+    if shape in FIGURES:
+        return {"path": FIGURES[shape], "ink": "thin", "twice": False}
     words = _WORDS.findall(shape)
     figures = set(filter(None, map(figure_of, words)))
     if len(figures) != 1 or len(words) > 1 + len((_THIN | _DOUBLE).intersection(words)):

@@ -1,11 +1,22 @@
 """Each move of Jungle Speed in a few words."""
 
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any
 
 from events.games.jungle_speed.moves import Call, Claim, Flip, FlipAll, Foul, Knock, Recount
 from events.messages import Message, say
 from service.pages.games.jungle_speed.drawing import card_name
+
+
+def _timed_grab(claim: Claim) -> Message:
+    times = [
+        say("{player} {ms} ms, which is suspect", player=seat, ms=ms)
+        if seat in claim.suspects
+        else f"{seat} {ms} ms"
+        for seat, ms in sorted(claim.times.items(), key=itemgetter(1))
+    ]
+    return say("{what} ({times})", what=_grab(claim), times=times) if times else _grab(claim)
 
 
 def _grab(claim: Claim) -> Message:
@@ -26,7 +37,7 @@ NARRATION: dict[type, Callable[[Any], Message]] = {
     FlipAll: lambda e: say(
         "Everyone turned a card: {cards}", cards=[f"{p} {card_name(c)}" for p, c in e.cards.items()]
     ),
-    Claim: _grab,
+    Claim: _timed_grab,
     Knock: lambda e: (
         say("{player} knocked the totem over", player=e.player) if e.player else say("Totem fell")
     ),

@@ -1,0 +1,1 @@
+"""Dealt tables in the store: lobbies, opening a table, and running it."""

@@ -1,0 +1,182 @@
+"""What a game must provide to be played on screens, and what all dealers share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from events.dealing.state import DealerState, Sitter, Speed
+from events.match.deal import Deal, Seed
+from events.match.match import Match
+from events.match.play import Event, Part, Play, Start
+from events.match.roster import Player
+from events.match.rules import Finding, Impossible
+from events.match.values import Text
+from events.messages import Json, Message, say
+from events.refusals import Conflict
+
+MOST_LAG = 500
+SLACK = 100
+"""What a device is credited beyond its measured lag, for jitter and for drawing the table."""
+AWAY = 20_000
+AUTOMATIC = say("Made by the dealer, because the player did not move in time")
+
+_PATIENCE_WITH_THE_ABSENT = 3_000
+_UNNOTICED_LAG = 30
+_PLAYS_REMEMBERED = 24
+
+M = TypeVar("M")
+
+
+class Move(Part):
+    """What a player asks of the dealer. It becomes an event, at once, later or never."""
+
+    player: Player
+
+
+class Answer(NamedTuple):
+    """Which view a move answers, and how quickly."""
+
+    seen: int
+    ms: int | None = None
+
+
+class Timer(NamedTuple):
+    at: int
+    ring: Callable[[], None]
+
+
+class NotOpen(Conflict):
+    """The move cannot be made now. Raise it only before anything has changed."""
+
+    def __init__(self, why: Message | None = None) -> None:
+        super().__init__(why or say("That move is not open now. Look at the table again."))
+
+
+class Dealer(ABC, Generic[M]):
+    """It chooses events, and the game's rules judge each as they would a scorer's."""
+
+    move_types: ClassVar[tuple[type[Move], ...]]
+    on_one_screen: ClassVar[int] = 1
+    """How many can play on one device."""
+    short_game: ClassVar[Mapping[str, Any]] = {}
+    """The options for a first try."""
+    memory_type: type[M]
+    deal: Deal
+
+    def __init__(self, match: Match, seed: Seed, state: DealerState, cards: Sequence[Json]) -> None:
+        """The match has only its start. `cards` are those that `cards_from` chose."""
+        self.match, self.seed, self.state = match, seed, state
+        self.memory: M = msgspec.convert(state.memory or {}, self.memory_type, str_keys=True)
+        state.memory = self.memory
+        state.shown = state.shown or [(1, 0)]
+        self.players = match.roster.players
+
+    @classmethod
+    def cards_from(cls, start: Start, catalogue: Sequence[Json]) -> Sequence[Json]:
+        """As much of the club's catalogue as this match is dealt from."""
+        return ()
+
+    @abstractmethod
+    def open_to(self, player: Player) -> Sequence[Move]:
+        """Each can be sent as it is."""
+
+    @abstractmethod
+    def take(self, move: Any, answer: Answer) -> None:
+        """One of `move_types`."""
+
+    @abstractmethod
+    def timers(self) -> Iterator[Timer]:
+        """All that happens unless someone moves first. While the match goes on, there is one."""
+
+    @abstractmethod
+    def view(self) -> Json:
+        """What everyone may see."""
+
+    def own_view(self, player: Player) -> Json:
+        """What only this player sees."""
+        return {}
+
+    @property
+    def nobody_waits(self) -> bool:
+        """Whether no person has anything to do or watch, so that the clock may skip ahead."""
+        return False
+
+    def record(self, play: Play, automatic: bool = False) -> None:
+        """After a refusal the table may have changed, so this dealer must not be used again."""
+        note = Text(AUTOMATIC.template) if automatic else None
+        try:
+            findings = self.follow(replace(play, at=self.now, note=note))
+        except Impossible as refusal:
+            findings = [refusal.at(len(self.match.events) + 1)]
+        if findings:
+            raise Conflict(findings[0].message, rule=findings[0].rule.id)
+        shown = self.state.shown
+        shown[:] = [*shown[-_PLAYS_REMEMBERED:], (len(self.match.events), self.now)]
+
+    def follow(self, event: Event) -> Sequence[Finding]:
+        findings = self.match.accept(event)
+        if isinstance(event, Play):
+            self.deal.follow(event)
+        return findings
+
+    @property
+    def now(self) -> int:
+        return self.state.time
+
+    @property
+    def since(self) -> int:
+        """The moment of the latest play."""
+        return self.state.shown[-1][1]
+
+    @property
+    def latest(self) -> int:
+        """The number of the latest play."""
+        return self.state.shown[-1][0]
+
+    def sitter(self, player: Player) -> Sitter:
+        return self.state.sitters[player.index]
+
+    def require_current(self, answer: Answer) -> None:
+        if answer.seen < self.latest:
+            raise NotOpen(say("The table has changed since you saw it. Look again."))
+
+    def shown_at(self, answer: Answer) -> tuple[int, int]:
+        """The latest play that the player had seen, and its moment."""
+        earlier = (one for one in reversed(self.state.shown) if one[0] <= answer.seen)
+        if shown := next(earlier, None):
+            return shown
+        raise NotOpen(say("The table has changed since you saw it. Look again."))
+
+    def made_at(self, player: Player, answer: Answer) -> int:
+        """The device's own timing counts, as far as its measured lag can explain the delay."""
+        shown, sent = self.shown_at(answer)[1], self.now - self.sitter(player).lag
+        return max(shown, sent) if answer.ms is None else max(shown + answer.ms, sent - SLACK)
+
+    def lag_of(self, players: Sequence[Player]) -> int:
+        """How long to wait for what any of them may have sent already."""
+        longest = max((self.sitter(player).lag for player in players), default=0)
+        return longest if longest >= _UNNOTICED_LAG else 0
+
+    def patience(self, player: Player, since: int, usual: int) -> int:
+        """When the dealer moves for a player. One who has been away is not waited for again."""
+        gone = max(since + _PATIENCE_WITH_THE_ABSENT, self.sitter(player).heard + AWAY)
+        return min(since + usual, gone)
+
+    def pause(self, ms: int) -> int:
+        """So that people can follow. A quicker pace shortens it."""
+        return round(ms * min(self.state.pace, 1))
+
+    def paced(self, ms: int) -> int:
+        return round(ms * self.state.pace)
+
+    def bot_takes(self, player: Player, spans: Mapping[Speed, tuple[int, int]], what: str) -> int:
+        """It comes from the seed, so it is the same on every server and after a restart."""
+        speed = self.sitter(player).bot
+        assert speed
+        return self.seed.between(*spans[speed], f"bot {player.index} {what}")
+
+    def bot_slips(self, player: Player, percent: int, what: str) -> bool:
+        return self.seed.between(1, 100, f"bot {player.index} slips {what}") <= percent

@@ -1,0 +1,219 @@
+"""A dealt match from gathering to reveal: its clock, who is there, and how it ends."""
+
+from collections.abc import Collection, Sequence
+from operator import attrgetter
+from typing import Any
+
+from events.dealing.dealer import AWAY, MOST_LAG, Answer, Dealer, Move, NotOpen
+from events.dealing.state import DealerState, Sitter, Stage
+from events.match import limits
+from events.match.deal import Seed
+from events.match.match import Match
+from events.match.play import Play, Stop
+from events.match.ranking import annulled
+from events.match.review import Remedy, Reveal, Ruling
+from events.match.roster import Player
+from events.match.values import Hex, Text
+from events.messages import Json, say
+
+COUNTDOWN = 3_000
+TICK = 5_000
+"""The clock is stored this often, so a killed server gives the players at most this much back."""
+OUTAGE = 3_000
+PAUSES_AFTER = 45_000
+DESERTED_AFTER = 10 * 60_000
+NEVER_GATHERED_AFTER = 2 * 60 * 60_000
+WAITS_FOR_LATECOMERS = 2 * 60_000
+DESERTED = say("Everyone left the table")
+
+_MOVES_REMEMBERED = 48
+_LAG_WORTH_NOTING = 25
+_LAST_PLAY = limits.PLAY_EVENTS - 100
+
+
+class Ready(Move, tag="ready"):
+    """The player has found their seat."""
+
+
+class Begin(Move, tag="begin"):
+    """Play begins without those who have not come."""
+
+
+class DealtTable:
+    def __init__(
+        self,
+        kind: type[Dealer[Any]],
+        match: Match,
+        seed: Seed,
+        state: DealerState,
+        cards: Sequence[Json] = (),
+    ) -> None:
+        self.state, self.seed = state, seed
+        self.dealer = kind(Match(match.game, match.roster, match.events[:1]), seed, state, cards)
+        log = match.log
+        self._mended = bool(log.void or log.replaced or log.inserted or match.replay.halt)
+        if self._mended:
+            # The hidden cards no longer fit the table, so all that is left is to end it.
+            self.dealer.match = match
+        for event in () if self._mended else match.events[1:]:
+            self.dealer.follow(event)
+        self.match = self.dealer.match
+        self._people = [one for one in state.sitters if not one.bot]
+
+    @property
+    def move_types(self) -> tuple[type[Move], ...]:
+        return (Ready, Begin, *self.dealer.move_types)
+
+    def run(self, now: int) -> None:
+        """Does all that was due by this real time."""
+        state = self.state
+        if state.stage is Stage.PLAYING and not self._has_ended():
+            self._play_until(now)
+        elif state.stage is Stage.GATHERING and not self._has_ended():
+            state.time = now - state.origin
+            if not self._awaited():
+                self._begin(now)
+        if state.stage is Stage.OVER:
+            return
+        if self._has_ended():
+            self._close()
+        elif now >= self._deserted_at():
+            self._close(Ruling(reason=Text(DESERTED.template), remedies=[Remedy(annul=True)]))
+
+    def _play_until(self, now: int) -> None:
+        state = self.state
+        if now - state.origin > self._next_moment() + OUTAGE and not self.paused:
+            state.origin = now + COUNTDOWN - state.time  # No server was dealing meanwhile.
+        while not self._has_ended():
+            timer = min(self.dealer.timers(), key=attrgetter("at"))
+            if self.dealer.nobody_waits or state.at_once:
+                self._skip_to(timer.at, now)
+            until = max(state.time, min(now - state.origin, self._pauses_at()))
+            if timer.at > until or now - state.origin < state.time:
+                state.time = until
+                return
+            # Play is stamped with the present, from which the players will time their reactions.
+            state.time = until
+            timer.ring()
+
+    def _skip_to(self, moment: int, now: int) -> None:
+        if (ahead := moment - (now - self.state.origin)) > 0:
+            self.state.origin -= ahead
+            for one in self._people:
+                one.heard += ahead
+
+    def _next_moment(self) -> int:
+        return min(self.state.time + TICK, self._pauses_at(), *(t.at for t in self.dealer.timers()))
+
+    def _pauses_at(self) -> int:
+        return max((one.heard for one in self._people), default=2**53) + PAUSES_AFTER
+
+    @property
+    def paused(self) -> bool:
+        """Nobody has been there for a while, so the clock waits for someone to come back."""
+        return self.state.stage is Stage.PLAYING and self.state.time >= self._pauses_at()
+
+    def _deserted_at(self) -> int:
+        if self.state.stage is Stage.GATHERING:
+            return self.state.origin + NEVER_GATHERED_AFTER
+        return self.state.origin + self._pauses_at() + DESERTED_AFTER
+
+    def due(self, now: int) -> int | None:
+        """The real time by which `run` must be called again. None once it is over."""
+        if self.state.stage is Stage.OVER:
+            return None
+        if self.paused or self.state.stage is Stage.GATHERING:
+            return now + 2 * TICK
+        return self.state.origin + max(self.state.time, self._next_moment())
+
+    def _remedies(self) -> list[Remedy]:
+        return [one for ruling in self.match.log.rulings.values() for one in ruling.remedies]
+
+    def _has_ended(self) -> bool:
+        is_full = len(self.match.log.plays) >= _LAST_PLAY
+        return (
+            self._mended or self.match.replay.table.ended or is_full or annulled(self._remedies())
+        )
+
+    def _close(self, *rulings: Ruling[Play]) -> None:
+        match = self.match
+        if not (match.replay.table.ended or match.replay.halt):
+            match.accept(Stop(at=self.state.time))
+        for event in (*rulings, Reveal(seed=Hex(self.seed.hex()))):
+            match.accept(event)
+        self.state.stage = Stage.OVER
+
+    def _awaited(self) -> list[Player]:
+        gone = {remedy.forfeit for remedy in self._remedies()}
+        sitters = zip(self.match.roster.players, self.state.sitters, strict=True)
+        return [player for player, one in sitters if not (one.ready or one.bot or player in gone)]
+
+    def _begin(self, now: int) -> None:
+        self.state.stage, self.state.origin, self.state.time = Stage.PLAYING, now + COUNTDOWN, 0
+        for one in self._people:
+            one.heard = 0 if one.ready else -AWAY
+
+    def hear(self, players: Collection[Player], now: int, lag: int | None = None) -> bool:
+        """Notes that their device is there. False if that is no news worth storing."""
+        if self.state.stage is Stage.OVER:
+            return False
+        if news := bool(players) and self.paused:
+            self.state.origin = now + COUNTDOWN - self.state.time
+        for one in map(self.dealer.sitter, players):
+            measured = one.lag if lag is None else max(0, min(lag, MOST_LAG))
+            if self.state.time - one.heard >= TICK or abs(measured - one.lag) > _LAG_WORTH_NOTING:
+                one.heard, one.lag, news = self.state.time, measured, True
+        return news
+
+    def open_to(self, player: Player) -> Sequence[Move]:
+        if self.state.stage is Stage.PLAYING:
+            return self.dealer.open_to(player)
+        if self.state.stage is Stage.OVER:
+            return ()
+        if not self.dealer.sitter(player).ready:
+            return [Ready(player=player)]
+        return [Begin(player=player)] * (self.state.time >= WAITS_FOR_LATECOMERS)
+
+    def take(self, id: str, checksum: int, move: Move, answer: Answer, now: int) -> bool:
+        """False for a retry."""
+        key, taken = f"{move.player.index} {id}", self.state.taken
+        if key in taken:
+            if taken[key] != checksum:
+                raise NotOpen(say("That id was given to another move. Give each move its own."))
+            return False
+        if answer.seen > len(self.match.events):
+            raise NotOpen(say("The match has no such event yet. Look at the table again."))
+        if self.state.stage is Stage.PLAYING and not isinstance(move, Ready | Begin):
+            self.dealer.take(move, answer)
+        elif move not in self.open_to(move.player):
+            raise NotOpen
+        elif isinstance(move, Begin):
+            self._begin(now)
+        sitter = self.dealer.sitter(move.player)
+        sitter.ready, sitter.heard = True, self.state.time
+        self.state.taken = dict([*taken.items(), (key, checksum)][-_MOVES_REMEMBERED:])
+        return True
+
+    def is_there(self, sitter: Sitter) -> bool:
+        if self.state.stage is Stage.GATHERING:
+            return sitter.ready or bool(sitter.bot)
+        return bool(sitter.bot) or self.state.time - sitter.heard < AWAY
+
+    def own_view(self, player: Player) -> Json:
+        return self.dealer.own_view(player) if self.state.stage is Stage.PLAYING else {}
+
+    def view(self) -> Json:
+        """A mended table's dealer is out of step, so it shows only the scoreboard."""
+        lines = {line.player: line for line in self.match.replay.scoreboard(self._remedies())}
+        players = [
+            {
+                "name": player.label,
+                "bot": sitter.bot and str(sitter.bot),
+                "there": self.is_there(sitter),
+                "place": lines[player].place,
+                "score": None if (score := lines[player].score) is None else float(score),
+            }
+            for player, sitter in zip(self.match.roster.players, self.state.sitters, strict=True)
+        ]
+        own = {"stage": str(self.state.stage), "paused": self.paused, "players": players}
+        return own | ({"mended": True} if self._mended else self.dealer.view())

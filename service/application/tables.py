@@ -1,0 +1,184 @@
+"""Playing at a dealt table: opening one, looking at it, and moving."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from marshmallow import INCLUDE, Schema, fields
+from marshmallow.validate import Range
+
+from events.club.roles import Role
+from events.commands import matches
+from events.commands.dealing import opening, rows
+from events.commands.dealing.looks import WAITING, Look
+from events.commands.dealing.rows import Guest, Plan
+from events.dealing.dealer import Answer
+from events.dealing.state import Speed
+from events.formats import wire
+from events.games import read_game_name
+from events.match.errors import Malformed
+from events.match.play import Part
+from events.match.roster import Entrant
+from events.match.values import Name
+from events.messages import Json, say
+from events.refusals import NotAllowed
+from service.application.fields import NameField, ReadBy, whole
+from service.application.use_case import use_case
+from service.auth import seats
+from service.auth.access import Caller, NeedsToken
+from service.auth.tokens import TokenKind
+
+__all__ = ["WAITING", "Look"]
+
+_MOST_LISTED = 64
+_A_BOT = {
+    "type": "object",
+    "properties": {"name": Name.schema, "bot": {"enum": [True, *map(str, Speed)]}},
+    "required": ["name", "bot"],
+    "additionalProperties": False,
+}
+_A_GUEST = {"anyOf": [*Entrant.schema["anyOf"], _A_BOT]}
+
+
+class _Listed(Part):
+    name: Name
+    id: Name | None = None
+    anonymous: bool = False
+    bot: Any = False
+
+
+def _read_guest(raw: object) -> Guest:
+    one: _Listed = wire.convert(raw if isinstance(raw, dict) else {"name": raw}, _Listed)
+    if not (isinstance(one.bot, bool) or one.bot in list(Speed)):
+        raise Malformed(say("A bot is true, or one of: {speeds}.", speeds=list(Speed)))
+    bot = Speed.STEADY if one.bot is True else Speed(one.bot) if one.bot else None
+    return Guest(str(one.name), bot, link=one.id and str(one.id), anonymous=one.anonymous)
+
+
+def _read_guests(raw: object) -> list[Guest]:
+    if not isinstance(raw, list) or len(raw) > _MOST_LISTED:
+        raise Malformed(say("Give the players as a list, one for each seat."))
+    return list(map(_read_guest, raw))
+
+
+class GameSchema(Schema):
+    game = ReadBy(lambda raw: str(read_game_name(raw)), Name.schema, required=True)
+    options = fields.Dict(metadata={"description": "As in a `start` event"})
+
+
+class NewTableSchema(GameSchema):
+    players = ReadBy(_read_guests, {"type": "array", "items": _A_GUEST}, required=True)
+    pace = fields.Float(
+        validate=Range(0, 10), metadata={"description": "Scales how long bots wait. 1 by default"}
+    )
+
+
+class TableMoveSchema(Schema):
+    """One of the table's `moves`, with these fields added."""
+
+    class Meta:
+        unknown = INCLUDE
+
+    type = NameField(required=True)
+    id = NameField(required=True, metadata={"description": "It makes a retry harmless"})
+    seen = whole(about="The `events` of the view that it answers", required=True)
+    ms = whole(0, 86_400_000, "From drawing that view to the move, by the device's own clock")
+
+
+class PongSchema(Schema):
+    sent = whole(0, 2**53, "As the feed's `ping` gave it", required=True)
+
+
+def own_players(caller: Caller, match_id: str) -> list[int]:
+    """The indexes of those whom the caller moves. Raises unless they may see the table at all."""
+    with caller.reading() as connection:
+        if caller.visitor and caller.visitor.kind is TokenKind.SEAT:
+            own = seats.players_of(connection, caller.visitor.id, match_id)
+            if own is not None:
+                return own
+        club_id, _ = rows.stands(connection, match_id) or ("", 0)
+    if not caller.is_member(club_id):
+        caller.readable_match(match_id)
+    return []
+
+
+def _seated(caller: Caller, match_id: str) -> list[int]:
+    if match_id not in caller.seated:
+        caller.seated[match_id] = own_players(caller, match_id)
+    if not caller.seated[match_id]:
+        why = say("Only a seat's own token can move. Use the one that the table gave.")
+        raise NotAllowed(why) if caller.visitor else NeedsToken()
+    return caller.seated[match_id]
+
+
+@use_case(Role.SCORER, NewTableSchema)
+def open_table(
+    caller: Caller,
+    game: str,
+    players: Sequence[Guest],
+    options: Json | None = None,
+    pace: float = 1,
+) -> Json:
+    plan = Plan(game, options or {}, list(players))
+    opening.start_of(plan, players)
+    with caller.writing() as connection:
+        opening.require_room(connection, caller.club_id)
+        id = opening.add_row(connection, caller.club_id, plan, 0)
+        opening.deal(connection, caller.holder.recorder, id, plan, pace)
+        tokens = [
+            None
+            if one.bot
+            else seats.issue(connection, caller.club_id, caller.token_id, id, [n])[0]
+            for n, one in enumerate(players)
+        ]
+    caller.tablelog.tables.look(id)
+    given = zip(players, tokens, strict=True)
+    return {"id": id, "seats": [{"player": one.name, "token": token} for one, token in given]}
+
+
+@use_case(own_players)
+def look(caller: Caller, match_id: str) -> tuple[Look, list[int]]:
+    """For a seat, looking shows that its players are there."""
+    own = own_players(caller, match_id)
+    return caller.tablelog.tables.hear(match_id, own), own
+
+
+def as_json(caller: Caller, seen: Look, own: Sequence[int]) -> Json:
+    return seen.seen_by(own) | {"clock": seen.clock(caller.tablelog.tables.clock())}
+
+
+@use_case(_seated, TableMoveSchema)
+def move(caller: Caller, match_id: str, sent: dict[str, Any]) -> Json:
+    own, answer = _seated(caller, match_id), Answer(sent.pop("seen"), sent.pop("ms", None))
+    return as_json(
+        caller, caller.tablelog.tables.move(match_id, own, sent.pop("id"), sent, answer), own
+    )
+
+
+@use_case(_seated, PongSchema)
+def pong(caller: Caller, match_id: str, sent: int) -> None:
+    tables = caller.tablelog.tables
+    tables.hear(match_id, _seated(caller, match_id), tables.clock() - sent)
+
+
+@use_case(Caller.readable_match)
+def is_being_dealt(caller: Caller, match_id: str) -> bool:
+    with caller.reading() as connection:
+        return rows.is_live(connection, match_id)
+
+
+@use_case(Role.REFEREE)
+def seat_links(caller: Caller, match_id: str) -> list[tuple[str, str]]:
+    """Each person with a new secret for their seat, while it is dealt. Earlier ones still work."""
+    caller.own_match(match_id)
+    with caller.writing() as connection:
+        if not rows.is_live(connection, match_id):
+            return []
+        state, match = rows.read(connection, match_id).state, matches.load(connection, match_id, 1)
+        return [
+            (
+                one.label,
+                seats.issue(connection, caller.club_id, caller.token_id, match_id, [one.index])[0],
+            )
+            for one in match.roster.players
+            if state and not state.sitters[one.index].bot
+        ]

@@ -1,0 +1,65 @@
+"""Which token may move which players of a dealt table."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Column, Connection, ForeignKey, Integer, String, Table, bindparam, select
+
+from events.club.roles import Role
+from events.commands.dealing.rows import dealt_tables
+from events.store.driver import Prepared, insert_all
+from events.store.tables import metadata
+from service.auth import tokens
+from service.auth.tokens import Holder, TokenKind
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("token_id", ForeignKey("tokens.id"), primary_key=True),
+    Column("table_id", String, primary_key=True),
+    Column("player_index", Integer, primary_key=True),
+)
+
+_WATCHES = -1
+"""Every token at a table has a row with this index, and one more for each player that it moves."""
+
+_OF_A_TOKEN = seats.c.token_id == bindparam("token")
+_AT = Prepared(
+    select(seats.c.player_index).where(_OF_A_TOKEN, seats.c.table_id == bindparam("table"))
+)
+
+
+def issue(
+    connection: Connection,
+    club_id: str,
+    maker: str | None,
+    table_id: str,
+    players: Iterable[int] = (),
+) -> tuple[str, Holder]:
+    """With no players, the token only watches. It is revoked with its maker's."""
+    token = tokens.issue(connection, club_id, Role.VIEWER, kind=TokenKind.SEAT, parent_id=maker)
+    holder = tokens.holder_of(connection, token)
+    assert holder
+    add(connection, holder.id, table_id, (_WATCHES, *players))
+    return token, holder
+
+
+def add(
+    connection: Connection, token_id: str, table_id: str, players: Iterable[int] = (_WATCHES,)
+) -> None:
+    rows = ({"token_id": token_id, "table_id": table_id, "player_index": one} for one in players)
+    insert_all(connection, seats, rows)
+
+
+def players_of(connection: Connection, token_id: str, table_id: str) -> list[int] | None:
+    """None unless the token is at that table."""
+    found = _AT.column(connection, token=token_id, table=table_id)
+    return [index for index in found if index != _WATCHES] if found else None
+
+
+def tables_of(connection: Connection, token_id: str) -> list[str]:
+    """The latest first."""
+    query = select(dealt_tables.c.id).join(seats, seats.c.table_id == dealt_tables.c.id)
+    query = query.where(_OF_A_TOKEN, seats.c.player_index == _WATCHES)
+    return list(
+        connection.scalars(query.order_by(dealt_tables.c.created.desc()), {"token": token_id})
+    )

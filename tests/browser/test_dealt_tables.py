@@ -1,0 +1,171 @@
+"""Both games on separate phones, to the end, through a reload and a killed server."""
+
+import signal
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.conftest import DESKTOP, follow, press, serious_faults, tick
+from tests.servers import Server
+
+# It plays as a person would: by what the screen shows, and with the screen's own controls.
+GRABS_A_MATCH = """(delay) => setInterval(() => {
+  const shape = (card) => card?.dataset.card.replace(/-[^-]+$/, "");
+  const mine = document.querySelector(".mine .up:not(.leaving):not(.special)");
+  const others = [...document.querySelectorAll(".place:not(.mine) .up:not(.leaving)")];
+  const duel = mine && others.some((card) => shape(card) === shape(mine));
+  const button = document.querySelector(duel ? ".pad .grab" : ".pad .flip");
+  const rests = Date.now() - (window.changed ??= Date.now()) > delay;
+  const events = document.getElementById("dealt").dataset.events;
+  if (window.events !== events) [window.events, window.changed] = [events, Date.now()];
+  else if (rests && !button.disabled) button.dispatchEvent(new PointerEvent("pointerdown"));
+}, 40)"""
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("data"), "--demo") as running:
+        yield running
+
+
+def at_their_seats(server, new_page, **table):
+    opened = server.api("/tables", {"players": ["Ana", "민준"], **table})
+    phones = [new_page(server, locale=locale, has_touch=True) for locale in ("en-GB", "ko-KR")]
+    for phone, seat in zip(phones, opened["seats"], strict=True):
+        phone.goto(f"/seat/{seat['token']}")
+    return opened["id"], *phones
+
+
+def events_on(phone, count):
+    expect(phone.locator("#dealt")).to_have_attribute("data-events", str(count))
+
+
+def require_a_clean_audit(server, match):
+    report = server.api(f"/matches/{match}/replay")
+    assert (report["status"], report["findings"], report["unchecked"]) == ("finished", [], [])
+    return report
+
+
+def test_friends_scan_sit_down_and_begin_while_a_big_screen_watches(server, new_page):
+    screen, ana, tablet = new_page(server, "scorer", DESKTOP), new_page(server), new_page(server)
+    screen.goto("/")
+    follow(screen, "Play on phones")
+    tick(screen, "A short game")
+    press(screen, "Open the table")
+    invitation = screen.get_by_role("button", name="Copy the link").get_attribute("data-copy")
+
+    for phone, name in ((ana, "Ana"), (tablet, "Ben")):
+        phone.goto(invitation)
+        phone.get_by_label("Your name").fill(name)
+        press(phone, "Sit down")
+        expect(phone.get_by_text("This device")).to_be_visible()
+    tablet.get_by_text("Share this tablet").click()
+    tablet.get_by_label("Name", exact=True).fill("Cho")
+    press(tablet, "Sit down")
+    expect(screen.locator("#guests li")).to_have_count(3)
+    press(screen, "Slow bot")
+    expect(ana.locator("#guests li")).to_have_count(4)
+    assert serious_faults(ana) == []
+    press(ana, "Start the game")
+    expect(ana.locator(".pad .flip")).to_be_enabled()
+    ana.goto(invitation)  # Scanning the code again leads back to her seat.
+    press(ana, "Flip")
+    expect(tablet.locator('[data-player="Ben"] .flip')).to_be_enabled()
+
+    expect(screen.locator(".place")).to_have_count(4)
+    expect(screen.locator(".up").first).to_be_visible()
+    assert (tablet.locator(".pad").count(), screen.locator(".pad").count()) == (2, 0)
+    assert serious_faults(tablet) == []
+
+
+def test_jungle_speed_is_played_to_the_end_on_two_phones(server, new_page):
+    deck = {"shapes": 2, "colours": 4, "inward": 0, "outward": 0, "colour": 0}
+    match, ana, minjun = at_their_seats(
+        server, new_page, game="jungle-speed", options={"deck": deck}
+    )
+    ana.get_by_role("button", name="Flip").tap()
+    events_on(minjun, 2)
+
+    minjun.reload()
+    expect(minjun.locator(".up")).to_have_count(1)
+    server.stop(signal.SIGKILL)
+    server.start()
+    minjun.keyboard.press("f")
+    events_on(ana, 3)
+    assert serious_faults(ana) == []
+    for phone, delay in ((ana, 170), (minjun, 400)):
+        phone.evaluate(GRABS_A_MATCH, delay)
+
+    expect(ana.locator("#ending")).to_be_visible(timeout=90_000)
+    winner = require_a_clean_audit(server, match)["scoreboard"][0]["player"]
+    expect(minjun.locator("#ending .first").first).to_contain_text(winner)
+    press(ana, "See the replay")
+    expect(ana.get_by_text("The deal matches the seed")).to_be_visible()
+    press(minjun, "한 판 더")
+    expect(minjun.locator("#guests li")).to_have_count(1)
+
+
+def find(phone, rightly=True):
+    tile = phone.locator(".tray .piece:enabled:not(.found)").first
+    name = tile.get_attribute("data-tile")
+    item = phone.locator(
+        f'[data-item="{name}"]' if rightly else f'[data-item]:not([data-item="{name}"])'
+    ).last
+    if item.count():
+        tile.tap()
+        box = item.bounding_box()
+        phone.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        expect(phone.locator(f'.tray .found[data-tile="{name}"]')).to_be_visible()
+    return name
+
+
+DECIDES = """() => setInterval(() => {
+  if (!document.querySelector(".my-turn")) return;
+  const find = (selector) => document.querySelector(selector);
+  const spare = find(".moves .urgent:disabled") && find('.tray [aria-pressed="false"]');
+  (spare ?? find("[data-for-sale]") ?? find(".moves button"))?.click();
+}, 150)"""
+
+
+def test_speedy_pickers_is_played_to_the_end_on_two_phones(server, new_page):
+    match, ana, minjun = at_their_seats(
+        server, new_page, game="speedy-pickers", pace=0.05, options={"mode": "manager"}
+    )
+    lost = find(minjun, rightly=False)
+    find(ana)
+    assert serious_faults(ana) == []
+
+    ana.reload()
+    expect(ana.locator(".marker")).to_have_count(1)
+    server.stop(signal.SIGKILL)
+    server.start()
+    expect(ana.locator("#countdown")).to_be_hidden()
+    for round in range(1, 6):
+        expect(ana.locator(".searching .bar")).to_contain_text(f"Round {round} of 5")
+        expect(minjun.locator(".searching .bar")).to_contain_text(f"{round}/5")
+        for phone in (ana, minjun, ana):
+            find(phone)
+            expect((minjun if phone is ana else ana).locator("#dealt")).to_have_attribute(
+                "data-events", phone.locator("#dealt").get_attribute("data-events")
+            )
+        for phone in (ana, minjun):
+            phone.locator(".moves button").first.tap()
+            if round == 1:
+                phone.evaluate(DECIDES)
+
+    expect(minjun.locator("#ending")).to_be_visible()
+    report = require_a_clean_audit(server, match)
+    events = server.api(f"/matches/{match}/events")["events"]
+    assert next(event for event in events if event["type"] == "check")["wrong"] == [lost]
+    assert report["scoreboard"][0]["score"] > 0
+    assert serious_faults(minjun) == []
+
+
+def test_a_visitor_to_the_demo_plays_against_bots_at_once(server, new_page):
+    visitor = new_page(server)
+    visitor.goto("/")
+
+    press(visitor, "Play Jungle Speed against bots")
+    press(visitor, "Flip")
+
+    expect(visitor.locator('[data-seat="Slow bot"] .up')).to_be_visible()

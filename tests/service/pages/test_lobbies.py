@@ -1,0 +1,154 @@
+import re
+
+import pytest
+
+from tests.conftest import Client
+from tests.servers import eventually
+from tests.service.api.test_leagues import player
+from tests.service.api.test_tables import ONE_SHAPE, Dealt
+from tests.service.api.test_tournaments import Day
+from tests.service.pages.conftest import Browser
+
+
+class Phone:
+    """It has no account."""
+
+    def __init__(self, app, path):
+        self.app, self.http, self.path = app, app.test_client(), path
+
+    def post(self, action, **form):
+        answer = self.http.post(f"{self.path}/{action}", data=form, headers={"X-CSRF-Token": ""})
+        self.path = (
+            answer.location if answer.location and "/seat/" in answer.location else self.path
+        )
+        return answer
+
+    @property
+    def page(self):
+        return self.http.get(self.path).text
+
+    @property
+    def table(self):
+        id = re.search(r'data-table="(\w+)"', self.page)[1]
+        return Client(self.app, self.path.split("/")[-1]).get(f"/tables/{id}").json
+
+
+@pytest.fixture
+def invitation(app, club):
+    return Browser(app, club.scorer).post("/tables", {"game": "jungle-speed"}).location
+
+
+def seated(app, invitation, name):
+    (phone := Phone(app, invitation)).post("sit", name=name)
+    return phone
+
+
+def names(phone):
+    return [one["name"] for one in phone.table["view"]["players"]]
+
+
+def test_people_and_bots_sit_down_and_each_phone_moves_its_own(app, invitation):
+    ana, ben, screen = (
+        seated(app, invitation, "Ana"),
+        seated(app, invitation, "<b>Ben"),
+        Phone(app, invitation),
+    )
+    ben.post("sit", name="Cho")
+    for change in ({"speed": "slow"}, {"speed": "slow"}, {"remove": "Slow bot"}):
+        screen.post("lobby", **change)
+    assert "<b>Ben" not in ana.page
+
+    for phone in (ana, ben):
+        assert phone.post("lobby", begin="yes").status_code == 204
+
+    assert names(screen) == ["Ana", "<b>Ben", "Cho", "Slow bot (2)"]
+    movers = [{move["player"] for move in phone.table["moves"]} for phone in (ana, ben, screen)]
+    assert movers == [{"Ana"}, {"<b>Ben", "Cho"}, set()]
+
+
+def test_a_lobby_says_why_someone_cannot_sit_or_play_cannot_begin(app, club):
+    invitation = Browser(app, club.scorer).post("/tables", {"game": "speedy-pickers"}).location
+    ana = seated(app, invitation, "Ana")
+
+    said = [
+        ana.post("lobby", begin="yes"),
+        ana.post("sit", name="Ben"),
+        Phone(app, invitation).post("sit", name=" ana"),
+    ]
+    for _ in range(6):
+        full = ana.post("lobby", speed="quick")
+    ana.post("lobby", begin="yes")
+    said += [full, Phone(app, invitation).post("sit", name="Late")]
+
+    reasons = ["2 to 6 players", "one device", "already has a seat", "Every seat", "has begun"]
+    assert [
+        why for why, answer in zip(reasons, said, strict=True) if why not in answer.json["detail"]
+    ] == []
+
+
+def test_another_round_seats_only_those_who_ask_for_it(app, club):
+    (table := Dealt(app, club.scorer, options=ONE_SHAPE)).let_ana_win()
+    ana, ben = (Phone(app, f"/seat/{token}") for token in table.tokens)
+
+    for _ in range(2):
+        ben.post("again", table=table.id)
+    assert (names(ben), ana.table["view"]["next_round"]) == (["Ben"], True)
+    ana.post("again", table=table.id)
+    ana.post("lobby", begin="yes")
+
+    assert (names(ana), ben.table["moves"][0]["type"]) == (["Ben", "Ana"], "flip")
+    assert len(club.viewer.get("/players").json["players"]) == 2
+
+
+def test_a_guest_reaches_the_replay_of_their_match_in_one_tap(app, club):
+    (table := Dealt(app, club.scorer, options=ONE_SHAPE)).let_ana_win()
+    ben = Phone(app, f"/seat/{table.tokens[1]}")
+
+    replay = ben.http.get(ben.post("replay", table=table.id).location).text
+
+    assert "The deal matches the seed" in replay
+    assert ben.http.get("/matches").status_code == 403
+
+
+def test_someone_of_another_club_stays_signed_in_and_sees_the_audit(app, club, other_club):
+    (table := Dealt(app, club.scorer, options=ONE_SHAPE)).let_ana_win()
+    guest = Browser(app, other_club.organiser)
+
+    led_to = guest.post(f"/seat/{table.tokens[1]}/replay", {"table": table.id}).location
+
+    assert "The deal matches the seed" in guest.get(led_to).text
+    assert guest.get("/matches").status_code == 200
+
+
+def test_erasing_a_player_closes_the_lobbies_that_may_name_them(app, club, invitation):
+    club.organiser.post("/players", {"name": "Ana"})
+    ana = seated(app, invitation, "Ana")
+
+    club.organiser.delete(f"/players/{player(club, 'Ana')}")
+
+    assert "no such table" in ana.page
+
+
+def test_a_dealt_tournaments_slips_lead_to_the_seats_and_results_enter_themselves(app, club):
+    day = Day(
+        club,
+        ["Ana", "Ben"],
+        game="jungle-speed",
+        options=ONE_SHAPE,
+        table_size=2,
+        cut=0,
+        dealt=True,
+    )
+    day.begin()
+    slips = Browser(app, club.referee).post(f"/tournaments/{day.id}/slips").text
+    table = Dealt.__new__(Dealt)
+    table.seats = [Client(app, token) for token in re.findall(r'/seat/([\w-]+)"', slips)]
+    table.path = f"/tables/{day.now['rounds'][0]['tables'][0]['match']}"
+
+    for seat in (0, 1):
+        table.make(seat, "ready")
+    table.seats[0].get(table.path)
+    eventually(lambda: not table.seats[0].get(table.path).json["clock"]["waits"])
+    table.let_ana_win()
+
+    assert day.now["rounds"][0]["tables"][0]["state"] == "confirmed"
