@@ -57,7 +57,5 @@ async def _won(server: Server, round_trip: float) -> int:
 def measure(folder: Path) -> Iterator[str]:
     with serving(folder, None) as server:
         for round_trip in ROUND_TRIPS:
-            yield (
-                f"{round_trip * 1000:.0f} ms more round trip: whoever was {SOONER * 1000:.0f} ms sooner won "
-                f"{asyncio.run(_won(server, round_trip))} of {TABLES * DUELS_A_TABLE} duels"
-            )
+            won, duels = asyncio.run(_won(server, round_trip)), TABLES * DUELS_A_TABLE
+            yield f"{round_trip * 1000:.0f} ms more round trip: the quicker won {won} of {duels}"

@@ -20,6 +20,7 @@ class Phone:
     ) -> None:
         self._path, self._moves, self._pongs, self._feed = f"/tables/{table}", moves, pongs, feed
         self._shown: asyncio.Queue[tuple[Json, float]] = asyncio.Queue()
+        self._pings: asyncio.Queue[int] = asyncio.Queue()
         self.table: Json = {"events": 0}
         self.drawn = 0.0
 
@@ -28,9 +29,11 @@ class Phone:
             if line.startswith(b"data: {"):
                 self._shown.put_nowait((msgspec.json.decode(line[6:]), time.perf_counter()))
             elif line.startswith(b"data: "):
-                self._pong = asyncio.create_task(
-                    self._pongs.tell(f"{self._path}/pongs", {"sent": int(line[6:])})
-                )
+                self._pings.put_nowait(int(line[6:]))
+
+    async def answer_pings(self) -> None:
+        while True:
+            await self._pongs.tell(f"{self._path}/pongs", {"sent": await self._pings.get()})
 
     async def sees(self, events: int) -> float:
         """When the table first had so many events on its screen."""
@@ -48,11 +51,12 @@ class Phone:
 async def seated(port: int, table: str, token: str) -> AsyncIterator[Phone]:
     clients = moves, pongs, follower = [await Client.open(port, token) for _ in range(3)]
     phone = Phone(table, moves, pongs, await follower.follow(f"/tables/{table}/feed"))
-    listening = asyncio.create_task(phone.listen())
+    tasks = [asyncio.create_task(work) for work in (phone.listen(), phone.answer_pings())]
     try:
         yield phone
     finally:
-        listening.cancel()
+        for task in tasks:
+            task.cancel()
         for client in clients:
             client.close()
 

@@ -3,8 +3,10 @@
 import logging
 import threading
 import time
+from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from random import uniform
 
 import msgspec
 from flask import Flask, Response, current_app
@@ -23,9 +25,10 @@ from worker.changes import Watch
 
 logger = logging.getLogger(__name__)
 
-PING_SECONDS = 2.5
-_POLL_SECONDS = 0.25
-_PAUSE_SECONDS = 0.01
+PING_SECONDS = 7.0
+"""A seat counts as away after 20 seconds, so one ping can be lost."""
+_POLL_SECONDS = 1.0
+_BEAT_SECONDS = 0.05
 
 
 @dataclass(slots=True, eq=False)
@@ -34,6 +37,8 @@ class _Screen:
     holder: Holder | None
     players: list[int]
     shows: object = None
+    next_ping: float = field(default_factory=lambda: time.monotonic() + uniform(1, PING_SECONDS))
+    """They are spread out, because a whole hall that answered at once would hold up the flips."""
 
 
 @dataclass(slots=True)
@@ -105,46 +110,58 @@ class TableFeeds:
         screen.outlet.put(b"event: ping\ndata: %d\n\n" % self._tablelog.tables.clock())
 
     def _run(self) -> None:
-        next_ping = time.monotonic() + PING_SECONDS
+        next_poll = 0.0
         while True:
-            self._watch.wait(_POLL_SECONDS)
-            time.sleep(_PAUSE_SECONDS)  # Most bells are for this process's own steps.
+            rung, moment = self._watch.wait(_BEAT_SECONDS), time.monotonic()
             with self._lock:
                 if not self._followed:
                     self._running = False
                     return
-                known = {id: one.latest.version for id, one in self._followed.items() if one.latest}
-                screens = [(id, screen) for id in known for screen in self._followed[id].screens]
+                screens = [
+                    (id, one) for id, table in self._followed.items() for one in table.screens
+                ]
             try:
                 if self._tablelog.changes.closed:
                     _end(screens)
-                    continue
-                self._catch_up(known, screens)
-                if time.monotonic() >= next_ping:
-                    next_ping = time.monotonic() + PING_SECONDS
-                    self._check_and_ping(screens)
+                elif moment >= next_poll:
+                    next_poll = moment + _POLL_SECONDS
+                    self._catch_up({id for id, _ in screens}, screens)
+                    self._end_those_refused(screens)
+                elif rung:
+                    self._catch_up(rung, screens)
             except Exception as error:
                 logger.warning("Some feeds had to end", exc_info=not isinstance(error, OUTAGES))
                 _end(screens)
+            for _, screen in screens:
+                if moment >= screen.next_ping:
+                    screen.next_ping = moment + PING_SECONDS
+                    self._ping(screen)
 
-    def _catch_up(self, known: dict[str, int], screens: list[tuple[str, _Screen]]) -> None:
+    def _catch_up(self, ids: Collection[str], screens: list[tuple[str, _Screen]]) -> None:
         with self._tablelog.database.reading() as connection:
-            stored = rows.versions(connection, list(known))
-        _end([(id, screen) for id, screen in screens if id not in stored])
-        for id in (id for id in stored if stored[id] != known[id]):
-            with suppress(Declined):
-                self._tablelog.tables.look(id)
+            stored = rows.versions(connection, ids)
+        _end([(id, screen) for id, screen in screens if id in ids and id not in stored])
+        for id, version in stored.items():
+            if (
+                (known := self._followed.get(id))
+                and known.latest
+                and known.latest.version != version
+            ):
+                with suppress(Declined):
+                    self._tablelog.tables.look(id)
 
-    def _check_and_ping(self, screens: list[tuple[str, _Screen]]) -> None:
+    def _end_those_refused(self, screens: list[tuple[str, _Screen]]) -> None:
         """A token may have been revoked since the feed began, or the match made private."""
         live = admission.still_signed_in(self._tablelog, [screen.holder for _, screen in screens])
         outside = {(id, screen.holder) for id, screen in screens if not screen.players}
         refused = {one for one in outside if not self._may_watch(*one)}
-        for id, screen in screens:
-            if screen.holder in live and (id, screen.holder) not in refused:
-                self._ping(screen)
-            else:
-                screen.outlet.end()
+        _end(
+            [
+                (id, one)
+                for id, one in screens
+                if one.holder not in live or (id, one.holder) in refused
+            ]
+        )
 
     def _may_watch(self, table_id: str, holder: Holder | None) -> bool:
         with suppress(Declined):

@@ -122,6 +122,8 @@ def forget_secrets(connection: Connection, row: Row) -> None:
 
 
 def versions(connection: Connection, ids: Collection[str]) -> dict[str, int]:
+    if len(ids) == 1:  # This is asked after every step, and the driver's way costs far less.
+        return {id: found[1] for id in ids if (found := stands(connection, id))}
     query = select(dealt_tables.c.id, dealt_tables.c.version).where(dealt_tables.c.id.in_(ids))
     return dict(connection.execute(query).all())
 

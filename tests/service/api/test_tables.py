@@ -70,7 +70,8 @@ def test_a_match_with_a_bot_counts_in_no_league_also_when_it_is_edited_or_import
     table.seats[0].get(table.path)
 
     edited = club.referee.post(
-        f"{table.match}/edit", {"players": ["Cho", "Bip"], "reason": "Not Ana"}
+        f"{table.match}/edit",
+        {"results": [{"player": "Cho"}, {"player": "Bip"}], "reason": "Not Ana"},
     )
     club.organiser.post("/imports", data=club.viewer.get(f"{table.match}/log").data)
 
