@@ -107,7 +107,7 @@ function showEnding() {
   const { status, view } = current;
   const ranked = [...view.players].sort((one, other) => (one.place ?? 99) - (other.place ?? 99));
   const winners = ranked.filter(({ place }) => place === 1).map(({ name }) => name);
-  const isMine = Object.keys(view.own).length === 1 && winners.some((name) => name in view.own);
+  const isMine = Object.keys(view.own).length === 1 && winners.length === 1 && winners[0] in view.own;
   const title = status === "finished" ? (isMine ? "youWon" : "won") : status === "annulled" ? status : "over";
   const row = ({ place, name, score }) => make(place === 1 ? "tr.first" : "tr", null, make("td", null, place ?? "–"), make("th.name", { scope: "row" }, name), make("td", null, score ?? "–"));
   const curtain = part("ending");

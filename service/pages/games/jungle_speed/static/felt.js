@@ -9,6 +9,9 @@ const LINGERS = 900;
 export const glyph = (path) => make("svg:svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, make("svg:path", { d: path }));
 export const totem = () => glyph(TOTEM);
 
+// A ring that bulges towards the corners has room for ten cards on a phone.
+const squarer = (along) => (Math.sign(along) * Math.abs(along) ** 0.72).toFixed(3);
+
 function face(card) {
   const [, shape = card, colour = "special"] = card.match(/^(.*)-([^-]+)$/) ?? [];
   const mark = MARKS[colour] ?? colour.replace(/\D/g, "");
@@ -29,8 +32,8 @@ export class Felt {
       const turn = (2 * Math.PI * (index - first)) / seats.length;
       const parts = { slot: make("div.slot"), name: make("span.who", null, seat), draw: make("span.draw"), player };
       parts.element = make(player in own ? "div.place.mine" : "div.place", { "data-seat": seat }, parts.slot, make("p", null, parts.name, parts.draw));
-      parts.element.style.setProperty("--x", -Math.sin(turn).toFixed(3));
-      parts.element.style.setProperty("--y", Math.cos(turn).toFixed(3));
+      parts.element.style.setProperty("--x", squarer(-Math.sin(turn)));
+      parts.element.style.setProperty("--y", squarer(Math.cos(turn)));
       this.#seats.set(seat, parts);
       this.element.append(parts.element);
     });

@@ -33,6 +33,8 @@ export function card(face, attributes = {}, ...more) {
   );
 }
 
+export const scoreOf = ({ mode }, { score }) => (mode === "intern" ? score : `$${score}`);
+
 export function standings(view) {
   const row = (picker) => {
     const { name, there, score } = view.players.find((one) => one.name === picker.name);
@@ -46,7 +48,7 @@ export function standings(view) {
     return make(
       `li.${view.deciding.includes(name) ? "deciding-now" : ""}.${name in view.own ? "mine" : ""}`,
       null,
-      make("p", null, make("b", null, name), badges.filter(Boolean).map((text) => make("span.badge", null, text)), make("b.score", null, view.mode === "intern" ? score : `$${score}`)),
+      make("p", null, make("b", null, name), badges.filter(Boolean).map((text) => make("span.badge", null, text)), make("b.score", null, scoreOf(view, { score }))),
       make("p", null, view.held[name].map((one) => tile(one)), view.reserved[name].map((one) => tile(one, {}, "reserved")), owned),
     );
   };

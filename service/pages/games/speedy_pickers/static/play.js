@@ -1,7 +1,7 @@
 // Speedy Pickers on a screen: the search, the powers and the trading. The dealer says what is open.
 import { clock, make, play, say, send, toast, update } from "../../dealt.js";
 import { Picture } from "./picture.js";
-import { card, emoji, standings, tile, word } from "./pieces.js";
+import { card, emoji, scoreOf, standings, tile, word } from "./pieces.js";
 
 const MOST_SWAPPED = 4;
 
@@ -95,6 +95,7 @@ function showMarket({ view }) {
   const rest = view.faces.filter(({ id }) => !sales(id).length);
   update(
     market,
+    make("p.scores", null, view.players.map((one) => make("span", null, `${one.name} `, make("b", null, scoreOf(view, one))))),
     view.wrong.map(({ player, tile: name, spot }) => make("p.notice", null, say("wrongFind", { player, tile: emoji(name), spot: emoji(spot) }))),
     view.tiles.length > 0 && make("div.tiles", null, view.tiles.map((name) => tile(name, swaps ? choosable(name, MOST_SWAPPED) : {}))),
     make("div.faces", null, view.faces.map(forSale), rest.map((face) => card(face, swaps ? choosable(face.id, MOST_SWAPPED) : {}))),
