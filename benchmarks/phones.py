@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from itertools import count
 
 import msgspec
@@ -73,9 +73,9 @@ async def delayed(port: int, round_trip: float) -> AsyncIterator[int]:
 
     async def connect(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         from_server, to_server = await asyncio.open_connection("127.0.0.1", port)
-        await asyncio.gather(
-            carry(reader, to_server), carry(from_server, writer), return_exceptions=True
-        )
+        # A link that is open at the end is cancelled, which asyncio would print as an error.
+        with suppress(asyncio.CancelledError, ConnectionError):
+            await asyncio.gather(carry(reader, to_server), carry(from_server, writer))
 
     async with await asyncio.start_server(connect, "127.0.0.1") as link:
         yield link.sockets[0].getsockname()[1]

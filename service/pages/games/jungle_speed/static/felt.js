@@ -9,8 +9,23 @@ const LINGERS = 900;
 export const glyph = (path) => make("svg:svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, make("svg:path", { d: path }));
 export const totem = () => glyph(TOTEM);
 
-// A ring that bulges towards the corners has room for ten cards on a phone.
-const squarer = (along) => (Math.sign(along) * Math.abs(along) ** 0.72).toFixed(3);
+// Each gives the seats' places, clockwise from the bottom and from -1 to 1, and how many cards fit across and down.
+function inARing(seats) {
+  const bulged = (along) => Math.sign(along) * Math.abs(along) ** 0.72;
+  const turns = Array.from({ length: seats }, (_, index) => (2 * Math.PI * index) / seats);
+  const across = [0, 0, 2.2, 2.5, 3, 3.1, 3.2][seats];
+  return { places: turns.map((turn) => [bulged(-Math.sin(turn)), bulged(Math.cos(turn))]), across, down: Math.max(across, 2.7) };
+}
+
+// In a ring of more than six, neighbours would cover each other on a phone.
+function alongTheEdges(seats, isWide) {
+  const side = seats > 8 ? [1 / 3, -1 / 3] : [0];
+  const [row, column] = isWide ? [side, [0]] : [[0], side];
+  const half = [...row.map((x) => [x, 1]), [-1, 1], ...column.map((y) => [-1, y]), [-1, -1]];
+  const cells = [...half, ...half.map(([x, y]) => [-x, -y])];
+  const places = Array.from({ length: seats }, (_, index) => cells[Math.round((index * cells.length) / seats)]);
+  return { places, across: row.length + 2.4, down: column.length + 2.2 };
+}
 
 function face(card) {
   const [, shape = card, colour = "special"] = card.match(/^(.*)-([^-]+)$/) ?? [];
@@ -28,23 +43,25 @@ export class Felt {
   /** The seats go clockwise from the first of this device's own, which is at the bottom. */
   constructor({ seats, own }) {
     const first = Math.max(0, seats.findIndex(({ player }) => player in own));
-    seats.forEach(({ seat, player }, index) => {
-      const turn = (2 * Math.PI * (index - first)) / seats.length;
+    for (const { seat, player } of [...seats.slice(first), ...seats.slice(0, first)]) {
       const parts = { slot: make("div.slot"), name: make("span.who", null, seat), draw: make("span.draw"), player };
       parts.element = make(player in own ? "div.place.mine" : "div.place", { "data-seat": seat }, parts.slot, make("p", null, parts.name, parts.draw));
-      parts.element.style.setProperty("--x", squarer(-Math.sin(turn)));
-      parts.element.style.setProperty("--y", squarer(Math.cos(turn)));
       this.#seats.set(seat, parts);
       this.element.append(parts.element);
-    });
+    }
     this.element.append(this.#totem);
     new ResizeObserver(() => this.#fit()).observe(this.element);
   }
 
   #fit() {
     const { clientWidth: width, clientHeight: height } = this.element;
-    const across = [0, 0, 2.2, 2.5, 3, 3.1, 3.2, 3.8, 4, 4.6, 4.8][this.#seats.size];
-    this.element.style.setProperty("--card", `${Math.min(width / across, height / Math.max(across, 2.7) - 24, 260)}px`);
+    const seats = [...this.#seats.values()];
+    const { places, across, down } = seats.length > 6 ? alongTheEdges(seats.length, width > height) : inARing(seats.length);
+    places.forEach(([x, y], index) => {
+      seats[index].element.style.setProperty("--x", x.toFixed(3));
+      seats[index].element.style.setProperty("--y", y.toFixed(3));
+    });
+    this.element.style.setProperty("--card", `${Math.min(width / across, height / down - 24, 260)}px`);
   }
 
   draw(view, before) {
