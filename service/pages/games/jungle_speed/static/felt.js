@@ -11,13 +11,12 @@ export const totem = () => glyph(TOTEM);
 
 // Each gives the seats' places, clockwise from the bottom and from -1 to 1, and how many cards fit across and down.
 function inARing(seats) {
-  const bulged = (along) => Math.sign(along) * Math.abs(along) ** 0.72;
   const turns = Array.from({ length: seats }, (_, index) => (2 * Math.PI * index) / seats);
-  const across = [0, 0, 2.2, 2.5, 3, 3.1, 3.2][seats];
-  return { places: turns.map((turn) => [bulged(-Math.sin(turn)), bulged(Math.cos(turn))]), across, down: Math.max(across, 2.7) };
+  const across = [0, 0, 2.2, 2.5, 3][seats];
+  return { places: turns.map((turn) => [-Math.sin(turn), Math.cos(turn)]), across, down: Math.max(across, 2.7) };
 }
 
-// In a ring of more than six, neighbours would cover each other on a phone.
+// In a ring of more than four, neighbours would cover each other on a phone.
 function alongTheEdges(seats, isWide) {
   const side = seats > 8 ? [1 / 3, -1 / 3] : [0];
   const [row, column] = isWide ? [side, [0]] : [[0], side];
@@ -56,7 +55,7 @@ export class Felt {
   #fit() {
     const { clientWidth: width, clientHeight: height } = this.element;
     const seats = [...this.#seats.values()];
-    const { places, across, down } = seats.length > 6 ? alongTheEdges(seats.length, width > height) : inARing(seats.length);
+    const { places, across, down } = seats.length > 4 ? alongTheEdges(seats.length, width > height) : inARing(seats.length);
     places.forEach(([x, y], index) => {
       seats[index].element.style.setProperty("--x", x.toFixed(3));
       seats[index].element.style.setProperty("--y", y.toFixed(3));
