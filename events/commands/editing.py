@@ -16,6 +16,7 @@ from events.club.reports import when_played
 from events.club.sources import Sources
 from events.commands import matches, players, publishing, results
 from events.commands.club_writer import ClubTransaction
+from events.commands.dealing.rows import is_live
 from events.formats import wire
 from events.formats.lines import MalformedLog
 from events.formats.logs import Log, read_lines
@@ -73,10 +74,7 @@ def edit(desk: ClubTransaction, match_id: str, match: Match, wanted: Edit) -> st
             if not work.events:
                 raise Conflict(say("The match already reads like this. Change something first."))
         return match_id
-    if match_id in desk.book.tournament_of:
-        raise Conflict(
-            say("A tournament decides its game and who sits where. Mend that at its desk.")
-        )
+    _require_replaceable(desk, match_id)
     players.require_different_people(desk.book, seated)
     copies = same_game and len(seated) == len(match.roster.players)
     if not (copies or placed):
@@ -100,6 +98,15 @@ def edit(desk: ClubTransaction, match_id: str, match: Match, wanted: Edit) -> st
     if matches.require(desk.connection, desk.club_id, match_id).published:
         publishing.publish_match(desk, new.id, True)
     return new.id
+
+
+def _require_replaceable(desk: ClubTransaction, match_id: str) -> None:
+    if match_id in desk.book.tournament_of:
+        raise Conflict(
+            say("A tournament decides its game and who sits where. Mend that at its desk.")
+        )
+    if is_live(desk.connection, match_id):
+        raise Conflict(say("This match is being dealt. Wait for its end, or call time first."))
 
 
 def _who_played(

@@ -24,7 +24,7 @@ from events.ledger.notes import Mark
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Event, Result, Start, Stop
-from events.match.review import Dispute, Ruling
+from events.match.review import Dispute, Reveal, Ruling
 from events.messages import say
 from events.refusals import AgainstTheRules, Conflict, Declined, NotAllowed
 from events.store import log
@@ -207,11 +207,11 @@ def _require_left_to_the_dealer(
             return bool(event.changes)
         return not isinstance(event, Dispute | Stop | Result)
 
-    if (
-        match.replay.start.commitment
-        and any(map(meddles, judged))
-        and is_live(connection, match_id)
-    ):
+    if not match.replay.start.commitment:
+        return
+    if Reveal in map(type, judged) and sum(type(event) is Reveal for event in match.events) > 1:
+        raise Conflict(say("This match's seed has been revealed already."))
+    if any(map(meddles, judged)) and is_live(connection, match_id):
         raise Conflict(say("This match is being dealt. Wait for its end, or call time first."))
 
 

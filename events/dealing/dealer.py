@@ -20,6 +20,8 @@ from events.refusals import Conflict
 MOST_LAG = 500
 SLACK = 100
 """What a device is credited beyond its measured lag, for jitter and for drawing the table."""
+MOST_AHEAD = 2_000
+"""How far past its arrival a device may date a move. The table waits for that moment."""
 AWAY = 20_000
 AUTOMATIC = say("Made by the dealer, because the player did not move in time")
 
@@ -153,7 +155,9 @@ class Dealer(ABC, Generic[M]):
     def made_at(self, player: Player, answer: Answer) -> int:
         """The device's own timing counts, as far as its measured lag can explain the delay."""
         shown, sent = self.shown_at(answer)[1], self.now - self.sitter(player).lag
-        return max(shown, sent) if answer.ms is None else max(shown + answer.ms, sent - SLACK)
+        if answer.ms is None:
+            return max(shown, sent)
+        return min(max(shown + answer.ms, sent - SLACK), self.now + MOST_AHEAD)
 
     def lag_of(self, players: Sequence[Player]) -> int:
         """How long to wait for what any of them may have sent already."""

@@ -7,6 +7,8 @@ from functools import cached_property
 from events.club.events import NEW_KEY
 from events.ledger.notes import Checkpoint, Mark
 from events.ledger.verify import Verified
+from events.match.report import Report
+from events.match.review import Reveal
 from events.messages import Message, say
 from events.tournament.day import Tournament
 from events.tournament.decisions import Reopened
@@ -74,6 +76,8 @@ class Account:
         if not self.pinned:
             yield say("Who signed it: the key was not pinned. Give the club's own with --key.")
             yield say("This one's fingerprint is {key}.", key=self.verified.verifier.fingerprint)
+        if any(map(_keeps_its_seed, self.verified.replayed.reports.values())):
+            yield say("That the deal was fair: a dealt match's seed was never revealed.")
         yield say("That it was entered rightly. An intact log can still be a wrong record.")
         yield say(
             "That no last events were left out. Only a kept receipt, or the whole log, shows that."
@@ -99,3 +103,8 @@ class Account:
                     "{first} It left behind a log of {count} entries.", first=began, count=lost
                 )
             yield began
+
+
+def _keeps_its_seed(report: Report) -> bool:
+    match = report.match
+    return bool(match.replay.start.commitment) and Reveal not in map(type, match.events)

@@ -19,6 +19,7 @@ from events.refusals import NotFound
 from service.application.fields import NameField, reason_field, whole
 from service.application.use_case import use_case
 from service.auth.access import Caller
+from service.auth.tokens import TokenKind
 from service.evidence.files import EvidenceFiles, hash_of
 from service.evidence.uploads import LARGEST_FILE, Upload
 
@@ -45,6 +46,8 @@ class Progress:
 
 @use_case(Role.VIEWER)
 def files(caller: Caller, match_id: str) -> list[Json]:
+    if caller.holder.kind is TokenKind.SEAT:
+        return []  # Anyone in the room can have a seat's link, and these stay in the club.
     book, kept = _book(caller, match_id), _files(caller)
     exhibits = evidence.exhibits_of(book, match_id).values()
     timings: dict[int, Timing] = {}
@@ -83,6 +86,8 @@ def statements(caller: Caller, match_id: str) -> list[Json]:
 @use_case(Role.VIEWER)
 def content(caller: Caller, match_id: str, file: str) -> tuple[Path, str]:
     """Where the file is, and its media type."""
+    if caller.holder.kind is TokenKind.SEAT:
+        caller.require(Role.VIEWER)
     exhibit = evidence.find(_book(caller, match_id), match_id, file)
     if exhibit.deleted or not (path := _files(caller).path(file)).exists():
         raise NotFound(say("This file is no longer here. Attach it again to bring it back."))
@@ -177,5 +182,5 @@ def _files(caller: Caller) -> EvidenceFiles:
 
 
 def _upload(caller: Caller, match_id: str, key: str, size: int) -> Upload:
-    whose = f"{caller.own_match(match_id).id} {caller.holder.id} {key}"
-    return Upload(caller.tablelog.settings, whose, size)
+    whose = f"{caller.holder.id} {key}"
+    return Upload(caller.tablelog.settings, caller.own_match(match_id).id, whose, size)

@@ -126,6 +126,8 @@ def play_again(seated: Caller, table_id: str) -> None:
         ):
             raise Conflict(say("This table has no rematch. Start a new match from the front page."))
         if not (row.plan.next and rows.stands(connection, row.plan.next)):
+            if not seats.players_of(connection, own.id, table_id):
+                raise Conflict(say("Only one of the players can open the next round."))
             again = Plan(row.plan.game, row.plan.options, row.plan.bots)
             row.plan.next, _ = _open(connection, club_id, own.parent_id, again)
             rows.change(connection, table_id, row.plan)

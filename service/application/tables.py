@@ -139,7 +139,17 @@ def open_table(
 def look(caller: Caller, match_id: str) -> tuple[Look, list[int]]:
     """For a seat, looking shows that its players are there."""
     own = own_players(caller, match_id)
-    return caller.tablelog.tables.hear(match_id, own), own
+    seen = caller.tablelog.tables.hear(match_id, own)
+    # A lobby may have been dealt between the two reads, and only then has a seat its players.
+    return seen, own or own_players(caller, match_id)
+
+
+@use_case(own_players)
+def may_invite(caller: Caller, match_id: str) -> bool:
+    """The invitation is a way in, so someone who may only read the match is not shown it."""
+    with caller.reading() as connection:
+        club_id, _ = rows.stands(connection, match_id) or ("", 0)
+    return caller.is_member(club_id, Role.SCORER)
 
 
 def as_json(caller: Caller, seen: Look, own: Sequence[int]) -> Json:

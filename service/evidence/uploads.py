@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -26,12 +26,12 @@ _PHOTOS = {f"image/{kind}" for kind in ("jpeg", "png", "gif", "webp", "heic", "a
 
 
 class Upload:
-    def __init__(self, settings: Settings, whose: str, size: int) -> None:
-        """`whose` tells it from every other upload."""
+    def __init__(self, settings: Settings, match_id: str, whose: str, size: int) -> None:
+        """`whose` tells it from every other upload to the match."""
         if size > LARGEST_FILE:
             raise PastLimit(say("This is over the limit of 16 GB a file. Trim the video first."))
         self.size, self._folder = size, settings.evidence / "uploads"
-        name = sha256(f"{whose} {size}".encode(errors="replace")).hexdigest()
+        name = f"{_mark(match_id)}-{_mark(f'{whose} {size}')}"
         self.part, self._finished = (self._folder / f"{name}.{end}" for end in ("part", "done"))
 
     @property
@@ -94,6 +94,18 @@ class Upload:
             with suppress(OSError):
                 if file.stat().st_mtime < time.time() - _SECONDS_KEPT:
                     file.unlink()
+
+
+def drop_uploads(settings: Settings, match_ids: Collection[str]) -> None:
+    """What has arrived so far of any file for these matches."""
+    marks = set(map(_mark, match_ids))
+    for part in (settings.evidence / "uploads").glob("*.part"):
+        if part.name.partition("-")[0] in marks:
+            part.unlink(missing_ok=True)
+
+
+def _mark(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:32]
 
 
 def _media_of(content: bytes | Path) -> str:

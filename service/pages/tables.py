@@ -80,7 +80,8 @@ def _table(who: Caller, table_id: str, **more: Any) -> str:
     look, own = tables.look(who, table_id)
     game, secret = game_called(look.plan.game), look.plan.invitation
     more |= {"look": look, "game": game, "pages": pages_of(game), "dealer": DEALERS[game]}
-    more["invitation"] = secret and url_for(".seat", token=secret, _external=True)
+    if secret and ("token" in more or tables.may_invite(who, table_id)):
+        more["invitation"] = url_for(".seat", token=secret, _external=True)
     if look.status == tables.WAITING:
         mine = [one for one in look.plan.guests if one.token == who.holder.id]
         return render_template("table/lobby.html", mine=mine, speeds=Speed, **more)

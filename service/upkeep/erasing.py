@@ -5,11 +5,12 @@ from collections.abc import Collection
 from sqlalchemy import delete, select, update
 
 from events.club.roles import Recorder
-from events.commands import erasure, evidence
+from events.commands import erasure, evidence, identities
 from events.commands.dealing import rows
 from projections.engine.runner import PROJECTIONS
 from service.auth.tokens import tokens
 from service.evidence.files import EvidenceFiles
+from service.evidence.uploads import drop_uploads
 from service.wiring import Tablelog
 from worker import scrubbing
 from worker.scrubbing import Scrubber
@@ -28,6 +29,8 @@ def erase_player(
         for token in connection.execute(select(tokens).filter_by(club_id=desk.club_id)).all():
             if mentions(token.name):
                 connection.execute(update(tokens).filter_by(id=token.id).values(name=""))
+        sat_in = connection.scalars(identities.matches_of(desk.book, player_id)).all()
+        drop_uploads(tablelog.settings, sat_in)
         rows.drop_lobbies(connection, club_id=desk.club_id)
         for table in (projection.table for projection in PROJECTIONS):
             for match_id in erased.matches:

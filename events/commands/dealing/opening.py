@@ -85,7 +85,9 @@ def deal(
     state = DealerState([Sitter(one.bot) for one in plan.guests], now() + after_ms, pace)
     if pace == 0 and all(one.bot for one in plan.guests):
         state.pace, state.at_once = 1, True
-    plan = replace(plan, guests=[], bots=[one for one in plan.guests if one.bot])
+    # The row outlives the match, and must keep no name that an erasure would miss.
+    options = {k: v for k, v in plan.options.items() if k not in sent.game.seating_options}
+    plan = replace(plan, options=options, guests=[], bots=[one for one in plan.guests if one.bot])
     matches.write(
         connection, recorder, [_committed(connection, recorder, table_id, plan, sent, state)]
     )

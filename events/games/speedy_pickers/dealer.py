@@ -35,6 +35,7 @@ _BOT_FINDS = {
     Speed.STEADY: (10_000, 22_000),
     Speed.QUICK: (5_000, 12_000),
 }
+MOST_MARKERS_MOVED = 30
 _MISTAKEN_PERCENT = 6
 
 
@@ -60,6 +61,8 @@ class Memory(Struct):
     no_double_after: int = 0
     wrong: list[tuple[int, str, str]] = []
     """Each wrong find of the latest check: its finder, its tile, and where its marker lay."""
+    moved: dict[int, int] = {}
+    """How often each has moved a marker in this search."""
 
 
 class PickersDealer(Dealer[Memory]):
@@ -229,7 +232,8 @@ class PickersDealer(Dealer[Memory]):
 
     def _start_the_search(self) -> None:
         self.record(moves.Search())
-        self.memory.search, self.memory.last_find = (self.latest, self.now), {}
+        self.memory.search = self.latest, self.now
+        self.memory.last_find, self.memory.moved = {}, {}
 
     def _search_ends(self) -> int:
         return self.memory.search[1] + 1000 * self._layout.seconds
@@ -243,8 +247,16 @@ class PickersDealer(Dealer[Memory]):
                 raise NotOpen(say("That tile is taken, or you have no marker or time left."))
             if move.spot not in self._items_of(move.player):
                 raise NotOpen(say("Your picture does not show that item."))
+            if move.tile in open_moves.marked(self._layout, move.player):
+                self._count_a_moved_marker(move.player)
             sent.tile, sent.spot = str(move.tile), str(move.spot)
         self.memory.sent.append(sent)
+
+    def _count_a_moved_marker(self, player: Player) -> None:
+        """Each is an event, and a full log would end the match while this player leads."""
+        if (moved := self.memory.moved.get(player.index, 0)) >= MOST_MARKERS_MOVED:
+            raise NotOpen(say("You have moved your markers too often in this round."))
+        self.memory.moved[player.index] = moved + 1
 
     def _may_mark(self, player: Player, tile: Tile) -> bool:
         return tile in open_moves.markable(self._layout, player)

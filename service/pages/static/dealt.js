@@ -71,6 +71,9 @@ export async function send(move, at = performance.now(), tooSoon = 0) {
 
 function show(next) {
   const before = current;
+  // The table's clock stands still through an outage, which is no part of anyone's reaction.
+  const stood = before ? performance.now() - heardAt - (next.clock.time - next.clock.waits) + (before.clock.time - before.clock.waits) : 0;
+  if (stood > 2000) for (const view of drawn) view.at += stood;
   [current, heardAt] = [next, performance.now()];
   if (next.events !== before?.events) {
     const view = { events: next.events, at: performance.now() };

@@ -131,3 +131,12 @@ def test_a_reaction_under_100_ms_is_suspect():
     table.wait(700)
 
     assert table.report.suspect == [4]
+
+
+def test_a_grab_that_is_dated_in_the_future_does_not_hold_the_table():
+    table = at_a_duel()
+
+    grab(table, "Ana", 300, ms=3_600_000)
+    table.wait(2_600)
+
+    assert table.log[-1]["times"] == {"Ana": 2_300}

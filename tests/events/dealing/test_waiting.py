@@ -4,9 +4,11 @@ from random import Random
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from events.dealing.dealer import AUTOMATIC, NotOpen
 from events.dealing.state import DealerState, Stage
+from events.games.speedy_pickers.dealer import MOST_MARKERS_MOVED
 from tests.dealt import NAMES, Table, every_option
 
 
@@ -119,3 +121,17 @@ def test_any_listed_move_is_taken_also_by_a_dealer_that_has_only_what_was_stored
                 table.take_up(table.match)
 
         assert (table.over, table.report.findings, table.report.unchecked) == (True, [], []), seed
+
+
+def test_nobody_fills_the_log_by_moving_a_marker():
+    table = Table("speedy-pickers", [None, None], options={"mode": "employee"})
+    while "claim" not in table.moves("Ana") and not table.over:
+        table.wait(500, there=("Ana", "Ben"))
+    mark = table.moves("Ana")["claim"]
+    mark = replace(mark, spot=mark.tile)
+
+    for _ in range(1 + MOST_MARKERS_MOVED):
+        table.make(mark)
+
+    with pytest.raises(NotOpen, match="too often"):
+        table.make(mark)

@@ -20,6 +20,7 @@ from tests.service.api.test_leagues import found, player, standings
 
 BOTS = [{"name": "Bip", "bot": True}, {"name": "Bop", "bot": "quick"}]
 ONE_SHAPE = {"deck": {"shapes": 1, "colours": 4, "inward": 0, "outward": 0, "colour": 0}}
+PLAIN = {"deck": {"inward": 0, "outward": 0, "colour": 0}}
 IDS = count()
 
 
@@ -48,7 +49,7 @@ class Dealt:
         """With ONE_SHAPE."""
         for seat in (0, 1, 0, 1):
             self.make(seat, "flip")
-        grabs = [self.offered(seat, "grab") | {"ms": 5_000 + 40 * seat} for seat in (0, 1)]
+        grabs = [self.offered(seat, "grab") | {"ms": 1_900 + 40 * seat} for seat in (0, 1)]
         return [self.send(seat, grabs[seat]).json for seat in (1, 0)][-1]
 
 
@@ -94,7 +95,7 @@ def test_people_play_to_the_end_and_their_result_and_reactions_count(app, club):
 
 
 def test_a_retry_is_harmless_and_a_stale_or_different_move_is_refused(app, club):
-    table = Dealt(app, club.scorer)
+    table = Dealt(app, club.scorer, options=PLAIN)
     flip = table.offered(0, "flip")
 
     answers = [table.send(0, flip), table.send(0, flip), table.send(0, flip | {"type": "grab"})]
@@ -106,7 +107,7 @@ def test_a_retry_is_harmless_and_a_stale_or_different_move_is_refused(app, club)
 
 
 def test_a_seats_token_moves_only_that_seat_and_reads_only_that_match(app, club):
-    table, other = Dealt(app, club.scorer), Dealt(app, club.scorer)
+    table, other = Dealt(app, club.scorer, options=PLAIN), Dealt(app, club.scorer, options=PLAIN)
     flip, ben = table.offered(0, "flip"), table.seats[1]
 
     refused = [
@@ -143,7 +144,7 @@ def test_a_table_that_cannot_be_dealt_is_refused_with_the_field(club, table, fie
 
 
 def test_nobody_else_moves_for_the_dealer_but_a_scorer_can_call_time(app, club):
-    table = Dealt(app, club.scorer)
+    table = Dealt(app, club.scorer, options=PLAIN)
     table.make(0, "flip")
     meddling = [event("flip", player="Ben", card="a-b"), event("undo", event=2), event("gap")]
 
@@ -159,7 +160,7 @@ def test_nobody_else_moves_for_the_dealer_but_a_scorer_can_call_time(app, club):
 
 
 def test_a_match_that_is_removed_while_it_is_dealt_ends(app, club):
-    table = Dealt(app, club.scorer)
+    table = Dealt(app, club.scorer, options=PLAIN)
 
     club.referee.post(f"{table.match}/removal", {"reason": "The wrong game"})
 

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.conftest import Client
+from tests.films import photo
 from tests.servers import eventually
 from tests.service.api.test_leagues import player
 from tests.service.api.test_tables import ONE_SHAPE, Dealt
@@ -152,3 +153,21 @@ def test_a_dealt_tournaments_slips_lead_to_the_seats_and_results_enter_themselve
     table.let_ana_win()
 
     assert day.now["rounds"][0]["tables"][0]["state"] == "confirmed"
+
+
+def test_a_watcher_gets_no_further_than_watching(app, club, invitation):
+    ana, _ = (seated(app, invitation, name) for name in ("Ana", "Ben"))
+    ana.post("lobby", begin="yes")
+    id = re.search(r'data-table="(\w+)"', ana.page)[1]
+    match, watcher = f"/matches/{id}", Client(app, invitation.split("/")[-1])
+    club.organiser.patch(match, {"published": True})
+    file = club.scorer.call("PUT", f"{match}/uploads/1?size={len(photo())}", data=photo()).json
+
+    assert invitation not in Browser(app).get(f"/tables/{id}").text
+    assert invitation in Browser(app, club.scorer).get(f"/tables/{id}").text
+    assert watcher.get(f"{match}/files/{file['file']}").status_code == 403
+    club.scorer.post(f"{match}/events", {"type": "stop"})
+    eventually(lambda: club.viewer.get(f"{match}/events").json["events"][-1]["type"] == "reveal")
+    assert "Only one of the players" in Phone(app, invitation).post("again", table=id).text
+    again = {"type": "reveal", "seed": "0" * 64}
+    assert club.scorer.post(f"{match}/events?irregular=accept", again).status_code == 409
