@@ -21,7 +21,11 @@ import redis
 TABLELOG = str(Path(sys.executable).with_name("tablelog"))
 
 
-def eventually(check, seconds=30):
+PATIENCE = 90
+"""In seconds. Three test runs share two cores, and a start can then take many times as long."""
+
+
+def eventually(check, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
     while True:
         with suppress(OSError, redis.ConnectionError, psycopg.OperationalError):
@@ -54,10 +58,20 @@ class Process:
     def stop(self, signal=15):
         if self.process.poll() is None:
             self.process.send_signal(signal)
-        return self.process.wait(30)
+        try:
+            return self.process.wait(PATIENCE)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            raise
 
     def __enter__(self):
-        self.start()
+        """A server that started and never answered would otherwise outlive the test."""
+        try:
+            self.start()
+        except BaseException:
+            if self.process:
+                self.stop(signal.SIGKILL)
+            raise
         return self
 
     def __exit__(self, *_):
@@ -193,7 +207,7 @@ class Server(Process):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
             request = urllib.request.Request(self.url + path, data, headers, method=method)
-            return direct.open(request, timeout=30)
+            return direct.open(request, timeout=PATIENCE)
         except urllib.error.HTTPError as answer:
             return answer
 

@@ -3,6 +3,9 @@
 from datetime import date
 
 from events.club.evidence import AboutAMatch, EvidenceEvent
+from events.club.game_list import GameListed
+from events.club.nights import Attended, NightEnded, NightEvent
+from events.club.seasons import SeasonEvent
 from events.league.scoring import Scoring
 from events.match.play import Part
 from events.match.values import Score, Text
@@ -22,6 +25,8 @@ class LeagueSet(Part, tag="league"):
     ends: date | None = None
     games: tuple[str, ...] = ()
     scoring: Scoring = Scoring()
+    all_imports: bool = False
+    """Whether matches that were imported into other leagues count here too, where they fit."""
 
 
 class Adjusted(Part, tag="adjustment"):
@@ -164,7 +169,17 @@ class Archived(Part, tag="archival"):
     archived: bool
 
 
+class PhoneLinked(Part, tag="phone"):
+    """From here on, what this recorder does is that player's own doing. None ends that."""
+
+    recorder: str
+    player: str | None = None
+
+
 WITHOUT_EFFECT_ON_STANDINGS = (
+    PhoneLinked,
+    Attended,
+    NightEnded,
     Published,
     PlayerAdded,
     PlayerEdited,
@@ -193,6 +208,10 @@ ClubEvent = (
     | Superseded
     | Archived
     | ChoicesKept
+    | PhoneLinked
+    | GameListed
+    | SeasonEvent
+    | NightEvent
     | EvidenceEvent
     | TournamentEvent
 )

@@ -1,6 +1,6 @@
 """Which matches belong to a league."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from events.club.sources import Sources
 from events.club.state import ClubState, League
@@ -10,15 +10,19 @@ from events.league.outcomes import UNNAMED_GAME, Outcome
 class Membership:
     """A match belongs if it fits the league's dates and games, or was added by hand.
 
-    One that was imported into a league belongs to no other, unless it is imported there too.
-    A tournament has the matches of its rounds before the final, and no others.
+    One that was imported into a league belongs to no other, unless it is imported there too, or
+    that one counts all imports. A tournament has the matches of its rounds before the final, an
+    ended season those that it ended with, and a circuit none of its own.
     """
 
     def __init__(self, book: ClubState, league: League) -> None:
         self._league = league
         self._heirs = book.heirs_in(league)
-        tournament = book.tournaments.get(league.id)
-        self._rounds = tournament.qualifying_matches if tournament else None
+        self._exactly: Collection[str] | None = book.fixed.get(league.id)
+        if tournament := book.tournaments.get(league.id):
+            self._exactly = tournament.qualifying_matches
+        elif league.id in book.circuits:
+            self._exactly = ()
         self._book, self._sources = book, Sources(book)
 
     def counted(self, logged: Iterable[tuple[Outcome, int]]) -> list[Outcome]:
@@ -31,8 +35,8 @@ class Membership:
         return outcome._replace(finishes=finishes)
 
     def __call__(self, outcome: Outcome, position: int) -> bool:
-        if self._rounds is not None:
-            return outcome.match in self._rounds
+        if self._exactly is not None:
+            return outcome.match in self._exactly
         source = self._sources.of(outcome.match, position)
         offered = not source or self.is_offered(outcome.match, position)
         if source and source.id in self._book.withdrawn and not offered:
@@ -41,10 +45,13 @@ class Membership:
             if match in self._league.chosen:
                 return self._league.chosen[match]
         games = self._league.settings.games
-        if games and source and source.league and outcome.game == UNNAMED_GAME:
+        unnamed = games and source and source.league and outcome.game == UNNAMED_GAME
+        if unnamed and self._sources.offers(self._league.id, outcome.match, position):
             outcome = outcome._replace(game=games[0])  # The league that it is for says which.
-        return offered and self._league.covers(outcome)
+        return offered and self._league.covers(outcome, self._book.games)
 
     def is_offered(self, match: str, position: int) -> bool:
-        imported = self._sources.of(match, position)
-        return not imported or self._sources.offers(self._league.id, match, position)
+        if not self._sources.of(match, position):
+            return True
+        own = self._league
+        return self._sources.offers(own.id, match, position, own.settings.all_imports)

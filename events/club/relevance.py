@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from events.club import events
 from events.club.events import ClubEvent
 from events.club.evidence import AboutAMatch
+from events.club.game_list import GameListed
+from events.club.seasons import SeasonEnded
 from events.club.sources import Sources
 from events.club.state import ClubState
 from events.tournament.decisions import Changed
@@ -15,19 +17,22 @@ def needed_by(
 ) -> list[bool]:
     """For each event. `matches` has the position of each of its own, and `links` their players."""
     book = ClubState(history)
-    own = [event for event in history if book.league_of(event) == league_id]
+    leagues = {league_id, *(stage.league for stage in book.circuits.get(league_id, ()))}
+    own = [event for event in history if book.league_of(event) in leagues]
     named = {event.player for event in own if isinstance(event, events.Adjusted)}
     named |= {id for e in own if isinstance(e, Changed) for id in (e.entry, e.substitute) if id}
+    named |= {row.player for e in own if isinstance(e, SeasonEnded) for row in e.table}
     named |= {player for (match, _), player in book.relinked.items() if match in matches}
     people = _with_their_duplicates(named.union(links), history)
     sources = Sources(book)
-    imports = {id for id, one in book.imports.items() if one.league == league_id}
+    of_any = book.leagues[league_id].settings.all_imports
+    imports = {id for id, one in book.imports.items() if of_any or one.league == league_id}
     imports |= {source.id for match in matches.items() if (source := sources.of(*match))}
     lineages = {id for match in matches.items() for id in book.lineage(*match)[0]}
 
     def is_needed(event: ClubEvent) -> bool:
         match event:
-            case events.ZoneSet() | events.Epoch():
+            case events.ZoneSet() | events.Epoch() | GameListed():
                 return True
             case events.Merged() | events.Unmerged():
                 return event.player in people
@@ -37,7 +42,7 @@ def needed_by(
                 return event.by in lineages
             case events.Imported() | events.Withdrawn():
                 return event.id in imports
-        return book.league_of(event) == league_id
+        return book.league_of(event) in leagues
 
     return list(map(is_needed, history))
 

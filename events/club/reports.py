@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
+from events.club.game_list import listed_name
 from events.club.state import ClubState
 from events.league.outcomes import Outcome, on_the_clock
 from events.match.report import Report, Status
@@ -32,7 +33,7 @@ def outcome_of(book: ClubState, match_id: str, recorded: int, report: Report) ->
     ]
     replay = report.match.replay
     when = when_played(book, replay.start.played, recorded)
-    game = str(report.match.game_name)
+    game = listed_name(book.games, str(report.match.game_name))
     return Outcome(
         match_id, game, when, finishes, replay.table.lowest_wins, not report.needs_referee
     )

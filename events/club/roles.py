@@ -26,6 +26,13 @@ class Recorder:
     id: str
     club_id: str
     role: Role
+    player: str | None = None
+    """The person whose own phone it is."""
+
+    @property
+    def is_only_a_player(self) -> bool:
+        """Whether they may record their own matches, and speak for themselves, and no more."""
+        return bool(self.player) and not self.role.includes(Role.SCORER)
 
 
 def console_of(club_id: str) -> Recorder:

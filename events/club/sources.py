@@ -39,11 +39,12 @@ class Sources:
         live = (one for one in (source, *self.also.get(first, ())) if one.id not in withdrawn)
         return [one for one in live if not self._dropped_since(one, one.league, first)]
 
-    def offers(self, league_id: str, match: str, position: int) -> bool:
-        """Whether an import holds it for this league, or for every league."""
+    def offers(self, league_id: str, match: str, position: int, of_any: bool = False) -> bool:
+        """Whether an import holds it for this league or for every league, or else `of_any`."""
         first = self._book.lineage(match, position)[0][-1]
         return any(
-            one.league in (None, league_id) and not self._dropped_since(one, league_id, first)
+            (of_any or one.league in (None, league_id))
+            and not self._dropped_since(one, league_id, first)
             for one in self.holding(match, position)
         )
 

@@ -21,6 +21,7 @@ from events.club.events import (
     Imported,
     LeagueSet,
     Merged,
+    PhoneLinked,
     Relinked,
     Revoked,
     Superseded,
@@ -29,6 +30,9 @@ from events.club.events import (
     ZoneSet,
 )
 from events.club.evidence import AboutAMatch
+from events.club.game_list import GameList, GameListed, listed_name, with_game
+from events.club.nights import Attended, Night, NightEnded
+from events.club.seasons import CircuitSet, SeasonEnded, SeasonEvent, SeasonReopened, Stage
 from events.games import game_key
 from events.league.outcomes import Finish, Outcome
 from events.league.seasons import Adjustment
@@ -49,11 +53,14 @@ class League:
     def id(self) -> str:
         return self.settings.league
 
-    def covers(self, outcome: Outcome) -> bool:
+    def covers(self, outcome: Outcome, listed: GameList | None = None) -> bool:
         settings, day = self.settings, outcome.played and outcome.played.date()
         if day and not (settings.starts or day) <= day <= (settings.ends or day):
             return False
-        return not settings.games or game_key(outcome.game) in map(game_key, settings.games)
+        own, *wanted = (
+            game_key(listed_name(listed or {}, n)) for n in (outcome.game, *settings.games)
+        )
+        return not wanted or own in wanted
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +103,14 @@ class ClubState:
         self.epochs: list[Epoch] = []
         self.rewrites: tuple[Erased | Epoch, ...] = ()
         """After each of these, a match that is kept in memory must be read afresh."""
+        self.ended: dict[str, SeasonEnded] = {}
+        self.fixed: dict[str, frozenset[str]] = {}
+        """The matches of each ended season."""
+        self.circuits: dict[str, tuple[Stage, ...]] = {}
+        self.games: GameList = {}
+        self.nights: dict[date, Night] = {}
+        self.phones: dict[str, str | None] = {}
+        """The player whom each recorder is linked to."""
         self.tournaments: Borrowing[Tournament] = Borrowing()
         self._tournament_ids: dict[str, str] = {}
         self._frozen = False
@@ -170,6 +185,19 @@ class ClubState:
             case Epoch():
                 self.epochs.append(event)
                 self.rewrites += (event,)
+            case SeasonEnded():
+                self.ended[event.league] = event
+                self.fixed[event.league] = frozenset(event.matches)
+            case SeasonReopened():
+                del self.ended[event.league], self.fixed[event.league]
+            case CircuitSet():
+                self.circuits[event.league] = event.stages
+            case GameListed():
+                self.games = with_game(self.games, event)
+            case Attended() | NightEnded():
+                self.nights[event.day] = self.nights.get(event.day, Night()).after(event)
+            case PhoneLinked():
+                self.phones[event.recorder] = event.player
             case Decision():
                 self._decide(event)
 
@@ -184,9 +212,18 @@ class ClubState:
         """The one league whose standings it decides. None if that can be any, or none."""
         if isinstance(event, Revoked):
             return self.adjustments[event.adjustment].league
-        return (
-            event.league if isinstance(event, LeagueSet | Adjusted | Counted | Decision) else None
-        )
+        if isinstance(event, LeagueSet | Adjusted | Counted | Decision | SeasonEvent):
+            return event.league
+        return None
+
+    def ended_with(self, match: str) -> League | None:
+        """An ended season in which the match counts."""
+        return next((self.leagues[id] for id, own in self.fixed.items() if match in own), None)
+
+    def player_of(self, recorder: str | None) -> str | None:
+        """The person whose own phone that is. An erased player has none."""
+        player = self.phones.get(recorder or "")
+        return None if not player or self.person(player) in self.erased else self.person(player)
 
     def person(self, player: str) -> str:
         """The record that stands for this one, after every merge."""

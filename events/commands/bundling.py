@@ -36,7 +36,9 @@ def gather(
     id: str,
     match_ids: Collection[str],
     since: int | None = None,
+    private: Collection[str] = (),
 ) -> Bundle:
+    """Of a circuit's `private` stages, it reveals no text but the name."""
     size, tree = signed.checkpoint.size, trees.tree(connection, club_id)
     played = _leaves(connection, match_ids, size)
     own = sorted(_leaves(connection, [club_id], size), key=lambda leaf: leaf["position"])
@@ -48,7 +50,7 @@ def gather(
     else:
         own = [leaf for leaf in own if _goes_with_a_match(leaf["event"], id)]
     leaves = sorted(own + played, key=lambda leaf: leaf["position"])
-    public = {text for leaf in played + _with_public_texts(own) for text in _strings(leaf)}
+    public = {text for leaf in played + _with_public_texts(own, private) for text in _strings(leaf)}
     rows = (row for part in _batches([club_id, *match_ids]) for row in _texts(connection, part))
     revealed = [row for row in rows if row.hash in public]
     replayed = Replayed(leaves, {text_hash(row.salt, row.text): row.text for row in revealed})
@@ -94,18 +96,20 @@ def _needed(league_id: str, history: Sequence[ClubEvent], played: Sequence[Json]
     )
 
 
-def _with_public_texts(own: Sequence[Json]) -> list[Json]:
+def _with_public_texts(own: Sequence[Json], private: Collection[str]) -> list[Json]:
     """No table shows a file's name, a former name, or the reason for what was taken back."""
     said = [leaf["event"] for leaf in own]
+    settings = {event["league"]: event for event in said if event["type"] == "league"}
+    said = [event for event in said if event.get("league") not in private]
     revoked = {event["adjustment"] for event in said if event["type"] == "revocation"}
-    standing: defaultdict[str, list[Json]] = defaultdict(list)
+    standing: defaultdict[tuple[str, str], list[Json]] = defaultdict(list)
     for event in said:
         if event["type"] == "attendance":
-            standing[event["entry"]].append(event)
+            standing[event["league"], event["entry"]].append(event)
         elif event["type"] == "reversal":
-            standing[event["entry"]].pop()
+            standing[event["league"], event["entry"]].pop()
     return [
-        *[event for event in said if event["type"] == "league"][-1:],
+        *settings.values(),
         *(event for event in said if event["type"] == "adjustment" and event["id"] not in revoked),
         *(event for event in said if event["type"] in ("seating", "reopening", "statement")),
         *(event for changes in standing.values() for event in changes),

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from events.club.events import ClubEvent
 from events.club.roles import Recorder
+from events.club.seasons import SeasonReopened
 from events.club.state import ClubState
 from events.commands import club_states
 from events.messages import say
@@ -28,10 +29,21 @@ def require_unarchived(book: ClubState, league_id: str) -> None:
         raise Conflict(say("This is archived. Bring it back first, under Settings."))
 
 
+def require_unended(book: ClubState, league_id: str) -> None:
+    if league_id in book.ended:
+        name = book.leagues[league_id].settings.name
+        why = say(
+            "{name} has ended, so its table is fixed. Its organiser can reopen it.", name=name
+        )
+        raise Conflict(why, league=league_id)
+
+
 def require_open(book: ClubState, match_id: str) -> None:
     if tournament := book.tournament_of.get(match_id):
         require_unarchived(book, tournament.id)
         require_unsealed(tournament)
+    if season := book.ended_with(match_id):
+        require_unended(book, season.id)
     if match_id in book.superseded:
         why = say("Another match stands in this one's place. Open that one.")
         raise Conflict(why, match=book.standing(match_id))
@@ -53,6 +65,8 @@ class ClubTransaction:
         require_unarchived(self.book, league_id)
         if not isinstance(event, Reopened):
             require_unsealed(self.book.tournaments.get(league_id))
+        if not isinstance(event, SeasonReopened):
+            require_unended(self.book, league_id)
         entries = PendingEvents(self.club_id, log.length(self.connection, self.club_id), "club")
         entries.add([event])
         log.append(self.connection, self.recorder, entries)

@@ -6,7 +6,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from events.club.roles import Recorder
-from events.commands import club_states, matches
+from events.commands import club_states, matches, own_matches
 from events.commands.club_writer import require_open
 from events.formats.leaf import Leaf
 from events.match.match import Match
@@ -24,6 +24,8 @@ class Confirmed(Part, tag="confirmation"):
     player: int
     events: int
     """How many the match had."""
+    own: bool = False
+    """Whether it came from the phone that is linked to this player."""
 
 
 _SUFFIX = ".confirmations"
@@ -89,20 +91,34 @@ def confirm(
     """`events` is how many the player saw, so that nobody confirms what they did not see."""
     log.lock(connection, recorder.club_id)
     matches.require(connection, recorder.club_id, match_id)
-    require_open(club_states.read(connection, recorder.club_id), match_id)
+    require_open(book := club_states.read(connection, recorder.club_id), match_id)
     match = matches.load(connection, match_id)
     player = match.roster.player.read(label)
+    own_matches.require_own_word(book, recorder, match_id, player)
     if events > len(match.events) or any(map(changes_the_result, match.events[events:])):
         raise Conflict(say("The match has changed since you saw it. Look again, then confirm."))
     if not Report(match).has_a_result:
         raise Conflict(say("The match has no result to confirm yet."))
-    if player not in standing(connection, match_id, match):
+    own = own_matches.is_theirs(book, recorder, match_id, player)
+    given = of_matches(connection, [match_id]).get(match_id, ())
+    if player not in not_voided([one for one in given if one.own or not own], match):
         entries = PendingEvents(
             _stream(match_id), log.length(connection, _stream(match_id)), "stream"
         )
         entries.about = match_id
-        entries.add([Confirmed(player=player.index, events=len(match.events))])
+        entries.add([Confirmed(player=player.index, events=len(match.events), own=own)])
         log.append(connection, recorder, entries)
+
+
+def confirm_as_its_author(
+    connection: Connection, recorder: Recorder, match_id: str, events: int
+) -> None:
+    """A player who enters a result on their own phone has agreed to it."""
+    book = club_states.read(connection, recorder.club_id)
+    match = matches.load(connection, match_id, events)
+    for player in match.roster.players if Report(match).has_a_result else ():
+        if own_matches.is_theirs(book, recorder, match_id, player):
+            confirm(connection, recorder, match_id, player.label, events)
 
 
 def counts(connection: Connection, match_ids: Collection[str]) -> dict[str, int]:
@@ -117,5 +133,10 @@ def counts(connection: Connection, match_ids: Collection[str]) -> dict[str, int]
 
 def as_json(connection: Connection, match_id: str, match: Match | None = None) -> Json:
     match = match or matches.load(connection, match_id)
-    players = standing(connection, match_id, match)
-    return {"players": list(map(str, players)), "confirmed": is_confirmed(match, players)}
+    given = of_matches(connection, [match_id]).get(match_id, ())
+    players, own = not_voided(given, match), not_voided([one for one in given if one.own], match)
+    return {
+        "players": list(map(str, players)),
+        "confirmed": is_confirmed(match, players),
+        "on_their_own_phones": list(map(str, own)),
+    }

@@ -5,11 +5,13 @@ Access and bundles rest on this. A projection could lag, or have failed.
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
 from sqlalchemy import Connection, select
 
+from events.club.circuits import stages_played
 from events.club.membership import Membership
 from events.club.reports import outcome_of, when_played
 from events.club.state import ClubState, League
@@ -48,10 +50,10 @@ class _Begun(NamedTuple):
         day = when_played(book, played, self.recorded)
         return membership(Outcome(self.id, self.game, day, ()), self.position)
 
-    def counts(self, book: ClubState, match: Match, membership: Membership) -> bool:
+    def counted(self, book: ClubState, match: Match, membership: Membership) -> list[Outcome]:
+        """Its outcome, if it counts."""
         outcome = outcome_of(book, self.id, self.recorded, Report(match))
-        logged = [(outcome, self.position)] if outcome else []
-        return bool(membership.counted(logged))
+        return membership.counted([(outcome, self.position)] if outcome else [])
 
 
 def counting_it(
@@ -67,7 +69,7 @@ def counting_it(
         if likely := [id for id in likely if begun.may_count_by_its_day(book, every[id], leaves)]:
             texts, cache = log.texts_of(connection, match_id), cache_of(connection.engine)
             with replaying(cache, match_id, leaves, texts, keep_ended=True) as match:
-                return [book.leagues[id] for id in likely if begun.counts(book, match, every[id])]
+                return [book.leagues[id] for id in likely if begun.counted(book, match, every[id])]
     return []
 
 
@@ -75,23 +77,45 @@ def _begun(connection: Connection, match_id: str) -> _Begun:
     return _Begun(*connection.execute(_BEGUN.where(matches.c.id == match_id)).one())
 
 
-def matches_of(connection: Connection, club_id: str, league_id: str, size: int) -> list[str]:
-    """A league's matches by the log's first `size` events. A tournament's include its final."""
+def matches_of(
+    connection: Connection, club_id: str, league_id: str, size: int, private: Collection[str] = ()
+) -> list[str]:
+    """A league's matches by the log's first `size` events. A tournament's include its final.
+
+    A circuit's are those of its ended stages, except the `private` ones.
+    """
     book = ClubState(
         leaf.event for leaf in club_states.recorded_between(connection, club_id, 0, size)
     )
-    if tournament := book.tournaments.get(league_id):
-        return tournament.matches
+
+    def of(id: str) -> Sequence[str]:
+        if tournament := book.tournaments.get(id):
+            return tournament.matches
+        if ended := book.ended.get(id):
+            return ended.matches
+        return [outcome.match for outcome in outcomes_of(connection, book, club_id, id, size)]
+
+    if league_id not in book.circuits:
+        return list(of(league_id))
+    stages = (one.match for one in stages_played(book, league_id) if one.match not in private)
+    return list(dict.fromkeys(chain.from_iterable(map(of, stages))))
+
+
+def outcomes_of(
+    connection: Connection, book: ClubState, club_id: str, league_id: str, size: int
+) -> list[Outcome]:
+    """Those that count, in the order recorded. `book` is as the first `size` events leave it."""
     membership = Membership(book, book.leagues[league_id])
     query = _BEGUN.where(matches.c.club_id == club_id, matches.c.position <= size)
     every = (_Begun(*row) for row in connection.execute(query).all())
     likely = {begun.id: begun for begun in every if begun.may_count(membership)}
-    return [
-        id
+    counted = [
+        outcome
         for id, leaves, texts in _streams(connection, list(likely))
         if likely[id].may_count_by_its_day(book, membership, leaves)
-        if likely[id].counts(book, _replayed(leaves, texts, size), membership)
+        for outcome in likely[id].counted(book, _replayed(leaves, texts, size), membership)
     ]
+    return sorted(counted, key=lambda outcome: likely[outcome.match].position)
 
 
 def _streams(

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from events.club.evidence import Aligned, Attached, Exhibit, FileDeleted, Stated, exhibits
 from events.club.state import ClubState
+from events.commands import own_matches
 from events.commands.club_writer import ClubTransaction, require_open
 from events.match.errors import Malformed, PastLimit
 from events.match.match import Match
@@ -94,6 +95,7 @@ def state(
 ) -> None:
     require_open(desk.book, match_id)
     require_a_dispute(match, dispute)
+    own_matches.require_own_word(desk.book, desk.recorder, match_id, match.roster.player.read(by))
     said = statements_on(desk.book, match_id)
     new = Stated(
         match=match_id, dispute=dispute, by=match.roster.player.read(by).index, text=text, id=id

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from sqlalchemy import ColumnElement, Connection, Select, select, tuple_
 
+from events.club.circuits import ending_of
 from events.club.events import Merged, PlayerAdded, PlayerEdited, Relinked, Unmerged
 from events.club.state import ClubState
-from events.commands import matches, players, tables
+from events.commands import matches, players, seasons, tables
 from events.commands.club_writer import ClubTransaction
 from events.commands.players import ClubPlayer
 from events.commands.tables import entrants
@@ -15,15 +16,20 @@ from events.messages import say
 from events.refusals import Conflict, NotFound
 
 
-def matches_of(book: ClubState, player_id: str) -> Select[str]:
-    """A query for the ids of this person's matches, under any of their records."""
-    records = book.records_of(player_id)
+def matches_of(book: ClubState, player_id: str = "", *others: str) -> Select[str]:
+    """A query for the ids of these people's matches, under any of their records."""
+    records = set().union(*map(book.records_of, (player_id, *others)))
     seat = tuple_(entrants.c.match_id, entrants.c.player_index)
     theirs: ColumnElement[bool] = entrants.c.player_id.in_(records)
     if book.relinked:
         moved_here = [place for place, player in book.relinked.items() if player in records]
         theirs = (theirs & seat.not_in(book.relinked)) | seat.in_(moved_here)
     return select(entrants.c.match_id).where(theirs)
+
+
+def played_in(connection: Connection, book: ClubState, player_id: str, match_id: str) -> bool:
+    theirs = matches_of(book, player_id).where(entrants.c.match_id == match_id)
+    return connection.scalar(theirs) is not None
 
 
 def add(desk: ClubTransaction, name: str, aliases: Iterable[str] = ()) -> ClubPlayer:
@@ -101,7 +107,11 @@ def _record(desk: ClubTransaction, event: Merged | Unmerged, *player_ids: str) -
     records = {record for id in player_ids for record in book.records_of(id)}
     theirs = [t for t in book.tournaments.values() if t.seal and records & t.entry_of.keys()]
     before = [sealing.as_it_stands(desk, tournament) for tournament in theirs]
+    people = set(map(book.person, player_ids))
+    endings = {id: ending_of(book, id) for id in book.ended}
+    touched = [id for id, e in endings.items() if e and people <= e.places.keys()]
     desk.record(event)
+    seasons.require_unchanged(desk, touched)
     for tournament, table in zip(theirs, before, strict=True):
         if sealing.as_it_stands(desk, tournament) != table:
             name = book.leagues[tournament.id].settings.name
@@ -115,6 +125,8 @@ def relink(desk: ClubTransaction, match_id: str, index: int, player_id: str) -> 
     matches.require(desk.connection, desk.club_id, match_id)
     if match_id in book.tournament_of:
         raise Conflict(say("This match is in a tournament. Make a substitution there instead."))
+    if season := book.ended_with(match_id):
+        raise seasons.would_change(season)
     player = players.get(desk.connection, desk.club_id, player_id)
     seats = desk.connection.execute(select(entrants).where(entrants.c.match_id == match_id))
     people = {seat.player_index: book.who_sat(*seat) for seat in seats}

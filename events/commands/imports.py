@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, delete, select, update
 
 from events.club.events import Imported, Withdrawn
 from events.club.state import ClubState
-from events.commands import matches, tables
+from events.commands import matches, seasons, tables
 from events.commands.club_writer import ClubTransaction
 from events.commands.matches import NewMatch
 from events.commands.tables import import_keys
@@ -69,6 +69,8 @@ def write(
     )
     add_keys(desk, [(match.id, identity) for match, identity in new], league_id, event.id)
     desk.record(event)
+    if dropped:
+        _require_ended_seasons_whole(desk)
     return event
 
 
@@ -105,8 +107,16 @@ def withdraw(desk: ClubTransaction, import_id: str) -> Imported:
     imported = get(desk.book, import_id)
     if import_id not in desk.book.withdrawn:
         desk.record(Withdrawn(id=import_id, spares=True))
+        _require_ended_seasons_whole(desk)
         forget(desk, ~matches.not_withdrawn(desk.book))
     return imported
+
+
+def _require_ended_seasons_whole(desk: ClubTransaction) -> None:
+    gone = select(tables.matches.c.id).filter_by(club_id=desk.club_id)
+    for match_id in desk.connection.scalars(gone.where(~matches.not_withdrawn(desk.book))).all():
+        if season := desk.book.ended_with(match_id):
+            raise seasons.would_change(season)
 
 
 def get(book: ClubState, import_id: str) -> Imported:

@@ -13,7 +13,7 @@ from events.club.state import ClubState, League
 from events.commands import matches, players
 from events.commands.club_writer import ClubTransaction
 from events.commands.tables import leagues
-from events.league.scoring import Scoring, System
+from events.league.scoring import RankBy, Scoring, System
 from events.match.errors import Malformed
 from events.match.values import Score, Text, fold
 from events.messages import say
@@ -74,6 +74,8 @@ def _set(desk: ClubTransaction, old: LeagueSet, changes: dict[str, Any]) -> Leag
     if new.starts and new.ends and new.ends < new.starts:
         raise Malformed(say("The league would end before it starts. Check both days."), "ends")
     tournament = desk.book.tournaments.get(old.league)
+    if tournament:
+        require_ranking_by_total(scoring)
     if tournament and tournament.rounds and _ranking(scoring) != _ranking(old.scoring):
         raise Conflict(say("Play has begun, so the points and tie-breaks stay."))
     if (namesake := called(desk.book, new.name)) and namesake.id != new.league:
@@ -81,6 +83,12 @@ def _set(desk: ClubTransaction, old: LeagueSet, changes: dict[str, Any]) -> Leag
     if new != old or new.league not in desk.book.leagues:
         desk.record(replace(new, name=Text(new.name)))
     return desk.book.leagues[new.league]
+
+
+def require_ranking_by_total(scoring: Scoring) -> None:
+    if scoring.rank_by is not RankBy.TOTAL or scoring.min_played:
+        cause = say("A tournament ranks everyone, by total points. Leave this out.")
+        raise Malformed(cause, "scoring")
 
 
 def _ranking(scoring: Scoring) -> tuple[object, ...]:
@@ -133,6 +141,8 @@ def revoke(desk: ClubTransaction, league_id: str, adjustment_id: str) -> None:
 def count_match(desk: ClubTransaction, league_id: str, match_id: str, counts: bool) -> None:
     league = get(desk.book, league_id)
     matches.require(desk.connection, desk.club_id, match_id)
+    if league.id in desk.book.circuits:
+        raise Conflict(say("A circuit counts its stages, and no match by itself."))
     if league.id in desk.book.tournaments:
         raise Conflict(say("A tournament counts the matches of its rounds. Annul one by a ruling."))
     if league.chosen.get(match_id) != counts:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from events.club.roles import Recorder, Role
 from events.club.state import ClubState
-from events.commands import closing, club_states, matches, players, retries
+from events.commands import closing, club_states, matches, own_matches, players, retries
 from events.commands.club_writer import require_open
 from events.commands.confirmations import changes_the_result
 from events.commands.dealing.rows import is_live
@@ -160,9 +160,12 @@ class MatchWriter:
             require_open(book := _require_current(connection, match, seen), seen.match_id)
             _require_no_shows_kept(book, seen.match_id, match.match, judged)
             _require_left_to_the_dealer(connection, seen.match_id, match.match, judged)
+            seats = match.match.roster.players
+            own_matches.require_own_match(book, recorder, seen.match_id, seats, judged)
             if seen.ended and not recorder.role.includes(Role.REFEREE):
                 # Any change would void the confirmations, and so open the way to an undo.
                 if any(map(changes_the_result, judged)):
+                    own_matches.require_own_result(connection, book, recorder, seen.match_id)
                     closing.require_unconfirmed(connection, seen.match_id)
                 if tournament := book.tournament_of.get(seen.match_id):
                     closing.require_time_to_protest(connection, tournament, seen.match_id)
@@ -223,6 +226,7 @@ def _write_match(
     except Malformed as error:
         raise MalformedLog(BadLine(sent.lines[0], error)) from None
     new = matches.NewMatch(sent, judged)
+    own_matches.require_own_match(book, recorder, new.id, sent.roster.players, judged)
     matches.write(connection, recorder, [new])
     return new
 

@@ -215,5 +215,7 @@ class DealtTable:
             }
             for player, sitter in zip(self.match.roster.players, self.state.sitters, strict=True)
         ]
-        own = {"stage": str(self.state.stage), "paused": self.paused, "players": players}
+        own: Json = {"stage": str(self.state.stage), "paused": self.paused, "players": players}
+        if self.state.stage is Stage.OVER:
+            own["stopped"] = Stop in map(type, self.match.events)
         return own | ({"mended": True} if self._mended else self.dealer.view())

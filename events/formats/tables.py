@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
+from math import inf
 
 from events.games import game_key
 from events.league.outcomes import Outcome
 from events.league.ratings import Histories, histories
-from events.league.scoring import Scoring
+from events.league.scoring import RankBy, Scoring
 from events.league.seasons import Adjustment, Earned, Season
 from events.league.standings import Edge, RankedSeason, standings
 from events.match.values import as_number, fold
@@ -24,9 +25,11 @@ def write_table(
 ) -> list[Json]:
     """Each row's `player` is as the outcomes name it. `rated` saves rating them again."""
     ranks = standings(outcomes, scoring, adjustments)
-    rows: list[Json] = [write_line(row) | {"results": write_results(row.season)} for row in ranks]
-    if scoring.rating:
-        overall = rated or histories(outcomes, scoring.rating, scoring.k)
+    rows: list[Json] = [
+        write_line(row, scoring) | {"results": write_results(row.season)} for row in ranks
+    ]
+    if scoring.system:
+        overall = rated or histories(outcomes, scoring.system, scoring.k)
         for row in rows:
             steps = overall.get(row["player"])
             row["rating"] = round(steps[-1].rating, 2) if steps else None
@@ -34,7 +37,7 @@ def write_table(
 
 
 def in_table_order(rows: Iterable[Json]) -> list[Json]:
-    return sorted(rows, key=lambda row: (row["rank"], fold(row["player"]), row["player"]))
+    return sorted(rows, key=lambda row: (row["rank"] or inf, fold(row["player"]), row["player"]))
 
 
 def by_game(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
@@ -53,11 +56,11 @@ def shown(value: Fraction | Decimal | int) -> int | float:
     return cents / 100 if cents % 100 else cents // 100
 
 
-def write_line(row: RankedSeason) -> Json:
+def write_line(row: RankedSeason, scoring: Scoring | None = None) -> Json:
     """A row of the table, without the results behind it."""
     season = row.season
-    return {
-        "rank": row.rank,
+    line = {
+        "rank": row.place,
         "player": season.player,
         "points": shown(season.points),
         "played": len(season.results),
@@ -66,6 +69,9 @@ def write_line(row: RankedSeason) -> Json:
         "above_next": row.edge and write_edge(row.edge),
         "adjustments": list(map(write_adjustment, season.adjustments)),
     }
+    if scoring and scoring.rank_by is RankBy.MEAN:
+        return line | {"mean": shown(season.mean_of_the_best(scoring.best))}
+    return line
 
 
 def write_results(season: Season) -> list[Json]:
@@ -93,9 +99,10 @@ def write_outcome(outcome: Outcome) -> Json:
 
 
 def _result(earned: Earned) -> Json:
-    finish = earned.finish
+    finish, weight = earned.finish, earned.outcome.weight
     return {
         **write_outcome(earned.outcome),
+        **({} if weight is None else {"weight": as_number(weight)}),
         "place": finish.place,
         "of": len(earned.outcome.finishes),
         "tied": finish.place is not None and earned.sharing > 1,

@@ -1,7 +1,7 @@
 """A finished match, as far as a league cares."""
 
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
@@ -27,11 +27,18 @@ class Outcome(NamedTuple):
     lowest_wins: bool = False
     official: bool = True
     """False while a dispute is open or a finding unsettled."""
+    weight: Decimal | None = None
+    """Only a stage of a circuit has one. Its `match` is then a league's id, and `game` its name."""
 
     @property
     def players(self) -> list[str]:
         """Without the anonymous ones."""
         return [finish.player for finish in self.finishes if finish.player is not None]
+
+    @property
+    def day(self) -> date:
+        """An undated match comes after every other."""
+        return self.played.date() if self.played else date.max
 
     @property
     def counts(self) -> bool:

@@ -1,8 +1,10 @@
-"""Ratings, computed in the order played. They never decide a rank."""
+"""Ratings, computed in the order played."""
 
 import math
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from itertools import compress, count
 from operator import is_not
 from typing import Any, NamedTuple
@@ -34,6 +36,16 @@ class _Model(NamedTuple):
 def histories(outcomes: Iterable[Outcome], system: System, k: float) -> Histories:
     (ratings := Ratings(system, k)).follow(in_order_played(outcomes))
     return ratings.steps
+
+
+def as_of(rated: Histories, day: date = date.max) -> dict[str, float]:
+    """Each player's rating at the end of that day."""
+    reached = {p: bisect_right(steps, day, key=_day_of) for p, steps in rated.items()}
+    return {player: rated[player][count - 1].rating for player, count in reached.items() if count}
+
+
+def _day_of(step: Step) -> date:
+    return step.outcome.day
 
 
 class Ratings:

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
 from events.league.outcomes import Outcome
-from events.league.scoring import Scoring
+from events.league.ratings import Ratings, as_of
+from events.league.scoring import RankBy, Scoring
 from events.league.seasons import Adjustment, Season, season_of
-from events.league.standings import RankedSeason, ranked
+from events.league.standings import RankedSeason, places_in, ranked
 
 MOST_DAYS = 12
 
@@ -26,13 +27,20 @@ class RunningTable:
         self._matches_of: defaultdict[str, set[str]] = defaultdict(set)
         self._adjustments: dict[str, list[Adjustment]] = {}
         self._on: dict[date, dict[str, Season]] = {}
+        self._ratings = None
+        if scoring.system and scoring.rank_by is RankBy.RATING:
+            self._ratings = Ratings(scoring.system, scoring.k)
         self.seasons: dict[str, Season] = {}
         self.ranks: dict[date, dict[str, int]] = {}
         """Each player's, at the end of some of the season's days."""
 
     @property
     def rows(self) -> list[RankedSeason]:
-        return ranked(self.seasons, self._scoring)
+        return self._ranked(self.seasons, date.max)
+
+    def _ranked(self, seasons: dict[str, Season], day: date) -> list[RankedSeason]:
+        ratings = as_of(self._ratings.steps, day) if self._ratings else None
+        return ranked(seasons, self._scoring, ratings)
 
     def follow(self, played: Sequence[Outcome], adjustments: Iterable[Adjustment]) -> set[str]:
         """Takes all that count now, in the order played. Returns whose seasons changed.
@@ -55,6 +63,8 @@ class RunningTable:
             own = [played[at] for at in sorted(map(order.__getitem__, self._matches_of[player]))]
             season = season_of(player, self._scoring, own, self._adjustments.get(player, []))
             _keep(self.seasons, season)
+        if self._ratings:
+            self._ratings.follow(played)
         days = (outcome.played.date() for outcome in gone + new if outcome.played)
         since = date.min if adjusted else min(days, default=date.max)
         self._rank_the_days(days_to_show(played), since, changed)
@@ -74,7 +84,7 @@ class RunningTable:
                 for player in changed if day in known else self.seasons:
                     whole = self.seasons.get(player) or Season(player)
                     _keep(seasons, whole.until(day, self._scoring.best))
-                self.ranks[day] = {r.season.player: r.rank for r in ranked(seasons, self._scoring)}
+                self.ranks[day] = places_in(self._ranked(seasons, day))
 
 
 def _keep(seasons: dict[str, Season], season: Season) -> None:

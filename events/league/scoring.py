@@ -28,6 +28,12 @@ class System(Choice):
     ELO = "elo"
 
 
+class RankBy(Choice):
+    TOTAL = "total"
+    MEAN = "mean"
+    RATING = "rating"
+
+
 class Points(str):
     """`linear`, points by place (`9,6,4`), or a list for each table size (`3=5,2;4=6,3,1`)."""
 
@@ -85,6 +91,13 @@ class Scoring(Part):
     tiebreak: tuple[str, ...] = ("countback:3",)
     rating: System | None = None
     elo_k: Score | None = None
+    rank_by: RankBy = RankBy.TOTAL
+    min_played: int = 0
+
+    @property
+    def system(self) -> System | None:
+        """A table that is ranked by rating has one, even if none was chosen."""
+        return self.rating or (System.OPENSKILL if self.rank_by is RankBy.RATING else None)
 
     @property
     def scheme(self) -> Points:

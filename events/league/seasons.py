@@ -61,6 +61,10 @@ class Season:
         results = self.results[:played]
         return Season(self.player, results, adjustments, _total(_best(results, best), adjustments))
 
+    def mean_of_the_best(self, best: int | None) -> Fraction:
+        """The total, with its penalties, over the results that count."""
+        return self.points / (min(len(self.results), best or len(self.results)) or 1)
+
     @property
     def mean(self) -> Fraction:
         """Points a match, dropped results included."""
@@ -98,6 +102,8 @@ def season_of(
             if finish.player == player:
                 place, sharing = finish.place, places.count(finish.place)
                 points = points_for(scheme, ties, len(places), place, sharing) if place else _NONE
+                if outcome.weight is not None:
+                    points *= Fraction(outcome.weight)
                 results.append(Earned(outcome, finish, sharing, points, dropped=True))
     for earned in (kept := _best(results, scoring.best)):
         earned.dropped = False
@@ -113,4 +119,4 @@ def _total(kept: Iterable[Earned], adjustments: Iterable[Adjustment]) -> Fractio
 
 
 def _day_of(earned: Earned) -> date:
-    return earned.outcome.played.date() if earned.outcome.played else date.max
+    return earned.outcome.day

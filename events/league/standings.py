@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from events.league.outcomes import Outcome, in_order_played
-from events.league.scoring import Scoring
+from events.league.ratings import as_of, histories
+from events.league.scoring import RankBy, Scoring
 from events.league.seasons import Adjustment, Season, seasons
-from events.league.tie_breaks import ON_POINTS, Test, Value, tests
+from events.league.tie_breaks import Test, Value, first_test, tests
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,23 +26,41 @@ class RankedSeason:
     season: Season
     shared: bool
     edge: Edge | None
+    has_played_enough: bool = True
+
+    @property
+    def place(self) -> int | None:
+        """The rank that is shown. Those who have played too little come last, and have none."""
+        return self.rank if self.has_played_enough else None
 
 
 def standings(
     outcomes: Iterable[Outcome], scoring: Scoring, adjustments: Iterable[Adjustment] = ()
 ) -> list[RankedSeason]:
-    return ranked(seasons(in_order_played(outcomes), scoring, adjustments), scoring)
+    played, ratings = in_order_played(outcomes), {}
+    if scoring.system and scoring.rank_by is RankBy.RATING:
+        ratings = as_of(histories(played, scoring.system, scoring.k))
+    return ranked(seasons(played, scoring, adjustments), scoring, ratings)
 
 
-def ranked(everyone: Mapping[str, Season], scoring: Scoring) -> list[RankedSeason]:
-    ranks: list[tuple[list[Season], Edge | None]] = [(list(everyone.values()), None)]
-    for test in (ON_POINTS, *tests(scoring.tiebreak, everyone)):
+def ranked(
+    everyone: Mapping[str, Season], scoring: Scoring, ratings: Mapping[str, float] | None = None
+) -> list[RankedSeason]:
+    """`ratings` are needed only to rank by them."""
+    enough = [one for one in everyone.values() if len(one.results) >= scoring.min_played]
+    ranks: list[tuple[list[Season], Edge | None]] = [(enough, None)]
+    for test in (first_test(scoring, ratings or {}), *tests(scoring.tiebreak, everyone)):
         ranks = [part for level, edge in ranks for part in _split(level, edge, test)]
     rows: list[RankedSeason] = []
     for level, edge in ranks:
         rank = len(rows) + 1
         rows += (RankedSeason(rank, season, len(level) > 1, edge) for season in level)
-    return rows
+    too_few = (one for one in everyone.values() if len(one.results) < scoring.min_played)
+    return rows + [RankedSeason(len(rows) + 1, one, False, None, False) for one in too_few]
+
+
+def places_in(rows: Iterable[RankedSeason]) -> dict[str, int]:
+    return {row.season.player: row.place for row in rows if row.place}
 
 
 def _split(

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache
 
 from events.league.outcomes import ahead_of
+from events.league.scoring import RankBy, Scoring
 from events.league.seasons import Season, add_up
 from events.messages import Message, say
 
@@ -21,6 +22,18 @@ class Test:
 
 
 ON_POINTS = Test("points", say("points"), lambda season, _: season.points)
+
+
+def first_test(scoring: Scoring, ratings: Mapping[str, float]) -> Test:
+    """What orders the table. Someone with no rating has not played, and goes below all who have."""
+    if scoring.rank_by is RankBy.MEAN:
+        return Test("mean", say("points a match"), lambda s, _: s.mean_of_the_best(scoring.best))
+    if scoring.rank_by is RankBy.TOTAL:
+        return ON_POINTS
+    # The last digits of a float can differ between machines, and must not decide a rank.
+    rounded = {player: Fraction(f"{rating:.6f}") for player, rating in ratings.items()}
+    unrated = min(rounded.values(), default=0) - 1
+    return Test("rating", say("rating"), lambda season, _: rounded.get(season.player, unrated))
 
 
 def tests(names: Collection[str], everyone: Mapping[str, Season]) -> Iterator[Test]:

@@ -58,8 +58,14 @@ class Account:
             seal=str(Mark(now.size, now.root)),
         )
         yield say("The rules give this result from those events.")
+        if fair := sum(map(was_dealt_fairly, verified.replayed.reports.values())):
+            yield say("The deal matches the seed that was fixed before play ({count}).", count=fair)
         if self.tournament and all(one.seated.method == METHOD for one in self.tournament.rounds):
             yield say("Each round's seating follows from its recorded seed and standings.")
+        if verified.bundle.id in verified.replayed.book.ended:
+            yield say("This is the table with which the season was ended.")
+        for name in self._stages(whole=True):
+            yield say("The final places of {name} follow from its matches.", name=name)
         if self.pinned:
             key = verified.verifier.fingerprint
             yield say("The signer's key is the one that you pinned, {key}.", key=key)
@@ -76,12 +82,20 @@ class Account:
         if not self.pinned:
             yield say("Who signed it: the key was not pinned. Give the club's own with --key.")
             yield say("This one's fingerprint is {key}.", key=self.verified.verifier.fingerprint)
+        for name in self._stages(whole=False):
+            yield say("That the final places of {name} follow from its private matches.", name=name)
         if any(map(_keeps_its_seed, self.verified.replayed.reports.values())):
             yield say("That the deal was fair: a dealt match's seed was never revealed.")
         yield say("That it was entered rightly. An intact log can still be a wrong record.")
         yield say(
             "That no last events were left out. Only a kept receipt, or the whole log, shows that."
         )
+
+    def _stages(self, whole: bool) -> Iterator[str]:
+        replayed = self.verified.replayed
+        for id, has_its_matches in replayed.stages(self.verified.bundle.id).items():
+            if has_its_matches == whole:
+                yield replayed.book.leagues[id].settings.name
 
     def notes(self) -> Iterator[Message]:
         for attached in self.verified.files:
@@ -108,3 +122,7 @@ class Account:
 def _keeps_its_seed(report: Report) -> bool:
     match = report.match
     return bool(match.replay.start.commitment) and Reveal not in map(type, match.events)
+
+
+def was_dealt_fairly(report: Report) -> bool:
+    return Reveal in map(type, report.match.events) and not report.match.deal_findings()

@@ -9,6 +9,7 @@ import msgspec
 import rfc8785
 
 from events.club import finals
+from events.club.circuits import stages_played
 from events.club.membership import Membership
 from events.club.reports import outcome_of
 from events.club.state import ClubState
@@ -126,23 +127,40 @@ class Replayed:
             id: list(map(wire.write, report.match.events)) for id, report in self.reports.items()
         }
 
+    def matches_fixed_in(self, league_id: str) -> Sequence[str]:
+        """Those of a tournament, or of an ended season."""
+        tournament, ended = self.book.tournaments.get(league_id), self.book.ended.get(league_id)
+        return tournament.matches if tournament else ended.matches if ended else ()
+
+    def stages(self, league_id: str) -> dict[str, bool]:
+        """For each ended stage of a circuit, whether its matches are here too."""
+        played = stages_played(self.book, league_id) if league_id in self.book.circuits else ()
+        return {s.match: self.reports.keys() >= set(self.matches_fixed_in(s.match)) for s in played}
+
     def result(self, kind: str, id: str) -> Json:
         return _match_result(self.reports[id]) if kind == "match" else self._league_result(id)
 
-    def _league_result(self, league_id: str) -> Json:
-        book = self.book
-        league = book.leagues[league_id]
-        firsts = {id: stream[0] for id, stream in self.streams.items()}
-        outcomes = (outcome_of(book, id, firsts[id]["time"], r) for id, r in self.reports.items())
-        finished = {outcome.match: outcome for outcome in outcomes if outcome}
-        played = Membership(book, league).counted(
-            (outcome, firsts[id]["position"]) for id, outcome in finished.items()
+    @cached_property
+    def finished(self) -> dict[str, Outcome]:
+        outcomes = (
+            outcome_of(self.book, id, self.streams[id][0]["time"], report)
+            for id, report in self.reports.items()
         )
+        return {outcome.match: outcome for outcome in outcomes if outcome}
+
+    def _league_result(self, league_id: str) -> Json:
+        book, finished = self.book, self.finished
+        league = book.leagues[league_id]
+        played = Membership(book, league).counted(
+            (outcome, self.streams[id][0]["position"]) for id, outcome in finished.items()
+        )
+        if league_id in book.circuits:
+            played = stages_played(book, league_id)
 
         def table(outcomes: Sequence[Outcome]) -> list[Json]:
             rows = standings(outcomes, league.settings.scoring, book.adjustments_of(league))
             return [
-                {"rank": row.rank, "player": row.season.player, "points": shown(row.season.points)}
+                {"rank": row.place, "player": row.season.player, "points": shown(row.season.points)}
                 | {"played": len(row.season.results), "wins": row.season.wins}
                 for row in sorted(rows, key=lambda row: (row.rank, row.season.player))
             ]

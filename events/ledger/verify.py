@@ -9,6 +9,7 @@ from itertools import zip_longest
 import msgspec
 import rfc8785
 
+from events.club.circuits import ending_of
 from events.club.events import NEW_KEY, Epoch
 from events.club.evidence import Attached
 from events.formats import text
@@ -79,8 +80,11 @@ def verify(bundle: Bundle, pinned: str | None = None) -> Verified:
         if bundle.statement != statement(bundle.kind, checkpoint.size, bundle.format):
             raise NotProved(say("The bundle does not state that it is complete."))
         _require_claims(bundle, replayed := _replay(bundle))
-        if tournament := replayed.book.tournaments.get(bundle.id):
-            _require_a_fair_day(bundle, replayed, tournament)
+        for id in (bundle.id, *(id for id, whole in replayed.stages(bundle.id).items() if whole)):
+            if tournament := replayed.book.tournaments.get(id):
+                _require_a_fair_day(replayed, tournament)
+            elif id in replayed.book.ended:
+                _require_the_table_it_ended_with(replayed, id)
     except NotProved:
         raise
     except Exception as error:
@@ -180,7 +184,17 @@ def _require_claims(bundle: Bundle, replayed: Replayed) -> None:
     raise NotProved(say("The events are intact, but they do not give the result that is claimed."))
 
 
-def _require_a_fair_day(bundle: Bundle, replayed: Replayed, tournament: Tournament) -> None:
+def _require_the_table_it_ended_with(replayed: Replayed, league_id: str) -> None:
+    if missing := set(replayed.matches_fixed_in(league_id)) - set(replayed.reports):
+        raise NotProved(say("The season's match {match} is left out.", match=min(missing)))
+    ending, rows = ending_of(replayed.book, league_id), replayed.result("league", league_id)
+    if ending and ending.places != {row["player"]: row["rank"] for row in rows["provisional"]}:
+        raise NotProved(
+            say("The events are intact, but they do not give the table that the season ended with.")
+        )
+
+
+def _require_a_fair_day(replayed: Replayed, tournament: Tournament) -> None:
     if missing := set(tournament.matches) - set(replayed.reports):
         raise NotProved(say("The tournament's match {match} is left out.", match=min(missing)))
     for round in tournament.rounds:
@@ -193,7 +207,8 @@ def _require_a_fair_day(bundle: Bundle, replayed: Replayed, tournament: Tourname
     if seal.events != tuple(len(replayed.streams[match]) for match in tournament.matches):
         raise NotProved(say("A match does not have the events that it had when it was sealed."))
     recorded = [(placed.rank, placed.entry, as_number(placed.points)) for placed in seal.table]
-    if recorded != [(row["rank"], row["entry"], row["points"]) for row in bundle.result["final"]]:
+    final = replayed.result("league", tournament.id)["final"]
+    if recorded != [(row["rank"], row["entry"], row["points"]) for row in final]:
         if seal.rules != RULES_VERSION:
             raise NotProved(say("The bundle is intact, but today's rules differ from its seal's."))
         raise NotProved(

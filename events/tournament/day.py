@@ -21,7 +21,9 @@ from events.tournament.decisions import (
     Sealed,
     Seated,
     Swapped,
+    TableFixed,
 )
+from events.tournament.fixed_tables import renumbered
 
 MINUTE = 60_000
 
@@ -88,6 +90,9 @@ class Tournament:
         """The round that is seated, and has not begun."""
         self.extra_minutes: dict[str, int] = {}
         self.calls: set[str] = set()
+        self.answered: set[str] = set()
+        """The matches whose latest call the desk has answered."""
+        self.fixed_tables: dict[str, int] = {}
         self.seal: Sealed | None = None
         self.history: list[Decision] = []
         self._have_played: set[str] = set()
@@ -144,6 +149,11 @@ class Tournament:
             case Seated():
                 tables = list(map(list, event.tables))
                 self.waiting = Round(len(self.rounds) + 1, event, self.plan, tables)
+                self._keep_the_fixed_tables()
+            case TableFixed():
+                self.fixed_tables.pop(event.entry, None)
+                self.fixed_tables |= {event.entry: event.table} if event.table else {}
+                self._keep_the_fixed_tables()
             case Discarded():
                 self.waiting = None
             case Swapped() if self.waiting:
@@ -161,10 +171,16 @@ class Tournament:
                 self.extra_minutes[event.match] = event.minutes
             case Called():
                 (self.calls.add if event.waiting else self.calls.discard)(event.match)
+                (self.answered.add if event.answered else self.answered.discard)(event.match)
             case Sealed():
                 self.seal, self.calls = event, set()
             case Reopened():
                 self.seal = None
+
+    def _keep_the_fixed_tables(self) -> None:
+        """The order of a final's tables decides places, so those stay as they are."""
+        if self.waiting and not self.waiting.seated.final:
+            self.waiting.tables = renumbered(self.waiting.tables, self.fixed_tables)
 
     def _reverse(self, entry: Entry) -> None:
         """Whoever has played stays tied to the entry, or their results would belong to nobody."""
@@ -174,6 +190,7 @@ class Tournament:
             del self.entry_of[substitute]
         if not (entry.changes or entry.has_sat):
             del self.entries[entry.id], self.entry_of[entry.id]
+            self.fixed_tables.pop(entry.id, None)
 
     def _begin(self, round: Round, matches: Sequence[str]) -> None:
         round.matches, self.waiting = matches, None

@@ -32,6 +32,8 @@ class Planned(Decision, tag="tournament"):
     protest_minutes: int = 10
     dealt: bool = False
     """Whether its tables play on phones."""
+    self_entry: bool = False
+    """Whether members may register and check in by themselves, until the first round is seated."""
 
 
 class Change(Choice):
@@ -97,6 +99,13 @@ class Swapped(Decision, tag="swap"):
     other: str
 
 
+class TableFixed(Decision, tag="fixed_table"):
+    """Someone stays at one table, from the round that has not begun on. None ends that."""
+
+    entry: str
+    table: int | None = None
+
+
 class Begun(Decision, tag="round_start"):
     matches: tuple[str, ...]
     """One for each table."""
@@ -125,6 +134,8 @@ class Called(Decision, tag="call"):
 
     match: str
     waiting: bool
+    answered: bool = False
+    """False where the table took its call back."""
 
 
 class Sealed(Decision, tag="seal"):
@@ -147,6 +158,7 @@ TournamentEvent = (
     | Seated
     | Discarded
     | Swapped
+    | TableFixed
     | Begun
     | Reseated
     | ClockSet

@@ -8,13 +8,17 @@ from events.tournament.decisions import Planned
 from events.tournament.seating import Seating, in_order, seat, tables_for
 
 
+def tables_needed(game: str, players: int, table_size: int) -> int:
+    """Nobody gets a bye: an odd field of pairs has one table of three."""
+    fewest = max(2, game_called(game).players.start)
+    return min(tables_for(players, table_size), players // fewest)
+
+
 def draw(
     plan: Planned, by_standing: Sequence[Entry], earlier: Sequence[Round], final: bool = False
 ) -> list[list[str]]:
     """At a final table the better qualifier sits first. The caller has made the cut."""
-    # Nobody gets a bye: an odd field of pairs has one table of three.
-    fewest = max(2, game_called(plan.game).players.start)
-    tables = min(tables_for(len(by_standing), plan.table_size), len(by_standing) // fewest)
+    tables = tables_needed(plan.game, len(by_standing), plan.table_size)
     if final:
         return in_order([entry.id for entry in by_standing], tables)
     if plan.seating is Seating.MIXED:

@@ -72,7 +72,7 @@ class KeptLeague:
         self._take(looked_at, {one.outcome.match: one for one in counted}, changes)
         recorded = [one.outcome for one in sorted(self.logged.values(), key=attrgetter("position"))]
         played = sorted(recorded, key=attrgetter("played"))
-        self._rate(by_game(recorded) if self._scoring.rating else {}, changes)
+        self._rate(by_game(recorded) if self._scoring.system else {}, changes)
         self._rank(StandingsForm.PROVISIONAL, played, adjustments, changes)
         if len(official := StandingsForm.OFFICIAL.of(played)) < len(played):
             self._rank(StandingsForm.OFFICIAL, official, adjustments, changes)
@@ -129,12 +129,13 @@ class KeptLeague:
             self._by_game |= {game: rated} if game in games else {}
 
     def _new_ratings(self) -> Ratings:
-        assert self._scoring.rating
-        return Ratings(self._scoring.rating, self._scoring.k)
+        assert self._scoring.system
+        return Ratings(self._scoring.system, self._scoring.k)
 
     def _lines(self, form: StandingsForm, played: Sequence[Outcome]) -> Iterator[Row]:
-        lines = map(write_line, sorted(self._tables[form].rows, key=attrgetter("season.player")))
-        if not self._scoring.rating:
+        rows = sorted(self._tables[form].rows, key=attrgetter("season.player"))
+        lines = (write_line(row, self._scoring) for row in rows)
+        if not self._scoring.system:
             return lines
         if form is StandingsForm.PROVISIONAL and len(self._by_game) == 1:
             [overall] = self._by_game.values()

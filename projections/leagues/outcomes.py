@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, func, select, true
 
+from events.club.circuits import stages_played
+from events.club.game_list import listed_name
 from events.club.membership import Membership
 from events.club.reports import outcome_of, when_played
 from events.club.state import ClubState, League
@@ -67,8 +69,11 @@ def near(connection: Connection, book: ClubState, club_id: str, league: League) 
     """The finished matches that may be this league's. `of_league` says which are."""
     if tournament := book.tournaments.get(league.id):
         return among(connection, book, tournament.matches)
+    if league.id in book.fixed or league.id in book.circuits:
+        return among(connection, book, book.fixed.get(league.id, ()))
     own = [one for one in book.imports.values() if one.league in (None, league.id)]
     others = [one for one in book.imports.values() if one.league not in (None, league.id)]
+    others = [] if league.settings.all_imports else others
     largest = nlargest(_MOST_IMPORTS_LEFT_OUT, others, attrgetter("matches"))
     unimported = and_(true(), *(~matches.c.position.between(i.first, i.last) for i in largest))
     offered = unimported | one_of(id for one in own for id in one.also)
@@ -103,7 +108,7 @@ def _logged(book: ClubState, rows: Iterable[Sequence[Any]]) -> Iterator[Logged]:
             book.finish(match_id, index, link, place, Decimal(score) if score else None)
             for index, link, place, score in (seat[_HEAD:] for seat in seats)
         ]
-        when = when_played(book, played, recorded)
+        when, game = when_played(book, played, recorded), listed_name(book.games, game)
         yield Logged(
             Outcome(match_id, game, when, finishes, lowest_wins, not needs_referee), position
         )
@@ -117,3 +122,12 @@ def of_league(
         for outcome in Membership(book, league).counted(logged)
         if not (until and outcome.played and outcome.played.date() > until)
     ]
+
+
+def counted_in(
+    connection: Connection, book: ClubState, club_id: str, league: League, until: date | None = None
+) -> list[Outcome]:
+    """A league's matches, or a circuit's stages."""
+    if league.id in book.circuits:
+        return [one for one in stages_played(book, league.id) if one.day <= (until or date.max)]
+    return of_league(book, league, near(connection, book, club_id, league), until)

@@ -24,6 +24,7 @@ from events.formats.tables import by_game, write_outcome, write_table
 from events.league.outcomes import Outcome, StandingsForm
 from events.league.ratings import Step, histories
 from events.league.running_table import days_to_show
+from events.league.standings import places_in
 from events.league.standings import standings as table_of
 from events.store.tables import metadata
 from projections.engine.projection import Row
@@ -79,11 +80,8 @@ def rows_of(
     book: ClubState, league: League, played: Sequence[Outcome]
 ) -> Mapping[Table, list[Row]]:
     """All of one league's rows, worked out afresh, without their `league_id` and `revision`."""
-    scoring, system, games = (
-        league.settings.scoring,
-        league.settings.scoring.rating,
-        by_game(played),
-    )
+    scoring, games = league.settings.scoring, by_game(played)
+    system = scoring.system
     rated = {game: histories(games[game], system, scoring.k) for game in games} if system else {}
     forms = [form for form in StandingsForm if len(form.of(played)) < len(played)]
     rows: dict[Table, list[Row]] = {league_tables: [], standings: []}
@@ -106,8 +104,9 @@ def ranks_on(
 ) -> dict[date, dict[str, int]]:
     def ranks(day: date) -> dict[str, int]:
         so_far = (one for one in played if not one.played or one.played.date() <= day)
-        rows = table_of(so_far, league.settings.scoring, book.adjustments_of(league, day))
-        return {row.season.player: row.rank for row in rows}
+        return places_in(
+            table_of(so_far, league.settings.scoring, book.adjustments_of(league, day))
+        )
 
     return {day: ranks(day) for day in days}
 
@@ -166,6 +165,12 @@ def read_ratings(connection: Connection, league_id: str, player_id: str | None =
     return [row._asdict() for row in connection.execute(_only(query, player_id))]
 
 
+def counting(connection: Connection, league_id: str, match_ids: Sequence[str]) -> set[str]:
+    """Those of the matches that count in the league."""
+    own = select(league_matches.c.match_id).filter_by(league_id=league_id)
+    return set(connection.scalars(own.where(league_matches.c.match_id.in_(match_ids))))
+
+
 def _only(query: Any, player_id: str | None) -> Any:
     return query.filter_by(player_id=player_id) if player_id else query
 
@@ -179,6 +184,6 @@ def on_the_day(
     day: date,
 ) -> list[Row]:
     """By today's settings and rulings, with only the matches and adjustments up to that day."""
-    played = outcomes.of_league(book, league, outcomes.near(connection, book, club_id, league), day)
+    played = outcomes.counted_in(connection, book, club_id, league, day)
     adjustments = book.adjustments_of(league, day)
     return write_table(form.of(played), league.settings.scoring, adjustments)

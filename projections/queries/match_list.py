@@ -1,20 +1,24 @@
 """A club's matches, newest first, as far as the projections know them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
+from heapq import merge
+from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, func, or_, select
 
+from events.club.game_list import listed_name
 from events.club.reports import when_played
 from events.club.state import ClubState
 from events.commands import club_states, players
 from events.commands.identities import matches_of
 from events.commands.matches import MatchRecord, not_withdrawn, one_of
 from events.commands.tables import matches
-from events.games import game_key
+from events.games import GAMES, game_key
 from events.match.report import Report
+from events.match.values import letters_of
 from events.stamps import as_datetime
 from projections.engine.projection import Row
 from projections.leagues.standings import league_matches
@@ -34,10 +38,17 @@ class MatchFilter:
     until: date | None = None
     before: int | None = None
     """A position in the club's log, for paging."""
+    text: str | None = None
+    """Each of its words is part of the game's name, or of a player's."""
+    as_played: bool = False
+    """The latest played first, and not the latest recorded. `skip` pages through those."""
+    skip: int = 0
+    ids: Collection[str] | None = None
 
 
 _DAY = 24 * 60 * 60 * 1000
 _EPOCH, _LAST_DAY = date(1970, 1, 1).toordinal(), date.max.toordinal()
+_MOST_WORDS, _MOST_NAMED = 8, 5_000
 _MARGIN = 2
 """No two clocks are further apart than this many days."""
 
@@ -66,12 +77,28 @@ def page(connection: Connection, club_id: str, wanted: MatchFilter, limit: int) 
     if wanted.player:
         player = players.meant(connection, book, club_id, wanted.player)
         query = query.where(matches.c.id.in_(matches_of(book, player.id)))
-    return _with_players(connection, book, query.order_by(matches.c.position.desc()).limit(limit))
+    if not wanted.as_played:
+        latest = query.order_by(matches.c.position.desc()).limit(limit)
+        return _with_players(connection, book, connection.execute(latest))
+    # A match that gives no day is dated by when it was recorded, which is another column.
+    played, last = scoreboards.c.played, wanted.skip + limit
+    dated, undated = (
+        connection.execute(
+            query.where(own).order_by(by.desc(), matches.c.position.desc()).limit(last)
+        ).all()
+        for own, by in ((played.is_not(None), played), (played.is_(None), matches.c.position))
+    )
+    rows = merge(
+        dated, undated, key=lambda r: when_played(book, r.played, r.recorded), reverse=True
+    )
+    return _with_players(connection, book, islice(rows, wanted.skip, last))
 
 
 def one(connection: Connection, match: MatchRecord) -> Row:
     book = club_states.read(connection, match.club_id)
-    return _with_players(connection, book, _MATCHES.where(matches.c.id == match.id))[0]
+    return _with_players(
+        connection, book, connection.execute(_MATCHES.where(matches.c.id == match.id))
+    )[0]
 
 
 def day_of(connection: Connection, book: ClubState, match_id: str, report: Report) -> date:
@@ -84,14 +111,20 @@ def _conditions(
     connection: Connection, book: ClubState, club_id: str, wanted: MatchFilter
 ) -> Iterator[ColumnElement[bool]]:
     for column, value in (
-        (matches.c.game_key, wanted.game and game_key(wanted.game)),
         (matches.c.published, wanted.published),
         (scoreboards.c.status, wanted.status),
         (scoreboards.c.needs_referee, wanted.needs_referee),
     ):
         if value is not None:
             yield column == value
-    if wanted.needs_referee:
+    if wanted.ids is not None:
+        yield one_of(wanted.ids)
+    if wanted.game:
+        listed = book.games.get(key := game_key(wanted.game))
+        yield matches.c.game_key.in_(listed.keys if listed else [key])
+    for word in (wanted.text or "").split()[:_MOST_WORDS]:
+        yield _with_the_word(connection, book, club_id, word)
+    if wanted.needs_referee or wanted.as_played:
         yield ~one_of(book.superseded)
     if wanted.league:
         counted = select(league_matches.c.match_id).filter_by(league_id=wanted.league)
@@ -102,6 +135,20 @@ def _conditions(
         yield _between(
             connection, book, club_id, wanted.since or date.min, wanted.until or date.max
         )
+
+
+def _with_the_word(
+    connection: Connection, book: ClubState, club_id: str, word: str
+) -> ColumnElement[bool]:
+    part = letters_of(word) or word
+    games = {key for own, listed in book.games.items() if part in own for key in listed.keys}
+    games |= {game.name for game in GAMES if part in letters_of(f"{game.name} {game.korean}")}
+    named = (one.id for one in players.page(connection, club_id, word, 0, _MOST_NAMED))
+    return or_(
+        matches.c.game_key.in_(games),
+        matches.c.game_key.contains(part, autoescape=True),
+        matches.c.id.in_(matches_of(book, *named)),
+    )
 
 
 def _between(
@@ -124,19 +171,18 @@ def _between(
     return roughly(_MARGIN) | matches.c.id.in_(inside)
 
 
-def _with_players(
-    connection: Connection, book: ClubState, query: Select[*tuple[Any, ...]]
-) -> list[Row]:
+def _with_players(connection: Connection, book: ClubState, rows: Iterable[Any]) -> list[Row]:
     found: dict[str, Row] = {
         row.id: row._asdict()
         | {
             "recorded": as_datetime(row.recorded),
+            "game": listed_name(book.games, row.game),
             "players": [],
             "needs_referee": row.needs_referee and row.id not in book.superseded,
             "day": when_played(book, row.played, row.recorded).date(),
             "superseded_by": book.superseded.get(row.id),
         }
-        for row in connection.execute(query)
+        for row in rows
     }
     clubs = {row["club"] for row in found.values()}
     names = players.told_apart(connection, book, clubs.pop()) if clubs else {}

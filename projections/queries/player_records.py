@@ -1,6 +1,7 @@
 """A player's record: wins, head to head, and each game's own tallies."""
 
 from collections import Counter, defaultdict
+from datetime import date
 from statistics import median
 
 from sqlalchemy import Connection, select
@@ -22,11 +23,14 @@ def record(
     club_id: str,
     player_id: str,
     league: League | None = None,
+    until: date | None = None,
 ) -> Row:
     person, theirs = book.person(player_id), matches_of(book, player_id)
     logged = outcomes.finished(connection, book, club_id, matches.c.id.in_(theirs))
     played = (
-        outcomes.of_league(book, league, logged) if league else [o for o, _ in logged if o.counts]
+        outcomes.of_league(book, league, logged, until)
+        if league
+        else [o for o, _ in logged if o.counts]
     )
     seats = [
         seat

@@ -135,6 +135,6 @@ def moves_in(
 
 def _ranks(book: ClubState, league: League, played: Sequence[Outcome]) -> dict[str, Row]:
     return {
-        row.season.player: {"rank": row.rank, "points": shown(row.season.points)}
+        row.season.player: {"rank": row.place, "points": shown(row.season.points)}
         for row in standings(played, league.settings.scoring, book.adjustments_of(league))
     }

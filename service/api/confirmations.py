@@ -14,6 +14,7 @@ routes = Blueprint("confirmations", "Players' confirmations of a result")
 class ConfirmationsSchema(Schema):
     players = fields.List(fields.String(), required=True)
     confirmed = fields.Boolean(required=True, metadata={"description": "Whether everyone has"})
+    on_their_own_phones = fields.List(fields.String(), required=True)
 
 
 @routes.route("/matches/<match_id>/confirmations")

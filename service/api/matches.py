@@ -60,6 +60,7 @@ class MatchQuery(Schema):
     game = NameField()
     status = one_of(Status)
     player = NameField(metadata={"description": "A player's id or name"})
+    text = NameField(metadata={"description": "Words from the game's name or the players'"})
     league = NameField(metadata={"description": "Those that count in the league with this id"})
     needs_referee = fields.Boolean(
         metadata={"description": "Whether a finding is unsettled or a dispute open"}

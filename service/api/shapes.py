@@ -89,6 +89,7 @@ class PointsEarned(OfAMatch):
     score: float | None
     points: float
     dropped: bool
+    weight: NotRequired[float]
 
 
 class RatingStep(OfAMatch):
@@ -112,6 +113,8 @@ class TournamentPlan(TypedDict):
     options: dict[str, Any]
     detail: str
     dealt: bool
+    self_entry: bool
+    starts: str | None
     table_size: int
     rounds: int
     seating: str
@@ -130,6 +133,7 @@ class Entrant(TypedDict):
 class Entry(Entrant):
     status: str
     present: bool
+    fixed_table: int | None
     changes: list[str]
 
 
@@ -168,6 +172,7 @@ class Table(TypedDict):
     why: NotRequired[Sentence]
     extra_minutes: NotRequired[int]
     calling: NotRequired[bool]
+    answered: NotRequired[bool]
 
 
 class Round(TypedDict):
@@ -234,7 +239,7 @@ class Lookalike(TypedDict):
 
 
 class RankAndPoints(TypedDict):
-    rank: int
+    rank: int | None
     points: float
 
 

@@ -41,8 +41,11 @@ class ExportQuery(WaitingQuery):
     )
 
 
-class StandingsQuery(ExportQuery):
+class DatedQuery(ExportQuery):
     on = day("As they stood at the end of this day", data_key="date")
+
+
+class StandingsQuery(DatedQuery):
     stage = one_of(
         ("final", "qualifying"),
         load_default="final",
@@ -57,13 +60,16 @@ class RatingsQuery(WaitingQuery):
 
 
 class StandingSchema(Schema):
-    rank = fields.Integer(required=True)
+    rank = fields.Integer(
+        required=True, allow_none=True, metadata={"description": "null below `min_played`"}
+    )
     player = fields.String(required=True)
     player_id = fields.String(required=True)
     points = number(required=True)
     played = fields.Integer(required=True)
     wins = fields.Integer(required=True)
     rating = number(allow_none=True)
+    mean = number(metadata={"description": "Points a match, where the table is ranked by that"})
     qualifying_rank = fields.Integer(allow_none=True, metadata={"description": "Before the final"})
     shared = fields.Boolean(required=True)
     above_next = shaped(shapes.Edge | None, allow_none=True)
@@ -131,15 +137,20 @@ def get_ratings(
 
 @routes.route("/leagues/<league_id>/results")
 @routes.offers(standings.results)
-@routes.query(ExportQuery)
+@routes.query(DatedQuery)
 @routes.response(200, shapes.schema_of(shapes.ExportedResults))
 @routes.doc(responses={200: {"content": _DOWNLOADS}})
 def get_results(
-    league_id: str, wait: bool, form: StandingsForm, format: str, language: str | None = None
+    league_id: str,
+    wait: bool,
+    form: StandingsForm,
+    format: str,
+    language: str | None = None,
+    on: date | None = None,
 ) -> Response:
     """Export a row for each player of each match. It imports again to the same table"""
     return _download(
-        league_id, standings.results(caller(), league_id, form, wait), format, language
+        league_id, standings.results(caller(), league_id, form, wait, on), format, language, on
     )
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from marshmallow import Schema
 
+from events.club.events import PhoneLinked
 from events.club.roles import Role
 from events.commands import clubs, matches
 from events.commands.clubs import Club
@@ -152,6 +153,8 @@ def join(
     with Caller(caller.tablelog, invited).deciding() as desk:
         if not (own := tokens.accept_invitation(desk.connection, token, name)):
             raise _spent()
+        if player := desk.book.player_of(invited.parent_id):  # It is their second device.
+            desk.record(PhoneLinked(recorder=invited.id, player=player))
         if invited.role is Role.ORGANISER:
             describe(desk, club, time_zone)
     return own
@@ -197,7 +200,11 @@ def link_table(caller: Caller, match_id: str) -> str:
 def at_table(caller: Caller, token: str) -> tuple[str | None, bool]:
     """The match of a table's link, and whether the caller needs that link to score it."""
     table = Caller(caller.tablelog, _holder_of(caller, token, TokenKind.TABLE))
-    return current_match(table), not caller.is_member(table.club_id, Role.SCORER)
+    match_id = current_match(table)
+    has_its_own_way_in = caller.visitor and not caller.visitor.is_tied_to_a_table
+    return match_id, not (
+        has_its_own_way_in and caller.is_member(table.club_id, Role.SCORER, match_id)
+    )
 
 
 @use_case(ANYONE)

@@ -1,5 +1,6 @@
 """Checkpoints and bundles, as a request needs them: covering what is in the log now."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -40,13 +41,22 @@ def covering(tablelog: Tablelog, club_id: str, position: int | None = None) -> S
 
 
 def bundle(
-    tablelog: Tablelog, club_id: str, kind: Literal["match", "league"], id: str, since: int | None
+    tablelog: Tablelog,
+    club_id: str,
+    kind: Literal["match", "league"],
+    id: str,
+    since: int | None,
+    private: Collection[str] = (),
 ) -> Bundle:
     signed = covering(tablelog, club_id)
     with tablelog.database.snapshot() as connection:
         size, signer = signed.checkpoint.size, tablelog.notary.signer(connection, club_id)
-        match_ids = [id] if kind == "match" else counting.matches_of(connection, club_id, id, size)
-        return bundling.gather(connection, signer, signed, club_id, kind, id, match_ids, since)
+        match_ids = (
+            [id] if kind == "match" else counting.matches_of(connection, club_id, id, size, private)
+        )
+        return bundling.gather(
+            connection, signer, signed, club_id, kind, id, match_ids, since, private
+        )
 
 
 @dataclass(frozen=True, slots=True)

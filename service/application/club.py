@@ -5,9 +5,10 @@ from datetime import date, tzinfo
 from marshmallow import Schema, fields
 
 from events.club.roles import Role
-from events.commands import club_states, clubs, leagues
+from events.commands import club_states, clubs, leagues, seasons
 from events.commands.club_writer import ClubTransaction
 from events.commands.clubs import Club
+from events.league.scoring import RankBy
 from events.messages import Json
 from service.application.fields import NameField
 from service.application.recorded import as_recorded
@@ -46,6 +47,9 @@ def describe(desk: ClubTransaction, name: str | None = None, time_zone: str | No
         clubs.rename(desk.connection, desk.club_id, name)
     if time_zone:
         leagues.set_time_zone(desk, time_zone)
+        # The zone can change the order of two matches, and ratings depend on that.
+        ranked_by = {id: desk.book.leagues[id].settings.scoring.rank_by for id in desk.book.ended}
+        seasons.require_unchanged(desk, [id for id in ranked_by if ranked_by[id] is RankBy.RATING])
 
 
 @use_case(Role.VIEWER)
@@ -54,7 +58,7 @@ def events(caller: Caller) -> list[Json]:
         return as_recorded(connection, club_states.recorded(connection, caller.club_id))
 
 
-@use_case(Role.SCORER)
+@use_case(Role.SCORER, or_a_player=True)
 def today(caller: Caller) -> date:
     with caller.reading() as connection:
         return leagues.today(club_states.read(connection, caller.club_id))

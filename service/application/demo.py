@@ -17,10 +17,15 @@ from events.league.scoring import Points
 from events.match.play import Play
 from events.match.review import Remedy, Ruling
 from events.match.values import Text
-from events.messages import Json
+from events.messages import Json, say
+from events.refusals import NotFound
 from events.tournament.day import Tournament
 from events.tournament.decisions import Change
 from events.tournament.lots import Lots
+from service.application import demo_year
+from service.application.use_case import ANYONE, use_case
+from service.auth.access import Caller
+from service.auth.tokens import Holder, TokenKind
 from service.wiring import Tablelog
 
 NAME = "Demo club (simulated matches, invented cards)"
@@ -52,8 +57,37 @@ def add_demo(tablelog: Tablelog) -> clubs.Club:
                 league = leagues.found(desk, name, games=(rules.name,))
                 publishing.publish_league(desk, league.id, True)
     _add_tournament(tablelog, recorder)
+    with tablelog.clerk.open(recorder) as desk:
+        if not desk.book.circuits:
+            _add_a_short_tournament(desk)
+            demo_year.add_the_year(desk, list(desk.book.tournaments))
+        demo_year.add_tonight(desk)
     tablelog.runner.catch_up(club.id)
     return club
+
+
+@use_case(ANYONE)
+def as_a_member(caller: Caller) -> Caller:
+    """Only for showing a page. No secret leads to it, so nobody can send a form as this member."""
+    with caller.reading() as connection:
+        if not (club := clubs.first(connection, demo=True)):
+            raise NotFound(say("This server has no demo. Sign in to start a table."))
+    phone = Holder(demo_year.PHONE, club.id, Role.VIEWER, demo_year.MEMBER, TokenKind.MEMBER)
+    return Caller(caller.tablelog, phone)
+
+
+def _add_a_short_tournament(desk: ClubTransaction) -> None:
+    held = leagues.today(desk.book) - timedelta(weeks=10)
+    day = plans.found(
+        desk, "Speedy Pickers cup (simulated)", SPEEDY_PICKERS.name, seed=7, starts=held
+    )
+    publishing.publish_league(desk, day.id, True)
+    people.change(desk, day, Change.CHECK_IN, _FIELD[-8:])
+    for _ in range(2):
+        rounds.seat(desk, day)
+        rounds.begin(desk, day)
+        _play_the_round(desk, day)
+    sealing.seal(desk, day)
 
 
 def _add_tournament(tablelog: Tablelog, recorder: Recorder) -> None:

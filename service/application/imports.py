@@ -1,6 +1,7 @@
 """Importing results files, and withdrawing an import."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from marshmallow import Schema, fields
@@ -92,7 +93,8 @@ def read(
     found = leagues.called(book, league) if league and not flags.get("afresh") else None
 
     def read_with(chosen: Mapping[str, Any]) -> Reading:
-        return read_despite_problems(data, Options.from_flags({"game": game, **chosen}))
+        given = Options.from_flags({"game": game, **chosen})
+        return read_despite_problems(data, replace(given, club_games=book.games))
 
     league_id = found.id if found else None
     borrows = shows_its_choices and (league_id, mark(name)) not in book.choices

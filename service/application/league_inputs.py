@@ -5,10 +5,11 @@ from typing import Any
 from marshmallow import Schema, fields, post_load
 from marshmallow.validate import Length, Range
 
+from events.club.seasons import Stage
 from events.games import read_game_name
-from events.league.scoring import Points, System, Ties, read_tie_breaks
+from events.league.scoring import Points, RankBy, System, Ties, read_tie_breaks
 from events.match.values import Name, Score, Text
-from service.application.fields import NameField, ReadBy, day, whole
+from service.application.fields import NameField, ReadBy, day, one_of, whole
 
 _BY_PLACE = [{"type": "string"}, {"type": "array", "items": Score.schema}]
 _POINTS = {
@@ -24,6 +25,8 @@ class ScoringSchema(Schema):
     tiebreak = fields.List(fields.String())
     rating = fields.Enum(System, by_value=True, allow_none=True)
     elo_k = ReadBy(Score.read, Score.schema, validate=Range(0, 1000, min_inclusive=False))
+    rank_by = fields.Enum(RankBy, by_value=True)
+    min_played = whole(0, 10**6, "Those with fewer matches are listed last, with no rank")
 
     @post_load
     def _read(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
@@ -45,6 +48,11 @@ class LeagueSchema(Schema):
     )
     scoring = fields.Nested(ScoringSchema)
     published = fields.Boolean(metadata={"description": "Anyone may read it, and its matches"})
+    all_imports = fields.Boolean(
+        metadata={"description": "Matches that were imported into other leagues count too"}
+    )
+    kind = one_of(("league", "tournament", "circuit"), dump_only=True)
+    ended = day("When its table was fixed", dump_only=True, allow_none=True)
     archived = fields.Boolean(dump_only=True, dump_default=False)
 
     @post_load
@@ -66,3 +74,29 @@ class AdjustmentSchema(Schema):
     reason = ReadBy(Text.read, Text.schema, required=True, validate=Length(min=1))
     day = day("From when it counts. Today by default", data_key="date")
     revoked = fields.Boolean(dump_only=True)
+
+
+class NextSeasonSchema(Schema):
+    name = NameField(required=True)
+    starts = day("By default, where this season stops")
+    ends = day("By default, it is as long as this season", allow_none=True)
+
+
+class StageSchema(Schema):
+    league = NameField(required=True, metadata={"description": "A tournament's or a season's id"})
+    weight = ReadBy(Score.read, Score.schema, validate=Range(0, 1000, min_inclusive=False))
+
+    @post_load
+    def _read(self, data: dict[str, Any], **_: Any) -> Stage:
+        return Stage(league=str(data.pop("league")), **data)
+
+
+class CircuitChangesSchema(Schema):
+    name = NameField()
+    stages = fields.List(fields.Nested(StageSchema), validate=Length(max=100))
+    scoring = fields.Nested(ScoringSchema)
+    published = fields.Boolean()
+
+
+class CircuitSchema(CircuitChangesSchema):
+    name = NameField(required=True)

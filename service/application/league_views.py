@@ -40,9 +40,10 @@ def table(
     With `player_id`, it is that player's row alone.
     """
     book = club_states.read(connection, league.club_id)
-    if day:
+    # A circuit has no projection, because the club's own events hold all that it needs.
+    if day or league.id in book.circuits:
         rows = standings.on_the_day(
-            connection, book, league.club_id, book.leagues[league.id], form, day
+            connection, book, league.club_id, book.leagues[league.id], form, day or date.max
         )
         rows = [{k: v for k, v in row.items() if not (brief and k == "results")} for row in rows]
     elif player_id and not brief:
@@ -89,15 +90,25 @@ def _in_final_order(
 
 
 def ratings(
-    connection: Connection, league: LeagueRecord, player_id: str | None = None
+    connection: Connection,
+    league: LeagueRecord,
+    player_id: str | None = None,
+    day: date | None = None,
 ) -> list[Row]:
     rows = standings.read_ratings(connection, league.id, player_id)
+    if day:
+        so_far = ((row, [s for s in row["history"] if s["date"] <= str(day)]) for row in rows)
+        rows = [row | {"history": own, "rating": own[-1]["rating"]} for row, own in so_far if own]
+        rows.sort(key=lambda row: (row["game"], -row["rating"]))
     names = players.names(connection, league.club_id)
     return [row | {"player": names[row["player_id"]]} for row in rows]
 
 
-def results(connection: Connection, league: LeagueRecord, form: StandingsForm) -> Export:
+def results(
+    connection: Connection, league: LeagueRecord, form: StandingsForm, day: date | None = None
+) -> Export:
     book = club_states.read(connection, league.club_id)
-    logged = outcomes.near(connection, book, league.club_id, book.leagues[league.id])
-    played = form.of(outcomes.of_league(book, book.leagues[league.id], logged))
+    played = form.of(
+        outcomes.counted_in(connection, book, league.club_id, book.leagues[league.id], day)
+    )
     return results_export(in_order_played(played), players.names(connection, league.club_id))

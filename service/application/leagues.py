@@ -1,16 +1,20 @@
 """Keeping a league: its settings, its matches, and penalties and bonuses."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from msgspec.structs import asdict
 
+from events.club.circuits import ending_of
 from events.club.events import Adjusted
 from events.club.roles import Role
 from events.club.state import ClubState, League
 from events.commands import club_states, leagues, players, publishing
 from events.match.values import as_number
 from events.messages import Json
+from projections.engine.runner import LEAGUES_BOOKMARK
+from projections.leagues import standings
 from projections.queries import match_list
 from projections.queries.match_list import MatchFilter
 from service.application.league_inputs import AdjustmentSchema, LeagueChangesSchema, LeagueSchema
@@ -30,9 +34,9 @@ def listing(caller: Caller, club: str | None = None, archived: bool = False) -> 
         book = club_states.read(connection, club)
     games = {id: tournament.plan.game for id, tournament in book.tournaments.items()}
     return [
-        _league(league, club, id in published)
+        _league(book, id, club, id in published)
         | {"tournament_game": games.get(id), "archived": archived}
-        for id, league in book.leagues.items()
+        for id in book.leagues
         if (id in published or caller.is_member(club)) and (id in book.archived) == archived
     ]
 
@@ -43,7 +47,7 @@ def settings(caller: Caller, league_id: str) -> Json:
     with caller.reading() as connection:
         book = club_states.read(connection, record.club_id)
     archived = {"archived": league_id in book.archived}
-    return _league(book.leagues[league_id], record.club_id, record.published) | archived
+    return _league(book, league_id, record.club_id, record.published) | archived
 
 
 @use_case(Role.VIEWER)
@@ -58,7 +62,7 @@ def found(caller: Caller, /, published: bool = False, **settings: Any) -> Json:
     with caller.deciding() as desk:
         league = leagues.found(desk, **settings)
         publishing.publish_league(desk, league.id, published)
-    return _league(league, desk.club_id, published)
+    return _league(desk.book, league.id, desk.club_id, published)
 
 
 @use_case(Role.ORGANISER, LeagueChangesSchema)
@@ -69,7 +73,7 @@ def change(
         league = leagues.change(desk, league_id, **changes)
         publishing.publish_league(desk, league_id, published)
         published = league_id in leagues.published_by(desk.connection, desk.club_id)
-    return _league(league, desk.club_id, published)
+    return _league(desk.book, league.id, desk.club_id, published)
 
 
 @use_case(Role.ORGANISER)
@@ -85,18 +89,19 @@ def count_match(caller: Caller, league_id: str, match_id: str, counts: bool) -> 
 
 
 @use_case(Role.ORGANISER)
-def latest_matches(caller: Caller, league_id: str) -> list[Json]:
-    """The club's latest finished matches, each with whether it `counts`. A tournament has none."""
-    caller.tablelog.caught_up(caller.club_id)
+def latest_matches(
+    caller: Caller, /, league_id: str, limit: int = _MATCHES_OFFERED, **filters: Any
+) -> list[Json]:
+    """The club's finished matches, each with whether it `counts`. Only a league can choose any."""
+    caller.tablelog.caught_up(caller.club_id, LEAGUES_BOOKMARK)
     with caller.reading() as connection:
-        if league_id in club_states.read(connection, caller.club_id).tournaments:
+        book = club_states.read(connection, caller.club_id)
+        if kind_of(book, leagues.get(book, league_id).id) != "league":
             return []
-        finished, counted = (
-            match_list.page(connection, caller.club_id, wanted, _MATCHES_OFFERED)
-            for wanted in (MatchFilter(status="finished"), MatchFilter(league=league_id))
-        )
-    ids = {match["id"] for match in counted}
-    return [match | {"counts": match["id"] in ids} for match in finished]
+        wanted = replace(MatchFilter(**filters), status="finished")
+        found = match_list.page(connection, caller.club_id, wanted, limit)
+        counted = standings.counting(connection, league_id, [match["id"] for match in found])
+    return [match | {"counts": match["id"] in counted} for match in found]
 
 
 @use_case(Caller.readable_league)
@@ -122,13 +127,21 @@ def revoke(caller: Caller, league_id: str, adjustment_id: str) -> None:
         leagues.revoke(desk, league_id, adjustment_id)
 
 
-def _league(league: League, club_id: str, published: bool) -> Json:
+def kind_of(book: ClubState, league_id: str) -> str:
+    if league_id in book.tournaments:
+        return "tournament"
+    return "circuit" if league_id in book.circuits else "league"
+
+
+def _league(book: ClubState, league_id: str, club_id: str, published: bool) -> Json:
+    league, ending = book.leagues[league_id], ending_of(book, league_id)
     scoring = league.settings.scoring
     in_full = asdict(scoring) | {
         "points": str(scoring.scheme),
         "elo_k": as_number(scoring.elo_k or 32),
     }
-    own = {"id": league.id, "club": club_id, "published": published, "scoring": in_full}
+    own: Json = {"id": league.id, "club": club_id, "published": published, "scoring": in_full}
+    own |= {"kind": kind_of(book, league_id), "ended": ending and ending.day}
     return asdict(league.settings) | own
 
 

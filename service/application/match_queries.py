@@ -9,6 +9,7 @@ from events.commands import club_states, confirmations, leagues, matches, player
 from events.formats import wire
 from events.formats.lines import SourceLine
 from events.league.outcomes import StandingsForm
+from events.ledger.bundles import Bundle
 from events.match.match import Match
 from events.match.play import Event
 from events.match.report import Report
@@ -17,6 +18,7 @@ from events.stamps import now
 from events.store import log
 from projections.engine.failures import has_failed
 from projections.engine.projection import Projection
+from projections.engine.runner import LEAGUES_BOOKMARK
 from projections.matches.bonuses import BONUSES
 from projections.matches.rulings import RULINGS
 from projections.matches.scoreboards import SCOREBOARDS
@@ -35,11 +37,27 @@ def listing(caller: Caller, /, limit: int, club: str | None = None, **filters: A
     """Newest first. The filters are those of MatchFilter."""
     club, wanted = caller.club_or_own(club), MatchFilter(**filters)
     if not caller.is_member(club):
-        if wanted.player:  # The answer would tell a stranger who is in the club.
+        if wanted.player or wanted.text:  # The answer would tell a stranger who is in the club.
             raise NeedsToken
         wanted = replace(wanted, published=True)
     with caller.reading() as connection:
         return match_list.page(connection, club, wanted, limit)
+
+
+@use_case(Caller.readable_league)
+def of_a_league(caller: Caller, /, league_id: str, limit: int, **filters: Any) -> list[Json]:
+    """Those that count in it. Whoever may read the league may read these."""
+    club_id = caller.readable_league(league_id).club_id
+    caller.tablelog.caught_up(club_id, LEAGUES_BOOKMARK, bool(caller.visitor))
+    with caller.reading() as connection:
+        return match_list.page(connection, club_id, MatchFilter(league=league_id, **filters), limit)
+
+
+@use_case(Caller.readable_league)
+def in_a_bundle(caller: Caller, league_id: str, bundle: Bundle, limit: int) -> list[Json]:
+    wanted = MatchFilter(ids=bundle.events.keys(), as_played=True)
+    with caller.reading() as connection:
+        return match_list.page(connection, caller.readable_league(league_id).club_id, wanted, limit)
 
 
 @use_case(Role.REFEREE)
@@ -175,12 +193,17 @@ def setting(caller: Caller, match_id: str, report: Report) -> Json:
     tournament, seats = book.tournament_of.get(match_id), report.match.roster.players
     closed = tournament and (tournament.seal or tournament.id in book.archived)
     people = {p: book.who_sat(match_id, p.index, p.link) for p in seats}
+    ended, own_seat = book.ended_with(match_id), {id: p.label for p, id in people.items() if id}
+    only_a_player = caller.visitor and caller.recorder.is_only_a_player
     return {
         "day": day,
         "zone": book.zone,
         "in_a_tournament": bool(tournament),
         "sealed": bool(tournament and tournament.seal),
-        "open": not (closed or match_id in book.superseded),
+        "open": not (closed or ended or match_id in book.superseded),
+        "ended": ended.settings if ended and caller.may_read_league(ended.id) else None,
+        "phones": {id: own_seat.get(book.player_of(id) or "") for id in book.phones},
+        "speaks_for": [p for p in seats if not only_a_player or people[p] == caller.player_id],
         "superseded_by": book.superseded.get(match_id) if own or record.published else None,
         "supersedes": replaced and replaced.match,
         "earlier": earlier,

@@ -44,9 +44,15 @@ def as_lines(events: list[Json]) -> list[SourceLine]:
     return [(1, msgspec.json.encode(event)) for event in events]
 
 
-@use_case(Role.SCORER)
+@use_case(Role.SCORER, or_a_player=True)
 def start(caller: Caller, lines: Sequence[SourceLine], irregular: bool = False) -> Appended:
-    return caller.tablelog.scribe.start(caller.holder.recorder, lines, irregular)
+    stored = caller.tablelog.scribe.start(caller.recorder, lines, irregular)
+    if caller.player_id and stored.new:
+        with caller.writing() as connection:
+            confirmations.confirm_as_its_author(
+                connection, caller.recorder, stored.match_id, stored.events
+            )
+    return stored
 
 
 @use_case(Role.SCORER)
@@ -58,7 +64,7 @@ def append(
     expect: int | None = None,
 ) -> Appended:
     """A ruling among the events needs a referee."""
-    return caller.tablelog.scribe.append(caller.holder.recorder, match_id, lines, irregular, expect)
+    return caller.tablelog.scribe.append(caller.recorder, match_id, lines, irregular, expect)
 
 
 @use_case(Role.SCORER)
@@ -77,7 +83,7 @@ def enter(
     if is_current and (why := why_in_vain(seen, read)):
         fix = say("This would not change the result. {why} A referee can use Edit result.", why=why)
         raise Conflict(fix)
-    if seen.replay.table.ended and not caller.holder.recorder.role.includes(Role.REFEREE):
+    if seen.replay.table.ended and not caller.recorder.role.includes(Role.REFEREE):
         closing.require_no_ruling_since(seen.events, read)
     append(caller, match_id, lines, irregular, expect)
 
@@ -85,7 +91,7 @@ def enter(
 @use_case(Role.SCORER, ConfirmationSchema)
 def confirm(caller: Caller, match_id: str, player: str, events: int) -> Json:
     with caller.writing() as connection:
-        confirmations.confirm(connection, caller.holder.recorder, match_id, player, events)
+        confirmations.confirm(connection, caller.recorder, match_id, player, events)
         return confirmations.as_json(connection, match_id)
 
 
@@ -107,7 +113,7 @@ def rematch(caller: Caller, match_id: str) -> str:
             key: value for key, value in wire.write(before).items() if key in _KEPT_FOR_A_REMATCH
         }
         lines = as_lines([same | {"id": start_id, "players": seats}])
-        rematch_id = caller.tablelog.scribe.start(caller.holder.recorder, lines).match_id
+        rematch_id = caller.tablelog.scribe.start(caller.recorder, lines).match_id
     with caller.writing() as connection:
         log.lock(connection, caller.club_id)
         tokens.carry_links(connection, match_id, rematch_id)

@@ -8,7 +8,7 @@ from marshmallow.validate import Length
 from sqlalchemy import Connection
 
 from events.club.roles import Role
-from events.commands import club_states, erasure, evidence, identities, leagues, players
+from events.commands import club_states, erasure, evidence, identities, leagues, nights, players
 from events.commands.players import ClubPlayer
 from events.messages import Json
 from projections.queries import player_records
@@ -51,12 +51,14 @@ def names(caller: Caller) -> tuple[dict[str, str], dict[str, str]]:
         return players.told_apart(connection, book, caller.club_id), book.merged
 
 
-@use_case(Role.SCORER)
+@use_case(Role.SCORER, or_a_player=True)
 def to_choose_from(caller: Caller) -> list[ClubPlayer]:
-    """Each person once, with those of the latest matches first."""
+    """Each person once: the caller, then those who are here tonight, then the latest to play."""
     shown, merged = names(caller)
     with caller.reading() as connection:
         everyone = players.latest_first(connection, caller.club_id)
+        here = nights.here_now(club_states.read(connection, caller.club_id))
+    everyone.sort(key=lambda one: (one.id != caller.player_id, one.id not in here))
     return [replace(p, name=shown.get(p.id, p.name)) for p in everyone if p.id not in merged]
 
 

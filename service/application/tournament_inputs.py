@@ -8,7 +8,7 @@ from events.match.play import Detail
 from events.match.values import Name, Score
 from events.tournament.decisions import Change
 from events.tournament.seating import MOST_PLAYERS, MOST_ROUNDS, Seating
-from service.application.fields import NameField, ReadBy, reason_field, whole
+from service.application.fields import NameField, ReadBy, day, one_of, reason_field, whole
 from service.application.league_inputs import ScoringSchema
 
 
@@ -25,6 +25,10 @@ class PlanChangesSchema(Schema):
     round_minutes = whole(1, 1440)
     protest_minutes = whole(0, 1440, "After this, a result counts as confirmed")
     dealt = fields.Boolean(metadata={"description": "Its tables play on phones"})
+    self_entry = fields.Boolean(
+        metadata={"description": "Members register and check in themselves"}
+    )
+    starts = day("The day on which it is held", allow_none=True)
     scoring = fields.Nested(ScoringSchema)
     published = fields.Boolean()
 
@@ -86,6 +90,15 @@ class SlipSchema(AtTableSchema):
 class MoveSchema(Schema):
     player = NameField(required=True)
     table = whole(1, required=True)
+
+
+class FixedTableSchema(Schema):
+    player = NameField(required=True)
+    table = whole(1, MOST_PLAYERS, "Leave it out, and they are seated like everyone else")
+
+
+class OwnEntrySchema(Schema):
+    change = one_of((Change.ENTRY, Change.CHECK_IN, Change.WITHDRAWAL), required=True)
 
 
 class ReopeningSchema(Schema):

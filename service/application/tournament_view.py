@@ -62,7 +62,8 @@ class TournamentView:
             "id": tournament.id,
             "name": str(self.league.name),
             "published": self.record.published,
-            "plan": {k: v for k, v in asdict(tournament.plan).items() if k != "league"},
+            "plan": {k: v for k, v in asdict(tournament.plan).items() if k != "league"}
+            | {"starts": self.league.starts and str(self.league.starts)},
             "entries": self.entries,
             "rounds": self.rounds,
             "standings": self.standings,
@@ -77,6 +78,7 @@ class TournamentView:
         listed = [
             self.who(entry.id)
             | {"status": str(entry.status), "present": entry.present}
+            | {"fixed_table": self.tournament.fixed_tables.get(entry.id)}
             | {"changes": [str(one.change) for one in entry.changes]}
             for entry in self.tournament.entries.values()
         ]
@@ -145,6 +147,7 @@ class TournamentView:
             "seats": seats,
             "extra_minutes": self.tournament.extra_minutes.get(table.match_id, 0),
             "calling": table.match_id in self.tournament.calls,
+            "answered": table.match_id in self.tournament.answered,
         }
 
     @cached_property
@@ -229,4 +232,11 @@ def whereabouts(book: ClubState, match_id: str) -> Json | None:
         "reopenings": _reopenings(book, tournament),
         "sealed": bool(tournament.seal),
         "calling": match_id in tournament.calls,
+        "answered": match_id in tournament.answered,
+        "seconds_left": round.time_left(steady_now()) // 1000,
+        "clock_running": round.running_since is not None,
+        "extra_minutes": tournament.extra_minutes.get(match_id, 0),
+        "players": [
+            book.person(tournament.entries[e].player) for e in tournament.seated_at(match_id)
+        ],
     }

@@ -32,8 +32,10 @@ from service.application.tournament_inputs import (
     ClockSchema,
     CutSchema,
     ExtraTimeSchema,
+    FixedTableSchema,
     MoveSchema,
     NothingSchema,
+    OwnEntrySchema,
     PeopleSchema,
     PlanChangesSchema,
     PlanSchema,
@@ -81,6 +83,9 @@ _ORGANISER, _REFEREE = Role.ORGANISER, Role.REFEREE
 COMMANDS = (
     Command("people", _ORGANISER, PeopleSchema, people.change, "Enter, check in, or drop players"),
     Command("reversal", _ORGANISER, ReversalSchema, people.reverse, "Reverse a player's change"),
+    Command(
+        "fixed-table", _ORGANISER, FixedTableSchema, people.fix_table, "Keep a player at one table"
+    ),
     Command("seating", _ORGANISER, SeatingSchema, rounds.seat, "Seat the next round"),
     Command("cut", _ORGANISER, CutSchema, rounds.cut, "Seat the final tables"),
     Command("swap", _ORGANISER, SwapSchema, reseating.swap, "Swap two seats"),
@@ -131,6 +136,15 @@ def enter(
 ) -> None:
     with caller.deciding() as desk:
         people.change(desk, plans.unsealed(desk.book, league_id), change, names)
+
+
+@use_case(Role.VIEWER, OwnEntrySchema)
+def enter_oneself(caller: Caller, league_id: str, change: str) -> None:
+    with caller.deciding() as desk:
+        tournament = plans.unsealed(desk.book, league_id)
+        if not caller.player_id:
+            raise Conflict(say("This phone is linked to no player. Scan the club's code first."))
+        people.by_themselves(desk, tournament, caller.player_id, Change(change))
 
 
 @use_case(Role.SCORER)

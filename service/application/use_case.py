@@ -28,12 +28,14 @@ class UseCase(Generic[P, R]):
         run: Callable[Concatenate[Caller, P], R],
         who: Role | Readable | None,
         takes: type[Schema] | None,
+        or_a_player: bool = False,
     ) -> None:
         update_wrapper(self, run)
         self._run = run
         self.who = who
         self.takes = takes
         """Reads the keyword arguments from what a person or a program sent."""
+        self._or_a_player = or_a_player
         first = [*inspect.signature(run).parameters, ""][1]
         self._subject = first if first in _SUBJECTS else ""
         if callable(who) and not self._subject:
@@ -41,6 +43,8 @@ class UseCase(Generic[P, R]):
 
     def admit(self, caller: Caller, /, **ids: Any) -> None:
         """An adapter asks this before it parses, so that a stranger learns nothing from a 422."""
+        if self._or_a_player and caller.player_id:
+            return
         if isinstance(self.who, Role):
             caller.require(self.who, ids.get("match_id") if self._subject == "match_id" else None)
         elif self.who:
@@ -52,7 +56,10 @@ class UseCase(Generic[P, R]):
 
 
 def use_case(
-    who: Role | Readable | None, takes: type[Schema] | None = None
+    who: Role | Readable | None, takes: type[Schema] | None = None, or_a_player: bool = False
 ) -> Callable[[Callable[Concatenate[Caller, P], R]], UseCase[P, R]]:
-    """The id of the match, league or club that it is about comes straight after the caller."""
-    return lambda run: UseCase(run, who, takes)
+    """The id of the match, league or club that it is about comes straight after the caller.
+
+    `or_a_player` also admits a phone that is linked to a player, whatever its role.
+    """
+    return lambda run: UseCase(run, who, takes, or_a_player)

@@ -1,13 +1,14 @@
 """Who is calling, and what they may do and read. No projection has a say in it."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
 from sqlalchemy import Connection
 
-from events.club.roles import Role, console_of
-from events.commands import clubs, leagues, matches, publishing
+from events.club.roles import Recorder, Role, console_of
+from events.commands import club_states, clubs, identities, leagues, matches, publishing
 from events.commands.club_writer import ClubTransaction
 from events.commands.leagues import LeagueRecord
 from events.commands.matches import MatchRecord
@@ -16,6 +17,8 @@ from events.refusals import Declined, NotAllowed, NotFound
 from service.auth import seats, tokens
 from service.auth.tokens import Holder, TokenKind
 from service.wiring import Tablelog
+
+_LEAD_TO_A_SIGN_IN = (TokenKind.INVITATION, TokenKind.RECOVERY, TokenKind.REQUEST)
 
 
 class NeedsToken(Declined):
@@ -39,6 +42,7 @@ class Caller:
         """The token that they came with. Those that they make are revoked with it."""
         self._matches: dict[str, MatchRecord] = {}
         self._leagues: dict[str, LeagueRecord] = {}
+        self._played: dict[str, bool] = {}
         self.seated: dict[str, list[int]] = {}
         """The players whom they move at a dealt table, once that has been looked up."""
 
@@ -47,8 +51,7 @@ class Caller:
         """A stranger unless the token is live. An invitation counts only once it is accepted."""
         with tablelog.database.reading() as connection:
             found = tokens.holder_of(connection, token.strip())
-        leads_to_one = found and found.kind in (TokenKind.INVITATION, TokenKind.RECOVERY)
-        return cls(tablelog, None if leads_to_one else found)
+        return cls(tablelog, None if found and found.kind in _LEAD_TO_A_SIGN_IN else found)
 
     @classmethod
     def at_the_console(cls, tablelog: Tablelog) -> Self:
@@ -67,6 +70,18 @@ class Caller:
     def club_id(self) -> str:
         return self.holder.club_id
 
+    @cached_property
+    def player_id(self) -> str | None:
+        """The person whose own phone this is."""
+        if self.visitor is None or self.visitor.kind is not TokenKind.MEMBER:
+            return None
+        with self.reading() as connection:
+            return club_states.read(connection, self.club_id).player_of(self.visitor.id)
+
+    @property
+    def recorder(self) -> Recorder:
+        return replace(self.holder.recorder, player=self.player_id)
+
     def reading(self) -> Connection:
         return self.tablelog.database.reading()
 
@@ -75,7 +90,7 @@ class Caller:
 
     def deciding(self) -> AbstractContextManager[ClubTransaction]:
         """A transaction in which the caller records their club's own events."""
-        return self.tablelog.clerk.open(self.holder.recorder)
+        return self.tablelog.clerk.open(self.recorder)
 
     @cached_property
     def linked_matches(self) -> set[str]:
@@ -86,10 +101,24 @@ class Caller:
             return _linked(connection, self.visitor)
 
     def may(self, role: Role, match_id: str | None = None) -> bool:
-        """In their own club. A table's link may score its matches, and nothing else."""
-        if self.visitor is None or not self.visitor.role.includes(role):
+        """In their own club. A table's link, or a player's phone, may score its own matches."""
+        if self.visitor is None:
             return False
+        if not self.visitor.role.includes(role):
+            return role is Role.SCORER and match_id is not None and self._played_in(match_id)
         return not self.visitor.is_tied_to_a_table or match_id in self.linked_matches
+
+    @property
+    def may_start_a_match(self) -> bool:
+        return self.may(Role.SCORER) or self.player_id is not None
+
+    def _played_in(self, match_id: str) -> bool:
+        if self.player_id and match_id not in self._played:
+            with self.reading() as connection:
+                book = club_states.read(connection, self.club_id)
+                sat = identities.played_in(connection, book, self.player_id, match_id)
+            self._played[match_id] = sat
+        return self._played.get(match_id, False)
 
     def require(self, role: Role, match_id: str | None = None) -> None:
         if self.may(role, match_id):
@@ -100,6 +129,8 @@ class Caller:
             raise NotAllowed(
                 say("A table's link scores only that table. Ask the organiser for more.")
             )
+        if role is Role.SCORER and match_id and self.player_id:
+            raise NotAllowed(say("You did not play in this match. Ask a scorer."))
         raise NotAllowed(
             say(
                 "This needs the role {needed}, and yours is {role}.",
@@ -131,10 +162,23 @@ class Caller:
         if league_id not in self._leagues:
             with self.reading() as connection:
                 league = leagues.find(connection, league_id)
-            if not (league and (league.published or self.is_member(league.club_id))):
+            if not (league and (league.published or self._follows(league))):
                 raise self._refusal(leagues.no_such_league())
             self._leagues[league_id] = league
         return self._leagues[league_id]
+
+    def _follows(self, league: LeagueRecord) -> bool:
+        """A table's slip, or a seat at one, also opens the tournament that it is from."""
+        if self.is_member(league.club_id) or not self.linked_matches:
+            return self.is_member(league.club_id)
+        with self.reading() as connection:
+            day = club_states.read(connection, self.club_id).tournaments.get(league.id)
+        return day is not None and not self.linked_matches.isdisjoint(day.matches)
+
+    def may_read_league(self, league_id: str) -> bool:
+        with suppress(Declined):
+            return bool(self.readable_league(league_id))
+        return False
 
     def readable_club(self, club_id: str) -> None:
         """A club's key and proofs hold only hashes, and are open once it has published anything."""

@@ -62,6 +62,7 @@ class _Limits:
     """How many are open, by whether a stranger reads them."""
     lock: threading.Lock = field(default_factory=threading.Lock)
     demo_tables: Allowance = field(default_factory=lambda: Allowance(1 / 60, 5))
+    requests_to_join: Allowance = field(default_factory=lambda: Allowance(1 / 60, 100))
 
 
 def register(app: Flask, a_second: int) -> None:
@@ -107,6 +108,12 @@ def note_a_failed_sign_in() -> None:
 
 def allow_a_demo_table() -> None:
     if not _limits().demo_tables.spend(_address()):
+        raise TooMany(say("There were too many requests. Wait a moment, and try again."))
+
+
+def allow_a_request_to_join() -> None:
+    """A whole club may scan its code from one address."""
+    if not _limits().requests_to_join.spend(_address()):
         raise TooMany(say("There were too many requests. Wait a moment, and try again."))
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from sqlalchemy import (
     BigInteger,
     Column,
+    ColumnElement,
     Connection,
     ForeignKey,
     String,
@@ -63,11 +64,16 @@ class TokenKind(StrEnum):
     """A code on paper, with which an organiser signs in again."""
     SEAT = "seat"
     """Plays or watches at one dealt table and its next rounds, and reads their matches."""
+    REQUEST = "request"
+    """Someone's "this is me". It opens nothing until an organiser approves it."""
 
 
 _PLAIN_TO_READ = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _DAY = 24 * 60 * 60 * 1000
-_LIFE = {TokenKind.INVITATION: 7 * _DAY, TokenKind.TABLE: 2 * _DAY, TokenKind.SEAT: 2 * _DAY}
+_LIFE = {
+    **dict.fromkeys((TokenKind.INVITATION, TokenKind.REQUEST), 7 * _DAY),
+    **dict.fromkeys((TokenKind.TABLE, TokenKind.SEAT), 2 * _DAY),
+}
 
 _LIVE = select(
     tokens.c.id, tokens.c.club_id, tokens.c.role, tokens.c.name, tokens.c.kind, tokens.c.parent_id
@@ -175,10 +181,23 @@ def names_of(connection: Connection, ids: Collection[str]) -> dict[str, str]:
 
 def in_use(connection: Connection, club_id: str) -> list[Holder]:
     """Seats are left out: there are many, and each goes with whoever opened its table."""
-    query = _LIVE.where(tokens.c.club_id == club_id, tokens.c.kind != str(TokenKind.SEAT)).order_by(
-        tokens.c.created
-    )
+    hidden = (str(TokenKind.SEAT), str(TokenKind.REQUEST))
+    return _live(connection, club_id, tokens.c.kind.not_in(hidden))
+
+
+def requests(connection: Connection, club_id: str) -> list[Holder]:
+    return _live(connection, club_id, tokens.c.kind == str(TokenKind.REQUEST))
+
+
+def _live(connection: Connection, club_id: str, which: ColumnElement[bool]) -> list[Holder]:
+    query = _LIVE.where(tokens.c.club_id == club_id, which).order_by(tokens.c.created)
     return list(map(_holder, connection.execute(query, {"now": now()})))
+
+
+def grant(connection: Connection, request_id: str, name: str) -> None:
+    """The secret with which a phone asked now signs it in."""
+    member = {"kind": str(TokenKind.MEMBER), "name": name, "expires": None}
+    connection.execute(update(tokens).filter_by(id=request_id).values(member))
 
 
 def when_made(connection: Connection, club_id: str) -> dict[str, datetime]:

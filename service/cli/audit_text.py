@@ -7,6 +7,7 @@ from events.formats.lines import MalformedLog
 from events.formats.logs import Log
 from events.formats.reports import write_scoreboard
 from events.games.other import OTHER
+from events.ledger.account import was_dealt_fairly
 from events.match.disputes import Case, Draft
 from events.match.game import Bonus
 from events.match.options import Way
@@ -37,6 +38,8 @@ def readable(file: str, log: Log, report: Report) -> str:
         "Not checked": _unchecked(report),
     }
     lines = [f"{file}: {game}, {report.status}, {_count(count, 'event')}", *_verdict(report)]
+    if was_dealt_fairly(report):
+        lines.append("The deal matches the seed that was fixed before play.")
     for title, section in sections.items():
         if section:
             lines += ["", title, *(f"  {line}" for line in section)]

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from events.league.scoring import Points, Scoring, System, Ties, read_tie_breaks
+from events.league.scoring import Points, RankBy, Scoring, System, Ties, read_tie_breaks
 from events.match.errors import Malformed
 from events.match.values import Score
 from events.messages import say
@@ -37,6 +37,17 @@ _FLAGS = (
         type=Checked("list", read_tie_breaks),
         help="In order, any of wins, countback[:DEPTH], score, head-to-head and opponents. "
         "The default is countback:3.",
+    ),
+    click.option(
+        "--rank-by",
+        type=click.Choice(RankBy, case_sensitive=False),
+        help="What orders the table: total points (the default), points a match, or the rating.",
+    ),
+    click.option(
+        "--min-played",
+        type=click.IntRange(0, 10**6),
+        metavar="N",
+        help="List those with fewer than N matches last, with no rank.",
     ),
     click.option("--rating", type=click.Choice(System, case_sensitive=False)),
     click.option("--elo-k", type=Checked("k", _read_k), metavar="K", help="32 by default."),

@@ -9,16 +9,17 @@ from service.cli.terminal import columns, printable
 def readable(rows: Sequence[Json], explain: bool = False) -> str:
     if not rows:
         return "No match counts, so there is no table."
-    figures = [key for key in ("points", "played", "wins", "rating") if key in rows[0]]
+    figures = [key for key in ("points", "mean", "played", "wins", "rating") if key in rows[0]]
+    columns_of = {key: _aligned([row[key] for row in rows]) for key in figures}
     head = ["Rank", "Player", *map(str.capitalize, figures), ""]
     cells = [
         [
-            f"{'=' * row['shared']}{row['rank']}",
+            f"{'=' * row['shared']}{row['rank'] or '-'}",
             row["player"],
-            *(_figure(key, row[key]) for key in figures),
+            *(columns_of[key][index] for key in figures),
             "; ".join(_remarks(row)),
         ]
-        for row in rows
+        for index, row in enumerate(rows)
     ]
     lines = columns([head, *cells], left=[1, len(head) - 1])
     for row in rows if explain else ():
@@ -26,8 +27,10 @@ def readable(rows: Sequence[Json], explain: bool = False) -> str:
     return "\n".join(map(printable, lines))
 
 
-def _figure(key: str, value: float | None) -> str:
-    return "-" if value is None else f"{value:.2f}" if key in ("points", "rating") else str(value)
+def _aligned(values: Sequence[float | None]) -> list[str]:
+    """With as many decimals as any of them has."""
+    decimals = max(len(f"{value or 0:.2f}".rstrip("0").partition(".")[2]) for value in values)
+    return ["-" if value is None else f"{value:.{decimals}f}" for value in values]
 
 
 def _remarks(row: Json) -> Iterator[str]:
@@ -35,7 +38,7 @@ def _remarks(row: Json) -> Iterator[str]:
         yield f"{dropped} dropped"
     for adjustment in row["adjustments"]:
         yield f"{adjustment['points']:+} {adjustment['reason']}"
-    if (edge := row["above_next"]) and edge["by"] != "points":
+    if (edge := row["above_next"]) and edge["by"] not in ("points", "mean", "rating"):
         yield f"ahead on {edge['message']}"
 
 

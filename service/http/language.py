@@ -1,7 +1,9 @@
 """English and Korean, for pages and for the messages of the rules."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,8 +27,21 @@ CATALOGUES = Path(__file__).parents[1] / "translations"
 _WORD_PARAMETERS = {"type", "detail", "role", "needed"}.union(*(g.word_parameters for g in GAMES))
 
 
+_SPOKEN: ContextVar[str | None] = ContextVar("language", default=None)
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Whatever language the request asks for."""
+    before = _SPOKEN.set(code)
+    try:
+        yield
+    finally:
+        _SPOKEN.reset(before)
+
+
 def language() -> str:
-    if (chosen := request.cookies.get(COOKIE)) in LANGUAGES:
+    if (chosen := _SPOKEN.get() or request.cookies.get(COOKIE)) in LANGUAGES:
         return str(chosen)
     return request.accept_languages.best_match(LANGUAGES) or "en"
 

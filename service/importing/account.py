@@ -85,7 +85,9 @@ def _warnings(plan: Plan) -> Iterator[Message]:
     if plan.repeated:
         yield say("Skipped {count}: {why}.", count=plan.repeated, why=SKIPPED["repeated"])
     league = plan.league
-    if league and (outside := sum(not league.covers(match.outcome()) for match, _ in plan.new)):
+    if league and (
+        outside := sum(not league.covers(match.outcome(), plan.book.games) for match, _ in plan.new)
+    ):
         yield say(
             "Outside the league's dates or games, and not counted there: {count}.", count=outside
         )

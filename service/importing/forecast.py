@@ -31,7 +31,9 @@ def rank_moves(connection: Connection, club_id: str, plan: Plan) -> list[Json]:
     added = [*(one for one, _ in logged if one.match in joining), *_from_the_file(plan)]
     after = [one for one in before if one.match not in gone]
     after += (
-        one for one in added if plan.earlier.chosen(one.match) is not False and league.covers(one)
+        one
+        for one in added
+        if plan.earlier.chosen(one.match) is not False and league.covers(one, book.games)
     )
     names = players.told_apart(connection, book, club_id) | {p.id: p.name for p in plan.newcomers}
     return moves_in(book, league, names, before, after)

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from events.club.events import LeagueSet
 from events.club.state import ClubState, League
 from events.commands import club_states, leagues
-from events.commands.club_writer import require_unarchived
+from events.commands.club_writer import require_unarchived, require_unended
 from events.commands.imports import Identity, Known
 from events.games import game_called
 from events.match.errors import Malformed
@@ -228,6 +228,9 @@ def _league_of(book: ClubState, request: ImportRequest) -> League | None:
         raise Conflict(say("A sync makes one league agree with the file. Say which league."))
     league = leagues.called(book, request.league) if request.league else None
     require_unarchived(book, league.id if league else "")
+    require_unended(book, league.id if league else "")
+    if league and league.id in book.circuits:
+        raise Conflict(say("A circuit counts its stages, and no match by itself."))
     if league and league.id in book.tournaments:
         raise Conflict(say("A tournament takes results at its desk. Import into a league."))
     return league

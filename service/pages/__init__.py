@@ -12,12 +12,16 @@ from service.auth.csrf import token_for_a_page
 from service.http import language
 from service.pages import (
     catalogue,
+    circuits,
     club,
+    club_games,
     decision_text,
+    demo_tour,
     disputes,
     drawing,
     editing,
     exhibits,
+    figures,
     game_files,
     games,
     home,
@@ -25,11 +29,17 @@ from service.pages import (
     laptop,
     league_settings,
     leagues,
+    match_lists,
+    members,
     narration,
+    nights,
     players,
     replay,
     scoring,
+    seasons,
     sign_in,
+    stand_ins,
+    static_site,
     stretches,
     tables,
     tournament_forms,
@@ -53,6 +63,14 @@ _PAGES = (
     editing,
     leagues,
     league_settings,
+    seasons,
+    circuits,
+    match_lists,
+    static_site,
+    members,
+    nights,
+    club_games,
+    demo_tour,
     imports,
     tournaments,
     tournament_forms,
@@ -72,6 +90,7 @@ def register_pages(app: Flask) -> None:
     game_files.register(app)
     watched.register(app)
     app.after_request(_secure)
+    app.jinja_env.template_class = stand_ins.Page
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
         t=language.translate, word=language.word, told=narration.told, reason=narration.reason
@@ -81,6 +100,9 @@ def register_pages(app: Flask) -> None:
         options=_as_option,
         moment=as_datetime,
         own_words=narration.own_words,
+        stand_ins=stand_ins.in_a_text,
+        fitted=figures.fitted,
+        trend=figures.trend,
     )
     app.jinja_env.globals.update(
         access=LocalProxy(visitors.caller),
@@ -94,6 +116,8 @@ def register_pages(app: Flask) -> None:
         language=language,
         drawing=drawing,
         acts=narration.acts,
+        table_columns=figures.table_columns,
+        lines_to_share=figures.lines_to_share,
         explained=explained,
     )
 

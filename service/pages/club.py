@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, url_for
 from werkzeug import Response
 
 from events.club.roles import Role
-from service.application import admission
+from service.application import admission, members
 from service.application import club as clubs
 from service.auth.tokens import TokenKind
 from service.auth.visitors import caller
@@ -23,8 +23,11 @@ def time_zones() -> list[str]:
 @routes.get("/club")
 @offers(clubs.own)
 def club() -> str:
-    holders = admission.in_use(caller()) if caller().may(Role.ORGANISER) else []
-    made = admission.when_made(caller()) if holders else {}
+    holders, made = [], {}
+    if caller().may(Role.ORGANISER):
+        elsewhere = {one["id"] for one in members.phones(caller()) if one["role"] == Role.VIEWER}
+        holders = [one for one in admission.in_use(caller()) if one.id not in elsewhere]
+        made = admission.when_made(caller())
     own, zone = clubs.own(caller()), clubs.zone(caller())
     return render_template("club.html", club=own, holders=holders, made=made, zone=zone)
 

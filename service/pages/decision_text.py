@@ -12,6 +12,7 @@ from events.tournament.decisions import (
     Sealed,
     Seated,
     Swapped,
+    TableFixed,
 )
 from service.application.tournament_view import TournamentView
 from service.http.language import translate, word
@@ -51,6 +52,10 @@ def _what(event: ClubEvent, view: TournamentView) -> Message | None:  # noqa: C9
             return say(
                 "{one} and {other} swapped seats", one=names[event.one], other=names[event.other]
             )
+        case TableFixed() if event.table:
+            return say("{name} stays at table {table}", name=names[event.entry], table=event.table)
+        case TableFixed():
+            return say("{name} no longer stays at one table", name=names[event.entry])
         case Adjusted():
             return say(
                 "{points} points to {name}", points=f"{event.points:+}", name=names[event.player]

@@ -1,6 +1,6 @@
 """What the rules allow, but is more often a mistake. A page asks before it saves any of this."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from functools import reduce
 from itertools import permutations
@@ -44,3 +44,13 @@ def about_a_day(played: str | None, today: date) -> Message | None:
     if played and played[:10] > today.isoformat():
         return say("{day} is in the future.", day=played[:10])
     return None
+
+
+def about_a_game(name: str, like: Sequence[str]) -> Message | None:
+    if like:
+        return say("The club has {like}, and {name} would be another game.", like=like, name=name)
+    return None
+
+
+def about_a_season(name: str) -> Message:
+    return say("{name} has ended, so this will not count there unless it is reopened.", name=name)

@@ -7,31 +7,45 @@ from typing import Any
 from flask import Blueprint, current_app, redirect, render_template, request, send_from_directory
 from werkzeug import Response
 
-from service.application import admission, leagues, match_queries
+from events.club.roles import Role
+from service.application import admission, front, leagues, match_queries, members, nights
 from service.application import club as clubs
 from service.auth.visitors import caller
 from service.http import language
+from service.pages import members as member_pages
 
 routes = Blueprint("home", __name__)
 
 _A_YEAR = 365 * 24 * 60 * 60
 _MATCHES_SHOWN = 8
+_PARTS = ("current", "past", "matches")
 
 
 @routes.get("/")
-def home() -> str:
-    every = [_showing(club.id) | {"club": club} for club in clubs.every(caller())]
+def home() -> str | Response:
+    asked = member_pages.request_of_this_browser()
+    if asked and (response := member_pages.once_approved(asked)):
+        return response
+    every = [showing(club.id) | {"club": club} for club in clubs.every(caller())]
     own = next((one for one in every if caller().is_member(one["club"].id)), None)
-    others = [one for one in every if one is not own and (one["leagues"] or one["matches"])]
+    others = [one for one in every if one is not own and any(map(one.get, _PARTS))]
     table = admission.current_match(caller())
-    return render_template("home.html", own=own, others=others, table=table)
+    return render_template("home.html", own=own, others=others, table=table, asked=asked)
 
 
-def _showing(club_id: str) -> dict[str, Any]:
+def showing(club_id: str) -> dict[str, Any]:
+    current, past = front.competitions(caller(), club_id)
+    is_own, organises = (
+        caller().is_member(club_id, role) for role in (Role.VIEWER, Role.ORGANISER)
+    )
     return {
-        "leagues": leagues.listing(caller(), club_id),
+        "current": current,
+        "past": past,
         "archived": leagues.listing(caller(), club_id, archived=True),
-        "matches": match_queries.listing(caller(), _MATCHES_SHOWN, club_id),
+        "matches": match_queries.listing(caller(), _MATCHES_SHOWN, club_id, as_played=True),
+        "member": front.for_a_member(caller(), current) if is_own else None,
+        "here": nights.who_is_here(caller()) if is_own else (),
+        "requests": members.requests(caller()) if organises else (),
     }
 
 

@@ -2,26 +2,32 @@
 
 from operator import attrgetter
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
-from flask import Blueprint, render_template
+from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
 from events.games import GAMES
+from events.league.presets import PRESETS, preset_of
 from events.league.scoring import TIE_BREAKS
-from service.application import leagues, players
+from service.application import club, leagues, match_queries, players
 from service.auth.visitors import caller
 from service.pages.forms import Form, given, go_to, number, offers, perform, submitted, words
 
 routes = Blueprint("league_settings", __name__)
 
 TIE_BREAK_CHOICES = ("countback:3", *TIE_BREAKS)
-_CHOICES = {"games": GAMES, "tie_breaks": TIE_BREAK_CHOICES}
+_CHOICES = {"games": GAMES, "tie_breaks": TIE_BREAK_CHOICES, "presets": PRESETS}
 
 
 @routes.get("/leagues/new")
 @offers(leagues.found)
 def new_league() -> str:
-    return render_template("league_settings.html", league=None, **_CHOICES)
+    """With no first day, it would begin with every result that the club has."""
+    starts = club.today(caller()) if match_queries.listing(caller(), 1) else None
+    return render_template(
+        "league_settings.html", league=None, starts=starts, preset="total", **_CHOICES
+    )
 
 
 @routes.post("/leagues")
@@ -32,21 +38,23 @@ def found() -> Response:
 
 @routes.get("/leagues/<league_id>/settings")
 @offers(leagues.change)
-def settings(league_id: str) -> str:
+def settings(league_id: str) -> str | Response:
+    league, about = leagues.own(caller(), league_id).settings, leagues.settings(caller(), league_id)
+    if about["kind"] != "league":
+        page = "circuit_pages.settings" if about["kind"] == "circuit" else "tournament_forms.plan"
+        return go_to(page, league_id=league_id)
+    state = {key: about[key] for key in ("archived", "published", "ended")}
+    preset = preset_of(league.scoring)
     return render_template(
-        "league_settings.html",
-        **_adjustments(league_id),
-        archived=leagues.settings(caller(), league_id)["archived"],
-        published=caller().readable_league(league_id).published,
-        matches=leagues.latest_matches(caller(), league_id),
-        **_CHOICES,
+        "league_settings.html", league=league, preset=preset, **state, **_CHOICES
     )
 
 
 @routes.post("/leagues/<league_id>/settings")
 @offers(leagues.change)
 def change(league_id: str) -> Response:
-    perform(leagues.change, league_id, **_settings())
+    changes = {"published": "published" in submitted()} if "only" in submitted() else _settings()
+    perform(leagues.change, league_id, **changes)
     return go_to("league_pages.league", league_id=league_id)
 
 
@@ -60,16 +68,13 @@ def archive(league_id: str) -> Response:
 @routes.get("/leagues/<league_id>/adjustments")
 @offers(leagues.adjust)
 def adjustments(league_id: str) -> str:
-    return render_template("adjustments.html", **_adjustments(league_id))
-
-
-def _adjustments(league_id: str) -> dict[str, Any]:
-    everyone = players.to_choose_from(caller())
-    return {
-        "league": leagues.own(caller(), league_id).settings,
-        "adjustments": leagues.adjustments(caller(), league_id),
-        "players": [(one.id, one.name) for one in sorted(everyone, key=attrgetter("name"))],
-    }
+    everyone = sorted(players.to_choose_from(caller()), key=attrgetter("name"))
+    return render_template(
+        "adjustments.html",
+        league=leagues.own(caller(), league_id).settings,
+        adjustments=leagues.adjustments(caller(), league_id),
+        players=[(one.id, one.name) for one in everyone],
+    )
 
 
 @routes.post("/leagues/<league_id>/decisions")
@@ -80,10 +85,19 @@ def decide(league_id: str) -> Response:
         leagues.revoke(caller(), league_id, form["revoke"])
     elif "match" in form:
         leagues.count_match(caller(), league_id, form["match"], "counts" in form)
+        back = dict(parse_qsl(form.get("back", "")))
+        return redirect(
+            f"{url_for('match_lists.of_a_league', league_id=league_id)}?{urlencode(back)}", 303
+        )
     else:
         points = abs(number(form.get("points", ""))) * (1 if form.get("sign") == "bonus" else -1)
-        perform(leagues.adjust, league_id, points=points, **given(form, "id", "player", "reason"))
-    return go_to(".settings" if "match" in form else ".adjustments", league_id=league_id)
+        perform(
+            leagues.adjust,
+            league_id,
+            points=points,
+            **given(form, "id", "player", "reason", "date"),
+        )
+    return go_to(".adjustments", league_id=league_id)
 
 
 def scoring_in(form: Form) -> dict[str, Any]:
@@ -100,4 +114,7 @@ def _settings() -> dict[str, Any]:
     form = submitted()
     plain = {name: form.get(name) for name in ("name", "starts", "ends")}
     chosen = {"games": list(words(form, "games")), "published": "published" in form}
-    return plain | chosen | {"scoring": scoring_in(form)}
+    own = {"rank_by": form.get("rank_by", "total"), "min_played": form.get("min_played", 0)}
+    preset = PRESETS.get(form.get("preset", ""))
+    scoring = scoring_in(form) | (preset.settings if preset else own)
+    return plain | chosen | {"scoring": scoring, "all_imports": "all_imports" in form}

@@ -12,6 +12,7 @@ from service.application import ledger, standings
 from service.application.checkpoints import Seal
 from service.auth.access import Caller
 from service.auth.visitors import caller
+from service.pages import stand_ins
 from service.pages.charts import MOST_LINES, Chart, Point
 from service.pages.watched import embedded, watched
 
@@ -72,15 +73,22 @@ def embed(league_id: str) -> str:
 
 
 def _seal(table: dict[str, Any]) -> Seal | None:
-    return ledger.league_seal(caller(), table["record"].id) if table["rows"] else None
+    """A seal is of the log as it is now, so a page of an earlier day has none."""
+    return (
+        ledger.league_seal(caller(), table["record"].id)
+        if table["rows"] and not table["day"]
+        else None
+    )
 
 
 @routes.get("/leagues/<league_id>/players/<player_id>")
 def season(league_id: str, player_id: str) -> str:
     table = _table(league_id, player_id)
     [row] = table["rows"] or abort(404)
-    figures = standings.record(caller(), league_id, player_id)
-    ratings = standings.ratings(caller(), league_id, player=player_id, wait=False)["ratings"]
+    figures = standings.record(caller(), league_id, player_id, day := table["day"])
+    ratings = standings.ratings(caller(), league_id, player=player_id, wait=False, day=day)[
+        "ratings"
+    ]
     lines = {r["game"]: [(n, s["rating"]) for n, s in enumerate(r["history"], 1)] for r in ratings}
     longest = max(map(len, lines.values()), default=0)
     chart = Chart(lines, longest) if longest > 1 else None
@@ -92,7 +100,9 @@ def season(league_id: str, player_id: str) -> str:
 @routes.get("/leagues/<league_id>/players/<player_id>/arithmetic")
 def arithmetic(league_id: str, player_id: str) -> str:
     [row] = _table(league_id, player_id)["rows"] or abort(404)
-    return str(get_template_attribute("parts/standings.html", "arithmetic")(row))
+    return stand_ins.in_a_page(
+        str(get_template_attribute("parts/standings.html", "arithmetic")(row))
+    )
 
 
 def _ranks(
@@ -100,6 +110,7 @@ def _ranks(
 ) -> tuple[Chart | None, list[date]]:
     """The leaders' ranks at the end of some of the season's days."""
     ranks = standings.ranks(caller(), league_id, form)
+    rows = [row for row in rows if row["rank"]]
     if until and any(day > until for day in ranks):
         ranks[until] = {row["player_id"]: row["rank"] for row in rows}
     if len(days := sorted(day for day in ranks if day <= (until or day))) < 2:

@@ -1,5 +1,6 @@
 """Replaying a stored match, and auditing a dropped file."""
 
+from functools import partial
 from urllib.parse import parse_qsl
 
 from flask import Blueprint, render_template, request
@@ -11,25 +12,23 @@ from events.ledger.verify import claims_to_be_a_bundle
 from events.match.errors import Malformed
 from events.match.report import Report
 from events.messages import say
-from service.application import ledger, match_queries, matches, tables
+from service.application import games, ledger, match_queries, matches, tables
 from service.auth.visitors import caller
 from service.http.bodies import LARGEST_IMPORT
 from service.pages import exhibits
 from service.pages.forms import go_to, offers, submitted
+from service.pages.match_lists import searched
 from service.pages.match_view import MatchView, rows
 
 routes = Blueprint("replay", __name__)
 routes.add_app_template_global(rows, "scoreboard_rows")
 
-_PAGE = 50
-
 
 @routes.get("/matches")
 @offers(match_queries.listing)
 def every_match() -> str:
-    before = min(request.args.get("before", 0, type=int), 2**53)
-    found = match_queries.listing(caller(), _PAGE + 1, before=before)
-    return render_template("matches.html", matches=found[:_PAGE], more=len(found) > _PAGE)
+    find = partial(match_queries.listing, caller())
+    return searched(find, games=games.listing(caller()), league=None)
 
 
 @routes.get("/matches/<match_id>")
@@ -42,7 +41,7 @@ def match(match_id: str) -> str:
         record=caller().readable_match(match_id),
         view=view,
         frame=view.frame(request.args.get("at", view.count, type=int)),
-        confirmed=match_queries.confirmed(caller(), match_id, view.match)["players"],
+        confirmed=match_queries.confirmed(caller(), match_id, view.match),
         where=match_queries.whereabouts(caller(), match_id),
         seal=ledger.match_seal(caller(), match_id) if view.match.replay.table.ended else None,
         setting=match_queries.setting(caller(), match_id, view.report),

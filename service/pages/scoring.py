@@ -1,6 +1,7 @@
 """Scoring on a phone, and transcribing from video."""
 
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 from flask import Blueprint, render_template, url_for
@@ -13,7 +14,18 @@ from events.match.roster import distinct_labels
 from events.match.values import read_name
 from events.messages import Json, Message, say
 from events.refusals import Conflict
-from service.application import catalogue, club, evidence, match_queries, matches, players, tables
+from service.application import (
+    catalogue,
+    club,
+    evidence,
+    match_queries,
+    matches,
+    nights,
+    players,
+    seasons,
+    tables,
+)
+from service.application import games as club_games
 from service.application.matches import as_lines
 from service.auth.visitors import caller
 from service.pages import doubts, exhibits, taps
@@ -26,14 +38,24 @@ from service.pages.narration import told
 
 routes = Blueprint("scoring", __name__)
 
-_UNDOS_OFFERED = 10
+_UNDOS_OFFERED, _GAMES_OFFERED = 10, 6
 
 
 @routes.get("/matches/new")
 @offers(matches.start)
 def new_match() -> str:
-    games = {game.name: pages_of(game) for game in GAMES} | {"": pages_of(OTHER)}
-    return render_template("new_match.html", roster=players.to_choose_from(caller()), games=games)
+    others = [one.name for one in club_games.listing(caller()) if game_called(one.name) is OTHER]
+    # A page's conditional parts are separated by these signs.
+    usual = [name for name in others if not {"|", "="} & set(name)][:_GAMES_OFFERED]
+    return render_template(
+        "new_match.html",
+        roster=players.to_choose_from(caller()),
+        here=nights.who_is_here(caller()),
+        games={game.name: pages_of(game) for game in GAMES}
+        | dict.fromkeys([*usual, ""], pages_of(OTHER)),
+        others=others,
+        usual=usual,
+    )
 
 
 @routes.post("/matches")
@@ -41,9 +63,15 @@ def new_match() -> str:
 def start() -> dict[str, str]:
     form = submitted()
     start, *results = events = _opening(form)
-    lowest_wins = game_called(start["game"]).lowest_wins or "lowest_wins" in form
+    lowest_wins = game_called(start["game"]).lowest_wins or bool(
+        start["options"].get("lowest_wins")
+    )
     odd = [doubts.about_a_result(one["places"], one["scores"], lowest_wins) for one in results]
-    doubts.ask_first(form, [*odd, doubts.about_a_day(start["played"], club.today(caller()))])
+    odd += [doubts.about_a_day(start["played"], club.today(caller()))]
+    odd += [doubts.about_a_game(start["game"], club_games.like(caller(), start["game"]))]
+    if day := form.get("played", type=date.fromisoformat):
+        odd += map(doubts.about_a_season, seasons.ended_on(caller(), start["game"], day))
+    doubts.ask_first(form, odd)
     match_id = matches.start(caller(), as_lines(events)).match_id
     page = ".transcribe" if form.get("depth") == "video" else ".score"
     return {"go": url_for(page, match_id=match_id)}
@@ -58,6 +86,12 @@ def _opening(form: Form) -> list[Json]:
     entrants = [{"name": n, "id": form.get(f"id.{s}")} for s, n in zip(seats, labels, strict=True)]
     start: Json = {"type": "start", "id": form.get("id"), "game": game, "players": entrants}
     start |= {"options": pages_of(game_called(game)).options_in(form), "played": form.get("played")}
+    if (
+        game_called(game) is OTHER
+        and (own := club_games.called(caller(), game))
+        and own.lowest_wins
+    ):
+        start["options"]["lowest_wins"] = True
     start["detail"] = "moves" if depth in ("guided", "video") else "summary"
     if depth != "result":
         return [start]
@@ -99,7 +133,7 @@ def _pad(match_id: str) -> dict[str, Any]:
         "view": view,
         "frame": view.frame(view.count),
         "forms": forms,
-        "confirmed": match_queries.confirmed(caller(), match_id, match)["players"],
+        "confirmed": match_queries.confirmed(caller(), match_id, match),
         "on_the_timer": match_queries.age_of(caller(), match_id, timed[-1]) if timed else 0,
         "setting": match_queries.setting(caller(), match_id, view.report),
         "undoable": [
@@ -156,6 +190,8 @@ def _doubts(event: Json, forms: EventForms) -> Iterator[Message | None]:
 @offers(matches.confirm)
 def confirm(match_id: str) -> Response:
     perform(matches.confirm, match_id, **given(submitted(), "player", "events"))
+    if submitted().get("then") == "home":
+        return go_to("home.home")
     return go_to(".score", match_id=match_id)
 
 

@@ -20,12 +20,10 @@ routes = Blueprint("sign_in", __name__)
 _A_YEAR = 365 * 24 * 60 * 60
 
 
-def signed_in(response: Response, token: str) -> Response:
+def signed_in(response: Response, token: str, cookie: str = visitors.COOKIE) -> Response:
     """Over a venue's plain HTTP, a browser would drop a cookie that is marked Secure."""
     secure = request.is_secure or request.headers.get("X-Forwarded-Proto") == "https"
-    response.set_cookie(
-        visitors.COOKIE, token, _A_YEAR, secure=secure, httponly=True, samesite="Lax"
-    )
+    response.set_cookie(cookie, token, _A_YEAR, secure=secure, httponly=True, samesite="Lax")
     return response
 
 

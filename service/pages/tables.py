@@ -128,12 +128,16 @@ def replay(token: str) -> Response:
     """The seat's token becomes the browser's sign-in, unless that has one worth keeping."""
     seated, latest = lobbies.at_a_seat(caller(), token)
     match_id = seated.readable_match(submitted().get("table", latest)).id
+    response = go_to("replay.match", match_id=match_id)
+    if "tournament" in submitted() and (where := match_queries.whereabouts(seated, match_id)):
+        players = ",".join(
+            where["players"][index] for index in tables.own_players(seated, match_id)
+        )
+        response = go_to("tournament_pages.tournament", league_id=where["id"], _anchor=players)
     if not (own := caller().visitor) or own.is_tied_to_a_table:
-        keeps_its_own = match_id in caller().linked_matches
-        response = go_to("replay.match", match_id=match_id)
-        return response if keeps_its_own else signed_in(response, token)
+        return response if match_id in caller().linked_matches else signed_in(response, token)
     if own.club_id == seated.club_id:
-        return go_to("replay.match", match_id=match_id)
+        return response
     return go_to(".audit", token=token)
 
 

@@ -37,7 +37,7 @@ _PLAIN = (
 @routes.get("/tournaments/new")
 @offers(tournaments.found)
 def new_tournament() -> str:
-    plan = Planned(league="", game=GAMES[0].name, cut=4)
+    plan = Planned(league="", game=GAMES[0].name, cut=4, self_entry=True)
     return render_template("tournament/plan.html", view=None, plan=plan, **_CHOICES)
 
 
@@ -70,6 +70,8 @@ def _plan(form: Form, options: dict[str, Any]) -> dict[str, Any]:
         "options": options | pages_of(game_called(game)).options_in(form),
         "published": "published" in form,
         "dealt": "dealt" in form,
+        "self_entry": "self_entry" in form,
+        "starts": form.get("starts"),
         "scoring": scoring_in(form),
     }
 
@@ -93,6 +95,13 @@ def add_to_roster(league_id: str) -> Response:
         caller(), league_id, names, Change.CHECK_IN if "here" in form else Change.ENTRY
     )
     return go_to(".roster", league_id=league_id)
+
+
+@routes.post("/tournaments/<league_id>/own-entry")
+@offers(tournaments.enter_oneself)
+def enter_oneself(league_id: str) -> Response:
+    perform(tournaments.enter_oneself, league_id, **given(submitted(), "change"))
+    return go_to("home.home")
 
 
 @routes.post("/matches/<match_id>/call")

@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 from sqlalchemy import delete, select, update
 
-from events.club.roles import Recorder
+from events.club.roles import Recorder, Role
 from events.commands import erasure, evidence, identities
 from events.commands.dealing import rows
 from projections.engine.runner import PROJECTIONS
-from service.auth.tokens import tokens
+from service.auth.tokens import revoke, tokens
 from service.evidence.files import EvidenceFiles
 from service.evidence.uploads import drop_uploads
 from service.wiring import Tablelog
@@ -27,7 +27,11 @@ def erase_player(
         erased, mentions = erasure.erase(desk, player_id, keep)
         connection = desk.connection
         for token in connection.execute(select(tokens).filter_by(club_id=desk.club_id)).all():
-            if mentions(token.name):
+            linked = desk.book.phones.get(token.id)
+            theirs = linked and desk.book.person(linked) == erased.player
+            if theirs and token.role == Role.VIEWER:
+                revoke(connection, desk.club_id, token.id)
+            if theirs or mentions(token.name):
                 connection.execute(update(tokens).filter_by(id=token.id).values(name=""))
         sat_in = connection.scalars(identities.matches_of(desk.book, player_id)).all()
         drop_uploads(tablelog.settings, sat_in)

@@ -16,7 +16,8 @@ ANYONE = """static game_file healthz readyz metrics
     api-docs.openapi_json home.home home.choose_language home.reference
     home.reference_file home.service_worker replay.audit_form replay.audit sign_in.invitation
     sign_in.join sign_in.token_form sign_in.with_token sign_in.sign_out sign_in.at_table
-    sign_in.started league_pages.embed tournament_pages.embed table_pages.try_the_demo"""
+    sign_in.started league_pages.embed tournament_pages.embed table_pages.try_the_demo
+    demo_tour.show member_pages.this_is_me member_pages.ask"""
 # A seat's link is the secret, and only a seat's token moves.
 FOR_A_SEAT = """table_pages.seat table_pages.follow table_pages.sit table_pages.arrange
     table_pages.play_again table_pages.replay table_pages.audit
@@ -34,14 +35,19 @@ LOWEST_ROLE = {
         player_pages.everyone player_pages.player replay.every_match replay.match replay.frame
         league_pages.league league_pages.display league_pages.season league_pages.arithmetic
         log.read_club_log log.follow_club evidence.list_files evidence.get_file
-        evidence.list_statements tables.get_table tables.follow_table table_pages.watch""",
+        evidence.list_statements tables.get_table tables.follow_table table_pages.watch
+        seasons.get_circuit nights.get_night nights.get_recap nights.list_games night_pages.tonight
+        night_pages.recap game_pages.listing match_lists.of_a_league static_site.explain
+        static_site.download""",
     "scorer": """matches.start_match events.append_events confirmations.confirm
         cards.add_to_catalogue sign_in.link_table catalogue.listing catalogue.change
         catalogue.add_at_the_table scoring.new_match scoring.start scoring.score scoring.transcribe
         scoring.enter scoring.confirm scoring.rematch disputes.dispute_form disputes.dispute
         evidence.get_upload evidence.upload_file evidence.align_video evidence.add_statement
         evidence_pages.state evidence_pages.align tables.open_table table_pages.new_table
-        table_pages.open_lobby table_pages.call_time""",
+        table_pages.open_lobby table_pages.call_time nights.tick_presence nights.draw_tables
+        nights.begin_tables nights.end_night night_pages.tick night_pages.draw night_pages.begin
+        night_pages.end""",
     "referee": """reports.preview leagues.adjust leagues.revoke_adjustment disputes.queue
         disputes.ruling_form disputes.rule disputes.overturn editing.edit_match editing.remove_match
         editing.bring_back_match edit_pages.edit_form edit_pages.edit edit_pages.removal_form
@@ -62,18 +68,24 @@ LOWEST_ROLE = {
         laptop.connect laptop.choose laptop.backups laptop.back_up laptop.download laptop.delete
         laptop.restore webhooks.list_webhooks webhooks.add_webhook webhooks.remove_webhook
         webhooks.try_webhook webhooks.list_deliveries webhook_pages.listing webhook_pages.add
-        webhook_pages.send_a_test webhook_pages.remove""",
+        webhook_pages.send_a_test webhook_pages.remove seasons.end_season seasons.start_next_season
+        seasons.found_circuit seasons.change_circuit season_pages.end season_pages.reopen
+        season_pages.next_season season_pages.start_the_next circuit_pages.new_circuit
+        circuit_pages.found circuit_pages.settings circuit_pages.change nights.put_game
+        game_pages.change members.list_phones members.approve_phone members.unlink_phone
+        member_pages.everyone member_pages.answer""",
 }
 AT_A_TOURNAMENT = {
     "viewer": """tournaments.list_tournaments tournaments.get_tournament tournament_pages.tournament
-        tournament_pages.projector tournament_pages.report tournament_pages.one_round""",
+        tournament_pages.projector tournament_pages.report tournament_pages.one_round
+        tournament_forms.enter_oneself""",
     "scorer": "tournaments.call tournament_forms.call",
     "referee": "tournament_pages.desk tournament_pages.slips clock extra-time answer result",
     "organiser": """tournaments.found_tournament tournaments.change_tournament
         tournaments.import_roster tournament_forms.new_tournament tournament_forms.found
         tournament_forms.plan tournament_forms.change tournament_forms.roster
         tournament_forms.add_to_roster people reversal seating cut swap discard start seal
-        reopening move""",
+        reopening move fixed-table""",
 }
 # A name with no dot is a command, which the API and the pages both offer.
 NEEDS = {
@@ -97,6 +109,7 @@ def requests(app, club):
         "token_id": club.organiser.post("/tokens", {"role": "viewer"}).json["id"],
         "adjustment_id": "none",
         "view": "print",
+        "day": "2026-03-05",
     }
     standings(club, league)
     day = Day(club)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from events.commands import players
+from events.club.state import ClubState
+from events.commands import leagues, players
 from events.commands.club_writer import ClubTransaction
 from events.commands.players import ClubPlayer
 from events.commands.tournaments import forfeits
@@ -10,7 +11,7 @@ from events.match.values import Text
 from events.messages import say
 from events.refusals import Conflict, NotFound
 from events.tournament.day import Entry, Tournament
-from events.tournament.decisions import Change, Changed, Reversed
+from events.tournament.decisions import Change, Changed, Reversed, TableFixed
 from events.tournament.seating import MOST_PLAYERS
 
 _ARRIVALS = (Change.ENTRY, Change.CHECK_IN, Change.LATE_ENTRY)
@@ -100,6 +101,48 @@ def reverse(
     if forfeit := entry.changes[-1].forfeit:
         forfeits.take_back(desk, entry, forfeit)
     desk.record(Reversed(league=tournament.id, entry=entry.id, change=change))
+
+
+def by_themselves(
+    desk: ClubTransaction, tournament: Tournament, player: str, change: Change
+) -> None:
+    """A member registers, checks in or withdraws. They cannot undo the desk's decisions."""
+    if not takes_entries(desk.book, tournament):
+        raise Conflict(say("This tournament takes no entries from phones now. Ask at the desk."))
+    day = desk.book.leagues[tournament.id].settings.starts
+    if change is Change.CHECK_IN and day and leagues.today(desk.book) < day:
+        raise Conflict(say("Check-in opens on {day}.", day=day))
+    own = players.get(desk.connection, desk.club_id, player)
+    if change is not Change.WITHDRAWAL:
+        entry = _entry_of(desk, tournament, own)
+        if entry and entry.status is Change.WITHDRAWAL and change is Change.ENTRY:
+            desk.record(Changed(league=tournament.id, entry=entry.id, change=change))
+        _arrive(desk, tournament, own, change)
+    elif (entry := entry_called(desk, tournament, player)).player not in desk.book.records_of(
+        player
+    ):
+        raise _reverse_first(own)
+    else:
+        _leave(desk, tournament, entry, change, None)
+
+
+def takes_entries(book: ClubState, tournament: Tournament) -> bool:
+    seated = tournament.waiting or tournament.rounds
+    return tournament.plan.self_entry and not (seated or tournament.id in book.archived)
+
+
+def fix_table(
+    desk: ClubTransaction, tournament: Tournament, player: str, table: int | None = None
+) -> None:
+    entry = entry_called(desk, tournament, player)
+    if any(fixed == table and id != entry.id for id, fixed in tournament.fixed_tables.items()):
+        why = say(
+            "Someone else stays at table {table}, and they would always meet. Choose another.",
+            table=table,
+        )
+        raise Conflict(why)
+    if tournament.fixed_tables.get(entry.id) != table:
+        desk.record(TableFixed(league=tournament.id, entry=entry.id, table=table))
 
 
 def entry_called(desk: ClubTransaction, tournament: Tournament, name: str) -> Entry:

@@ -1,7 +1,7 @@
 """Finding, founding and planning a tournament."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -16,6 +16,7 @@ from events.formats.lines import MalformedLog
 from events.formats.logs import Log, read_lines
 from events.games import game_called
 from events.match.errors import Malformed
+from events.match.roster import distinct_labels
 from events.messages import say
 from events.refusals import Conflict, NotFound
 from events.tournament.day import Tournament
@@ -38,14 +39,18 @@ def unsealed(book: ClubState, tournament_id: str) -> Tournament:
 def found(
     desk: ClubTransaction, name: str, game: str, scoring: dict[str, Any] | None = None, **plan: Any
 ) -> Tournament:
-    league = leagues.found(desk, name, scoring={"rating": None} | (scoring or {}))
+    own = {"rating": None} | (scoring or {})
+    league = leagues.found(desk, name, starts=plan.pop("starts", None), scoring=own)
+    leagues.require_ranking_by_total(league.settings.scoring)
     plan.setdefault("seed", secrets.randbelow(10**6))
     desk.record(_checked(Planned(league=league.id, game=str(game), **plan)))
     return desk.book.tournaments[league.id]
 
 
 def change(desk: ClubTransaction, tournament: Tournament, **changes: Any) -> None:
-    of_its_league = {key: changes.pop(key) for key in ("name", "scoring") if key in changes}
+    of_its_league = {
+        key: changes.pop(key) for key in ("name", "starts", "scoring") if key in changes
+    }
     leagues.change(desk, tournament.id, **of_its_league)
     old, new = tournament.plan, _checked(replace(tournament.plan, **changes))
     if tournament.rounds and any(getattr(old, f) != getattr(new, f) for f in _FIXED_ONCE_BEGUN):
@@ -81,3 +86,8 @@ def opening(plan: Planned, players: Sequence[object]) -> Log:
     options = {name: value for name, value in plan.options.items() if name not in unfit}
     start = {"type": "start", "game": plan.game, "detail": plan.detail, "options": options}
     return read_lines([(1, msgspec.json.encode(start | {"players": players}))])
+
+
+def opening_for(plan: Planned, player_ids: Sequence[str], names: Mapping[str, str]) -> Log:
+    labels = distinct_labels([names[id] for id in player_ids])
+    return opening(plan, [{"name": n, "id": id} for n, id in zip(labels, player_ids, strict=True)])

@@ -9,7 +9,6 @@ from events.commands.dealing import opening
 from events.commands.tournaments import people, plans, sittings
 from events.commands.tournaments.sittings import Sitting, SittingState
 from events.formats.tables import shown
-from events.match.roster import distinct_labels
 from events.match.values import Score, Text
 from events.messages import say
 from events.refusals import Conflict
@@ -131,9 +130,7 @@ def start_matches(
     names, new = players.told_apart(desk.connection, desk.book, desk.club_id), []
     for table in tables:
         ids = [tournament.entries[entry].player for entry in table]
-        labels = distinct_labels([names[id] for id in ids])
-        seats = [{"name": label, "id": id} for label, id in zip(labels, ids, strict=True)]
-        sent = plans.opening(tournament.plan, seats)
+        sent = plans.opening_for(tournament.plan, ids, names)
         dealt = tournament.plan.dealt and opening.gather(desk.connection, desk.recorder, sent)
         new.append(dealt or matches.NewMatch(sent, []))
     matches.write(desk.connection, desk.recorder, new)

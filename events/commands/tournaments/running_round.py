@@ -47,18 +47,20 @@ def extend(
         desk.record(Extended(league=tournament.id, match=match_id, minutes=minutes))
 
 
-def call(desk: ClubTransaction, match_id: str, waiting: bool) -> None:
+def call(desk: ClubTransaction, match_id: str, waiting: bool, answered: bool = False) -> None:
     matches.require(desk.connection, desk.club_id, match_id)
     if not (tournament := desk.book.tournament_of.get(match_id)):
         raise Conflict(say("This match is in no tournament, so there is no desk to call."))
     if waiting != (match_id in tournament.calls):
-        desk.record(Called(league=tournament.id, match=match_id, waiting=waiting))
+        desk.record(
+            Called(league=tournament.id, match=match_id, waiting=waiting, answered=answered)
+        )
 
 
 def answer(
     desk: ClubTransaction, tournament: Tournament, table: int, round: int | None = None
 ) -> None:
-    call(desk, _match_at(tournament, table, round), waiting=False)
+    call(desk, _match_at(tournament, table, round), waiting=False, answered=True)
 
 
 def enter_result(

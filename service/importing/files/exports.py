@@ -25,6 +25,7 @@ HEADINGS = {
     "rank": say("Rank"),
     "player": say("Player"),
     "points": say("Points"),
+    "mean": say("Points a match"),
     "played": say("Played"),
     "wins": say("Wins"),
     "rating": say("Rating"),
@@ -112,7 +113,7 @@ def _guarded(value: Any) -> Any:
 
 def standings_export(rows: Sequence[Mapping[str, Any]], stage: str | None = None) -> Export:
     header = ["rank", "player", "points", "played", "wins"]
-    header += ["rating"] if rows and "rating" in rows[0] else []
+    header += [key for key in ("rating", "mean") if rows and key in rows[0]]
     header += ["qualifying_rank"] if stage == "final" else []
     title = "qualifying-standings" if stage == "qualifying" else "standings"
     return Export(title, header, [[row[key] for key in header] for row in rows])

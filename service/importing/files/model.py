@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple, Self
 
+from events.club.game_list import GameList
 from events.formats.logs import Log
 from events.league.outcomes import UNNAMED_GAME, Finish, Outcome, on_the_clock
 from events.match.values import fold
@@ -40,6 +41,8 @@ class Options:
     """Columns that are players', besides those that are recognised."""
     seats: Sequence[str] = ()
     """For each seat, the column of its name and then, after a comma, that of its result."""
+    club_games: GameList = field(default_factory=dict)
+    """It is no flag. It says which names are of one game, and whether the lowest score wins."""
 
     @staticmethod
     def takes(flag: str) -> bool:

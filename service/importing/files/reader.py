@@ -45,7 +45,10 @@ def read_despite_problems(data: bytes, options: Options) -> Reading:
     found, reading.matches = reading.matches, []
     for match in found:
         match.game = match.game or options.game
-        if options.game and game_key(match.game or "") != game_key(options.game):
+        listed = options.club_games.get(key := game_key(match.game or ""))
+        if listed and listed.lowest_wins and not match.says_who_wins:
+            match.lowest_wins = True
+        if options.game and game_key(options.game) not in (listed.keys if listed else [key]):
             reading.skipped["other_game"] += 1
         else:
             reading.matches.append(match)

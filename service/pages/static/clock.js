@@ -1,9 +1,9 @@
 // Counts the round's clock down between the server's answers. The device's own time may be wrong.
-import { serverNow } from "./pushed.js";
+import { serverNow } from "./server.js";
 
-function draw() {
-  const clock = document.getElementById("clock");
-  if (!("seconds" in clock.dataset)) return;
+const draw = () => document.querySelectorAll(".clock[data-seconds]").forEach(drawOne);
+
+function drawOne(clock) {
   clock.since ??= performance.now();
   const { running } = clock.dataset;
   const passed = running ? (serverNow() === null ? performance.now() - clock.since : serverNow() - running) / 1000 : 0;

@@ -81,6 +81,7 @@ function show(next) {
     requestAnimationFrame(() => (view.at = performance.now()));
   }
   root.dataset.events = next.events;
+  if (!before && !token && next.view.stage === "playing") toast(say("watching"));
   if (!next.view.mended) draw(next, before);
   showGathering(next);
   showCountdown();
@@ -117,6 +118,7 @@ function showEnding() {
   curtain.querySelector("h2").textContent = (isMine && status === "finished" ? "🏆 " : "") + say(title, { players: winners.join(", ") });
   update(curtain.querySelector("tbody"), ranked.map(row));
   curtain.hidden = false;
+  part("stopped").hidden = !view.stopped;
   part("next-round").hidden = !view.next_round;
   if (view.next_round && !token) setTimeout(() => part("again")?.click(), 5000);
 }

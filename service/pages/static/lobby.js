@@ -4,6 +4,8 @@ import { listen, refresh } from "./server.js";
 const { feed, table, seated } = document.getElementById("lobby").dataset;
 const key = `seat:${table}`;
 
+history.scrollRestoration = "manual"; // The game must open at its top, wherever the lobby was read.
+
 listen(() => feed, {
   message: ({ data }) => (JSON.parse(data).status === "waiting" ? refresh() : location.reload()),
   begun: () => location.reload(),

@@ -110,3 +110,5 @@ outbox.received = ({ go }, { id }) => id === awaited && location.assign(go);
 show(outbox, () => outbox.state.entries.some(({ id, refusal }) => id === awaited && refusal) && lock(false), (act) => lock(act !== "discard"));
 form.elements.game.value = localStorage.getItem("game") ?? form.elements.game.value;
 form.dispatchEvent(new Event("change", { bubbles: true }));
+const own = roster.querySelector("[data-own]");
+if (own) toggle(own);

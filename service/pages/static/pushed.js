@@ -1,13 +1,9 @@
 // Keeps a page up to date with the changes that the server pushes.
-import { listen, refresh, showPage } from "./server.js";
+import { listen, refresh, setTheTime, showPage } from "./server.js";
 
 let lines = [];
 let quietUntil = 0;
 let later;
-let ahead = null;
-
-/** The server's time, which the device's own may not be. It is null until the server has said. */
-export const serverNow = () => (ahead === null ? null : performance.now() + ahead);
 
 function show() {
   clearTimeout(later);
@@ -22,7 +18,7 @@ function take({ data }) {
 
 let isOpen = () => false;
 if ("pushed" in document.body.dataset) {
-  isOpen = listen(() => location.href, { page: take, alive: ({ data }) => (ahead = JSON.parse(data).now - performance.now()) });
+  isOpen = listen(() => location.href, { page: take, alive: ({ data }) => setTheTime(JSON.parse(data).now) });
 } else {
   // A page that is one organiser's asks for itself.
   setInterval(() => document.hidden || Date.now() < quietUntil || refresh(), 2000);

@@ -6,6 +6,12 @@ export function post(url, body, signal) {
   return fetch(url, { method: "POST", body, signal, headers: { "X-CSRF-Token": csrf } });
 }
 
+let ahead = null;
+
+/** The server's time, which the device's own may not be. It is null until the server has said. */
+export const serverNow = () => (ahead === null ? null : performance.now() + ahead);
+export const setTheTime = (now) => (ahead = now - performance.now());
+
 const PATIENCE = 30_000;
 const SILENCE = 25_000;
 const troubles = new Set();
@@ -42,6 +48,7 @@ async function fetchPage() {
     const answer = await fetch(location.href, { cache: "no-cache", signal: stop.signal });
     // Its own error page says why it can no longer be read, but a scorer must keep what they typed.
     if ([401, 403, 404].includes(answer.status) && !document.getElementById("outbox")) location.reload();
+    if (answer.redirected) location.assign(answer.url);
     return answer.ok ? await answer.text() : null;
   } catch {
     return null;
@@ -69,9 +76,11 @@ function replace(old, fresh) {
   for (const details of old.querySelectorAll("details[id][open]")) {
     document.getElementById(details.id)?.setAttribute("open", "");
   }
-  for (const form of old.querySelectorAll("form[data-entry]")) {
-    const twin = fresh.querySelector(`form[data-entry="${CSS.escape(form.dataset.entry)}"]`);
-    if (twin) fill(twin, new FormData(form));
+  for (const mark of ["entry", "key"]) {
+    for (const form of old.querySelectorAll(`form[data-${mark}]`)) {
+      const twin = fresh.querySelector(`form[data-${mark}="${CSS.escape(form.dataset[mark])}"]`);
+      if (twin) fill(twin, new FormData(form));
+    }
   }
   for (const form of old.querySelectorAll("#correction[open] form, details[open] > form.statement")) {
     const twin = fresh.querySelector(`#${form.closest("details").id} form`);

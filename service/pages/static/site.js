@@ -1,7 +1,7 @@
 // What every page does: forms, conditional fields, copying, and dropped log files.
 import { buttonOf, sentWith } from "./forms.js";
 import { sendLeftovers } from "./outbox.js";
-import { post } from "./server.js";
+import { post, refresh } from "./server.js";
 
 const on = (type, selector, handle) =>
   document.addEventListener(type, (event) => {
@@ -101,8 +101,18 @@ on("click", "[data-sums]", async (button) => {
   if (answer?.ok) cell.innerHTML = await answer.text();
   else cell.textContent = document.body.dataset.offline;
   // The table is as it was when the page was opened, and must not contradict its arithmetic.
-  if (answer?.ok && cell.querySelector("strong").textContent !== button.textContent) location.reload();
+  if (answer?.ok && cell.querySelector("strong").textContent !== button.dataset.sums) location.reload();
 });
+
+on("click", "[data-picture]", async (button) => (await import("./picture.js")).showPicture(button));
+
+// A page that is one person's own is not pushed, and asks for itself every so many seconds.
+const seconds = document.querySelector("[data-refreshes]")?.dataset.refreshes;
+if (seconds) {
+  const ask = () => document.hidden || refresh();
+  setInterval(ask, 1000 * seconds);
+  document.addEventListener("visibilitychange", ask);
+}
 
 on("click", "[data-print]", () => print());
 

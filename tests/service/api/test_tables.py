@@ -26,6 +26,7 @@ IDS = count()
 
 class Dealt:
     def __init__(self, app, scorer, game="jungle-speed", players=("Ana", "Ben"), **more):
+        more = {"options": PLAIN if game == "jungle-speed" else {}} | more
         made = scorer.post("/tables", {"game": game, "players": list(players), **more})
         assert made.status_code == 201, made.json
         self.id, self.tokens = made.json["id"], [seat["token"] for seat in made.json["seats"]]
@@ -95,7 +96,7 @@ def test_people_play_to_the_end_and_their_result_and_reactions_count(app, club):
 
 
 def test_a_retry_is_harmless_and_a_stale_or_different_move_is_refused(app, club):
-    table = Dealt(app, club.scorer, options=PLAIN)
+    table = Dealt(app, club.scorer)
     flip = table.offered(0, "flip")
 
     answers = [table.send(0, flip), table.send(0, flip), table.send(0, flip | {"type": "grab"})]
@@ -107,7 +108,7 @@ def test_a_retry_is_harmless_and_a_stale_or_different_move_is_refused(app, club)
 
 
 def test_a_seats_token_moves_only_that_seat_and_reads_only_that_match(app, club):
-    table, other = Dealt(app, club.scorer, options=PLAIN), Dealt(app, club.scorer, options=PLAIN)
+    table, other = Dealt(app, club.scorer), Dealt(app, club.scorer)
     flip, ben = table.offered(0, "flip"), table.seats[1]
 
     refused = [
@@ -144,7 +145,7 @@ def test_a_table_that_cannot_be_dealt_is_refused_with_the_field(club, table, fie
 
 
 def test_nobody_else_moves_for_the_dealer_but_a_scorer_can_call_time(app, club):
-    table = Dealt(app, club.scorer, options=PLAIN)
+    table = Dealt(app, club.scorer)
     table.make(0, "flip")
     meddling = [event("flip", player="Ben", card="a-b"), event("undo", event=2), event("gap")]
 
@@ -160,7 +161,7 @@ def test_nobody_else_moves_for_the_dealer_but_a_scorer_can_call_time(app, club):
 
 
 def test_a_match_that_is_removed_while_it_is_dealt_ends(app, club):
-    table = Dealt(app, club.scorer, options=PLAIN)
+    table = Dealt(app, club.scorer)
 
     club.referee.post(f"{table.match}/removal", {"reason": "The wrong game"})
 

@@ -55,7 +55,7 @@ def test_a_refusal_is_translated_and_a_name_is_not(club):
 
     refusal = club.scorer.post(f"{path}/events", flip("sport", "?"), headers=KOREAN)
 
-    assert refusal.json["detail"].startswith("2번 이벤트: Ana 님 차례인데 sport 님이 펼쳤습니다.")
+    assert refusal.json["detail"].startswith("2번 기록: Ana 님 차례인데 sport 님이 펼쳤습니다.")
 
 
 TECHNICAL = re.compile(r'--[a-z]|`|Bearer|Content-|"[a-z_]+"|[a-z]_[a-z]+\b(?![}\)])')

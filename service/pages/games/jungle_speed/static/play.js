@@ -59,7 +59,7 @@ function showStatus() {
   const claimed = view.claim && (view.claim.event === events || view.stage === "over" || performance.now() - claimedAt < 2500);
   const rule = (view.race && "race") || (view.all_flip_due && "allFlip") || (view.colour_mode && "colours");
   const mine = pads.size === 1 && moves.some(({ type }) => type === "flip");
-  const turn = view.next && say(mine ? "yourTurn" : "turn", { player: view.next });
+  const turn = view.next ? say(mine ? "yourTurn" : "turn", { player: view.next }) : view.stage === "playing" && say("noFlips");
   status.className = `status ${view.choosing || rule ? "rule" : claimed ? view.claim.as : ""}`;
   update(status, view.choosing ? say("choosing", { player: view.choosing }) : rule ? make("b", null, say(rule)) : claimed ? outcome(view.claim) : turn);
 }

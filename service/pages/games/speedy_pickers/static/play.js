@@ -43,6 +43,8 @@ function search({ view }) {
   if (!picture) {
     picture = new Picture(own.picture, picker.powers, (item) => ((pointedAt = open("claim").length ? item : null), redraw()));
     stage.replaceChildren(picture.element);
+    const suffered = ["stand", "cloth", "upside-down"].filter((power) => picker.powers.includes(power));
+    if (suffered.length) toast(say("usedOnYou", { powers: suffered.map(word).join(", ") }));
   }
   markIfBothAreChosen();
   picture.mark({ ...own.markers, ...pending }, pointedAt);

@@ -1,0 +1,44 @@
+"""Final places: those of a sealed tournament or an ended season, and a circuit's stages."""
+
+from datetime import date, datetime, time
+from typing import NamedTuple
+
+from events.club.reports import when_played
+from events.club.state import ClubState
+from events.league.outcomes import Finish, Outcome
+
+
+class Ending(NamedTuple):
+    day: date
+    places: dict[str, int | None]
+    """By person, after every merge."""
+
+    @property
+    def champions(self) -> list[str]:
+        return [person for person, place in self.places.items() if place == 1]
+
+
+def ending_of(book: ClubState, league_id: str) -> Ending | None:
+    """None while the tournament or the season goes on."""
+    if ended := book.ended.get(league_id):
+        return Ending(ended.day, {book.person(row.player): row.rank for row in ended.table})
+    if (tournament := book.tournaments.get(league_id)) and (seal := tournament.seal):
+        day = book.leagues[league_id].settings.starts or when_played(book, None, seal.time).date()
+        entries = tournament.entries
+        return Ending(day, {book.person(entries[row.entry].player): row.rank for row in seal.table})
+    return None
+
+
+def stages_played(book: ClubState, circuit_id: str) -> list[Outcome]:
+    """Each stage that has ended, as one match of everyone who was ranked in it."""
+    return [
+        Outcome(
+            stage.league,
+            str(book.leagues[stage.league].settings.name),
+            datetime.combine(ending.day, time.min),
+            [Finish(person, place) for person, place in ending.places.items() if place],
+            weight=stage.weight,
+        )
+        for stage in book.circuits[circuit_id]
+        if (ending := ending_of(book, stage.league))
+    ]

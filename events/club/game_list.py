@@ -1,0 +1,33 @@
+"""The club's list of its games, with the other names that each goes by."""
+
+from collections.abc import Mapping
+
+from events.games import game_key
+from events.match.play import Part
+
+
+class GameListed(Part, tag="game"):
+    """Lists a game, in place of any that goes by one of its names. That is how two are merged."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    lowest_wins: bool = False
+
+    @property
+    def keys(self) -> set[str]:
+        return set(map(game_key, (self.name, *self.aliases)))
+
+
+GameList = Mapping[str, GameListed]
+"""By the key of each name and alias."""
+
+
+def with_game(games: GameList, game: GameListed) -> GameList:
+    keys = game.keys
+    kept = {key: other for key, other in games.items() if keys.isdisjoint(other.keys)}
+    return kept | dict.fromkeys(keys, game)
+
+
+def listed_name(games: GameList, name: str) -> str:
+    """A game that is not listed keeps the name that it was given."""
+    return listed.name if games and (listed := games.get(game_key(name))) else name

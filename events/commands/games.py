@@ -1,0 +1,61 @@
+"""Keeping the club's list of games."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, select
+
+from events.club.game_list import GameListed, listed_name
+from events.club.state import ClubState
+from events.commands import matches, tables
+from events.commands.club_writer import ClubTransaction
+from events.games import GAMES, OTHER, game_called, game_key
+from events.league.outcomes import UNNAMED_GAME
+from events.messages import say
+from events.refusals import Conflict
+
+
+@dataclass(slots=True)
+class ClubGame:
+    name: str
+    aliases: tuple[str, ...] = ()
+    lowest_wins: bool = False
+    matches: int = 0
+
+
+def every(connection: Connection, book: ClubState, club_id: str) -> list[ClubGame]:
+    """Those with rules, those that are listed and those that were played. The most played first."""
+    found = {game.name: ClubGame(game.name, (), game.lowest_wins) for game in GAMES}
+    for listed in book.games.values():
+        found[game_key(listed.name)] = ClubGame(listed.name, listed.aliases, listed.lowest_wins)
+    stored = tables.matches.c
+    query = select(stored.game, func.count()).group_by(stored.game)
+    query = query.where(stored.club_id == club_id, matches.not_withdrawn(book))
+    for spelt, count in connection.execute(query.order_by(func.min(stored.position))):
+        name = listed_name(book.games, spelt)
+        found.setdefault(game_key(name), ClubGame(name)).matches += count
+    found.pop(game_key(UNNAMED_GAME), None)
+    return sorted(found.values(), key=lambda game: -game.matches)
+
+
+def put(desk: ClubTransaction, name: str, aliases: Iterable[str], lowest_wins: bool) -> None:
+    """An alias that names another listed game merges that game, with its own aliases."""
+    games, rules = desk.book.games, game_called(name)
+    own, names = games.get(game_key(name)), {game_key(alias): str(alias) for alias in aliases}
+    if own and game_key(own.name) not in (game_key(name), *names):
+        why = say("{name} is another name of {game}. Change that game.", name=name, game=own.name)
+        raise Conflict(why)
+    for other in [games[key] for key in names if key in games and games[key] is not own]:
+        if game_key(other.name) not in names:
+            raise Conflict(say("That is already another name of {game}.", game=other.name))
+        names |= {game_key(alias): alias for alias in other.aliases}
+    names.pop(game_key(name), None)
+    if ruled := next((one for one in names.values() if game_called(one) is not OTHER), None):
+        raise Conflict(say("{game} has rules here, so it keeps its name.", game=ruled))
+    new = GameListed(
+        name=str(name),
+        aliases=tuple(names.values()),
+        lowest_wins=lowest_wins if rules is OTHER else rules.lowest_wins,
+    )
+    if new != own:
+        desk.record(new)

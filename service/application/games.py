@@ -1,0 +1,70 @@
+"""The club's list of games: their other names, and whether the lowest score wins."""
+
+from collections.abc import Sequence
+
+from marshmallow import Schema, fields
+from marshmallow.validate import Length
+
+from events.club.roles import Role
+from events.commands import club_states, games
+from events.commands.games import ClubGame
+from events.games import game_key, read_game_name
+from events.match.values import Name
+from events.messages import say
+from events.refusals import NotFound
+from service.application.fields import NameField, ReadBy
+from service.application.use_case import use_case
+from service.auth.access import Caller
+from service.importing.files.lookalikes import lookalikes
+
+__all__ = ["ClubGame"]
+
+
+class ClubGameSchema(Schema):
+    name = ReadBy(read_game_name, Name.schema, required=True)
+    aliases = fields.List(
+        NameField(),
+        validate=Length(max=50),
+        metadata={"description": "Matches under these names count as this game's"},
+    )
+    lowest_wins = fields.Boolean(
+        metadata={"description": "For matches that are entered from now on"}
+    )
+    matches = fields.Integer(dump_only=True)
+
+
+@use_case(Role.VIEWER)
+def listing(caller: Caller) -> list[ClubGame]:
+    with caller.reading() as connection:
+        return games.every(connection, club_states.read(connection, caller.club_id), caller.club_id)
+
+
+@use_case(Role.VIEWER)
+def called(caller: Caller, name: str) -> ClubGame | None:
+    """By its name or an alias."""
+    every, key = listing(caller), game_key(name)
+    return next((one for one in every if key in map(game_key, (one.name, *one.aliases))), None)
+
+
+@use_case(Role.VIEWER)
+def like(caller: Caller, name: str) -> list[str]:
+    """The club's games that a new name is within one slip of."""
+    if called(caller, name):
+        return []
+    spellings = {n: one.name for one in listing(caller) for n in (one.name, *one.aliases)}
+    return list(
+        dict.fromkeys(map(spellings.__getitem__, lookalikes([name], spellings).get(name, ())))
+    )
+
+
+@use_case(Role.ORGANISER, ClubGameSchema)
+def put(caller: Caller, name: str, aliases: Sequence[str] = (), lowest_wins: bool = False) -> None:
+    with caller.deciding() as desk:
+        games.put(desk, name, aliases, lowest_wins)
+
+
+@use_case(Role.ORGANISER)
+def merge(caller: Caller, name: str, into: str) -> None:
+    if not (kept := called(caller, into)):
+        raise NotFound(say("This club has no such game. Look it up in the list of games."))
+    put(caller, kept.name, (*kept.aliases, name), kept.lowest_wins)

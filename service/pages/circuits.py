@@ -1,0 +1,68 @@
+"""Founding a circuit, and choosing its stages. A league's pages show its table."""
+
+from typing import Any
+
+from flask import Blueprint, render_template
+from werkzeug import Response
+
+from service.application import circuits, leagues
+from service.auth.visitors import caller
+from service.pages.forms import go_to, number, offers, perform, submitted
+
+routes = Blueprint("circuit_pages", __name__)
+
+
+def _form(circuit: dict[str, Any] | None, stages: list[dict[str, Any]]) -> str:
+    every = (one for put_away in (False, True) for one in leagues.listing(caller(), None, put_away))
+    weights = {stage["league"]: stage["weight"] for stage in stages}
+    offered = [
+        one
+        for one in every
+        if one["kind"] != "circuit" and (one["id"] in weights or not one["archived"])
+    ]
+    return render_template(
+        "circuit.html",
+        circuit=circuit,
+        offered=offered,
+        weights=weights,
+        usual=circuits.USUAL_POINTS,
+    )
+
+
+def _settings() -> dict[str, Any]:
+    form = submitted()
+    stages = form.getlist("stage")
+    return {
+        "name": form.get("name"),
+        "stages": [
+            {"league": id, "weight": number(form.get(f"weight.{id}", "1"))} for id in stages
+        ],
+        "scoring": {"points": form.get("points", "linear"), "best": form.get("best")},
+        "published": "published" in form,
+    }
+
+
+@routes.get("/circuits/new")
+@offers(circuits.found)
+def new_circuit() -> str:
+    return _form(None, [])
+
+
+@routes.post("/circuits")
+@offers(circuits.found)
+def found() -> Response:
+    return go_to("league_pages.league", league_id=perform(circuits.found, **_settings()))
+
+
+@routes.get("/circuits/<league_id>/settings")
+@offers(circuits.change)
+def settings(league_id: str) -> str:
+    leagues.own(caller(), league_id)
+    return _form(leagues.settings(caller(), league_id), circuits.stages(caller(), league_id))
+
+
+@routes.post("/circuits/<league_id>/settings")
+@offers(circuits.change)
+def change(league_id: str) -> Response:
+    perform(circuits.change, league_id, **_settings())
+    return go_to("league_pages.league", league_id=league_id)

@@ -1,0 +1,89 @@
+"""The club's one QR code, "this is me", and the organiser's approval."""
+
+from flask import Blueprint, render_template, request, url_for
+from werkzeug import Response
+
+from service.application import admission, members, players
+from service.auth import throttle
+from service.auth.tokens import Holder, TokenKind
+from service.auth.visitors import caller
+from service.pages.forms import given, go_to, offers, perform, submitted
+from service.pages.sign_in import signed_in
+
+routes = Blueprint("member_pages", __name__)
+
+_ASKED = "tablelog-asked"
+"""A cookie of its own, so that a phone which waits can still use a table's link."""
+
+
+def request_of_this_browser() -> Holder | None:
+    """One that waits, or that was approved and has not signed this browser in yet."""
+    secret, own = request.cookies.get(_ASKED), caller().visitor
+    asked = members.asked(caller(), secret) if secret else None
+    is_used = asked and asked.kind is TokenKind.MEMBER and own and own.kind is TokenKind.MEMBER
+    return None if is_used else asked
+
+
+def once_approved(asked: Holder) -> Response | None:
+    if asked.kind is not TokenKind.MEMBER:
+        return None
+    response = signed_in(go_to("home.home"), request.cookies[_ASKED])
+    response.delete_cookie(_ASKED)
+    return response
+
+
+@routes.get("/clubs/<club_id>/me")
+def this_is_me(club_id: str) -> str | Response:
+    """A tournament's code leads here too, and on to its page for those who may read that."""
+    asked, tournament = request_of_this_browser(), request.args.get("tournament")
+    if asked and (response := once_approved(asked)):
+        return response
+    if tournament and caller().may_read_league(tournament):
+        return go_to(
+            "tournament_pages.tournament", league_id=tournament, _anchor=caller().player_id
+        )
+    if caller().player_id and caller().club_id == club_id:
+        return go_to("home.home")
+    club = members.club_to_join(caller(), club_id)
+    asked = asked if asked and asked.club_id == club_id else None
+    number = asked and members.check_number(asked)
+    unanswered = not asked and _ASKED in request.cookies
+    return render_template(
+        "members/me.html", club=club, asked=asked, number=number, unanswered=unanswered
+    )
+
+
+@routes.post("/clubs/<club_id>/me")
+def ask(club_id: str) -> Response:
+    response, form = go_to(".this_is_me", club_id=club_id), submitted()
+    throttle.allow_a_request_to_join()
+    members.take_back(caller(), request.cookies.get(_ASKED, ""))
+    if "take_back" in form:
+        response.delete_cookie(_ASKED)
+        return response
+    return signed_in(response, perform(members.ask, club_id, **given(form, "name")), _ASKED)
+
+
+@routes.get("/members")
+@offers(members.requests)
+def everyone() -> str:
+    return render_template(
+        "members/list.html",
+        link=url_for(".this_is_me", club_id=caller().club_id, _external=True),
+        requests=members.requests(caller()),
+        phones=members.phones(caller()),
+        players=sorted((one.name, one.id) for one in players.to_choose_from(caller())),
+    )
+
+
+@routes.post("/members/<phone_id>")
+@offers(members.approve)
+def answer(phone_id: str) -> Response:
+    form = submitted()
+    if "decline" in form:
+        admission.revoke(caller(), phone_id)
+    elif "unlink" in form:
+        members.unlink(caller(), phone_id)
+    else:
+        perform(members.approve, phone_id, **given(form, "player"))
+    return go_to(".everyone")

@@ -1,0 +1,21 @@
+// A tournament's page is the same for everyone. This puts one player's table, or one slip's, first.
+const key = `following:${location.pathname}`;
+let players = location.hash.slice(1).split(",").filter(Boolean);
+if (players.length) localStorage.setItem(key, players);
+else players = localStorage.getItem(key)?.split(",") ?? [];
+
+function mark() {
+  for (const part of document.querySelectorAll("[data-players]")) {
+    part.classList.toggle("own", part.dataset.players.split(" ").some((id) => players.includes(id)));
+  }
+  document.querySelector("#following select").value = players.length === 1 ? players[0] : "";
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.closest("#following")) return;
+  localStorage.setItem(key, (players = [target.value]));
+  history.replaceState(null, "", location.pathname);
+  mark();
+});
+document.addEventListener("refreshed", mark);
+mark();

@@ -1,0 +1,48 @@
+"""A league, a tournament or a circuit as a few files that any host can serve."""
+
+import io
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from flask import Blueprint, Response, render_template, send_file
+
+from service.application import ledger, match_queries, standings
+from service.auth.visitors import caller
+from service.http.language import LANGUAGES, language, speaking
+from service.importing.files.exports import standings_export
+
+routes = Blueprint("static_site", __name__)
+
+_FILES = Path(__file__).parent / "static"
+_MOST_MATCHES = 2_000
+
+
+@routes.get("/leagues/<league_id>/site")
+def explain(league_id: str) -> str:
+    return render_template("site/explain.html", **standings.heading(caller(), league_id))
+
+
+@routes.get("/leagues/<league_id>/site.zip")
+def download(league_id: str) -> Response:
+    """Its front page is in the reader's language. It holds nothing that they could not read."""
+    table, heading = standings.table(caller(), league_id), standings.heading(caller(), league_id)
+    bundle = ledger.league_bundle(caller(), league_id)
+    pages = {code: "index.html" if code == language() else f"{code}.html" for code in LANGUAGES}
+    shown = heading | {
+        "rows": [row | {"player": row["told_apart"]} for row in table["standings"]],
+        "stage": table.get("stage"),
+        "matches": match_queries.in_a_bundle(caller(), league_id, bundle, _MOST_MATCHES),
+        "count": len(bundle.events),
+        "seal": ledger.seal_of(bundle),
+        "pages": pages,
+    }
+    with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as site:
+        for code, name in pages.items():
+            with speaking(code):
+                site.writestr(name, render_template("site/index.html", **shown))
+        site.writestr("bundle.json", bundle.write())
+        for name in ("site.css", "icon.svg"):
+            site.write(_FILES / name, name)
+    export = standings.labelled(caller(), league_id, standings_export([]))
+    file.seek(0)
+    return send_file(file, as_attachment=True, download_name=export.file_name("zip", "site"))
