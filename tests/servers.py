@@ -199,7 +199,11 @@ class Server(Process):
         self.wait_until_up()
 
     def wait_until_up(self):
-        eventually(lambda: self.open("/healthz").status == 200)
+        def is_up():
+            assert self.process.poll() is None, "The server has exited"
+            return self.open("/healthz").status == 200
+
+        eventually(is_up)
 
     def open(self, path, body=None, method=None, **headers):
         data = body if isinstance(body, bytes | None) else json.dumps(body).encode()

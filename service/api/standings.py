@@ -69,7 +69,7 @@ class StandingSchema(Schema):
     played = fields.Integer(required=True)
     wins = fields.Integer(required=True)
     rating = number(allow_none=True)
-    mean = number(metadata={"description": "Points a match, where the table is ranked by that"})
+    mean = number()
     qualifying_rank = fields.Integer(allow_none=True, metadata={"description": "Before the final"})
     shared = fields.Boolean(required=True)
     above_next = shaped(shapes.Edge | None, allow_none=True)

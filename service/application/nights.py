@@ -85,7 +85,7 @@ def _matches_of(connection: Connection, book: ClubState, club_id: str, day: date
     return [
         match
         for match in match_list.page(connection, club_id, wanted, _MOST_MATCHES)
-        if match["status"] != Status.ANNULLED
+        if match["status"] != Status.ANNULLED and match["id"] not in book.tournament_of
         if night_of(when_played(book, match["played"], int(match["recorded"].timestamp() * 1000)))
         == day
     ]

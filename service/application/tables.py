@@ -30,9 +30,10 @@ from service.auth.tokens import TokenKind
 __all__ = ["WAITING", "Look"]
 
 _MOST_LISTED = 64
+_A_SPEED = {"anyOf": [{"type": "boolean"}, {"type": "string", "enum": list(map(str, Speed))}]}
 _A_BOT = {
     "type": "object",
-    "properties": {"name": Name.schema, "bot": {"enum": [True, *map(str, Speed)]}},
+    "properties": {"name": Name.schema, "bot": _A_SPEED},
     "required": ["name", "bot"],
     "additionalProperties": False,
 }

@@ -48,7 +48,7 @@ def pages(server):
         for line in server.open("/").read().decode().split('"')
         if line.startswith("/leagues/") and line not in (league, empty, "/leagues/new")
     )
-    [sealed] = re.findall(r'"(/tournaments/\w{20,})"', server.open("/").read().decode())
+    [sealed] = re.findall(r'"(/tournaments/\w+)"><strong>Jungle', server.open("/").read().decode())
     fresh, day = (
         "/tournaments/" + server.api("/tournaments", {"name": name, "game": "Go", "cut": 2})["id"]
         for name in ("New", "겨울 Open")
@@ -65,7 +65,12 @@ def pages(server):
         "tournament-sealed": sealed,
         "tournament-report": f"{sealed}/report",
         "home": "/",
-        "matches": "/matches",
+        "matches": "/matches?game=Azul",
+        "league-matches": f"{league}/matches?all=yes",
+        "next-season": f"{league}/next",
+        "website": f"{league}/site",
+        "games": "/games",
+        "member": "/demo/member",
         "new-table": "/tables/new",
         "replay-dealt": f"/matches/{server.api('/tables', BOTS_ALONE)['id']}?at=9",
         "new-match": "/matches/new",

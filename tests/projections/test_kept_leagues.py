@@ -11,7 +11,14 @@ from tests.service.api.test_leagues import found, played, player, standings
 NAMES = ["Ana", "Ben", "Cho", "Dee", "Eli"]
 _TABLES = st.lists(st.sampled_from(NAMES), min_size=2, max_size=3, unique=True)
 _DAYS = st.integers(1, 28).map("2026-03-{:02}".format)
-_SCORING = st.sampled_from([{}, {"best": 2, "rating": "elo"}, {"tiebreak": ["opponents"]}])
+_SCORING = st.sampled_from(
+    [
+        {"tiebreak": ["opponents"]},
+        {"best": 2, "rating": "elo"},
+        {"rank_by": "mean", "best": 2, "min_played": 2},
+        {"rank_by": "rating", "rating": None, "min_played": 2},
+    ]
+)
 
 
 def act(draw, club, league, matches):
@@ -28,6 +35,8 @@ def act(draw, club, league, matches):
         ("PUT", f"/players/{who}/merge", {"into": into}),
         ("DELETE", f"/players/{who}/merge"),
         ("PATCH", league, {"starts": day}),
+        ("POST", "/games", {"name": "Azul", "aliases": draw(st.sampled_from([[], ["Go"]]))}),
+        (draw(st.sampled_from(["PUT", "DELETE"])), f"{league}/end"),
     ]
     if change := draw(st.sampled_from([None, None, None, *changes])):
         club.organiser.call(*change)

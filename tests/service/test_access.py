@@ -160,7 +160,9 @@ def test_another_clubs_organiser_reaches_nothing_of_this_club(club, other_club, 
     before = club.viewer.get("/club/events").json, club.organiser.get("/tokens").json
 
     reached = [
-        n for n, m, path, ids in requests if ids and status(other_club.organiser, m, path) < 300
+        n
+        for n, m, path, ids in requests
+        if ids - {"day"} and status(other_club.organiser, m, path) < 300
     ]
 
     assert reached == []

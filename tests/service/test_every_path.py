@@ -16,6 +16,7 @@ from tests.conftest import Client
 from tests.films import film, photo
 from tests.logs import CONFORMANCE, DEALT, DUEL, ROOT, audit_file, dispute, event
 from tests.results import CLEAN
+from tests.service.api.test_leagues import played
 
 FILM = film(1)
 OLD_BUNDLES = sorted((ROOT / "tests/data/stored-1").glob("*-with-*.json"))
@@ -48,6 +49,27 @@ def make_the_clubs_own_events(api, league):
     return [league, day]
 
 
+def make_a_year(api, app, club_id):
+    """One of each kind that members, nights, games, seasons and circuits make."""
+    app.test_client().post(f"/clubs/{club_id}/me", data={"name": "Ana"})
+    api.call("PUT", f"/phones/{api.get('/phones').json['requests'][0]['id']}", {"player": "Ana"})
+    api.post("/games", {"name": "Hive", "aliases": ["하이브"]})
+    api.post("/night/presence", {"arrived": ["Ana", "Zed"]})
+    api.record(played("Ana Zed", game="하이브"))
+    api.post("/night/end")
+    season = api.post("/leagues", {"name": "Season", "games": ["Hive"]}).json["id"]
+    for method in ("PUT", "DELETE", "PUT"):
+        api.call(method, f"/leagues/{season}/end")
+    day = api.post("/tournaments", {"name": "Cup", "game": "Hive"}).json["id"]
+    api.post(f"/tournaments/{day}/people", {"change": "entry", "players": ["Ana"]})
+    api.post(f"/tournaments/{day}/fixed-table", {"player": "Ana", "table": 1})
+    year = api.post("/circuits", {"name": "Year", "stages": [{"league": season}, {"league": day}]})
+    kinds = {event["type"] for event in api.get("/club/events").json["events"]}
+    assert kinds >= {"phone", "game", "presence", "night_end", "fixed_table"}
+    assert kinds >= {"season_end", "season_reopening", "circuit"}
+    return [season, day, year.json["id"]]
+
+
 def attach_evidence(api):
     match = api.record([*DUEL, event("stop"), dispute(4)])
     files = [
@@ -71,13 +93,16 @@ def test_every_log_is_bundled_drawn_exported_restored_moved_and_erased(postgresq
         for league in leagues:
             verify(read_bundle(api.get(f"/leagues/{league}/bundle").data))
             assert api.get(f"/leagues/{league}/standings").json["current"]
+            assert api.http.get(f"/leagues/{league}", headers=api.headers).status_code == 200
+        assert len(api.get("/night").json["here"]) == 2
 
     stored, kinds = {}, set()
     with wire(Settings(tmp_path / "first", rate_limit=0)) as first, first.projecting():
         with first.database.writing() as connection:
             token = tokens.issue(connection, first.first_club.id, Role.ORGANISER)
-        api = Client(create_app(first), token)
+        api = Client(app := create_app(first), token)
         leagues = make_the_clubs_own_events(api, api.post("/leagues", {"name": "All"}).json["id"])
+        leagues += make_a_year(api, app, first.first_club.id)
         filmed, video = attach_evidence(api)
         stored[filmed] = api.get(f"{filmed}/replay").json
         for log in (*CONFORMANCE, *DEALT):
@@ -119,12 +144,14 @@ def test_every_log_is_bundled_drawn_exported_restored_moved_and_erased(postgresq
             require_all_there(api := Client(create_app(moved), token))
             with api.get(video) as served:
                 assert served.data == FILM
+            assert api.get("/phones").json["phones"][0]["player"] == "Ana"
             [ana] = [p for p in api.get("/players?name=ana").json["players"] if p["name"] == "Ana"]
             assert api.delete(f"/players/{ana['id']}").status_code == 204
             require_all_there(api, without_names)
             assert api.get(video).status_code == 404
             assert b"Mine was lower" not in api.get(f"{filmed}/bundle").data
-            assert b'"Ana"' not in api.get(f"/leagues/{leagues[0]}/bundle").data
+            for path in (*(f"/leagues/{id}/bundle" for id in leagues), "/phones", "/club/events"):
+                assert b'"Ana"' not in api.get(path).data
         assert installation.check_club(moved, club.id, lambda done, total: None)[0] > len(stored)
 
 

@@ -10,7 +10,7 @@ from openskill.models import PlackettLuce
 from events.formats.tables import in_table_order, shown, write_table
 from events.league.outcomes import Finish, Outcome
 from events.league.ratings import histories
-from events.league.scoring import TIE_BREAKS, Points, Scoring, System, Ties, read_tie_breaks
+from events.league.scoring import TIE_BREAKS, Points, RankBy, Scoring, System, Ties, read_tie_breaks
 from events.league.seasons import Adjustment
 from events.league.standings import standings
 from events.match.errors import Malformed
@@ -179,3 +179,32 @@ def test_split_ties_conserve_the_points(outcome, scheme):
     rows = standings([outcome], Scoring(points=scheme))
 
     assert sum(row.season.points for row in rows) == sum(scheme.by_place(len(rows)))
+
+
+def places(outcomes, *adjustments, **scoring):
+    rows = in_table_order(write_table(outcomes, Scoring(**scoring), adjustments))
+    return [(row["rank"], row["player"]) for row in rows]
+
+
+def test_the_mean_is_of_the_results_that_count_after_penalties():
+    played = [match("A C"), match("A C"), match("C A"), match("B C")]
+    by_mean = {"rank_by": RankBy.MEAN, "tiebreak": ()}
+
+    assert places(played, **by_mean) == [(1, "B"), (2, "A"), (3, "C")]
+    assert places(played, best=2, **by_mean) == [(1, "A"), (1, "B"), (3, "C")]
+    assert places(played, Adjustment("B", Decimal(-40)), **by_mean)[:2] == [(1, "A"), (2, "B")]
+
+
+def test_those_who_played_too_little_are_listed_last_by_name_and_take_no_rank():
+    played = [match("Z A"), match("Y B"), match("A B")]
+
+    assert places(played, min_played=2) == [(1, "A"), (2, "B"), (None, "Y"), (None, "Z")]
+
+
+def test_ranking_by_rating_values_a_win_over_a_strong_player():
+    played = [match("S W", 1), match("S W", 2), match("A W", 3), match("B S", 4)]
+
+    ranked = [name for _, name in places(played, rank_by=RankBy.RATING, rating=System.ELO)]
+
+    assert ranked.index("B") < ranked.index("A")
+    assert "rating" in write_table(played, Scoring(rank_by=RankBy.RATING))[0]

@@ -10,6 +10,7 @@ from events.games import GAMES
 from events.tournament.day import Entry, Round
 from events.tournament.decisions import Planned
 from events.tournament.draws import draw
+from events.tournament.fixed_tables import renumbered
 from events.tournament.seating import Seating, schedule, seat
 from tests.servers import run_tablelog
 
@@ -99,3 +100,10 @@ def test_the_command_seats_by_its_seed():
     assert [sorted(map(len, tables)) for tables in rounds] == [[3, 3, 4, 4]] * 2
     assert rounds == schedule(14, 4, 2, 3) != json.loads(run("--json"))["rounds"]
     assert "Nobody meets an opponent twice" in run()
+
+
+def test_a_fixed_table_moves_whole_tables_unless_two_who_stay_were_drawn_together():
+    drawn = [["a", "b"], ["c", "d"], ["e", "f"]]
+
+    assert renumbered(drawn, {"e": 1, "a": 2, "c": 9}) == [["e", "f"], ["a", "b"], ["c", "d"]]
+    assert renumbered(drawn, {"a": 1, "b": 3}) == [["a", "f"], ["c", "d"], ["e", "b"]]

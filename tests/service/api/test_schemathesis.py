@@ -15,6 +15,8 @@ from tests.conftest import Club
 from tests.logs import DUEL, dispute, event
 from tests.results import CLEAN
 from tests.service.api.test_leagues import found, player, standings
+from tests.service.api.test_seasons import circuit
+from tests.service.api.test_tables import Dealt
 from tests.service.api.test_tournaments import Day
 
 CHECKS = [
@@ -60,10 +62,16 @@ def test_whole_answers_have_their_documented_shapes(app, club):
     )
     day.do("cut")
     ids = club.ids | {"league_id": day.id}
+    elsewhere = {
+        "tables": {"match_id": Dealt(app, club.scorer).id},
+        "circuits": {"league_id": circuit(club, day.league).split("/")[-1]},
+    }
     for operation in (one.ok() for one in document.include(method="GET").get_all_operations()):
         names = re.findall(r"{(\w+)}", operation.path)
         if ids.keys() >= set(names) and not re.search("feed|inclusion|consistency", operation.path):
-            case = operation.Case(path_parameters={name: ids[name] for name in names})
+            own = ids | elsewhere.get(operation.path.split("/")[3], {})
+            query = {"date": "2026-03-05"} if operation.path.endswith("recap") else {}
+            case = operation.Case(path_parameters={name: own[name] for name in names}, query=query)
             answer = case.call_and_validate(headers=club.organiser.headers, checks=CHECKS)
             assert answer.status_code == 200, operation.path
 

@@ -16,9 +16,10 @@ def test_the_demo_is_public_linked_from_the_home_page_and_added_once(tmp_path):
             home = server.open("/", Authorization="").read().decode()
             links = re.findall(r'href="(/(?:matches|leagues)/\w+)"', home)
 
-            assert len(links) == 10
+            assert len(links) == 13
+            assert b"Is this result right?" in server.open("/demo/member", Authorization="").read()
             assert b"Ranks over the season" in server.open(links[0], Authorization="").read()
-            tournament = server.api(re.search(r'href="(/tournaments/\w+)"', home)[1])
+            tournament = server.api(re.search(r'"(/tournaments/\w+)"><strong>Jungle', home)[1])
             assert tournament["sealed"]
             assert tournament["late"]["out"]
             demo = server.api(links[0])["club"]

@@ -29,11 +29,11 @@ def test_the_table_says_what_was_dropped_taken_off_and_tie_broken(run):
 
     assert outcome.stdout == (
         "Rank  Player  Points  Played  Wins\n"
-        "   1  Ana       5.00       3     1  1 dropped\n"
-        "   2  Cho       3.50       2     0\n"
-        "   3  Ben       3.00       2     1  -1.5 penalty; ahead on finishes in place 2: 1 to 0\n"
-        "   4  Dee       3.00       2     1\n"
-        "   5  민준      2.00       2     0\n"
+        "   1  Ana        5.0       3     1  1 dropped\n"
+        "   2  Cho        3.5       2     0\n"
+        "   3  Ben        3.0       2     1  -1.5 penalty; ahead on finishes in place 2: 1 to 0\n"
+        "   4  Dee        3.0       2     1\n"
+        "   5  민준       2.0       2     0\n"
     )
 
 
@@ -71,7 +71,7 @@ def test_a_spreadsheet_becomes_a_league_and_can_be_exported_and_withdrawn(run, t
     assert run("export", "Spring").exit_code == 2
 
     first = run("import", "spring.csv", "--league", "Spring", "--points", "3,2,1").stdout
-    assert "   1  Ana       5.00" in first
+    assert "   1  Ana        5.0" in first
     assert "0 new, 3 already" in run("import", "spring.csv", "--league", "spring").stdout
 
     run("export", "Spring", "table.xlsx")

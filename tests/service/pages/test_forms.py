@@ -152,7 +152,11 @@ def test_confirmations_lock_the_undo_and_a_change_voids_them(club):
         return club.scorer.post(f"{path}/confirmations", {"player": who, "events": events})
 
     assert confirm("Ana", events=1).status_code == 409
-    assert confirm("ana").json == {"players": ["Ana"], "confirmed": False}
+    assert confirm("ana").json == {
+        "players": ["Ana"],
+        "confirmed": False,
+        "on_their_own_phones": [],
+    }
     assert confirm("Ben").json["confirmed"]
     assert club.scorer.post(f"{path}/events", event("undo", event=2)).status_code == 403
     assert club.referee.post(f"{path}/events", event("undo", event=2)).status_code == 201
@@ -172,7 +176,8 @@ def test_a_league_is_kept_with_forms(club, signed_in):
     upload(player="Ana=Anna", commit="yes")
     organiser.post(f"{league}/settings", {"name": "Spring", "points": "3, 1"})
     organiser.post(
-        f"{league}/decisions", {"player": player(club, "Anna"), "points": "2", "reason": "Late"}
+        f"{league}/decisions",
+        {"player": player(club, "Anna"), "points": "2", "reason": "Late", "date": "2026-01-02"},
     )
 
     assert points(club, league)["Anna"] == 5
@@ -180,7 +185,7 @@ def test_a_league_is_kept_with_forms(club, signed_in):
         organiser.post(f"{league}/settings", {"name": "Spring", "starts": "soon"}).status_code
         == 422
     )
-    assert "Late" in organiser.get(f"{league}/settings").text
+    assert "2026-01-02 · Late" in organiser.get(f"{league}/adjustments").text
 
 
 def test_the_catalogue_keeps_a_face_once(club):

@@ -1,0 +1,214 @@
+"""Members' own phones: joining, their own matches, tournaments and club nights."""
+
+import re
+
+import pytest
+
+from tests.conftest import Client
+from tests.logs import dispute, event
+from tests.service.api.test_leagues import found, played, player, points
+from tests.service.api.test_tournaments import NAMES, Day, match_of, seats
+from tests.service.pages.conftest import Browser
+
+
+def asking(club, name, phone=None):
+    (phone := phone or Browser(club.app)).post(f"/clubs/{club.id}/me", {"name": name})
+    return phone, club.organiser.get("/phones").json["requests"][-1]
+
+
+def member(club, name):
+    """The phone, which also calls the API as `api`."""
+    phone, request = asking(club, name)
+    meant = {"player": request["player"]} if request["player"] else {}
+    assert club.organiser.call("PUT", f"/phones/{request['id']}", meant).status_code == 204
+    phone.get("/")
+    phone.api = Client(club.app, phone.http.get_cookie("tablelog").value)
+    return phone
+
+
+def front(phone):
+    return phone.get("/").text
+
+
+def test_a_request_opens_nothing_until_it_is_approved_and_shows_one_number_to_both(club):
+    club.scorer.record(played("Ana Ben"))
+    phone, request = asking(club, " ana ")
+    secret = Client(club.app, phone.http.get_cookie("tablelog-asked").value)
+
+    assert str(request["number"]) in phone.get(f"/clubs/{club.id}/me").text
+    assert request["player"] == player(club, "Ana")
+    assert [phone.get("/matches").status_code, secret.get("/matches").status_code] == [401, 401]
+    club.organiser.delete(f"/tokens/{request['id']}")
+    assert "was declined" in phone.get(f"/clubs/{club.id}/me").text
+    assert club.organiser.call("PUT", f"/phones/{request['id']}", {}).status_code == 404
+
+
+def test_a_member_records_and_speaks_only_for_themselves(club):
+    ana, theirs = member(club, "Ana").api, club.scorer.record(played("Ben Cho")[:1])
+    own = ana.record(played("Ana Ben"))
+
+    refused = [
+        ana.post("/matches", played("Ben Cho")),
+        ana.post("/matches", [*played("Ana Ben"), dispute(2, by="Ben")]),
+        ana.post(f"{theirs}/events", event("result", places={"Ben": 1})),
+        ana.post(f"{own}/confirmations", {"player": "Ben", "events": 2}),
+        ana.post(f"{own}/events", dispute(2, by="Ben")),
+        ana.post("/night/presence", {"arrived": ["Ben"]}),
+        ana.post("/catalogue", {"shapes": ["ring"]}),
+    ]
+
+    assert [answer.status_code for answer in refused] == [403] * len(refused)
+    assert len(club.viewer.get("/matches").json["matches"]) == 2
+    assert ana.post(f"{own}/events", event("undo", event=2)).status_code == 201
+
+
+def test_a_member_cannot_rewrite_a_result_that_someone_else_recorded(club):
+    match, ben = club.scorer.record(played("Ana Ben")), member(club, "Ben").api
+
+    assert (
+        "Dispute it instead" in ben.post(f"{match}/events", event("undo", event=2)).json["detail"]
+    )
+    assert ben.post(f"{match}/events", dispute(2, by="Ben")).status_code == 201
+    statement = {"dispute": 3, "by": "Ana", "text": "I cheated"}
+    assert ben.post(f"{match}/statements", statement).status_code == 403
+    assert "Ben, on their own phone" in Browser(club.app, club.viewer).get(match).text
+
+
+def test_the_record_tells_an_own_phone_from_a_tap_on_the_scorers(club):
+    league, ana, ben = found(club), member(club, "Ana"), member(club, "Ben")
+    match = ana.api.record(played("Ana Ben Cho"))
+    assert ["Is this result right?" in front(phone) for phone in (ana, ben)] == [False, True]
+
+    club.scorer.post(f"{match}/confirmations", {"player": "Cho", "events": 2})
+    ben.post(f"{match}/confirm", {"player": "Ben", "events": 2, "then": "home"})
+
+    assert club.viewer.get(f"{match}/confirmations").json == {
+        "players": ["Ana", "Ben", "Cho"],
+        "confirmed": True,
+        "on_their_own_phones": ["Ana", "Ben"],
+    }
+    assert "Is this result right?" not in front(ben)
+    assert "<b>2</b> / 3" in front(ben)
+    for link in set().union(*map(ben.links, ("/", league, match, "/club", "/night", "/matches"))):
+        assert ben.get(link).status_code in (200, 303), link
+
+
+def test_a_scorer_who_plays_keeps_the_role_and_a_second_device_is_the_same_player(club):
+    scorer, request = asking(club, "Sam", Browser(club.app, club.scorer))
+    club.organiser.call("PUT", f"/phones/{request['id']}", {})
+    (tablet := Browser(club.app)).post(scorer.link_from("/club/devices"), {"name": "Sam"})
+
+    phones = club.organiser.get("/phones").json["phones"]
+
+    assert [(one["player"], one["role"]) for one in phones] == [("Sam", "scorer")] * 2
+    club.organiser.delete(f"/phones/{phones[1]['id']}")
+    assert ["<h1>Sam " in front(one) for one in (scorer, tablet)] == [True, False]
+    assert tablet.get("/matches/new").status_code == 200
+
+
+def test_a_phone_follows_a_merge_and_is_signed_out_by_an_erasure(club):
+    match, annie = club.scorer.record(played("Ana Ben")), member(club, "Annie")
+    ana = player(club, "Ana")
+    club.organiser.call("PUT", f"/players/{player(club, 'Annie')}/merge", {"into": ana})
+    assert (
+        annie.api.post(f"{match}/confirmations", {"player": "Ana", "events": 2}).status_code == 200
+    )
+
+    club.organiser.delete(f"/players/{ana}")
+
+    assert annie.api.get("/matches").status_code == 401
+    assert (
+        "Annie" not in club.viewer.get(f"{match}/events").text + club.organiser.get("/tokens").text
+    )
+
+
+def test_what_stands_in_for_an_erased_name_is_shown_in_korean_and_sent_back_in_english(club):
+    league, match = found(club), club.scorer.record([*played("Ana Ben"), dispute(2, by="Ana")])
+    club.organiser.delete(f"/players/{player(club, 'Ana')}")
+    points(club, league)
+    browser, korean = Browser(club.app, club.referee), {"Accept-Language": "ko"}
+
+    for path in (league, match, f"{match}/score", f"{match}/rule?dispute=3", "/players", "/"):
+        shown = re.sub(r"<[^>]*>", "", browser.get(path, headers=korean).text)
+        assert not re.search(r"Erased player|Player \d|\[erased", shown), path
+    assert 'value="Player 1">플레이어 1' in browser.get(f"{match}/score", headers=korean).text
+
+
+def test_members_register_and_check_in_until_the_first_round_is_seated(club):
+    day, zed = Day(club, self_entry=True, starts="2999-01-01"), member(club, "Zed")
+
+    def enter(change):
+        return zed.post(f"{day.path}/own-entry", {"change": change}).status_code
+
+    assert [enter(change) for change in ("entry", "withdrawal", "entry", "check_in")] == [
+        303
+    ] * 3 + [409]
+    assert day.column("status", "entries")["Zed"] == "entry"
+    club.organiser.patch(day.path, {"starts": None})
+    assert (enter("check_in"), enter("disqualification")) == (303, 422)
+    table = next(table["table"] for table in day.begin() if "Zed" in seats(table))
+    assert f"<b>Table {table}</b>" in front(zed)
+    assert enter("withdrawal") == 409
+
+
+def test_a_slip_opens_its_own_private_tournament_and_shows_the_clock_and_the_answer(club):
+    day, other = Day(club), Day(club, name="Other")
+    [first, second] = day.begin()
+    match, phone = f"/matches/{first['match']}", Browser(club.app)
+    phone.get(Browser(club.app, club.scorer).link_from(f"{match}/link"))
+    day.do("extra-time", table=1, minutes=2)
+    phone.post(f"{match}/call", {"waiting": "yes"})
+    phone.post(f"{match}/call")
+    assert "has answered" not in phone.get(f"{match}/score").text
+
+    phone.post(f"{match}/call", {"waiting": "yes"})
+    day.do("answer", table=1)
+
+    page = phone.get(f"{match}/score").text
+    assert ("has answered" in page, 'data-seconds="1920"' in page) == (True, True)
+    paths = (day.path, other.path, f"/matches/{second['match']}")
+    assert [phone.get(path).status_code for path in paths] == [200, 404, 404]
+
+
+@pytest.mark.parametrize("seating", ["mixed", "swiss"])
+def test_a_player_stays_at_a_fixed_table_and_the_day_still_verifies(club, seating):
+    day = Day(club, NAMES, table_size=2, seating=seating)
+    for name, table in (("Ana", 3), ("Ben", 1)):
+        day.do("fixed-table", player=name, table=table)
+    assert day.ask("fixed-table", player="Cho", table=3).status_code == 409
+
+    for _ in range(3):
+        tables = day.play()
+        assert [match_of(tables, name)[9:] for name in ("Ben", "Ana")] == [
+            t["match"] for t in tables[::2]
+        ]
+
+    day.do("seal")
+    assert day.bundle().bundle.result["sealed"]
+
+
+def test_a_night_seats_whoever_is_free_once_and_ends_in_a_recap(club):
+    club.scorer.record(played("Old Timer"))
+    club.organiser.post("/games", {"name": "Golf", "lowest_wins": True})
+    club.scorer.post("/night/presence", {"arrived": [*NAMES[:5], "Zed"]})
+    club.scorer.post("/night/presence", {"left": ["Zed"]})
+    offered = re.findall(
+        r'aria-pressed="false"[^>]*>(\w+)', Browser(club.app, club.scorer).get("/matches/new").text
+    )
+    assert offered[:5] == NAMES[:5]
+
+    def draw():
+        return club.scorer.post("/night/draw", {"game": "Golf", "table_size": 3})
+
+    drawn = draw().json
+    assert sorted(map(len, drawn["tables"])) == [2, 3]
+    night, again = (club.scorer.post("/night/tables", drawn) for _ in range(2))
+    assert [night.status_code, again.status_code, draw().status_code] == [201, 409, 409]
+
+    pair = next(one for one in night.json["matches"] if len(one["players"]) == 2)
+    low, high = (one["name"] for one in pair["players"])
+    club.scorer.post(f"/matches/{pair['id']}/events", event("result", scores={low: 70, high: 90}))
+    assert [set(table) for table in draw().json["tables"]] == [{p["id"] for p in pair["players"]}]
+    recap = club.scorer.post("/night/end").json
+    assert [row["player"] for row in recap["standings"]] == [low, high]
+    assert club.viewer.get("/night").json["ended"]
