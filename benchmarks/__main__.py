@@ -16,6 +16,7 @@ USUAL = (
     "dealt",
     "hall",
     "league",
+    "fairness",
     "workers",
     "worst",
     "costly",

@@ -14,7 +14,7 @@ from events.commands.tournaments import plans
 from events.games import OTHER, game_called, game_key
 from events.messages import say
 from events.refusals import Conflict
-from events.stamps import now
+from events.stamps import new_id, now
 from events.tournament.decisions import Planned
 
 
@@ -63,6 +63,7 @@ def begin(
     lowest_wins = listed and listed.lowest_wins and game_called(game) is OTHER
     plan = Planned(league="", game=game, options={"lowest_wins": True} if lowest_wins else {})
     names = players.told_apart(desk.connection, book, desk.club_id)
-    new = [matches.NewMatch(plans.opening_for(plan, table, names), []) for table in seating]
+    starts = (plans.opening_for(plan, table, names, f"night-{new_id()}") for table in seating)
+    new = [matches.NewMatch(start, []) for start in starts]
     matches.write(desk.connection, desk.recorder, new)
     return [match.id for match in new]

@@ -1,6 +1,7 @@
 """Recording a match: its start, its events, and what is decided about it afterwards."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import msgspec
 from marshmallow import Schema, fields
@@ -14,6 +15,7 @@ from events.formats.lines import SourceLine
 from events.formats.logs import read_events
 from events.match.effect import why_in_vain
 from events.match.match import Match
+from events.match.play import Result
 from events.messages import Json, say
 from events.refusals import Conflict
 from events.store import log
@@ -47,12 +49,17 @@ def as_lines(events: list[Json]) -> list[SourceLine]:
 @use_case(Role.SCORER, or_a_player=True)
 def start(caller: Caller, lines: Sequence[SourceLine], irregular: bool = False) -> Appended:
     stored = caller.tablelog.scribe.start(caller.recorder, lines, irregular)
+    _confirm_as_its_author(caller, stored)
+    return stored
+
+
+def _confirm_as_its_author(caller: Caller, stored: Appended) -> None:
+    """If the match has changed again meanwhile, they are asked to confirm like everyone else."""
     if caller.player_id and stored.new:
-        with caller.writing() as connection:
+        with suppress(Conflict), caller.writing() as connection:
             confirmations.confirm_as_its_author(
                 connection, caller.recorder, stored.match_id, stored.events
             )
-    return stored
 
 
 @use_case(Role.SCORER)
@@ -85,7 +92,9 @@ def enter(
         raise Conflict(fix)
     if seen.replay.table.ended and not caller.recorder.role.includes(Role.REFEREE):
         closing.require_no_ruling_since(seen.events, read)
-    append(caller, match_id, lines, irregular, expect)
+    stored = append(caller, match_id, lines, irregular, expect)
+    if Result in map(type, read):
+        _confirm_as_its_author(caller, stored)
 
 
 @use_case(Role.SCORER, ConfirmationSchema)

@@ -72,7 +72,6 @@ def the_first_night(secretary, phones):
     (ana := phones["Ana"]).goto("/")
     ana.locator("#waiting-for-you .list a").click()
     press(ana, "★ Ana")
-    press(ana, "Ana", exact=True)
     expect(ana.get_by_role("button", name="Ana ✓")).to_be_visible()
     expect(ana.get_by_role("button", name="Ben", exact=True)).to_be_disabled()
     confirm(phones["Ben"])

@@ -81,13 +81,16 @@ def _checked(plan: Planned) -> Planned:
     return replace(plan, options=options)
 
 
-def opening(plan: Planned, players: Sequence[object]) -> Log:
+def opening(plan: Planned, players: Sequence[object], id: str | None = None) -> Log:
     unfit = () if len(players) == plan.table_size else game_called(plan.game).full_table_options
     options = {name: value for name, value in plan.options.items() if name not in unfit}
     start = {"type": "start", "game": plan.game, "detail": plan.detail, "options": options}
-    return read_lines([(1, msgspec.json.encode(start | {"players": players}))])
+    return read_lines([(1, msgspec.json.encode(start | {"id": id, "players": players}))])
 
 
-def opening_for(plan: Planned, player_ids: Sequence[str], names: Mapping[str, str]) -> Log:
-    labels = distinct_labels([names[id] for id in player_ids])
-    return opening(plan, [{"name": n, "id": id} for n, id in zip(labels, player_ids, strict=True)])
+def opening_for(
+    plan: Planned, player_ids: Sequence[str], names: Mapping[str, str], id: str | None = None
+) -> Log:
+    labels = distinct_labels([names[player] for player in player_ids])
+    seats = [{"name": label, "id": one} for label, one in zip(labels, player_ids, strict=True)]
+    return opening(plan, seats, id)
