@@ -8,7 +8,8 @@ function mark() {
   for (const part of document.querySelectorAll("[data-players]")) {
     part.classList.toggle("own", part.dataset.players.split(" ").some((id) => players.includes(id)));
   }
-  document.querySelector("#following select").value = players.length === 1 ? players[0] : "";
+  const picker = document.querySelector("#following select");
+  if (picker) picker.value = players.length === 1 ? players[0] : "";
 }
 
 document.addEventListener("change", ({ target }) => {
