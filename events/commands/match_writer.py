@@ -159,7 +159,7 @@ class MatchWriter:
         def check(connection: Connection) -> None:
             require_open(book := _require_current(connection, match, seen), seen.match_id)
             _require_no_shows_kept(book, seen.match_id, match.match, judged)
-            _require_left_to_the_dealer(connection, seen.match_id, match.match, judged)
+            _require_left_to_the_dealer(connection, recorder, seen.match_id, match.match, judged)
             seats = match.match.roster.players
             own_matches.require_own_match(book, recorder, seen.match_id, seats, judged)
             if seen.ended and not recorder.role.includes(Role.REFEREE):
@@ -203,12 +203,14 @@ def _require_no_shows_kept(
 
 
 def _require_left_to_the_dealer(
-    connection: Connection, match_id: str, match: Match, judged: Sequence[Event]
+    connection: Connection, recorder: Recorder, match_id: str, match: Match, judged: Sequence[Event]
 ) -> None:
     def meddles(event: Event) -> bool:
         if isinstance(event, Ruling):
             return bool(event.changes)
-        return not isinstance(event, Dispute | Stop | Result)
+        # A player who could call time would do so while they lead.
+        may_end_it = isinstance(event, Stop | Result) and not recorder.is_only_a_player
+        return not (may_end_it or isinstance(event, Dispute))
 
     if not match.replay.start.commitment:
         return

@@ -7,6 +7,7 @@ import pytest
 from tests.conftest import Client
 from tests.logs import dispute, event
 from tests.service.api.test_leagues import found, played, player, points
+from tests.service.api.test_tables import Dealt
 from tests.service.api.test_tournaments import NAMES, Day, match_of, seats
 from tests.service.pages.conftest import Browser
 
@@ -212,3 +213,9 @@ def test_a_night_seats_whoever_is_free_once_and_ends_in_a_recap(club):
     recap = club.scorer.post("/night/end").json
     assert [row["player"] for row in recap["standings"]] == [low, high]
     assert club.viewer.get("/night").json["ended"]
+
+
+def test_a_member_cannot_call_time_on_their_own_dealt_match(app, club):
+    ana, table = member(club, "Ana").api, Dealt(app, club.scorer)
+
+    assert ana.post(f"{table.match}/events", event("stop")).status_code == 409
