@@ -24,8 +24,9 @@ def ending_of(book: ClubState, league_id: str) -> Ending | None:
         return Ending(ended.day, {book.person(row.player): row.rank for row in ended.table})
     if (tournament := book.tournaments.get(league_id)) and (seal := tournament.seal):
         day = book.leagues[league_id].settings.starts or when_played(book, None, seal.time).date()
-        entries = tournament.entries
-        return Ending(day, {book.person(entries[row.entry].player): row.rank for row in seal.table})
+        # A circuit's bundle may hold only the entries that a substitute took over.
+        taken = {id: entry.player for id, entry in tournament.entries.items()}
+        return Ending(day, {book.person(taken.get(r.entry, r.entry)): r.rank for r in seal.table})
     return None
 
 
@@ -36,9 +37,15 @@ def stages_played(book: ClubState, circuit_id: str) -> list[Outcome]:
             stage.league,
             str(book.leagues[stage.league].settings.name),
             datetime.combine(ending.day, time.min),
-            [Finish(person, place) for person, place in ending.places.items() if place],
+            _finishes(ending),
             weight=stage.weight,
         )
         for stage in book.circuits[circuit_id]
         if (ending := ending_of(book, stage.league))
     ]
+
+
+def _finishes(ending: Ending) -> list[Finish]:
+    """A match of one would not count, so a lone champion has someone unnamed behind them."""
+    ranked = [Finish(person, place) for person, place in ending.places.items() if place]
+    return ranked if len(ranked) > 1 else [*ranked, Finish(None, None)]

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from events.games import game_key
+from events.games import OTHER, game_called, game_key
 from events.match.play import Part
+from events.messages import Json
 
 
 class GameListed(Part, tag="game"):
@@ -31,3 +32,9 @@ def with_game(games: GameList, game: GameListed) -> GameList:
 def listed_name(games: GameList, name: str) -> str:
     """A game that is not listed keeps the name that it was given."""
     return listed.name if games and (listed := games.get(game_key(name))) else name
+
+
+def options_for(games: GameList, name: str) -> Json:
+    """What a new match of the game starts with. A game with rules says itself which score wins."""
+    listed = games.get(game_key(name)) if game_called(name) is OTHER else None
+    return {"lowest_wins": True} if listed and listed.lowest_wins else {}

@@ -6,22 +6,33 @@ from events.club import events
 from events.club.events import ClubEvent
 from events.club.evidence import AboutAMatch
 from events.club.game_list import GameListed
-from events.club.seasons import SeasonEnded
+from events.club.seasons import SeasonEnded, SeasonReopened
 from events.club.sources import Sources
 from events.club.state import ClubState
-from events.tournament.decisions import Changed
+from events.tournament.decisions import Changed, Planned, Reopened, Reversed, Sealed
+
+_GIVE_THE_FINAL_PLACES = (events.LeagueSet, Planned, Sealed, Reopened, SeasonEnded, SeasonReopened)
 
 
 def needed_by(
-    league_id: str, history: Sequence[ClubEvent], matches: Mapping[str, int], links: Iterable[str]
+    league_id: str,
+    history: Sequence[ClubEvent],
+    matches: Mapping[str, int],
+    links: Iterable[str],
+    private: Collection[str] = (),
 ) -> list[bool]:
-    """For each event. `matches` has the position of each of its own, and `links` their players."""
+    """For each event. `matches` has the position of each of its own, and `links` their players.
+
+    Of a circuit's `private` stages, only what gives their final places is needed.
+    """
     book = ClubState(history)
     leagues = {league_id, *(stage.league for stage in book.circuits.get(league_id, ()))}
     own = [event for event in history if book.league_of(event) in leagues]
     named = {event.player for event in own if isinstance(event, events.Adjusted)}
     named |= {id for e in own if isinstance(e, Changed) for id in (e.entry, e.substitute) if id}
     named |= {row.player for e in own if isinstance(e, SeasonEnded) for row in e.table}
+    named |= {row.entry for e in own if isinstance(e, Sealed) for row in e.table}
+    replaced = {(e.league, e.entry) for e in own if isinstance(e, Changed) and e.substitute}
     named |= {player for (match, _), player in book.relinked.items() if match in matches}
     people = _with_their_duplicates(named.union(links), history)
     sources = Sources(book)
@@ -42,7 +53,11 @@ def needed_by(
                 return event.by in lineages
             case events.Imported() | events.Withdrawn():
                 return event.id in imports
-        return book.league_of(event) in leagues
+        if book.league_of(event) not in private:
+            return book.league_of(event) in leagues
+        if isinstance(event, Changed | Reversed):
+            return (event.league, event.entry) in replaced
+        return isinstance(event, _GIVE_THE_FINAL_PLACES)
 
     return list(map(is_needed, history))
 

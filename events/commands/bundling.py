@@ -46,7 +46,7 @@ def gather(
         history = [
             leaf.event for leaf in club_states.recorded_between(connection, club_id, 0, size)
         ]
-        own = list(compress(own, _needed(id, history, played)))
+        own = list(compress(own, _needed(id, history, played, private)))
     else:
         own = [leaf for leaf in own if _goes_with_a_match(leaf["event"], id)]
     leaves = sorted(own + played, key=lambda leaf: leaf["position"])
@@ -88,11 +88,13 @@ def _goes_with_a_match(event: Json, match_id: str) -> bool:
     return event["type"] == "epoch" or (event["type"] in _EVIDENCE and event["match"] == match_id)
 
 
-def _needed(league_id: str, history: Sequence[ClubEvent], played: Sequence[Json]) -> list[bool]:
+def _needed(
+    league_id: str, history: Sequence[ClubEvent], played: Sequence[Json], private: Collection[str]
+) -> list[bool]:
     starts = [leaf for leaf in played if leaf["number"] == 1]
     links = (seat["link"] for leaf in starts for seat in leaf["roster"] if "link" in seat)
     return needed_by(
-        league_id, history, {leaf["match"]: leaf["position"] for leaf in starts}, links
+        league_id, history, {leaf["match"]: leaf["position"] for leaf in starts}, links, private
     )
 
 

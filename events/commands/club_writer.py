@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import Connection
 
-from events.club.events import ClubEvent
+from events.club.events import Absent, ClubEvent, Relinked
 from events.club.roles import Recorder
 from events.club.seasons import SeasonReopened
 from events.club.state import ClubState
@@ -67,6 +67,8 @@ class ClubTransaction:
             require_unsealed(self.book.tournaments.get(league_id))
         if not isinstance(event, SeasonReopened):
             require_unended(self.book, league_id)
+        if isinstance(event, Absent | Relinked) and (season := self.book.ended_with(event.match)):
+            require_unended(self.book, season.id)
         entries = PendingEvents(self.club_id, log.length(self.connection, self.club_id), "club")
         entries.add([event])
         log.append(self.connection, self.recorder, entries)

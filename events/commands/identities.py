@@ -125,8 +125,6 @@ def relink(desk: ClubTransaction, match_id: str, index: int, player_id: str) -> 
     matches.require(desk.connection, desk.club_id, match_id)
     if match_id in book.tournament_of:
         raise Conflict(say("This match is in a tournament. Make a substitution there instead."))
-    if season := book.ended_with(match_id):
-        raise seasons.would_change(season)
     player = players.get(desk.connection, desk.club_id, player_id)
     seats = desk.connection.execute(select(entrants).where(entrants.c.match_id == match_id))
     people = {seat.player_index: book.who_sat(*seat) for seat in seats}

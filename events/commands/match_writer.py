@@ -162,10 +162,13 @@ class MatchWriter:
             _require_left_to_the_dealer(connection, recorder, seen.match_id, match.match, judged)
             seats = match.match.roster.players
             own_matches.require_own_match(book, recorder, seen.match_id, seats, judged)
+            changes = seen.ended and any(map(changes_the_result, judged))
+            own_matches.require_own_entries(
+                connection, book, recorder, seen.match_id, judged, changes
+            )
             if seen.ended and not recorder.role.includes(Role.REFEREE):
                 # Any change would void the confirmations, and so open the way to an undo.
-                if any(map(changes_the_result, judged)):
-                    own_matches.require_own_result(connection, book, recorder, seen.match_id)
+                if changes:
                     closing.require_unconfirmed(connection, seen.match_id)
                 if tournament := book.tournament_of.get(seen.match_id):
                     closing.require_time_to_protest(connection, tournament, seen.match_id)
@@ -229,6 +232,7 @@ def _write_match(
         raise MalformedLog(BadLine(sent.lines[0], error)) from None
     new = matches.NewMatch(sent, judged)
     own_matches.require_own_match(book, recorder, new.id, sent.roster.players, judged)
+    own_matches.require_true_names(connection, book, recorder, sent.roster.players)
     matches.write(connection, recorder, [new])
     return new
 

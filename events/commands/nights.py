@@ -5,13 +5,13 @@ from datetime import date
 
 from sqlalchemy import select
 
+from events.club.game_list import options_for
 from events.club.nights import Attended, Night, NightEnded, night_of
 from events.club.reports import when_played
 from events.club.state import ClubState
 from events.commands import identities, matches, players, tables
 from events.commands.club_writer import ClubTransaction
 from events.commands.tournaments import plans
-from events.games import OTHER, game_called, game_key
 from events.messages import say
 from events.refusals import Conflict
 from events.stamps import new_id, now
@@ -59,9 +59,7 @@ def begin(
     since = select(stored.id).where(stored.club_id == desk.club_id, stored.position > after, theirs)
     if len(people) < len(everyone) or desk.connection.scalar(since):
         raise Conflict(say("Some of these players have been seated since. Draw the tables again."))
-    listed = book.games.get(game_key(game))
-    lowest_wins = listed and listed.lowest_wins and game_called(game) is OTHER
-    plan = Planned(league="", game=game, options={"lowest_wins": True} if lowest_wins else {})
+    plan = Planned(league="", game=game, options=options_for(book.games, game))
     names = players.told_apart(desk.connection, book, desk.club_id)
     starts = (plans.opening_for(plan, table, names, f"night-{new_id()}") for table in seating)
     new = [matches.NewMatch(start, []) for start in starts]

@@ -1,17 +1,18 @@
 """What a member who is no scorer may record: their own matches, and their own word."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from sqlalchemy import Connection
 
 from events.club.roles import Recorder
 from events.club.state import ClubState
-from events.commands import matches
+from events.commands import matches, players
 from events.match.play import Event, Play
-from events.match.review import Dispute
+from events.match.review import Dispute, Ruling, Undo
 from events.match.roster import Player
 from events.messages import say
-from events.refusals import NotAllowed
+from events.refusals import Conflict, NotAllowed
 
 
 def is_theirs(book: ClubState, recorder: Recorder, match_id: str, seat: Player) -> bool:
@@ -42,14 +43,37 @@ def require_own_match(
             require_own_word(book, recorder, match_id, event.by)
 
 
-def require_own_result(
-    connection: Connection, book: ClubState, recorder: Recorder, match_id: str
+def require_true_names(
+    connection: Connection, book: ClubState, recorder: Recorder, seats: Iterable[Player]
 ) -> None:
-    """Otherwise a loser could rewrite any old match that nobody had confirmed."""
-    if not recorder.is_only_a_player:
+    """Otherwise a member could sit under another's name, and confirm or dispute as them."""
+    for seat in seats if recorder.is_only_a_player else ():
+        with suppress(Conflict):  # Namesakes are told apart by the id.
+            named = players.called(connection, book, recorder.club_id, seat.label)
+            if named and seat.link and book.person(named.id) != book.person(seat.link):
+                raise NotAllowed(
+                    say("{name} is another player. Use each one's own name.", name=seat)
+                )
+
+
+def require_own_entries(
+    connection: Connection,
+    book: ClubState,
+    recorder: Recorder,
+    match_id: str,
+    sent: Sequence[Event],
+    changes_an_ending: bool,
+) -> None:
+    """Otherwise a loser could take back a scorer's entry, or rewrite any unconfirmed match."""
+    undone = {event.event for event in sent if isinstance(event, Undo)}
+    if not (recorder.is_only_a_player and (undone or changes_an_ending)):
         return
-    last = [one for one in matches.recorded(connection, match_id) if isinstance(one.event, Play)][
-        -1
-    ]
-    if last.recorder != recorder.id and book.player_of(last.recorder) != recorder.player:
-        raise NotAllowed(say("Someone else recorded this result. Dispute it instead."))
+    stored = matches.recorded(connection, match_id)
+    touched = [leaf for leaf in stored if leaf.number in undone]
+    if changes_an_ending:
+        touched.append(next(leaf for leaf in reversed(stored) if isinstance(leaf.event, Play)))
+    since = min((leaf.number for leaf in touched), default=len(stored))
+    if any(isinstance(leaf.event, Ruling) for leaf in stored[since:]):
+        raise NotAllowed(say("A referee has ruled since that entry. Dispute it instead."))
+    if any(book.player_of(leaf.recorder) != recorder.player for leaf in touched):
+        raise NotAllowed(say("Someone else recorded that. Dispute it instead."))

@@ -12,6 +12,7 @@ from events.club.state import ClubState, League
 from events.commands import counting, leagues
 from events.commands.club_writer import ClubTransaction
 from events.league.outcomes import Outcome
+from events.league.scoring import RankBy
 from events.league.standings import RankedSeason, standings
 from events.messages import say
 from events.refusals import Conflict
@@ -68,6 +69,13 @@ def require_unchanged(desk: ClubTransaction, league_ids: Iterable[str]) -> None:
             raise would_change(league)
 
 
+def set_time_zone(desk: ClubTransaction, zone: str) -> None:
+    """The zone can change the order of two matches, and ratings depend on that."""
+    leagues.set_time_zone(desk, zone)
+    ranked_by = {id: desk.book.leagues[id].settings.scoring.rank_by for id in desk.book.ended}
+    require_unchanged(desk, [id for id in ranked_by if ranked_by[id] is RankBy.RATING])
+
+
 def would_change(league: League) -> Conflict:
     why = say(
         "This would change the final table of {name}. Reopen that season first.",
@@ -106,6 +114,12 @@ def start_the_next(
 ) -> League:
     """No match counts in both, even one of the day that they share."""
     old = _season(desk.book, league_id).settings
+    if league_id not in desk.book.ended and starts <= (old.ends or date.max):
+        why = say(
+            "{name} would count the same matches. End it first, or begin after its last day.",
+            name=old.name,
+        )
+        raise Conflict(why)
     same = {"games": old.games, "scoring": asdict(old.scoring), "all_imports": old.all_imports}
     new = leagues.found(desk, name, starts=starts, ends=ends, **same)
     for outcome in _played(desk, league_id):

@@ -135,7 +135,8 @@ class Replayed:
     def stages(self, league_id: str) -> dict[str, bool]:
         """For each ended stage of a circuit, whether its matches are here too."""
         played = stages_played(self.book, league_id) if league_id in self.book.circuits else ()
-        return {s.match: self.reports.keys() >= set(self.matches_fixed_in(s.match)) for s in played}
+        own = {stage.match: set(self.matches_fixed_in(stage.match)) for stage in played}
+        return {id: bool(ids) and ids <= self.reports.keys() for id, ids in own.items()}
 
     def result(self, kind: str, id: str) -> Json:
         return _match_result(self.reports[id]) if kind == "match" else self._league_result(id)

@@ -18,7 +18,7 @@ from events.commands.matches import MatchRecord, not_withdrawn, one_of
 from events.commands.tables import matches
 from events.games import GAMES, game_key
 from events.match.report import Report
-from events.match.values import letters_of
+from events.match.values import fold, letters_of
 from events.stamps import as_datetime
 from projections.engine.projection import Row
 from projections.leagues.standings import league_matches
@@ -44,11 +44,15 @@ class MatchFilter:
     """The latest played first, and not the latest recorded. `skip` pages through those."""
     skip: int = 0
     ids: Collection[str] | None = None
+    by_aliases: bool = True
+    """Whether `text` finds a player by an alias too. Those are not published."""
+    entered_since: int | None = None
+    """Only those that were recorded since this time, and not by an import."""
 
 
 _DAY = 24 * 60 * 60 * 1000
 _EPOCH, _LAST_DAY = date(1970, 1, 1).toordinal(), date.max.toordinal()
-_MOST_WORDS, _MOST_NAMED = 8, 5_000
+_MOST_WORDS, _MOST_NAMED, _MOST_IMPORTS = 8, 5_000, 100
 _MARGIN = 2
 """No two clocks are further apart than this many days."""
 
@@ -119,11 +123,11 @@ def _conditions(
             yield column == value
     if wanted.ids is not None:
         yield one_of(wanted.ids)
-    if wanted.game:
-        listed = book.games.get(key := game_key(wanted.game))
-        yield matches.c.game_key.in_(listed.keys if listed else [key])
-    for word in (wanted.text or "").split()[:_MOST_WORDS]:
-        yield _with_the_word(connection, book, club_id, word)
+    yield from _searched(connection, book, club_id, wanted)
+    if wanted.entered_since:
+        yield matches.c.recorded >= wanted.entered_since
+        for one in [one for one in book.imports.values() if one.matches][-_MOST_IMPORTS:]:
+            yield ~matches.c.position.between(one.first, one.last)
     if wanted.needs_referee or wanted.as_played:
         yield ~one_of(book.superseded)
     if wanted.league:
@@ -137,18 +141,23 @@ def _conditions(
         )
 
 
-def _with_the_word(
-    connection: Connection, book: ClubState, club_id: str, word: str
-) -> ColumnElement[bool]:
+def _searched(
+    connection: Connection, book: ClubState, club_id: str, wanted: MatchFilter
+) -> Iterator[ColumnElement[bool]]:
+    if wanted.game:
+        listed = book.games.get(key := game_key(wanted.game))
+        yield matches.c.game_key.in_(listed.keys if listed else [key])
+    for word in (wanted.text or "").split()[:_MOST_WORDS]:
+        found = players.page(connection, club_id, word, 0, _MOST_NAMED)
+        named = [one.id for one in found if wanted.by_aliases or fold(word) in fold(one.name)]
+        yield _of_a_game_with(book, word) | matches.c.id.in_(matches_of(book, *named))
+
+
+def _of_a_game_with(book: ClubState, word: str) -> ColumnElement[bool]:
     part = letters_of(word) or word
     games = {key for own, listed in book.games.items() if part in own for key in listed.keys}
     games |= {game.name for game in GAMES if part in letters_of(f"{game.name} {game.korean}")}
-    named = (one.id for one in players.page(connection, club_id, word, 0, _MOST_NAMED))
-    return or_(
-        matches.c.game_key.in_(games),
-        matches.c.game_key.contains(part, autoescape=True),
-        matches.c.id.in_(matches_of(book, *named)),
-    )
+    return matches.c.game_key.in_(games) | matches.c.game_key.contains(part, autoescape=True)
 
 
 def _between(

@@ -8,7 +8,6 @@ from events.club.roles import Role
 from events.commands import club_states, clubs, leagues, seasons
 from events.commands.club_writer import ClubTransaction
 from events.commands.clubs import Club
-from events.league.scoring import RankBy
 from events.messages import Json
 from service.application.fields import NameField
 from service.application.recorded import as_recorded
@@ -46,10 +45,7 @@ def describe(desk: ClubTransaction, name: str | None = None, time_zone: str | No
     if name:
         clubs.rename(desk.connection, desk.club_id, name)
     if time_zone:
-        leagues.set_time_zone(desk, time_zone)
-        # The zone can change the order of two matches, and ratings depend on that.
-        ranked_by = {id: desk.book.leagues[id].settings.scoring.rank_by for id in desk.book.ended}
-        seasons.require_unchanged(desk, [id for id in ranked_by if ranked_by[id] is RankBy.RATING])
+        seasons.set_time_zone(desk, time_zone)
 
 
 @use_case(Role.VIEWER)

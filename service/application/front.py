@@ -1,20 +1,23 @@
 """What a front page shows: what is going on in a club, and what that means for one member."""
 
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, timedelta
+from contextlib import suppress
+from datetime import date, timedelta
 
 from sqlalchemy import Connection
 
 from events.club.circuits import ending_of, stages_played
 from events.club.roles import Role
-from events.club.sources import Sources
 from events.club.state import ClubState
 from events.commands import club_states, confirmations, leagues, matches, players
+from events.commands.club_writer import require_open
 from events.commands.leagues import LeagueRecord
 from events.commands.tournaments import people
 from events.league.outcomes import StandingsForm
 from events.match.report import Report, Status
 from events.messages import Json
+from events.refusals import Conflict
+from events.stamps import now
 from events.tournament.day import Tournament
 from projections.engine.runner import LEAGUES_BOOKMARK
 from projections.queries import match_list
@@ -26,7 +29,7 @@ from service.auth.access import Caller
 
 STILL_NEWS = timedelta(days=7)
 """How long something that is over stays among the current ones."""
-TIME_TO_CONFIRM = timedelta(days=14)
+TIME_TO_CONFIRM = 14 * 24 * 60 * 60 * 1000
 _LEADERS, _LOOKED_AT, _TREND = 3, 40, 20
 
 
@@ -70,10 +73,14 @@ def for_a_member(caller: Caller, current: list[Json]) -> Json | None:
         return None
     with caller.reading() as connection:
         book = club_states.read(connection, caller.club_id)
-        theirs = MatchFilter(player=me), MatchFilter(player=me, as_played=True)
+        theirs = (
+            MatchFilter(player=me, entered_since=now() - TIME_TO_CONFIRM),
+            MatchFilter(player=me, as_played=True),
+        )
         recorded, played = (
             match_list.page(connection, caller.club_id, one, _LOOKED_AT) for one in theirs
         )
+        recorded = [one for one in recorded if _is_open(book, one)]
         ranks = list(_ranks(connection, caller.club_id, me, current))
         days = (book.tournaments.get(one["id"]) for one in current)
         return {
@@ -81,8 +88,8 @@ def for_a_member(caller: Caller, current: list[Json]) -> Json | None:
             "name": players.told_apart(connection, book, caller.club_id)[me],
             "ranks": ranks,
             "matches": played,
-            "to_confirm": list(_to_confirm(connection, book, me, recorded)),
-            "playing": [one for one in _recent(book, recorded) if one["status"] == Status.PLAYING],
+            "to_confirm": list(_to_confirm(connection, me, recorded)),
+            "playing": [one for one in recorded if one["status"] == Status.PLAYING],
             "tournaments": [_at(book, me, day) for day in days if day and not day.seal],
         }
 
@@ -101,24 +108,15 @@ def _ranks(connection: Connection, club_id: str, me: str, current: list[Json]) -
             }
 
 
-def _recent(book: ClubState, theirs: list[Json]) -> list[Json]:
-    """Those that can still take an event, and that were not imported."""
-    since, sources = datetime.now(UTC) - TIME_TO_CONFIRM, Sources(book)
-    return [
-        match
-        for match in theirs
-        if match["recorded"] >= since and not sources.of(match["id"], match["position"])
-        if not (match["superseded_by"] or book.ended_with(match["id"]))
-        if not (
-            (day := book.tournament_of.get(match["id"])) and (day.seal or day.id in book.archived)
-        )
-    ]
+def _is_open(book: ClubState, match: Json) -> bool:
+    with suppress(Conflict):
+        require_open(book, match["id"])
+        return True
+    return False
 
 
-def _to_confirm(
-    connection: Connection, book: ClubState, me: str, theirs: list[Json]
-) -> Iterator[Json]:
-    for row in _recent(book, theirs):
+def _to_confirm(connection: Connection, me: str, theirs: list[Json]) -> Iterator[Json]:
+    for row in theirs:
         if row["status"] != Status.FINISHED or row["needs_referee"]:
             continue
         match = matches.load(connection, row["id"])

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from marshmallow import Schema, fields
 from marshmallow.validate import Length
 
+from events.club.game_list import options_for
 from events.club.roles import Role
 from events.commands import club_states, games
 from events.commands.games import ClubGame
 from events.games import game_key, read_game_name
 from events.match.values import Name
-from events.messages import say
+from events.messages import Json, say
 from events.refusals import NotFound
 from service.application.fields import NameField, ReadBy
 from service.application.use_case import use_case
@@ -65,6 +66,13 @@ def put(caller: Caller, name: str, aliases: Sequence[str] = (), lowest_wins: boo
 
 @use_case(Role.ORGANISER)
 def merge(caller: Caller, name: str, into: str) -> None:
-    if not (kept := called(caller, into)):
+    merged, kept = called(caller, name), called(caller, into)
+    if not (merged and kept):
         raise NotFound(say("This club has no such game. Look it up in the list of games."))
-    put(caller, kept.name, (*kept.aliases, name), kept.lowest_wins)
+    put(caller, kept.name, (*kept.aliases, merged.name), kept.lowest_wins)
+
+
+@use_case(Role.VIEWER)
+def usual_options(caller: Caller, name: str) -> Json:
+    with caller.reading() as connection:
+        return options_for(club_states.read(connection, caller.club_id).games, name)

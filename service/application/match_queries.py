@@ -49,12 +49,14 @@ def of_a_league(caller: Caller, /, league_id: str, limit: int, **filters: Any) -
     """Those that count in it. Whoever may read the league may read these."""
     club_id = caller.readable_league(league_id).club_id
     caller.tablelog.caught_up(club_id, LEAGUES_BOOKMARK, bool(caller.visitor))
+    wanted = MatchFilter(league=league_id, by_aliases=caller.is_member(club_id), **filters)
     with caller.reading() as connection:
-        return match_list.page(connection, club_id, MatchFilter(league=league_id, **filters), limit)
+        return match_list.page(connection, club_id, wanted, limit)
 
 
-@use_case(Caller.readable_league)
+@use_case(Role.VIEWER)
 def in_a_bundle(caller: Caller, league_id: str, bundle: Bundle, limit: int) -> list[Json]:
+    """For a static site. That takes seconds for a long league, so strangers may not ask for one."""
     wanted = MatchFilter(ids=bundle.events.keys(), as_played=True)
     with caller.reading() as connection:
         return match_list.page(connection, caller.readable_league(league_id).club_id, wanted, limit)

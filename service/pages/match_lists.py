@@ -30,7 +30,7 @@ def searched(find: Callable[..., list[Json]], **more: Any) -> str:
             if name in asked
         },
         **{name: request.args.get(name, type=date.fromisoformat) for name in ("since", "until")},
-        "before": min(request.args.get("before", 0, type=int), 2**53),
+        "before": min(max(request.args.get("before", 0, type=int), 0), 2**53),
     }
     found = find(_PAGE + 1, as_played=True, skip=(page - 1) * _PAGE, **filters)
     return render_template(

@@ -86,12 +86,7 @@ def _opening(form: Form) -> list[Json]:
     entrants = [{"name": n, "id": form.get(f"id.{s}")} for s, n in zip(seats, labels, strict=True)]
     start: Json = {"type": "start", "id": form.get("id"), "game": game, "players": entrants}
     start |= {"options": pages_of(game_called(game)).options_in(form), "played": form.get("played")}
-    if (
-        game_called(game) is OTHER
-        and (own := club_games.called(caller(), game))
-        and own.lowest_wins
-    ):
-        start["options"]["lowest_wins"] = True
+    start["options"] |= club_games.usual_options(caller(), game)
     start["detail"] = "moves" if depth in ("guided", "video") else "summary"
     if depth != "result":
         return [start]

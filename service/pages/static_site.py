@@ -10,6 +10,7 @@ from service.application import ledger, match_queries, standings
 from service.auth.visitors import caller
 from service.http.language import LANGUAGES, language, speaking
 from service.importing.files.exports import standings_export
+from service.pages.forms import offers
 
 routes = Blueprint("static_site", __name__)
 
@@ -18,11 +19,13 @@ _MOST_MATCHES = 2_000
 
 
 @routes.get("/leagues/<league_id>/site")
+@offers(match_queries.in_a_bundle)
 def explain(league_id: str) -> str:
     return render_template("site/explain.html", **standings.heading(caller(), league_id))
 
 
 @routes.get("/leagues/<league_id>/site.zip")
+@offers(match_queries.in_a_bundle)
 def download(league_id: str) -> Response:
     """Its front page is in the reader's language. It holds nothing that they could not read."""
     table, heading = standings.table(caller(), league_id), standings.heading(caller(), league_id)

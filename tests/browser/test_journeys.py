@@ -51,7 +51,7 @@ def test_from_the_first_start_to_published_standings(new_page, tmp_path):
         expect(page.locator("#preview")).to_contain_text("New players: Ana, Ben, Cho, Dee, 민준")
         assert serious_faults(page) == []
         press(page, "Import", exact=True)
-        expect(page.locator(".standings")).to_contain_text("116.67")
+        expect(page.locator(".standings")).to_contain_text("117")
         league = page.url
 
         assert visitor.goto(league).status == 401
@@ -62,7 +62,7 @@ def test_from_the_first_start_to_published_standings(new_page, tmp_path):
         page.wait_for_url(league)
 
         visitor.goto(league)
-        press(visitor, "116.67")
+        press(visitor, "117")
         expect(visitor.locator(".sums:visible")).to_contain_text("Place 2 of 4, tied")
         press(visitor, "Copy as text")
         expect(visitor.get_by_text("Copied")).to_be_visible()

@@ -116,6 +116,7 @@ def test_the_next_season_has_the_same_settings_and_length(club, dates, expected)
 def test_a_season_that_ends_today_hands_over_without_sharing_or_losing_a_match(club):
     league, today = found(club), str(datetime.now(UTC).date())
     club.scorer.record(played("Ana Ben", today))
+    assert club.organiser.post(f"{league}/next", {"name": "Summer"}).status_code == 409
     end(club, league)
     new = f"/leagues/{club.organiser.post(f'{league}/next', {'name': 'Summer'}).json['id']}"
 
@@ -190,7 +191,8 @@ def test_a_circuits_bundle_proves_each_stage_that_its_reader_may_see(club, stage
     assert "places of Open follow" in for_a_member
     assert "places of Spring follow" in for_anyone
     assert "places of Open follow" in unproved
-    assert b"Rude" not in club.visitor.get(f"{year}/bundle").data
+    kinds = {one.leaf["event"]["type"] for one in part.verified.bundle.leaves}
+    assert kinds.isdisjoint({"seating", "round_start", "adjustment", "attendance"})
     assert len(part.verified.bundle.events) == 1
 
 
@@ -253,3 +255,35 @@ def test_an_import_follows_the_lists_scoring_direction(club):
     )
 
     assert points(club, league) == {"Ben": 100, "Ana": 0}
+
+
+def test_a_no_show_cannot_change_an_ended_season_that_counts_the_tournaments_matches(club):
+    league, day = found(club), Day(club)
+    day.begin()
+    day.do("people", change="withdrawal", players=["Ana"])
+    day.finish()
+    end(club, league)
+    before = points(club, league)
+
+    day.ask("people", change="no_show", players=["Ana"])
+
+    assert points(club, league) == before
+    assert "the season was ended" in proved(club.viewer, league)[1]
+
+
+def test_a_circuit_counts_a_lone_champion_and_a_private_stages_substitute(club):
+    season = found(club, games=["Azul"], scoring={"min_played": 2})
+    for order in ("Ana Ben", "Ana Cho"):
+        club.scorer.record(played(order))
+    (day := Day(club, ["Ben", "Cho"], cut=0)).play()
+    day.do("people", change="substitution", players=["Ben"], substitute="Zed")
+    day.do("seal")
+    end(club, season)
+
+    year = circuit(club, season, day.league, published=True)
+
+    assert sorted(proved(club.visitor, year)[0].rows) == [
+        (1, "Ana", 25),
+        (1, "Zed", 25),
+        (3, "Cho", 18),
+    ]

@@ -139,3 +139,17 @@ def test_each_kind_is_exported_as_a_site_that_stands_alone_and_verifies(club, si
         assert ("순위" in korean, "Rank" in english, "<i>" in english) == (True, True, False)
         assert set(re.findall(r'(?:href|src)="([^#"]+)"', korean + english)) == set(site.namelist())
         assert verify(read_bundle(site.read("bundle.json"))).bundle.id == league[9:]
+
+
+def test_a_stranger_cannot_search_by_an_alias_or_export_a_site(club, signed_in):
+    league = found(club, published=True)
+    club.scorer.record(played("Ana Ben"))
+    club.organiser.patch(f"/players/{player(club, 'Ana')}", {"aliases": ["Realname"]})
+    points(club, league)
+
+    found_by = [
+        listed(signed_in(who).get(f"{league}/matches?text=realn")) for who in (club.viewer, None)
+    ]
+
+    assert found_by == [["Ana"], []]
+    assert signed_in().get(f"{league}/site.zip").status_code == 401

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.conftest import Client
-from tests.logs import dispute, event
+from tests.logs import DUEL, dispute, event, ruling, start
 from tests.service.api.test_leagues import found, played, player, points
 from tests.service.api.test_tables import Dealt
 from tests.service.api.test_tournaments import NAMES, Day, match_of, seats
@@ -219,3 +219,28 @@ def test_a_member_cannot_call_time_on_their_own_dealt_match(app, club):
     ana, table = member(club, "Ana").api, Dealt(app, club.scorer)
 
     assert ana.post(f"{table.match}/events", event("stop")).status_code == 409
+
+
+def test_a_member_undoes_nothing_of_a_scorers_or_under_a_ruling_and_takes_no_other_name(club):
+    ana, running = member(club, "Ana").api, club.scorer.record(DUEL)
+    ruled = ana.record(played("Ana Ben"))
+    club.referee.post(f"{ruled}/events", ruling(remedies=[{"forfeit": "Ana"}]))
+    as_ben = start("Azul", [{"name": "Ben", "id": player(club, "Ana")}, "Cho"])
+
+    refused = [
+        ana.post(f"{running}/events", event("undo", event=4)),
+        ana.post(f"{ruled}/events", event("undo", event=2)),
+        ana.post("/matches", as_ben),
+    ]
+
+    assert [answer.status_code for answer in refused] == [403] * 3
+
+
+def test_an_import_does_not_bury_a_result_that_waits(club):
+    ben = member(club, "Ben")
+    club.scorer.record(played("Ana Ben"))
+
+    rows = "".join(f"2025-01-01,{score},1\n" for score in range(2, 50))
+    assert club.organiser.post("/imports", data="date,Ana,Ben\n" + rows).status_code == 201
+
+    assert front(ben).count(">Confirm<") == 1
