@@ -49,3 +49,19 @@ def test_the_league_guide_works_as_pasted(tmp_path):
 
     assert b"Published at" in output
     assert (tmp_path / "standings.xlsx").exists()
+
+
+def test_every_link_between_the_docs_leads_to_a_file_and_its_heading():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+        return {re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings}
+
+    broken = [
+        (page.name, file, anchor)
+        for page in (*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"))
+        for file, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text())
+        if not (target := page.parent / file if file else page).exists()
+        or (anchor and anchor not in anchors(target))
+    ]
+
+    assert broken == []

@@ -145,6 +145,8 @@ def count_match(desk: ClubTransaction, league_id: str, match_id: str, counts: bo
         raise Conflict(say("A circuit counts its stages, and no match by itself."))
     if league.id in desk.book.tournaments:
         raise Conflict(say("A tournament counts the matches of its rounds. Annul one by a ruling."))
+    if counts and matches.load(desk.connection, match_id, 1).replay.start.against_bots:
+        raise Conflict(say("A match with a bot counts in no league."))
     if league.chosen.get(match_id) != counts:
         desk.record(Counted(league=league_id, match=match_id, counts=counts))
 

@@ -7,17 +7,22 @@ from urllib.parse import parse_qsl, urlencode
 from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
-from events.games import GAMES
 from events.league.presets import PRESETS, preset_of
 from events.league.scoring import TIE_BREAKS
-from service.application import club, leagues, match_queries, players
+from service.application import club, games, leagues, match_queries, players
 from service.auth.visitors import caller
 from service.pages.forms import Form, given, go_to, number, offers, perform, submitted, words
 
 routes = Blueprint("league_settings", __name__)
 
 TIE_BREAK_CHOICES = ("countback:3", *TIE_BREAKS)
-_CHOICES = {"games": GAMES, "tie_breaks": TIE_BREAK_CHOICES, "presets": PRESETS}
+_GAMES_OFFERED = 12
+
+
+def _choices() -> dict[str, Any]:
+    # The form separates games with commas, so a name that has one cannot be ticked.
+    usual = [str(one.name) for one in games.listing(caller()) if "," not in one.name]
+    return {"games": usual[:_GAMES_OFFERED], "tie_breaks": TIE_BREAK_CHOICES, "presets": PRESETS}
 
 
 @routes.get("/leagues/new")
@@ -26,7 +31,7 @@ def new_league() -> str:
     """With no first day, it would begin with every result that the club has."""
     starts = club.today(caller()) if match_queries.listing(caller(), 1) else None
     return render_template(
-        "league_settings.html", league=None, starts=starts, preset="total", **_CHOICES
+        "league_settings.html", league=None, starts=starts, preset="total", **_choices()
     )
 
 
@@ -46,7 +51,7 @@ def settings(league_id: str) -> str | Response:
     state = {key: about[key] for key in ("archived", "published", "ended")}
     preset = preset_of(league.scoring)
     return render_template(
-        "league_settings.html", league=league, preset=preset, **state, **_CHOICES
+        "league_settings.html", league=league, preset=preset, **state, **_choices()
     )
 
 

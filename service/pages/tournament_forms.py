@@ -10,7 +10,7 @@ from events.games import GAMES, game_called
 from events.match.errors import Malformed
 from events.messages import say
 from events.tournament.decisions import Change, Planned
-from service.application import tournaments
+from service.application import games, tournaments
 from service.application.tournaments import COMMANDS, Command
 from service.auth.visitors import caller
 from service.importing.files.rosters import read_roster
@@ -65,9 +65,10 @@ def change(league_id: str) -> Response:
 def _plan(form: Form, options: dict[str, Any]) -> dict[str, Any]:
     """`options` holds those that only the API can set."""
     game = form.get("game") or form.get("other", "")
+    usual = {} if "league_id" in (request.view_args or ()) else games.usual_options(caller(), game)
     return given(form, *_PLAIN) | {
         "game": game,
-        "options": options | pages_of(game_called(game)).options_in(form),
+        "options": options | pages_of(game_called(game)).options_in(form) | usual,
         "published": "published" in form,
         "dealt": "dealt" in form,
         "self_entry": "self_entry" in form,
