@@ -1,12 +1,12 @@
 """A club night: ticking who is here, and seating those who are free."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from sqlalchemy import select
 
 from events.club.game_list import options_for
-from events.club.nights import Attended, Night, NightEnded, night_of
+from events.club.nights import Attended, Night, NightEnded, night_of, start_id
 from events.club.reports import when_played
 from events.club.state import ClubState
 from events.commands import identities, matches, players, tables
@@ -49,10 +49,10 @@ def end(desk: ClubTransaction) -> date:
 
 
 def begin(
-    desk: ClubTransaction, game: str, seating: Sequence[Sequence[str]], after: int
+    desk: ClubTransaction, game: str, seating: Mapping[int, Sequence[str]], after: int
 ) -> list[str]:
     """Starts a match at every table, or at none. `after` is where the log stood at the draw."""
-    book, everyone = desk.book, [id for table in seating for id in table]
+    book, everyone = desk.book, [id for table in seating.values() for id in table]
     people = {book.person(players.get(desk.connection, desk.club_id, id).id) for id in everyone}
     stored = tables.matches.c
     theirs = stored.id.in_(identities.matches_of(book, *people))
@@ -61,7 +61,10 @@ def begin(
         raise Conflict(say("Some of these players have been seated since. Draw the tables again."))
     plan = Planned(league="", game=game, options=options_for(book.games, game))
     names = players.told_apart(desk.connection, book, desk.club_id)
-    starts = (plans.opening_for(plan, table, names, f"night-{new_id()}") for table in seating)
+    starts = (
+        plans.opening_for(plan, table, names, start_id(number, new_id()))
+        for number, table in seating.items()
+    )
     new = [matches.NewMatch(start, []) for start in starts]
     matches.write(desk.connection, desk.recorder, new)
     return [match.id for match in new]

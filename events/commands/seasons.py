@@ -1,24 +1,29 @@
 """Ending a season, keeping its table fixed, and starting the next."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 from msgspec.structs import asdict
+from sqlalchemy import select
 
 from events.club.circuits import ending_of
 from events.club.events import Counted, LeagueSet
+from events.club.reports import when_played
 from events.club.seasons import SeasonEnded, SeasonReopened, final_rows
 from events.club.state import ClubState, League
-from events.commands import counting, leagues
+from events.commands import counting, leagues, matches, tables
 from events.commands.club_writer import ClubTransaction
 from events.league.outcomes import Outcome
 from events.league.scoring import RankBy
 from events.league.standings import RankedSeason, standings
+from events.match.report import Report, Status
 from events.messages import say
 from events.refusals import Conflict
+from events.stamps import now
 from events.store import log
 
 _A_DAY = timedelta(days=1)
+_ABANDONED_AFTER = 12 * 60 * 60 * 1000
 
 
 def _season(book: ClubState, league_id: str) -> League:
@@ -47,12 +52,45 @@ def end(desk: ClubTransaction, league_id: str) -> None:
             count=len(waiting),
         )
         raise Conflict(why, matches=waiting)
+    _require_play_to_be_over(desk, league, played)
     table = final_rows(_table(desk.book, league, played))
     if not (played and table and table[0].rank):
         raise Conflict(say("Nobody has a rank yet, so there would be no champion."))
     day = min(leagues.today(desk.book), league.settings.ends or date.max)
     matches = tuple(outcome.match for outcome in played)
     desk.record(SeasonEnded(league=league_id, day=day, matches=matches, table=table))
+
+
+def _require_play_to_be_over(
+    desk: ClubTransaction, league: League, played: Sequence[Outcome]
+) -> None:
+    """A match that finished later would not count, and a desk could no longer correct its own."""
+    book, stored = desk.book, tables.matches.c
+    for day in filter(None, (book.tournament_of.get(outcome.match) for outcome in played)):
+        if not (day.seal or day.id in book.archived):
+            name = book.leagues[day.id].settings.name
+            raise Conflict(
+                say("Matches of {name} count here. Seal that tournament first.", name=name)
+            )
+    lately = select(stored.id, stored.recorded).where(
+        stored.club_id == desk.club_id, stored.recorded > now() - _ABANDONED_AFTER
+    )
+    counted, running = {outcome.match for outcome in played}, []
+    for id, recorded in desk.connection.execute(lately).all():
+        if (
+            id in counted
+            or Report(match := matches.load(desk.connection, id)).status is not Status.PLAYING
+        ):
+            continue
+        when = when_played(book, match.replay.start.played, recorded)
+        if league.covers(Outcome(id, str(match.game_name), when, ()), book.games):
+            running.append(id)
+    if running:
+        why = say(
+            "Matches that are still being played: {count}. Finish or remove them first.",
+            count=len(running),
+        )
+        raise Conflict(why, matches=running)
 
 
 def reopen(desk: ClubTransaction, league_id: str) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, and_, func, or_, select
 
 from events.club.game_list import listed_name
+from events.club.nights import table_of
 from events.club.reports import when_played
 from events.club.state import ClubState
 from events.commands import club_states, players
@@ -61,6 +62,7 @@ _MATCHES = select(
     matches.c.club_id.label("club"),
     matches.c.position,
     matches.c.game,
+    matches.c.start_id,
     matches.c.rules_version,
     matches.c.recorded,
     matches.c.published,
@@ -186,6 +188,8 @@ def _with_players(connection: Connection, book: ClubState, rows: Iterable[Any]) 
         | {
             "recorded": as_datetime(row.recorded),
             "game": listed_name(book.games, row.game),
+            "table": table_of(row.start_id),
+            "moment": when_played(book, row.played, row.recorded),
             "players": [],
             "needs_referee": row.needs_referee and row.id not in book.superseded,
             "day": when_played(book, row.played, row.recorded).date(),

@@ -41,6 +41,7 @@ class MatchSchema(Schema):
     day = fields.Date(metadata={"description": "When it was played, by the club's clock"})
     recorded = fields.AwareDateTime(required=True)
     superseded_by = fields.String(allow_none=True, metadata={"description": "After an edit"})
+    table = fields.Integer(allow_none=True, metadata={"description": "At a club night"})
     published = fields.Boolean(required=True)
     rules_version = fields.Integer(required=True)
     events = fields.Integer(metadata={"description": "How many are stored. Not in lists"})

@@ -24,6 +24,8 @@ class PhoneSchema(Schema):
     role = fields.String(required=True)
     player = fields.String(required=True)
     player_id = fields.String(required=True)
+    number = fields.Integer(required=True, metadata={"description": "Its Club page shows it too"})
+    since = fields.AwareDateTime(required=True)
 
 
 class PhonesSchema(Schema):

@@ -79,16 +79,22 @@ def requests(caller: Caller) -> list[Json]:
     """Each with the `player` of that name, where the club has exactly one."""
     with caller.reading() as connection:
         book = club_states.read(connection, caller.club_id)
+        waiting = tokens.requests(connection, caller.club_id)
 
-        def meant(name: str) -> str | None:
+        def called(name: str) -> str | None:
             with suppress(Conflict):
                 player = players.called(connection, book, caller.club_id, name)
                 return book.person(player.id) if player else None
             return None
 
         return [
-            {"id": one.id, "name": one.name, "number": check_number(one), "player": meant(one.name)}
-            for one in tokens.requests(connection, caller.club_id)
+            {
+                "id": one.id,
+                "name": one.name,
+                "number": check_number(one),
+                "player": called(one.name),
+            }
+            for one in waiting
         ]
 
 
@@ -116,8 +122,10 @@ def phones(caller: Caller) -> list[Json]:
     with caller.reading() as connection:
         book = club_states.read(connection, caller.club_id)
         names = players.told_apart(connection, book, caller.club_id)
+        made = tokens.when_made(connection, caller.club_id)
         linked = [
             {"id": one.id, "role": str(one.role), "player_id": id, "player": names[id]}
+            | {"number": check_number(one), "since": made[one.id].astimezone(book.zone)}
             for one in tokens.in_use(connection, caller.club_id)
             if (id := book.player_of(one.id))
         ]

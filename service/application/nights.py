@@ -9,13 +9,12 @@ from marshmallow.validate import Length
 from sqlalchemy import Connection
 
 from events.club.nights import Night, night_of
-from events.club.reports import when_played
 from events.club.roles import Role
-from events.club.state import ClubState
 from events.commands import club_states, nights, players
 from events.formats.tables import in_table_order, write_table
 from events.games import game_called, read_game_name
 from events.league.scoring import Scoring
+from events.match.errors import Malformed
 from events.match.report import Status
 from events.match.values import Name, fold
 from events.messages import Json, say
@@ -54,6 +53,9 @@ class DrawnSchema(Schema):
         validate=Length(1, MOST_PLAYERS // 2),
         metadata={"description": "Players' ids"},
     )
+    numbers = fields.List(
+        whole(1, 9_999), required=True, metadata={"description": "One for each table"}
+    )
     after = whole(0, 2**53, "As the draw gave it", required=True)
 
 
@@ -63,7 +65,7 @@ def tonight(caller: Caller) -> Json:
     caller.tablelog.caught_up(caller.club_id)
     with caller.reading() as connection:
         book = club_states.read(connection, caller.club_id)
-        played = _matches_of(connection, book, caller.club_id, day := nights.tonight(book))
+        played = _matches_of(connection, caller.club_id, day := nights.tonight(book))
         names = players.told_apart(connection, book, caller.club_id)
     running = [one for one in played if one["status"] in (Status.PLAYING, None)]
     busy = {player["id"] for match in running for player in match["players"]}
@@ -73,21 +75,19 @@ def tonight(caller: Caller) -> Json:
         "day": day,
         "ended": night.ended,
         "here": [{"id": id, "name": names[id], "free": id not in busy} for id in here],
-        "matches": played,
+        "matches": [one for one in played if one["id"] not in book.tournament_of],
         "earlier": sorted((one for one in book.nights if one < day), reverse=True),
     }
 
 
-def _matches_of(connection: Connection, book: ClubState, club_id: str, day: date) -> list[Json]:
+def _matches_of(connection: Connection, club_id: str, day: date) -> list[Json]:
     wanted = MatchFilter(
         since=day, until=min(day, date.max - timedelta(1)) + timedelta(1), as_played=True
     )
     return [
         match
         for match in match_list.page(connection, club_id, wanted, _MOST_MATCHES)
-        if match["status"] != Status.ANNULLED and match["id"] not in book.tournament_of
-        if night_of(when_played(book, match["played"], int(match["recorded"].timestamp() * 1000)))
-        == day
+        if match["status"] != Status.ANNULLED and night_of(match["moment"]) == day
     ]
 
 
@@ -118,13 +118,20 @@ def draw(caller: Caller, game: str, table_size: int) -> Json:
     earlier = [[player["id"] for player in match["players"]] for match in night["matches"]]
     seed = night["day"].toordinal() + len(earlier)
     tables = seat(list(free), [earlier], count, Seating.MIXED, seed, 2)
-    return {"game": game, "after": after, "tables": tables, "names": free}
+    taken = {match["table"] for match in night["matches"] if match["status"] == Status.PLAYING}
+    numbers = [number for number in range(1, len(taken) + count + 1) if number not in taken][:count]
+    return {"game": game, "after": after, "tables": tables, "numbers": numbers, "names": free}
 
 
 @use_case(Role.SCORER, DrawnSchema)
-def begin(caller: Caller, game: str, tables: Sequence[Sequence[str]], after: int) -> list[str]:
+def begin(
+    caller: Caller, game: str, tables: Sequence[Sequence[str]], numbers: Sequence[int], after: int
+) -> list[str]:
+    if not len(tables) == len(numbers) == len(set(numbers)):
+        raise Malformed(say("Give each table a number of its own."), "numbers")
+    seating = {number: list(map(str, table)) for number, table in zip(numbers, tables, strict=True)}
     with caller.deciding() as desk:
-        return nights.begin(desk, str(game), [list(map(str, table)) for table in tables], after)
+        return nights.begin(desk, str(game), seating, after)
 
 
 @use_case(Role.SCORER)
@@ -139,7 +146,11 @@ def recap(caller: Caller, day: date) -> Json:
     caller.tablelog.caught_up(caller.club_id)
     with caller.reading() as connection:
         book = club_states.read(connection, caller.club_id)
-        listed = _matches_of(connection, book, caller.club_id, day)
+        listed = [
+            m
+            for m in _matches_of(connection, caller.club_id, day)
+            if m["id"] not in book.tournament_of
+        ]
         logged = outcomes.among(connection, book, [match["id"] for match in listed])
         names = players.told_apart(connection, book, caller.club_id)
     played = [outcome for outcome, _ in logged if outcome.counts]

@@ -57,9 +57,10 @@ def to_choose_from(caller: Caller) -> list[ClubPlayer]:
     shown, merged = names(caller)
     with caller.reading() as connection:
         everyone = players.latest_first(connection, caller.club_id)
-        here = nights.here_now(club_states.read(connection, caller.club_id))
+        book = club_states.read(connection, caller.club_id)
+    here, gone = nights.here_now(book), {*merged, *book.erased}
     everyone.sort(key=lambda one: (one.id != caller.player_id, one.id not in here))
-    return [replace(p, name=shown.get(p.id, p.name)) for p in everyone if p.id not in merged]
+    return [replace(p, name=shown.get(p.id, p.name)) for p in everyone if p.id not in gone]
 
 
 @use_case(Role.VIEWER)

@@ -183,7 +183,7 @@ def own_view(caller: Caller, league_id: str) -> TournamentView:
 def not_entered(caller: Caller, league_id: str) -> list[ClubPlayer]:
     with caller.reading() as connection:
         book = club_states.read(connection, caller.club_id)
-    taken = {*book.erased, *map(book.person, plans.get(book, league_id).entry_of)}
+    taken = set(map(book.person, plans.get(book, league_id).entry_of))
     return [one for one in to_choose_from(caller) if one.id not in taken]
 
 

@@ -15,7 +15,7 @@ from events.commands.club_writer import require_unarchived, require_unended
 from events.commands.imports import Identity, Known
 from events.games import game_called
 from events.match.errors import Malformed
-from events.match.values import Text, read_name
+from events.match.values import Text, fold, read_name
 from events.messages import say
 from events.refusals import Conflict
 from service.importing.choices import UNNAMED, Choices, mark
@@ -233,4 +233,20 @@ def _league_of(book: ClubState, request: ImportRequest) -> League | None:
         raise Conflict(say("A circuit counts its stages, and no match by itself."))
     if league and league.id in book.tournaments:
         raise Conflict(say("A tournament takes results at its desk. Import into a league."))
+    if league and league.settings.all_imports and request.name != UNNAMED:
+        _require_kept_nowhere_else(book, league, request.name)
     return league
+
+
+def _require_kept_nowhere_else(book: ClubState, league: League, file: str) -> None:
+    """A row that was changed would count twice: as it is now, and as the other league has it."""
+    for one in book.imports.values():
+        elsewhere = one.league != league.id and one.id not in book.withdrawn
+        if one.league and elsewhere and fold(one.name) == fold(file):
+            why = say(
+                "This league counts {file} through {other}. Import it there, or stop counting "
+                "other leagues' imports under Settings.",
+                file=file,
+                other=book.leagues[one.league].settings.name,
+            )
+            raise Conflict(why)

@@ -29,7 +29,14 @@ def club() -> str:
         holders = [one for one in admission.in_use(caller()) if one.id not in elsewhere]
         made = admission.when_made(caller())
     own, zone = clubs.own(caller()), clubs.zone(caller())
-    return render_template("club.html", club=own, holders=holders, made=made, zone=zone)
+    return render_template(
+        "club.html",
+        club=own,
+        holders=holders,
+        made=made,
+        zone=zone,
+        number=members.check_number(caller().holder),
+    )
 
 
 @routes.post("/club")

@@ -11,9 +11,11 @@ from events.match.disputes import Case, Draft
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.options import Option, Way, meant_by
-from events.match.play import Play
+from events.match.play import Play, Result
+from events.match.ranking import share_places
 from events.match.report import Report
 from events.match.review import Dispute
+from events.match.roster import Player
 from events.match.values import Text
 from events.messages import Json, say
 from events.refusals import Conflict
@@ -212,6 +214,13 @@ def _ruling(form: Form, view: MatchView, forms: EventForms) -> Json:
 
 def _corrections(form: Form, forms: EventForms, event: int) -> list[Json]:
     correction, kind = form.get("correction"), form.get("type", "")
+    if "winner" in form and isinstance(result := forms.match.log.plays.get(event), Result):
+        return [
+            {
+                "replace": event,
+                "with": _won_by(result, forms.match.roster.player.read(form["winner"])),
+            }
+        ]
     if correction == "void":
         return [{"void": event, "through": whole(form["through"]) if "through" in form else None}]
     if correction == "seats":
@@ -229,6 +238,14 @@ def _corrections(form: Form, forms: EventForms, event: int) -> list[Json]:
         if correction == "replace"
         else {"insert_after": event, "event": play}
     ]
+
+
+def _won_by(result: Result, winner: Player) -> Json:
+    """Where everyone was placed, the others keep their order."""
+    others = {player: place for player, place in result.places.items() if player is not winner}
+    behind = share_places(others) if len(result.places) > 1 else {}
+    places = {winner.label: 1} | {player.label: place + 1 for player, place in behind.items()}
+    return {"type": "result", "places": places}
 
 
 def _remedies(form: Form, forms: EventForms) -> list[Json]:

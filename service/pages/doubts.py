@@ -48,9 +48,15 @@ def about_a_day(played: str | None, today: date) -> Message | None:
 
 def about_a_game(name: str, like: Sequence[str]) -> Message | None:
     if like:
-        return say("The club has {like}, and {name} would be another game.", like=like, name=name)
+        return say(
+            "The club has {meant}, and {card} would be another game.", meant=like[0], card=name
+        )
     return None
 
 
 def about_a_season(name: str) -> Message:
     return say("{name} has ended, so this will not count there unless it is reopened.", name=name)
+
+
+def about_a_name(name: str, like: str) -> Message:
+    return say("The club has {like}, and {name} would be another player.", like=like, name=name)

@@ -17,7 +17,7 @@ from service.pages import members as member_pages
 routes = Blueprint("home", __name__)
 
 _A_YEAR = 365 * 24 * 60 * 60
-_MATCHES_SHOWN = 8
+_MATCHES_SHOWN, _MOST_COUNTED = 8, 99
 _PARTS = ("current", "past", "matches")
 
 
@@ -45,6 +45,9 @@ def showing(club_id: str) -> dict[str, Any]:
         "matches": match_queries.listing(caller(), _MATCHES_SHOWN, club_id, as_played=True),
         "member": front.for_a_member(caller(), current) if is_own else None,
         "here": nights.who_is_here(caller()) if is_own else (),
+        "disputed": match_queries.listing(caller(), _MOST_COUNTED, needs_referee=True)
+        if caller().is_member(club_id, Role.REFEREE)
+        else (),
         "requests": members.requests(caller()) if organises else (),
     }
 

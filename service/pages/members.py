@@ -1,5 +1,7 @@
 """The club's one QR code, "this is me", and the organiser's approval."""
 
+from operator import itemgetter
+
 from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
@@ -7,6 +9,7 @@ from service.application import admission, members, players
 from service.auth import throttle
 from service.auth.tokens import Holder, TokenKind
 from service.auth.visitors import caller
+from service.importing.files.lookalikes import lookalikes
 from service.pages.forms import given, go_to, offers, perform, submitted
 from service.pages.sign_in import signed_in
 
@@ -67,18 +70,26 @@ def ask(club_id: str) -> Response:
 @routes.get("/members")
 @offers(members.requests)
 def everyone() -> str:
+    known = {one.name: one.id for one in players.to_choose_from(caller())}
+    waiting = members.requests(caller())
+    alike = lookalikes((one["name"] for one in waiting if not one["player"]), known)
+    for one in waiting:
+        one["like"] = next(
+            (known[name] for name in alike.get(one["name"], ()) if name in known), None
+        )
     return render_template(
         "members/list.html",
         link=url_for(".this_is_me", club_id=caller().club_id, _external=True),
-        requests=members.requests(caller()),
+        requests=sorted(waiting, key=itemgetter("number")),
         phones=members.phones(caller()),
-        players=sorted((one.name, one.id) for one in players.to_choose_from(caller())),
+        players=[(known[name], name) for name in sorted(known)],
     )
 
 
 @routes.post("/members/<phone_id>")
 @offers(members.approve)
-def answer(phone_id: str) -> Response:
+def answer(phone_id: str) -> tuple[str, int]:
+    """It answers with nothing, so that a long list keeps its place."""
     form = submitted()
     if "decline" in form:
         admission.revoke(caller(), phone_id)
@@ -86,4 +97,4 @@ def answer(phone_id: str) -> Response:
         members.unlink(caller(), phone_id)
     else:
         perform(members.approve, phone_id, **given(form, "player"))
-    return go_to(".everyone")
+    return "", 204

@@ -6,8 +6,11 @@ from flask import Blueprint, abort, render_template
 from werkzeug import Response
 
 from events.league.scoring import Scoring
+from events.match.values import fold
 from service.application import club, games, nights, players
 from service.auth.visitors import caller
+from service.importing.files.lookalikes import lookalikes
+from service.pages import doubts
 from service.pages.forms import given, go_to, offers, perform, submitted, words
 
 routes = Blueprint("night_pages", __name__)
@@ -31,7 +34,11 @@ def tick() -> Response:
     """The form says who it showed as here, so that it undoes nothing that another phone ticked."""
     form = submitted()
     shown, ticked = set(form.getlist("shown")), set(form.getlist("here"))
-    perform(nights.tick, arrived=[*ticked - shown, *words(form, "names")], left=[*shown - ticked])
+    if typed := list(words(form, "names")):
+        known = {fold(one.name): one.name for one in players.to_choose_from(caller())}
+        alike = lookalikes((name for name in typed if fold(name) not in known), known.values())
+        doubts.ask_first(form, (doubts.about_a_name(name, like[0]) for name, like in alike.items()))
+    perform(nights.tick, arrived=[*ticked - shown, *typed], left=[*shown - ticked])
     return go_to(".tonight")
 
 
@@ -46,8 +53,9 @@ def draw() -> str:
 @offers(nights.begin)
 def begin() -> Response:
     form = submitted()
-    tables = [table.split() for table in form.getlist("table")]
-    perform(nights.begin, tables=tables, **given(form, "game", "after"))
+    ticked = [table.split() for table in form.getlist("table")]
+    numbers, tables = [table[0] for table in ticked], [table[1:] for table in ticked]
+    perform(nights.begin, tables=tables, numbers=numbers, **given(form, "game", "after"))
     return go_to(".tonight")
 
 

@@ -78,7 +78,10 @@ def start() -> dict[str, str]:
 
 
 def _opening(form: Form) -> list[Json]:
-    game, depth = form.get("game") or form.get("other", ""), form.get("depth", "result")
+    game, depth = (
+        form.get("meant") or form.get("game") or form.get("other", ""),
+        form.get("depth", "result"),
+    )
     if not game:
         raise Malformed(say("Choose the game, or type its name."))
     seats = [seat for seat in map(str, range(64)) if f"name.{seat}" in form]

@@ -107,7 +107,13 @@ another.addEventListener("click", () => {
 addEventListener("pageshow", () => lock(false));
 
 outbox.received = ({ go }, { id }) => id === awaited && location.assign(go);
-show(outbox, () => outbox.state.entries.some(({ id, refusal }) => id === awaited && refusal) && lock(false), (act) => lock(act !== "discard"));
+function showAnyRefusal() {
+  if (!outbox.state.entries.some(({ id, refusal }) => id === awaited && refusal)) return;
+  lock(false);
+  document.getElementById("outbox").scrollIntoView({ block: "nearest" });
+}
+
+show(outbox, showAnyRefusal, (act) => lock(act !== "discard"));
 form.elements.game.value = localStorage.getItem("game") ?? form.elements.game.value;
 form.dispatchEvent(new Event("change", { bubbles: true }));
 const own = roster.querySelector("[data-own]");

@@ -8,6 +8,9 @@ const FURTHER_FIELDS = {
   dispute: { late: "dispute" },
 };
 
+/** The club's game, where another was typed that is one slip from it. */
+const meantBy = (entry) => fieldOf(entry, "other") && Object.values(entry.refusal?.slips ?? {})[0];
+
 /** It also starts sending what an earlier visit left. `acted` hears of each button, and its entry. */
 export function show(outbox, changed = () => {}, acted = () => {}) {
   const section = document.getElementById("outbox");
@@ -35,7 +38,7 @@ export function show(outbox, changed = () => {}, acted = () => {}) {
   const act = (item, name) => {
     const entry = outbox.state.entries.find(({ id }) => id === item.dataset.id);
     acted(name, entry);
-    const more = name === "retype" ? { line: item.querySelector("input").value } : FURTHER_FIELDS[name];
+    const more = name === "retype" ? { line: item.querySelector("input").value } : name === "meant" ? { meant: meantBy(entry) } : FURTHER_FIELDS[name];
     if (name === "move") location.assign(outbox.moveOn());
     else if (name !== "correct") outbox.answer(entry.id, name === "discard", more);
   };
@@ -68,6 +71,7 @@ function drawn(template, entry) {
     blocking: !entry.held,
     irregular: refusal.kind === "irregular",
     doubt: refusal.doubt,
+    meant: meantBy(entry),
     replaced: refusal.match && refusal.expect,
     barred: [401, 403].includes(refusal.status),
     ended: ended && !entry.endsTheMatch && !fieldOf(entry, "late"),
@@ -77,6 +81,7 @@ function drawn(template, entry) {
   };
   item.querySelector("[data-refused]").hidden = false;
   item.querySelector("[data-why]").textContent = overtaken ? "" : (refusal.why ?? refusal.detail ?? "");
+  item.querySelector('[data-act="meant"]').append(` ${meantBy(entry)}`);
   const mended = (word) => refusal.slips?.[word.toLowerCase()] ?? word;
   item.querySelector("input").value = (fieldOf(entry, "line") ?? "").replace(/[^\s,=]+/g, mended);
   for (const part of item.querySelectorAll("[data-if]")) part.hidden = !applies[part.dataset.if];

@@ -111,7 +111,7 @@ const seconds = document.querySelector("[data-refreshes]")?.dataset.refreshes;
 if (seconds) {
   const ask = () => document.hidden || refresh();
   setInterval(ask, 1000 * seconds);
-  document.addEventListener("visibilitychange", ask);
+  for (const type of ["visibilitychange", "stored"]) document.addEventListener(type, ask);
 }
 
 on("click", "[data-print]", () => print());

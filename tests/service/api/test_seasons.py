@@ -59,6 +59,9 @@ def test_a_season_does_not_end_without_a_champion_or_with_a_dispute_open(club):
     match = club.scorer.record(played("Ana Ben"))
     assert "no champion" in end(club, league).json["detail"]
 
+    running = club.scorer.record(played("Ana Ben")[:1])
+    assert end(club, league).json["matches"] == [running[9:]]
+
     club.scorer.post(f"{match}/events", dispute(2, by="Ben"))
 
     assert end(club, league).json["matches"] == [match[9:]]
@@ -130,13 +133,14 @@ def test_a_season_that_ends_today_hands_over_without_sharing_or_losing_a_match(c
 
 def test_a_league_can_count_what_was_imported_into_another(club):
     march, april = found(club, ends="2026-03-31"), found(club, name="April", starts="2026-04-01")
-    imported = club.organiser.post(f"/imports?league={march[9:]}", data=SHEET).json["id"]
+    imported = club.organiser.post(f"/imports?league={march[9:]}&name=y", data=SHEET).json["id"]
     assert points(club, april) == {}
 
     club.organiser.patch(april, {"all_imports": True})
 
     assert points(club, april) == {"Ben": 100, "Ana": 0}
     assert proved(club.viewer, april)[0].rows[0] == (1, "Ben", 100)
+    assert club.organiser.post(f"/imports?league={april[9:]}&name=Y", data=SHEET).status_code == 409
     club.organiser.delete(f"/imports/{imported}")
     assert points(club, april) == {}
 
@@ -262,7 +266,10 @@ def test_a_no_show_cannot_change_an_ended_season_that_counts_the_tournaments_mat
     day.begin()
     day.do("people", change="withdrawal", players=["Ana"])
     day.finish()
+    assert "Seal that tournament" in end(club, league).json["detail"]
+    day.do("seal")
     end(club, league)
+    day.do("reopening", reason="A mistake")
     before = points(club, league)
 
     day.ask("people", change="no_show", players=["Ana"])

@@ -206,6 +206,7 @@ def test_a_night_seats_whoever_is_free_once_and_ends_in_a_recap(club):
     night, again = (club.scorer.post("/night/tables", drawn) for _ in range(2))
     assert [night.status_code, again.status_code, draw().status_code] == [201, 409, 409]
 
+    assert sorted(one["table"] for one in night.json["matches"]) == [1, 2]
     pair = next(one for one in night.json["matches"] if len(one["players"]) == 2)
     low, high = (one["name"] for one in pair["players"])
     club.scorer.post(f"/matches/{pair['id']}/events", event("result", scores={low: 70, high: 90}))
@@ -244,3 +245,36 @@ def test_an_import_does_not_bury_a_result_that_waits(club):
     assert club.organiser.post("/imports", data="date,Ana,Ben\n" + rows).status_code == 201
 
     assert front(ben).count(">Confirm<") == 1
+
+
+def test_a_name_that_is_one_slip_from_a_players_is_pointed_out(club):
+    club.scorer.record(played("이서연 김민준"))
+    asking(club, "이 서연")
+    organiser = Browser(club.app, club.organiser)
+
+    assert f'value="{player(club, "이서연")}" selected' in organiser.get("/members").text
+    assert "another player" in organiser.post("/night/presence", {"names": "김민쥰"}).json["detail"]
+
+
+def test_a_member_disputes_who_won_and_the_referee_can_take_that_as_it_is(club):
+    match, cho = club.scorer.record(played("Ana Ben Cho")), member(club, "Cho")
+
+    cho.post(f"{match}/events/2/dispute", {"by": "Cho", "winner": "Cho", "reason": "I won"})
+    Browser(club.app, club.referee).post(
+        f"{match}/rule", {"dispute": 3, "option": "mend", "expect": 3}
+    )
+
+    scoreboard = club.viewer.get(f"{match}/replay").json["scoreboard"]
+    assert [(row["place"], row["player"]) for row in scoreboard] == [
+        (1, "Cho"),
+        (2, "Ana"),
+        (3, "Ben"),
+    ]
+
+
+def test_someone_at_a_tournaments_table_is_not_free(club):
+    Day(club, ["Ana", "Ben"]).begin()
+
+    here = club.scorer.post("/night/presence", {"arrived": ["Ana", "Cho"]}).json["here"]
+
+    assert [one["free"] for one in here] == [False, True]
