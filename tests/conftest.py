@@ -1,3 +1,4 @@
+import gc
 from contextlib import ExitStack
 
 import pytest
@@ -20,6 +21,16 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000, 20, 20)  # As the `tablelog` command does.
+
+
+def pytest_collection_modifyitems(items):
+    """Tests of who may do what, and of what a page links to, do not depend on the database."""
+    items[:] = [
+        item
+        for item in items
+        if not (item.get_closest_marker("one_database") and "postgresql" in item.name)
+    ]
 
 
 @pytest.fixture(scope="session")

@@ -18,6 +18,8 @@ import psycopg
 import pytest
 import redis
 
+from tests import forked
+
 TABLELOG = str(Path(sys.executable).with_name("tablelog"))
 
 
@@ -178,6 +180,11 @@ def environment(**settings):
 
 
 def run_tablelog(*arguments, stdin=None, **settings):
+    return forked.run(list(map(str, arguments)), environment(**settings), stdin, 120)
+
+
+def run_afresh(*arguments, stdin=None, **settings):
+    """As a person's shell would, for where the start itself matters."""
     command = [TABLELOG, *map(str, arguments)]
     options = {"capture_output": True, "encoding": "utf-8", "timeout": 120}
     return subprocess.run(command, input=stdin, env=environment(**settings), **options)

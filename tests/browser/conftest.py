@@ -1,6 +1,7 @@
 """A real Chromium, against a real server on loopback."""
 
 import os
+import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -16,7 +17,9 @@ expect.set_options(timeout=15_000)
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = program(os.environ.get("CHROMIUM", "chromium"))
+    # The whole browser also draws its own window for each phone, which nobody sees.
+    lighter = shutil.which("chromium-headless-shell")
+    chromium = program(os.environ.get("CHROMIUM", lighter or "chromium"))
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=_QUIET)
 

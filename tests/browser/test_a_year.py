@@ -31,6 +31,7 @@ def join(secretary, phones):
         phone.goto(code)
         phone.get_by_label("Your name").fill(name)
         press(phone, "This is me")
+        expect(phone.locator(".check-number")).to_be_visible()
     look(phone, "asking")
     expect(secretary.locator("#requests form")).to_have_count(len(phones))
     look(secretary, "members")

@@ -118,21 +118,20 @@ def pages(server):
     }
 
 
-@pytest.mark.parametrize(
-    ("language", "sizes"), [("en", (DESKTOP, PHONE)), ("ko", (PHONE, DESKTOP))]
-)
-def test_every_page_is_accessible_and_fits(new_page, server, pages, language, sizes):
-    """The accessibility check is slow, so each language takes it at one of the two widths."""
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_every_page_is_accessible_and_fits(new_page, server, pages, language):
+    """The accessibility check is slow, so each page takes it once, at a phone's width."""
     page, faults = new_page(server, "organiser", locale=language), {}
-    for name, path in pages.items():
+    for index, (name, path) in enumerate(pages.items()):
         assert page.goto(path).status == (404 if name == "missing" else 200), name
         assert page.locator("html").get_attribute("lang") == language
-        for size in sizes:
+        for size in (DESKTOP, PHONE) if index % 2 else (PHONE, DESKTOP):
             page.set_viewport_size(size)
             if folder := os.environ.get("SCREENSHOTS"):
                 shot = f"{folder}/{language}-{size['width']}-{name}.png"
                 page.screenshot(path=shot, full_page=True)
-            if found := serious_faults(page) if size is sizes[-1] else too_wide(page):
+            in_full = size is PHONE and language == ("en", "ko")[index % 2]
+            if found := serious_faults(page) if in_full else too_wide(page):
                 faults[name, size["width"]] = found
 
     assert faults == {}

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import follow, press, tick
 from tests.logs import ROOT
-from tests.servers import Server, run_tablelog
+from tests.servers import Server, run_afresh
 
 GAME = ROOT / "tests/browser/third_game"
 REGISTER = {
@@ -61,9 +61,9 @@ def test_a_third_game_is_scored_replayed_and_drawn(with_pebbles, new_page):
 
 
 def test_a_third_game_is_simulated_audited_and_planned(with_pebbles):
-    log = run_tablelog("simulate", "pebbles").stdout
+    log = run_afresh("simulate", "pebbles").stdout
 
-    report = json.loads(run_tablelog("audit", "--json", "-", stdin=log).stdout)
+    report = json.loads(run_afresh("audit", "--json", "-", stdin=log).stdout)
     day = with_pebbles.api(
         "/tournaments", {"name": "Cup", "game": "조약돌", "options": {"heap": 3}}
     )

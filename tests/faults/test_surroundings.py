@@ -23,7 +23,15 @@ from service.settings import Settings
 from service.wiring import wire
 from tests.conftest import Club
 from tests.logs import DUEL, as_lines
-from tests.servers import PgBouncer, Process, eventually, free_port, program, run_tablelog
+from tests.servers import (
+    PgBouncer,
+    Process,
+    eventually,
+    free_port,
+    program,
+    run_afresh,
+    run_tablelog,
+)
 from worker.tasks import SWEEP
 
 
@@ -96,7 +104,7 @@ def test_postgresql_works_behind_pgbouncer_and_leaves_its_sessions_as_they_were(
 
 def test_a_port_is_claimed_before_its_server_listens(tmp_path):
     with claim("127.0.0.1", port := free_port()):
-        outcome = run_tablelog("serve", "--data", tmp_path, "--port", port)
+        outcome = run_afresh("serve", "--data", tmp_path, "--port", port)
 
     assert (outcome.returncode, "Choose another with --port" in outcome.stderr) == (1, True)
 

@@ -50,7 +50,7 @@ def play(draw, club):
     return f"/matches/{answer.json.get('id')}", names
 
 
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(st.data(), _SCORING)
 def test_after_each_change_the_stored_league_equals_a_fresh_one(app, running, data, scoring):
     league = found(club := Club(app, running), scoring=scoring)

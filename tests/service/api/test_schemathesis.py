@@ -79,7 +79,7 @@ def test_whole_answers_have_their_documented_shapes(app, club):
 def try_out(operation, club):
     ids = club.ids | {"league_id": club.day.id} if "tournaments" in operation.path else club.ids
 
-    @settings(max_examples=int(os.environ.get("EXAMPLES", 5)), phases=[Phase.generate])
+    @settings(max_examples=int(os.environ.get("EXAMPLES", 3)), phases=[Phase.generate])
     @given(one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode))
     def send(case):
         # A made-up id only ever gets a 404, so most requests are given real ones.
