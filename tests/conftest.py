@@ -1,4 +1,5 @@
 import gc
+import os
 from contextlib import ExitStack
 
 import pytest
@@ -24,13 +25,17 @@ settings.load_profile("seeded")
 gc.set_threshold(50_000, 20, 20)  # As the `tablelog` command does.
 
 
-def pytest_collection_modifyitems(items):
-    """Tests of who may do what, and of what a page links to, do not depend on the database."""
-    items[:] = [
-        item
-        for item in items
-        if not (item.get_closest_marker("one_database") and "postgresql" in item.name)
-    ]
+def pytest_collection_modifyitems(config, items):
+    """CI repeats every test on PostgreSQL. Elsewhere only the store's and the migrations' are."""
+
+    def is_left_to_ci(item):
+        given = item.callspec.params if hasattr(item, "callspec") else {}
+        of_the_database = item.path.parent.name in ("store", "migrations")
+        return given.get("new_database") == "postgresql" and not of_the_database
+
+    if not os.environ.get("CI"):
+        config.hook.pytest_deselected(items=list(filter(is_left_to_ci, items)))
+        items[:] = [item for item in items if not is_left_to_ci(item)]
 
 
 @pytest.fixture(scope="session")
@@ -47,7 +52,7 @@ def redis_server():
 
 @pytest.fixture(scope="session", params=["sqlite", "postgresql"])
 def new_database(request):
-    """Makes the URL of an empty database. Every test that stores anything runs on both kinds."""
+    """Makes the URL of an empty database. Every test that stores anything has both kinds."""
     if request.param == "sqlite":
         return lambda: None
     return request.getfixturevalue("postgresql").new_database

@@ -12,8 +12,6 @@ from tests.service.api.test_leagues import found, player, standings
 from tests.service.api.test_tournaments import Day
 from tests.service.pages.conftest import Browser
 
-pytestmark = pytest.mark.one_database
-
 ANYONE = """static game_file healthz readyz metrics
     api-docs.openapi_json home.home home.choose_language home.reference
     home.reference_file home.service_worker replay.audit_form replay.audit sign_in.invitation

@@ -13,8 +13,6 @@ from tests.logs import DUEL, PLAYERS, event, start
 from tests.results import CLEAN
 from tests.service.pages.conftest import Browser
 
-pytestmark = pytest.mark.one_database
-
 CARD = {"id": "c9", "kind": "collector", "pays": 5, "needs": ["sport"], "collector": "kim"}
 SCORING = {"points": "linear", "ties": "split", "tiebreak": [], "rating": None}
 PLAN = {"game": "jungle-speed", "rounds": 2, "scoring": SCORING}

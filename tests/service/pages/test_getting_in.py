@@ -5,8 +5,6 @@ from tests.conftest import Client
 from tests.logs import DUEL, dispute, event, start
 from tests.service.api.test_leagues import found, standings
 
-pytestmark = pytest.mark.one_database
-
 
 def test_an_invitation_works_once_and_revoking_takes_the_persons_other_ways_in(
     app, club, signed_in
