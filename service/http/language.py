@@ -11,7 +11,7 @@ from typing import Any
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
-from flask import Flask, request
+from flask import Flask, g, request
 from flask_babel import Babel, Domain, gettext
 
 from events.games import GAMES
@@ -41,7 +41,16 @@ def speaking(code: str) -> Iterator[None]:
 
 
 def language() -> str:
-    if (chosen := _SPOKEN.get() or request.cookies.get(COOKIE)) in LANGUAGES:
+    if (spoken := _SPOKEN.get()) in LANGUAGES:
+        return str(spoken)
+    # It is worked out once, because a page asks for it with each of its hundreds of phrases.
+    if "language" not in g:
+        g.language = _asked_for()
+    return str(g.language)
+
+
+def _asked_for() -> str:
+    if (chosen := request.cookies.get(COOKIE)) in LANGUAGES:
         return str(chosen)
     return request.accept_languages.best_match(LANGUAGES) or "en"
 

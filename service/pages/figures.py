@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 from events.league.scoring import RankBy, Scoring
 from events.messages import Json
@@ -22,6 +23,7 @@ def fitted(column: Iterable[float | None]) -> Callable[[float | None], str]:
     return lambda value: "\N{EN DASH}" if value is None else _rounded(value, decimals)
 
 
+@lru_cache(maxsize=4096)
 def _rounded(value: float, decimals: int) -> str:
     near = Decimal(str(value)).quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)
     return f"{near.normalize() + 0:f}"
