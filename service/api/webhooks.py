@@ -11,6 +11,7 @@ from service.application.fields import one_of
 from service.auth.visitors import caller
 from worker.webhooks.courier import State
 from worker.webhooks.notices import Topic
+from worker.webhooks.tables import Pause
 
 routes = Blueprint("webhooks", "Telling other programs of results, disputes and rulings")
 
@@ -19,6 +20,10 @@ class WebhookSchema(Schema):
     id = fields.String(required=True)
     url = fields.String(required=True)
     waiting = fields.Integer(required=True, metadata={"description": "Deliveries in its queue"})
+    paused = fields.String(
+        allow_none=True,
+        metadata={"description": f"Why it is sent nothing, if it is not: {' or '.join(Pause)}"},
+    )
     secret = fields.String(metadata={"description": "Shown once, when it is made"})
 
 
@@ -72,6 +77,14 @@ def remove_webhook(webhook_id: str) -> None:
 def try_webhook(webhook_id: str) -> None:
     """Queue a test message, and try again at once whatever waits"""
     webhooks.send_a_test(caller(), webhook_id)
+
+
+@routes.route("/webhooks/<webhook_id>/resume", methods=["POST"])
+@routes.offers(webhooks.resume)
+@routes.response(204)
+def resume_webhook(webhook_id: str) -> None:
+    """Resume a paused webhook, which is then told of all that it has missed"""
+    webhooks.resume(caller(), webhook_id)
 
 
 @routes.route("/webhooks/<webhook_id>/deliveries")

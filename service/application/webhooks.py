@@ -54,7 +54,7 @@ def add(caller: Caller, url: str) -> Json:
     with caller.writing() as connection:
         rest = {"club_id": caller.club_id, "position": log.head(connection, caller.club_id)}
         connection.execute(insert(webhooks), made | rest | {"not_before": 0, "held_until": 0})
-    return made | {"waiting": 0}
+    return made | {"waiting": 0, "paused": None}
 
 
 @use_case(Role.ORGANISER)
@@ -62,7 +62,7 @@ def listing(caller: Caller) -> list[Json]:
     waiting = select(func.count()).where(
         deliveries.c.webhook_id == webhooks.c.id, deliveries.c.state == str(State.WAITING)
     )
-    query = select(webhooks.c.id, webhooks.c.url, waiting.scalar_subquery().label("waiting"))
+    query = select(*webhooks.c["id", "url", "paused"], waiting.scalar_subquery().label("waiting"))
     with caller.reading() as connection:
         own = query.where(webhooks.c.club_id == caller.club_id).order_by(webhooks.c.id)
         return [row._asdict() for row in connection.execute(own)]
@@ -80,10 +80,18 @@ def remove(caller: Caller, webhook_id: str) -> None:
 def send_a_test(caller: Caller, webhook_id: str) -> None:
     """It goes before whatever waits, and that is then tried again at once."""
     with caller.writing() as connection:
-        _lock(connection, caller, webhook_id)
-        untried = {"webhook_id": webhook_id, "state": str(State.WAITING), "position": 0}
+        if _lock(connection, caller, webhook_id).paused:
+            raise Conflict(say("This webhook is paused. Resume it first."))
+        untried = {"webhook_id": webhook_id, "state": str(State.WAITING), "type": str(Topic.TEST)}
         if not connection.execute(select(deliveries).filter_by(**untried)).first():
             courier.queue(connection, webhook_id, [Notice(0, Topic.TEST)])
+
+
+@use_case(Role.ORGANISER)
+def resume(caller: Caller, webhook_id: str) -> None:
+    with caller.writing() as connection:
+        _lock(connection, caller, webhook_id)
+        connection.execute(update(webhooks).filter_by(id=webhook_id).values(paused=None))
 
 
 @use_case(Role.ORGANISER)
@@ -106,11 +114,12 @@ def _delivery(row: Any) -> Json:
     return found | {"tried": row.tried and as_datetime(row.tried), "position": row.position or None}
 
 
-def _lock(connection: Connection, caller: Caller, webhook_id: str) -> None:
+def _lock(connection: Connection, caller: Caller, webhook_id: str) -> Any:
     """It also ends the wait after a failure."""
     own = update(webhooks).filter_by(id=webhook_id, club_id=caller.club_id)
-    if not connection.execute(own.values(not_before=0)).rowcount:
+    if not (webhook := connection.execute(own.values(not_before=0).returning(webhooks)).first()):
         raise _no_such_webhook()
+    return webhook
 
 
 def _no_such_webhook() -> NotFound:

@@ -31,6 +31,13 @@ def send_a_test(webhook_id: str) -> Response:
     return go_to(".listing")
 
 
+@routes.post("/webhooks/<webhook_id>/resume")
+@offers(webhooks.resume)
+def resume(webhook_id: str) -> Response:
+    webhooks.resume(caller(), webhook_id)
+    return go_to(".listing")
+
+
 @routes.post("/webhooks/<webhook_id>/remove")
 @offers(webhooks.remove)
 def remove(webhook_id: str) -> Response:

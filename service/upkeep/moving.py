@@ -56,6 +56,7 @@ def _rows(archive: ZipFile, table: Table) -> Iterator[dict[str, Any]]:
     if table in _ADDED_LATER and f"{table.name}.jsonl" not in archive.namelist():
         return
     binary = [column.name for column in table.c if isinstance(column.type, LargeBinary)]
+    added_later = {"paused": None} if table is webhooks else {}
     with archive.open(f"{table.name}.jsonl") as lines:
         for row in map(msgspec.json.decode, lines):
-            yield row | {name: decode(row[name]) for name in binary}
+            yield added_later | row | {name: decode(row[name]) for name in binary}

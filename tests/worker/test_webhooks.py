@@ -7,9 +7,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from ipaddress import ip_address, ip_network
 
 import pytest
+from sqlalchemy import select
 from standardwebhooks import Webhook
 
 from events.games.simulation import simulate
+from events.stamps import now
 from service.http.app import create_app
 from service.settings import Settings
 from service.upkeep.moving import export_club, import_club
@@ -21,6 +23,7 @@ from tests.service.api.test_leagues import played, player
 from tests.service.api.test_tournaments import Day
 from tests.service.pages.conftest import Browser
 from worker.webhooks import courier, posting
+from worker.webhooks.tables import webhooks
 
 LOOPBACK = (ip_network("127.0.0.1"),)
 
@@ -31,6 +34,7 @@ class Receiver(ThreadingHTTPServer):
     def __init__(self, *statuses):
         super().__init__(("127.0.0.1", 0), Handler)
         self.statuses, self.got, self.closing = list(statuses), [], threading.Event()
+        self.retry_after = ""
         self.url = f"http://127.0.0.1:{self.server_port}/hook?club=1"
 
     def subscribe(self, club):
@@ -51,6 +55,7 @@ class Handler(BaseHTTPRequestHandler):
             return
         self.send_response(status)
         self.send_header("Location", "/elsewhere")
+        self.send_header("Retry-After", self.server.retry_after)
         self.end_headers()
 
     def log_message(self, *_):
@@ -147,7 +152,49 @@ def test_a_receiver_that_never_answers_holds_up_no_other(own_club):
 def test_a_receiver_gets_only_so_long(monkeypatch):
     monkeypatch.setattr(posting, "SECONDS", 0.2)
     with receiving(None) as dead:
-        assert posting.post(dead.url, "whsec_c2VjcmV0", "msg_1", b"{}", LOOPBACK) == "no answer"
+        assert posting.post(dead.url, "whsec_c2VjcmV0", "msg_1", b"{}", LOOPBACK) == (
+            "no answer",
+            0,
+        )
+
+
+def test_a_receiver_that_is_gone_is_paused_and_misses_nothing_once_resumed(own_club):
+    def listed():
+        return own_club.organiser.get("/webhooks").json["webhooks"][0]
+
+    with receiving(410) as receiver:
+        receiver.subscribe(own_club)
+        own_club.scorer.record(played("Ana Ben"))
+        eventually(lambda: listed()["paused"] == "gone")
+        own_club.scorer.record(played("Cho Dee"))
+        page = Browser(own_club.app, own_club.organiser)
+        assert "address is gone" in page.get("/webhooks").text
+        assert own_club.organiser.post(f"{receiver.path}/test").status_code == 409
+        assert len(receiver.got) == 1
+
+        page.post(f"{receiver.path}/resume")
+
+        winners = [one["data"]["scoreboard"][0]["player"] for one in receiver.told(3)]
+    assert (winners, listed()["paused"]) == (["Ana", "Ana", "Cho"], None)
+
+
+@pytest.mark.parametrize(
+    ("asked", "minutes"),
+    [("7200", 120), ("Fri, 01 Jan 2100 00:00:00 GMT", 1440), ("9" * 30, 1440), ("soon", 10)],
+)
+def test_a_receiver_is_left_alone_for_as_long_as_it_asks(allowing, monkeypatch, asked, minutes):
+    monkeypatch.setattr(courier, "RETRY_SECONDS", (600,))
+    sender = courier.Courier(allowing.database, LOOPBACK)
+    with receiving(429) as receiver:
+        receiver.retry_after = asked
+        receiver.subscribe(club := Club(create_app(allowing), allowing))
+        club.scorer.post("/matches", played("Ana Ben"))
+
+        sender.serve(*sender.due())
+
+    with allowing.database.reading() as connection:
+        wait = connection.scalar(select(webhooks.c.not_before)) - now()
+    assert wait / 60_000 == pytest.approx(minutes, abs=2)
 
 
 def test_what_waits_moves_with_its_club(allowing, tmp_path):
@@ -185,7 +232,7 @@ def test_a_name_that_turns_private_is_refused_before_any_connection(club, monkey
 
     resolving_to("93.184.215.14", "10.1.2.3")
 
-    assert posting.post(url, "whsec_c2VjcmV0", "msg_1", b"{}", ()) == "address not allowed"
+    assert posting.post(url, "whsec_c2VjcmV0", "msg_1", b"{}", ()) == ("address not allowed", 0)
 
 
 @pytest.mark.parametrize("url", ["ftp://a.example", "https://me:pw@a.example", "http://a:x", "a b"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from http import HTTPStatus
 from typing import Any
 
 import msgspec
@@ -13,14 +14,15 @@ from events.store.database import Database
 from events.store.tables import clubs
 from worker.webhooks import posting
 from worker.webhooks.notices import Notice, Topic, message, notices_in
-from worker.webhooks.tables import deliveries, webhooks
+from worker.webhooks.tables import Pause, deliveries, webhooks
 
 RETRY_SECONDS: Sequence[float] = (5, 30, 120, 600, 1_800, 3_600)
-"""The waits after each failure. The last repeats, and nothing is ever given up."""
+"""The waits after each failure. The last repeats, and nothing is ever dropped."""
 
 MOST_LISTED = 100
 _STRETCH, _MOST_A_TURN = 2_000, 20
-_HELD = 90_000
+_HELD = 6_000 * posting.SECONDS
+"""In milliseconds. It outlasts trying three addresses and waiting for the answer."""
 
 
 class State(StrEnum):
@@ -35,6 +37,15 @@ def queue(connection: Connection, webhook_id: str, notices: Sequence[Notice]) ->
     for turn, (position, topic) in enumerate(notices, now()):
         own = {"id": f"msg_{new_id()}", "type": str(topic), "position": position, "turn": turn}
         connection.execute(insert(deliveries), common | own)
+
+
+def tell_of_a_restore(connection: Connection, club_id: str, kept: int) -> None:
+    """The log is as it was up to the position `kept`. Each receiver is told so, and what follows."""
+    for webhook in connection.execute(select(webhooks).filter_by(club_id=club_id)).all():
+        own = delete(deliveries).filter_by(webhook_id=webhook.id, state=str(State.WAITING))
+        connection.execute(own.where(deliveries.c.position > kept))
+        _note(connection, webhook.id, position=min(webhook.position, kept), held_until=0)
+        queue(connection, webhook.id, [Notice(kept, Topic.RESTORED)])
 
 
 class Courier:
@@ -69,7 +80,8 @@ class Courier:
         with self._database.reading() as connection:
             entries = club_log.entries(connection, webhook.club_id, webhook.position, _STRETCH)
             notices = notices_in(connection, entries)
-        move = update(webhooks).filter_by(id=webhook.id, position=webhook.position)
+        # A restore lets go of every receiver, so that nothing is queued from the log it replaced.
+        move = update(webhooks).filter_by(id=webhook.id, held_until=webhook.held_until)
         with self._database.writing() as connection:
             if connection.execute(move.values(position=webhook.position + len(entries))).rowcount:
                 queue(connection, webhook.id, notices)
@@ -83,7 +95,7 @@ class Courier:
                 return 0
             notice = Notice(one.position, Topic(one.type))
             body = msgspec.json.encode(message(connection, webhook.club_id, notice, one.turn))
-        outcome = posting.post(webhook.url, webhook.secret, one.id, body, self._allowed)
+        outcome, asked = posting.post(webhook.url, webhook.secret, one.id, body, self._allowed)
         state = State.FAILED if notice.topic is Topic.TEST else State.WAITING
         state = State.DELIVERED if outcome in range(200, 300) else state
         noted = {"state": str(state), "attempts": one.attempts + 1, "outcome": str(outcome)}
@@ -91,17 +103,21 @@ class Courier:
         with self._database.writing() as connection:
             connection.execute(update(deliveries).filter_by(**row).values(noted | {"tried": now()}))
             _note(connection, webhook.id, held_until=now() + _HELD)
+            if outcome == HTTPStatus.GONE:
+                _note(connection, webhook.id, paused=str(Pause.GONE))
+                return 0
         if state is State.WAITING:
-            return RETRY_SECONDS[min(one.attempts, len(RETRY_SECONDS) - 1)]
+            return max(asked, RETRY_SECONDS[min(one.attempts, len(RETRY_SECONDS) - 1)])
         return None
 
 
 def _is_free() -> tuple[ColumnElement[bool], ...]:
-    return webhooks.c.not_before <= now(), webhooks.c.held_until <= now()
+    own = webhooks.c
+    return own.paused.is_(None), own.not_before <= now(), own.held_until <= now()
 
 
-def _note(connection: Connection, webhook_id: str, **times: int) -> None:
-    connection.execute(update(webhooks).filter_by(id=webhook_id).values(times))
+def _note(connection: Connection, webhook_id: str, **columns: object) -> None:
+    connection.execute(update(webhooks).filter_by(id=webhook_id).values(columns))
 
 
 def _forget_old_deliveries(connection: Connection, webhook_id: str) -> None:

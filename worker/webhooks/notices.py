@@ -28,6 +28,8 @@ class Topic(StrEnum):
     CHANGED = "match.changed"
     ROUND = "round.begun"
     SEAL = "tournament.sealed"
+    RESTORED = "club.restored"
+    """Its position is the last that the restore left as it was."""
     TEST = "webhook.tested"
 
 
@@ -83,7 +85,9 @@ def _result(match: Match, events: int) -> Hashable:
 def message(connection: Connection, club_id: str, notice: Notice, time: int) -> Json:
     """It is made when it is sent, so a name that was erased meanwhile is not in it."""
     data: Json = {"club": club_id}
-    if notice.topic is not Topic.TEST:
+    if notice.topic is Topic.RESTORED:
+        data["kept"] = notice.position
+    elif notice.topic is not Topic.TEST:
         [(leaf, match_id)] = club_log.entries(connection, club_id, notice.position - 1, 1)
         data |= {
             "position": leaf.position,

@@ -8,17 +8,28 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime
 from http.client import HTTPConnection, HTTPException
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+from typing import NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
+import truststore
 from standardwebhooks import Webhook
+from werkzeug import Response
 
 from events.messages import say
 from events.refusals import Conflict
 
 Networks = Sequence[IPv4Network | IPv6Network]
 
-SECONDS = 10
+SECONDS = 20
+_LONGEST_WAIT = 24 * 60 * 60
 _TRANSLATED = IPv6Network("64:ff9b::/96")
+
+
+class Answer(NamedTuple):
+    outcome: int | str
+    """Its status, or why there was none."""
+    wait: float = 0
+    """For how many seconds the receiver asks to be left alone."""
 
 
 def is_allowed(address: IPv4Address | IPv6Address, also: Networks) -> bool:
@@ -43,8 +54,8 @@ def addresses_of(url: str, also: Networks) -> list[str]:
     return addresses
 
 
-def post(url: str, secret: str, id: str, body: bytes, also: Networks) -> int | str:
-    """The answer's status, or why there was none. A redirect is not followed."""
+def post(url: str, secret: str, id: str, body: bytes, also: Networks) -> Answer:
+    """A redirect is not followed."""
     sent = datetime.now(UTC)
     headers = {
         "Content-Type": "application/json",
@@ -56,14 +67,16 @@ def post(url: str, secret: str, id: str, body: bytes, also: Networks) -> int | s
     try:
         return _exchange(urlsplit(url), addresses_of(url, also), headers, body)
     except Conflict:
-        return "address not allowed"
+        return Answer("address not allowed")
     except ssl.SSLError:
-        return "bad certificate"
+        return Answer("bad certificate")
     except (OSError, HTTPException, UnicodeError):
-        return "no answer"
+        return Answer("no answer")
 
 
-def _exchange(url: SplitResult, addresses: list[str], headers: dict[str, str], body: bytes) -> int:
+def _exchange(
+    url: SplitResult, addresses: list[str], headers: dict[str, str], body: bytes
+) -> Answer:
     """It connects to an address that was checked, because a second look-up could give another."""
     secure = url.scheme == "https"
     line = _connect(addresses, url.port or (443 if secure else 80))
@@ -73,14 +86,25 @@ def _exchange(url: SplitResult, addresses: list[str], headers: dict[str, str], b
         try:
             connection.sock = line
             if secure:
-                context = ssl.create_default_context()
+                # Python from python.org has no root certificates of its own on macOS.
+                context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
                 connection.sock = context.wrap_socket(line, server_hostname=url.hostname)
             target = SplitResult("", "", url.path or "/", url.query, "").geturl()
             connection.request("POST", target, body, headers)
             with connection.getresponse() as answer:
-                return answer.status
+                return Answer(answer.status, _seconds_asked(answer.getheader("Retry-After", "")))
         finally:
             deadline.cancel()
+
+
+def _seconds_asked(retry_after: str) -> float:
+    try:
+        until = Response(headers={"Retry-After": retry_after}).retry_after
+    except OverflowError:
+        return _LONGEST_WAIT
+    except ValueError:
+        return 0
+    return min((until - datetime.now(UTC)).total_seconds(), _LONGEST_WAIT) if until else 0
 
 
 def _connect(addresses: list[str], port: int) -> socket.socket:

@@ -1,8 +1,20 @@
 """Each receiver, and the queue of what it is to be told. Neither holds a player's name."""
 
+from enum import StrEnum
+
 from sqlalchemy import BigInteger, Column, ForeignKey, Integer, String, Table
 
 from events.store.tables import metadata
+
+
+class Pause(StrEnum):
+    """Why a receiver is sent nothing until an organiser resumes it. It then misses nothing."""
+
+    GONE = "gone"
+    """It answered 410."""
+    RESTORED = "restored"
+    """A restore brought it back, and it may have been removed since that backup."""
+
 
 webhooks = Table(
     "webhooks",
@@ -17,6 +29,7 @@ webhooks = Table(
     Column("not_before", BigInteger, nullable=False),
     # Until this time, a worker is sending to it. One that was killed thus lets go.
     Column("held_until", BigInteger, nullable=False),
+    Column("paused", String),
 )
 
 deliveries = Table(
