@@ -4,13 +4,14 @@ import logging
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
 
 from sqlalchemy import URL, Connection, exc, make_url
 
 from events.store.connections import BUSY_SECONDS, FOR_ONE_TRANSACTION, engine_for
 from events.store.driver import execute
-from events.store.locks import Busy, KeyedLock
+from events.store.locks import Busy, KeyedLock, ProcessLock
 
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 """The database is away, full or busy, which is no fault of the work at hand."""
@@ -30,7 +31,9 @@ class Database:
     def __init__(self, url: str | URL) -> None:
         self.engine = engine_for(make_url(url))
         self.sqlite = self.engine.name == "sqlite"
-        self._file = _SameFile(self.engine.url.database if self.sqlite else None)
+        file = self.engine.url.database if self.sqlite else None
+        self._file = _SameFile(file)
+        self._processes = file and ProcessLock(Path(file).with_suffix(".lock"), BUSY_SECONDS)
         self._locks = KeyedLock()
         self._listeners: set[Listener] = set()
 
@@ -54,7 +57,7 @@ class Database:
         self._file.require()
         try:
             with (
-                self._turn(club_id, seconds),
+                self.turn(club_id, seconds),
                 self.engine.begin() as connection,
                 _noting_appends(connection) as appended,
             ):
@@ -79,16 +82,22 @@ class Database:
             for about in appended:
                 listener(*about)
 
-    def _turn(
-        self, club_id: str | None, seconds: float = BUSY_SECONDS
-    ) -> AbstractContextManager[None]:
+    @contextmanager
+    def turn(self, club_id: str | None = None, seconds: float = BUSY_SECONDS) -> Iterator[None]:
         """Writers queue here, before they take a connection.
 
         SQLite would make them sleep and try again. On PostgreSQL, those waiting for one club would
         use up the pool, and so hold up every other club.
+
+        SQLite's own lock ends before the checkpoint that follows a commit. In its releases before
+        3.51.3, another process that writes during a checkpoint can corrupt the file.
         """
         key = "" if self.sqlite else club_id
-        return nullcontext() if key is None else self._locks.take(key, seconds)
+        with (
+            nullcontext() if key is None else self._locks.take(key, seconds),
+            self._processes.take() if self._processes else nullcontext(),
+        ):
+            yield
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
@@ -103,7 +112,7 @@ class Database:
 
         False if a reader, such as a backup, is in the way.
         """
-        with self._turn(None), self.reading() as connection:
+        with self.turn(), self.reading() as connection:
             if not self.sqlite:
                 each = (_rewritten(connection, table.strip()) for table in tables.split(","))
                 return _earlier_reads_have_ended(connection) and all(each)
@@ -114,6 +123,9 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+        if self._processes:
+            with suppress(Busy), self._locks.take("", _A_MOMENT):
+                self._processes.close()
 
 
 class _SameFile:

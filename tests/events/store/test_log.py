@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from hashlib import sha256
 
@@ -8,7 +9,7 @@ import rfc8785
 from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import delete, select, text
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import IntegrityError, OperationalError
 
 from events import games
 from events.club.roles import Recorder, Role
@@ -19,6 +20,8 @@ from events.formats.reports import write_report
 from events.match.report import Report
 from events.match.rules import RULES_VERSION
 from events.refusals import AgainstTheRules, Conflict
+from events.store import database
+from events.store.database import Database
 from events.store.tables import clubs as club_table
 from events.store.tables import events, metadata, texts
 from tests.logs import (
@@ -245,3 +248,13 @@ def test_a_retry_is_recognised_when_another_process_stored_it(idle, referee):
     second = idle.scribe.append(referee, match_id, again)
 
     assert (second.new, second.receipt) == (0, first.receipt)
+
+
+def test_another_opening_of_a_sqlite_file_waits_until_the_whole_turn_is_over(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "BUSY_SECONDS", 0.05)
+    url = f"sqlite:///{tmp_path / 'tablelog.sqlite3'}"
+    with closing(Database(url)) as one, closing(Database(url)) as other:
+        with one.turn(), pytest.raises(OperationalError, match="locked"), other.writing():
+            pytest.fail("It wrote while the other could be checkpointing")
+        with other.writing() as connection:
+            assert connection.exec_driver_sql("SELECT 1").scalar() == 1
