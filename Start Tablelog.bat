@@ -7,6 +7,7 @@ title Tablelog
 if not exist service\laptop\set_up.py goto zipped
 
 rem The newest Python may have no packages yet, so those that are known to work come first.
+rem The server has packages only for 64-bit Intel Python, which Windows for ARM runs too.
 call :try py -3.12
 call :try py -3.13
 call :try py -3.11
@@ -31,6 +32,6 @@ exit /b 1
 
 :try
 if defined FOUND exit /b 0
-%* -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>nul
+%* -c "import sys; sys.exit(sys.version_info < (3, 11) or 'AMD64' not in sys.version)" >nul 2>nul
 if "%errorlevel%"=="0" set FOUND=%*
 exit /b 0

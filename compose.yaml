@@ -7,6 +7,8 @@ x-tablelog: &tablelog
     TABLELOG_DATABASE_URL: postgresql://tablelog:${POSTGRES_PASSWORD:?Choose a password}@postgresql/tablelog
     TABLELOG_BROKER_URL: redis://redis:6379/0
     TABLELOG_LOG_LEVEL: info
+    # Links and QR codes carry this address. The container's own would be of no use to a phone.
+    TABLELOG_PUBLIC_URL: ${TABLELOG_PUBLIC_URL:-http://127.0.0.1:8000}
   # The signing keys and the videos are here, and every process needs the same ones.
   volumes: [keys:/data]
   depends_on:

@@ -18,6 +18,7 @@ _FORMS = {
     ),
     "broker_url": (r"rediss?://.+", "redis://HOST:6379/0"),
     "log_level": (r"(?i)info|warning|error", "info, warning or error"),
+    "public_url": (r"https?://[\w.:\[\]-]+/?", "https://club.example.org, with no path"),
     "proxies": (r"[0-9]", "1: the number of proxies before the server"),
     "rate_limit": (r"[0-9]{1,9}", "1000: requests a second, or 0 for no limit"),
     "webhook_networks": (r".+", "192.168.0.0/16,127.0.0.1: networks, with commas between"),
@@ -51,6 +52,8 @@ class Settings:
     database_url: str | None = field(default=None, repr=False)
     broker_url: str | None = field(default=None, repr=False)
     log_level: str = "warning"
+    public_url: str | None = None
+    """Where phones reach it, if that is none of this computer's own addresses."""
     proxies: int = 0
     rate_limit: int = 1_000
     """Requests a second for each token. 0 is no limit."""

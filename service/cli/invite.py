@@ -14,7 +14,13 @@ from service.cli.installation import club_option, data_option, installation
 @data_option
 @club_option
 @click.option("--role", required=True, type=click.Choice([str(role) for role in Role]))
-@click.option("--address", default="http://127.0.0.1:8000", show_default=True, help="The server's.")
+@click.option(
+    "--address",
+    default="http://127.0.0.1:8000",
+    envvar="TABLELOG_PUBLIC_URL",
+    show_default=True,
+    help="The server's.",
+)
 def command(data: Path, club: str | None, role: str, address: str) -> None:
     """Print a link that signs one person in, once. It is the way back in for an organiser."""
     with installation(data, must_exist=True, club=club) as tablelog:

@@ -38,6 +38,7 @@ def command(data: Path, host: str, port: int, demo: bool) -> None:
     here = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     url = f"http://{f'[{here}]' if ':' in here else here}:{port}"
     lines = [f"Tablelog is serving at {url}"]
+    url = (tablelog.settings.public_url or url).rstrip("/")
     if here != address:
         lines.append(f"  For phones, sign in and open {url}/connect")
     if not tablelog.settings.database_url:

@@ -56,6 +56,10 @@ def reachable_at(settings: Settings) -> list[Address]:
 def for_phones(url: str, settings: Settings) -> str | None:
     """The same page, at an address that a phone can open. None if there is none."""
     parts = urlsplit(url)
+    if settings.public_url:
+        public = urlsplit(settings.public_url)
+        moved = parts._replace(scheme=public.scheme, netloc=public.netloc)
+        return None if is_only_local(public.hostname or "") else moved.geturl()
     if not is_only_local(parts.hostname or ""):
         return url
     for address in reachable_at(settings):

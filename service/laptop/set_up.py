@@ -16,8 +16,10 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 
 _SETTING_UP = """Setting Tablelog up. This needs the internet, and takes a few minutes, once.
 Tablelog를 설치합니다. 인터넷이 필요하며, 처음 한 번만 몇 분 걸립니다."""
-_FAILED = """Setting up failed. Check the internet connection, and start again.
+_OFFLINE = """Setting up failed. Check the internet connection, and start again.
 설치하지 못했습니다. 인터넷 연결을 확인하고 다시 시작하세요."""
+_FAILED = """Setting up failed, for the reason above. Install 64-bit Python 3.12, and start again.
+위의 이유로 설치하지 못했습니다. 64비트 Python 3.12를 설치하고 다시 시작하세요."""
 
 
 def _wanted() -> str:
@@ -30,7 +32,14 @@ def _install() -> None:
     venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
     pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary"]
     wanted = ["--constraint", "constraints.txt", "."]
-    subprocess.run([PYTHON, "-X", "utf8", *pip, *wanted], cwd=FOLDER, check=True)
+    command = [str(PYTHON), "-X", "utf8", *pip, *wanted]
+    subprocess.run(command, cwd=FOLDER, check=True, stderr=subprocess.PIPE)
+
+
+def why_it_failed(error: OSError | subprocess.CalledProcessError) -> str:
+    """pip ends on the same words when it is offline and when a package does not exist."""
+    said = (getattr(error, "stderr", None) or b"").decode(errors="replace") or str(error)
+    return f"{said}\n{_OFFLINE if 'connection broken' in said else _FAILED}"
 
 
 def main() -> int:
@@ -40,7 +49,7 @@ def main() -> int:
         try:
             _install()
         except (OSError, subprocess.CalledProcessError) as error:
-            print(error, _FAILED, sep="\n")
+            print(why_it_failed(error))
             return 1
         stamp.write_text(_wanted())
     # From this folder, Python takes the code that is here, which may be newer than the installed.

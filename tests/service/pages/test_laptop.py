@@ -1,8 +1,12 @@
 import gzip
 import io
 import mimetypes
+import os
 import re
+import socket
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from dataclasses import replace
 from zipfile import ZipFile
@@ -14,7 +18,7 @@ from service.application import admission, laptop
 from service.application.installation import opened
 from service.auth.access import Caller
 from service.http.app import create_app
-from service.laptop import addresses
+from service.laptop import addresses, set_up
 from service.laptop.addresses import Address
 from service.laptop.preferences import Preferences
 from service.settings import Settings
@@ -60,6 +64,31 @@ def test_no_local_address_goes_to_a_phone(own, host):
     assert addresses.for_phones(url, own.settings) == "http://192.168.0.7:8000/join/x"
     assert addresses.for_phones(url, shut) is None
     assert addresses.for_phones("https://club.example/x", shut) == "https://club.example/x"
+
+
+def test_a_public_address_stands_over_a_containers_own(own):
+    def given(address):
+        return addresses.for_phones(
+            "http://localhost:8000/x?y", replace(own.settings, public_url=address)
+        )
+
+    assert given("https://club.example/") == "https://club.example/x?y"
+    assert given("http://127.0.0.1:8000") is None
+
+
+@pytest.mark.parametrize("offline", [True, False])
+def test_setting_up_blames_the_internet_only_if_that_is_the_cause(tmp_path, offline):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        index = f"http://127.0.0.1:{unanswered.getsockname()[1]}" if offline else tmp_path.as_uri()
+        pip = [sys.executable, "-m", "pip", "--isolated", "download", "--quiet", "--retries", "1"]
+        pip += ["--disable-pip-version-check", "--index-url", index, "granian"]
+        with pytest.raises(subprocess.CalledProcessError) as failed:
+            subprocess.run(
+                pip, check=True, capture_output=True, env={"PIP_CONFIG_FILE": os.devnull}
+            )
+
+    assert ("internet connection" in set_up.why_it_failed(failed.value)) == offline
 
 
 def test_links_carry_the_address_that_the_organiser_picked(own):
