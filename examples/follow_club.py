@@ -20,14 +20,21 @@ def get(path: str) -> Any:
 
 
 def reports() -> Iterator[tuple[str, Any]]:
-    """Each match's report, whenever something happens in it. A feed that ends is resumed."""
-    position = 0
+    """Each match's report, whenever something happens in it. A feed that ends is resumed.
+
+    After a restore, the server goes back to where the log changed, and the `epoch` entry follows.
+    """
+    position, epoch = 0, ""
     while True:
         try:
-            for line in get(f"/club/feed?after={position}"):
+            for line in get(f"/club/feed?after={position}&epoch={epoch}"):
                 entry = json.loads(line[5:]) if line.startswith(b"data:") else {}
                 if match := entry.get("match"):
                     yield match, json.load(get(f"/matches/{match}/replay"))
+                if entry.get("type") == "epoch":
+                    epoch = entry["origin"]
+                    if "kept" in entry:
+                        print("A backup was restored, which may take results back.", flush=True)
                 position = entry.get("position", position)
         except (OSError, HTTPException) as error:
             if getattr(error, "code", None) in (401, 403):

@@ -2,12 +2,15 @@
 
 import logging
 import shutil
+import tempfile
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
 from sqlalchemy import Connection, delete, insert, select
 
 from events.stamps import new_id
@@ -21,6 +24,27 @@ UNFINISHED = "unfinished-"
 """It is in the name of whatever a killed backup or restore can leave behind."""
 
 _SECONDS_BETWEEN_TRIES = 30
+_IN_USE = "in-use.lock"
+
+
+@contextmanager
+def workspace(data: Path) -> Iterator[Path]:
+    """A folder for copies of the data. An erasure removes it only if its process was killed."""
+    with (
+        tempfile.TemporaryDirectory(
+            prefix=UNFINISHED, dir=data, ignore_cleanup_errors=True
+        ) as made,
+        FileLock(Path(made, _IN_USE)),
+    ):
+        yield Path(made)
+
+
+def _is_in_use(folder: Path) -> bool:
+    try:
+        with FileLock(folder / _IN_USE, blocking=False):
+            return False
+    except (Timeout, FileNotFoundError):
+        return True
 
 
 def note_due(connection: Connection, club_id: str, tables: str) -> None:
@@ -45,8 +69,8 @@ class Scrubber:
                 return True
             for club_id in {one.club_id for one in due}:
                 self._runner.catch_up(club_id)  # A league's rows hold the name until then.
-            self._remove_unfinished_copies()
-            if not all(map(self._database.scrub, {one.tables for one in due})):
+            is_rewritten = all(map(self._database.scrub, {one.tables for one in due}))
+            if not (self._remove_unfinished_copies() and is_rewritten):
                 logger.warning("An erased name stays in the files until a long read has ended")
                 self._next_try = time.monotonic() + _SECONDS_BETWEEN_TRIES
                 return False
@@ -58,8 +82,14 @@ class Scrubber:
         if time.monotonic() >= self._next_try:
             self.finish()
 
-    def _remove_unfinished_copies(self) -> None:
-        for folder in self._data.glob(f"{UNFINISHED}*/"):
+    def _remove_unfinished_copies(self) -> bool:
+        """False while a copy is being made, which may be from before the erasure."""
+        # They are listed first, so that none belongs to a copy that begins after the look.
+        drafts = list(self._data.rglob(f"*.{UNFINISHED}*"))
+        folders = [*self._data.glob(f"{UNFINISHED}*/"), *self._data.glob(f"*/{UNFINISHED}*/")]
+        abandoned = [folder for folder in folders if not _is_in_use(folder)]
+        for folder in abandoned:
             shutil.rmtree(folder, ignore_errors=True)
-        for draft in self._data.rglob(f"*.{UNFINISHED}*"):
+        for draft in drafts if abandoned == folders else ():
             draft.unlink(missing_ok=True)
+        return abandoned == folders

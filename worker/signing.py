@@ -1,6 +1,7 @@
 """Extends each club's tree and signs its checkpoints."""
 
 import logging
+from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from sqlalchemy import Connection, insert, select
@@ -145,7 +146,7 @@ class CheckpointSigner:
         with self._database.reading() as afresh:  # `connection` may hold an earlier snapshot.
             return size <= log.head(afresh, club_id)
 
-    def begin_epoch(self, desk: ClubTransaction, reason: str) -> None:
+    def begin_epoch(self, desk: ClubTransaction, reason: str, **of_a_restore: Any) -> None:
         """Its origin is new, so no later checkpoint can contradict one of the old origin."""
         old_origin = trees.origin_of(desk.club_id, desk.book)
         frontier, signed = Frontier(), self.keys.last_signed(desk.club_id)
@@ -163,5 +164,6 @@ class CheckpointSigner:
                 reason=reason,
                 continues=Checkpoint(old_origin, frontier.size, frontier.root()).text,
                 abandons=left_behind,
+                **of_a_restore,
             )
         )

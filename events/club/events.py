@@ -120,6 +120,12 @@ class Epoch(Part, tag="epoch"):
     """The old head, as the text of a checkpoint."""
     abandons: str | None = None
     """The club's latest checkpoint, if the restore left some of its events behind."""
+    kept: int | None = None
+    """After a restore, the last position whose event is the same as before it."""
+    reached: int = 0
+    """The last position that a follower may have read before the restore."""
+    shortened: tuple[str, ...] | None = None
+    """The matches that remain, and lost events. None if that could not be told."""
 
 
 class Published(Part, tag="publication"):

@@ -279,5 +279,16 @@ class ClubState:
             position = earlier.position
         return ids, position
 
+    def unchanged_up_to(self, position: int, origin: str | None = None) -> int:
+        """How much of what a follower has read up to `position` no restore can have replaced.
+
+        A follower who names the `origin` that they read under is not sent back by its own epoch.
+        """
+        origins = [epoch.origin for epoch in self.epochs]
+        for epoch in self.epochs[origins.index(origin) + 1 if origin in origins else 0 :]:
+            if epoch.kept is not None and (origin or position <= epoch.reached):
+                position = min(position, epoch.kept)
+        return position
+
     def withdrawn_imports(self) -> list[Imported]:
         return [self.imports[id] for id in self.withdrawn]

@@ -17,6 +17,8 @@ from events.match.values import fold
 from events.store import log
 from events.store.tables import texts
 
+_ANONYMOUS = "Erased player"
+
 
 class Mentions:
     """Finds a person's names in free text, but not inside another player's longer name."""
@@ -80,7 +82,7 @@ def traces_of(connection: Connection, book: ClubState, club_id: str, player_id: 
         elif event["type"] == "statement" and (event["match"], event["by"]) in seats:
             theirs.add(event["text"])
 
-    stored = _texts_of_the_club(connection, club_id)
+    stored = texts_of_the_club(connection, club_id)
     theirs |= _copies(book, stored, theirs) | labels
     mentions = Mentions(names | {row.text for row in stored if row.hash in labels}, known.values())
     named = [row for row in stored if row.hash not in theirs and mentions(row.text)]
@@ -104,15 +106,21 @@ def erase(
         connection.execute(delete(texts).filter_by(stream_id=row.stream_id, hash=row.hash))
 
     person, records = book.person(player_id), book.records_of(player_id)
-    anonymous = f"Erased player {len(book.erased | {person})}"
-    nameless = {"name": anonymous, "name_key": fold(anonymous), "guest": False}
+    anonymous = f"{_ANONYMOUS} {len(book.erased | {person})}"
+    blank = {"name": anonymous, "name_key": fold(anonymous), "guest": False}
     connection.execute(delete(aliases).where(aliases.c.player_id.in_(records)))
-    connection.execute(
-        update(tables.players).where(tables.players.c.id.in_(records)).values(nameless)
-    )
+    connection.execute(update(tables.players).where(tables.players.c.id.in_(records)).values(blank))
     touched = {row.stream_id for row in gone} - {desk.club_id}
     desk.record(event := Erased(player=person, matches=tuple(sorted(touched))))
     return event, traces.mentions
+
+
+def nameless(connection: Connection, club_id: str) -> set[str]:
+    """Every record that an erasure has taken the name of, whatever was merged afterwards."""
+    own = tables.players.c
+    query = select(own.id, own.name).where(own.club_id == club_id, own.name.startswith(_ANONYMOUS))
+    found = connection.execute(query)
+    return {id for id, name in found if name.removeprefix(f"{_ANONYMOUS} ").isdigit()}
 
 
 def _copies(book: ClubState, stored: list[Any], hashes: set[str]) -> set[str]:
@@ -133,7 +141,7 @@ def _written_by(index: int, leaves: list[Any]) -> Iterator[str]:
             yield from (one["note"] for one in (event, *proposed) if "note" in one)
 
 
-def _texts_of_the_club(connection: Connection, club_id: str) -> list[Any]:
+def texts_of_the_club(connection: Connection, club_id: str) -> list[Any]:
     in_a_match = texts.c.stream_id.in_(select(tables.matches.c.id).filter_by(club_id=club_id))
     query = select(texts.c.stream_id, texts.c.hash, texts.c.text)
     return list(connection.execute(query.where(in_a_match | (texts.c.stream_id == club_id))))

@@ -261,3 +261,9 @@ def texts_in(connection: Connection, stream_id: str, some: Iterable[bytes]) -> d
         return texts_of(connection, stream_id)
     query = select(texts.c.hash, texts.c.text).filter_by(stream_id=stream_id)
     return dict(connection.execute(query.where(texts.c.hash.in_(hashes))).all()) if hashes else {}
+
+
+def texts_after(connection: Connection, club_id: str, position: int) -> set[str]:
+    """The hashes of the texts that the club's later events name."""
+    later = select(events.c.leaf).where(events.c.club_id == club_id, events.c.position > position)
+    return {one.decode() for leaf in connection.scalars(later) for one in _TEXT_HASH.findall(leaf)}

@@ -29,6 +29,10 @@ _LARGEST = 2**53 - 1
 
 class PositionQuery(Schema):
     after = whole(0, _LARGEST, "Begin after this position", load_default=0)
+    epoch = fields.String(
+        load_default=None,
+        metadata={"description": "The one that `after` was read in. A restore then loses nothing"},
+    )
 
 
 class LogQuery(PositionQuery):
@@ -48,16 +52,20 @@ class LogEntrySchema(RecordedEventSchema):
 class LogSchema(Schema):
     entries = list_of(LogEntrySchema)
     head = fields.Integer(required=True, metadata={"description": "The log's last position"})
+    epoch = fields.String(metadata={"description": "Send it with the next `after`"})
 
 
 @routes.route("/club/log")
 @routes.offers(following.entries)
 @routes.query(LogQuery)
 @routes.response(200, LogSchema)
-def read_club_log(after: int, limit: int) -> dict[str, Any]:
+def read_club_log(after: int, limit: int, epoch: str | None) -> dict[str, Any]:
     """Read every event of the club after a position, in order"""
-    entries = following.entries(caller(), after, limit)
-    return {"entries": entries, "head": following.reach(caller())[0]}
+    # The epoch is read first, so that a restore in between sends the next request back.
+    _, present = following.reach(caller())
+    begin = following.resumption(caller(), after, epoch) if epoch else after
+    entries = following.entries(caller(), begin, limit)
+    return {"entries": entries, "head": following.reach(caller())[0], "epoch": present}
 
 
 @routes.route("/club/feed")
@@ -65,11 +73,11 @@ def read_club_log(after: int, limit: int) -> dict[str, Any]:
 @routes.query(PositionQuery)
 @routes.arguments(PositionHeaders, location="headers", as_kwargs=True)
 @routes.response(200, {"type": "string"}, content_type="text/event-stream")
-def follow_club(after: int, resume: int | None = None) -> Response:
+def follow_club(after: int, epoch: str | None, resume: int | None = None) -> Response:
     """Follow the club's log. Each entry is a message whose id is its position"""
-    head, epochs = following.reach(caller())
+    _, present = following.reach(caller())
+    position = following.resumption(caller(), after if resume is None else resume, epoch)
     (outlet := Outlet(HEARTBEAT_SECONDS)).closing.callback(throttle.open_stream())
     outlet.put(b"retry: 2000\n\n")
-    position = min(after if resume is None else resume, head)
-    current_app.extensions[__name__].add(Follower(outlet, caller().holder, position, epochs))
+    current_app.extensions[__name__].add(Follower(outlet, caller().holder, position, present))
     return event_stream(outlet)

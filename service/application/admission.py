@@ -197,10 +197,13 @@ def link_table(caller: Caller, match_id: str) -> str:
 
 
 @use_case(ANYONE)
-def at_table(caller: Caller, token: str) -> tuple[str | None, bool]:
+def at_table(caller: Caller, token: str) -> tuple[str, bool]:
     """The match of a table's link, and whether the caller needs that link to score it."""
     table = Caller(caller.tablelog, _holder_of(caller, token, TokenKind.TABLE))
-    match_id = current_match(table)
+    if not (match_id := current_match(table)):
+        raise NotFound(
+            say("A backup from before this match was restored. Ask the desk for a new slip.")
+        )
     has_its_own_way_in = caller.visitor and not caller.visitor.is_tied_to_a_table
     return match_id, not (
         has_its_own_way_in and caller.is_member(table.club_id, Role.SCORER, match_id)

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from events.club.roles import Role
-from events.commands import club_log, club_states, matches
+from events.commands import club_log, club_states, matches, trees
 from events.commands.confirmations import Confirmed
 from events.messages import Json
 from events.store import log
@@ -21,11 +21,22 @@ def entries(caller: Caller, after: int, limit: int = MOST_ENTRIES) -> list[Json]
 
 
 @use_case(Role.VIEWER)
-def reach(caller: Caller) -> tuple[int, int]:
-    """The log's last position, and how many epochs it has had. A restore begins one."""
+def reach(caller: Caller) -> tuple[int, str]:
+    """The log's last position, and the origin of its present epoch. A restore begins another."""
     with caller.reading() as connection:
-        epochs = club_states.read(connection, caller.club_id).epochs
-        return log.head(connection, caller.club_id), len(epochs)
+        book = club_states.read(connection, caller.club_id)
+        return log.head(connection, caller.club_id), trees.origin_of(caller.club_id, book)
+
+
+@use_case(Role.VIEWER)
+def resumption(caller: Caller, after: int, epoch: str | None) -> int:
+    """Where a follower who has read up to `after` must go on from, so as to miss nothing."""
+    with caller.reading() as connection:
+        book = club_states.read(connection, caller.club_id)
+        head = log.head(connection, caller.club_id)
+    if after > head and book.epochs:  # It can only be from a log that was replaced.
+        after = min(after, book.epochs[-1].reached or head)
+    return min(book.unchanged_up_to(after, epoch), head)
 
 
 def read_entries(connection: Connection, club_id: str, after: int, limit: int) -> list[Json]:

@@ -4,7 +4,7 @@ These take no caller. Whoever can run a command on the data could change the dat
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -19,11 +19,14 @@ from events.store import log
 from events.store.database import Database
 from migrations import NewerSchema, is_outdated
 from projections.engine.failures import failures_of
-from service.evidence.files import EvidenceFiles
+from service.evidence.files import EvidenceFiles, MissingFile, missing_files
 from service.settings import BadSetting, Settings
-from service.upkeep import backup_folder, backups, erasing, moving
+from service.upkeep import erasing, moving
 from service.upkeep.archives import BadArchive
-from service.upkeep.backup_folder import Occasion
+from service.upkeep.backups import folder, making, restoring, schedule
+from service.upkeep.backups.folder import Backup, Occasion
+from service.upkeep.backups.forgetting import forget_the_erased
+from service.upkeep.backups.losses import Losses
 from service.upkeep.checking import check_log
 from service.upkeep.checking_projections import check_projections
 from service.upkeep.to_postgresql import move_from_sqlite
@@ -69,7 +72,7 @@ def _back_up_before_an_upgrade(settings: Settings) -> None:
     if settings.has_a_sqlite_file:
         with closing(Database(settings.database)) as database, database.reading() as connection:
             if is_outdated(connection):
-                backup_folder.make(settings, Occasion.UPGRADE)
+                making.make(settings, Occasion.UPGRADE)
 
 
 def every_club(tablelog: Tablelog) -> dict[Club, int]:
@@ -107,13 +110,46 @@ def check_club(tablelog: Tablelog, club_id: str, progress: Progress) -> tuple[in
         return count, bool(check_projections(connection, club_id))
 
 
+def files_missing(tablelog: Tablelog, club_id: str) -> list[MissingFile]:
+    with tablelog.database.reading() as connection:
+        return missing_files(connection, tablelog.settings, club_id)
+
+
+def backing_up(tablelog: Tablelog) -> AbstractContextManager[None]:
+    """For as long as a server runs. Whoever runs PostgreSQL backs that up."""
+    if not tablelog.database.sqlite:
+        return nullcontext()
+    return schedule.Schedule(tablelog.settings, tablelog.database).running()
+
+
+def back_up_at_a_stop(settings: Settings) -> None:
+    if settings.database.get_backend_name() == "sqlite":
+        with closing(Database(settings.database)) as database:
+            schedule.back_up_if_changed(settings, database, Occasion.STOP)
+            forget_the_erased(settings, database)
+        making.drop_downloads(settings, 0)
+
+
+def backups_in(settings: Settings) -> list[Backup]:
+    return folder.listing(settings)
+
+
+def backup_to_fall_back_on(settings: Settings) -> Backup | None:
+    """None unless the database cannot be read."""
+    return folder.to_fall_back_on(settings) if restoring.is_damaged(settings) else None
+
+
+def place_for_damaged_data(settings: Settings) -> Path:
+    return settings.data / folder.place_for(settings, Occasion.RESTORE).stem
+
+
 def back_up(tablelog: Tablelog, file: Path) -> None:
     _require_sqlite(tablelog)
-    backups.back_up(tablelog, file)
+    making.back_up(tablelog, file)
 
 
 def without_a_key(tablelog: Tablelog) -> dict[Club, Conflict]:
-    return backups.clubs_without_a_key(tablelog)
+    return making.clubs_without_a_key(tablelog)
 
 
 def replace_lost_key(tablelog: Tablelog) -> str:
@@ -128,15 +164,28 @@ def erasure_is_unfinished(tablelog: Tablelog) -> bool:
 
 
 def finish_erasure(tablelog: Tablelog) -> bool:
+    """A server does this by itself."""
+    forget_the_erased(tablelog.settings, tablelog.database)
     return erasing.scrubber(tablelog).finish()
 
 
-def restore_from(settings: Settings, file: Path, aside: Path) -> bool:
-    """What was there goes to `aside`, or with `.zip` added. True if it was damaged."""
-    with backups.damage_set_aside(settings, aside) as damaged, opened(settings) as tablelog:
+def losses_by(settings: Settings, file: Path) -> Losses | None:
+    """None if the present data is too damaged to tell."""
+    if restoring.is_damaged(settings):
+        return None
+    with opened(settings) as tablelog:
         _require_sqlite(tablelog)
-        backups.restore(tablelog, file, None if damaged else aside.with_suffix(".zip"))
-    return bool(damaged)
+        return restoring.losses(tablelog, file)
+
+
+def restore_from(settings: Settings, file: Path, aside: Path) -> bool:
+    """What was there goes to the folder `aside` if it is damaged, or else to a ZIP of that name.
+
+    Returns whether the decisions that were made after the backup could be carried over.
+    """
+    with restoring.damage_set_aside(settings, aside) as damaged, opened(settings) as tablelog:
+        _require_sqlite(tablelog)
+        return restoring.restore(tablelog, file, None if damaged else aside.with_suffix(".zip"))
 
 
 def _require_sqlite(tablelog: Tablelog) -> None:
@@ -150,7 +199,7 @@ def resume_after_a_restore(tablelog: Tablelog, in_place: bool) -> None:
     if in_place:
         for why in without_a_key(tablelog).values():
             raise why
-        backups.begin_epochs(tablelog, tablelog.database)
+        restoring.record_a_restore(tablelog)
     tablelog.sweep()
 
 

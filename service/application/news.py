@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import Connection, func, select
 
-from events.commands import confirmations, matches, tables
+from events.commands import club_states, confirmations, matches, tables
 from events.store import log
 from events.store.tables import events
 from projections.matches.scoreboards import scoreboards
@@ -76,8 +76,19 @@ def _message(head: str, data: object) -> bytes:
 
 @use_case(Caller.readable_match)
 def beginning(caller: Caller, match_id: str, after: int, resume: int | None = None) -> Reached:
-    """Where a feed begins. `resume` stands over `after`, and a restore can have left it too far."""
+    """Where a feed begins. `resume` stands over `after`, and may be from before a restore."""
     if resume is None:
         return Reached(after)
+    club_id = caller.readable_match(match_id).club_id
     with caller.reading() as connection:
-        return Reached(min(resume, log.length(connection, match_id)))
+        book = club_states.read(connection, club_id)
+        taken_back_after = (
+            epoch.kept
+            for epoch in book.epochs
+            if epoch.kept is not None and (epoch.shortened is None or match_id in epoch.shortened)
+        )
+        safe = min(taken_back_after, default=log.head(connection, club_id))
+        own = select(func.max(events.c.number)).where(events.c.stream_id == match_id)
+        # A match that began after the restore has no past that could have been replaced.
+        unchanged = connection.scalar(own.where(events.c.position <= safe))
+        return Reached(min(resume, unchanged or log.length(connection, match_id)))

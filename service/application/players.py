@@ -15,7 +15,10 @@ from projections.queries import player_records
 from service.application.fields import NameField
 from service.application.use_case import use_case
 from service.auth.access import Caller
-from service.upkeep.erasing import erase_player
+from service.evidence.files import EvidenceFiles
+from service.evidence.uploads import drop_uploads
+from service.upkeep.backups.forgetting import drop_stray_files
+from service.upkeep.erasing import erase_from_the_database, scrubber
 
 
 class PlayerSchema(Schema):
@@ -135,7 +138,15 @@ def files_showing(caller: Caller, player_id: str) -> int:
 
 @use_case(Role.ORGANISER)
 def erase(caller: Caller, player_id: str, keep: Collection[str] = ()) -> None:
-    erase_player(caller.tablelog, caller.holder.recorder, player_id, keep)
+    settings = caller.tablelog.settings
+    with caller.deciding() as desk:
+        files = evidence.kept_files(desk.book)
+        erase_from_the_database(desk, player_id, keep)
+        sat_in = desk.connection.scalars(identities.matches_of(desk.book, player_id)).all()
+        drop_uploads(settings, sat_in)
+        EvidenceFiles(settings, desk.club_id).remove(files - evidence.kept_files(desk.book))
+        drop_stray_files(settings, desk)
+    scrubber(caller.tablelog).finish()
 
 
 def _in_full(connection: Connection, club_id: str, found: Sequence[ClubPlayer]) -> list[Json]:

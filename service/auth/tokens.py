@@ -161,6 +161,14 @@ def matches_linked(connection: Connection, token_id: str) -> set[str]:
     return set(connection.scalars(select(table_links.c.match_id).filter_by(token_id=token_id)))
 
 
+def with_a_link(connection: Connection, match_ids: Collection[str]) -> set[str]:
+    """Those of the matches that a table's link still opens."""
+    linked = select(table_links).where(table_links.c.match_id.in_(match_ids))
+    links = connection.execute(linked).all()
+    live = live_among(connection, {link.token_id for link in links})
+    return {link.match_id for link in links if link.token_id in live}
+
+
 def carry_links(connection: Connection, match_id: str, rematch_id: str) -> None:
     has_one = select(table_links.c.token_id).filter_by(match_id=rematch_id)
     links = select(literal(rematch_id), table_links.c.token_id).where(

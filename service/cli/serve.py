@@ -10,8 +10,9 @@ import click
 
 from service.application import admission
 from service.application.demo import add_demo
+from service.application.installation import back_up_at_a_stop
 from service.auth.access import Caller
-from service.cli.installation import data_option, installation
+from service.cli.installation import data_option, installation, plainly
 from service.http import server
 from service.settings import DEFAULT_DATA
 
@@ -53,6 +54,8 @@ def command(data: Path, host: str, port: int, demo: bool) -> None:
     if tablelog.settings.broker_url:
         lines.append("  A broker is set, so scoreboards need `tablelog worker` running too.")
     server.serve(tablelog.settings, address, port, "\n".join([*lines, "  Stop with Ctrl-C."]))
+    with plainly(tablelog.settings.backups):
+        back_up_at_a_stop(tablelog.settings)
 
 
 def _command_line(data: Path) -> str:

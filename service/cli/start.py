@@ -17,21 +17,28 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from service.application import admission, installation, laptop
+from service.application.backups import described
 from service.auth.access import Caller
 from service.cli.installation import installation as opened
 from service.cli.installation import plainly, ready_settings
+from service.cli.terminal import printable
 from service.http import server
 from service.laptop.preferences import Preferences
 from service.settings import Settings
 
+# Closing the window sends SIGHUP. Windows has none, and ends the process at once.
+_STOPS = [one for one in signal.Signals if one.name in ("SIGTERM", "SIGHUP")]
 _PORTS_TRIED = 50
 _SECONDS_TO_START = 120
 _RUNNING = """Tablelog is running at {url}
 Keep this window open. Close it to stop Tablelog.
 이 창을 열어 두세요. 창을 닫으면 Tablelog가 멈춥니다.
 Data · 데이터: {data}"""
-_DAMAGED = """The database is damaged. Go back to the backup {name}? The damaged one is kept.
-데이터베이스가 손상되었습니다. 백업 {name}(으)로 되돌릴까요? 손상된 파일은 보관됩니다."""
+_DAMAGED = """The database is damaged. Go back to this backup? The damaged one is kept.
+  {name}
+데이터베이스가 손상되었습니다. 이 백업으로 되돌릴까요? 손상된 파일은 보관됩니다."""
+_GONE_BACK = """Revoke, erase and unpublish again whatever you did since. Any webhooks are paused.
+그 뒤에 한 권한 취소, 삭제, 비공개 전환은 다시 하세요. 웹훅은 일시 중지되었습니다."""
 
 
 @click.command("start")
@@ -68,27 +75,38 @@ def command(data: Path, no_browser: bool) -> None:
 
 
 def _run(settings: Settings, enter: Callable[[int], None]) -> None:
-    """It serves anew whenever the organiser lets phones in, or shuts them out."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in _STOPS:
+        signal.signal(stop, signal.default_int_handler)
     with _a_port(settings.data) as port, suppress(KeyboardInterrupt):
         _make_ready(settings)
-        first = True
-        while True:
-            host = Preferences.of(settings.data).host
-            with _serving(settings, host, port) as process:
-                if first:
-                    click.echo(_RUNNING.format(url=f"http://127.0.0.1:{port}", data=settings.data))
-                    enter(port)
-                first = False
-                while Preferences.of(settings.data).host == host:
-                    _pause(process)
+        with suppress(KeyboardInterrupt):
+            _keep_serving(settings, port, enter)
+        with plainly(settings.backups):
+            installation.back_up_at_a_stop(settings)
+
+
+def _keep_serving(settings: Settings, port: int, enter: Callable[[int], None]) -> None:
+    """It serves anew whenever the organiser lets phones in, or shuts them out."""
+    first = True
+    while True:
+        host = Preferences.of(settings.data).host
+        with _serving(settings, host, port) as process:
+            if first:
+                click.echo(_RUNNING.format(url=f"http://127.0.0.1:{port}", data=settings.data))
+                enter(port)
+            first = False
+            while Preferences.of(settings.data).host == host:
+                _pause(process)
 
 
 def _make_ready(settings: Settings) -> None:
     with plainly(settings.data):
-        if newest := laptop.backup_to_fall_back_on(settings):
-            click.confirm(_DAMAGED.format(name=newest.name), abort=True)
-            installation.restore_from(settings, newest, laptop.place_for_damaged_data(settings))
+        if newest := installation.backup_to_fall_back_on(settings):
+            made, holds = f"{newest.made.astimezone():%Y-%m-%d %H:%M}", map(str, described(newest))
+            click.confirm(_DAMAGED.format(name=printable(", ".join([made, *holds]))), abort=True)
+            aside = installation.place_for_damaged_data(settings)
+            installation.restore_from(settings, newest.file, aside)
+            click.echo(_GONE_BACK)
         laptop.note_this_release(settings)
     with opened(settings.data):
         pass  # Migrating here gives a plain message if it fails.

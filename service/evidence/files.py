@@ -2,16 +2,20 @@
 
 import hashlib
 import re
-import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import ZIP_STORED, ZipFile
 
+from sqlalchemy import Connection
+
+from events.commands import club_states, evidence, matches
 from events.messages import say
 from events.refusals import Conflict
 from service.settings import Settings
-from worker.scrubbing import UNFINISHED
+from service.upkeep.archives import Archive
+from worker.scrubbing import workspace
 
 _IN_AN_ARCHIVE = "evidence"
 _HASH = re.compile("[0-9a-f]{64}")
@@ -48,24 +52,29 @@ class EvidenceFiles:
     def pack(self, archive: ZipFile, files: Iterable[str]) -> None:
         """Videos are compressed already."""
         for file in sorted(files):
-            if self.path(file).exists():
+            with suppress(FileNotFoundError):  # It is missing, or has just been erased.
                 archive.write(self.path(file), self._packed(file), ZIP_STORED)
 
-    def unpack(self, archive: ZipFile, files: Iterable[str]) -> None:
+    def not_in(self, archive: Archive, files: Iterable[str]) -> set[str]:
+        """Those that are here, and that the archive lacks."""
+        return {
+            file for file in self.every().intersection(files) if self._packed(file) not in archive
+        }
+
+    def unpack(self, archive: Archive, files: Iterable[str]) -> None:
         """Raises ValueError if one of them is not the file that its name says."""
-        packed = set(archive.namelist())
-        for file in (one for one in files if self._packed(one) in packed):
+        for file in (one for one in files if self._packed(one) in archive):
             if self.path(file).exists() and hash_of(self.path(file)) == file:
                 continue
-            with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=self._settings.data) as folder:
-                with (
-                    archive.open(self._packed(file)) as old,
-                    (draft := Path(folder, file)).open("wb") as new,
-                ):
-                    shutil.copyfileobj(old, new)
+            with workspace(self._settings.data) as folder:
+                archive.extract(self._packed(file), draft := folder / file)
                 if hash_of(draft) != file:
                     raise ValueError(f"the video or photo {file[:12]} was changed")
                 self.take(draft, file)
+
+    def every(self) -> set[str]:
+        names = (path.name for path in (self._settings.evidence / self._club_id).glob("*"))
+        return set(filter(_HASH.fullmatch, names))
 
     def changed(self, files: Iterable[str]) -> Iterator[Path]:
         """Those that are here, and no longer have the hash that the log holds."""
@@ -74,3 +83,24 @@ class EvidenceFiles:
 
     def _packed(self, file: str) -> str:
         return f"{_IN_AN_ARCHIVE}/{self._club_id}/{file}"
+
+
+class MissingFile(NamedTuple):
+    file: str
+    match: str
+    players: list[str]
+
+    def __str__(self) -> str:
+        whose = f"match {self.match} ({', '.join(self.players)})"
+        return f"The video or photo {self.file[:12]} of {whose} is missing. Attach or delete it."
+
+
+def missing_files(connection: Connection, settings: Settings, club_id: str) -> list[MissingFile]:
+    """Those that the log says a match has, and that are not in the data folder."""
+    book, here = club_states.read(connection, club_id), EvidenceFiles(settings, club_id).every()
+    return [
+        MissingFile(file, id, [one.label for one in matches.load(connection, id, 1).roster.players])
+        for id in book.evidence
+        if id not in book.superseded
+        for file in sorted(evidence.kept_files(book, [id]) - here)
+    ]

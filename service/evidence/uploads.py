@@ -58,6 +58,9 @@ class Upload:
         try:
             with FileLock(self.part.with_suffix(".lock"), timeout=1):
                 yield
+        except FileNotFoundError:
+            why = say("A player of this match was erased, and the file was dropped with them.")
+            raise Conflict(why) from None
         except Timeout:
             raise Unavailable(
                 say("This file is still being stored. Try again in a moment.")
@@ -81,7 +84,8 @@ class Upload:
             raise Conflict(
                 say("The server's disk is too full for this file. Make room, or trim it.")
             )
-        with self.part.open("ab") as stream:
+        with self.part.open("r+b" if offset else "wb") as stream:
+            stream.seek(offset)
             stream.write(piece)
             stream.flush()
             os.fsync(stream.fileno())

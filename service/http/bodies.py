@@ -17,7 +17,7 @@ from service.importing.files import limits as file_limits
 # A little more, so that the reader sees a body that is too long and states the limit.
 LARGEST_BODY = limits.FILE_BYTES + 4096
 LARGEST_IMPORT = file_limits.FILE_BYTES + 64 * 1024
-LARGEST_BACKUP = 2**30
+LARGEST_BACKUP = 4 * 2**30
 
 
 def largest_body(path: str, signed_in: bool) -> int:

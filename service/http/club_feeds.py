@@ -30,7 +30,7 @@ class Follower:
     outlet: Outlet
     holder: Holder
     position: int
-    epochs: int
+    epoch: str
 
 
 class ClubFeeds:
@@ -91,8 +91,8 @@ class ClubFeeds:
         if not followers:
             return ()
         reader = Caller(self._tablelog, followers[0].holder)
-        head, epochs = following.reach(reader)
-        staying = [one for one in followers if one.epochs == epochs]
+        head, epoch = following.reach(reader)
+        staying = [one for one in followers if one.epoch == epoch]
         behind: defaultdict[int, list[Follower]] = defaultdict(list)
         for one in (one for one in staying if one.position < head):
             self._watch.ring(reader.club_id)  # One stretch may not be all.

@@ -22,7 +22,7 @@ from granian.log import LogLevels
 from granian.server.mp import MPServer
 from granian.server.mt import MTServer
 
-from service.application import laptop
+from service.application import installation
 from service.auth.throttle import MOST_STREAMS
 from service.http import logs
 from service.http.app import create_app
@@ -132,8 +132,7 @@ def _load(settings: Settings, greeting: str) -> Gateway:
     running = ExitStack()
     tablelog = running.enter_context(wire(settings))
     running.enter_context(tablelog.projecting())
-    if settings.on_a_laptop and tablelog.database.sqlite:
-        running.enter_context(laptop.backing_up_daily(settings))
+    running.enter_context(installation.backing_up(tablelog))
     app = create_app(tablelog)
 
     def on_start() -> None:

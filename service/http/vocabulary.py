@@ -27,7 +27,11 @@ _SHARED: dict[str, Message] = {
     "table": say("Table link"),
     "recovery": say("Recovery code"),
     # Backups and webhooks
+    "automatic": say("Automatic"),
+    "round-begun": say("When a round began"),
+    "at-stop": say("When Tablelog stopped"),
     "daily": say("Daily"),
+    "uploaded": say("From a file"),
     "before-upgrade": say("Before an upgrade"),
     "before-restore": say("Before a restore"),
     "on-request": say("On request"),

@@ -40,6 +40,10 @@ def own_addresses() -> list[Address]:
     return sorted(found, key=_unlikelihood)
 
 
+def is_this_computer(ip: str) -> bool:
+    return is_only_local(ip) or any(ip == own.ip for own in own_addresses())
+
+
 def _unlikelihood(address: Address) -> tuple[bool, bool, bool]:
     virtual, wireless = (bool(kind.search(address.adapter)) for kind in (_VIRTUAL, _WIRELESS))
     return virtual, not wireless, not address.ip.startswith("192.168.")

@@ -11,6 +11,7 @@ from service.auth import visitors
 from service.auth.csrf import token_for_a_page
 from service.http import language
 from service.pages import (
+    backups,
     catalogue,
     circuits,
     club,
@@ -74,6 +75,7 @@ _PAGES = (
     imports,
     tournaments,
     tournament_forms,
+    backups,
     laptop,
     webhooks,
 )

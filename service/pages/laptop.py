@@ -1,18 +1,12 @@
-"""Connecting phones, and the laptop's backups."""
+"""Connecting phones to the laptop."""
 
 from flask import Blueprint, render_template, request
-from werkzeug import Response
 
-from events.match.errors import Malformed
-from events.messages import say
-from service.application import club, laptop
+from service.application import laptop
 from service.auth.visitors import caller
 from service.context import tablelog
-from service.http.bodies import LARGEST_BACKUP
-from service.http.media import from_the_disk
 from service.laptop import addresses
-from service.pages.forms import go_to, offers, submitted
-from service.pages.sign_in import signed_in
+from service.pages.forms import offers, submitted
 
 routes = Blueprint("laptop", __name__)
 
@@ -50,45 +44,3 @@ def choose() -> str:
 
 def _is_the_laptop() -> bool:
     return addresses.is_only_local(request.remote_addr or "")
-
-
-@routes.get("/backups")
-@offers(laptop.kept_backups)
-def backups() -> str:
-    kept, zone = laptop.kept_backups(caller()), club.zone(caller())
-    return render_template("backups.html", backups=kept, zone=zone, data=tablelog().settings.data)
-
-
-@routes.post("/backups")
-@offers(laptop.back_up)
-def back_up() -> Response:
-    laptop.back_up(caller())
-    return go_to(".backups")
-
-
-@routes.get("/backups/<name>")
-@offers(laptop.backup_called)
-def download(name: str) -> Response:
-    file = laptop.backup_called(caller(), name)
-    return from_the_disk(file, as_attachment=True, download_name=f"tablelog-{name}")
-
-
-@routes.post("/backups/<name>/delete")
-@offers(laptop.delete_backup)
-def delete(name: str) -> Response:
-    laptop.delete_backup(caller(), name)
-    return go_to(".backups")
-
-
-@routes.post("/backups/restore")
-@offers(laptop.restore)
-def restore() -> Response:
-    request.max_content_length = LARGEST_BACKUP
-    if file := request.files.get("file"):
-        own = laptop.restore(caller(), file.stream)
-    elif name := submitted().get("name"):
-        with laptop.backup_called(caller(), name).open("rb") as kept:
-            own = laptop.restore(caller(), kept)
-    else:
-        raise Malformed(say("Send one file."))
-    return signed_in(go_to(".backups", restored="yes"), own)

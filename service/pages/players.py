@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from events.club.roles import Role
 from events.match.values import fold
-from service.application import club, laptop, match_queries, matches, players
+from service.application import backups, club, match_queries, matches, players
 from service.auth.visitors import caller
 from service.pages.forms import go_to, offers, perform, submitted, whole, words
 
@@ -72,7 +72,7 @@ def confirm_erasure(player_id: str) -> str:
 @routes.app_template_global()
 def backups_naming(player_id: str) -> list[datetime]:
     """When each was made."""
-    kept = laptop.backups_naming(caller(), player_id) if caller().may(Role.ORGANISER) else ()
+    kept = backups.naming(caller(), player_id) if caller().may(Role.ORGANISER) else ()
     return [backup.made.astimezone(club.zone(caller())) for backup in kept]
 
 

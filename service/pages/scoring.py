@@ -15,6 +15,7 @@ from events.match.values import read_name
 from events.messages import Json, Message, say
 from events.refusals import Conflict
 from service.application import (
+    after_a_restore,
     catalogue,
     club,
     evidence,
@@ -139,6 +140,7 @@ def _pad(match_id: str) -> dict[str, Any]:
             for tap in taps.latest_first(forms)[:_UNDOS_OFFERED]
             if tap.numbers[0] > ruled
         ],
+        "taken_back": after_a_restore.taken_back(caller(), match_id),
         "where": match_queries.whereabouts(caller(), match_id),
         "contestable": _contestable(forms),
         "files": evidence.files(caller(), match_id),

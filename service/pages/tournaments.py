@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, abort, render_template, url_for
 
 from events.games import game_called
-from service.application import ledger, tables, tournaments
+from service.application import after_a_restore, ledger, tables, tournaments
 from service.application.tournament_view import TournamentView
 from service.auth.visitors import caller
 from service.pages.forms import offers
@@ -62,9 +62,10 @@ def report(league_id: str) -> str:
 
 @routes.get("/tournaments/<league_id>/desk")
 @offers(tournaments.own_view)
-@watched(tournaments.revision)
+@watched(lambda *at: (tournaments.revision(*at), after_a_restore.tables_without_a_slip(*at)))
 def desk(league_id: str) -> str:
-    return render("desk", tournaments.own_view(caller(), league_id))
+    to_print = after_a_restore.tables_without_a_slip(caller(), league_id)
+    return render("desk", tournaments.own_view(caller(), league_id), to_print=to_print)
 
 
 @routes.post("/tournaments/<league_id>/slips")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
 
 import msgspec
 from sqlalchemy import LargeBinary, Table, update
@@ -14,10 +13,11 @@ from events.ledger.notes import decode
 from events.stamps import now
 from events.store import tables
 from service.evidence.files import EvidenceFiles
-from service.upkeep.archives import BadArchive, reading_archive, writing_archive
-from service.upkeep.backups import install_key
+from service.upkeep.archives import Archive, BadArchive, reading_archive, writing_archive
+from service.upkeep.backups.restoring import install_key
 from service.upkeep.club_rows import drop_if_unused, own_rows, stored, take_in
 from service.wiring import Tablelog
+from worker.scrubbing import workspace
 from worker.webhooks.tables import deliveries, webhooks
 
 FORMAT = b"tablelog-club/1\n"
@@ -26,7 +26,11 @@ _ADDED_LATER = (webhooks, deliveries)
 
 def export_club(tablelog: Tablelog, club_id: str, file: Path) -> None:
     tablelog.notary.sign(club_id)
-    with tablelog.database.snapshot() as connection, writing_archive(file) as archive:
+    with (
+        workspace(tablelog.settings.data),
+        tablelog.database.snapshot() as connection,
+        writing_archive(file) as archive,
+    ):
         archive.writestr("format", FORMAT)
         archive.write(tablelog.notary.keys.path(club_id), "key.pem")
         for table, own in own_rows(club_id).items():
@@ -38,7 +42,7 @@ def export_club(tablelog: Tablelog, club_id: str, file: Path) -> None:
 
 
 def import_club(tablelog: Tablelog, file: Path) -> Club:
-    with reading_archive(file) as archive, tablelog.database.writing() as connection:
+    with reading_archive(file, "format") as archive, tablelog.database.writing() as connection:
         if archive.read("format") != FORMAT:
             raise BadArchive("A later release of Tablelog made it. Install that release.")
         [club_id] = [row["id"] for row in _rows(archive, tables.clubs)]
@@ -52,8 +56,8 @@ def import_club(tablelog: Tablelog, file: Path) -> Club:
         return clubs.get(connection, club_id)
 
 
-def _rows(archive: ZipFile, table: Table) -> Iterator[dict[str, Any]]:
-    if table in _ADDED_LATER and f"{table.name}.jsonl" not in archive.namelist():
+def _rows(archive: Archive, table: Table) -> Iterator[dict[str, Any]]:
+    if table in _ADDED_LATER and f"{table.name}.jsonl" not in archive:
         return
     binary = [column.name for column in table.c if isinstance(column.type, LargeBinary)]
     added_later = {"paused": None} if table is webhooks else {}

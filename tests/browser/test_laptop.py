@@ -53,6 +53,9 @@ def test_start_a_result_a_lost_cookie_and_a_restore(new_page, tmp_path):
         page.goto(link_in(run_tablelog(*arguments).stdout.splitlines()))
         expect(page.get_by_text("Ben ★")).to_be_visible()
         page.goto("/backups")
+        page.get_by_role("listitem").filter(has_text="On request").get_by_text("Restore").click()
+        expect(page.get_by_text("Matches that were recorded since: 1.")).to_be_visible()
+        assert serious_faults(page) == []
         press(page, "Restore", exact=True)
         expect(page.get_by_text("The backup is restored")).to_be_visible()
         page.goto("/")

@@ -40,7 +40,7 @@ def queue(connection: Connection, webhook_id: str, notices: Sequence[Notice]) ->
 
 
 def tell_of_a_restore(connection: Connection, club_id: str, kept: int) -> None:
-    """The log is as it was up to the position `kept`. Each receiver is told so, and what follows."""
+    """The log is as it was up to the position `kept`. Receivers are told so, and what follows."""
     for webhook in connection.execute(select(webhooks).filter_by(club_id=club_id)).all():
         own = delete(deliveries).filter_by(webhook_id=webhook.id, state=str(State.WAITING))
         connection.execute(own.where(deliveries.c.position > kept))

@@ -1,6 +1,6 @@
 """A table before its match begins, while people and bots take their seats."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import Connection
@@ -47,6 +47,13 @@ def seat(connection: Connection, club_id: str, plan: Plan, guest: Guest) -> None
     else:
         _require_a_seat_of_their_own(connection, club_id, plan, guest)
     plan.guests.append(guest)
+
+
+def unseat(connection: Connection, club_id: str, is_meant: Callable[[Guest], bool]) -> None:
+    """From every lobby of the club. The others keep their seats."""
+    for table_id in rows.lobbies_of(connection, club_id):
+        with changing(connection, club_id, table_id) as plan:
+            plan.guests = [guest for guest in plan.guests if not is_meant(guest)]
 
 
 def _require_a_seat_of_their_own(

@@ -149,5 +149,10 @@ def count_since(connection: Connection, club_id: str, moment: int) -> int:
     )
 
 
-def drop_lobbies(connection: Connection, **which: str) -> None:
-    connection.execute(delete(dealt_tables).filter_by(state=None, **which))
+def lobbies_of(connection: Connection, club_id: str) -> list[str]:
+    waiting = select(dealt_tables.c.id).filter_by(state=None, club_id=club_id)
+    return list(connection.scalars(waiting))
+
+
+def drop_lobby(connection: Connection, table_id: str) -> None:
+    connection.execute(delete(dealt_tables).filter_by(state=None, id=table_id))

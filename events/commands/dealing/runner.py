@@ -119,7 +119,7 @@ class TableRunner:
     def _wait(self, lobby: Row) -> Look:
         if self.clock() >= (lobby.due or 0):
             with self._database.writing(lobby.club_id) as connection:
-                rows.drop_lobbies(connection, id=lobby.id)
+                rows.drop_lobby(connection, lobby.id)
             raise _Overtaken
         return self._tell(looks.of_a_lobby(lobby), lobby.due)
 

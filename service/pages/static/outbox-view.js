@@ -26,7 +26,7 @@ export function show(outbox, changed = () => {}, acted = () => {}) {
     const { entries, theirs = [] } = outbox.state;
     if (entries.length) lastWasReceived = false;
     part(".received").hidden = !lastWasReceived;
-    part(".theirs").hidden = !entries.some(({ held }) => held === "overtaken");
+    part(".theirs").hidden = !theirs.length || !entries.some(({ held }) => held === "overtaken");
     part("ol").replaceChildren(...theirs.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
     // Drawing an entry again would lose a correction that is being typed in it.
     const kept = new Map([...part("ul").children].map((item) => [item.drawnFrom, item]));

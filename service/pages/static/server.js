@@ -18,7 +18,7 @@ const troubles = new Set();
 
 function trouble(what, present) {
   troubles[present ? "add" : "delete"](what);
-  document.getElementById("out-of-date").hidden = !troubles.size;
+  document.getElementById("out-of-date").hidden = !troubles.size || document.getElementById("gone")?.hidden === false;
 }
 
 let asking = false;
@@ -47,7 +47,10 @@ async function fetchPage() {
   try {
     const answer = await fetch(location.href, { cache: "no-cache", signal: stop.signal });
     // Its own error page says why it can no longer be read, but a scorer must keep what they typed.
-    if ([401, 403, 404].includes(answer.status) && !document.getElementById("outbox")) location.reload();
+    const refused = [401, 403, 404].includes(answer.status);
+    if (refused && !document.getElementById("outbox")) location.reload();
+    const gone = document.getElementById("gone");
+    if (gone) gone.hidden = !refused;
     if (answer.redirected) location.assign(answer.url);
     return answer.ok ? await answer.text() : null;
   } catch {

@@ -1,5 +1,4 @@
 import gzip
-import io
 import mimetypes
 import os
 import re
@@ -13,35 +12,21 @@ from zipfile import ZipFile
 
 import pytest
 
-from events.club.roles import Role
-from service.application import admission, laptop
+from service.application import admission
 from service.application.installation import opened
-from service.auth.access import Caller
 from service.http.app import create_app
 from service.laptop import addresses, set_up
 from service.laptop.addresses import Address
 from service.laptop.preferences import Preferences
 from service.settings import Settings
-from service.upkeep import backup_folder
-from service.upkeep.backup_folder import Occasion
+from service.upkeep.backups import folder
 from service.wiring import wire
 from tests.conftest import Client, Club
+from tests.laptops import Laptop
 from tests.logs import ROOT
-from tests.service.api.test_leagues import played
 from tests.service.pages.conftest import Browser
 
 WIFI, DOCKER = Address("192.168.0.7", "Wi-Fi"), Address("172.17.0.1", "docker0")
-
-
-class Laptop:
-    def __init__(self, tablelog):
-        self.tablelog, self.settings, self.app = tablelog, tablelog.settings, create_app(tablelog)
-        self.console = Caller.at_the_console(tablelog)
-        self.api = Client(self.app, admission.issue_token(self.console, Role.ORGANISER)["token"])
-        self.organiser = Browser(self.app, self.api)
-
-    def names(self):
-        return {one["name"] for one in self.api.get("/players").json["players"]}
 
 
 @pytest.fixture
@@ -92,12 +77,12 @@ def test_setting_up_blames_the_internet_only_if_that_is_the_cause(tmp_path, offl
 
 
 def test_links_carry_the_address_that_the_organiser_picked(own):
-    assert "http://192.168.0.7/" in own.organiser.get("/connect").text
+    assert "http://192.168.0.7/" in own.page.get("/connect").text
 
-    own.organiser.post("/connect", {"phones": "yes", "address": DOCKER.ip})
+    own.page.post("/connect", {"phones": "yes", "address": DOCKER.ip})
 
     assert Preferences.of(own.settings.data).host == "0.0.0.0"
-    assert own.organiser.link_from("/club/devices").startswith("http://172.17.0.1/join/")
+    assert own.page.link_from("/club/devices").startswith("http://172.17.0.1/join/")
 
 
 def test_while_phones_are_shut_out_a_link_has_no_qr_code(club, signed_in):
@@ -112,11 +97,11 @@ def test_starting_again_signs_the_owner_in_and_leaves_no_spare_link(own):
         token = admission.invite_the_laptops_owner(own.console)
         assert browser.get(f"/start/{token}").location == "/"
         assert browser.get(f"/start/{token}").status_code == 404
-        return len(own.api.get("/tokens").json["tokens"])
+        return len(own.organiser.get("/tokens").json["tokens"])
 
     without_a_cookie = Browser(own.app)
 
-    assert start(own.organiser) + 1 == start(without_a_cookie) == start(without_a_cookie)
+    assert start(own.page) + 1 == start(without_a_cookie) == start(without_a_cookie)
     assert without_a_cookie.get("/backups").status_code == 200
 
 
@@ -132,66 +117,12 @@ def test_a_recovery_code_signs_in_however_it_is_typed_until_it_is_replaced(app, 
     assert later.get("/webhooks").status_code == 200
 
 
-def test_a_backup_is_downloaded_and_restored_on_another_laptop_that_stays_signed_in(own, tmp_path):
-    own.api.post("/matches", played("Ana Ben"))
-    own.organiser.post("/backups")
-    [link] = (one for one in own.organiser.links("/backups") if one.endswith(".zip"))
-    file = own.organiser.get(link).data
-    with wire(Settings(tmp_path / "new", on_a_laptop=True)) as tablelog:
-        new = Laptop(tablelog).organiser
-        refused = new.post("/backups/restore", {"file": (io.BytesIO(file[:-99]), "cut.zip")})
-        assert "nothing changed" in refused.text
-
-        new.post("/backups/restore", {"file": (io.BytesIO(file), "backup.zip")})
-
-        assert "Ana" in new.get("/players").text
-        assert "Before a restore" in new.get("/backups").text
-
-
-def test_a_restore_by_mistake_is_undone(own):
-    own.organiser.post("/backups")
-    own.api.post("/matches", played("Ana Ben"))
-    for names in (set(), {"Ana", "Ben"}):
-        newest = backup_folder.listing(own.settings)[0].file.name
-        own.organiser.post("/backups/restore", {"name": newest})
-        assert own.names() == names
-
-
 def test_only_the_first_club_of_a_laptop_reaches_its_backups(own, club, signed_in):
     second = Browser(own.app, Club(own.app, own.tablelog).organiser)
 
     for organiser in (second, signed_in(club.organiser)):
         assert organiser.get("/backups").status_code == 409
         assert organiser.post("/connect", {"phones": "yes"}).status_code == 409
-
-
-def test_erasure_says_which_backups_hold_the_name(own):
-    laptop.back_up_if_due(own.settings)
-    own.api.post("/matches", played("Zenobia Ben"))
-    holding = backup_folder.make(own.settings, Occasion.ASKED)
-    id = own.api.get("/players?name=Zenobia").json["players"][0]["id"]
-
-    after = own.organiser.post(f"/players/{id}/erase").location
-    backup_folder.make(own.settings, Occasion.ASKED)
-
-    assert [one.file for one in laptop.backups_naming(own.console, id)] == [holding]
-    assert "hold the name" in own.organiser.get(after).text
-    own.organiser.post(f"/backups/{holding.name}/delete")
-    assert "hold the name" not in own.organiser.get(after).text
-
-
-def test_a_day_has_one_backup_and_old_ones_are_thinned_out(own):
-    own.settings.backups.mkdir()
-    for day in (f"2025{month:02}{day:02}" for month in (1, 2, 3) for day in range(1, 11)):
-        (own.settings.backups / f"daily-{day}-120000-000000.zip").touch()
-    (mine := own.settings.backups / "my own.zip").touch()
-
-    for _ in range(2):
-        laptop.back_up_if_due(own.settings)
-
-    days = [f"{one.made:%m%d}" for one in backup_folder.listing(own.settings)]
-    assert days[1:] == ["0310", "0309", "0308", "0307", "0306", "0305", "0301", "0201", "0101"]
-    assert mine.exists()
 
 
 def test_a_database_is_backed_up_as_it_was_before_an_upgrade(tmp_path):
@@ -201,7 +132,7 @@ def test_a_database_is_backed_up_as_it_was_before_an_upgrade(tmp_path):
 
     for _ in range(2):
         with opened(settings):
-            [backup] = backup_folder.listing(settings)
+            [backup] = folder.listing(settings)
 
     with closing(
         sqlite3.connect(ZipFile(backup.file).extract("tablelog.sqlite3", tmp_path / "x"))

@@ -7,7 +7,7 @@ from events.commands import trees
 from events.formats.leaf import leaf_hash
 from events.ledger.notes import NotProved
 from events.refusals import Conflict
-from service.upkeep.backups import begin_epochs
+from service.upkeep.backups.restoring import record_a_restore
 from service.upkeep.checking import check_log
 from service.upkeep.checking_projections import check_projections
 from tests.logs import DUEL, as_lines, event
@@ -106,7 +106,7 @@ def test_no_checkpoint_contradicts_an_earlier_one_without_a_new_epoch(
     with pytest.raises(Conflict, match="no longer begins with what was signed"):
         idle.notary.sign(referee.club_id)
 
-    begin_epochs(idle, idle.database)
+    record_a_restore(idle)
     idle.notary.sign(referee.club_id)
     with idle.database.reading() as connection:
         assert trees.latest(connection, referee.club_id).checkpoint.origin.count("/") == 2

@@ -9,11 +9,12 @@ from events.commands import players
 from events.match.values import Score, Text
 from projections.engine.runner import Runner
 from service.application import leagues
+from service.application.players import erase
 from service.auth.access import Caller
 from service.http.app import create_app
 from service.settings import Settings
-from service.upkeep import backups
-from service.upkeep.erasing import erase_player, scrubber
+from service.upkeep.backups import making
+from service.upkeep.erasing import scrubber
 from service.wiring import wire
 from tests.conftest import Club
 from tests.logs import as_lines
@@ -35,14 +36,14 @@ def with_zenobia(tablelog):
     tablelog.sweep()
     with tablelog.database.reading() as connection:
         names = players.names(connection, recorder.club_id)
-    return recorder, next(id for id, name in names.items() if name == "Zenobia")
+    return next(id for id, name in names.items() if name == "Zenobia")
 
 
 def holding_the_name(folder):
     return [f.name for f in folder.rglob("*") if f.is_file() and b"Zenobia" in f.read_bytes()]
 
 
-def killed(*_):
+def killed(*_, **__):
     raise KeyboardInterrupt
 
 
@@ -52,7 +53,7 @@ def test_a_killed_erasure_is_finished_by_running_it_again(tmp_path, monkeypatch)
         with monkeypatch.context() as dying:
             dying.setattr(Runner, "catch_up", killed)
             with pytest.raises(KeyboardInterrupt):
-                erase_player(tablelog, *who)
+                erase(Caller.at_the_console(tablelog), who)
 
         again = run_tablelog("erase", "Zenobia", "--yes", "--data", data)
 
@@ -68,10 +69,10 @@ def test_what_a_killed_backup_leaves_is_where_erasure_looks(tmp_path, monkeypatc
             dying.setattr("tempfile.TemporaryDirectory._rmtree", lambda *_, **__: None)
             dying.setattr("zipfile.ZipFile.write", killed)
             with pytest.raises(KeyboardInterrupt):
-                backups.back_up(tablelog, tmp_path / "backup.zip")
+                making.back_up(tablelog, tmp_path / "backup.zip")
         assert len(list(data.rglob("tablelog.sqlite3"))) == 2
 
-        erase_player(tablelog, *who)
+        erase(Caller.at_the_console(tablelog), who)
 
         assert holding_the_name(data) == []
 
@@ -82,7 +83,7 @@ def test_an_erasure_on_sqlite_does_not_wait_for_a_long_read(tmp_path):
         with closing(sqlite3.connect(tablelog.settings.sqlite_file)) as reader:
             reader.executescript("BEGIN; SELECT count(*) FROM events")
 
-            erase_player(tablelog, *who)
+            erase(Caller.at_the_console(tablelog), who)
 
             assert scrubber(tablelog).due()
         assert scrubber(tablelog).finish()

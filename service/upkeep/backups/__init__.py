@@ -1,0 +1,1 @@
+"""Backing up and restoring a SQLite installation, while it runs."""

@@ -1,0 +1,103 @@
+"""What a restore takes along from the data that it replaces: sign-ins, slips and webhooks.
+
+None of these is in the log. Going back in the log is no reason to shut anyone out, or let them in.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import Connection, Table, delete, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from events.club.events import PhoneLinked
+from events.commands import club_states, players, tables
+from events.commands.club_writer import ClubTransaction
+from events.commands.dealing.rows import dealt_tables
+from events.store import log
+from service.auth.seats import seats
+from service.auth.tokens import TokenKind, revoke, table_links, tokens
+from service.upkeep.backups.losses import Replaced
+from worker.webhooks.tables import Pause, deliveries, webhooks
+
+
+def carry_over(desk: ClubTransaction, replaced: Replaced, is_an_ancestor: bool) -> None:
+    """A copy that `is_an_ancestor` has no event that the replaced data lacks."""
+    _carry_tokens(desk, replaced.connection)
+    _carry_tables(desk, replaced.connection)
+    _carry_phones(desk, replaced.connection)
+    pause_webhooks(desk)
+    if is_an_ancestor:
+        _drop_webhooks(desk)
+    _carry_webhooks(desk, replaced.connection)
+
+
+def _rows(connection: Connection, table: Table, *where: Any, **own: str) -> list[dict[str, Any]]:
+    return [
+        row._asdict() for row in connection.execute(select(table).where(*where).filter_by(**own))
+    ]
+
+
+def _put(connection: Connection, table: Table, rows: Iterable[dict[str, Any]]) -> None:
+    new = insert(table)
+    upsert = new.on_conflict_do_update(table.primary_key, set_=dict(new.excluded.items()))
+    if rows := list(rows):
+        connection.execute(upsert, rows)
+
+
+def _carry_tokens(desk: ClubTransaction, present: Connection) -> None:
+    """The backup may come from another laptop, where a token was accepted or revoked later."""
+    older = {row["id"]: row for row in _rows(desk.connection, tokens, club_id=desk.club_id)}
+    newer = _rows(present, tokens, club_id=desk.club_id)
+
+    def furthest(row: dict[str, Any]) -> dict[str, Any]:
+        old = older.get(row["id"], row)
+        accepted_there = old["kind"] == TokenKind.MEMBER != row["kind"]
+        return (old if accepted_there else row) | {"revoked": row["revoked"] or old["revoked"]}
+
+    _put(desk.connection, tokens, map(furthest, newer))
+    revoked = select(tokens.c.id).where(tokens.c.revoked > 0)
+    orphans = select(tokens.c.id).where(tokens.c.revoked.is_(None), tokens.c.parent_id.in_(revoked))
+    for token_id in desk.connection.scalars(orphans).all():
+        revoke(desk.connection, desk.club_id, token_id)
+
+
+def _carry_tables(desk: ClubTransaction, present: Connection) -> None:
+    """A dealt table goes on only if its match is the same, because its players have seen cards."""
+    copy = desk.connection
+    known = set(copy.scalars(select(tables.matches.c.id).filter_by(club_id=desk.club_id)))
+    own = select(tokens.c.id).filter_by(club_id=desk.club_id)
+    links = _rows(present, table_links, table_links.c.token_id.in_(own))
+    _put(copy, table_links, (link for link in links if link["match_id"] in known))
+    _put(copy, seats, _rows(present, seats, seats.c.token_id.in_(own)))
+
+    def is_unchanged(row: dict[str, Any]) -> bool:
+        last = select(log.last_hash(tables.matches.c.id)).where(tables.matches.c.id == row["id"])
+        return row["id"] in known and copy.scalar(last) == present.scalar(last)
+
+    live = _rows(present, dealt_tables, dealt_tables.c.due >= 0, club_id=desk.club_id)
+    _put(copy, dealt_tables, filter(is_unchanged, live))
+
+
+def _carry_phones(desk: ClubTransaction, present: Connection) -> None:
+    known = players.names(desk.connection, desk.club_id)
+    for recorder, player in club_states.read(present, desk.club_id).phones.items():
+        if (linked := player if player in known else None) != desk.book.phones.get(recorder):
+            desk.record(PhoneLinked(recorder=recorder, player=linked))
+
+
+def pause_webhooks(desk: ClubTransaction) -> None:
+    own = update(webhooks).filter_by(club_id=desk.club_id, paused=None)
+    desk.connection.execute(own.values(paused=str(Pause.RESTORED)))
+
+
+def _drop_webhooks(desk: ClubTransaction) -> None:
+    own = select(webhooks.c.id).filter_by(club_id=desk.club_id)
+    desk.connection.execute(delete(deliveries).where(deliveries.c.webhook_id.in_(own)))
+    desk.connection.execute(delete(webhooks).filter_by(club_id=desk.club_id))
+
+
+def _carry_webhooks(desk: ClubTransaction, present: Connection) -> None:
+    for webhook in _rows(present, webhooks, club_id=desk.club_id):
+        _put(desk.connection, webhooks, [webhook])
+        desk.connection.execute(delete(deliveries).filter_by(webhook_id=webhook["id"]))
+        _put(desk.connection, deliveries, _rows(present, deliveries, webhook_id=webhook["id"]))

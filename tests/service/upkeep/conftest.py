@@ -1,0 +1,9 @@
+import pytest
+
+from tests.laptops import laptop
+
+
+@pytest.fixture
+def own(tmp_path):
+    with laptop(tmp_path / "data") as one:
+        yield one

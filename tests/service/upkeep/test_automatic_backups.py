@@ -1,0 +1,198 @@
+import io
+import shutil
+import signal
+import subprocess
+from collections import namedtuple
+from zipfile import ZipFile
+
+import pytest
+
+from service.application import backups, installation
+from service.laptop.preferences import Preferences
+from service.settings import Settings
+from service.upkeep.backups import folder, schedule
+from service.upkeep.backups.folder import Occasion
+from tests.browser.test_laptop import link_in
+from tests.laptops import laptop
+from tests.servers import (
+    TABLELOG,
+    Process,
+    Server,
+    environment,
+    eventually,
+    free_port,
+    run_tablelog,
+)
+from tests.service.api.test_evidence import FILM, HASH, send
+from tests.service.api.test_leagues import played
+from tests.service.api.test_tournaments import Day
+from tests.service.pages.conftest import Browser
+
+
+def listed(every):
+    return [(one.occasion, ", ".join(map(str, backups.described(one)))) for one in every]
+
+
+def test_a_change_is_backed_up_within_minutes_and_a_round_at_once(own):
+    own.wait(60)
+    assert own.backups == []
+    day = Day(own)
+    own.wait(4)
+    assert own.backups == []
+    own.wait(1)
+    day.begin()
+    own.wait()
+    day.do("result", table=1, places=[1, 2, 3, 4])
+    own.wait(5)
+
+    own.wait(600)
+
+    assert listed(own.backups) == [
+        (Occasion.PLAY, "Open: round 1 begun, 1 of 2 results in, 2 matches"),
+        (Occasion.ROUND, "Open: round 1 begun, 0 of 2 results in, 2 matches"),
+        (Occasion.PLAY, "0 matches"),
+    ]
+    assert "1 of 2 results in" in own.page.get("/backups").text
+
+
+def test_a_server_backs_up_when_a_round_begins_and_when_it_stops(tmp_path):
+    with Server(tmp_path) as server:
+        day = "/tournaments/" + server.api("/tournaments", {"name": "Cup", "game": "Azul"})["id"]
+        server.api(f"{day}/people", {"change": "check_in", "players": ["Ana", "Ben", "Cho"]})
+        server.api(f"{day}/seating", {})
+        server.api(f"{day}/start", {})
+        eventually(lambda: "round 1 begun" in run_tablelog("backups", "--data", tmp_path).stdout)
+        server.api("/matches", played("Ana Ben"))
+
+    assert listed(folder.listing(Settings(tmp_path)))[0] == (
+        Occasion.STOP,
+        "Cup: round 1 begun, 0 of 1 results in, 2 matches",
+    )
+
+
+def test_closing_the_window_is_a_clean_stop(tmp_path):
+    Preferences.change(data := tmp_path / "data", port=free_port())
+    (file := tmp_path / "night.csv").write_text("match,player,place\n1,Ana,1\n1,Ben,2\n")
+    options = {"env": environment(), "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with Process([TABLELOG, "start", "--data", data, "--no-browser"], **options) as running:
+        link_in(running.process.stdout)
+        assert run_tablelog("import", file, "--league", "Spring", "--data", data).returncode == 0
+
+        assert running.stop(signal.SIGHUP) == 0
+
+    assert listed(folder.listing(Settings(data)))[0][1] == "1 match"
+
+
+def test_old_backups_are_thinned_out_and_today_keeps_its_points(own):
+    own.settings.backups.mkdir()
+    made = [f"daily-2025{month:02}{day:02}-120000" for month in (1, 2) for day in range(1, 11)]
+    made += [f"automatic-20250301-{h}{m:02}00" for h in (11, 12, 13) for m in range(0, 60, 5)]
+    made += ["round-begun-20250301-110100", "tablelog-automatic-20250101-010000"]
+    for name in made:
+        (own.settings.backups / f"{name}-000000.zip").touch()
+    (mine := own.settings.backups / "my own.zip").touch()
+
+    folder.prune(own.settings)
+
+    kept = [f"{one.made:%m%d %H%M}" for one in own.backups]
+    assert kept[:12] == [f"0301 13{minute:02}" for minute in range(55, -1, -5)]
+    assert kept[12:15] == ["0301 1255", "0301 1155", "0301 1101"]
+    assert (kept[15], kept[-2:], len(kept)) == ("0210 1200", ["0110 1200", "0101 0100"], 26)
+    assert mine.exists()
+
+
+def test_a_full_disk_is_left_to_the_database_and_the_organiser_is_told(own, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(2**20))
+    own.scorer.post("/matches", played("Ana Ben"))
+    with pytest.raises(OSError, match="too full"):
+        own.wait(5)
+    assert "in no backup" not in own.page.get("/").text
+
+    monkeypatch.setattr(schedule, "SECONDS_OF_PLAY", -1)
+
+    assert "in no backup" in own.page.get("/").text
+    assert "Make room" in own.page.post("/backups").text
+
+
+def test_damage_never_offers_what_a_restore_has_discarded(tmp_path):
+    def offered():
+        whole = settings.sqlite_file.read_bytes()
+        settings.sqlite_file.write_bytes(bytes(8192))
+        backup = installation.backup_to_fall_back_on(settings)
+        settings.sqlite_file.write_bytes(whole)
+        return backup and listed([backup])[0][1]
+
+    with laptop(tmp_path) as own:
+        settings = own.settings
+        own.scorer.post("/matches", played("Ana Ben"))
+        good = own.back_up()
+        own.scorer.post("/matches", played("A Mistake"))
+        own.back_up()
+        own.restore(good)
+    assert offered() is None
+
+    with laptop(tmp_path) as own:
+        own.wait()
+        folder.place_for(settings, Occasion.PLAY).write_text("It is damaged too.")
+    assert offered() == "1 match"
+
+
+def zipped_again(data, folder_name):
+    with ZipFile(io.BytesIO(data)) as old, ZipFile(again := io.BytesIO(), "w") as new:
+        new.writestr("__MACOSX/backup/._tablelog.sqlite3", b"")
+        for name in old.namelist():
+            new.writestr(folder_name + name, old.read(name))
+    return again.getvalue()
+
+
+@pytest.mark.parametrize("within", ["", "백업 (1)/", "Desktop\\backup\\"])
+def test_a_download_holds_the_videos_however_it_is_zipped_again(own, tmp_path, within):
+    match = own.scorer.record(played("Ana Ben"))
+    send(own.scorer, match, FILM)
+    file = own.page.get(f"/backups/{own.back_up()}").data
+    with laptop(tmp_path / "new") as new:
+        assert "nothing changed" in new.upload(file[:-99])
+
+        shown = new.restore(new.upload(zipped_again(file, within)))
+
+        assert ("could not tell" in shown, "not on this computer" in shown) == (True, False)
+        assert new.page.get(f"/api/v1{match}/files/{HASH}").data == FILM
+
+
+def test_a_restore_and_a_check_name_the_files_that_are_missing(own, tmp_path):
+    send(own.scorer, own.scorer.record(played("Ana Ben")), FILM)
+    file = own.settings.backups / own.back_up()
+
+    restored = run_tablelog("restore", file, "--data", tmp_path / "new")
+    checked = run_tablelog("check", "--data", tmp_path / "new")
+
+    assert (restored.returncode, checked.returncode) == (0, 1)
+    for said in (restored.stderr, checked.stdout):
+        assert HASH[:12] in said
+        assert "(Ana, Ben) is missing" in said
+    with laptop(tmp_path / "new") as new:
+        assert "not on this computer" in new.page.get("/backups").text
+
+
+def test_a_backup_of_an_earlier_release_says_what_it_holds(own):
+    own.scorer.post("/matches", played("Ana Ben"))
+    new = own.settings.backups / own.back_up()
+    with (
+        ZipFile(new) as made,
+        ZipFile(new.with_name("daily-20250101-120000-000000.zip"), "w") as old,
+    ):
+        old.writestr("tablelog.sqlite3", made.read("tablelog.sqlite3"))
+
+    assert listed(own.backups)[1] == (Occasion.DAILY, "1 match")
+
+
+def test_over_plain_http_only_the_laptop_itself_takes_or_restores_a_backup(own):
+    own.scorer.post("/matches", played("Ana Ben"))
+    path, phone = f"/backups/{own.back_up()}", Browser(own.app, own.organiser)
+    phone.http.environ_base["REMOTE_ADDR"] = "203.0.113.9"
+
+    asked = [phone.get(path), phone.post(f"{path}/restore"), phone.post(f"{path}/delete")]
+
+    assert {one.status_code for one in [*asked, phone.post("/backups/restore")]} == {403}
+    assert "use the laptop itself" in phone.get("/backups").text
+    assert phone.get(path, base_url="https://localhost").status_code == 200
