@@ -20,6 +20,7 @@ USUAL = (
     "workers",
     "worst",
     "costly",
+    "strangers",
     "audit",
     "results-files",
 )

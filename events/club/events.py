@@ -38,6 +38,8 @@ class Adjusted(Part, tag="adjustment"):
     points: Score
     reason: Text
     day: date
+    public: bool = False
+    """Whether others than officials may read the reason."""
 
 
 class Revoked(Part, tag="revocation"):

@@ -32,6 +32,7 @@ from events.club.events import (
 from events.club.evidence import AboutAMatch
 from events.club.game_list import GameList, GameListed, listed_name, with_game
 from events.club.nights import Attended, Night, NightEnded
+from events.club.reasons import as_shown
 from events.club.seasons import CircuitSet, SeasonEnded, SeasonEvent, SeasonReopened, Stage
 from events.games import game_key
 from events.league.outcomes import Finish, Outcome
@@ -252,7 +253,7 @@ class ClubState:
     def adjustments_of(self, league: League, until: date = date.max) -> list[Adjustment]:
         heirs = self.heirs_in(league)
         return [
-            Adjustment(heir, one.points, one.reason, one.day, one.id)
+            Adjustment(heir, one.points, as_shown(one).reason, one.day, one.id)
             for one in self.adjustments.values()
             if one.league == league.id and one.id not in self.revoked and one.day <= until
             if (heir := heirs.get(self.person(one.player), self.person(one.player)))

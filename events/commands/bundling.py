@@ -14,6 +14,7 @@ from events.club.relevance import needed_by
 from events.commands import club_states, players, trees
 from events.commands.tables import checkpoints
 from events.commands.trees import Signed
+from events.effort import paced
 from events.formats.leaf import text_hash
 from events.ledger import bundles
 from events.ledger.bundles import Bundle, Earlier, Proved, Replayed, Revealed
@@ -37,6 +38,7 @@ def gather(
     match_ids: Collection[str],
     since: int | None = None,
     private: Collection[str] = (),
+    for_officials: bool = False,
 ) -> Bundle:
     """Of a circuit's `private` stages, it reveals no text but the name."""
     size, tree = signed.checkpoint.size, trees.tree(connection, club_id)
@@ -50,7 +52,8 @@ def gather(
     else:
         own = [leaf for leaf in own if _goes_with_a_match(leaf["event"], id)]
     leaves = sorted(own + played, key=lambda leaf: leaf["position"])
-    public = {text for leaf in played + _with_public_texts(own, private) for text in _strings(leaf)}
+    told = played + _with_public_texts(own, private, for_officials)
+    public = {text for leaf in paced(told) for text in _strings(leaf)}
     rows = (row for part in _batches([club_id, *match_ids]) for row in _texts(connection, part))
     revealed = [row for row in rows if row.hash in public]
     replayed = Replayed(leaves, {text_hash(row.salt, row.text): row.text for row in revealed})
@@ -73,7 +76,8 @@ def gather(
         checkpoint=signed.note,
         key=str(signer.verifier),
         leaves=[
-            Proved(leaf, _encoded(tree.prove_inclusion(leaf["position"], size))) for leaf in leaves
+            Proved(leaf, _encoded(tree.prove_inclusion(leaf["position"], size)))
+            for leaf in paced(leaves)
         ],
         texts=[Revealed(row.text, encode(row.salt)) for row in revealed],
         earlier=[
@@ -98,7 +102,9 @@ def _needed(
     )
 
 
-def _with_public_texts(own: Sequence[Json], private: Collection[str]) -> list[Json]:
+def _with_public_texts(
+    own: Sequence[Json], private: Collection[str], for_officials: bool
+) -> list[Json]:
     """No table shows a file's name, a former name, or the reason for what was taken back."""
     said = [leaf["event"] for leaf in own]
     settings = {event["league"]: event for event in said if event["type"] == "league"}
@@ -110,11 +116,14 @@ def _with_public_texts(own: Sequence[Json], private: Collection[str]) -> list[Js
             standing[event["league"], event["entry"]].append(event)
         elif event["type"] == "reversal":
             standing[event["league"], event["entry"]].pop()
+    personal = [
+        *(event for event in said if event["type"] == "adjustment" and event["id"] not in revoked),
+        *(event for changes in standing.values() for event in changes),
+    ]
     return [
         *settings.values(),
-        *(event for event in said if event["type"] == "adjustment" and event["id"] not in revoked),
+        *(event for event in personal if for_officials or event.get("public")),
         *(event for event in said if event["type"] in ("seating", "reopening", "statement")),
-        *(event for changes in standing.values() for event in changes),
     ]
 
 

@@ -112,6 +112,7 @@ def adjust(
     reason: str,
     day: date | None = None,
     id: str | None = None,
+    public: bool = False,
 ) -> Adjusted:
     """`id` is the sender's own key, which makes a retry harmless."""
     stored = desk.book.adjustments.get(id or "")
@@ -122,6 +123,7 @@ def adjust(
         points=points,
         reason=Text(reason),
         day=day or (stored.day if stored else today(desk.book)),
+        public=public,
     )
     if stored is None:
         desk.record(adjustment)

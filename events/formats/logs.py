@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from events.effort import paced
 from events.formats import loose
 from events.formats.lines import BadLine, MalformedLog, SourceLine, split
 from events.formats.wire import Reader
@@ -54,7 +55,7 @@ def read_events(reader: Reader, lines: Sequence[SourceLine]) -> list[Event]:
     errors: list[BadLine] = []
     ids: dict[str, int] = {}
     quota = Quota()
-    for number, line in lines:
+    for number, line in paced(lines):
         try:
             event = reader.read(line)
             if type(event) is reader.game.start and (events or errors):
@@ -98,7 +99,7 @@ def _require_new_id(ids: dict[str, int], id: str, line: int) -> None:
 
 def _not_json(lines: Iterable[SourceLine]) -> Iterable[BadLine]:
     """Without the start, nothing more can be said of a line."""
-    for number, line in lines:
+    for number, line in paced(lines):
         try:
             loose.parse(line)
         except Malformed as error:

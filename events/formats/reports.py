@@ -16,9 +16,16 @@ from events.match.rules import RULES_VERSION, Finding
 from events.match.values import as_number
 from events.messages import Json
 
+_MOST_REPLAYED = 30_000
 
-def write_report(report: Report, trials: int | None = None) -> Json:
-    """`trials` is as in `write_disputes`."""
+
+def affordable_trials(report: Report) -> int:
+    """Each draft costs a replay. Without a bound, one match could hold up a whole server."""
+    return _MOST_REPLAYED // len(report.match.log.in_order())
+
+
+def write_report(report: Report, trials: int | None = None, first: int | None = None) -> Json:
+    """`trials` and `first` are as in `write_disputes`."""
     match = report.match
     return {
         "game": str(match.game_name),
@@ -28,7 +35,7 @@ def write_report(report: Report, trials: int | None = None) -> Json:
         "bonuses": write_bonuses(report),
         "findings": write_findings(report),
         "unchecked": report.unchecked,
-        "disputes": write_disputes(report, trials),
+        "disputes": write_disputes(report, trials, first),
         "rulings": write_rulings(report),
         "table": match.replay.table.view(),
         "source": str(source_of(report)[0]),
@@ -97,12 +104,16 @@ def _ruling(report: Report, number: int) -> Json:
     return {"number": number, "in_force": in_force, **wire.write(report.rulings[number])}
 
 
-def write_disputes(report: Report, trials: int | None = None) -> list[Json]:
+def write_disputes(
+    report: Report, trials: int | None = None, first: int | None = None
+) -> list[Json]:
     """`trials` is how many proposed changes to try, and how many drafts get their options.
 
     Each costs a replay. A later dispute with changes gets no draft, and a later draft no options.
+    The dispute with the number `first` is tried before the others.
     """
     drafted = [case for case in report.disputes if case.draft]
+    drafted.sort(key=lambda case: case.number != first)
     proposing = [case.number for case in drafted if case.dispute.changes]
     untried = () if trials is None else proposing[trials:]
     offered = [case.number for case in drafted[:trials]]

@@ -9,6 +9,7 @@ from itertools import compress, count
 from operator import is_not
 from typing import Any, NamedTuple
 
+from events.effort import paced
 from events.league import plackett_luce
 from events.league.outcomes import Outcome, in_order_played
 from events.league.plackett_luce import Skill
@@ -64,7 +65,7 @@ class Ratings:
         changed: set[str] = set()
         while len(self._rated) > same:
             changed.update(self._take_back(self._rated.pop()))
-        for outcome in played[same:]:
+        for outcome in paced(played[same:]):
             changed.update(self._rate(outcome))
         return changed
 

@@ -13,6 +13,7 @@ from events.club.circuits import stages_played
 from events.club.membership import Membership
 from events.club.reports import outcome_of
 from events.club.state import ClubState
+from events.effort import paced
 from events.formats import wire
 from events.formats.leaf import canonical, club_leaf_reader, replay
 from events.formats.reports import write_report
@@ -70,7 +71,8 @@ class Bundle(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
         """It has two lines, so it can never pass for a checkpoint."""
         body = msgspec.to_builtins(self)
         del body["signature"]
-        return f"{self.format}\n{encode(sha256(rfc8785.dumps(body)).digest())}\n"
+        members = (b'"%s":%s' % (key.encode(), _canonical(body[key])) for key in sorted(body))
+        return f"{self.format}\n{encode(sha256(b'{%s}' % b','.join(members)).digest())}\n"
 
     def signed(self, signer: Signer) -> "Bundle":
         return msgspec.structs.replace(self, signature=signer.sign(self.signed_text))
@@ -89,6 +91,13 @@ class Bundle(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
             return msgspec.json.encode(value)
 
         return lines(msgspec.to_builtins(self), 2) + b"\n"
+
+
+def _canonical(value: Any) -> bytes:
+    """RFC 8785. A list is written item by item, because the leaves of a league take a second."""
+    if isinstance(value, list):
+        return b"[%s]" % b",".join(map(rfc8785.dumps, paced(value)))
+    return rfc8785.dumps(value)
 
 
 def statement(kind: str, size: int, format: Format = FORMAT) -> str:

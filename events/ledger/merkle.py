@@ -24,6 +24,7 @@ class Tree:
 
     def __init__(self, subtrees: Subtrees) -> None:
         self._subtrees = subtrees
+        self._known: dict[tuple[int, int], bytes] = {}
 
     def root(self, size: int) -> bytes:
         return self._hash(0, size) if size else EMPTY_ROOT
@@ -32,8 +33,10 @@ class Tree:
         size = end - start
         if size & (size - 1) == 0:
             return self._subtrees(size.bit_length() - 1, end)
-        middle = start + _half(size)
-        return node_hash(self._hash(start, middle), self._hash(middle, end))
+        if (start, end) not in self._known:  # Most proofs of a bundle share the right-hand edge.
+            middle = start + _half(size)
+            self._known[start, end] = node_hash(self._hash(start, middle), self._hash(middle, end))
+        return self._known[start, end]
 
     def prove_inclusion(self, position: int, size: int) -> list[bytes]:
         return [self._hash(*sibling) for sibling in _siblings(position, size)][::-1]

@@ -12,6 +12,7 @@ import rfc8785
 from events.club.circuits import ending_of
 from events.club.events import NEW_KEY, Epoch
 from events.club.evidence import Attached
+from events.effort import paced
 from events.formats import text
 from events.formats.leaf import canonical, leaf_hash, text_hash
 from events.formats.loose import require_no_repeated_key
@@ -142,7 +143,7 @@ def _require_key(verifier: Verifier, pinned: str) -> None:
 def _require_in_the_log(bundle: Bundle, checkpoint: Checkpoint) -> None:
     position = 0
     counts: dict[str | None, int] = {}
-    for one in bundle.leaves:
+    for one in paced(bundle.leaves):
         leaf, match = one.leaf, one.leaf.get("match")
         name = _name(leaf["number"], match)
         proof, digest = list(map(decode, one.proof)), leaf_hash(canonical(leaf))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from events.effort import paced
 from events.match.game import Game, not_at_this_detail
 from events.match.play import Detail, Gap, Play, Result, Start, Stop
 from events.match.ranking import Line, rank, share_places
@@ -36,7 +37,7 @@ class Replay:
     def go_on(self, plays: Sequence[tuple[int, Play]]) -> None:
         """As far as the first impossible event."""
         try:
-            for number, event in () if self.halt else plays:
+            for number, event in () if self.halt else paced(plays):
                 self.play(number, event)
         except Impossible as refusal:
             self.halt = refusal.at(self.notes.number)

@@ -59,6 +59,8 @@ class Changed(Decision, tag="attendance"):
     reason: Text | None = None
     forfeit: Forfeit | None = None
     """Of the match that they left unfinished."""
+    public: bool = False
+    """Whether others than officials may read the reason."""
 
 
 class Reversed(Decision, tag="reversal"):

@@ -24,7 +24,7 @@ from projections.matches.rulings import RULINGS
 from projections.matches.scoreboards import SCOREBOARDS
 
 PROJECTIONS = (SCOREBOARDS, PLACINGS, BONUSES, RULINGS)
-PROJECTIONS_VERSION = 2
+PROJECTIONS_VERSION = 3
 """Raise it when rows change shape. The workers then write every row afresh."""
 
 # A new version leaves this one where it is, so running matches never wait for a rebuild.

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Column, Integer, Table
 
-from events.formats.reports import write_disputes, write_findings, write_rulings
+from events.formats.reports import affordable_trials, write_disputes, write_findings, write_rulings
 from events.match.report import Report
 from events.store.tables import metadata
 from projections.engine.projection import Projection, Row, match_key
@@ -18,17 +18,12 @@ rulings = Table(
 )
 
 
-_MOST_REPLAYED = 60_000
-"""Each draft costs a replay. Without a bound, one match could stall every scoreboard."""
-
-
 def _rows(report: Report) -> list[Row]:
-    trials = _MOST_REPLAYED // len(report.match.log.in_order())
     return [
         {
             "as_of": len(report.match.events),
             "findings": write_findings(report),
-            "disputes": write_disputes(report, trials),
+            "disputes": write_disputes(report, affordable_trials(report)),
             "rulings": write_rulings(report),
         }
     ]

@@ -8,7 +8,7 @@ from marshmallow import Schema, fields
 from events.ledger.bundles import Bundle
 from service.api import shapes
 from service.api.blueprint import Blueprint
-from service.application import ledger
+from service.application import bundles, ledger
 from service.application.fields import whole
 from service.auth.visitors import caller
 
@@ -19,6 +19,14 @@ _LARGEST = 2**53 - 1
 
 class BundleQuery(Schema):
     since = whole(1, _LARGEST, "Also prove that the log only grew from this size")
+
+
+class LeagueBundleQuery(BundleQuery):
+    private = fields.Boolean(
+        metadata={
+            "description": "For officials: with private stages, and reasons that only they read"
+        }
+    )
 
 
 class KeySchema(Schema):
@@ -43,27 +51,27 @@ class ProofSchema(Schema):
 
 
 @routes.route("/matches/<match_id>/bundle")
-@routes.offers(ledger.match_bundle)
+@routes.offers(bundles.of_a_match)
 @routes.query(BundleQuery)
 @routes.response(200, shapes.schema_of(Bundle))
 def match_bundle(match_id: str, since: int | None = None) -> Response:
     """Download a match's audit bundle, for `tablelog verify`"""
-    return _download(ledger.match_bundle(caller(), match_id, since))
+    return _download(bundles.of_a_match(caller(), match_id, since))
 
 
 @routes.route("/leagues/<league_id>/bundle")
-@routes.offers(ledger.league_bundle)
-@routes.query(BundleQuery)
+@routes.offers(bundles.of_a_league)
+@routes.query(LeagueBundleQuery)
 @routes.response(200, shapes.schema_of(Bundle))
-def league_bundle(league_id: str, since: int | None = None) -> Response:
+def league_bundle(league_id: str, since: int | None = None, private: bool = False) -> Response:
     """Download a league's audit bundle, from which `tablelog verify` recomputes the standings"""
-    return _download(ledger.league_bundle(caller(), league_id, since))
+    return _download(bundles.of_a_league(caller(), league_id, since, private))
 
 
-def _download(bundle: Bundle) -> Response:
-    disposition = f'attachment; filename="{bundle.kind}-{bundle.id}.json"'
+def _download(file: bundles.BundleFile) -> Response:
+    disposition = f'attachment; filename="{file.name}"'
     return Response(
-        bundle.write(), mimetype="application/json", headers={"Content-Disposition": disposition}
+        file.content, mimetype="application/json", headers={"Content-Disposition": disposition}
     )
 
 

@@ -4,7 +4,7 @@ from flask import request
 from marshmallow import Schema
 
 from events.formats.lines import split
-from events.formats.reports import write_report
+from events.formats.reports import affordable_trials, write_report
 from events.match.report import Report
 from events.messages import Json
 from service.api.blueprint import Blueprint
@@ -25,6 +25,9 @@ routes = Blueprint("reports", "Replays, scoreboards, bonuses and rulings")
 
 class ReplayQuery(Schema):
     at = whole(1, about="Replay only this many events")
+    dispute = whole(
+        1, about="Draft this dispute in full, in a match with too many to draft them all"
+    )
 
 
 class WaitQuery(Schema):
@@ -35,9 +38,10 @@ class WaitQuery(Schema):
 @routes.offers(match_queries.replay)
 @routes.query(ReplayQuery)
 @routes.response(200, ReportSchema)
-def replay(match_id: str, at: int | None = None) -> Json:
+def replay(match_id: str, at: int | None = None, dispute: int | None = None) -> Json:
     """Replay the match, as `tablelog audit --json` does"""
-    return write_report(Report(match_queries.replay(caller(), match_id, at)))
+    report = Report(match_queries.replay(caller(), match_id, at))
+    return write_report(report, affordable_trials(report), dispute)
 
 
 @routes.route("/matches/<match_id>/scoreboard")

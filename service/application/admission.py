@@ -150,6 +150,7 @@ def join(
 ) -> str:
     """Returns the member's own secret. An organiser may describe the club in the same step."""
     invited = _holder_of(caller, token, TokenKind.INVITATION)
+    name = invited.name if invited.parent_id else name  # A second device is the same person.
     with Caller(caller.tablelog, invited).deciding() as desk:
         if not (own := tokens.accept_invitation(desk.connection, token, name)):
             raise _spent()

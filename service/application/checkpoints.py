@@ -1,12 +1,9 @@
-"""Checkpoints and bundles, as a request needs them: covering what is in the log now."""
+"""Checkpoints and seals, as a request needs them: covering what is in the log now."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Literal
 
-from events.commands import bundling, club_states, counting, trees
+from events.commands import club_states, trees
 from events.commands.trees import Signed
-from events.ledger.bundles import Bundle
 from events.ledger.notes import Mark
 from events.messages import say
 from events.refusals import Conflict, Unavailable
@@ -38,25 +35,6 @@ def covering(tablelog: Tablelog, club_id: str, position: int | None = None) -> S
             tablelog.notary.require_able(connection, club_id)  # It raises any reason.
         raise Unavailable(say("The worker has not caught up yet. Try again in a moment."))
     return signed
-
-
-def bundle(
-    tablelog: Tablelog,
-    club_id: str,
-    kind: Literal["match", "league"],
-    id: str,
-    since: int | None,
-    private: Collection[str] = (),
-) -> Bundle:
-    signed = covering(tablelog, club_id)
-    with tablelog.database.snapshot() as connection:
-        size, signer = signed.checkpoint.size, tablelog.notary.signer(connection, club_id)
-        match_ids = (
-            [id] if kind == "match" else counting.matches_of(connection, club_id, id, size, private)
-        )
-        return bundling.gather(
-            connection, signer, signed, club_id, kind, id, match_ids, since, private
-        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,7 +51,8 @@ def describe(desk: ClubTransaction, name: str | None = None, time_zone: str | No
 @use_case(Role.VIEWER)
 def events(caller: Caller) -> list[Json]:
     with caller.reading() as connection:
-        return as_recorded(connection, club_states.recorded(connection, caller.club_id))
+        leaves = club_states.recorded(connection, caller.club_id)
+        return as_recorded(connection, leaves, caller.is_an_official(caller.club_id))
 
 
 @use_case(Role.SCORER, or_a_player=True)

@@ -65,3 +65,8 @@ class NameField(ReadBy):
 def reason_field(about: str = "", **options: Any) -> ReadBy:
     schema = Text.schema | {"description": about, "minLength": 1}
     return ReadBy(Text.read, schema, validate=Length(min=1), **options)
+
+
+def public_reason_field() -> fields.Boolean:
+    about = "Whether others than referees and organisers may read the reason. By default, not"
+    return fields.Boolean(metadata={"description": about})

@@ -1,7 +1,5 @@
 """Following everything that happens in a club, by position."""
 
-from sqlalchemy import Connection
-
 from events.club.roles import Role
 from events.commands import club_log, club_states, matches, trees
 from events.commands.confirmations import Confirmed
@@ -17,7 +15,15 @@ MOST_ENTRIES = 10_000
 @use_case(Role.VIEWER)
 def entries(caller: Caller, after: int, limit: int = MOST_ENTRIES) -> list[Json]:
     with caller.reading() as connection:
-        return read_entries(connection, caller.club_id, after, min(limit, MOST_ENTRIES))
+        found = club_log.entries(connection, caller.club_id, after, min(limit, MOST_ENTRIES))
+        leaves, official = [entry.leaf for entry in found], caller.is_an_official(caller.club_id)
+        written = as_recorded(connection, leaves, official)
+        for (leaf, match_id), entry in zip(found, written, strict=True):
+            entry |= {"match": match_id} if match_id else {}
+            if match_id and isinstance(leaf.event, Confirmed):
+                seated = matches.load(connection, match_id, 1).roster.players
+                entry["player"] = seated[leaf.event.player].label
+    return written
 
 
 @use_case(Role.VIEWER)
@@ -37,14 +43,3 @@ def resumption(caller: Caller, after: int, epoch: str | None) -> int:
     if after > head and book.epochs:  # It can only be from a log that was replaced.
         after = min(after, book.epochs[-1].reached or head)
     return min(book.unchanged_up_to(after, epoch), head)
-
-
-def read_entries(connection: Connection, club_id: str, after: int, limit: int) -> list[Json]:
-    found = club_log.entries(connection, club_id, after, limit)
-    written = as_recorded(connection, [entry.leaf for entry in found])
-    for (leaf, match_id), entry in zip(found, written, strict=True):
-        entry |= {"match": match_id} if match_id else {}
-        if match_id and isinstance(leaf.event, Confirmed):
-            seated = matches.load(connection, match_id, 1).roster.players
-            entry["player"] = seated[leaf.event.player].label
-    return written

@@ -9,7 +9,7 @@ from events.club.seasons import Stage
 from events.games import read_game_name
 from events.league.scoring import Points, RankBy, System, Ties, read_tie_breaks
 from events.match.values import Name, Score, Text
-from service.application.fields import NameField, ReadBy, day, one_of, whole
+from service.application.fields import NameField, ReadBy, day, one_of, public_reason_field, whole
 
 _BY_PLACE = [{"type": "string"}, {"type": "array", "items": Score.schema}]
 _POINTS = {
@@ -72,6 +72,7 @@ class AdjustmentSchema(Schema):
         Score.read, Score.schema | {"description": "Negative for a penalty"}, required=True
     )
     reason = ReadBy(Text.read, Text.schema, required=True, validate=Length(min=1))
+    public = public_reason_field()
     day = day("From when it counts. Today by default", data_key="date")
     revoked = fields.Boolean(dump_only=True)
 

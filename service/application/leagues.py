@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from events.club.circuits import ending_of
 from events.club.events import Adjusted
+from events.club.reasons import as_shown
 from events.club.roles import Role
 from events.club.state import ClubState, League
 from events.commands import club_states, leagues, players, publishing
@@ -111,7 +112,8 @@ def adjustments(caller: Caller, league_id: str) -> list[Json]:
         book = club_states.read(connection, club_id)
         names = players.told_apart(connection, book, club_id)
     given = (one for one in book.adjustments.values() if one.league == league_id)
-    return [_adjustment(book, names, one) for one in given]
+    official = caller.is_an_official(club_id)
+    return [_adjustment(book, names, as_shown(one, official)) for one in given]
 
 
 @use_case(Role.REFEREE, AdjustmentSchema)

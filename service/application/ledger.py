@@ -1,4 +1,4 @@
-"""Proving what was recorded: bundles, seals, the club's key, and proofs about its log."""
+"""Proving what was recorded: seals, the club's key, proofs about its log, and checking a bundle."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,9 +6,9 @@ from contextlib import suppress
 from events.commands import club_states, trees
 from events.commands.trees import Signed
 from events.ledger.account import Account
-from events.ledger.bundles import Bundle, Earlier
+from events.ledger.bundles import Earlier
 from events.ledger.merkle import Tree
-from events.ledger.notes import Checkpoint, Mark, Verifier, encode
+from events.ledger.notes import Mark, encode
 from events.ledger.verify import Verified, read_bundle, require_growth, require_receipt, verify
 from events.match.errors import Malformed
 from events.messages import Json, say
@@ -17,28 +17,6 @@ from service.application import checkpoints
 from service.application.checkpoints import Seal
 from service.application.use_case import ANYONE, use_case
 from service.auth.access import Caller
-
-
-@use_case(Caller.readable_match)
-def match_bundle(caller: Caller, match_id: str, since: int | None = None) -> Bundle:
-    club_id = caller.readable_match(match_id).club_id
-    return checkpoints.bundle(caller.tablelog, club_id, "match", match_id, since)
-
-
-@use_case(Caller.readable_league)
-def league_bundle(caller: Caller, league_id: str, since: int | None = None) -> Bundle:
-    """A circuit's holds the matches of those stages that the caller may read."""
-    club_id = caller.readable_league(league_id).club_id
-    with caller.reading() as connection:
-        stages = club_states.read(connection, club_id).circuits.get(league_id, ())
-    private = [stage.league for stage in stages if not caller.may_read_league(stage.league)]
-    return checkpoints.bundle(caller.tablelog, club_id, "league", league_id, since, private)
-
-
-def seal_of(bundle: Bundle) -> Seal:
-    verifier = Verifier.parse(bundle.key)
-    checkpoint = Checkpoint.parse(verifier.open(bundle.checkpoint))
-    return Seal(Mark(checkpoint.size, checkpoint.root), verifier.fingerprint, None)
 
 
 @use_case(Caller.readable_match)

@@ -54,14 +54,10 @@ def at_a_seat(caller: Caller, token: str) -> tuple[Caller, str]:
 def open_lobby(caller: Caller, game: str, options: Json | None = None) -> str:
     """Returns the secret of the link that lets people join or watch."""
     with caller.writing() as connection:
-        return _open(connection, caller.club_id, caller.token_id, Plan(game, options or {}))[1]
-
-
-def _open(connection: Connection, club_id: str, maker: str | None, plan: Plan) -> tuple[str, str]:
-    table_id = lobbies.open_lobby(connection, club_id, plan)
-    plan.invitation, _ = seats.issue(connection, club_id, maker, table_id)
-    rows.change(connection, table_id, plan)
-    return table_id, plan.invitation
+        table_id = lobbies.open_lobby(connection, caller.club_id, plan := Plan(game, options or {}))
+        plan.invitation, _ = seats.issue(connection, caller.club_id, caller.token_id, table_id)
+        rows.change(connection, table_id, plan)
+    return plan.invitation
 
 
 @contextmanager
@@ -80,7 +76,7 @@ def sit(seated: Caller, table_id: str, token: str, name: str) -> str:
     with _changing(seated, table_id) as (connection, plan):
         own = seated.holder
         if all(one.token != own.id for one in plan.guests):
-            token, own = seats.issue(connection, own.club_id, own.parent_id, table_id)
+            token, own = seats.pass_on(connection, own, table_id)
         lobbies.seat(connection, own.club_id, plan, Guest(name, token=own.id))
     return token
 
@@ -129,7 +125,9 @@ def play_again(seated: Caller, table_id: str) -> None:
             if not seats.players_of(connection, own.id, table_id):
                 raise Conflict(say("Only one of the players can open the next round."))
             again = Plan(row.plan.game, row.plan.options, row.plan.bots)
-            row.plan.next, _ = _open(connection, club_id, own.parent_id, again)
+            row.plan.next = lobbies.open_lobby(connection, club_id, again)
+            again.invitation, _ = seats.pass_on(connection, own, row.plan.next)
+            rows.change(connection, row.plan.next, again)
             rows.change(connection, table_id, row.plan)
         if seats.players_of(connection, own.id, next_id := row.plan.next) is None:
             seats.add(connection, own.id, next_id)

@@ -8,12 +8,14 @@ from events.club.roles import Role
 from events.commands import club_states, confirmations, leagues, matches, players, publishing
 from events.formats import wire
 from events.formats.lines import SourceLine
+from events.formats.logs import read_log
 from events.league.outcomes import StandingsForm
-from events.ledger.bundles import Bundle
+from events.match.errors import PastLimit
 from events.match.match import Match
 from events.match.play import Event
 from events.match.report import Report
-from events.messages import Json
+from events.match.review import Ruling
+from events.messages import Json, say
 from events.stamps import now
 from events.store import log
 from projections.engine.failures import has_failed
@@ -25,10 +27,12 @@ from projections.matches.scoreboards import SCOREBOARDS
 from projections.queries import match_list, previews
 from projections.queries.match_list import MatchFilter
 from service.application import tournament_view
+from service.application.bundles import BundleFile
 from service.application.recorded import recorded_events
 from service.application.use_case import ANYONE, use_case
 from service.auth.access import Caller, NeedsToken
 
+MOST_REPLAYED_FOR_A_STRANGER = 60_000
 _MOST_IN_THE_QUEUE = 50
 
 
@@ -55,9 +59,9 @@ def of_a_league(caller: Caller, /, league_id: str, limit: int, **filters: Any) -
 
 
 @use_case(Role.VIEWER)
-def in_a_bundle(caller: Caller, league_id: str, bundle: Bundle, limit: int) -> list[Json]:
+def in_a_bundle(caller: Caller, league_id: str, bundle: BundleFile, limit: int) -> list[Json]:
     """For a static site. That takes seconds for a long league, so strangers may not ask for one."""
-    wanted = MatchFilter(ids=bundle.events.keys(), as_played=True)
+    wanted = MatchFilter(ids=bundle.matches, as_played=True)
     with caller.reading() as connection:
         return match_list.page(connection, caller.readable_league(league_id).club_id, wanted, limit)
 
@@ -92,6 +96,21 @@ def summary(caller: Caller, match_id: str) -> Json:
 def replay(caller: Caller, match_id: str, at: int | None = None) -> Match:
     with caller.reading() as connection:
         return matches.load(connection, match_id, at)
+
+
+@use_case(ANYONE)
+def audit(caller: Caller, data: bytes) -> Report:
+    """Nothing is stored. Each ruling costs a replay, to see that the log can still be played."""
+    log = read_log(data)
+    rulings = sum(isinstance(event, Ruling) for event in log.events)
+    if not caller.visitor and rulings * len(log.events) > MOST_REPLAYED_FOR_A_STRANGER:
+        raise PastLimit(
+            say(
+                "This log has too many rulings for its length to be checked without signing in. "
+                "Sign in, or run `tablelog audit` on it."
+            )
+        )
+    return log.audit()
 
 
 @use_case(Caller.readable_match)

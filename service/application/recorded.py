@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from events.club.reasons import as_shown
 from events.commands import matches
 from events.formats import wire
 from events.formats.leaf import Leaf
@@ -18,14 +19,16 @@ def recorded_events(
     return as_recorded(connection, matches.recorded(connection, match_id, after, limit))
 
 
-def as_recorded(connection: Connection, leaves: Sequence[Leaf[Any]]) -> list[dict[str, Any]]:
+def as_recorded(
+    connection: Connection, leaves: Sequence[Leaf[Any]], for_an_official: bool = False
+) -> list[dict[str, Any]]:
     if not leaves:
         return []
     names = tokens.names_of(connection, {leaf.recorder for leaf in leaves})
     return [
         {
             "number": leaf.number,
-            **wire.write(leaf.event),
+            **wire.write(as_shown(leaf.event, for_an_official)),
             "recorded_by": {
                 "id": leaf.recorder,
                 "role": leaf.role,

@@ -6,6 +6,7 @@ from datetime import date
 
 from events.club.circuits import ending_of
 from events.club.game_list import listed_name
+from events.club.reasons import as_shown
 from events.commands import club_states, clubs, leagues, players
 from events.games import game_key
 from events.league.outcomes import StandingsForm
@@ -38,8 +39,11 @@ def table(
         rows = league_views.table(
             connection, league, form, day, brief, stage == "qualifying", player_id
         )
-        tournament = club_states.read(connection, league.club_id).tournaments.get(league_id)
-    if tournament and tournament.final:
+        book = club_states.read(connection, league.club_id)
+    official = caller.is_an_official(league.club_id)
+    for adjustment in (one for row in rows for one in row["adjustments"]):
+        adjustment["reason"] = str(as_shown(book.adjustments[adjustment["id"]], official).reason)
+    if (tournament := book.tournaments.get(league_id)) and tournament.final:
         state["stage"] = "final" if any("qualifying_rank" in row for row in rows) else "qualifying"
     return state | {"form": form, "standings": rows}
 

@@ -8,7 +8,15 @@ from events.match.play import Detail
 from events.match.values import Name, Score
 from events.tournament.decisions import Change
 from events.tournament.seating import MOST_PLAYERS, MOST_ROUNDS, Seating
-from service.application.fields import NameField, ReadBy, day, one_of, reason_field, whole
+from service.application.fields import (
+    NameField,
+    ReadBy,
+    day,
+    one_of,
+    public_reason_field,
+    reason_field,
+    whole,
+)
 from service.application.league_inputs import ScoringSchema
 
 
@@ -43,6 +51,7 @@ class PeopleSchema(Schema):
     players = fields.List(NameField(), required=True, validate=Length(1, MOST_PLAYERS))
     substitute = NameField()
     reason = reason_field()
+    public = public_reason_field()
 
 
 class ReversalSchema(Schema):

@@ -8,6 +8,7 @@ from typing import Any
 from marshmallow import Schema
 
 from events.club.events import ClubEvent
+from events.club.reasons import as_shown
 from events.club.roles import Recorder, Role
 from events.commands import club_states, clubs, leagues, publishing
 from events.commands.clubs import Club
@@ -195,7 +196,8 @@ def history(caller: Caller, league_id: str) -> tuple[Club, list[tuple[datetime, 
         club, recorded = clubs.get(connection, club_id), club_states.recorded(connection, club_id)
         book = club_states.read(connection, club_id)
     own = (leaf for leaf in recorded if book.league_of(leaf.event) == league_id)
-    return club, [(as_datetime(leaf.time), leaf.event) for leaf in own]
+    official = caller.is_an_official(club_id)
+    return club, [(as_datetime(leaf.time), as_shown(leaf.event, official)) for leaf in own]
 
 
 @use_case(_REFEREE)

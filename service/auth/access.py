@@ -144,6 +144,15 @@ class Caller:
     ) -> bool:
         return self.visitor is not None and self.club_id == club_id and self.may(role, match_id)
 
+    def is_an_official(self, club_id: str) -> bool:
+        return self.is_member(club_id, Role.REFEREE)
+
+    def as_its_audience(self, league_id: str) -> "Caller":
+        """For a file that will be passed on: a stranger if it is published, or else a member."""
+        if self.readable_league(league_id).published:
+            return Caller(self.tablelog)
+        return Caller(self.tablelog, replace(self.holder, role=Role.VIEWER))
+
     def own_match(self, match_id: str) -> MatchRecord:
         if self.readable_match(match_id).club_id != self.club_id:
             raise matches.no_such_match()

@@ -43,6 +43,13 @@ def issue(
     return token, holder
 
 
+def pass_on(connection: Connection, seat: Holder, table_id: str) -> tuple[str, Holder]:
+    """A token that the holder of a seat's link makes. It has that link's maker and its end."""
+    token, holder = issue(connection, seat.club_id, seat.parent_id, table_id)
+    tokens.end_with(connection, holder.id, seat.id)
+    return token, holder
+
+
 def add(
     connection: Connection, token_id: str, table_id: str, players: Iterable[int] = (_WATCHES,)
 ) -> None:

@@ -43,7 +43,7 @@ class Allowance:
         self._left: LRUCache[str, tuple[float, float]] = LRUCache(20_000)
         self._lock = threading.Lock()
 
-    def spend(self, key: str, cost: int = 1) -> bool:
+    def spend(self, key: str, cost: float = 1) -> bool:
         """False, and nothing is spent, unless at least one is left."""
         with self._lock:
             now = self._clock()

@@ -122,6 +122,12 @@ def _expiry(kind: TokenKind) -> int | None:
     return now() + _LIFE[kind] if kind in _LIFE else None
 
 
+def end_with(connection: Connection, token_id: str, source_id: str) -> None:
+    """A link that another link made must not outlive it, or a seat would last for good."""
+    ends = connection.scalar(select(tokens.c.expires).filter_by(id=source_id))
+    connection.execute(update(tokens).filter_by(id=token_id).values(expires=ends))
+
+
 def holder_of(connection: Connection, token: str) -> Holder | None:
     return next(map(_holder, _BY_HASH.rows(connection, hash=_hash(token), now=now())), None)
 

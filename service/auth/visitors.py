@@ -12,8 +12,6 @@ from service.context import tablelog
 from worker.changes import FOR_A_STRANGER
 
 COOKIE = "tablelog"
-SIGNED_IN = "tablelog.signed_in"
-"""The key under which the server learns whether a request's credentials were good."""
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -22,7 +20,6 @@ def caller() -> Caller:
     """A bad token is refused even where none is needed. A stale cookie makes a stranger."""
     if "caller" not in g:
         g.caller = _bearer() if request.headers.get("Authorization") else _signed_in()
-        request.environ[SIGNED_IN] = g.caller.visitor is not None
         FOR_A_STRANGER.set(g.caller.visitor is None)
     found: Caller = g.caller
     return found

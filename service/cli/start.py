@@ -38,7 +38,7 @@ _DAMAGED = """The database is damaged. Go back to this backup? The damaged one i
   {name}
 데이터베이스가 손상되었습니다. 이 백업으로 되돌릴까요? 손상된 파일은 보관됩니다."""
 _GONE_BACK = """Revoke, erase and unpublish again whatever you did since. Any webhooks are paused.
-그 뒤에 한 권한 취소, 삭제, 비공개 전환은 다시 하세요. 웹훅은 일시 중지되었습니다."""
+그 뒤에 한 권한 철회, 플레이어 삭제, 비공개 전환은 다시 하세요. 웹훅은 일시 중지되었습니다."""
 
 
 @click.command("start")

@@ -7,11 +7,12 @@ from flask import Flask, abort, request
 from flask.templating import Environment
 from werkzeug.middleware.proxy_fix import ProxyFix
 
+from events import effort
 from service.api import register_api
 from service.auth import csrf, throttle
 from service.auth.visitors import forget_the_stranger
 from service.context import EXTENSION
-from service.http import health, language, logs, metrics, table_feeds
+from service.http import health, language, logs, metrics, strangers, table_feeds
 from service.http.bodies import LARGEST_BODY, WholeRequest
 from service.pages import register_pages
 from service.wiring import Tablelog
@@ -24,6 +25,7 @@ _OF_ANY_DICT = frozenset(dir(dict))
 class _Templates(Environment):
     def getattr(self, obj: Any, attribute: str) -> Any:
         """Jinja tries an attribute first. On a table's rows, those failures add up."""
+        effort.pause()
         if type(obj) is dict and attribute in obj and attribute not in _OF_ANY_DICT:
             return obj[attribute]
         return super().getattr(obj, attribute)
@@ -43,6 +45,7 @@ def create_app(wired: Tablelog) -> Flask:
     health.register(app)
     metrics.register(app)
     throttle.register(app, wired.settings.rate_limit)
+    strangers.register(app, has_limits=wired.settings.rate_limit > 0)
     app.before_request(_refuse_nul)
     app.before_request(csrf.refuse_forgery)
     language.register(app)

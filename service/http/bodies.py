@@ -12,12 +12,17 @@ from werkzeug.utils import cached_property
 from werkzeug.wsgi import get_input_stream
 
 from events.match import limits
+from events.messages import say
 from service.importing.files import limits as file_limits
 
 # A little more, so that the reader sees a body that is too long and states the limit.
 LARGEST_BODY = limits.FILE_BYTES + 4096
 LARGEST_IMPORT = file_limits.FILE_BYTES + 64 * 1024
 LARGEST_BACKUP = 4 * 2**30
+
+DISK_FULL = say("The server's disk is full, so nothing was stored. Make room, and try again.")
+REFUSAL = "tablelog.refusal"
+"""The key under which the server says why it did not take the body in."""
 
 
 def largest_body(path: str, signed_in: bool) -> int:
@@ -30,6 +35,8 @@ def largest_body(path: str, signed_in: bool) -> int:
 class WholeRequest(Request):
     @cached_property
     def stream(self) -> IO[bytes]:
+        if refusal := self.environ.get(REFUSAL):
+            raise refusal
         if self.content_length is not None:
             self.environ.pop("wsgi.input_terminated", None)  # Werkzeug then checks the length.
         return get_input_stream(self.environ, max_content_length=self.max_content_length)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import msgspec
 
+from events.club.roles import Role
 from events.messages import Json
 from events.store.database import OUTAGES
 from service.application import admission, following
@@ -93,13 +94,13 @@ class ClubFeeds:
         reader = Caller(self._tablelog, followers[0].holder)
         head, epoch = following.reach(reader)
         staying = [one for one in followers if one.epoch == epoch]
-        behind: defaultdict[int, list[Follower]] = defaultdict(list)
+        behind: defaultdict[tuple[int, Role], list[Follower]] = defaultdict(list)
         for one in (one for one in staying if one.position < head):
             self._watch.ring(reader.club_id)  # One stretch may not be all.
             if one.outlet.unsent < _MOST_UNSENT:
-                behind[one.position].append(one)
-        for position, level in behind.items():
-            entries = following.entries(reader, position, _STRETCH)
+                behind[one.position, one.holder.role].append(one)
+        for (position, _), level in behind.items():
+            entries = following.entries(Caller(self._tablelog, level[0].holder), position, _STRETCH)
             messages = b"".join(
                 b"id: %d\ndata: %s\n\n" % (one["position"], msgspec.json.encode(_plain(one)))
                 for one in entries

@@ -5,7 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Hashable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
@@ -15,6 +15,7 @@ from cachetools import LRUCache
 from events.store.locks import KeyedLock
 from service.auth.csrf import PLACE_OF_THE_TOKEN
 from service.auth.throttle import Allowance
+from service.http import strangers
 
 _MOST_CHARACTERS = 32 * 2**20
 _LONGEST_KEPT, _A_MOMENT = 60, 0.75
@@ -57,7 +58,8 @@ class Copies:
         with self._rendering.take(key):
             copy = self._find(key)
             if not copy or copy.revision != wanted or time.monotonic() > copy.made + _LONGEST_KEPT:
-                copy = Copy(wanted, render())
+                with strangers.for_a_crowd() if copy else nullcontext():
+                    copy = Copy(wanted, render())
                 with self._lock, suppress(ValueError):  # It is larger than the whole cache.
                     self._kept[key] = copy
             with self._lock:

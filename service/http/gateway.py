@@ -5,74 +5,149 @@ scorer waiting. An open stream is served by the loop, and holds no thread.
 """
 
 import asyncio
+import logging
 import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from contextvars import Context
-from tempfile import SpooledTemporaryFile
-from typing import IO, Any
-from urllib.parse import unquote
-from wsgiref.types import WSGIApplication, WSGIEnvironment
+from dataclasses import dataclass
+from typing import Any
+from wsgiref.types import WSGIEnvironment
 
-from cachetools import LRUCache
+from cachetools import TTLCache
+from flask import Flask
 from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope  # type: ignore[attr-defined]
 from werkzeug.http import parse_cookie
 
-from service.auth.visitors import COOKIE, SIGNED_IN
-from service.http.bodies import largest_body
+from events.store.database import OUTAGES
+from service.auth.access import Caller
+from service.auth.tokens import TokenKind
+from service.auth.visitors import COOKIE
+from service.context import EXTENSION
+from service.http.bodies import LARGEST_BACKUP, LARGEST_IMPORT, REFUSAL, largest_body
+from service.http.dispatch import SHORT, Dispatch, Headers
+from service.http.intake import ALWAYS_TAKEN, Intake
 from service.http.media import FILE
-from service.http.outlets import OUTLET, Outlet
-from worker.changes import MOST_STRANGERS_WAITING, MOST_WAITERS
+from service.http.outlets import NO_ROOM, OUTLET, Outlet
+from service.http.strangers import SENDER_LEFT, pace_of
+from worker.changes import MOST_WAITERS
 
-_IN_MEMORY = 2**20
-_UNCHECKED_PATHS = ("/static/", "/healthz", "/readyz", "/metrics", "/sign-in", "/join/", "/start/")
+logger = logging.getLogger(__name__)
 
-Answer = tuple[int, list[tuple[str, str]], bytes | Outlet]
+_WAYS_IN = ("/sign-in", "/join/", "/start/", "/table/")
+_QUICK_PATHS = ("/static/", "/healthz", "/readyz", "/metrics", *_WAYS_IN)
+_PATHS_OF_A_SEAT = ("/seat/", "/api/v1/tables/")
+_STRANGERS_THREADS = 12
+"""Each may hold one of the 24 connections to the database."""
+_SECONDS_TO_REFUSE = 1
+_MIB = 2**20
+
+Answer = tuple[int, Headers, bytes | Outlet]
+
+
+@dataclass(frozen=True, slots=True)
+class _Lane:
+    """What one kind of visitor has to itself."""
+
+    readers: ThreadPoolExecutor
+    writers: ThreadPoolExecutor
+    intake: Intake
+    dispatch: Dispatch
 
 
 class Gateway:
-    def __init__(self, app: WSGIApplication, on_start: Callable[[], None]) -> None:
-        self._app, self._on_start = app, on_start
-        self._writers = ThreadPoolExecutor(64, "writer")
-        self._readers = ThreadPoolExecutor(MOST_WAITERS + 8, "reader")
-        self._newcomers = ThreadPoolExecutor(8, "newcomer")
-        self._strangers = ThreadPoolExecutor(MOST_STRANGERS_WAITING + 2, "stranger")
-        self._signed_in: LRUCache[int, bool] = LRUCache(20_000)
+    def __init__(self, app: Flask, on_start: Callable[[], None]) -> None:
+        self._app, self._on_start, self._pace = app, on_start, pace_of(app)
+        self._club = _Lane(
+            ThreadPoolExecutor(MOST_WAITERS + 8, "reader"),
+            ThreadPoolExecutor(64, "writer"),
+            Intake(LARGEST_BACKUP + 8 * LARGEST_IMPORT),
+            Dispatch(1024 * _MIB),
+        )
+        threads = ThreadPoolExecutor(_STRANGERS_THREADS, "stranger")
+        self._strangers = _Lane(
+            threads, threads, Intake(2 * LARGEST_IMPORT), Dispatch(256 * _MIB, 3600)
+        )
+        self._quick = ThreadPoolExecutor(8, "quick")
+        self._lookups = ThreadPoolExecutor(4, "lookup")
+        self._kinds: TTLCache[int, TokenKind | None] = TTLCache(20_000, 30)
 
     def __rsgi_init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self._on_start()
 
     async def __call__(self, scope: Scope, protocol: HTTPProtocol) -> None:
-        environ = _environ(scope)
-        token = environ.get("HTTP_AUTHORIZATION") or parse_cookie(environ).get(COOKIE)
-        with suppress(ProtocolClosed):
-            largest = largest_body(scope.path, bool(token and self._signed_in.get(hash(token))))
-            environ["wsgi.input"] = await _body(environ, protocol, largest)
-            answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
-            self._lane(environ, token).submit(Context().run, self._run, environ, answer)
-            status, headers, body = await answer
-            if token and SIGNED_IN in environ:
-                self._signed_in[hash(token)] = environ[SIGNED_IN]
-            if FILE in environ and status in (200, 206):
-                protocol.response_file_range(status, headers, *environ[FILE])
-            elif isinstance(body, bytes):
-                protocol.response_bytes(status, headers, body)
-            else:
-                await _stream(protocol, status, headers, body)
+        try:
+            with suppress(ProtocolClosed):
+                await self._serve(scope, protocol)
+        except Exception:
+            logger.exception("A request failed outside the application")
+            protocol.response_str(500, [], "Tablelog failed, and its log has the cause.")
 
-    def _lane(self, environ: WSGIEnvironment, token: str | None) -> ThreadPoolExecutor:
-        """It goes by what the same credentials turned out to be last time, and grants nothing."""
-        signed_in = self._signed_in.get(hash(token)) if token else False
-        if signed_in:
-            return self._readers if environ["REQUEST_METHOD"] == "GET" else self._writers
-        quick = environ["PATH_INFO"].startswith(_UNCHECKED_PATHS)
-        return self._newcomers if signed_in is None or quick else self._strangers
+    async def _serve(self, scope: Scope, protocol: HTTPProtocol) -> None:
+        environ, leaving = _environ(scope), None
+        is_of_a_club = await self._is_of_a_club(environ)
+        lane = self._club if is_of_a_club else self._strangers
+        largest = largest_body(scope.path, is_of_a_club)
+        threads = lane.readers if scope.method == "GET" else lane.writers
+        async with lane.intake.holding(environ, protocol, largest) as size:
+            if is_of_a_club:
+                self._pace.note_the_club_is_busy()
+            elif scope.path.startswith(_QUICK_PATHS):
+                threads = self._quick
+            else:
+                environ[SENDER_LEFT] = left = threading.Event()
+                leaving = _when_they_leave(protocol)
+                leaving.add_done_callback(lambda _: left.set())
+            environ[NO_ROOM] = lane.dispatch.is_full
+            done: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+            threads.submit(Context().run, self._run, environ, done)
+            status, headers, body = answer = await done
+            was_in_vain = status == 429 or (status >= 400 and size > ALWAYS_TAKEN)
+        if was_in_vain and not is_of_a_club:  # Or they would send it again at once, without end.
+            await asyncio.sleep(_SECONDS_TO_REFUSE)
+        if isinstance(body, Outlet) or len(body) > SHORT:
+            await _send_at_length(
+                lane, scope, protocol, answer, leaving or _when_they_leave(protocol)
+            )
+            return
+        if leaving:
+            leaving.cancel()
+        if FILE in environ and status in (200, 206):
+            protocol.response_file_range(status, headers, *environ[FILE])
+        else:
+            protocol.response_bytes(
+                status, headers + [("Connection", "close")] * (REFUSAL in environ), body
+            )
+
+    async def _is_of_a_club(self, environ: WSGIEnvironment) -> bool:
+        """It chooses a lane, and grants nothing. Anyone in the room can have a seat's link."""
+        path, token = environ["PATH_INFO"], environ.get("HTTP_AUTHORIZATION", "").partition(" ")[2]
+        if path.startswith("/seat/"):
+            token = path.split("/")[2]
+        if not (token := token or parse_cookie(environ).get(COOKIE)):
+            return False
+        try:
+            kind = self._kinds[hash(token)]
+        except KeyError:
+            if path.startswith(_QUICK_PATHS):
+                return False
+            try:
+                look_up = asyncio.get_running_loop().run_in_executor
+                kind = self._kinds[hash(token)] = await look_up(self._lookups, self._kind_of, token)
+            except OUTAGES:
+                return False
+        return path.startswith(_PATHS_OF_A_SEAT) if kind is TokenKind.SEAT else kind is not None
+
+    def _kind_of(self, token: str) -> TokenKind | None:
+        holder = Caller.with_token(self._app.extensions[EXTENSION], token).visitor
+        return holder.kind if holder else None
 
     def _run(self, environ: WSGIEnvironment, answer: "asyncio.Future[Answer]") -> None:
         began: list[Any] = [500, []]
 
-        def start_response(status: str, headers: list[tuple[str, str]], *_: object) -> Any:
+        def start_response(status: str, headers: Headers, *_: object) -> Any:
             began[:] = int(status[:3]), headers
 
         def reply(body: bytes | Outlet) -> None:
@@ -112,7 +187,8 @@ def _environ(scope: Scope) -> WSGIEnvironment:
     environ: WSGIEnvironment = {
         "REQUEST_METHOD": scope.method,
         "SCRIPT_NAME": "",
-        "PATH_INFO": unquote(scope.path, "latin-1"),
+        # granian has decoded the path already, and WSGI wants its UTF-8 bytes as Latin-1.
+        "PATH_INFO": scope.path.encode().decode("latin-1"),
         "QUERY_STRING": scope.query_string,
         "SERVER_NAME": host,
         "SERVER_PORT": port,
@@ -132,31 +208,23 @@ def _environ(scope: Scope) -> WSGIEnvironment:
     return environ
 
 
-async def _body(environ: WSGIEnvironment, protocol: HTTPProtocol, largest: int) -> IO[bytes]:
-    """It is read before a thread is taken, so that a slow sender holds none."""
-    body: IO[bytes] = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
-    declared = int(environ.get("CONTENT_LENGTH", 0))
-    if 0 < declared <= largest or "HTTP_TRANSFER_ENCODING" in environ:
-        async for chunk in protocol:
-            body.write(chunk)
-            if body.tell() > largest or body.tell() == declared:
-                break
-    body.seek(0)
-    return body
-
-
-async def _stream(
-    protocol: HTTPProtocol, status: int, headers: list[tuple[str, str]], outlet: Outlet
-) -> None:
-    async def end_when_they_leave() -> None:
+def _when_they_leave(protocol: HTTPProtocol) -> "asyncio.Future[None]":
+    async def wait() -> None:
         await protocol.client_disconnect()
-        outlet.end()
 
-    leaving = asyncio.create_task(end_when_they_leave())
-    try:
-        transport = protocol.response_stream(status, headers)
-        async for chunk in outlet:
-            await transport.send_bytes(chunk)
-    finally:
-        leaving.cancel()
-        outlet.close()
+    return asyncio.create_task(wait())
+
+
+async def _send_at_length(
+    lane: _Lane,
+    scope: Scope,
+    protocol: HTTPProtocol,
+    answer: Answer,
+    leaving: "asyncio.Future[None]",
+) -> None:
+    host, _, port = scope.client.rpartition(":")
+    with ExitStack() as closing:
+        if isinstance(outlet := answer[2], Outlet):
+            closing.callback(outlet.close)
+            leaving.add_done_callback(lambda _: outlet.end())
+        await lane.dispatch.send(protocol, answer, (host.strip("[]"), int(port)), leaving)

@@ -11,6 +11,9 @@ from flask import Response, request
 OUTLET = "tablelog.outlet"
 """The key under which the server finds a response's outlet, to serve it without a thread."""
 
+NO_ROOM = "tablelog.no_room"
+"""The key under which the server says that too much is waiting for readers of this kind."""
+
 _MOST_WAITING = 16 * 2**20
 
 

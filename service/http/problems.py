@@ -1,5 +1,6 @@
 """Every error, as an RFC 9457 problem document."""
 
+import errno
 import logging
 from collections.abc import Iterator, Mapping
 from http import HTTPStatus
@@ -20,7 +21,10 @@ from events.store.database import OUTAGES
 from service.auth import visitors
 from service.auth.access import NeedsToken
 from service.auth.throttle import TooMany
+from service.http.bodies import DISK_FULL
+from service.http.dispatch import SHORT
 from service.http.language import translate, word
+from service.http.outlets import NO_ROOM
 from service.http.vocabulary import WORDS
 from service.importing.files.model import BadFile
 
@@ -32,6 +36,7 @@ _DECLINED = {NeedsToken: 401, NotAllowed: 403, NotFound: 404, Conflict: 409, Una
 _DECLINED |= {TooMany: 429, NotOpen: 409}
 _PLAIN_WORDS = {
     404: say("There is nothing at this address. Check it, or begin again at the front page."),
+    408: say("The request did not arrive in time, so nothing was stored. Send it again."),
     411: say(
         "Send a Content-Length, so that a body that was cut short can be told from a whole one."
     ),
@@ -91,6 +96,8 @@ def register(app: Flask) -> None:
     app.register_error_handler(Malformed, _malformed)
     app.register_error_handler(BadFile, _bad_file)
     app.register_error_handler(HTTPException, _http)
+    app.register_error_handler(OSError, _disk)
+    app.after_request(_unless_there_is_no_room)
     for outage in OUTAGES:
         app.register_error_handler(outage, _outage)
 
@@ -149,6 +156,23 @@ def _outage(error: Exception) -> Response:
     visitors.treat_as_a_stranger()  # The error page must not ask the database who is reading.
     logger.warning("The database is not available: %s", getattr(error, "orig", error))
     return problem(503, translate(say("The database is not available. Try again in a moment.")))
+
+
+def _disk(error: OSError) -> Response:
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        raise error
+    logger.error("The disk is full: %s", error)
+    return problem(503, translate(DISK_FULL))
+
+
+def _unless_there_is_no_room(response: Response) -> Response:
+    """Only a read is refused, because a write has been made by now."""
+    is_long = not response.direct_passthrough and (response.content_length or 0) > SHORT
+    if is_long and request.method == "GET" and request.environ.get(NO_ROOM):
+        return problem(
+            503, translate(say("The server is sending too much. Try again in a moment."))
+        )
+    return response
 
 
 def _http(error: HTTPException) -> Response:

@@ -99,6 +99,7 @@ def register_pages(app: Flask) -> None:
     )
     app.jinja_env.filters.update(
         decided=decision_text.decided,
+        for_officials=decision_text.for_officials,
         options=_as_option,
         moment=as_datetime,
         own_words=narration.own_words,

@@ -1,6 +1,7 @@
 """A tournament's decisions in words, for its audit report."""
 
 from events.club.events import Adjusted, ClubEvent, Revoked
+from events.club.reasons import as_shown
 from events.messages import Message, say
 from events.tournament.decisions import (
     Change,
@@ -22,8 +23,13 @@ def decided(event: ClubEvent, view: TournamentView) -> str:
     """Empty for the routine ones, such as a check-in."""
     if not (what := _what(event, view)):
         return ""
-    reason = getattr(event, "reason", None) or getattr(event, "override", None)
+    reason = getattr(as_shown(event), "reason", None) or getattr(event, "override", None)
     return f"{translate(what)}: {reason}" if reason else translate(what)
+
+
+def for_officials(event: ClubEvent) -> str:
+    """The reason that `decided` leaves out. The event has it only if its reader is an official."""
+    return "" if as_shown(event) is event else getattr(event, "reason", None) or ""
 
 
 def _what(event: ClubEvent, view: TournamentView) -> Message | None:  # noqa: C901

@@ -100,7 +100,7 @@ def decide(league_id: str) -> Response:
             leagues.adjust,
             league_id,
             points=points,
-            **given(form, "id", "player", "reason", "date"),
+            **given(form, "id", "player", "reason", "public", "date"),
         )
     return go_to(".adjustments", league_id=league_id)
 

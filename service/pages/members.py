@@ -11,7 +11,7 @@ from service.auth.tokens import Holder, TokenKind
 from service.auth.visitors import caller
 from service.importing.files.lookalikes import lookalikes
 from service.pages.forms import given, go_to, offers, perform, submitted
-from service.pages.sign_in import signed_in
+from service.pages.sign_in import out_of_the_app, signed_in
 
 routes = Blueprint("member_pages", __name__)
 
@@ -49,6 +49,8 @@ def this_is_me(club_id: str) -> str | Response:
         return go_to("home.home")
     club = members.club_to_join(caller(), club_id)
     asked = asked if asked and asked.club_id == club_id else None
+    if not asked and (way_out := out_of_the_app()):
+        return way_out
     number = asked and members.check_number(asked)
     unanswered = not asked and _ASKED in request.cookies
     return render_template(

@@ -6,7 +6,6 @@ from urllib.parse import parse_qsl
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from events.formats.logs import read_log
 from events.ledger.notes import NotProved
 from events.ledger.verify import claims_to_be_a_bundle
 from events.match.errors import Malformed
@@ -84,7 +83,7 @@ def audit() -> str:
         raise Malformed(say("Send one file."))
     if claims_to_be_a_bundle(data := file.read()):
         return _verified(data, file.filename)
-    view = MatchView(read_log(data).audit())
+    view = MatchView(match_queries.audit(caller(), data))
     return render_template(
         "audit.html", view=view, frame=view.frame(view.count), name=file.filename
     )

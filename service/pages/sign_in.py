@@ -1,10 +1,12 @@
 """Getting in: by an invitation, a token, or a table's QR code."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import urlencode
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, g, render_template, request, url_for
 from werkzeug import Response
 
 from events.messages import say
@@ -17,14 +19,40 @@ from service.pages.forms import given, go_to, offers, perform, submitted
 
 routes = Blueprint("sign_in", __name__)
 
-_A_YEAR = 365 * 24 * 60 * 60
+_A_DAY = 24 * 60 * 60
+_A_YEAR = 365 * _A_DAY
+_RENEWED = "tablelog-renewed"
+# Each of these apps opens links in a browser of its own, whose cookies the phone's browser lacks.
+_IN_AN_APP = re.compile(
+    r"KAKAOTALK|NAVER\(inapp|\bBAND/|\bLine/|Instagram|\bFB(AN|AV|_IAB)/|MicroMessenger"
+)
 
 
-def signed_in(response: Response, token: str, cookie: str = visitors.COOKIE) -> Response:
+def signed_in(
+    response: Response, token: str, cookie: str = visitors.COOKIE, seconds: int = _A_YEAR
+) -> Response:
     """Over a venue's plain HTTP, a browser would drop a cookie that is marked Secure."""
     secure = request.is_secure or request.headers.get("X-Forwarded-Proto") == "https"
-    response.set_cookie(cookie, token, _A_YEAR, secure=secure, httponly=True, samesite="Lax")
+    response.set_cookie(cookie, token, seconds, secure=secure, httponly=True, samesite="Lax")
     return response
+
+
+@routes.after_app_request
+def _renew_the_sign_in(response: Response) -> Response:
+    """Once a day, so that a sign-in lasts for a year after its last use."""
+    token, own = request.cookies.get(visitors.COOKIE), "caller" in g and caller().visitor
+    is_due = token and _RENEWED not in request.cookies and "Set-Cookie" not in response.headers
+    if token and is_due and own and not request.authorization and response.mimetype == "text/html":
+        signed_in(signed_in(response, token), "yes", _RENEWED, _A_DAY)
+    return response
+
+
+def out_of_the_app() -> str | None:
+    """The page that leads to the phone's own browser, for a link that was opened inside an app."""
+    if "here" in request.args or not (app := _IN_AN_APP.search(request.user_agent.string)):
+        return None
+    outside = f"kakaotalk://web/openExternal?{urlencode({'url': request.url})}"
+    return render_template("in_an_app.html", outside=outside if app[0] == "KAKAOTALK" else None)
 
 
 @contextmanager
@@ -58,7 +86,9 @@ def invitation(token: str) -> str:
     """It changes nothing, because chat apps open a link to preview it."""
     with _counting_failures():
         invited, club = admission.invitation(caller(), token)
-    return render_template("join.html", invited=invited, club=club, **_present_sign_in())
+    return out_of_the_app() or render_template(
+        "join.html", invited=invited, club=club, **_present_sign_in()
+    )
 
 
 @routes.post("/join/<token>")

@@ -6,7 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import Blueprint, Response, render_template, send_file
 
-from service.application import ledger, match_queries, standings
+from service.application import bundles, match_queries, standings
 from service.auth.visitors import caller
 from service.http.language import LANGUAGES, language, speaking
 from service.importing.files.exports import standings_export
@@ -27,23 +27,24 @@ def explain(league_id: str) -> str:
 @routes.get("/leagues/<league_id>/site.zip")
 @offers(match_queries.in_a_bundle)
 def download(league_id: str) -> Response:
-    """Its front page is in the reader's language. It holds nothing that they could not read."""
-    table, heading = standings.table(caller(), league_id), standings.heading(caller(), league_id)
-    bundle = ledger.league_bundle(caller(), league_id)
+    """Its front page is in the reader's language. It holds only what its audience may read."""
+    audience = caller().as_its_audience(league_id)
+    table, heading = standings.table(audience, league_id), standings.heading(audience, league_id)
+    bundle = bundles.of_a_league(caller(), league_id)
     pages = {code: "index.html" if code == language() else f"{code}.html" for code in LANGUAGES}
     shown = heading | {
         "rows": [row | {"player": row["told_apart"]} for row in table["standings"]],
         "stage": table.get("stage"),
         "matches": match_queries.in_a_bundle(caller(), league_id, bundle, _MOST_MATCHES),
-        "count": len(bundle.events),
-        "seal": ledger.seal_of(bundle),
+        "count": len(bundle.matches),
+        "seal": bundle.seal,
         "pages": pages,
     }
     with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as site:
         for code, name in pages.items():
             with speaking(code):
                 site.writestr(name, render_template("site/index.html", **shown))
-        site.writestr("bundle.json", bundle.write())
+        site.writestr("bundle.json", bundle.content)
         for name in ("site.css", "icon.svg"):
             site.write(_FILES / name, name)
     export = standings.labelled(caller(), league_id, standings_export([]))

@@ -7,7 +7,6 @@ from typing import Any
 
 from flask import Flask, Response, current_app, g, request, url_for
 
-from events.club.roles import Role
 from service.auth import throttle
 from service.auth.access import Caller
 from service.auth.csrf import csrf_token
@@ -59,7 +58,7 @@ def watched(
                     del g.shared_address
 
             # Those who run the day must see their own decision at once.
-            runs_it = caller().is_member(club_id, Role.REFEREE)
+            runs_it = caller().is_an_official(club_id)
             copy = (None if runs_it else copies.for_a_crowd(key)) or latest()
             if request.accept_mimetypes.best != "text/event-stream":
                 return _answer(copy)

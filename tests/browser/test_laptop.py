@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from service.laptop.preferences import Preferences
 from tests.browser.conftest import follow, press, serious_faults, tick
-from tests.servers import TABLELOG, Process, environment, free_port, run_tablelog
+from tests.servers import TABLELOG, Process, Server, environment, free_port, run_tablelog
+from tests.service.api.test_leagues import played
 
 AS_ON_IOS_15 = """
 delete HTMLFormElement.prototype.requestSubmit;
@@ -63,3 +64,24 @@ def test_start_a_result_a_lost_cookie_and_a_restore(new_page, tmp_path):
 
         assert running.stop() == 0
     assert not list(data.glob("*-wal"))
+
+
+def test_an_open_pad_says_what_a_restore_took_back(new_page, tmp_path):
+    with Server(data := tmp_path / "data") as server:
+        opening, result = played("Ana Ben")
+        kept = server.api("/matches", [opening])["id"]
+        run_tablelog("backup", backup := tmp_path / "backup.zip", "--data", data)
+        server.api(f"/matches/{kept}/events", result)
+        gone = server.api("/matches", played("Cho Dee"))["id"]
+        pads = [new_page(server, "scorer") for _ in range(2)]
+        for pad, match in zip(pads, (kept, gone), strict=True):
+            pad.goto(f"/matches/{match}/score")
+            expect(pad.get_by_text("Won by")).to_be_visible()
+
+        run_tablelog("restore", backup, "--data", data)
+
+        expect(pads[0].get_by_text("was taken back. Enter it again.")).to_be_visible()
+        expect(pads[1].get_by_text("can no longer be opened")).to_be_visible()
+        press(pads[0], "★ Ben")
+        expect(pads[0].get_by_text("Won by Ben")).to_be_visible()
+        expect(pads[0].get_by_text("was taken back. Enter it again.")).to_have_count(0)

@@ -65,8 +65,10 @@ LOWEST_ROLE = {
         import_pages.import_file import_pages.withdraw import_pages.withdrawal
         imports.preview_withdrawal
         leagues.archive_league league_settings.archive club_pages.recovery_code
-        laptop.connect laptop.choose laptop.backups laptop.back_up laptop.download laptop.delete
-        laptop.restore webhooks.list_webhooks webhooks.add_webhook webhooks.remove_webhook
+        laptop.connect laptop.choose backup_pages.listing backup_pages.back_up backup_pages.download
+        backup_pages.delete backup_pages.choose backup_pages.losses backup_pages.restore
+        webhooks.resume_webhook webhook_pages.resume
+        webhooks.list_webhooks webhooks.add_webhook webhooks.remove_webhook
         webhooks.try_webhook webhooks.list_deliveries webhook_pages.listing webhook_pages.add
         webhook_pages.send_a_test webhook_pages.remove seasons.end_season seasons.start_next_season
         seasons.found_circuit seasons.change_circuit season_pages.end season_pages.reopen

@@ -1,3 +1,9 @@
+import io
+from urllib.parse import quote
+from zipfile import ZipFile
+
+import pytest
+
 from events.ledger.verify import read_bundle, verify
 from tests.logs import DUEL, event
 from tests.results import CLEAN
@@ -14,7 +20,7 @@ def test_a_bundle_holds_only_what_its_league_needs(club):
     for league, reason in ((private, "secret one"), (public, "secret two"), (public, "Late")):
         club.referee.post(
             f"{league}/adjustments",
-            {"id": reason[-3:], "player": "Ben", "points": -1, "reason": reason},
+            {"id": reason[-3:], "player": "Ben", "points": -1, "reason": reason, "public": True},
         )
     club.referee.delete(f"{public}/adjustments/two")
     day = Day(club, NAMES[:4])
@@ -76,3 +82,106 @@ def test_a_link_replaces_another_sign_in_only_when_told_to(app, club):
 
     assert viewer.post(table, {"replace": "yes"}).location == f"{match}/score"
     assert viewer.get(f"{match}/score").status_code == 200
+
+
+def everything_read_by(client, club, day):
+    browser = Browser(club.app, client if client.headers else None)
+    api = ["/club/events", "/club/log", day.path]
+    api += [f"{day.league}/{part}" for part in ("adjustments", "standings", "bundle")]
+    season = f"{day.league}/players/{player(club, 'Ben')}"
+    pages = [day.path, f"{day.path}/report", day.league, season, f"{season}/arithmetic"]
+    read = [client.get(path).text for path in api] + [browser.get(path).text for path in pages]
+    if (feed := client.get("/club/feed")).status_code == 200:
+        with feed:
+            read.append(next(part for part in feed.response if b"data:" in part).decode())
+    return "".join(read)
+
+
+@pytest.mark.parametrize("published", [False, True])
+def test_a_reason_about_a_person_is_for_officials_unless_its_writer_shows_it(club, published):
+    day, desk = Day(club, published=published), Browser(club.app, club.organiser)
+    match = day.begin()[0]["match"]
+    slip = Browser(club.app)
+    slip.get(desk.link_from(f"/matches/{match}/link"))
+    for name, reason, public in (("Ana", "panic attack", ""), ("Cho", "caught a train", "yes")):
+        why = {"reason": reason, "public": public}
+        desk.post(f"{day.path}/people", {"change": "withdrawal", "players": name} | why)
+    for reason, public in (("marked cards", ""), ("came late", "yes")):
+        why = {"reason": reason, "public": public}
+        desk.post(f"{day.league}/decisions", {"player": "Ben", "points": "1"} | why)
+
+    others = [
+        everything_read_by(one, club, day) for one in (club.visitor, club.viewer, club.scorer)
+    ]
+    others.append(slip.get(f"{day.path}/report").text)
+    others.append(club.organiser.get(f"{day.league}/bundle").text)
+    others.append(unpacked(desk.get(f"{day.league}/site.zip").data))
+
+    for read in others:
+        assert ("panic attack" in read, "marked cards" in read) == (False, False)
+    for read in others[not published :]:
+        assert ("caught a train" in read, "came late" in read) == (True, True)
+    whole = club.referee.get(f"{day.league}/bundle?private=true")
+    for read in (everything_read_by(club.referee, club, day), whole.text):
+        assert ("panic attack" in read, "marked cards" in read) == (True, True)
+    assert verify(read_bundle(whole.data)).bundle.result == day.bundle().bundle.result
+    assert club.scorer.get(f"{day.league}/bundle?private=true").status_code == 403
+
+
+def unpacked(data):
+    with ZipFile(io.BytesIO(data)) as site:
+        return b"".join(map(site.read, site.namelist())).decode()
+
+
+def test_a_published_circuits_website_holds_nothing_of_its_private_stages(club):
+    sealed, running = (Day(club, NAMES[:4], name=name, cut=0) for name in ("One", "Two"))
+    tables = []
+    for day in (sealed, running):
+        tables += day.play()
+        day.do("people", change="disqualification", players=["Cho"], reason="secret", public=True)
+    sealed.do("seal")
+    stages = [{"league": day.id} for day in (sealed, running)]
+    circuit = club.organiser.post(
+        "/circuits", {"name": "Tour", "stages": stages, "published": True}
+    )
+    league = f"/leagues/{circuit.json['id']}"
+
+    site = unpacked(Browser(club.app, club.organiser).get(f"{league}/site.zip").data)
+
+    assert club.visitor.get(f"{league}/bundle").text in site
+    assert ("Ana" in site, "secret" in site, tables[1]["match"] in site) == (True, False, False)
+    assert '"type":"result"' not in site
+
+
+def test_a_second_device_cannot_name_itself(club):
+    phone, second = Browser(club.app, club.scorer), Browser(club.app)
+
+    second.post(phone.link_from("/club/devices"), {"name": "Organiser Kim"})
+
+    assert second.get("/matches/new").status_code == 200
+    assert "Organiser Kim" not in club.organiser.get("/tokens").text
+
+
+def test_a_sign_in_is_renewed_once_a_day(club):
+    phone = Browser(club.app, club.viewer)
+
+    first, second = (phone.get("/").headers.getlist("Set-Cookie") for _ in range(2))
+
+    assert first[0].startswith(f"tablelog={phone.http.get_cookie('tablelog').value};")
+    assert (f"Max-Age={365 * 86_400}" in first[0], "Max-Age=86400" in first[1]) == (True, True)
+    assert second == Browser(club.app).get("/").headers.getlist("Set-Cookie") == []
+
+
+@pytest.mark.parametrize("app_name", ["KAKAOTALK 10.4.5", "NAVER(inapp; search; 2000)"])
+def test_a_link_that_opens_inside_an_app_leads_to_the_phones_browser_first(club, app_name):
+    invitation = Browser(club.app, club.organiser).link_from(
+        "/club/invitations", {"role": "scorer"}
+    )
+    inside, agent = Browser(club.app), {"User-Agent": f"Mozilla/5.0 (iPhone) {app_name}"}
+
+    for path in (invitation, f"/clubs/{club.id}/me"):
+        shown = inside.get(path, headers=agent).text
+        way_out = f"kakaotalk://web/openExternal?url={quote(f'http://localhost{path}', safe='')}"
+
+        assert (way_out in shown, 'name="name"' in shown) == ("KAKAO" in app_name, False)
+        assert 'name="name"' in inside.get(f"{path}?here=yes", headers=agent).text

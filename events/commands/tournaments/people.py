@@ -1,6 +1,7 @@
 """Who is in a tournament: the roster, check-in, and those who come late, leave or are replaced."""
 
 from collections.abc import Sequence
+from typing import TypedDict
 
 from events.club.state import ClubState
 from events.commands import leagues, players
@@ -17,6 +18,11 @@ from events.tournament.seating import MOST_PLAYERS
 _ARRIVALS = (Change.ENTRY, Change.CHECK_IN, Change.LATE_ENTRY)
 
 
+class _Why(TypedDict):
+    reason: Text | None
+    public: bool
+
+
 def change(
     desk: ClubTransaction,
     tournament: Tournament,
@@ -24,17 +30,19 @@ def change(
     players: Sequence[str],
     substitute: str | None = None,
     reason: Text | None = None,
+    public: bool = False,
 ) -> None:
     """Each of `players` is an id or a name. Saying the same thing again changes nothing."""
     if (change is Change.SUBSTITUTION) != bool(substitute) or (substitute and len(players) != 1):
         raise Conflict(say("A substitution names one player and one substitute. Give both."))
+    why = _Why(reason=reason, public=public)
     for name in players:
         if change in _ARRIVALS:
             _arrive(desk, tournament, _known_or_new(desk, name), change)
         elif substitute:
-            _substitute(desk, tournament, entry_called(desk, tournament, name), substitute, reason)
+            _substitute(desk, tournament, entry_called(desk, tournament, name), substitute, why)
         else:
-            _leave(desk, tournament, entry_called(desk, tournament, name), change, reason)
+            _leave(desk, tournament, entry_called(desk, tournament, name), change, why)
 
 
 def _arrive(
@@ -60,7 +68,7 @@ def _arrive(
 
 
 def _substitute(
-    desk: ClubTransaction, tournament: Tournament, entry: Entry, name: str, reason: Text | None
+    desk: ClubTransaction, tournament: Tournament, entry: Entry, name: str, why: _Why
 ) -> None:
     player = _known_or_new(desk, name)
     person, theirs = desk.book.person(player.id), _entry_of(desk, tournament, player)
@@ -70,12 +78,14 @@ def _substitute(
         raise _reverse_first(players.get(desk.connection, desk.club_id, entry.player))
     if theirs not in (None, entry):
         raise Conflict(say("{name} is in this tournament. Choose someone else.", name=player.name))
-    how = {"change": Change.SUBSTITUTION, "substitute": person, "reason": reason}
-    desk.record(Changed(league=tournament.id, entry=entry.id, **how))  # type: ignore[arg-type]
+    change = Change.SUBSTITUTION
+    desk.record(
+        Changed(league=tournament.id, entry=entry.id, change=change, substitute=person, **why)
+    )
 
 
 def _leave(
-    desk: ClubTransaction, tournament: Tournament, entry: Entry, change: Change, reason: Text | None
+    desk: ClubTransaction, tournament: Tournament, entry: Entry, change: Change, why: _Why
 ) -> None:
     if entry.status is change:
         return
@@ -83,7 +93,7 @@ def _leave(
         raise _reverse_first(players.get(desk.connection, desk.club_id, entry.player))
     forfeit = forfeits.give(desk, tournament, entry, change)
     desk.record(
-        Changed(league=tournament.id, entry=entry.id, change=change, reason=reason, forfeit=forfeit)
+        Changed(league=tournament.id, entry=entry.id, change=change, forfeit=forfeit, **why)
     )
 
 
@@ -123,7 +133,7 @@ def by_themselves(
     ):
         raise _reverse_first(own)
     else:
-        _leave(desk, tournament, entry, change, None)
+        _leave(desk, tournament, entry, change, _Why(reason=None, public=False))
 
 
 def takes_entries(book: ClubState, tournament: Tournament) -> bool:

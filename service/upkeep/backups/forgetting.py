@@ -43,7 +43,10 @@ def forget_the_erased(settings: Settings, database: Database) -> None:
     """Rewrites each of Tablelog's own backups that names an erased player."""
     with FileLock(settings.data / "backups.lock"), database.reading() as present:
         erased = {id for club in clubs.every(present) for id in erasure.nameless(present, club.id)}
-        for backup in backup_folder.listing(settings) if erased else ():
+        every = backup_folder.listing(settings)
+        # After a restore, only a backup may know of a player who came and was erased.
+        erased.update(*(contents.promises.erased for one in every if (contents := one.contents)))
+        for backup in every:
             if (
                 backup.is_tablelogs_own
                 and (contents := backup.contents)

@@ -1,13 +1,16 @@
 import hashlib
 import io
+from contextvars import Context
 
 import pytest
 from click.testing import CliRunner
 
 from events.ledger.verify import read_bundle, verify
 from service.cli import main
+from service.evidence.files import hash_of
 from tests.films import film, photo
 from tests.logs import DUEL, claim, dispute, event, flip, start
+from tests.service.api.test_leagues import player
 
 FILM = film(1)
 HASH = hashlib.sha256(FILM).hexdigest()
@@ -149,3 +152,17 @@ def test_the_winner_of_a_duel_cannot_plead_that_they_were_first(club):
         return club.scorer.http.post(page, data={"by": by, "plea": "I was first"}, headers=headers)
 
     assert (plead("Ben").status_code, plead("Ana").status_code) == (422, 303)
+
+
+def test_an_upload_that_an_erasure_overtakes_is_refused_plainly(club, match, monkeypatch):
+    ana = f"/players/{player(club, 'Ana')}"
+
+    def hash_while_erasing(part):
+        digest = hash_of(part)
+        assert Context().run(club.organiser.delete, ana).status_code == 204
+        return digest
+
+    monkeypatch.setattr("service.application.evidence.hash_of", hash_while_erasing)
+
+    assert send(club.scorer, match, FILM).status_code == 409
+    assert club.viewer.get(f"{match}/files").json == {"files": []}

@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from events.stamps import now
+from service.auth import tokens
 from tests.conftest import Client
 from tests.films import photo
 from tests.servers import eventually
@@ -171,3 +173,32 @@ def test_a_watcher_gets_no_further_than_watching(app, club, invitation):
     assert "Only one of the players" in Phone(app, invitation).post("again", table=id).text
     again = {"type": "reveal", "seed": "0" * 64}
     assert club.scorer.post(f"{match}/events?irregular=accept", again).status_code == 409
+
+
+def test_an_erasure_takes_only_that_player_out_of_a_lobby(app, club, invitation):
+    club.organiser.post("/players", {"name": "Zenobia"})
+    ben, _ = (seated(app, invitation, name) for name in ("Benedict", "Zenobia"))
+
+    club.organiser.delete(f"/players/{player(club, 'Zenobia')}")
+
+    assert ("Benedict" in ben.page, "Zenobia" in ben.page) == (True, False)
+
+
+def test_no_link_that_a_seat_makes_outlives_it(app, club, invitation, monkeypatch):
+    def days_later(days):
+        monkeypatch.setattr(tokens, "now", lambda: now() + int(days * 86_400_000))
+
+    days_later(1.5)
+    ana = seated(app, invitation, "Ana")
+    ana.post("lobby", speed="slow")
+    ana.post("lobby", begin="yes")
+    table_id = re.search(r'data-table="(\w+)"', ana.page)[1]
+    Browser(app, club.organiser).post(f"/tables/{table_id}/stop")
+    eventually(lambda: ana.post("again").status_code < 400)
+    [onward] = set(re.findall(r"/seat/tl_[\w-]+", ana.page)) - {ana.path}
+    ben = seated(app, onward, "Ben")
+    assert "Ben" in ben.page
+
+    days_later(2.1)
+
+    assert {ben.http.get(path).status_code for path in (ana.path, onward, ben.path)} == {404}

@@ -1,0 +1,112 @@
+"""Keeps strangers' long work out of the way of a club's own people.
+
+Python runs one thread at a time, so a replay for a stranger slows every scorer's request. Long
+work therefore goes on in slices, and mostly rests while the club is busy.
+"""
+
+import heapq
+import threading
+import time
+from dataclasses import dataclass, field
+
+from events.messages import say
+from events.refusals import Unavailable
+from service.auth.throttle import TooMany
+
+FREE_SECONDS = 0.01
+"""A request that takes no more of the processor is never held back."""
+MOST_COSTLY = 3
+"""So many requests may be costly at once. Each holds memory, and a connection to the database."""
+
+_A_PAGE = 0.04
+"""Up to so many seconds, a request rests for its own work alone."""
+_COSTLY_SECONDS = 0.25
+_SLICE, _SHARE = 0.002, 0.1
+_BUSY_SECONDS = 0.25
+_STEPS_BETWEEN_LOOKS = 32
+
+
+@dataclass(order=True)
+class _Waiter:
+    used: float
+    bell: threading.Condition = field(compare=False)
+
+
+class Pace:
+    def __init__(self) -> None:
+        self.places = threading.Semaphore(MOST_COSTLY)
+        self._lock = threading.Lock()
+        self._waiting: list[_Waiter] = []
+        self._next_slice = self._busy_until = 0.0
+
+    def note_the_club_is_busy(self) -> None:
+        self._busy_until = time.monotonic() + _BUSY_SECONDS
+
+    def wait(self, used: float, latest: float) -> None:
+        """Whoever has `used` least goes first, so that a page never waits behind a bundle."""
+        if used < _A_PAGE:
+            time.sleep(max(min(latest / _SHARE, self._busy_until - time.monotonic()), 0))
+            return
+        with self._lock:
+            heapq.heappush(self._waiting, own := _Waiter(used, threading.Condition(self._lock)))
+            self._charge(latest - _SLICE)
+            while (rest := self._rest()) > 0 or self._waiting[0] is not own:
+                own.bell.wait(rest if self._waiting[0] is own else None)
+            heapq.heappop(self._waiting)
+            self._charge(_SLICE)  # In advance, or all who wait would go at once.
+            if self._waiting:
+                self._waiting[0].bell.notify()
+
+    def _charge(self, seconds: float) -> None:
+        if seconds > 0 and (now := time.monotonic()) < self._busy_until:
+            self._next_slice = max(self._next_slice, now) + seconds / _SHARE
+
+    def _rest(self) -> float:
+        now = time.monotonic()
+        if now >= self._busy_until:
+            self._next_slice = 0
+        return min(self._next_slice, self._busy_until) - now
+
+
+class Work:
+    """The governor of one stranger's request. Only the thread that serves it may use it."""
+
+    def __init__(self, pace: Pace, sender_left: threading.Event) -> None:
+        self._pace, self._sender_left = pace, sender_left
+        self._began = time.thread_time()
+        self._paid, self._steps, self._has_a_place = FREE_SECONDS, 0, False
+
+    @property
+    def used(self) -> float:
+        return time.thread_time() - self._began
+
+    def pause(self) -> None:
+        self._steps += 1
+        if self._steps % _STEPS_BETWEEN_LOOKS or self.used < self._paid + _SLICE:
+            return
+        if self._sender_left.is_set():
+            raise Unavailable(say("The sender has gone, so the work was stopped."))
+        if self.used > _COSTLY_SECONDS:
+            self.expect_much()
+        self._pay()
+
+    def expect_much(self) -> None:
+        self._has_a_place = self._has_a_place or self._pace.places.acquire(timeout=0.5)
+        if not self._has_a_place:
+            raise TooMany(
+                say("The server is busy with other long requests. Try again in a moment.")
+            )
+
+    def excuse(self) -> None:
+        """What it has done so far was for many readers, and need not be rested for."""
+        self._paid = max(self._paid, self.used)
+
+    def finish(self) -> None:
+        if self.used > self._paid + _SLICE:
+            self._pay()
+        if self._has_a_place:
+            self._pace.places.release()
+
+    def _pay(self) -> None:
+        self._pace.wait(used := self.used, used - self._paid)
+        self._paid = used
