@@ -31,9 +31,7 @@ from worker.scrubbing import workspace
 
 def _settings(caller: Caller) -> Settings:
     if not laptop.looks_after_it(caller) or caller.tablelog.settings.database_url:
-        raise Conflict(
-            say("Whoever runs this server looks after its backups. `tablelog backups` lists them.")
-        )
+        raise Conflict(say("Whoever runs this server looks after its backups."))
     return caller.tablelog.settings
 
 

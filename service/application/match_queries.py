@@ -107,7 +107,7 @@ def audit(caller: Caller, data: bytes) -> Report:
         raise PastLimit(
             say(
                 "This log has too many rulings for its length to be checked without signing in. "
-                "Sign in, or run `tablelog audit` on it."
+                "Sign in, or check it with Tablelog on your own computer."
             )
         )
     return log.audit()

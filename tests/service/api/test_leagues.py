@@ -65,7 +65,7 @@ def test_settings_penalties_and_their_revocation_are_events(club):
     league = found(club, scoring={"points": [5, 2], "rating": None})
     club.scorer.record(played("Ana Ben"))
     changed = club.organiser.patch(league, {"scoring": {"points": {"2": [9, 6]}}}).json["scoring"]
-    penalty = {"id": "p1", "player": "ana", "points": -3.5, "reason": "Late"}
+    penalty = {"id": "p1", "player": "ana", "points": -3.5, "reason": "Late", "public": True}
     for _ in range(2):
         club.referee.post(f"{league}/adjustments", penalty)
 

@@ -26,8 +26,8 @@ def circuit(club, *stages, **settings):
     return f"/leagues/{made.json['id']}"
 
 
-def proved(client, league):
-    account = Account(verify(read_bundle(client.get(f"{league}/bundle").data)))
+def proved(client, league, query=""):
+    account = Account(verify(read_bundle(client.get(f"{league}/bundle{query}").data)))
     return account, " ".join(map(str, account.proved())), " ".join(map(str, account.not_proved()))
 
 
@@ -185,14 +185,13 @@ def test_a_circuits_bundle_proves_each_stage_that_its_reader_may_see(club, stage
     end(club, season)
     day.do("seal")
 
-    (whole, for_a_member, _), (part, for_anyone, unproved) = (
-        proved(client, year) for client in (club.viewer, club.visitor)
-    )
+    whole, for_an_official, _ = proved(club.referee, year, "?private=true")
+    part, for_anyone, unproved = proved(club.visitor, year)
 
     assert (
         sorted(whole.rows) == sorted(part.rows) == [(1, "Ana", 40), (1, "Cho", 40), (3, "Ben", 36)]
     )
-    assert "places of Open follow" in for_a_member
+    assert "places of Open follow" in for_an_official
     assert "places of Spring follow" in for_anyone
     assert "places of Open follow" in unproved
     kinds = {one.leaf["event"]["type"] for one in part.verified.bundle.leaves}

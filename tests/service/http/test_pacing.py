@@ -91,7 +91,7 @@ def test_a_stranger_is_told_where_to_check_a_log_of_very_many_rulings(app, club)
         return app.test_client().post("/audit", data={"file": file}, **options)
 
     assert checked(19).status_code == checked(21, headers=club.viewer.headers).status_code == 200
-    assert (checked(21).status_code, "tablelog audit" in checked(21).text) == (413, True)
+    assert (checked(21).status_code, "your own computer" in checked(21).text) == (413, True)
 
 
 def test_a_leagues_bundle_is_made_once_for_each_change(club, monkeypatch):

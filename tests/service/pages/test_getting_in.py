@@ -22,7 +22,7 @@ def test_an_invitation_works_once_and_revoking_takes_the_persons_other_ways_in(
     assert signed_in().post(link, {"name": "Else"}).status_code == 404
     assert [one.get("/disputes").status_code for one in (referee, tablet)] == [200, 200]
 
-    [kim] = [one for one in club.organiser.get("/tokens").json["tokens"] if one["name"] == "Kim"]
+    [kim, _] = [one for one in club.organiser.get("/tokens").json["tokens"] if one["name"] == "Kim"]
     organiser.post(f"/club/tokens/{kim['id']}/revoke")
 
     assert [one.get("/disputes").status_code for one in (referee, tablet)] == [401, 401]

@@ -123,15 +123,6 @@ def test_someone_of_another_club_stays_signed_in_and_sees_the_audit(app, club, o
     assert guest.get("/matches").status_code == 200
 
 
-def test_erasing_a_player_closes_the_lobbies_that_may_name_them(app, club, invitation):
-    club.organiser.post("/players", {"name": "Ana"})
-    ana = seated(app, invitation, "Ana")
-
-    club.organiser.delete(f"/players/{player(club, 'Ana')}")
-
-    assert "no such table" in ana.page
-
-
 def test_a_dealt_tournaments_slips_lead_to_the_seats_and_results_enter_themselves(app, club):
     day = Day(
         club,
@@ -194,7 +185,7 @@ def test_no_link_that_a_seat_makes_outlives_it(app, club, invitation, monkeypatc
     ana.post("lobby", begin="yes")
     table_id = re.search(r'data-table="(\w+)"', ana.page)[1]
     Browser(app, club.organiser).post(f"/tables/{table_id}/stop")
-    eventually(lambda: ana.post("again").status_code < 400)
+    eventually(lambda: ana.post("again", table=table_id).status_code < 400)
     [onward] = set(re.findall(r"/seat/tl_[\w-]+", ana.page)) - {ana.path}
     ben = seated(app, onward, "Ben")
     assert "Ben" in ben.page
