@@ -1,4 +1,4 @@
-"""What the first release stored must open in every later one. Never make these files afresh."""
+"""What a release stored must open in every later one. Never make these files afresh."""
 
 import gzip
 import json
@@ -6,11 +6,15 @@ import sqlite3
 from contextlib import closing
 from operator import itemgetter
 
+import pytest
+
 from events.ledger.verify import read_bundle, verify
 from service.settings import Settings
 from service.upkeep.checking import check_log
 from service.wiring import wire
+from tests.laptops import laptop
 from tests.logs import ROOT
+from tests.servers import run_tablelog
 
 STORED = ROOT / "tests/data/stored-1"
 
@@ -59,3 +63,26 @@ def test_a_bundle_of_the_first_format_still_verifies():
     verified = verify(read_bundle(read("tournament-bundle.json")))
 
     assert verified.bundle.result["sealed"]
+
+
+@pytest.mark.parametrize("command", ["restore backup.zip", "import-club club.zip"])
+def test_a_backup_and_a_club_of_the_second_format_open_whole_and_keep_reasons_private(
+    tmp_path, command
+):
+    second, (action, file) = STORED.with_name("stored-2"), command.split()
+    earlier = read_bundle(gzip.decompress((second / "tournament-bundle.json.gz").read_bytes()))
+
+    assert run_tablelog(action, second / file, "--data", tmp_path).returncode == 0
+
+    assert run_tablelog("check", "--data", tmp_path).returncode == 0
+    with laptop(tmp_path) as own:
+        league = f"/leagues/{earlier.id}"
+        later = read_bundle(own.visitor.get(f"{league}/bundle").data)
+        assert verify(later).bundle.result == verify(earlier).bundle.result
+        readers = (own.referee, own.visitor)
+        assert ["Came late" in one.get(f"{league}/standings").text for one in readers] == [
+            True,
+            False,
+        ]
+        [webhook] = own.organiser.get("/webhooks").json["webhooks"]
+        assert webhook["paused"] == ("restored" if action == "restore" else None)
