@@ -3,31 +3,20 @@
 The server sets a `GOVERNOR` for a stranger's request. For everyone else these do nothing.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 
 
-class Governor(Protocol):
-    def pause(self) -> None: ...
-    def expect_much(self) -> None: ...
-
-
-GOVERNOR: ContextVar[Governor | None] = ContextVar("governor", default=None)
+GOVERNOR: ContextVar[Callable[[], None] | None] = ContextVar("governor", default=None)
 
 
 def pause() -> None:
     """It may wait, or raise. So call it only where no write is half done."""
     if governor := GOVERNOR.get():
-        governor.pause()
-
-
-def expect_much() -> None:
-    """Call it before waiting for the long work of another request."""
-    if governor := GOVERNOR.get():
-        governor.expect_much()
+        governor()
 
 
 def paced(items: Iterable[T]) -> Iterable[T]:
@@ -35,7 +24,7 @@ def paced(items: Iterable[T]) -> Iterable[T]:
     return _pausing(items, governor) if governor else items
 
 
-def _pausing(items: Iterable[T], governor: Governor) -> Iterator[T]:
+def _pausing(items: Iterable[T], governor: Callable[[], None]) -> Iterator[T]:
     for item in items:
-        governor.pause()
+        governor()
         yield item

@@ -10,7 +10,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 MOST_WAITERS = 32
-MOST_STRANGERS_WAITING = 4
+MOST_STRANGERS_WAITING = 6
 FOR_A_STRANGER = ContextVar("for_a_stranger", default=False)
 """Strangers wait in places of their own, so that they can take none from a club's people."""
 WAIT_SECONDS = 5.0

@@ -1,7 +1,6 @@
 """Extends each club's tree and signs its checkpoints."""
 
 import logging
-from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from sqlalchemy import Connection, insert, select
@@ -146,7 +145,14 @@ class CheckpointSigner:
         with self._database.reading() as afresh:  # `connection` may hold an earlier snapshot.
             return size <= log.head(afresh, club_id)
 
-    def begin_epoch(self, desk: ClubTransaction, reason: str, **of_a_restore: Any) -> None:
+    def begin_epoch(
+        self,
+        desk: ClubTransaction,
+        reason: str,
+        kept: int | None = None,
+        reached: int = 0,
+        shortened: tuple[str, ...] | None = None,
+    ) -> None:
         """Its origin is new, so no later checkpoint can contradict one of the old origin."""
         old_origin = trees.origin_of(desk.club_id, desk.book)
         frontier, signed = Frontier(), self.keys.last_signed(desk.club_id)
@@ -164,6 +170,8 @@ class CheckpointSigner:
                 reason=reason,
                 continues=Checkpoint(old_origin, frontier.size, frontier.root()).text,
                 abandons=left_behind,
-                **of_a_restore,
+                kept=kept,
+                reached=reached,
+                shortened=shortened,
             )
         )

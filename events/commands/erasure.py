@@ -116,7 +116,7 @@ def erase(
 
 
 def nameless(connection: Connection, club_id: str) -> set[str]:
-    """Every record that an erasure has taken the name of, whatever was merged afterwards."""
+    """The players who are called what an erasure calls them."""
     own = tables.players.c
     query = select(own.id, own.name).where(own.club_id == club_id, own.name.startswith(_ANONYMOUS))
     found = connection.execute(query)

@@ -49,6 +49,8 @@ def edit(
         return player, players.aliases_of(desk.connection, [player_id])
 
     before = names()
+    if desk.book.person(player_id) in desk.book.erased:
+        raise Conflict(say("That player was erased. Add a new player instead."))
     if aliases is not None:
         players.set_aliases(desk.connection, before[0], aliases)
     if name:

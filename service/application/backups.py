@@ -3,6 +3,7 @@
 A backup holds every club and its key. So only whoever looks after the laptop may use them.
 """
 
+import errno
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from events.club.roles import Role
-from events.commands import club_states, clubs
+from events.commands import clubs
 from events.ledger.notes import NotProved
 from events.messages import Message, say
 from events.refusals import Conflict, NotFound
@@ -23,8 +24,9 @@ from service.auth.tokens import TokenKind
 from service.evidence.files import MissingFile, missing_files
 from service.settings import Settings
 from service.upkeep.archives import BadArchive
-from service.upkeep.backups import folder, making, restoring, schedule
+from service.upkeep.backups import erased, folder, making, restoring, schedule
 from service.upkeep.backups.folder import Backup, Occasion
+from service.upkeep.backups.forgetting import records_of
 from service.upkeep.backups.losses import Losses
 from worker.scrubbing import workspace
 
@@ -45,6 +47,9 @@ def _plainly() -> Iterator[None]:
         why = say("This is not a whole Tablelog backup, so nothing changed. Choose another.")
         raise Conflict(why) from None
     except OSError as error:
+        if error.errno == errno.EIO:
+            why = say("The database is damaged. Start Tablelog again, and it offers a backup.")
+            raise Conflict(why) from None
         why = say(
             "A copy could not be written ({cause}), so nothing changed. Make room on the disk.",
             cause=error.strerror,
@@ -72,13 +77,16 @@ def files_missing(caller: Caller) -> list[MissingFile]:
 @use_case(Role.ORGANISER)
 def naming(caller: Caller, player_id: str) -> list[Backup]:
     """Those that an erasure does not rewrite, and that hold any of the player's records."""
+    settings = caller.tablelog.settings
     with caller.reading() as connection:
-        records = club_states.read(connection, caller.club_id).records_of(player_id)
+        records = records_of(settings, connection, caller.club_id, player_id)
+    if player_id in (ids := erased.read(settings)):  # The name is gone that told whose each id is.
+        records = ids
     return [
         backup
-        for backup in folder.listing(caller.tablelog.settings)
+        for backup in folder.listing(settings)
         if not (contents := backup.contents)
-        or (contents.named & records and not backup.is_tablelogs_own)
+        or (contents.named.keys() & records and not backup.is_tablelogs_own)
     ]
 
 

@@ -1,18 +1,19 @@
 """Audit bundles. A large league's takes seconds, so each is made once for each checkpoint."""
 
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from cachetools import LRUCache
 
-from events import effort
 from events.club.roles import Role
 from events.commands import bundling, club_states, counting
 from events.commands.trees import Signed
 from events.ledger.notes import Mark
+from events.messages import say
+from events.refusals import Unavailable
 from events.store.locks import KeyedLock
 from service.application import checkpoints
 from service.application.checkpoints import Seal
@@ -48,6 +49,8 @@ class BundleFile:
 
 _kept: LRUCache[Wanted, BundleFile] = LRUCache(_MOST_BYTES, lambda file: len(file.content))
 _keeping, _making = threading.Lock(), KeyedLock()
+_strangers = threading.Semaphore(6)
+"""Each who waits for a bundle holds a thread that other strangers need."""
 
 
 @use_case(Caller.readable_match)
@@ -75,13 +78,25 @@ def of_a_league(
     signed = checkpoints.covering(caller.tablelog, club_id)
     if file := _find(wanted, signed):
         return file
-    effort.expect_much()
-    # A member does not wait for a stranger, whose work may be held back.
-    with _making.take(f"{wanted} {caller.visitor is None}"):
+    with _in_turn(wanted, caller.visitor is None):
         file = _find(wanted, signed) or _make(caller.tablelog, wanted, signed)
         with _keeping, suppress(ValueError):  # It is larger than the whole cache.
             _kept[wanted] = file
     return file
+
+
+@contextmanager
+def _in_turn(wanted: Wanted, is_a_stranger: bool) -> Iterator[None]:
+    """A member does not wait for a stranger, whose work may be held back."""
+    with ExitStack() as held:
+        if is_a_stranger:
+            if not _strangers.acquire(blocking=False):
+                raise Unavailable(
+                    say("The server is busy with other long requests. Try again in a moment.")
+                )
+            held.callback(_strangers.release)
+        with _making.take(f"{wanted} {is_a_stranger}"):
+            yield
 
 
 def _find(wanted: Wanted, signed: Signed) -> BundleFile | None:

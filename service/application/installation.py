@@ -139,7 +139,8 @@ def backup_to_fall_back_on(settings: Settings) -> Backup | None:
     return folder.to_fall_back_on(settings) if restoring.is_damaged(settings) else None
 
 
-def place_for_damaged_data(settings: Settings) -> Path:
+def place_for_replaced_data(settings: Settings) -> Path:
+    settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     return settings.data / folder.place_for(settings, Occasion.RESTORE).stem
 
 

@@ -9,6 +9,7 @@ import msgspec
 from sqlalchemy import Connection, func, select
 
 from events.commands import club_states, confirmations, matches, tables
+from events.ledger.notes import Checkpoint
 from events.store import log
 from events.store.tables import events
 from projections.matches.scoreboards import scoreboards
@@ -82,13 +83,13 @@ def beginning(caller: Caller, match_id: str, after: int, resume: int | None = No
     club_id = caller.readable_match(match_id).club_id
     with caller.reading() as connection:
         book = club_states.read(connection, club_id)
+        begun = log.receipt(connection, match_id, 1).number
         taken_back_after = (
             epoch.kept
             for epoch in book.epochs
-            if epoch.kept is not None and (epoch.shortened is None or match_id in epoch.shortened)
+            if epoch.kept is not None and begun <= Checkpoint.parse(epoch.continues).size
+            if epoch.shortened is None or match_id in epoch.shortened
         )
         safe = min(taken_back_after, default=log.head(connection, club_id))
         own = select(func.max(events.c.number)).where(events.c.stream_id == match_id)
-        # A match that began after the restore has no past that could have been replaced.
-        unchanged = connection.scalar(own.where(events.c.position <= safe))
-        return Reached(min(resume, unchanged or log.length(connection, match_id)))
+        return Reached(min(resume, connection.scalar(own.where(events.c.position <= safe)) or 0))

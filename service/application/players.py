@@ -17,7 +17,8 @@ from service.application.use_case import use_case
 from service.auth.access import Caller
 from service.evidence.files import EvidenceFiles
 from service.evidence.uploads import drop_uploads
-from service.upkeep.backups.forgetting import drop_stray_files
+from service.upkeep.backups import erased
+from service.upkeep.backups.forgetting import drop_stray_files, records_of
 from service.upkeep.erasing import erase_from_the_database, scrubber
 
 
@@ -139,13 +140,16 @@ def files_showing(caller: Caller, player_id: str) -> int:
 @use_case(Role.ORGANISER)
 def erase(caller: Caller, player_id: str, keep: Collection[str] = ()) -> None:
     settings = caller.tablelog.settings
+    with caller.reading() as connection:  # It may open old backups, so it holds no lock.
+        records = records_of(settings, connection, caller.club_id, player_id)
     with caller.deciding() as desk:
         files = evidence.kept_files(desk.book)
         erase_from_the_database(desk, player_id, keep)
         sat_in = desk.connection.scalars(identities.matches_of(desk.book, player_id)).all()
         drop_uploads(settings, sat_in)
         EvidenceFiles(settings, desk.club_id).remove(files - evidence.kept_files(desk.book))
-        drop_stray_files(settings, desk)
+        drop_stray_files(settings, desk, records)
+    erased.add(settings, records)
     scrubber(caller.tablelog).finish()
 
 

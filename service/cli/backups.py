@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from events.stamps import as_datetime, now
 from service.application import installation as upkeep
 from service.application.backups import described
 from service.cli.installation import FILE, data_option, installation, plainly, ready_settings
@@ -89,9 +88,9 @@ def _says_what_would_be_lost(file: Path, data: Path) -> bool:
 
 
 def _restore_from(file: Path, data: Path) -> bool:
-    before = data / f"before-restore-{as_datetime(now()):%Y%m%d-%H%M%S-%f}"
     with plainly(file):
-        is_carried_over = upkeep.restore_from(ready_settings(data), file, before)
+        before = upkeep.place_for_replaced_data(settings := ready_settings(data))
+        is_carried_over = upkeep.restore_from(settings, file, before)
     if before.exists():
         click.echo(f"The damaged database is in {before}. If a server runs, start it again.")
     else:

@@ -104,7 +104,7 @@ def _make_ready(settings: Settings) -> None:
         if newest := installation.backup_to_fall_back_on(settings):
             made, holds = f"{newest.made.astimezone():%Y-%m-%d %H:%M}", map(str, described(newest))
             click.confirm(_DAMAGED.format(name=printable(", ".join([made, *holds]))), abort=True)
-            aside = installation.place_for_damaged_data(settings)
+            aside = installation.place_for_replaced_data(settings)
             installation.restore_from(settings, newest.file, aside)
             click.echo(_GONE_BACK)
         laptop.note_this_release(settings)

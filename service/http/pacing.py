@@ -8,9 +8,11 @@ import heapq
 import threading
 import time
 from dataclasses import dataclass, field
+from typing import NoReturn
 
+from events.effort import GOVERNOR
 from events.messages import say
-from events.refusals import Unavailable
+from events.refusals import Declined, Unavailable
 from service.auth.throttle import TooMany
 
 FREE_SECONDS = 0.01
@@ -85,17 +87,17 @@ class Work:
         if self._steps % _STEPS_BETWEEN_LOOKS or self.used < self._paid + _SLICE:
             return
         if self._sender_left.is_set():
-            raise Unavailable(say("The sender has gone, so the work was stopped."))
-        if self.used > _COSTLY_SECONDS:
-            self.expect_much()
+            self._stop(Unavailable(say("The sender has gone, so the work was stopped.")))
+        if self.used > _COSTLY_SECONDS and not self._has_a_place:
+            self._has_a_place = self._pace.places.acquire(timeout=0.5)
+            if not self._has_a_place:
+                why = say("The server is busy with other long requests. Try again in a moment.")
+                self._stop(TooMany(why))
         self._pay()
 
-    def expect_much(self) -> None:
-        self._has_a_place = self._has_a_place or self._pace.places.acquire(timeout=0.5)
-        if not self._has_a_place:
-            raise TooMany(
-                say("The server is busy with other long requests. Try again in a moment.")
-            )
+    def _stop(self, refusal: Declined) -> NoReturn:
+        GOVERNOR.set(None)  # The page that says so must not be refused too.
+        raise refusal
 
     def excuse(self) -> None:
         """What it has done so far was for many readers, and need not be rested for."""

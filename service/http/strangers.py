@@ -44,7 +44,7 @@ def _begin(pace: Pace, budget: Allowance | None) -> None:
         if budget and not budget.spend(_payer(), 0):
             raise TooMany(say("There were too many requests. Wait a moment, and try again."))
         g.work = Work(pace, sender_left)
-        GOVERNOR.set(g.work)
+        GOVERNOR.set(g.work.pause)
 
 
 def _charge(budget: Allowance | None, response: Response) -> Response:

@@ -9,9 +9,11 @@ from typing import Self
 import msgspec
 from sqlalchemy import Connection, and_, func, select
 
+from events.club.events import Epoch
 from events.club.state import ClubState
-from events.commands import club_log, club_states, clubs, evidence, players, tables
+from events.commands import club_log, club_states, clubs, erasure, evidence, players, tables
 from events.commands.tournaments.sittings import SittingState, sittings
+from events.match.values import fold
 from events.store import log
 from events.store.database import OUTAGES
 from events.store.tables import clubs as club_table
@@ -44,8 +46,9 @@ class Contents(msgspec.Struct):
     matches: int = 0
     round: LatestRound | None = None
     """Of a tournament that is under way."""
-    named: set[str] = set()
-    """The players whose names it holds."""
+    named: dict[str, str] = {}
+    """The folded name of each player whose name it holds."""
+    epochs: dict[str, list[Epoch]] = {}
     files: dict[str, dict[str, set[str]]] = {}
     """Each club's videos and photos, with the players of their matches."""
 
@@ -55,11 +58,13 @@ class Contents(msgspec.Struct):
         for club in clubs.every(connection):
             book = club_states.read(connection, club.id)
             contents.promises.update(Promises.of(connection, club.id))
-            contents.named.update(players.names(connection, club.id))
+            nameless = erasure.nameless(connection, club.id)
+            names = players.names(connection, club.id).items()
+            contents.named |= {id: fold(name) for id, name in names if id not in nameless}
+            contents.epochs[club.id] = book.epochs
             contents.files[club.id] = _who_is_shown(connection, book)
             if not club.demo:
                 contents._count(connection, club.id, book)
-        contents.named -= contents.promises.erased
         return contents
 
     def _count(self, connection: Connection, club_id: str, book: ClubState) -> None:
@@ -77,7 +82,9 @@ def mark_of(connection: Connection) -> str:
     last = and_(events.c.club_id == club_table.c.id, events.c.position == club_table.c.head)
     queries = (
         select(events.c.leaf_hash).join(club_table, last).where(~club_table.c.demo),
-        select(func.count(), func.count(tokens.c.revoked)).where(tokens.c.club_id.in_(real)),
+        select(tokens.c.kind, func.count(), func.count(tokens.c.revoked))
+        .where(tokens.c.club_id.in_(real))
+        .group_by(tokens.c.kind),
         select(webhooks.c.id),
     )
     found = [sorted(map(tuple, connection.execute(query))) for query in queries]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
 
@@ -47,6 +47,8 @@ _NAME = re.compile(rf"(?:tablelog-)?({'|'.join(Occasion)})-(\d{{8}}-\d{{6}}-\d{{
 class Backup:
     file: Path
     occasion: Occasion
+    stamp: datetime
+    """Each is later than all before it, also if the clock was set back."""
     made: datetime
 
     @property
@@ -57,23 +59,30 @@ class Backup:
     @property
     def is_tablelogs_own(self) -> bool:
         """An erasure rewrites these. One from before an upgrade must suit its own release."""
-        return self.occasion in (*ROUTINE, Occasion.RESTORE)
+        return self.occasion in (*ROUTINE, Occasion.RESTORE) and not self.was_copied_here
+
+    @property
+    def was_copied_here(self) -> bool:
+        """A download has a longer name. It may hold the only copy of its videos."""
+        return not self.file.name.startswith(self.occasion)
 
 
 def listing(settings: Settings) -> list[Backup]:
     """The newest first. `tablelog restore` leaves its own in the data folder itself."""
-    files = [*settings.backups.glob("*.zip"), *settings.data.glob("*.zip")]
-    found = (
-        Backup(file, Occasion(name[1]), datetime.strptime(f"{name[2]}Z", f"{_STAMP}%z"))
-        for file in files
-        if (name := _NAME.fullmatch(file.name))
-    )
-    return sorted(found, key=lambda backup: backup.made, reverse=True)
+    found = []
+    for file in (*settings.backups.glob("*.zip"), *settings.data.glob("*.zip")):
+        with suppress(FileNotFoundError):
+            if name := _NAME.fullmatch(file.name):
+                stamp = datetime.strptime(f"{name[2]}Z", f"{_STAMP}%z")
+                written = datetime.fromtimestamp(file.stat().st_mtime, UTC)
+                found.append(Backup(file, Occasion(name[1]), stamp, min(stamp, written)))
+    return sorted(found, key=lambda backup: backup.stamp, reverse=True)
 
 
 def place_for(settings: Settings, occasion: Occasion) -> Path:
     settings.backups.mkdir(mode=0o700, exist_ok=True)
-    return settings.backups / f"{occasion}-{as_datetime(now()):{_STAMP}}.zip"
+    after = (one.stamp + timedelta(milliseconds=1) for one in listing(settings))
+    return settings.backups / f"{occasion}-{max([as_datetime(now()), *after]):{_STAMP}}.zip"
 
 
 def to_fall_back_on(settings: Settings) -> Backup | None:
@@ -87,14 +96,11 @@ def to_fall_back_on(settings: Settings) -> Backup | None:
 
 
 def prune(settings: Settings) -> None:
-    """It goes by count and not by age, so a laptop that was shut for a year loses nothing.
-
-    A downloaded one that someone has copied here has a longer name, and is theirs to delete.
-    """
+    """It goes by count and not by age, so a laptop that was shut for a year loses nothing."""
     own = [
         backup
         for backup in listing(settings)
-        if backup.file.parent == settings.backups and backup.file.name.startswith(backup.occasion)
+        if backup.file.parent == settings.backups and not backup.was_copied_here
     ]
     for backup in set(own).difference(_worth_keeping(own)):
         with suppress(OSError):  # Windows cannot delete one that is being downloaded.

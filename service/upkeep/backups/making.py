@@ -17,6 +17,7 @@ from events.refusals import Conflict
 from service.evidence.files import EvidenceFiles
 from service.settings import Settings
 from service.upkeep.archives import reading_archive, writing_archive
+from service.upkeep.backups import erased
 from service.upkeep.backups import folder as backup_folder
 from service.upkeep.backups.contents import CONTENTS, Contents
 from service.upkeep.backups.copies import DAMAGED_ROWS, DATABASE, copy_database, is_sound, migrated
@@ -33,16 +34,21 @@ _SECONDS_TO_DOWNLOAD = 60 * 60
 def make(settings: Settings, occasion: Occasion) -> Path:
     """Those that nobody asked for leave the videos out, or their copies would fill the disk."""
     file = backup_folder.place_for(settings, occasion)
-    _require_room(settings, 2 * Path(str(settings.database.database)).stat().st_size)
     write_backup(settings, file, with_files=occasion is Occasion.ASKED)
     backup_folder.prune(settings)
     return file
 
 
-def _require_room(settings: Settings, size: int) -> None:
+def _require_room(folder: Path, size: int) -> None:
     """A copy that filled the disk would stop the scoring."""
-    if shutil.disk_usage(settings.data).free < size + _LEFT_FOR_THE_DATABASE:
+    if shutil.disk_usage(folder).free < size + _LEFT_FOR_THE_DATABASE:
         raise OSError(errno.ENOSPC, "the disk is too full")
+
+
+def _size_of(file: Path) -> int:
+    with suppress(FileNotFoundError):  # An erasure may run meanwhile.
+        return file.stat().st_size
+    return 0
 
 
 def back_up(tablelog: Tablelog, file: Path, with_files: bool = True) -> None:
@@ -69,12 +75,16 @@ def clubs_without_a_key(tablelog: Tablelog) -> dict[Club, Conflict]:
 def write_backup(
     settings: Settings, file: Path, other_keys: Mapping[str, bytes] = {}, with_files: bool = True
 ) -> None:
+    size = (database := Path(str(settings.database.database))).stat().st_size
+    videos = settings.evidence.glob("*/*") if with_files else ()
+    _require_room(settings.data, size)
+    _require_room(file.parent, 2 * size + sum(map(_size_of, videos)))
     with workspace(settings.data) as folder, writing_archive(file) as archive:
-        copy_database(str(settings.database.database), copy := folder / DATABASE)
+        copy_database(database, copy := folder / DATABASE)
         if not is_sound(copy):  # Such copies would push the sound ones out.
             raise OSError(errno.EIO, "the database is damaged")
         _leave_out_live_tables(copy)
-        contents = pack_database(archive, copy)
+        contents = pack_database(settings, archive, copy)
         # The keys are read after the copy, so that every club that has signed in it has its own.
         keys = {f"keys/{key.name}": key.read_bytes() for key in settings.keys.glob("*.pem")}
         for name, pem in sorted((keys | dict(other_keys)).items()):
@@ -85,11 +95,12 @@ def write_backup(
             EvidenceFiles(settings, club_id).pack(archive, files)
 
 
-def pack_database(archive: ZipFile, copy: Path) -> Contents | None:
+def pack_database(settings: Settings, archive: ZipFile, copy: Path) -> Contents | None:
     """A log whose rows are damaged is backed up too, as it is before a restore."""
     archive.write(copy, DATABASE, compresslevel=1)
     with suppress(*DAMAGED_ROWS), migrated(copy) as database, database.reading() as connection:
-        archive.writestr(CONTENTS, msgspec.json.encode(contents := Contents.of(connection)))
+        (contents := Contents.of(connection)).promises.erased |= erased.read(settings)
+        archive.writestr(CONTENTS, msgspec.json.encode(contents))
         return contents
     return None
 
@@ -116,7 +127,7 @@ def with_its_files(settings: Settings, backup: Backup) -> Path:
     if not sizes:
         return backup.file
     drop_downloads(settings, 0)
-    _require_room(settings, backup.file.stat().st_size + sum(sizes))
+    _require_room(settings.data, backup.file.stat().st_size + sum(sizes))
     with workspace(settings.data) as folder:
         with ZipFile(shutil.copy(backup.file, folder), "a") as whole:
             for id, files in lacking.items():

@@ -7,6 +7,7 @@ import msgspec
 from sqlalchemy import Connection, delete, select
 
 from events.club.events import Published, Unmerged
+from events.club.state import ClubState
 from events.commands import club_states, erasure, evidence, leagues, matches, players
 from events.commands.club_writer import ClubTransaction
 from events.store import log
@@ -31,7 +32,7 @@ class Promises(msgspec.Struct):
         decided = (leaf.event for leaf in club_states.recorded(connection, club_id))
         revoked = select(tokens.c.id).where(tokens.c.club_id == club_id, tokens.c.revoked > 0)
         return cls(
-            erasure.nameless(connection, club_id),
+            _erased_in(connection, book, club_id),
             set(connection.scalars(revoked)),
             {e.league or e.match or "": e.published for e in decided if isinstance(e, Published)},
             {
@@ -60,6 +61,11 @@ class Promises(msgspec.Struct):
         erase_again(desk, self.erased, replaced)
 
 
+def _erased_in(connection: Connection, book: ClubState, club_id: str) -> set[str]:
+    nameless = erasure.nameless(connection, club_id)
+    return {id for id in nameless if {id, book.person(id)} & book.erased}
+
+
 def _unpublish(desk: ClubTransaction, private: set[str]) -> None:
     connection = desk.connection
     for id in sorted(private & leagues.published_by(connection, desk.club_id)):
@@ -74,7 +80,7 @@ def _unpublish(desk: ClubTransaction, private: set[str]) -> None:
 def erase_again(desk: ClubTransaction, erased: set[str], replaced: Replaced | None) -> None:
     """The texts that the organiser chose to keep are those that the replaced data still has."""
     connection, book, club_id = desk.connection, desk.book, desk.club_id
-    done = {id for id in erasure.nameless(connection, club_id) if book.person(id) in book.erased}
+    done = _erased_in(connection, book, club_id)
     if not (due := erased.intersection(players.names(connection, club_id)) - done):
         return
     for player, into in list(book.merged.items()):

@@ -1,6 +1,6 @@
 """Putting a backup in place of the data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -16,9 +16,10 @@ from projections.engine.runner import BOOKMARK, LEAGUES_BOOKMARK, STALE_BOOKMARK
 from service.evidence.files import EvidenceFiles
 from service.settings import Settings
 from service.upkeep.archives import Archive, BadArchive, reading_archive
+from service.upkeep.backups import erased
 from service.upkeep.backups import folder as backup_folder
 from service.upkeep.backups.carrying import carry_over, pause_webhooks
-from service.upkeep.backups.contents import Contents
+from service.upkeep.backups.contents import Contents, contents_of
 from service.upkeep.backups.copies import DAMAGED_ROWS, DATABASE, copy_database, is_sound, unpacked
 from service.upkeep.backups.losses import Losses, Replaced
 from service.upkeep.backups.making import back_up
@@ -62,10 +63,10 @@ def restore(tablelog: Tablelog, file: Path, before: Path | None) -> bool:
     ):
         for club in (every := clubs.every(connection)):
             check_log(connection, None, club.id)
-        promises = _promises_in_backups(settings, connection)
+        known = _known(settings, Contents.of(connection), contents_of(file))
         # With every writer held back, nothing is accepted that neither copy would hold.
         with tablelog.database.turn(), tablelog.database.reading() as present:
-            is_carried_over = _begin_epochs(tablelog, copy, present, promises)
+            is_carried_over = _begin_epochs(tablelog, copy, present, known)
             _unpack_files(settings, archive, connection)
             if before:
                 back_up(tablelog, before, with_files=False)  # A restore deletes no video or photo.
@@ -79,23 +80,22 @@ def restore(tablelog: Tablelog, file: Path, before: Path | None) -> bool:
 def record_a_restore(tablelog: Tablelog) -> None:
     """For a database that was put back by other means, which left nothing to carry over from."""
     with tablelog.database.reading() as connection:
-        promises = _promises_in_backups(tablelog.settings, connection)
-    _begin_epochs(tablelog, tablelog.database, None, promises)
+        known = _known(tablelog.settings, Contents.of(connection))
+    _begin_epochs(tablelog, tablelog.database, None, known)
 
 
-def _promises_in_backups(settings: Settings, restored: Connection) -> Promises:
-    """They remember a decision that the present data has lost, by damage or an earlier restore."""
-    known = [Contents.of(restored), *(one.contents for one in backup_folder.listing(settings))]
-    promises = Promises()
-    for contents in sorted(filter(None, known), key=lambda contents: contents.latest):
-        promises.update(contents.promises)
-    return promises
+def _known(settings: Settings, *restored: Contents | None) -> list[Contents]:
+    """The oldest first. They remember what the data has lost, by damage or an earlier restore."""
+    every = [*restored, *(one.contents for one in reversed(backup_folder.listing(settings)))]
+    return sorted(filter(None, every), key=lambda contents: contents.latest)
 
 
 def _begin_epochs(
-    tablelog: Tablelog, database: Database, present: Connection | None, promises: Promises
+    tablelog: Tablelog, database: Database, present: Connection | None, known: list[Contents]
 ) -> bool:
-    is_carried_over = True
+    is_carried_over, promises = True, Promises(erased.read(tablelog.settings))
+    for contents in known:
+        promises.update(contents.promises)
     with database.writing() as connection:
         for club in clubs.every(connection):
             replaced = None
@@ -104,37 +104,55 @@ def _begin_epochs(
                     promises.update(Promises.of(found.connection, club.id))
                     replaced = found
             desk = ClubTransaction(connection, console_of(club.id))
-            _begin_epoch(tablelog, desk, replaced)
+            if replaced:
+                _go_on_from(replaced, tablelog, desk)
+            else:
+                _go_on_alone([one for one in known if club.id in one.epochs][-1], tablelog, desk)
             promises.keep(desk, replaced)
+            # A worker that is at work on the old data must not commit to the new.
+            for bookmark in (BOOKMARK, STALE_BOOKMARK, LEAGUES_BOOKMARK):
+                bookmark.reset(connection, club.id)
             is_carried_over &= club.demo or replaced is not None
+    erased.add(tablelog.settings, promises.erased)
     return is_carried_over
 
 
-def _begin_epoch(tablelog: Tablelog, desk: ClubTransaction, replaced: Replaced | None) -> None:
-    head = log.head(desk.connection, desk.club_id)
-    if replaced:
-        tablelog.notary.begin_epoch(desk, "restore", **_unsettled(desk.connection, replaced))
-        carry_over(desk, replaced, replaced.kept == head)
-    else:
-        signed = tablelog.notary.keys.last_signed(desk.club_id)
-        reached = max(head, signed.size if signed else 0) + _UNSIGNED_AT_MOST
-        tablelog.notary.begin_epoch(desk, "restore", kept=head, reached=reached)
-        pause_webhooks(desk)
-    courier.tell_of_a_restore(desk.connection, desk.club_id, replaced.kept if replaced else head)
-    # A worker that is at work on the old data must not commit to the new.
-    for bookmark in (BOOKMARK, STALE_BOOKMARK, LEAGUES_BOOKMARK):
-        bookmark.reset(desk.connection, desk.club_id)
+def _go_on_from(replaced: Replaced, tablelog: Tablelog, desk: ClubTransaction) -> None:
+    copy, is_an_ancestor = desk.connection, replaced.kept == log.head(desk.connection, desk.club_id)
+    undone = _undone(desk, club_states.read(replaced.connection, desk.club_id).epochs)
+    earlier = (id for epoch in undone for id in epoch.shortened or ())
+    streams = replaced.later_streams() | {id for id in earlier if replaced.has_as_much(copy, id)}
+    shortened = tuple(sorted(id for id in streams if matches.find(copy, id)))
+    kept, reached = _unsettled(replaced.kept, replaced.head, undone)
+    tablelog.notary.begin_epoch(desk, "restore", kept, reached, shortened)
+    carry_over(desk, replaced, is_an_ancestor)
+    courier.tell_of_a_restore(copy, desk.club_id, replaced.kept)
 
 
-def _unsettled(copy: Connection, replaced: Replaced) -> dict[str, object]:
-    """What people may know otherwise, also from earlier restores that this one takes back."""
-    kept, reached, streams = replaced.kept, replaced.head, replaced.later_streams()
-    for leaf in club_states.recorded_between(replaced.connection, replaced.club_id, kept, reached):
-        if isinstance(epoch := leaf.event, Epoch) and epoch.kept is not None:
+def _go_on_alone(latest: Contents, tablelog: Tablelog, desk: ClubTransaction) -> None:
+    """The `latest` backup and the last checkpoint are all that is left of the replaced log."""
+    head, signed = (
+        log.head(desk.connection, desk.club_id),
+        tablelog.notary.keys.last_signed(desk.club_id),
+    )
+    longest = max(head, signed.size if signed else 0, latest.heads.get(desk.club_id, 0))
+    undone = _undone(desk, latest.epochs[desk.club_id])
+    kept, reached = _unsettled(head, longest + _UNSIGNED_AT_MOST, undone)
+    tablelog.notary.begin_epoch(desk, "restore", kept, reached)
+    pause_webhooks(desk)
+    courier.tell_of_a_restore(desk.connection, desk.club_id, kept)
+
+
+def _undone(desk: ClubTransaction, epochs: Iterable[Epoch]) -> list[Epoch]:
+    return [epoch for epoch in epochs if epoch not in desk.book.epochs]
+
+
+def _unsettled(kept: int, reached: int, undone: Iterable[Epoch]) -> tuple[int, int]:
+    """The positions that a follower may know otherwise, also from restores that this one undoes."""
+    for epoch in undone:
+        if epoch.kept is not None:
             kept, reached = min(kept, epoch.kept), max(reached, epoch.reached)
-            streams.update(id for id in epoch.shortened or () if replaced.has_as_much(copy, id))
-    shortened = (id for id in streams if matches.find(copy, id))
-    return {"kept": kept, "reached": reached, "shortened": tuple(sorted(shortened))}
+    return kept, reached
 
 
 def _unpack_files(settings: Settings, archive: Archive, restored: Connection) -> None:

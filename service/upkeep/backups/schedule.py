@@ -70,8 +70,10 @@ class Schedule:
                 self._note_the_change(connection)
                 self._mark = mark
         if self._due and self._clock() >= self._due[0]:
-            back_up_if_changed(self._settings, self._database, self._due[1])
-            forget_the_erased(self._settings, self._database)
+            try:
+                back_up_if_changed(self._settings, self._database, self._due[1])
+            finally:
+                forget_the_erased(self._settings, self._database)
             self._due = None
         making.drop_downloads(self._settings)
 

@@ -29,7 +29,7 @@ def slow(monkeypatch):
 
 def audit_under(work):
     def run():
-        GOVERNOR.set(work)
+        GOVERNOR.set(work.pause)
         return read_log(as_file(FOULS)).audit()
 
     return Context().run(run)

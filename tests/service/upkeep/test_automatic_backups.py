@@ -196,3 +196,35 @@ def test_over_plain_http_only_the_laptop_itself_takes_or_restores_a_backup(own):
     assert {one.status_code for one in [*asked, phone.post("/backups/restore")]} == {403}
     assert "use the laptop itself" in phone.get("/backups").text
     assert phone.get(path, base_url="https://localhost").status_code == 200
+
+
+def test_a_clock_that_was_set_back_costs_no_backup(own):
+    own.scorer.post("/matches", played("Ana Ben"))
+    file = own.settings.backups / own.back_up()
+    for minute in range(12):
+        shutil.copy(file, file.with_name(f"automatic-20990101-12{minute:02}00-000000.zip"))
+    own.scorer.post("/matches", played("Cho Dee"))
+
+    own.wait(5)
+
+    assert (listed(own.backups)[0][1], own.backups[0].made.year < 2099) == ("2 matches", True)
+
+
+def test_an_accepted_invitation_is_backed_up(own):
+    own.scorer.post("/matches", played("Ana Ben"))
+    link = own.page.link_from("/club/invitations", {"role": "referee"})
+    own.wait()
+
+    Browser(own.app).post(link, {"name": "Kim"})
+    own.wait(5)
+
+    assert len(own.backups) == 2
+
+
+def test_the_room_for_a_backup_counts_its_videos(own, monkeypatch):
+    send(own.scorer, own.scorer.record(played("Ana Ben")), FILM + bytes(4 * 2**20))
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(67 * 2**20))
+
+    own.wait()
+
+    assert ("Make room" in own.page.post("/backups").text, len(own.backups)) == (True, 1)

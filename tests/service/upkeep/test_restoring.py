@@ -11,7 +11,7 @@ from service.upkeep.erasing import scrubber
 from tests.conftest import Client
 from tests.films import photo
 from tests.laptops import laptop
-from tests.logs import dispute, event
+from tests.logs import dispute, event, start
 from tests.servers import run_tablelog
 from tests.service.api.test_evidence import FILM, HASH, send
 from tests.service.api.test_leagues import found, played, player
@@ -255,6 +255,8 @@ def test_a_follower_from_before_a_restore_is_sent_its_epoch_and_all_that_follows
 
 
 def test_a_matchs_feed_repeats_what_a_restore_may_have_replaced(own):
+    own.scorer.record(played("An Earlier"))
+    installation.resume_after_a_restore(own.tablelog, in_place=True)
     opening, result = played("Ana Ben")
     match = own.scorer.record([opening])
     backup = own.back_up()
@@ -281,3 +283,79 @@ def test_a_receiver_learns_of_a_restore_and_misses_nothing(own):
         *_, restored, result = receiver.told(4)
     assert (restored["type"], restored["data"]["kept"]) == ("club.restored", 2)
     assert result["data"]["scoreboard"][0]["player"] == "Eli"
+
+
+def test_an_erasure_reaches_a_player_who_was_entered_again_and_spares_other_newcomers(own):
+    own.scorer.record(played("Ana Ben"))
+    earlier = own.back_up()
+    send(own.scorer, own.scorer.record(played("Zenobia Ben")), FILM)
+    others = own.scorer.record(played("Cho Dee"))
+    kept = send(own.scorer, others, photo()).json["file"]
+    later = own.back_up()
+    own.restore(earlier)
+    own.scorer.record(played("Zenobia Ben"))
+
+    own.organiser.delete(f"/players/{player(own, 'Zenobia')}")
+    own.wait()
+
+    assert own.holding("Zenobia") == list(own.settings.evidence.rglob(HASH)) == []
+    own.restore(later)
+    assert own.viewer.get(f"{others}/files/{kept}").status_code == 200
+
+
+def test_an_erasure_outlives_every_backup_that_knew_of_it(own):
+    own.scorer.record(played("Ana Ben"))
+    earlier = own.back_up()
+    own.scorer.record(played("Zenobia Ben"))
+    asked = own.back_up(Occasion.ASKED)
+    own.organiser.delete(f"/players/{(id := player(own, 'Zenobia'))}")
+    assert own.organiser.patch(f"/players/{id}", {"name": "Zenobia"}).status_code == 409
+    own.restore(earlier)
+    own.backups[0].file.unlink()
+
+    own.restore(asked)
+
+    assert own.names() == {"Ana", "Ben", "Erased player 1"}
+
+
+def test_a_player_who_is_only_called_erased_is_left_alone(own):
+    match = own.scorer.record([start("Go", ["Erased player 1", "Ben"])])
+    send(own.scorer, match, FILM)
+
+    own.restore(own.back_up())
+
+    assert own.viewer.get(f"{match}/files/{HASH}").status_code == 200
+
+
+def test_a_download_that_was_copied_in_keeps_its_videos_through_an_erasure(own):
+    own.scorer.record(played("Zenobia Ben"))
+    send(own.scorer, own.scorer.record(played("Cho Dee")), FILM)
+    name = own.back_up()
+    (copied := own.settings.backups / f"tablelog-{name}").write_bytes(
+        whole := own.page.get(f"/backups/{name}").data
+    )
+
+    after = own.page.post(f"/players/{player(own, 'Zenobia')}/erase").location
+    own.wait()
+
+    assert (copied.read_bytes() == whole, "hold the name" in own.page.get(after).text) == (
+        True,
+        True,
+    )
+
+
+def test_after_damage_a_follower_goes_back_to_where_an_abandoned_branch_parted(tmp_path):
+    with laptop(tmp_path) as own:
+        own.scorer.record(played("Ana Ben"))
+        first = own.back_up()
+        for _ in range(3):
+            own.scorer.record(played("Cho Dee"))
+        abandoned = own.back_up()
+        own.restore(first)
+        own.wait()
+    own.settings.sqlite_file.write_bytes(bytes(8192))
+
+    run_tablelog("restore", own.settings.backups / abandoned, "--data", tmp_path)
+
+    with laptop(tmp_path) as own:
+        assert followed(own, "/club/feed", 1, headers={"Last-Event-ID": "3"}) == [3]
