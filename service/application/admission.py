@@ -16,7 +16,7 @@ from service.application.club import describe
 from service.application.fields import NameField, one_of
 from service.application.use_case import ANYONE, use_case
 from service.auth import tokens
-from service.auth.access import Caller
+from service.auth.access import SLIP_TAKEN_BACK, Caller
 from service.auth.tokens import Holder, TokenKind
 from service.wiring import Tablelog
 
@@ -202,9 +202,7 @@ def at_table(caller: Caller, token: str) -> tuple[str, bool]:
     """The match of a table's link, and whether the caller needs that link to score it."""
     table = Caller(caller.tablelog, _holder_of(caller, token, TokenKind.TABLE))
     if not (match_id := current_match(table)):
-        raise NotFound(
-            say("A backup from before this match was restored. Ask the desk for a new slip.")
-        )
+        raise NotFound(SLIP_TAKEN_BACK)
     has_its_own_way_in = caller.visitor and not caller.visitor.is_tied_to_a_table
     return match_id, not (
         has_its_own_way_in and caller.is_member(table.club_id, Role.SCORER, match_id)

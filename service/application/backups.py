@@ -63,9 +63,8 @@ def kept(caller: Caller) -> list[Backup]:
 
 
 @use_case(Role.ORGANISER)
-def are_overdue(caller: Caller) -> bool:
-    settings = caller.tablelog.settings
-    return settings.has_a_sqlite_file and schedule.is_overdue(settings, caller.tablelog.database)
+def are_failing(caller: Caller) -> bool:
+    return schedule.is_failing(caller.tablelog.settings)
 
 
 @use_case(Role.ORGANISER)
@@ -102,6 +101,16 @@ def called(caller: Caller, name: str) -> Backup:
 def back_up(caller: Caller) -> Path:
     with _plainly():
         return making.make(_settings(caller), Occasion.ASKED)
+
+
+@use_case(Role.ORGANISER)
+def of_this_moment(caller: Caller) -> str:
+    """The name of a backup that lacks nothing."""
+    with _plainly():
+        file = schedule.up_to_date(_settings(caller), caller.tablelog.database, Occasion.PLAY)
+    if not file:
+        raise Conflict(say("Nothing has been recorded yet, so there is nothing to keep."))
+    return file.name
 
 
 @use_case(Role.ORGANISER)
@@ -162,8 +171,12 @@ def described(backup: Backup) -> list[Message]:
     matches = say("1 match") if count == 1 else say("{count} matches", count=count)
     if not (round := contents.round):
         return [matches]
+    if round.is_sealed:
+        return [say("{name}: sealed", name=round.tournament), matches]
     return [
-        say("{name}: round {number} begun", name=round.tournament, number=round.number),
+        say("{name}: the final begun", name=round.tournament)
+        if round.is_final
+        else say("{name}: round {number} begun", name=round.tournament, number=round.number),
         say("{results} of {tables} results in", results=round.results, tables=round.tables),
         matches,
     ]

@@ -32,9 +32,13 @@ from service.upkeep.checking_projections import check_projections
 from service.upkeep.to_postgresql import move_from_sqlite
 from service.wiring import Tablelog, wire
 
-__all__ = ["BadArchive", "Club"]
+__all__ = ["Backup", "BadArchive", "Club"]
 
 Progress = Callable[[int, int], None]
+
+_OR_RESTORE = (
+    "--data. If it is damaged, `tablelog backups` lists what `tablelog restore` can put back"
+)
 
 
 class CannotOpen(Exception):
@@ -60,7 +64,9 @@ def opened(settings: Settings) -> Iterator[Tablelog]:
                 "Choose another with --data."
             ) from None
         except DBAPIError as error:
-            fix = "TABLELOG_DATABASE_URL, and that it runs" if settings.database_url else "--data"
+            fix = (
+                "TABLELOG_DATABASE_URL, and that it runs" if settings.database_url else _OR_RESTORE
+            )
             raise CannotOpen(
                 f"The database {settings.database.set(query={})} cannot be opened "
                 f"({str(error.orig).splitlines()[0]}). Check {fix}."
@@ -125,7 +131,7 @@ def backing_up(tablelog: Tablelog) -> AbstractContextManager[None]:
 def back_up_at_a_stop(settings: Settings) -> None:
     if settings.database.get_backend_name() == "sqlite":
         with closing(Database(settings.database)) as database:
-            schedule.back_up_if_changed(settings, database, Occasion.STOP)
+            schedule.up_to_date(settings, database, Occasion.STOP)
             forget_the_erased(settings, database)
         making.drop_downloads(settings, 0)
 
@@ -135,8 +141,9 @@ def backups_in(settings: Settings) -> list[Backup]:
 
 
 def backup_to_fall_back_on(settings: Settings) -> Backup | None:
-    """None unless the database cannot be read."""
-    return folder.to_fall_back_on(settings) if restoring.is_damaged(settings) else None
+    """None unless the database cannot be read, or is gone."""
+    is_gone = not (settings.database_url or settings.sqlite_file.exists())
+    return folder.to_fall_back_on(settings) if is_gone or restoring.is_damaged(settings) else None
 
 
 def place_for_replaced_data(settings: Settings) -> Path:

@@ -18,6 +18,7 @@ from service.auth import seats, tokens
 from service.auth.tokens import Holder, TokenKind
 from service.wiring import Tablelog
 
+SLIP_TAKEN_BACK = say("A backup from before this match was restored. Ask the desk for a new slip.")
 _LEAD_TO_A_SIGN_IN = (TokenKind.INVITATION, TokenKind.RECOVERY, TokenKind.REQUEST)
 
 
@@ -125,6 +126,8 @@ class Caller:
             return
         if self.holder.kind is TokenKind.SEAT:
             raise NotAllowed(say("A seat's link plays only at its table. Sign in for more."))
+        if self.holder.kind is TokenKind.TABLE and not self.linked_matches:
+            raise NotAllowed(SLIP_TAKEN_BACK)
         if self.holder.kind is TokenKind.TABLE:
             raise NotAllowed(
                 say("A table's link scores only that table. Ask the organiser for more.")

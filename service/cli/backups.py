@@ -79,8 +79,8 @@ def _says_what_would_be_lost(file: Path, data: Path) -> bool:
         click.echo(f"Going back loses what follows {losses.since.astimezone():%Y-%m-%d %H:%M:%S}:")
         for line in losses.lines:
             click.echo(printable(f"  {line}"))
-        for game, players in losses.matches:
-            click.echo(printable(f"    {game}: {', '.join(players)}"))
+        for game, players, table in losses.matches:
+            click.echo(printable(f"    {table or game}: {', '.join(players)}"))
     else:
         click.echo("Going back loses nothing.")
         return False

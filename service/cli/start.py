@@ -34,9 +34,9 @@ _RUNNING = """Tablelog is running at {url}
 Keep this window open. Close it to stop Tablelog.
 이 창을 열어 두세요. 창을 닫으면 Tablelog가 멈춥니다.
 Data · 데이터: {data}"""
-_DAMAGED = """The database is damaged. Go back to this backup? The damaged one is kept.
+_DAMAGED = """The database is damaged or missing. Go back to this backup? Nothing is deleted.
   {name}
-데이터베이스가 손상되었습니다. 이 백업으로 되돌릴까요? 손상된 파일은 보관됩니다."""
+데이터베이스가 손상되었거나 없습니다. 이 백업으로 되돌릴까요? 아무것도 지워지지 않습니다."""
 _GONE_BACK = """Revoke, erase and unpublish again whatever you did since. Any webhooks are paused.
 그 뒤에 한 권한 철회, 플레이어 삭제, 비공개 전환은 다시 하세요. 웹훅은 일시 중지되었습니다."""
 
@@ -101,15 +101,19 @@ def _keep_serving(settings: Settings, port: int, enter: Callable[[int], None]) -
 
 def _make_ready(settings: Settings) -> None:
     with plainly(settings.data):
-        if newest := installation.backup_to_fall_back_on(settings):
-            made, holds = f"{newest.made.astimezone():%Y-%m-%d %H:%M}", map(str, described(newest))
-            click.confirm(_DAMAGED.format(name=printable(", ".join([made, *holds]))), abort=True)
+        if (newest := installation.backup_to_fall_back_on(settings)) and _agrees(newest, settings):
             aside = installation.place_for_replaced_data(settings)
             installation.restore_from(settings, newest.file, aside)
             click.echo(_GONE_BACK)
         laptop.note_this_release(settings)
     with opened(settings.data):
         pass  # Migrating here gives a plain message if it fails.
+
+
+def _agrees(backup: installation.Backup, settings: Settings) -> bool:
+    """Whoever deleted the database may want a new club. A damaged one cannot be gone on with."""
+    holds = ", ".join([f"{backup.made.astimezone():%Y-%m-%d %H:%M}", *map(str, described(backup))])
+    return click.confirm(_DAMAGED.format(name=printable(holds)), abort=settings.has_a_sqlite_file)
 
 
 @contextmanager

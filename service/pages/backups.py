@@ -20,8 +20,8 @@ routes.add_app_template_global(backups.described, "backup_described")
 
 
 @routes.app_template_global()
-def backups_are_overdue() -> bool:
-    return backups.are_overdue(caller())
+def backups_are_failing() -> bool:
+    return backups.are_failing(caller())
 
 
 def _cannot_be_overheard() -> bool:
@@ -56,6 +56,13 @@ def listing() -> str:
 def back_up() -> Response:
     backups.back_up(caller())
     return go_to(".listing")
+
+
+@routes.post("/backups/download")
+@offers(backups.of_this_moment)
+@_in_private
+def download_everything() -> Response:
+    return go_to(".download", name=backups.of_this_moment(caller()))
 
 
 @routes.get("/backups/<name>")

@@ -221,3 +221,15 @@ def test_waiting_entries_move_to_the_match_that_took_the_place_of_theirs(phones,
 
     expect(phone.locator(".pending")).to_have_count(0)
     assert standing(server, phone) == ["ruling", "Ana"]
+
+
+def test_a_double_tap_on_a_pads_finishing_order_saves_one_result(server, new_page):
+    match = server.api("/matches", [start("Go", ["Una", "Dos", "Tres"])])["id"]
+    (pad := new_page(server, "scorer")).goto(f"/matches/{match}/score")
+    for name in ("Dos", "Una", "Tres"):
+        press(pad, name, exact=True)
+
+    pad.get_by_role("button", name="Save this order").evaluate("b => (b.click(), b.click())")
+
+    expect(pad.get_by_text("Won by Dos")).to_be_visible()
+    expect(pad.locator(".pending")).to_have_count(0)

@@ -66,6 +66,7 @@ LOWEST_ROLE = {
         imports.preview_withdrawal
         leagues.archive_league league_settings.archive club_pages.recovery_code
         laptop.connect laptop.choose backup_pages.listing backup_pages.back_up backup_pages.download
+        backup_pages.download_everything
         backup_pages.delete backup_pages.choose backup_pages.losses backup_pages.restore
         webhooks.resume_webhook webhook_pages.resume
         webhooks.list_webhooks webhooks.add_webhook webhooks.remove_webhook

@@ -35,6 +35,7 @@ export function takeEntries(stamp = () => []) {
   }
 
   let undoneAt = 0;
+  let endedAt = 0;
   document.addEventListener("submit", (event) => {
     const form = event.target;
     if (!form.dataset.entry) return;
@@ -46,6 +47,10 @@ export function takeEntries(stamp = () => []) {
       undoneAt = Date.now();
       return;
     }
+    const endsTheMatch = /\btype=(winner|result|stop)\b/.test(data.get("do"));
+    // The first tap has emptied the form, so a second would send a result with no places.
+    if (endsTheMatch && Date.now() - endedAt < A_DOUBLE_TAP_MS && form.dataset.entry !== "winner" && isBlank(form)) return;
+    if (endsTheMatch) endedAt = Date.now();
     if (/^(u|undo)$/i.test(data.get("line")?.trim())) undo("↶");
     else {
       const what = data.get("line") ?? button.dataset.label ?? button.textContent.trim();
@@ -55,7 +60,7 @@ export function takeEntries(stamp = () => []) {
         fields: [...data],
         typedIn: form.querySelector(TYPED) ? form.dataset.entry : undefined,
         corrects: first?.refusal && formOf(first) === form ? first.id : undefined,
-        endsTheMatch: /\btype=(winner|result|stop)\b/.test(data.get("do")),
+        endsTheMatch,
       });
     }
     form.reset();

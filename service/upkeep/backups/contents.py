@@ -27,6 +27,7 @@ from worker.scrubbing import workspace
 from worker.webhooks.tables import webhooks
 
 CONTENTS = "contents.json"
+_THE_SAME_DAY = 12 * 60 * 60_000
 
 
 class LatestRound(msgspec.Struct):
@@ -34,6 +35,8 @@ class LatestRound(msgspec.Struct):
     number: int
     tables: int
     results: int
+    is_final: bool = False
+    is_sealed: bool = False
 
 
 class Contents(msgspec.Struct):
@@ -45,7 +48,7 @@ class Contents(msgspec.Struct):
     """The time of the last event."""
     matches: int = 0
     round: LatestRound | None = None
-    """Of a tournament that is under way."""
+    """Of a tournament that is under way, or was sealed that day."""
     named: dict[str, str] = {}
     """The folded name of each player whose name it holds."""
     epochs: dict[str, list[Epoch]] = {}
@@ -73,7 +76,7 @@ class Contents(msgspec.Struct):
             self.latest = max(self.latest, last.time)
         stored = select(func.count()).where(tables.matches.c.club_id == club_id)
         self.matches += (connection.scalar(stored) or 0) - len(book.superseded)
-        self.round = _latest_round(connection, book) or self.round
+        self.round = _latest_round(connection, book, self.latest) or self.round
 
 
 def mark_of(connection: Connection) -> str:
@@ -91,20 +94,20 @@ def mark_of(connection: Connection) -> str:
     return sha256(repr(found).encode()).hexdigest()
 
 
-def _latest_round(connection: Connection, book: ClubState) -> LatestRound | None:
-    under_way = [
+def _latest_round(connection: Connection, book: ClubState, now: int) -> LatestRound | None:
+    days = [
         one
         for one in book.tournaments.values()
-        if one.rounds and not one.seal and one.id not in book.archived
+        if one.rounds and one.id not in book.archived
+        if not one.seal or one.seal.time > now - _THE_SAME_DAY
     ]
-    if not under_way:
+    if not days:
         return None
-    day = max(under_way, key=lambda one: one.rounds[-1].seated.after)
+    day = max(days, key=lambda one: one.rounds[-1].seated.after)
     round, name = day.rounds[-1], str(book.leagues[day.id].settings.name)
     states = [one.state for one in sittings(connection, day) if one.match_id in round.matches]
-    return LatestRound(
-        name, round.number, len(states), len(states) - states.count(SittingState.PLAYING)
-    )
+    results = len(states) - states.count(SittingState.PLAYING)
+    return LatestRound(name, round.number, len(states), results, round.seated.final, bool(day.seal))
 
 
 def _who_is_shown(connection: Connection, book: ClubState) -> dict[str, set[str]]:
@@ -128,7 +131,7 @@ def contents_of(file: Path) -> Contents | None:
 def _read(file: Path, *_version: int) -> Contents | None:
     """A backup of an earlier release does not say what it holds, and is looked into."""
     with suppress(BadArchive, NewerSchema), reading_archive(file, DATABASE) as archive:
-        if CONTENTS in archive:
+        with suppress(KeyError, msgspec.DecodeError):
             return msgspec.json.decode(archive.read(CONTENTS), type=Contents)
         with (
             workspace(file.parent) as folder,

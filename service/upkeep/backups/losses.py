@@ -3,18 +3,19 @@
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Self
+from typing import NamedTuple, Self
 
 from sqlalchemy import Connection, select
 
 from events.club.events import ClubEvent, Epoch, Erased, PhoneLinked, Published
 from events.club.evidence import FileDeleted
-from events.commands import club_log, club_states, clubs, confirmations, matches, tables
+from events.club.state import ClubState
+from events.commands import club_log, club_states, clubs, confirmations, matches, players, tables
 from events.messages import Message, say
 from events.stamps import as_datetime
 from events.store import log
 from events.store.tables import events
-from events.tournament.decisions import Begun, Sealed
+from events.tournament.decisions import Begun, Changed, Sealed
 
 _MOST_NAMED = 20
 
@@ -51,13 +52,19 @@ class Replaced:
         return log.length(self.connection, match_id) >= log.length(copy, match_id)
 
 
+class LostMatch(NamedTuple):
+    game: str
+    players: list[str]
+    table: Message | None
+
+
 @dataclass(slots=True)
 class Losses:
     since: datetime | None = None
     """When the first event that would be lost was recorded."""
     lines: list[Message] = field(default_factory=list)
-    matches: list[tuple[str, list[str]]] = field(default_factory=list)
-    """The game and the players of the latest matches that would go or change."""
+    matches: list[LostMatch] = field(default_factory=list)
+    """The latest of those that would go or change."""
 
     @classmethod
     def of(cls, copy: Connection, present: Connection) -> Self:
@@ -86,29 +93,55 @@ class Losses:
                     count=changed,
                 )
             )
-        self._add_decisions(replaced)
+        self._add_decisions(replaced, book := club_states.read(connection, club_id))
         for id in sorted(begun, key=begun.__getitem__)[-_MOST_NAMED:]:
             match = matches.load(connection, id, 1)
-            self.matches.append((str(match.game_name), [p.label for p in match.roster.players]))
+            seated = [player.label for player in match.roster.players]
+            self.matches.append(LostMatch(str(match.game_name), seated, _table_of(book, id)))
 
-    def _add_decisions(self, replaced: Replaced) -> None:
+    def _add_decisions(self, replaced: Replaced, book: ClubState) -> None:
         connection, club_id = replaced.connection, replaced.club_id
-        book, others = club_states.read(connection, club_id), 0
+        names, entries, others = players.names(connection, club_id), {}, 0
         for leaf in club_states.recorded_between(connection, club_id, replaced.kept, replaced.head):
-            if isinstance(event := leaf.event, Begun):
-                history = book.tournaments[event.league].history
-                number = [one for one in history if isinstance(one, Begun)].index(event) + 1
-                name = book.leagues[event.league].settings.name
-                self.lines.append(say("Round {number} of {name}.", number=number, name=name))
-            elif isinstance(event, Sealed):
-                name = book.leagues[event.league].settings.name
-                self.lines.append(say("The seal of {name}.", name=name))
+            if line := _worth_a_line(book, leaf.event):
+                self.lines.append(line)
+            elif isinstance(leaf.event, Changed):
+                entries[leaf.event.entry] = names[leaf.event.entry]
             else:
-                others += not _outlives_a_restore(event)
+                others += not _outlives_a_restore(leaf.event)
+        if entries:
+            self.lines.append(
+                say("The arrival or departure of {players}.", players=list(entries.values()))
+            )
         if others:
             self.lines.append(
                 say("Other changes, such as to players, leagues or seats: {count}.", count=others)
             )
+
+
+def _table_of(book: ClubState, match_id: str) -> Message | None:
+    for round in day.rounds if (day := book.tournament_of.get(match_id)) else ():
+        if match_id in round.matches:
+            table = round.matches.index(match_id) + 1
+            if round.seated.final:
+                return say("The final, table {table}", table=table)
+            return say("Round {number}, table {table}", number=round.number, table=table)
+    return None
+
+
+def _worth_a_line(book: ClubState, event: ClubEvent) -> Message | None:
+    if not isinstance(event, Begun | Sealed | Published) or not event.league:
+        return None
+    name = book.leagues[event.league].settings.name
+    if isinstance(event, Published):
+        return say("The publishing of {name}.", name=name) if event.published else None
+    if isinstance(event, Sealed):
+        return say("The seal of {name}.", name=name)
+    day = book.tournaments[event.league]
+    round = day.rounds[[one for one in day.history if isinstance(one, Begun)].index(event)]
+    if round.seated.final:
+        return say("The final of {name}.", name=name)
+    return say("Round {number} of {name}.", number=round.number, name=name)
 
 
 def _outlives_a_restore(event: ClubEvent) -> bool:

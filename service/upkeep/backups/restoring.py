@@ -169,7 +169,9 @@ def install_key(tablelog: Tablelog, club_id: str, pem: bytes) -> None:
 
 
 def is_damaged(settings: Settings) -> bool:
-    return settings.has_a_sqlite_file and not is_sound(settings.sqlite_file)
+    """SQLite would take an empty file for a new database."""
+    file = settings.sqlite_file
+    return settings.has_a_sqlite_file and not (file.stat().st_size and is_sound(file))
 
 
 @contextmanager

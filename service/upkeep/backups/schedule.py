@@ -5,16 +5,16 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from sqlalchemy import Connection
 
-from events.commands import club_log, club_states, clubs
-from events.stamps import now
+from events.commands import club_states, clubs
 from events.store import log
 from events.store.database import Database
 from service.settings import Settings
 from service.upkeep.backups import folder, making
-from service.upkeep.backups.contents import Contents, mark_of
+from service.upkeep.backups.contents import mark_of
 from service.upkeep.backups.folder import ROUTINE, Occasion
 from service.upkeep.backups.forgetting import forget_the_erased
 
@@ -24,30 +24,27 @@ SECONDS_OF_PLAY = 5 * 60
 """How long a change waits for its backup. It is half of what is promised."""
 
 _SECONDS_BETWEEN_LOOKS, _SECONDS_AFTER_A_FAILURE = 1, 60
+_failing: set[Path] = set()
 
 
-def back_up_if_changed(settings: Settings, database: Database, occasion: Occasion) -> None:
-    """A club with no event yet gets none, because restoring that could only wipe it."""
+def up_to_date(settings: Settings, database: Database, occasion: Occasion) -> Path | None:
+    """A backup of the data as it is now, made if need be.
+
+    A club with no event yet gets none, because restoring that could only wipe it.
+    """
     with database.reading() as connection:
-        has_events = any(log.head(connection, id) for id in _real_clubs(connection))
+        if not any(log.head(connection, id) for id in _real_clubs(connection)):
+            return None
         mark = mark_of(connection)
-    if has_events and not ((newest := _newest(settings)) and newest.mark == mark):
-        making.make(settings, occasion)
+    newest = next((one for one in folder.listing(settings) if one.occasion in ROUTINE), None)
+    if newest and (contents := newest.contents) and contents.mark == mark:
+        return newest.file
+    return making.make(settings, occasion)
 
 
-def is_overdue(settings: Settings, database: Database) -> bool:
-    """Whether an event has gone without a backup for longer than is promised."""
-    heads = newest.heads if (newest := _newest(settings)) else {}
-    with database.reading() as connection:
-        return any(
-            leaf.time < now() - 2_000 * SECONDS_OF_PLAY
-            for id in _real_clubs(connection)
-            for leaf, _ in club_log.entries(connection, id, heads.get(id, 0), 1)
-        )
-
-
-def _newest(settings: Settings) -> Contents | None:
-    return next((one.contents for one in folder.listing(settings) if one.occasion in ROUTINE), None)
+def is_failing(settings: Settings) -> bool:
+    """Whether this process's latest try at a backup failed."""
+    return settings.data in _failing
 
 
 def _real_clubs(connection: Connection) -> list[str]:
@@ -59,7 +56,7 @@ class Schedule:
         self, settings: Settings, database: Database, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._settings, self._database, self._clock = settings, database, clock
-        self._mark, self._rounds = "", 0
+        self._mark, self._rounds, self._seals = "", 0, 0
         self._rewrites: Hashable = None
         self._due: tuple[float, Occasion] | None = None
 
@@ -71,7 +68,11 @@ class Schedule:
                 self._mark = mark
         if self._due and self._clock() >= self._due[0]:
             try:
-                back_up_if_changed(self._settings, self._database, self._due[1])
+                up_to_date(self._settings, self._database, self._due[1])
+                _failing.discard(self._settings.data)
+            except Exception:
+                _failing.add(self._settings.data)
+                raise
             finally:
                 forget_the_erased(self._settings, self._database)
             self._due = None
@@ -79,14 +80,15 @@ class Schedule:
 
     def _note_the_change(self, connection: Connection) -> None:
         books = [club_states.read(connection, id) for id in _real_clubs(connection)]
-        rounds = sum(len(day.rounds) for book in books for day in book.tournaments.values())
+        days = [day for book in books for day in book.tournaments.values()]
+        rounds, seals = sum(len(day.rounds) for day in days), sum(bool(day.seal) for day in days)
         rewrites = tuple(event for book in books for event in book.rewrites)
-        if rewrites != self._rewrites:
+        if rewrites != self._rewrites or seals > self._seals:
             self._due = self._clock(), Occasion.PLAY
         elif rounds > self._rounds:
             self._due = self._clock(), Occasion.ROUND
         self._due = self._due or (self._clock() + SECONDS_OF_PLAY, Occasion.PLAY)
-        self._rounds, self._rewrites = rounds, rewrites
+        self._rounds, self._seals, self._rewrites = rounds, seals, rewrites
 
     @contextmanager
     def running(self) -> Iterator[None]:

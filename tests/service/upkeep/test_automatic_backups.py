@@ -1,8 +1,9 @@
 import io
 import shutil
 import signal
-import subprocess
 from collections import namedtuple
+from pathlib import Path
+from subprocess import PIPE
 from zipfile import ZipFile
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from service.application import backups, installation
 from service.laptop.preferences import Preferences
 from service.settings import Settings
-from service.upkeep.backups import folder, schedule
+from service.upkeep.backups import folder
 from service.upkeep.backups.folder import Occasion
 from tests.browser.test_laptop import link_in
 from tests.laptops import laptop
@@ -73,7 +74,7 @@ def test_a_server_backs_up_when_a_round_begins_and_when_it_stops(tmp_path):
 def test_closing_the_window_is_a_clean_stop(tmp_path):
     Preferences.change(data := tmp_path / "data", port=free_port())
     (file := tmp_path / "night.csv").write_text("match,player,place\n1,Ana,1\n1,Ben,2\n")
-    options = {"env": environment(), "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    options = {"env": environment(), "stdout": PIPE, "encoding": "utf-8"}
     with Process([TABLELOG, "start", "--data", data, "--no-browser"], **options) as running:
         link_in(running.process.stdout)
         assert run_tablelog("import", file, "--league", "Spring", "--data", data).returncode == 0
@@ -104,14 +105,53 @@ def test_old_backups_are_thinned_out_and_today_keeps_its_points(own):
 def test_a_full_disk_is_left_to_the_database_and_the_organiser_is_told(own, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(2**20))
     own.scorer.post("/matches", played("Ana Ben"))
-    with pytest.raises(OSError, match="too full"):
-        own.wait(5)
     assert "in no backup" not in own.page.get("/").text
 
-    monkeypatch.setattr(schedule, "SECONDS_OF_PLAY", -1)
+    with pytest.raises(OSError, match="too full"):
+        own.wait(5)
 
     assert "in no backup" in own.page.get("/").text
     assert "Make room" in own.page.post("/backups").text
+    monkeypatch.undo()
+    own.wait()
+    assert "in no backup" not in own.page.get("/").text
+
+
+def test_a_seal_is_backed_up_at_once_and_a_download_lacks_nothing(own, tmp_path):
+    (day := Day(own, rounds=1)).play()
+    day.begin("cut")
+    own.wait()
+    day.finish()
+    day.do("seal")
+    own.wait()
+    assert [holds for _, holds in listed(own.backups)] == [
+        "Open: sealed, 3 matches",
+        "Open: the final begun, 0 of 1 results in, 3 matches",
+    ]
+    own.scorer.post("/matches", played("Late Comer"))
+
+    file = own.page.post("/backups/download", follow_redirects=True).data
+
+    with laptop(tmp_path / "new") as new:
+        new.restore(new.upload(file))
+        assert "Comer" in new.page.get("/players").text
+
+
+@pytest.mark.parametrize("loss", [Path.unlink, lambda file: file.write_bytes(b"")])
+def test_a_database_that_is_gone_or_empty_is_offered_its_backup(tmp_path, loss):
+    with laptop(tmp_path) as own:
+        own.scorer.post("/matches", played("Ana Ben"))
+        own.wait()
+    loss(own.settings.sqlite_file)
+    Preferences.change(tmp_path, port=free_port())
+    options = {"env": environment(), "stdin": PIPE, "stdout": PIPE, "encoding": "utf-8"}
+
+    with Process([TABLELOG, "start", "--data", tmp_path, "--no-browser"], **options) as running:
+        print("y", file=running.process.stdin, flush=True)
+        link_in(running.process.stdout)
+
+    with laptop(tmp_path) as own:
+        assert own.names() == {"Ana", "Ben"}
 
 
 def test_damage_never_offers_what_a_restore_has_discarded(tmp_path):

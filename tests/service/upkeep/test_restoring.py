@@ -15,7 +15,7 @@ from tests.logs import dispute, event, start
 from tests.servers import run_tablelog
 from tests.service.api.test_evidence import FILM, HASH, send
 from tests.service.api.test_leagues import found, played, player
-from tests.service.api.test_tournaments import Day
+from tests.service.api.test_tournaments import Day, seats
 from tests.service.pages.conftest import Browser
 from tests.worker.test_webhooks import receiving
 from worker.webhooks.courier import Courier
@@ -177,12 +177,19 @@ def test_a_mistake_in_mid_round_is_undone_and_the_printed_slips_go_on(own):
     ]
     day.do("result", table=1, places=[1, 2, 3, 4])
     own.scorer.post("/matches", played("Some Mistake"))
+    day.do("people", change="withdrawal", players=[leaver := seats(tables[0])[3]])
     [backup] = (one.file.name for one in own.backups if one.occasion is Occasion.ROUND)
 
     warning = own.page.get(f"/backups/{backup}/restore").text
     own.restore(backup)
 
-    for lost in ("recorded since: 1.", "or a ruling since: 1.", "Some, Mistake"):
+    for lost in (
+        "recorded since: 1.",
+        "or a ruling since: 1.",
+        "Some, Mistake",
+        "Round 1, table 1",
+        f"departure of {leaver}.",
+    ):
         assert lost in warning
     told = ["was taken back" in one.get(pad).text for one, pad in zip(phones, pads, strict=True)]
     assert told == [True, False]
