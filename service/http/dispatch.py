@@ -1,4 +1,4 @@
-"""Sends long answers and streams, with a bound on what a reader who has stalled can cost.
+"""Sends streams, and strangers' long answers, with a bound on what a stalled reader can cost.
 
 granian queues whatever it is handed, and does not say how much of it has been read. So all of
 it counts until the connection ends, and such a connection is not used for another request.

@@ -100,14 +100,14 @@ class Gateway:
                 environ[SENDER_LEFT] = left = threading.Event()
                 leaving = _when_they_leave(protocol)
                 leaving.add_done_callback(lambda _: left.set())
-            environ[NO_ROOM] = lane.dispatch.is_full
+            environ[NO_ROOM] = lane.dispatch.is_full and not is_of_a_club
             done: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
             threads.submit(Context().run, self._run, environ, done)
             status, headers, body = answer = await done
             was_in_vain = status == 429 or (status >= 400 and size > ALWAYS_TAKEN)
         if was_in_vain and not is_of_a_club:  # Or they would send it again at once, without end.
             await asyncio.sleep(_SECONDS_TO_REFUSE)
-        if isinstance(body, Outlet) or len(body) > SHORT:
+        if isinstance(body, Outlet) or (len(body) > SHORT and not is_of_a_club):
             await _send_at_length(
                 lane, scope, protocol, answer, leaving or _when_they_leave(protocol)
             )

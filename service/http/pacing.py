@@ -7,6 +7,7 @@ work therefore goes on in slices, and mostly rests while the club is busy.
 import heapq
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NoReturn
 
@@ -23,7 +24,7 @@ MOST_COSTLY = 3
 _A_PAGE = 0.04
 """Up to so many seconds, a request rests for its own work alone."""
 _COSTLY_SECONDS = 0.25
-_SLICE, _SHARE = 0.002, 0.1
+_SLICE, _SHARE = 0.002, 0.08
 _BUSY_SECONDS = 0.25
 _STEPS_BETWEEN_LOOKS = 32
 
@@ -37,18 +38,33 @@ class _Waiter:
 class Pace:
     def __init__(self) -> None:
         self.places = threading.Semaphore(MOST_COSTLY)
-        self._lock = threading.Lock()
-        self._waiting: list[_Waiter] = []
-        self._next_slice = self._busy_until = 0.0
+        self._busy_until = 0.0
+        # Each kind has its own share, so that a page never waits for what a bundle has used.
+        self._long, self._costly = _Queue(self._busy_for), _Queue(self._busy_for)
 
     def note_the_club_is_busy(self) -> None:
         self._busy_until = time.monotonic() + _BUSY_SECONDS
 
+    def _busy_for(self) -> float:
+        return max(self._busy_until - time.monotonic(), 0)
+
     def wait(self, used: float, latest: float) -> None:
-        """Whoever has `used` least goes first, so that a page never waits behind a bundle."""
+        """The request has `used` so many seconds, and the `latest` of them since it rested."""
         if used < _A_PAGE:
-            time.sleep(max(min(latest / _SHARE, self._busy_until - time.monotonic()), 0))
-            return
+            time.sleep(min(latest / _SHARE, self._busy_for()))
+        else:
+            (self._long if used < _COSTLY_SECONDS else self._costly).wait(used, latest)
+
+
+class _Queue:
+    """Hands out slices of the processor, first to whoever has used least."""
+
+    def __init__(self, busy_for: Callable[[], float]) -> None:
+        self._busy_for, self._next_slice = busy_for, 0.0
+        self._lock = threading.Lock()
+        self._waiting: list[_Waiter] = []
+
+    def wait(self, used: float, latest: float) -> None:
         with self._lock:
             heapq.heappush(self._waiting, own := _Waiter(used, threading.Condition(self._lock)))
             self._charge(latest - _SLICE)
@@ -60,14 +76,13 @@ class Pace:
                 self._waiting[0].bell.notify()
 
     def _charge(self, seconds: float) -> None:
-        if seconds > 0 and (now := time.monotonic()) < self._busy_until:
-            self._next_slice = max(self._next_slice, now) + seconds / _SHARE
+        if seconds > 0 and self._busy_for():
+            self._next_slice = max(self._next_slice, time.monotonic()) + seconds / _SHARE
 
     def _rest(self) -> float:
-        now = time.monotonic()
-        if now >= self._busy_until:
+        if not (busy_for := self._busy_for()):
             self._next_slice = 0
-        return min(self._next_slice, self._busy_until) - now
+        return min(self._next_slice - time.monotonic(), busy_for)
 
 
 class Work:

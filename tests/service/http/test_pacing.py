@@ -67,7 +67,7 @@ def test_long_work_rests_only_while_the_club_is_busy(monkeypatch):
     assert now == [0]
     pace.note_the_club_is_busy()
     pace.wait(1, 0.012)
-    assert now == [pytest.approx(0.1)]
+    assert now == [pytest.approx(0.125)]
     pace.wait(2, 1)
     assert now == [pytest.approx(0.25)]
 
