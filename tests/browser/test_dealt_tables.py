@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import DESKTOP, follow, press, serious_faults, tick
-from tests.servers import Server
+from tests.servers import Server, eventually
 
 # It plays as a person would: by what the screen shows, and with the screen's own controls.
 GRABS_A_MATCH = """(delay) => setInterval(() => {
@@ -70,10 +70,15 @@ def test_friends_scan_sit_down_and_begin_while_a_big_screen_watches(server, new_
     expect(ana.locator(".pad .flip")).to_be_enabled()
     ana.goto(invitation)  # Scanning the code again leads back to her seat.
     press(ana, "Flip")
-    expect(tablet.locator('[data-player="Ben"] .flip')).to_be_enabled()
+    events = f"/matches/{screen.locator('[data-table]').get_attribute('data-table')}/events"
+    eventually(lambda: len(server.api(events)["events"]) > 1)
+    first = server.api(events)["events"][1]
 
+    assert (first["type"], first["player"]) == ("flip", "Ana")
     expect(screen.locator(".place")).to_have_count(4)
-    expect(screen.locator(".up").first).to_be_visible()
+    if first["card"] not in ("inward", "outward"):  # The deal is random, and arrows stop the turns.
+        expect(tablet.locator('[data-player="Ben"] .flip')).to_be_enabled()
+        expect(screen.locator(".up").first).to_be_visible()
     assert (tablet.locator(".pad").count(), screen.locator(".pad").count()) == (2, 0)
     assert serious_faults(tablet) == []
 
