@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from service.application import installation
+from service.application import installation, members
 from service.upkeep.backups.folder import Occasion
 from service.upkeep.erasing import scrubber
 from tests.conftest import Client
@@ -366,3 +366,18 @@ def test_after_damage_a_follower_goes_back_to_where_an_abandoned_branch_parted(t
 
     with laptop(tmp_path) as own:
         assert followed(own, "/club/feed", 1, headers={"Last-Event-ID": "3"}) == [3]
+
+
+def test_a_dealt_table_that_has_not_moved_and_a_phone_linked_since_outlive_a_restore(own):
+    own.scorer.record(played("Ana Ben"))
+    match = Day(own, ["Cho", "Dee"], cut=0, dealt=True).begin()[0]["match"]
+    backup, phone = own.back_up(), Browser(own.app)
+    seat = re.search(r"/seat/tl_[\w-]+", own.page.post(f"/tables/{match}/links").text)[0]
+    phone.post(f"/clubs/{own.id}/me", {"name": "Ana"})
+    [request] = members.requests(own.console)
+    members.approve(own.console, request["id"], "Ana")
+
+    own.restore(backup)
+
+    assert f'data-table="{match}"' in Browser(own.app).get(seat).text
+    assert [one["player"] for one in members.phones(own.console)] == ["Ana"]
