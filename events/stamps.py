@@ -5,6 +5,9 @@ import time
 from base64 import b32encode
 from datetime import UTC, datetime, timedelta
 
+THE_SAME_DAY = 12 * 60 * 60_000
+"""In milliseconds. It goes by no calendar, because an evening can run past midnight."""
+
 _ahead = time.time_ns() // 1_000_000 - time.monotonic_ns() // 1_000_000
 
 

@@ -11,13 +11,11 @@ from events.commands.tournaments import plans, sittings
 from events.commands.tournaments.sittings import SittingState
 from events.formats.leaf import Leaf
 from events.ledger.notes import Checkpoint
-from events.stamps import as_datetime, now
+from events.stamps import THE_SAME_DAY, as_datetime, now
 from events.store import log
 from service.application.use_case import use_case
 from service.auth import tokens
 from service.auth.access import Caller
-
-_THE_SAME_DAY = 12 * 60 * 60_000
 
 
 def _todays_restore(connection: Connection, club_id: str) -> Leaf[Epoch] | None:
@@ -25,7 +23,7 @@ def _todays_restore(connection: Connection, club_id: str) -> Leaf[Epoch] | None:
         [(leaf, _)] = club_log.entries(
             connection, club_id, Checkpoint.parse(epoch.continues).size, 1
         )
-        if epoch.kept is not None and leaf.time > now() - _THE_SAME_DAY:
+        if epoch.kept is not None and leaf.time > now() - THE_SAME_DAY:
             return leaf
     return None
 

@@ -41,7 +41,7 @@ def signed_in(
 def _renew_the_sign_in(response: Response) -> Response:
     """Once a day, so that a sign-in lasts for a year after its last use."""
     token, own = request.cookies.get(visitors.COOKIE), "caller" in g and caller().visitor
-    is_due = token and _RENEWED not in request.cookies and "Set-Cookie" not in response.headers
+    is_due = _RENEWED not in request.cookies and "Set-Cookie" not in response.headers
     if token and is_due and own and not request.authorization and response.mimetype == "text/html":
         signed_in(signed_in(response, token), "yes", _RENEWED, _A_DAY)
     return response

@@ -17,6 +17,7 @@ from events.store import log
 from service.auth.seats import seats
 from service.auth.tokens import TokenKind, revoke, table_links, tokens
 from service.upkeep.backups.losses import Replaced
+from service.upkeep.club_rows import own_rows, stored
 from worker.webhooks.tables import Pause, deliveries, webhooks
 
 
@@ -25,16 +26,11 @@ def carry_over(desk: ClubTransaction, replaced: Replaced, is_an_ancestor: bool) 
     _carry_tokens(desk, replaced.connection)
     _carry_tables(desk, replaced.connection)
     _carry_phones(desk, replaced.connection)
-    pause_webhooks(desk)
     if is_an_ancestor:
         _drop_webhooks(desk)
+    else:
+        pause_webhooks(desk)
     _carry_webhooks(desk, replaced.connection)
-
-
-def _rows(connection: Connection, table: Table, *where: Any, **own: str) -> list[dict[str, Any]]:
-    return [
-        row._asdict() for row in connection.execute(select(table).where(*where).filter_by(**own))
-    ]
 
 
 def _put(connection: Connection, table: Table, rows: Iterable[dict[str, Any]]) -> None:
@@ -46,15 +42,15 @@ def _put(connection: Connection, table: Table, rows: Iterable[dict[str, Any]]) -
 
 def _carry_tokens(desk: ClubTransaction, present: Connection) -> None:
     """The backup may come from another laptop, where a token was accepted or revoked later."""
-    older = {row["id"]: row for row in _rows(desk.connection, tokens, club_id=desk.club_id)}
-    newer = _rows(present, tokens, club_id=desk.club_id)
+    own = own_rows(desk.club_id)[tokens]
+    older = {row["id"]: row for row in stored(desk.connection, tokens, own)}
 
     def furthest(row: dict[str, Any]) -> dict[str, Any]:
         old = older.get(row["id"], row)
         accepted_there = old["kind"] == TokenKind.MEMBER != row["kind"]
         return (old if accepted_there else row) | {"revoked": row["revoked"] or old["revoked"]}
 
-    _put(desk.connection, tokens, map(furthest, newer))
+    _put(desk.connection, tokens, map(furthest, stored(present, tokens, own)))
     revoked = select(tokens.c.id).where(tokens.c.revoked > 0)
     orphans = select(tokens.c.id).where(tokens.c.revoked.is_(None), tokens.c.parent_id.in_(revoked))
     for token_id in desk.connection.scalars(orphans).all():
@@ -66,16 +62,16 @@ def _carry_tables(desk: ClubTransaction, present: Connection) -> None:
     copy = desk.connection
     known = set(copy.scalars(select(tables.matches.c.id).filter_by(club_id=desk.club_id)))
     own = select(tokens.c.id).filter_by(club_id=desk.club_id)
-    links = _rows(present, table_links, table_links.c.token_id.in_(own))
+    links = stored(present, table_links, table_links.c.token_id.in_(own))
     _put(copy, table_links, (link for link in links if link["match_id"] in known))
-    _put(copy, seats, _rows(present, seats, seats.c.token_id.in_(own)))
+    _put(copy, seats, stored(present, seats, seats.c.token_id.in_(own)))
 
     def is_unchanged(row: dict[str, Any]) -> bool:
         last = select(log.last_hash(tables.matches.c.id)).where(tables.matches.c.id == row["id"])
         return row["id"] in known and copy.scalar(last) == present.scalar(last)
 
-    live = _rows(present, dealt_tables, dealt_tables.c.due >= 0, club_id=desk.club_id)
-    _put(copy, dealt_tables, filter(is_unchanged, live))
+    live = (dealt_tables.c.due >= 0) & (dealt_tables.c.club_id == desk.club_id)
+    _put(copy, dealt_tables, filter(is_unchanged, stored(present, dealt_tables, live)))
 
 
 def _carry_phones(desk: ClubTransaction, present: Connection) -> None:
@@ -91,13 +87,14 @@ def pause_webhooks(desk: ClubTransaction) -> None:
 
 
 def _drop_webhooks(desk: ClubTransaction) -> None:
-    own = select(webhooks.c.id).filter_by(club_id=desk.club_id)
-    desk.connection.execute(delete(deliveries).where(deliveries.c.webhook_id.in_(own)))
-    desk.connection.execute(delete(webhooks).filter_by(club_id=desk.club_id))
+    for table in (deliveries, webhooks):
+        desk.connection.execute(delete(table).where(own_rows(desk.club_id)[table]))
 
 
 def _carry_webhooks(desk: ClubTransaction, present: Connection) -> None:
-    for webhook in _rows(present, webhooks, club_id=desk.club_id):
-        _put(desk.connection, webhooks, [webhook])
-        desk.connection.execute(delete(deliveries).filter_by(webhook_id=webhook["id"]))
-        _put(desk.connection, deliveries, _rows(present, deliveries, webhook_id=webhook["id"]))
+    own = own_rows(desk.club_id)
+    carried = list(stored(present, webhooks, own[webhooks]))
+    ids = [webhook["id"] for webhook in carried]
+    _put(desk.connection, webhooks, carried)
+    desk.connection.execute(delete(deliveries).where(deliveries.c.webhook_id.in_(ids)))
+    _put(desk.connection, deliveries, stored(present, deliveries, own[deliveries]))

@@ -14,6 +14,7 @@ from events.club.state import ClubState
 from events.commands import club_log, club_states, clubs, erasure, evidence, players, tables
 from events.commands.tournaments.sittings import SittingState, sittings
 from events.match.values import fold
+from events.stamps import THE_SAME_DAY
 from events.store import log
 from events.store.database import OUTAGES
 from events.store.tables import clubs as club_table
@@ -27,7 +28,6 @@ from worker.scrubbing import workspace
 from worker.webhooks.tables import webhooks
 
 CONTENTS = "contents.json"
-_THE_SAME_DAY = 12 * 60 * 60_000
 
 
 class LatestRound(msgspec.Struct):
@@ -99,7 +99,7 @@ def _latest_round(connection: Connection, book: ClubState, now: int) -> LatestRo
         one
         for one in book.tournaments.values()
         if one.rounds and one.id not in book.archived
-        if not one.seal or one.seal.time > now - _THE_SAME_DAY
+        if not one.seal or one.seal.time > now - THE_SAME_DAY
     ]
     if not days:
         return None

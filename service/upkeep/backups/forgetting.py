@@ -24,7 +24,7 @@ from service.upkeep.backups.contents import Contents
 from service.upkeep.backups.copies import DATABASE, unpacked
 from service.upkeep.backups.losses import Replaced
 from service.upkeep.backups.making import pack_database
-from service.upkeep.backups.promises import Promises, erase_again
+from service.upkeep.backups.promises import erase_again, erased_in
 from worker.scrubbing import workspace
 
 
@@ -48,11 +48,12 @@ def drop_stray_files(settings: Settings, desk: ClubTransaction, records: set[str
     in them, so each stays only if a backup says that it shows other people.
     """
     own = EvidenceFiles(settings, desk.club_id)
+    if not (strays := own.every() - evidence.kept_files(desk.book)):
+        return
     shown: dict[str, set[str]] = {}
     for contents in _every_contents(settings):
         for file, people in contents.files.get(desk.club_id, {}).items():
             shown.setdefault(file, set()).update(people)
-    strays = own.every() - evidence.kept_files(desk.book)
     own.remove(file for file in strays if file not in shown or shown[file] & records)
 
 
@@ -64,7 +65,7 @@ def forget_the_erased(settings: Settings, database: Database) -> None:
     """Rewrites each of Tablelog's own backups that names an erased player."""
     with FileLock(settings.data / "backups.lock"), database.reading() as present:
         for club in clubs.every(present):  # The list lacks those of an earlier release.
-            erased.add(settings, Promises.of(present, club.id).erased)
+            erased.add(settings, erased_in(present, club_states.read(present, club.id), club.id))
         ids = erased.read(settings)
         for backup in backup_folder.listing(settings) if ids else ():
             if backup.is_tablelogs_own and (held := backup.contents) and ids & held.named.keys():

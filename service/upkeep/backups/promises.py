@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, select
 
 from events.club.events import Published, Unmerged
 from events.club.state import ClubState
-from events.commands import club_states, erasure, evidence, leagues, matches, players
+from events.commands import club_states, erasure, evidence, leagues, matches, players, publishing
 from events.commands.club_writer import ClubTransaction
 from events.store import log
 from events.store.tables import texts
@@ -32,7 +32,7 @@ class Promises(msgspec.Struct):
         decided = (leaf.event for leaf in club_states.recorded(connection, club_id))
         revoked = select(tokens.c.id).where(tokens.c.club_id == club_id, tokens.c.revoked > 0)
         return cls(
-            _erased_in(connection, book, club_id),
+            erased_in(connection, book, club_id),
             set(connection.scalars(revoked)),
             {e.league or e.match or "": e.published for e in decided if isinstance(e, Published)},
             {
@@ -61,7 +61,7 @@ class Promises(msgspec.Struct):
         erase_again(desk, self.erased, replaced)
 
 
-def _erased_in(connection: Connection, book: ClubState, club_id: str) -> set[str]:
+def erased_in(connection: Connection, book: ClubState, club_id: str) -> set[str]:
     nameless = erasure.nameless(connection, club_id)
     return {id for id in nameless if {id, book.person(id)} & book.erased}
 
@@ -69,8 +69,8 @@ def _erased_in(connection: Connection, book: ClubState, club_id: str) -> set[str
 def _unpublish(desk: ClubTransaction, private: set[str]) -> None:
     connection = desk.connection
     for id in sorted(private & leagues.published_by(connection, desk.club_id)):
-        leagues.publish(connection, id, False)
-        desk.record(Published(league=id, published=False))
+        publishing.publish_league(desk, id, False)
+    # `publish_match` would refuse one that a published league still shows.
     for match in matches.records(connection, private).values():
         if match.published and match.club_id == desk.club_id:
             matches.publish(connection, match.id, False)
@@ -80,7 +80,7 @@ def _unpublish(desk: ClubTransaction, private: set[str]) -> None:
 def erase_again(desk: ClubTransaction, erased: set[str], replaced: Replaced | None) -> None:
     """The texts that the organiser chose to keep are those that the replaced data still has."""
     connection, book, club_id = desk.connection, desk.book, desk.club_id
-    done = _erased_in(connection, book, club_id)
+    done = erased_in(connection, book, club_id)
     if not (due := erased.intersection(players.names(connection, club_id)) - done):
         return
     for player, into in list(book.merged.items()):
