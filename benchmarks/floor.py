@@ -7,17 +7,19 @@ import gc
 import sqlite3
 import sys
 import threading
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Sequence
+from contextlib import closing, nullcontext
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import psycopg
 from flask import Flask, request
-
-from service.http.server import granian_for, in_one_piece
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
 
 
 class Floor:
@@ -83,10 +85,37 @@ def minimal_app(folder: Path, url: str | None) -> Flask:
     return app
 
 
+def in_one_piece(app: Flask) -> WSGIApplication:
+    """granian sends a list at once, and passes anything else to another thread piece by piece."""
+
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        sized = False
+
+        def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
+            nonlocal sized
+            sized = any(name == "Content-Length" for name, _ in headers)
+            return start_response(status, headers, *error)
+
+        body: Any = app(environ, start)
+        if not sized:
+            return cast(Iterable[bytes], body)
+        with closing(body):
+            return list(body)
+
+    return application
+
+
 if __name__ == "__main__":
     gc.set_threshold(50_000, 20, 20)  # As in Tablelog's server.
     _, folder, port, *url = sys.argv
-    granian_for("127.0.0.1", int(port)).serve(
+    Granian(
+        "floor",
+        port=int(port),
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        blocking_threads=64,
+        log_level=LogLevels.error,
+    ).serve(
         target_loader=lambda: in_one_piece(minimal_app(Path(folder), *url or [None])),
         wrap_loader=False,
     )

@@ -10,10 +10,9 @@ from statistics import median
 
 from benchmarks.commands import run
 from benchmarks.ground import KINDS, as_lines, databases, seconds, simulated
-from events.club.roles import Role
+from events.club.roles import Role, console_of
 from events.store import log
 from service.auth import tokens
-from service.cli.installation import at_the_console
 from service.http.app import create_app
 from service.settings import Settings
 from service.wiring import Tablelog, wire
@@ -44,7 +43,10 @@ def measure(folder: Path) -> Iterator[str]:
 
 
 def _fill(tablelog: Tablelog, size: int) -> list[str]:
-    logs, recorder = islice(cycle(map(as_lines, simulated(500))), size), at_the_console(tablelog)
+    logs, recorder = (
+        islice(cycle(map(as_lines, simulated(500))), size),
+        console_of(tablelog.first_club.id),
+    )
     ids = [tablelog.scribe.start(recorder, lines).match_id for lines in logs]
     tablelog.sweep()
     return ids

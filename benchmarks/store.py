@@ -9,11 +9,11 @@ from statistics import median
 from benchmarks.floor import Floor
 from benchmarks.ground import KINDS, as_lines, databases, seconds, simulated
 from benchmarks.peer import Peer
+from events.club.roles import console_of
 from events.commands import matches
 from events.formats.lines import SourceLine
 from events.match.report import Report
 from events.store import log
-from service.cli.installation import at_the_console
 from service.settings import Settings
 from service.upkeep.checking import check_log
 from service.wiring import Tablelog, wire
@@ -26,7 +26,7 @@ class Ours:
     """The product's own path, with no worker: the peer has no projections either."""
 
     def __init__(self, tablelog: Tablelog) -> None:
-        self._tablelog, self._recorder = tablelog, at_the_console(tablelog)
+        self._tablelog, self._recorder = tablelog, console_of(tablelog.first_club.id)
 
     def store(self, logs: Sequence[Sequence[SourceLine]]) -> list[str]:
         return [self._tablelog.scribe.start(self._recorder, lines).match_id for lines in logs]

@@ -1,3 +1,1 @@
 """What can happen at a table, what it means, and where it is kept."""
-
-import events.former  # noqa: F401

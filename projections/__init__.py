@@ -1,3 +1,1 @@
 """Read models. Each is computed from the log alone, so each can be dropped and rebuilt."""
-
-import events.former  # noqa: F401

@@ -1,3 +1,1 @@
 """The use cases, and the API, the pages and the command line that offer them."""
-
-import events.former  # noqa: F401

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from events.games import OTHER, game_called, game_key
+from events.games import game_called, game_key
+from events.games.other import OTHER
 from events.match.play import Part
 from events.messages import Json
 

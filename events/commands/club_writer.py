@@ -13,7 +13,7 @@ from events.commands import club_states
 from events.messages import say
 from events.refusals import Conflict
 from events.store import log
-from events.store.database import Database, Listener
+from events.store.database import Database
 from events.store.log import PendingEvents
 from events.tournament.day import Tournament
 from events.tournament.decisions import Reopened
@@ -76,10 +76,8 @@ class ClubTransaction:
 
 
 class ClubWriter:
-    def __init__(self, database: Database, announce: Listener | None = None) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        if announce:
-            database.listen(announce)
 
     @contextmanager
     def open(self, recorder: Recorder) -> Iterator[ClubTransaction]:

@@ -20,7 +20,8 @@ from events.commands.dealing.rows import is_live
 from events.formats import wire
 from events.formats.lines import MalformedLog
 from events.formats.logs import Log, read_lines
-from events.games import OTHER, game_called, game_key
+from events.games import game_called, game_key
+from events.games.other import OTHER
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.mending import Mending

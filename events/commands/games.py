@@ -9,7 +9,8 @@ from events.club.game_list import GameListed, listed_name
 from events.club.state import ClubState
 from events.commands import matches, tables
 from events.commands.club_writer import ClubTransaction
-from events.games import GAMES, OTHER, game_called, game_key
+from events.games import GAMES, game_called, game_key
+from events.games.other import OTHER
 from events.league.outcomes import UNNAMED_GAME
 from events.messages import say
 from events.refusals import Conflict

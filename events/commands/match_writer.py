@@ -30,7 +30,7 @@ from events.refusals import AgainstTheRules, Conflict, Declined, NotAllowed
 from events.store import log
 from events.store.commits import Commits
 from events.store.connections import BUSY_SECONDS
-from events.store.database import Database, Listener
+from events.store.database import Database
 from events.store.locks import Busy, KeyedLock
 from events.store.log import PendingEvents
 
@@ -58,10 +58,8 @@ class _Stale(Exception):
 
 
 class MatchWriter:
-    def __init__(self, database: Database, announce: Listener | None = None) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        if announce:
-            database.listen(announce)
         self._cache = cache_of(database.engine)
         self._commits = Commits(database)
         # This process's writers to one match take turns. Other matches do not wait.

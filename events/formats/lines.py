@@ -61,8 +61,8 @@ def split(data: bytes, first: int | None = None) -> list[SourceLine]:
         raise MalformedLog(BadLine(1, PastLimit(cause)))
     try:
         data = text.decode(data).encode()
-    except text.Undecodable as error:
-        raise MalformedLog(BadLine(error.line, error)) from None
+    except Malformed as error:
+        raise MalformedLog(BadLine(1, error)) from None
     lines = list(islice(_events_in(data), min(first or limits.FILE_BYTES, limits.EVENTS + 1)))
     if not lines:
         raise MalformedLog(BadLine(1, Malformed(say("There are no events. Add at least one."))))

@@ -9,7 +9,7 @@ from math import inf
 
 from events.games import game_key
 from events.league.outcomes import Outcome
-from events.league.ratings import Histories, histories
+from events.league.ratings import histories
 from events.league.scoring import RankBy, Scoring
 from events.league.seasons import Adjustment, Earned, Season
 from events.league.standings import Edge, RankedSeason, standings
@@ -18,18 +18,15 @@ from events.messages import Json, say
 
 
 def write_table(
-    outcomes: Sequence[Outcome],
-    scoring: Scoring,
-    adjustments: Iterable[Adjustment] = (),
-    rated: Histories | None = None,
+    outcomes: Sequence[Outcome], scoring: Scoring, adjustments: Iterable[Adjustment] = ()
 ) -> list[Json]:
-    """Each row's `player` is as the outcomes name it. `rated` saves rating them again."""
+    """Each row's `player` is as the outcomes name it."""
     ranks = standings(outcomes, scoring, adjustments)
     rows: list[Json] = [
         write_line(row, scoring) | {"results": write_results(row.season)} for row in ranks
     ]
     if scoring.system:
-        overall = rated or histories(outcomes, scoring.system, scoring.k)
+        overall = histories(outcomes, scoring.system, scoring.k)
         for row in rows:
             steps = overall.get(row["player"])
             row["rating"] = round(steps[-1].rating, 2) if steps else None

@@ -15,14 +15,8 @@ JSON = {"cp_isolation": [*_ENCODINGS, "utf_16_le", "utf_16_be"], "chunk_size": 1
 TABLE = {"cp_isolation": _ENCODINGS, "chunk_size": 1}
 
 
-class Undecodable(Malformed):
-    def __init__(self, line: int = 1) -> None:
-        super().__init__(say("This is not text in a known encoding. Save the file as UTF-8."))
-        self.line = line
-
-
 def decode(data: bytes, kind: dict[str, Any] = JSON) -> str:
     best = from_bytes(data, steps=1, threshold=99, preemptive_behaviour=False, **kind).best()
     if best is None:
-        raise Undecodable
+        raise Malformed(say("This is not text in a known encoding. Save the file as UTF-8."))
     return str(best)

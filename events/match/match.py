@@ -68,10 +68,6 @@ class Match:
             self._mismatches = count, list(mismatches(self.game, self.roster, self.events))
         return self._mismatches[1]
 
-    def replay_with(self, changes: Sequence[Change[Play]]) -> Replay:
-        """How the match would stand if the next event were a ruling with these changes."""
-        return self.replay_of(self.log_with(changes).in_order())
-
     def log_with(self, changes: Sequence[Change[Play]]) -> EffectiveLog:
         return self.log.after(len(self.events) + 1, Ruling(reason=Text(""), changes=list(changes)))
 

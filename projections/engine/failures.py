@@ -4,16 +4,7 @@ import logging
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
-from sqlalchemy import (
-    Column,
-    Connection,
-    ForeignKey,
-    String,
-    Table,
-    delete,
-    insert,
-    select,
-)
+from sqlalchemy import Column, Connection, ForeignKey, String, Table, delete, insert, select
 
 from events.store.database import OUTAGES
 from events.store.tables import metadata

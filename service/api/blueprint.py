@@ -70,13 +70,6 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
 
         return offer
 
-    def needs(self, role: Role) -> Callable[[View], View]:
-        return lambda view: self.doc(**{"x-role": str(role)})(visitors.needs(role)(view))
-
-    def open_if_published(self, check: Callable[..., object]) -> Callable[[View], View]:
-        """`check` takes the route's variables, and raises unless the visitor may read."""
-        return lambda view: self.doc(**_OPEN_IF_PUBLISHED)(visitors.after(check)(view))
-
 
 def next_page(**changed: object) -> str:
     """This request's address, with some of its query changed."""

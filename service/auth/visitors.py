@@ -6,7 +6,6 @@ from typing import Any, TypeVar, cast
 
 from flask import g, request
 
-from events.club.roles import Role
 from service.auth.access import Caller, NeedsToken
 from service.context import tablelog
 from worker.changes import FOR_A_STRANGER
@@ -58,7 +57,3 @@ def after(check: Callable[..., object]) -> Callable[[View], View]:
         return cast(View, guarded)
 
     return guard
-
-
-def needs(role: Role) -> Callable[[View], View]:
-    return after(lambda match_id=None, **_: caller().require(role, match_id))

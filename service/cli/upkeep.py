@@ -20,12 +20,7 @@ from service.application.installation import (
 )
 from service.auth.access import Caller
 from service.cli.file_options import NAME
-from service.cli.installation import (
-    club_option,
-    data_option,
-    installation,
-    plainly,
-)
+from service.cli.installation import club_option, data_option, installation, plainly
 from service.cli.terminal import Progress, printable
 
 

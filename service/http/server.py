@@ -8,19 +8,15 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack, closing
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from typing import Any
 
-from flask import Flask
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
-from granian.server.mp import MPServer
-from granian.server.mt import MTServer
 
 from service.application import installation
 from service.auth.throttle import MOST_STREAMS
@@ -29,9 +25,6 @@ from service.http.app import create_app
 from service.http.gateway import Gateway
 from service.settings import Settings
 from service.wiring import wire
-
-THREADS = 456
-"""For a plain WSGI application, such as the one that the benchmarks compare with."""
 
 MOST_CONNECTIONS = 3 * MOST_STREAMS
 
@@ -56,50 +49,24 @@ def claim(address: str, port: int) -> socket.socket:
     return held
 
 
-def granian_for(
-    host: str, port: int, interface: Interfaces = Interfaces.WSGI
-) -> MPServer | MTServer:
-    return Granian(
-        "tablelog",
-        address=host,
-        port=port,
-        interface=interface,
-        http=HTTPModes.http1,
-        websockets=False,
-        blocking_threads=THREADS if interface is Interfaces.WSGI else 1,
-        backpressure=MOST_CONNECTIONS,
-        backlog=4_096,
-        log_level=LogLevels.error,
-        workers_kill_timeout=10,
-    )
-
-
-def in_one_piece(app: Flask) -> WSGIApplication:
-    """granian sends a list at once, and passes anything else to another thread piece by piece."""
-
-    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        sized = False
-
-        def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
-            nonlocal sized
-            sized = any(name == "Content-Length" for name, _ in headers)
-            return start_response(status, headers, *error)
-
-        body: Any = app(environ, start)
-        if not sized:
-            return cast(Iterable[bytes], body)
-        with closing(body):
-            return list(body)
-
-    return application
-
-
 def serve(
     settings: Settings, host: str, port: int, greeting: str, until_closed: Any = None
 ) -> None:
     """`until_closed` is the reading end of a pipe. The server stops when the other end closes."""
     _allow_open_files()
-    granian = granian_for(host, port, Interfaces.RSGI)
+    granian = Granian(
+        "tablelog",
+        address=host,
+        port=port,
+        interface=Interfaces.RSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        blocking_threads=1,
+        backpressure=MOST_CONNECTIONS,
+        backlog=4_096,
+        log_level=LogLevels.error,
+        workers_kill_timeout=10,
+    )
 
     def stop_then() -> None:
         multiprocessing.connection.wait([until_closed])

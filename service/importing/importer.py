@@ -12,7 +12,9 @@ from events.commands.imports import Identity
 from events.commands.judging import judge_log
 from events.commands.matches import NewMatch
 from events.formats.logs import Log
-from events.games import OTHER, game_called, with_the_lowest_winning
+from events.games import game_called
+from events.games.other import OTHER
+from events.games.other import with_the_lowest_winning as with_the_lowest_winning
 from events.league.outcomes import UNNAMED_GAME
 from events.match.play import Detail, GameName, Result
 from events.match.roster import Entrant, Player, Roster

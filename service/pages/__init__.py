@@ -4,7 +4,8 @@ from flask import Flask, Response, g, request
 from werkzeug.local import LocalProxy
 
 from events.club.roles import Role
-from events.games import DEALERS, OTHER
+from events.games import DEALERS
+from events.games.other import OTHER
 from events.match.basis import explained
 from events.stamps import as_datetime, new_id
 from service.auth import visitors

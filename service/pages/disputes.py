@@ -24,16 +24,7 @@ from service.application.matches import as_lines
 from service.auth.visitors import caller
 from service.pages import exhibits
 from service.pages.event_forms import EventForms
-from service.pages.forms import (
-    Form,
-    given,
-    go_to,
-    number,
-    offers,
-    submitted,
-    whole,
-    with_prefix,
-)
+from service.pages.forms import Form, given, go_to, number, offers, submitted, whole, with_prefix
 from service.pages.match_view import MatchView
 from service.pages.scoring import forms_for
 

@@ -5,7 +5,8 @@ from typing import Any
 from flask import Blueprint, render_template
 from werkzeug import Response
 
-from events.games import GAMES, OTHER, game_called
+from events.games import GAMES, game_called
+from events.games.other import OTHER
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.report import Report

@@ -7,7 +7,8 @@ from typing import Any
 from flask import Blueprint, render_template, url_for
 from werkzeug import Response
 
-from events.games import GAMES, OTHER, game_called
+from events.games import GAMES, game_called
+from events.games.other import OTHER
 from events.match.errors import Malformed
 from events.match.report import Report
 from events.match.roster import distinct_labels

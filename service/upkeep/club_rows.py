@@ -3,15 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Select,
-    Table,
-    delete,
-    func,
-    select,
-)
+from sqlalchemy import ColumnElement, Connection, Select, Table, delete, func, select
 
 from events.club.roles import console_of
 from events.commands import clubs, tables, trees

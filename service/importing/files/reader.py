@@ -10,6 +10,7 @@ from events.formats import text as encodings
 from events.formats.lines import MalformedLog, bad_json
 from events.formats.logs import read_log
 from events.games import game_key, read_game_name
+from events.match.errors import Malformed
 from events.match.report import Status
 from events.match.rules import Kind
 from events.messages import say
@@ -126,8 +127,8 @@ def grids_in(data: bytes) -> list[Grid]:
 def _as_text(data: bytes) -> str:
     try:
         return encodings.decode(data, encodings.TABLE)
-    except encodings.Undecodable as error:
-        raise BadFile([Problem(f"Line {error.line}", error.cause, error.line)]) from None
+    except Malformed as error:
+        raise BadFile([Problem("Line 1", error.cause, 1)]) from None
 
 
 def _json(text: str, options: Options) -> Reading:

@@ -10,13 +10,7 @@ from events.messages import say
 from service.importing.files import headers
 from service.importing.files.grids import NumberedCells
 from service.importing.files.model import FileResult
-from service.importing.files.numbers import (
-    Scores,
-    did_not_finish,
-    is_blank,
-    read_mark,
-    read_place,
-)
+from service.importing.files.numbers import Scores, did_not_finish, is_blank, read_mark, read_place
 from service.importing.files.sheet import A_DRAW, Sheet, cell, lists_names, name_in, names_in
 
 _NAME_AND_SCORE = re.compile(r"(.+?) ?\((-?[1-9][0-9]{1,8})\)")

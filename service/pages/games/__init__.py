@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from events.games import OTHER
+from events.games.other import OTHER
 from events.match.game import Game
 from events.messages import say
 from service.http.language import translate

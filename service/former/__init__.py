@@ -1,1 +1,0 @@
-"""Released functions and classes that Tablelog no longer uses. `events.former` leads here."""
