@@ -27,9 +27,9 @@ def measure(folder: Path) -> Iterator[str]:
         league = client.post("/api/v1/leagues", json={"name": "Spring"}).get_json()["id"]
         player = client.post("/api/v1/players", json={"name": "Ana"}).get_json()["id"]
         late = {"league": league, "player": player, "points": Score(-1), "day": date(2026, 3, 5)}
-        with tablelog.clerk.open(console_of(tablelog.first_club.id)) as desk:
+        with tablelog.deciding(console_of(tablelog.first_club.id)) as transaction:
             for number in range(HISTORY):
-                desk.record(Adjusted(id=str(number), reason=Text("Late"), **late))
+                transaction.record(Adjusted(id=str(number), reason=Text("Late"), **late))
 
         def penalise() -> float:
             began = time.perf_counter()

@@ -47,7 +47,7 @@ def _fill(tablelog: Tablelog, size: int) -> list[str]:
         islice(cycle(map(as_lines, simulated(500))), size),
         console_of(tablelog.first_club.id),
     )
-    ids = [tablelog.scribe.start(recorder, lines).match_id for lines in logs]
+    ids = [tablelog.match_writer.start(recorder, lines).match_id for lines in logs]
     tablelog.sweep()
     return ids
 

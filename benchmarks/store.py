@@ -10,10 +10,10 @@ from benchmarks.floor import Floor
 from benchmarks.ground import KINDS, as_lines, databases, seconds, simulated
 from benchmarks.peer import Peer
 from events.club.roles import console_of
-from events.commands import matches
 from events.formats.lines import SourceLine
 from events.match.report import Report
 from events.store import log
+from events.store.repository import Repository
 from service.settings import Settings
 from service.upkeep.checking import check_log
 from service.wiring import Tablelog, wire
@@ -29,20 +29,20 @@ class Ours:
         self._tablelog, self._recorder = tablelog, console_of(tablelog.first_club.id)
 
     def store(self, logs: Sequence[Sequence[SourceLine]]) -> list[str]:
-        return [self._tablelog.scribe.start(self._recorder, lines).match_id for lines in logs]
+        return [self._tablelog.match_writer.start(self._recorder, lines).match_id for lines in logs]
 
     def replay(self, ids: Sequence[str]) -> None:
         for id in ids:
             with self._tablelog.database.reading() as connection:
-                assert Report(matches.load(connection, id)).scoreboard
+                assert Report(Repository(connection, self._recorder.club_id).match(id)).scoreboard
 
     def append(self, id: str, moves: Sequence[SourceLine]) -> None:
         for line in moves:
-            self._tablelog.scribe.append(self._recorder, id, [line])
+            self._tablelog.match_writer.append(self._recorder, id, [line])
 
     def check(self) -> None:
         with self._tablelog.database.snapshot() as connection:
-            check_log(connection, self._tablelog.notary.keys, self._recorder.club_id)
+            check_log(connection, self._tablelog.signer.keys, self._recorder.club_id)
 
     def leaves(self, id: str) -> Sequence[bytes]:
         with self._tablelog.database.reading() as connection:
@@ -109,5 +109,5 @@ def _turn(
     )
     yield "append", appended
 
-    tablelog.notary.sweep()
+    tablelog.signer.sweep()
     yield "hash check", rates(floor.check(), ours=ours.check, floor=floor.check)

@@ -10,8 +10,8 @@ from subprocess import PIPE
 from benchmarks.ground import as_lines, databases, simulated
 from events.club.roles import Recorder, Role
 from events.commands import clubs
+from projections.engine.bookmarks import BOOKMARK
 from projections.engine.lag import lag
-from projections.engine.runner import BOOKMARK
 from service.settings import Settings
 from service.wiring import Tablelog, wire
 from tests.servers import TABLELOG, Process, Redis, environment
@@ -31,7 +31,7 @@ def measure(folder: Path) -> Iterator[str]:
             club_ids = [clubs.create(connection, str(n)).id for n in range(CLUBS)]
         for club_id in club_ids:
             for lines in logs:
-                tablelog.scribe.start(Recorder("bench", club_id, Role.SCORER), lines)
+                tablelog.match_writer.start(Recorder("bench", club_id, Role.SCORER), lines)
         tablelog.sweep()
         turns = []
         with _worker(folder, settings):
@@ -58,7 +58,9 @@ def _project_again(tablelog: Tablelog, club_ids: list[str]) -> float:
             BOOKMARK.reset(connection, club_id)
     began = time.perf_counter()
     for club_id in club_ids:
-        tablelog.celery.send_task(CATCH_UP, [club_id], ignore_result=True)
+        tablelog.tasks.app(tablelog.settings.broker_url).send_task(
+            CATCH_UP, [club_id], ignore_result=True
+        )
     with tablelog.database.reading() as connection:
         while lag(connection).events:
             time.sleep(0.1)

@@ -5,17 +5,16 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
-from celery import Celery
-
+from events.club.roles import Recorder
 from events.commands import clubs
-from events.commands.club_writer import ClubWriter
 from events.commands.dealing.runner import TableRunner
 from events.commands.match_writer import MatchWriter
 from events.store import log
 from events.store.database import Database
+from events.store.transaction import ClubTransaction
 from migrations import migrate
-from projections.engine.bookmarks import Bookmark
-from projections.engine.runner import BOOKMARK, Runner
+from projections.engine.bookmarks import BOOKMARK, Bookmark
+from projections.engine.runner import Runner
 from service.settings import Settings
 from worker.changes import Changes
 from worker.keys import Keys
@@ -25,7 +24,7 @@ from worker.running import Worker
 from worker.scrubbing import Scrubber
 from worker.signing import CheckpointSigner
 from worker.table_timers import TableTimers
-from worker.tasks import make_celery
+from worker.tasks import Tasks
 from worker.webhooks.courier import Courier
 
 FIRST_CLUB = "My club"
@@ -35,11 +34,10 @@ FIRST_CLUB = "My club"
 class Tablelog:
     settings: Settings
     database: Database
-    scribe: MatchWriter
-    clerk: ClubWriter
+    match_writer: MatchWriter
     runner: Runner
-    notary: CheckpointSigner
-    celery: Celery
+    signer: CheckpointSigner
+    tasks: Tasks
     nudger: Nudger
     changes: Changes
     first_club: clubs.Club
@@ -48,7 +46,12 @@ class Tablelog:
 
     def __post_init__(self) -> None:
         announce = partial(_announce, self.changes, self.relay)
-        object.__setattr__(self, "tables", TableRunner(self.database, announce))
+        object.__setattr__(self, "tables", TableRunner(self.database, self.match_writer, announce))
+
+    @contextmanager
+    def deciding(self, recorder: Recorder) -> Iterator[ClubTransaction]:
+        with self.database.writing(recorder.club_id) as connection:
+            yield ClubTransaction(connection, recorder)
 
     def caught_up(
         self, club_id: str, bookmark: Bookmark = BOOKMARK, wait: bool = True
@@ -69,7 +72,7 @@ class Tablelog:
     def sweep(self) -> None:
         """Does the workers' work here and now, for a command that may have no worker."""
         self.runner.sweep()
-        self.notary.sweep()
+        self.signer.sweep()
 
     @contextmanager
     def projecting(self) -> Iterator[None]:
@@ -79,11 +82,11 @@ class Tablelog:
         """
         with ExitStack() as running:
             timers = TableTimers(self.database, self.tables)
-            for part in (self.relay or Worker(self.celery), self.nudger, timers):
+            for part in (self.relay or Worker(self.tasks), self.nudger, timers):
                 part.start()
                 running.callback(part.stop)
             if self.relay:
-                self.notary.provide_key(self.first_club.id)
+                self.signer.provide_key(self.first_club.id)
                 running.enter_context(self.relay.listening(self.changes.announce))
             yield
 
@@ -106,11 +109,10 @@ def wire(settings: Settings) -> Iterator[Tablelog]:
         changes, relay = Changes(), Relay(settings.broker_url) if settings.broker_url else None
         announce = partial(_announce, changes, relay)
         runner = Runner(database, announce)
-        notary = CheckpointSigner(database, Keys(settings.keys))
-        scrubber = Scrubber(database, runner, settings.data)
+        signer = CheckpointSigner(database, Keys(settings.keys))
         courier = Courier(database, settings.webhook_networks)
-        celery = make_celery(settings.broker_url, runner, notary, scrubber, courier)
-        nudger = Nudger(celery)
+        tasks = Tasks(runner, signer, Scrubber(database, runner, settings.data), courier)
+        nudger = Nudger(tasks.app(settings.broker_url))
 
         def appended(club_id: str, about: str) -> None:
             nudger.nudge(club_id)
@@ -121,10 +123,9 @@ def wire(settings: Settings) -> Iterator[Tablelog]:
             settings,
             database,
             MatchWriter(database),
-            ClubWriter(database),
             runner,
-            notary,
-            celery,
+            signer,
+            tasks,
             nudger,
             changes,
             first_club,

@@ -1,81 +1,119 @@
-"""Runs a Celery worker: in a thread of the server, or as a process of its own."""
+"""Runs a Celery worker for each queue, in threads of the server or as a process of its own."""
 
 import threading
-from typing import Any, cast
+import time
+from contextlib import suppress
+from typing import Any
 
-from celery import Celery
+from celery import Celery, bootsteps
+from celery.concurrency.base import BasePool, apply_target
+from kombu.exceptions import OperationalError as BrokerAway
 
-from worker.changes import Watch
-from worker.tasks import LEAGUES, REBUILD, SWEEP, WEBHOOK
+from worker.tasks import QUEUES, SWEEP, WEBHOOK, Tasks, unless_an_outage
 
 SWEEP_SECONDS = 5.0
-_WEBHOOK_SECONDS, _MOST_SENDING = 0.5, 64
+_WEBHOOK_SECONDS, _MOST_SENDING, _SECONDS_TO_STOP = 0.5, 64, 8
+
+
+class _Senders(BasePool):
+    """Gives each task a thread that a stop does not wait for. A delivery is then sent again."""
+
+    body_can_be_buffer = True
+    _places = threading.Semaphore(_MOST_SENDING)
+
+    def on_apply(self, *task: Any, **callbacks: Any) -> None:
+        def run() -> None:
+            try:
+                self.app.set_current()
+                apply_target(*task, **callbacks)
+            finally:
+                self._places.release()
+
+        self._places.acquire()
+        threading.Thread(target=run, daemon=True).start()
+
+
+class _Consumers:
+    """A Celery worker for each queue of one broker, each in a thread."""
+
+    def __init__(self, tasks: Tasks, broker_url: str | None) -> None:
+        self.app = tasks.app(broker_url)
+        self._workers = [_worker_of(task, tasks.app(broker_url)) for task in QUEUES]
+        self._threads = [
+            threading.Thread(target=_run, args=[w], daemon=True) for w in self._workers
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    @property
+    def are_connected(self) -> bool:
+        return all(worker.consumer.connection for worker in self._workers)
+
+    def stop(self, seconds: float) -> None:
+        """Lets each finish its task, but does not wait for one that is still seeking its broker."""
+        deadline = time.monotonic() + seconds
+        for worker in self._workers:
+            worker.consumer.blueprint.state = bootsteps.CLOSE  # type: ignore[attr-defined]
+        for worker, thread in zip(self._workers, self._threads, strict=True):
+            thread.join(max(deadline - time.monotonic(), 0) if worker.consumer.connection else 0)
+
+
+def _worker_of(task: str, app: Celery) -> Any:
+    return app.WorkController(
+        queues=[app.conf.task_routes[task]["queue"]],
+        pool_cls=_Senders if task == WEBHOOK else "solo",
+        concurrency=1,
+        use_eventloop=False,  # Celery has one event loop for a whole process.
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+    )
+
+
+def _run(worker: Any) -> None:
+    worker.app.set_current()  # The pool looks tasks up in its thread's current app.
+    worker.start()
 
 
 class Worker:
-    def __init__(self, celery: Celery, sweep_seconds: float = SWEEP_SECONDS) -> None:
-        self._celery = celery
-        self._sweep_seconds = sweep_seconds
-        self._stopping = threading.Event()
-        self._leagues_due: Watch = cast(Any, celery.tasks[LEAGUES]).due
-        self._controller = celery.WorkController(
-            pool_cls="solo",
-            concurrency=1,
-            without_heartbeat=True,
-            without_mingle=True,
-            without_gossip=True,
-        )
-        self._thread = threading.Thread(target=self.run, name="worker", daemon=True)
+    """Also sends the tasks that time brings: sweeps, and each webhook's turn."""
 
-    def run(self) -> None:
-        self._celery.set_current()  # The pool looks tasks up in its thread's current app.
-        # These stand in for the broker, so they do not go through it.
-        beside = (self._sweep, self._rebuild, self._leagues, self._webhooks)
-        rounds = [threading.Thread(target=one, daemon=True) for one in beside]
-        for thread in rounds:
-            thread.start()
-        try:
-            self._controller.start()
-        finally:
-            self._stopping.set()
-            self._leagues_due.ring("")
-            for thread in rounds:
-                thread.join()
+    def __init__(self, tasks: Tasks, broker_url: str | None = None) -> None:
+        self._tasks, self._broker_url = tasks, broker_url
+        self._consumers: dict[str | None, _Consumers] = {}
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self.run, name="schedule", daemon=True)
 
     def start(self) -> None:
         self._thread.start()
 
     def stop(self) -> None:
         self._stopping.set()
-        self._controller.stop()
         self._thread.join()
 
-    def _sweep(self) -> None:
-        """The first also retries failures: a new release may project what the last set aside."""
-        sweep, retried = self._celery.tasks[SWEEP], False
-        while True:
-            retried |= sweep.apply(kwargs={"retry_failures": not retried}).result is True
-            if self._stopping.wait(self._sweep_seconds):
+    def run(self) -> None:
+        next_sweep, own = 0.0, self._of(self._broker_url)
+        try:
+            while not self._stopping.wait(_WEBHOOK_SECONDS):
+                if time.monotonic() >= next_sweep:
+                    next_sweep = time.monotonic() + SWEEP_SECONDS
+                    self._send(own, SWEEP)
+                with unless_an_outage():
+                    for webhook_id in self._tasks.courier.due():
+                        self._send(own, WEBHOOK, webhook_id)
+        finally:
+            for consumers in self._consumers.values():
+                consumers.stop(_SECONDS_TO_STOP)
+
+    def _of(self, broker_url: str | None) -> _Consumers:
+        if broker_url not in self._consumers:
+            self._consumers[broker_url] = _Consumers(self._tasks, broker_url)
+        return self._consumers[broker_url]
+
+    def _send(self, own: _Consumers, task: str, *arguments: str) -> None:
+        """Falls back on queues in memory while Redis is away, so that the work goes on."""
+        if own.are_connected:
+            with suppress(BrokerAway, OSError):
+                own.app.send_task(task, arguments)
                 return
-
-    def _rebuild(self) -> None:
-        rebuild = self._celery.tasks[REBUILD]
-        while not self._stopping.is_set():
-            if rebuild.apply().result is not True:
-                self._stopping.wait(self._sweep_seconds)
-
-    def _leagues(self) -> None:
-        while not self._stopping.is_set():
-            for club_id in filter(None, self._leagues_due.wait(self._sweep_seconds)):
-                self._celery.tasks[LEAGUES].apply((club_id,))
-
-    def _webhooks(self) -> None:
-        """Each receiver gets a thread, which a stop does not wait for. It is sent to again."""
-        task: Any = self._celery.tasks.get(WEBHOOK)
-        sending: dict[str, threading.Thread] = {}
-        while task and not self._stopping.wait(_WEBHOOK_SECONDS):
-            sending = {id: thread for id, thread in sending.items() if thread.is_alive()}
-            for id in (id for id in task.due() if id not in sending):
-                if len(sending) < _MOST_SENDING:
-                    sending[id] = threading.Thread(target=task.apply, args=[(id,)], daemon=True)
-                    sending[id].start()
+        self._of(None).app.send_task(task, arguments)

@@ -15,7 +15,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from events.stamps import new_id
 from events.store.database import Database
-from events.store.tables import scrubs
+from events.store.schema import scrubs
 from projections.engine.runner import Runner
 
 logger = logging.getLogger(__name__)

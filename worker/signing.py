@@ -6,9 +6,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from sqlalchemy import Connection, insert, select
 
 from events.club.events import NEW_KEY, Epoch
-from events.commands import club_states, trees
-from events.commands.club_writer import ClubTransaction
-from events.commands.tables import checkpoints
+from events.commands import trees
 from events.ledger.merkle import Frontier
 from events.ledger.notes import Checkpoint, Signer
 from events.messages import say
@@ -16,7 +14,9 @@ from events.refusals import Conflict
 from events.stamps import new_id
 from events.store import log
 from events.store.database import Database, passing_over
-from events.store.tables import clubs, events
+from events.store.repository import Repository
+from events.store.schema import checkpoints, clubs, events
+from events.store.transaction import ClubTransaction
 from worker.keys import Keys
 
 logger = logging.getLogger(__name__)
@@ -56,7 +56,10 @@ class CheckpointSigner:
                 size = trees.extend(connection, club_id, _STRETCH)
                 if size < log.head(connection, club_id):
                     continue
-                signer, last = self.signer(connection, club_id), trees.latest(connection, club_id)
+                signer, last = (
+                    self.signer(Repository(connection, club_id)),
+                    trees.latest(connection, club_id),
+                )
                 if size and not (last and last.checkpoint.size == size):
                     self._store_checkpoint(connection, club_id, signer, size)
                 return
@@ -78,19 +81,18 @@ class CheckpointSigner:
             if not trees.latest(connection, club_id):
                 self.keys.create(club_id)
 
-    def begin_with_a_new_key(self, desk: ClubTransaction) -> None:
+    def begin_with_a_new_key(self, transaction: ClubTransaction) -> None:
         """For a key that is lost. The epoch and its first checkpoint are stored together."""
-        connection, club_id = desk.connection, desk.club_id
+        connection, club_id = transaction.connection, transaction.club_id
         try:
             self.key(connection, club_id)
         except Conflict:
-            self.begin_epoch(desk, NEW_KEY)
+            self.begin_epoch(transaction, NEW_KEY)
         else:
             raise Conflict(say("The club's key is not lost, so it needs no new one."))
-        while (size := trees.extend(connection, club_id, _STRETCH)) < log.head(connection, club_id):
-            pass
+        size = trees.extend_to_the_head(connection, club_id)
         self.keys.set_aside(club_id)
-        signer = Signer(trees.origin_of(club_id, desk.book), self.keys.create(club_id))
+        signer = Signer(trees.origin_of(club_id, transaction.club), self.keys.create(club_id))
         self._store_checkpoint(connection, club_id, signer, size)
 
     def key(self, connection: Connection, club_id: str) -> Ed25519PrivateKey | None:
@@ -100,15 +102,18 @@ class CheckpointSigner:
             raise Conflict(
                 say(
                     "The club's signing key is missing. Restore the keys folder from a backup. "
-                    "If there is none, run `tablelog new-key`."
+                    "If there is none, run `tablelog new-key`.",
+                    on_a_page=say(
+                        "The club's signing key is missing. Tell whoever looks after Tablelog."
+                    ),
                 )
             )
         return key
 
-    def signer(self, connection: Connection, club_id: str) -> Signer:
+    def signer(self, repo: Repository) -> Signer:
         """With a new key if the club has never signed. For that, the club must be locked."""
-        key = self.require_able(connection, club_id) or self._first_key(connection, club_id)
-        return Signer(trees.origin_of(club_id, club_states.read(connection, club_id)), key)
+        key = self.require_able(repo) or self._first_key(repo.connection, repo.club_id)
+        return Signer(trees.origin_of(repo.club_id, repo.club), key)
 
     def _first_key(self, connection: Connection, club_id: str) -> Ed25519PrivateKey:
         others = (
@@ -116,25 +121,40 @@ class CheckpointSigner:
         )
         if not (self.makes_the_first_key or any(others)):
             raise Conflict(
-                say("This worker's data folder has no keys. Give it the servers' with --data.")
+                say(
+                    "This worker's data folder has no keys. Give it the servers' with --data.",
+                    on_a_page=say(
+                        "The club's signing key is missing. Tell whoever looks after Tablelog."
+                    ),
+                )
             )
         return self.keys.create(club_id)
 
-    def require_able(self, connection: Connection, club_id: str) -> Ed25519PrivateKey | None:
+    def require_able(self, repo: Repository) -> Ed25519PrivateKey | None:
         """The club's key, provided that the log still begins with all that the key has signed."""
-        book = club_states.read(connection, club_id)
-        last, key = trees.latest(connection, club_id), self.key(connection, club_id)
-        witnessed = trees.still_binding(self.keys.last_signed(club_id), book)
-        ahead = witnessed and trees.size(connection, club_id) < witnessed.size
-        if witnessed and ahead and self._reaches(connection, club_id, witnessed.size):
+        club = repo.club
+        last, key = (
+            trees.latest(repo.connection, repo.club_id),
+            self.key(repo.connection, repo.club_id),
+        )
+        witnessed = trees.still_binding(self.keys.last_signed(repo.club_id), club)
+        ahead = witnessed and trees.size(repo.connection, repo.club_id) < witnessed.size
+        if witnessed and ahead and self._reaches(repo.connection, repo.club_id, witnessed.size):
             witnessed = None  # It is being signed now, or a crash came before its tree was stored.
         for earlier in filter(None, (witnessed, last and last.checkpoint)):
-            reaches = earlier.size <= trees.size(connection, club_id)
-            if not reaches or trees.tree(connection, club_id).root(earlier.size) != earlier.root:
+            reaches = earlier.size <= trees.size(repo.connection, repo.club_id)
+            if (
+                not reaches
+                or trees.tree(repo.connection, repo.club_id).root(earlier.size) != earlier.root
+            ):
                 raise Conflict(
                     say(
                         "The log no longer begins with what was signed. If an older database was "
-                        "put back on purpose, record that with `tablelog restore --in-place`."
+                        "put back on purpose, record that with `tablelog restore --in-place`.",
+                        on_a_page=say(
+                            "The record is older than what was signed. "
+                            "Tell whoever looks after Tablelog."
+                        ),
                     )
                 )
         return key
@@ -147,26 +167,28 @@ class CheckpointSigner:
 
     def begin_epoch(
         self,
-        desk: ClubTransaction,
+        transaction: ClubTransaction,
         reason: str,
         kept: int | None = None,
         reached: int = 0,
         shortened: tuple[str, ...] | None = None,
     ) -> None:
         """Its origin is new, so no later checkpoint can contradict one of the old origin."""
-        old_origin = trees.origin_of(desk.club_id, desk.book)
-        frontier, signed = Frontier(), self.keys.last_signed(desk.club_id)
+        old_origin = trees.origin_of(transaction.club_id, transaction.club)
+        frontier, signed = Frontier(), self.keys.last_signed(transaction.club_id)
         left_behind = signed.text if signed else None
         hashes = (
-            select(events.c.leaf_hash).filter_by(club_id=desk.club_id).order_by(events.c.position)
+            select(events.c.leaf_hash)
+            .filter_by(club_id=transaction.club_id)
+            .order_by(events.c.position)
         )
-        for leaf in desk.connection.scalars(hashes):
+        for leaf in transaction.connection.scalars(hashes):
             frontier.add(leaf)
             if signed and signed.size == frontier.size and signed.root == frontier.root():
                 left_behind = None
-        desk.record(
+        transaction.record(
             Epoch(
-                origin=f"tablelog/{desk.club_id}/{new_id()}",
+                origin=f"tablelog/{transaction.club_id}/{new_id()}",
                 reason=reason,
                 continues=Checkpoint(old_origin, frontier.size, frontier.root()).text,
                 abandons=left_behind,

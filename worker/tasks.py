@@ -5,17 +5,17 @@ late, and the sweep finds whatever is left.
 """
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode, urlsplit
-from uuid import uuid4
 
 from celery import Celery
 from celery.exceptions import OperationalError as BrokerAway
 
+from events.stamps import new_id
 from events.store.database import OUTAGES
 from projections.engine.runner import Runner
-from worker.changes import Watch
 from worker.scrubbing import Scrubber
 from worker.signing import CheckpointSigner
 from worker.webhooks.courier import Courier
@@ -29,6 +29,15 @@ SIGN = "tablelog.sign"
 SWEEP = "tablelog.sweep"
 WEBHOOK = "tablelog.webhook"
 
+QUEUES = {
+    CATCH_UP: "",
+    LEAGUES: ".leagues",
+    REBUILD: ".rebuilds",
+    SWEEP: ".sweeps",
+    WEBHOOK: ".webhooks",
+}
+"""The ending of each queue's name. No scoreboard waits for other work, except for signing."""
+
 # With Redis frozen, publishing would otherwise block for good.
 BROKER_SECONDS = 0.25
 _REDIS = {
@@ -38,85 +47,75 @@ _REDIS = {
 }
 
 
-def make_celery(
-    broker_url: str | None,
-    runner: Runner,
-    notary: CheckpointSigner,
-    scrubber: Scrubber | None = None,
-    courier: Courier | None = None,
-) -> Celery:
-    """Without a broker, the queue is in this process's memory."""
-    broker_url = broker_url and _checking_certificates(broker_url)
-    app = Celery("tablelog", set_as_current=False, fixups=[])
-    app.conf.update(
-        # CELERY_BROKER_URL would override `broker_url`, and may belong to another program.
-        broker_read_url=broker_url or "memory://localhost/",
-        broker_write_url=broker_url or "memory://localhost/",
-        # Queues in memory are shared by name between all the apps of a process.
-        task_default_queue="tablelog" if broker_url else f"tablelog-{uuid4().hex}",
-        broker_transport=None if broker_url else "worker.memory_broker:Transport",
-        broker_transport_options=_REDIS if broker_url else {},
-        broker_connection_max_retries=None,
-        broker_connection_retry_on_startup=True,
-        task_ignore_result=True,
-        task_publish_retry=False,
-        worker_enable_remote_control=False,
-        worker_prefetch_multiplier=0,
-    )
+@dataclass(frozen=True)
+class Tasks:
+    runner: Runner
+    signer: CheckpointSigner
+    scrubber: Scrubber
+    courier: Courier
+    # Queues in memory are shared by name between all the apps of a process.
+    _queue_in_memory: str = field(default_factory=lambda: f"tablelog-{new_id()}")
 
-    @app.task(name=CATCH_UP, shared=False)
-    def catch_up(club_id: str) -> None:
-        """A backlog goes to the back of the queue after each stretch, behind other clubs."""
-        with _unless_an_outage():
-            if runner.step_matches(club_id):
-                catch_up.delay(club_id)
-            else:
-                leagues_due.ring(club_id)
+    def app(self, broker_url: str | None) -> Celery:
+        """Makes a Celery app. Without a broker, its queues are in this process's memory."""
+        broker_url = broker_url and _checking_certificates(broker_url)
+        queue = "tablelog" if broker_url else self._queue_in_memory
+        app = Celery("tablelog", set_as_current=False, fixups=[])
+        app.conf.update(
+            # CELERY_BROKER_URL would override `broker_url`, and may belong to another program.
+            broker_read_url=broker_url or "memory://localhost/",
+            broker_write_url=broker_url or "memory://localhost/",
+            broker_transport=None if broker_url else "worker.memory_broker:Transport",
+            broker_transport_options=_REDIS if broker_url else {},
+            broker_connection_max_retries=None,
+            broker_connection_retry_on_startup=True,
+            task_default_queue=queue,
+            task_routes={task: {"queue": queue + ending} for task, ending in QUEUES.items()},
+            task_ignore_result=True,
+            task_publish_retry=False,
+            worker_enable_remote_control=False,
+            worker_prefetch_multiplier=0,
+        )
 
-    # A worker runs this beside its queue, so that no scoreboard waits behind a league.
-    @app.task(name=LEAGUES, shared=False, due=(leagues_due := Watch()))
-    def leagues(club_id: str) -> None:
-        with _unless_an_outage():
+        self._add_to(app)
+        return app
+
+    def _add_to(self, app: Celery) -> None:
+        runner, signer = self.runner, self.signer
+
+        @app.task(name=CATCH_UP, shared=False)
+        @unless_an_outage()
+        def catch_up(club_id: str) -> None:
+            """Projects one stretch. A backlog then goes behind the other clubs in the queue."""
+            (catch_up if runner.step_matches(club_id) else leagues).delay(club_id)
+
+        @app.task(name=LEAGUES, shared=False)
+        @unless_an_outage()
+        def leagues(club_id: str) -> None:
             runner.catch_up_leagues(club_id)
 
-    @app.task(name=SWEEP, shared=False)
-    def sweep(retry_failures: bool = False) -> bool:
-        with _unless_an_outage():
-            runner.sweep(retry_failures)
-            notary.sweep()
-            if scrubber:
-                scrubber.sweep()
-            return True
-        return False
+        @app.task(name=REBUILD, shared=False)
+        @unless_an_outage()
+        def rebuild(club_id: str) -> None:
+            if runner.step_rebuild(club_id):
+                rebuild.delay(club_id)
 
-    @app.task(name=REBUILD, shared=False)
-    def rebuild() -> bool:
-        with _unless_an_outage():
-            return runner.rebuild_some()
-        return False
+        @app.task(name=SWEEP, shared=False)
+        @unless_an_outage()
+        def sweep() -> None:
+            runner.retry_failures_once()
+            for task, clubs in (
+                (catch_up, runner.clubs_behind()),
+                (rebuild, runner.clubs_to_rebuild()),
+            ):
+                for club_id in clubs:
+                    task.delay(club_id)
+            signer.sweep()
+            self.scrubber.sweep()
 
-    # A checkpoint costs two writes to disk, so it waits for the sweep unless a request wants one.
-    @app.task(name=SIGN, shared=False)
-    def sign(club_id: str) -> None:
-        with _unless_an_outage():
-            notary.try_to_sign(club_id)
-
-    if courier:
-        _add_webhooks(app, courier)
-    return app
-
-
-def _add_webhooks(app: Celery, courier: Courier) -> None:
-    def due() -> Sequence[str]:
-        with _unless_an_outage():
-            return courier.due()
-        return ()
-
-    # A worker runs this in threads beside its queue, so that a dead receiver holds up nothing.
-    @app.task(name=WEBHOOK, shared=False, due=staticmethod(due))
-    def webhook(webhook_id: str) -> None:
-        with _unless_an_outage():
-            courier.serve(webhook_id)
+        # A checkpoint costs two writes to disk, so only a sweep or a request asks for one.
+        app.task(name=SIGN, shared=False)(unless_an_outage()(signer.try_to_sign))
+        app.task(name=WEBHOOK, shared=False)(unless_an_outage()(self.courier.serve))
 
 
 def _checking_certificates(broker_url: str) -> str:
@@ -128,7 +127,7 @@ def _checking_certificates(broker_url: str) -> str:
 
 
 @contextmanager
-def _unless_an_outage() -> Iterator[None]:
+def unless_an_outage() -> Iterator[None]:
     try:
         yield
     except (*OUTAGES, OSError, BrokerAway) as error:

@@ -18,30 +18,30 @@ class Ending(NamedTuple):
         return [person for person, place in self.places.items() if place == 1]
 
 
-def ending_of(book: ClubState, league_id: str) -> Ending | None:
+def ending_of(club: ClubState, league_id: str) -> Ending | None:
     """None while the tournament or the season goes on."""
-    if ended := book.ended.get(league_id):
-        return Ending(ended.day, {book.person(row.player): row.rank for row in ended.table})
-    if (tournament := book.tournaments.get(league_id)) and (seal := tournament.seal):
-        day = book.leagues[league_id].settings.starts or when_played(book, None, seal.time).date()
+    if ended := club.ended.get(league_id):
+        return Ending(ended.day, {club.person(row.player): row.rank for row in ended.table})
+    if (tournament := club.tournaments.get(league_id)) and (seal := tournament.seal):
+        day = club.leagues[league_id].settings.starts or when_played(club, None, seal.time).date()
         # A circuit's bundle may hold only the entries that a substitute took over.
         taken = {id: entry.player for id, entry in tournament.entries.items()}
-        return Ending(day, {book.person(taken.get(r.entry, r.entry)): r.rank for r in seal.table})
+        return Ending(day, {club.person(taken.get(r.entry, r.entry)): r.rank for r in seal.table})
     return None
 
 
-def stages_played(book: ClubState, circuit_id: str) -> list[Outcome]:
+def stages_played(club: ClubState, circuit_id: str) -> list[Outcome]:
     """Each stage that has ended, as one match of everyone who was ranked in it."""
     return [
         Outcome(
             stage.league,
-            str(book.leagues[stage.league].settings.name),
+            str(club.leagues[stage.league].settings.name),
             datetime.combine(ending.day, time.min),
             _finishes(ending),
             weight=stage.weight,
         )
-        for stage in book.circuits[circuit_id]
-        if (ending := ending_of(book, stage.league))
+        for stage in club.circuits[circuit_id]
+        if (ending := ending_of(club, stage.league))
     ]
 
 

@@ -129,6 +129,9 @@ class Epoch(Part, tag="epoch"):
     shortened: tuple[str, ...] | None = None
     """The matches that remain, and lost events. None if that could not be told."""
 
+    def may_have_shortened(self, match_id: str) -> bool:
+        return self.kept is not None and (self.shortened is None or match_id in self.shortened)
+
 
 class Published(Part, tag="publication"):
     """One match or one league was opened to anyone, or made private again."""

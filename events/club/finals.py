@@ -1,9 +1,10 @@
 """A tournament's standings, its cut and its final table, by its league's scoring."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import TypedDict
 
 from events.club.state import ClubState
 from events.league.outcomes import Outcome
@@ -27,18 +28,18 @@ class Qualifier:
 
 
 def qualifiers(
-    book: ClubState, tournament: Tournament, played: Iterable[Outcome]
+    club: ClubState, tournament: Tournament, played: Iterable[Outcome]
 ) -> list[Qualifier]:
     """Best first, with no ties. `played` is as the tournament's league counts it."""
-    league = book.leagues[tournament.id]
+    league = club.leagues[tournament.id]
     entries = {
-        book.person(entry.player): entry
+        club.person(entry.player): entry
         for entry in tournament.entries.values()
         if (entry.present or entry.has_sat) and not entry.disqualified
     }
     # Nothing for each entry, so that those with no result yet are ranked too.
     points = [Adjustment(person, Decimal(0)) for person in entries]
-    points += [one for one in book.adjustments_of(league) if one.player in entries]
+    points += [one for one in club.adjustments_of(league) if one.player in entries]
     rows = standings(played, league.settings.scoring, points)
     rows.sort(
         key=lambda row: (row.rank, lot(tournament.plan.seed, entries[row.season.player].number))
@@ -58,15 +59,21 @@ def above_the_cut(tournament: Tournament, ranked: Iterable[Qualifier]) -> list[s
     return [q.entry.id for q in ranked if q.entry.present or q.entry.id in at_the_final][:size]
 
 
-def crossing(before: Collection[str], after: Collection[str]) -> dict[str, list[str]]:
+CrossingJson = TypedDict("CrossingJson", {"in": list[str], "out": list[str]})
+
+
+def crossing(
+    before: Collection[str], after: Collection[str], name: Callable[[str], str]
+) -> CrossingJson:
+    """Names the entries that move across the cut."""
     return {
-        "in": [entry for entry in after if entry not in before],
-        "out": [entry for entry in before if entry not in after],
+        "in": [name(entry) for entry in after if entry not in before],
+        "out": [name(entry) for entry in before if entry not in after],
     }
 
 
 def final_table(
-    book: ClubState,
+    club: ClubState,
     tournament: Tournament,
     ranked: Sequence[Qualifier],
     finals: Mapping[str, Outcome],
@@ -75,7 +82,7 @@ def final_table(
 
     `finals` holds the finished matches, by id.
     """
-    entry_of = {book.person(player): entry for player, entry in tournament.entry_of.items()}
+    entry_of = {club.person(player): entry for player, entry in tournament.entry_of.items()}
     earned: dict[str, tuple[int, int]] = {}
     final = tournament.final
     for table, match in enumerate(final.matches if final else ()):

@@ -1,6 +1,6 @@
 """The club's list of its games, with the other names that each goes by."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from events.games import game_called, game_key
 from events.games.other import OTHER
@@ -39,3 +39,9 @@ def options_for(games: GameList, name: str) -> Json:
     """What a new match of the game starts with. A game with rules says itself which score wins."""
     listed = games.get(game_key(name)) if game_called(name) is OTHER else None
     return {"lowest_wins": True} if listed and listed.lowest_wins else {}
+
+
+def keys_of(games: GameList, names: Iterable[str]) -> set[str]:
+    """Gives the key of every name by which these games go."""
+    keys = set(map(game_key, names))
+    return keys.union(*(games[key].keys for key in keys if key in games))

@@ -1,4 +1,4 @@
-"""Which matches belong to a league."""
+"""Which matches count in a league. Standings, bundles, seasons and access all ask here."""
 
 from collections.abc import Collection, Iterable
 
@@ -8,49 +8,53 @@ from events.league.outcomes import UNNAMED_GAME, Outcome
 
 
 class Membership:
-    """A match belongs if it fits the league's dates and games, or was added by hand.
+    """A match counts if no bot played, and it fits the league's dates and games or was added.
 
     One that was imported into a league belongs to no other, unless it is imported there too, or
     that one counts all imports. A tournament has the matches of its rounds before the final, an
     ended season those that it ended with, and a circuit none of its own.
     """
 
-    def __init__(self, book: ClubState, league: League) -> None:
+    def __init__(self, club: ClubState, league: League) -> None:
         self._league = league
-        self._heirs = book.heirs_in(league)
-        self._exactly: Collection[str] | None = book.fixed.get(league.id)
-        if tournament := book.tournaments.get(league.id):
+        self._heirs = club.heirs_in(league)
+        self._exactly: Collection[str] | None = club.fixed.get(league.id)
+        if tournament := club.tournaments.get(league.id):
             self._exactly = tournament.qualifying_matches
-        elif league.id in book.circuits:
+        elif league.id in club.circuits:
             self._exactly = ()
-        self._book, self._sources = book, Sources(book)
+        self._club, self._sources = club, Sources(club)
 
     def counted(self, logged: Iterable[tuple[Outcome, int]]) -> list[Outcome]:
-        """Those that belong, each given with its position in the club's log."""
-        own = [outcome for outcome, at in logged if outcome.counts and self(outcome, at)]
+        """Picks those that count, of outcomes that come with their positions in the log."""
+        own = [
+            outcome for outcome, at in logged if outcome.ranks_anyone and self._belongs(outcome, at)
+        ]
         return list(map(self._inherited, own)) if self._heirs else own
 
     def _inherited(self, outcome: Outcome) -> Outcome:
         finishes = [f._replace(player=self._heirs.get(f.player or "")) for f in outcome.finishes]
         return outcome._replace(finishes=finishes)
 
-    def __call__(self, outcome: Outcome, position: int) -> bool:
+    def _belongs(self, outcome: Outcome, position: int) -> bool:
         if self._exactly is not None:
             return outcome.match in self._exactly
-        source = self._sources.of(outcome.match, position)
-        offered = not source or self.is_offered(outcome.match, position)
-        if source and source.id in self._book.withdrawn and not offered:
+        if not outcome.counts_by_itself:
             return False
-        for match in self._book.lineage(outcome.match, position)[0]:
+        source = self._sources.of(outcome.match, position)
+        offered = not source or self._is_offered(outcome.match, position)
+        if source and source.id in self._club.withdrawn and not offered:
+            return False
+        for match in self._club.lineage(outcome.match, position)[0]:
             if match in self._league.chosen:
                 return self._league.chosen[match]
         games = self._league.settings.games
         unnamed = games and source and source.league and outcome.game == UNNAMED_GAME
         if unnamed and self._sources.offers(self._league.id, outcome.match, position):
             outcome = outcome._replace(game=games[0])  # The league that it is for says which.
-        return offered and self._league.covers(outcome, self._book.games)
+        return offered and self._league.covers(outcome, self._club.games)
 
-    def is_offered(self, match: str, position: int) -> bool:
+    def _is_offered(self, match: str, position: int) -> bool:
         if not self._sources.of(match, position):
             return True
         own = self._league

@@ -1,6 +1,5 @@
 """A club night: who came, and who is still here."""
 
-import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
@@ -37,13 +36,3 @@ class Night:
 def night_of(moment: datetime) -> date:
     """A night runs until five in the morning. Midnight itself is how a bare date is kept."""
     return moment.date() if moment.time() == time.min else (moment - _SMALL_HOURS).date()
-
-
-def start_id(table: int, key: str) -> str:
-    """A night's match has its table's number in its id, which is the one free field of a start."""
-    return f"night-{table}-{key}"
-
-
-def table_of(start_id: str | None) -> int | None:
-    found = re.match(r"night-([0-9]{1,4})-", start_id or "")
-    return int(found[1]) if found else None

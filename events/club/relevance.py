@@ -25,21 +25,21 @@ def needed_by(
 
     Of a circuit's `private` stages, only what gives their final places is needed.
     """
-    book = ClubState(history)
-    leagues = {league_id, *(stage.league for stage in book.circuits.get(league_id, ()))}
-    own = [event for event in history if book.league_of(event) in leagues]
+    club = ClubState(history)
+    leagues = {league_id, *(stage.league for stage in club.circuits.get(league_id, ()))}
+    own = [event for event in history if club.league_of(event) in leagues]
     named = {event.player for event in own if isinstance(event, events.Adjusted)}
     named |= {id for e in own if isinstance(e, Changed) for id in (e.entry, e.substitute) if id}
     named |= {row.player for e in own if isinstance(e, SeasonEnded) for row in e.table}
     named |= {row.entry for e in own if isinstance(e, Sealed) for row in e.table}
     replaced = {(e.league, e.entry) for e in own if isinstance(e, Changed) and e.substitute}
-    named |= {player for (match, _), player in book.relinked.items() if match in matches}
+    named |= {player for (match, _), player in club.relinked.items() if match in matches}
     people = _with_their_duplicates(named.union(links), history)
-    sources = Sources(book)
-    of_any = book.leagues[league_id].settings.all_imports
-    imports = {id for id, one in book.imports.items() if of_any or one.league == league_id}
+    sources = Sources(club)
+    of_any = club.leagues[league_id].settings.all_imports
+    imports = {id for id, one in club.imports.items() if of_any or one.league == league_id}
     imports |= {source.id for match in matches.items() if (source := sources.of(*match))}
-    lineages = {id for match in matches.items() for id in book.lineage(*match)[0]}
+    lineages = {id for match in matches.items() for id in club.lineage(*match)[0]}
 
     def is_needed(event: ClubEvent) -> bool:
         match event:
@@ -53,8 +53,8 @@ def needed_by(
                 return event.by in lineages
             case events.Imported() | events.Withdrawn():
                 return event.id in imports
-        if book.league_of(event) not in private:
-            return book.league_of(event) in leagues
+        if club.league_of(event) not in private:
+            return club.league_of(event) in leagues
         if isinstance(event, Changed | Reversed):
             return (event.league, event.entry) in replaced
         return isinstance(event, _GIVE_THE_FINAL_PLACES)

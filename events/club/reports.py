@@ -1,7 +1,6 @@
 """From a match's report to what a league counts."""
 
 from datetime import UTC, datetime, timedelta
-from decimal import Decimal
 
 from events.club.game_list import listed_name
 from events.club.state import ClubState
@@ -9,31 +8,23 @@ from events.league.outcomes import Outcome, on_the_clock
 from events.match.report import Report, Status
 
 
-def when_played(book: ClubState, played: str | None, recorded: int) -> datetime:
+def when_played(club: ClubState, played: str | None, recorded: int) -> datetime:
     """`recorded`, in milliseconds since 1970, dates a match that does not say."""
     played = (
         played or (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=recorded)).isoformat()
     )
-    return on_the_clock(played, book.zone)
+    return on_the_clock(played, club.zone)
 
 
-def outcome_of(book: ClubState, match_id: str, recorded: int, report: Report) -> Outcome | None:
-    """None unless it is finished, and no bot played."""
-    if report.status is not Status.FINISHED or report.match.replay.start.against_bots:
+def outcome_of(club: ClubState, match_id: str, recorded: int, report: Report) -> Outcome | None:
+    """Gives None unless the match is finished."""
+    if report.status is not Status.FINISHED:
         return None
     finishes = [
-        book.finish(
-            match_id,
-            line.player.index,
-            line.player.link,
-            line.place,
-            None if line.score is None else Decimal(line.score),
-        )
+        club.finish(match_id, line.player.index, line.player.link, line.place, line.score)
         for line in report.scoreboard
     ]
-    replay = report.match.replay
-    when = when_played(book, replay.start.played, recorded)
-    game = listed_name(book.games, str(report.match.game_name))
-    return Outcome(
-        match_id, game, when, finishes, replay.table.lowest_wins, not report.needs_referee
-    )
+    replay, game = report.match.replay, listed_name(club.games, str(report.match.game_name))
+    when = when_played(club, replay.start.played, recorded)
+    official, lowest_wins = not report.needs_referee, replay.table.lowest_wins
+    return Outcome(match_id, game, when, finishes, lowest_wins, official, None, report.against_bots)

@@ -16,6 +16,9 @@ class Role(StrEnum):
         return _RANKS[self] >= _RANKS[other]
 
 
+DEALER = "dealer"
+"""The recorder of what is dealt. No token can have this id."""
+
 _RANKS = {role: rank for rank, role in enumerate(Role)}
 
 
@@ -38,3 +41,8 @@ class Recorder:
 def console_of(club_id: str) -> Recorder:
     """Whoever can run a command on the data is the club's organiser."""
     return Recorder("console", club_id, Role.ORGANISER)
+
+
+def dealer_in(club_id: str) -> Recorder:
+    """Gives the dealer a referee's role, which it needs to annul a match that all have left."""
+    return Recorder(DEALER, club_id, Role.REFEREE)

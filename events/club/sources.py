@@ -14,34 +14,34 @@ class Sources:
     it is withdrawn, or when a later import drops the match from its league.
     """
 
-    def __init__(self, book: ClubState) -> None:
-        self._book = book
-        self._imports = [one for one in book.imports.values() if one.matches]
+    def __init__(self, club: ClubState) -> None:
+        self._club = club
+        self._imports = [one for one in club.imports.values() if one.matches]
         self._firsts = [one.first for one in self._imports]
-        self._order = {id: order for order, id in enumerate(book.imports)}
+        self._order = {id: order for order, id in enumerate(club.imports)}
         self._dropped: dict[tuple[str | None, str], int] = {}
         self.also: defaultdict[str, list[Imported]] = defaultdict(list)
-        for order, one in enumerate(book.imports.values()):
+        for order, one in enumerate(club.imports.values()):
             self._dropped |= {(one.league, match): order for match in one.dropped}
             for match in one.also:
                 self.also[match].append(one)
 
     def of(self, match: str, position: int) -> Imported | None:
-        _, began = self._book.lineage(match, position)
+        _, began = self._club.lineage(match, position)
         index = bisect_right(self._firsts, began) - 1
         return self._imports[index] if index >= 0 and began <= self._imports[index].last else None
 
     def holding(self, match: str, position: int) -> list[Imported]:
-        source, withdrawn = self.of(match, position), self._book.withdrawn
-        if not source or (source.id in withdrawn and source.id not in self._book.sparing):
+        source, withdrawn = self.of(match, position), self._club.withdrawn
+        if not source or (source.id in withdrawn and source.id not in self._club.sparing):
             return []
-        first = self._book.lineage(match, position)[0][-1]
+        first = self._club.lineage(match, position)[0][-1]
         live = (one for one in (source, *self.also.get(first, ())) if one.id not in withdrawn)
         return [one for one in live if not self._dropped_since(one, one.league, first)]
 
     def offers(self, league_id: str, match: str, position: int, of_any: bool = False) -> bool:
         """Whether an import holds it for this league or for every league, or else `of_any`."""
-        first = self._book.lineage(match, position)[0][-1]
+        first = self._club.lineage(match, position)[0][-1]
         return any(
             (of_any or one.league in (None, league_id))
             and not self._dropped_since(one, league_id, first)
@@ -51,7 +51,7 @@ class Sources:
     def is_withdrawn(self, match: str, position: int) -> bool:
         source = self.of(match, position)
         return bool(
-            source and source.id in self._book.withdrawn and not self.holding(match, position)
+            source and source.id in self._club.withdrawn and not self.holding(match, position)
         )
 
     def _dropped_since(self, one: Imported, league_id: str | None, match: str) -> bool:

@@ -1,6 +1,6 @@
 """What a club's own events add up to: its leagues, tournaments, imports and who is who."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import date
@@ -22,6 +22,7 @@ from events.club.events import (
     LeagueSet,
     Merged,
     PhoneLinked,
+    Published,
     Relinked,
     Revoked,
     Superseded,
@@ -108,12 +109,15 @@ class ClubState:
         self.fixed: dict[str, frozenset[str]] = {}
         """The matches of each ended season."""
         self.circuits: dict[str, tuple[Stage, ...]] = {}
+        self.published: dict[str, bool] = {}
+        """The latest decision on each league or match."""
         self.games: GameList = {}
         self.nights: dict[date, Night] = {}
         self.phones: dict[str, str | None] = {}
         """The player whom each recorder is linked to."""
         self.tournaments: Borrowing[Tournament] = Borrowing()
         self._tournament_ids: dict[str, str] = {}
+        self.events = 0
         self._frozen = False
         for event in events:
             self.evolve(event)
@@ -122,6 +126,11 @@ class ClubState:
     def tournament_of(self) -> Mapping[str, Tournament]:
         """By the id of one of its matches."""
         return _TournamentsByMatch(self._tournament_ids, self.tournaments)
+
+    @property
+    def revision(self) -> Hashable:
+        """What differs between any two states of one club, also across a restore."""
+        return self.events, self.rewrites[-1:]
 
     def freeze(self) -> Self:
         self._frozen = True
@@ -143,6 +152,7 @@ class ClubState:
     def evolve(self, event: ClubEvent) -> None:  # noqa: C901
         if self._frozen:
             raise TypeError("Other threads may be reading this state. Take a draft of it.")
+        self.events += 1
         match event:
             case ZoneSet():
                 self.zone = ZoneInfo(event.zone)
@@ -197,6 +207,8 @@ class ClubState:
                 self.games = with_game(self.games, event)
             case Attended() | NightEnded():
                 self.nights[event.day] = self.nights.get(event.day, Night()).after(event)
+            case Published():
+                self.published[event.league or event.match or ""] = event.published
             case PhoneLinked():
                 self.phones[event.recorder] = event.player
             case Decision():
@@ -242,13 +254,18 @@ class ClubState:
         return link and self.person(link)
 
     def finish(
-        self, match: str, index: int, link: str | None, place: int | None, score: Decimal | None
+        self,
+        match: str,
+        index: int,
+        link: str | None,
+        place: int | None,
+        score: Decimal | int | str | None,
     ) -> Finish:
-        """One line of a scoreboard, as every league counts it."""
+        """Gives one line of a scoreboard as every league counts it."""
         person = self.who_sat(match, index, link)
-        return (
-            Finish(person, None) if (match, index) in self.absent else Finish(person, place, score)
-        )
+        if (match, index) in self.absent:
+            return Finish(person, None)
+        return Finish(person, place, None if score is None else Decimal(score))
 
     def adjustments_of(self, league: League, until: date = date.max) -> list[Adjustment]:
         heirs = self.heirs_in(league)

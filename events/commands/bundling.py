@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import compress, islice
 from typing import Any, Literal, get_args
 
@@ -11,8 +12,7 @@ from sqlalchemy import Connection, select
 from events.club.events import ClubEvent
 from events.club.evidence import EvidenceEvent
 from events.club.relevance import needed_by
-from events.commands import club_states, players, trees
-from events.commands.tables import checkpoints
+from events.commands import players, trees
 from events.commands.trees import Signed
 from events.effort import paced
 from events.formats.leaf import text_hash
@@ -21,53 +21,58 @@ from events.ledger.bundles import Bundle, Earlier, Proved, Replayed, Revealed
 from events.ledger.notes import Signer, encode
 from events.match.rules import RULES_VERSION
 from events.messages import Json
-from events.store.tables import events, texts
+from events.store.repository import Repository
+from events.store.schema import checkpoints, events, texts
 
 _EVIDENCE = {kind.__struct_config__.tag for kind in get_args(EvidenceEvent)}
 _EARLIER = 12
 """How many checkpoints from each end of the subject's life a bundle is shown to extend."""
 
 
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    club_id: str
+    kind: Literal["match", "league"]
+    id: str
+    since: int | None
+    private_stages: tuple[str, ...] = ()
+    """Of these stages of a circuit, no text but the name is revealed."""
+    for_officials: bool = False
+
+
 def gather(
-    connection: Connection,
-    signer: Signer,
-    signed: Signed,
-    club_id: str,
-    kind: Literal["match", "league"],
-    id: str,
-    match_ids: Collection[str],
-    since: int | None = None,
-    private: Collection[str] = (),
-    for_officials: bool = False,
+    repo: Repository, signer: Signer, signed: Signed, wanted: Wanted, match_ids: Collection[str]
 ) -> Bundle:
-    """Of a circuit's `private` stages, it reveals no text but the name."""
-    size, tree = signed.checkpoint.size, trees.tree(connection, club_id)
-    played = _leaves(connection, match_ids, size)
-    own = sorted(_leaves(connection, [club_id], size), key=lambda leaf: leaf["position"])
+    kind, id, since, private = wanted.kind, wanted.id, wanted.since, wanted.private_stages
+    size, tree = signed.checkpoint.size, trees.tree(repo.connection, repo.club_id)
+    played = _leaves(repo.connection, match_ids, size)
+    own = sorted(_leaves(repo.connection, [repo.club_id], size), key=lambda leaf: leaf["position"])
     if kind == "league":
-        history = [
-            leaf.event for leaf in club_states.recorded_between(connection, club_id, 0, size)
-        ]
+        history = [leaf.event for leaf in repo.club_events_between(0, size)]
         own = list(compress(own, _needed(id, history, played, private)))
     else:
         own = [leaf for leaf in own if _goes_with_a_match(leaf["event"], id)]
     leaves = sorted(own + played, key=lambda leaf: leaf["position"])
-    told = played + _with_public_texts(own, private, for_officials)
+    told = played + _with_public_texts(own, private, wanted.for_officials)
     public = {text for leaf in paced(told) for text in _strings(leaf)}
-    rows = (row for part in _batches([club_id, *match_ids]) for row in _texts(connection, part))
+    rows = (
+        row
+        for part in _batches([repo.club_id, *match_ids])
+        for row in _texts(repo.connection, part)
+    )
     revealed = [row for row in rows if row.hash in public]
     replayed = Replayed(leaves, {text_hash(row.salt, row.text): row.text for row in revealed})
-    result, names = replayed.result(kind, id), players.names(connection, club_id)
+    result, names = replayed.result(kind, id), players.names(repo.connection, repo.club_id)
     listed = [*result.get("provisional", ()), *result.get("final", ())]
     first = next((leaf["position"] for leaf in leaves if "match" in leaf), size)
-    sizes = _earlier_sizes(connection, club_id, first, size) | (
+    sizes = _earlier_sizes(repo.connection, repo.club_id, first, size) | (
         {since} if since and since < size else set()
     )
     bundle = Bundle(
         format=bundles.FORMATS[kind],
         kind=kind,
         id=id,
-        club=club_id,
+        club=repo.club_id,
         statement=bundles.statement(kind, size, bundles.FORMATS[kind]),
         rules_version=RULES_VERSION,
         result=result,

@@ -10,7 +10,6 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, delete, insert, select
 
-from events.commands.tables import catalogue
 from events.formats import loose, wire
 from events.match.errors import PastLimit
 from events.match.game import Catalogue
@@ -18,6 +17,7 @@ from events.match.values import Word
 from events.messages import Json, say
 from events.refusals import Conflict
 from events.store import log
+from events.store.schema import catalogue
 
 MOST = 500
 

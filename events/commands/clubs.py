@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, insert, select, update
 
-from events.commands.tables import leagues, matches
 from events.stamps import new_id, now
-from events.store.tables import clubs
+from events.store.schema import clubs, leagues, matches
 
 _SELECT = select(clubs.c.id, clubs.c.name, clubs.c.demo)
 

@@ -9,31 +9,29 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from events.club.reports import when_played
 from events.club.sources import Sources
-from events.commands import matches, players, publishing, results
-from events.commands.club_writer import ClubTransaction
-from events.commands.dealing.rows import is_live
+from events.commands import players, publishing, results
 from events.formats import wire
-from events.formats.lines import MalformedLog
-from events.formats.logs import Log, read_lines
+from events.formats.logs import Log, start_of
 from events.games import game_called, game_key
 from events.games.other import OTHER
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.mending import Mending
-from events.match.play import AGAINST_BOTS, Result
+from events.match.play import Result
 from events.match.ranking import annulled
 from events.match.report import Report
 from events.match.review import Ruling
 from events.match.roster import Player, distinct_labels
-from events.match.values import Name, Played, Score, Text
+from events.match.values import Played, Score, Text
 from events.messages import say
 from events.refusals import Conflict
-from events.stamps import as_datetime, new_id
+from events.stamps import as_datetime
+from events.store.stored_match import StoredMatch
+from events.store.transaction import ClubTransaction, NewMatch
 
 
 class Finisher(NamedTuple):
@@ -57,72 +55,71 @@ class Edit:
     lowest_wins: bool | None = None
 
 
-def edit(desk: ClubTransaction, match_id: str, match: Match, wanted: Edit) -> str:
+def edit(transaction: ClubTransaction, stored: StoredMatch, wanted: Edit) -> str:
     """Returns the id of the match that now stands."""
-    began = matches.recorded(desk.connection, match_id, limit=1)[0]
-    recorded = as_datetime(began.time).astimezone(desk.book.zone)
+    club, match_id, match = transaction.club, stored.id, stored.match
+    began = transaction.match_events(match_id, limit=1)[0]
+    recorded = as_datetime(began.time).astimezone(club.zone)
     played = match.replay.start.played or recorded.isoformat(timespec="seconds")
-    if desk.book.withdrawn and Sources(desk.book).is_withdrawn(match_id, began.position):
+    if club.withdrawn and Sources(club).is_withdrawn(match_id, began.position):
         raise Conflict(say("This match's import was withdrawn. Import the mended file instead."))
     placed = any(line.place or line.score is not None for line in wanted.results or ())
     if annulled(Report(match).remedies) and not placed:
         raise Conflict(say("This match is removed. Bring it back first, or give its result."))
-    seated = _who_played(desk, match_id, match, wanted.results)
+    seated = _who_played(transaction, match_id, match, wanted.results)
     same_game = game_key(wanted.game or match.game_name) == game_key(match.game_name)
     if same_game and set(seated) == set(match.roster.players):
-        with results.mending(desk, match_id, match, wanted.reason) as work:
-            _mend(desk, match_id, work, wanted, seated, played)
+        with results.mending(transaction, stored, wanted.reason) as work:
+            _mend(transaction, match_id, work, wanted, seated, played)
             if not work.events:
                 raise Conflict(say("The match already reads like this. Change something first."))
         return match_id
-    _require_replaceable(desk, match_id)
-    players.require_different_people(desk.book, seated)
+    _require_replaceable(transaction, match_id)
+    players.require_different_people(club, seated)
     copies = same_game and len(seated) == len(match.roster.players)
     if not (copies or placed):
         raise Malformed(say("With another game or other players, give the places or the scores."))
-    labels = _labels(desk, match_id, seated)
+    labels = _labels(transaction, match_id, seated)
     if copies:
-        log = _copy(desk, match_id, seated, labels)
+        log = _copy(transaction, match_id, seated, labels)
     else:
         log = _summary(match, dict(zip(labels, seated, strict=True)), wanted, same_game)
-    id = Name(AGAINST_BOTS + new_id()) if log.start.against_bots else None
-    start = replace(log.start, id=id, played=Played(played))
-    log = Log(log.game, log.roster, [start, *log.events[1:]], log.lines)
-    matches.write(desk.connection, desk.recorder, [new := matches.NewMatch(log, log.events[1:])])
-    stored = matches.load(desk.connection, new.id)
-    seats = [stored.roster.players[p.index if copies else n] for n, p in enumerate(seated)]
-    with results.mending(desk, new.id, stored, wanted.reason) as work:
-        _mend(desk, new.id, work, wanted, seats, played)
+    start = replace(log.start, id=None, played=Played(played), bots=match.first_start.bots)
+    [new_id] = transaction.begin(NewMatch(log.with_start(start)))
+    new = transaction.open(new_id)
+    seats = [new.match.roster.players[p.index if copies else n] for n, p in enumerate(seated)]
+    with results.mending(transaction, new, wanted.reason) as work:
+        _mend(transaction, new_id, work, wanted, seats, played)
         if not work.events:
             work.rule()  # The new match must show who made it, and why.
-    results.supersede(desk, match_id, match, new.id, wanted.reason)
-    if matches.require(desk.connection, desk.club_id, match_id).published:
-        publishing.publish_match(desk, new.id, True)
-    return new.id
+    results.supersede(transaction, stored, new_id, wanted.reason)
+    if transaction.require_match(match_id).published:
+        publishing.publish_match(transaction, new_id, True)
+    return new_id
 
 
-def _require_replaceable(desk: ClubTransaction, match_id: str) -> None:
-    if match_id in desk.book.tournament_of:
+def _require_replaceable(transaction: ClubTransaction, match_id: str) -> None:
+    if match_id in transaction.club.tournament_of:
         raise Conflict(
             say("A tournament decides its game and who sits where. Mend that at its desk.")
         )
-    if is_live(desk.connection, match_id):
+    if transaction.is_being_dealt(match_id):
         raise Conflict(say("This match is being dealt. Wait for its end, or call time first."))
 
 
 def _who_played(
-    desk: ClubTransaction, match_id: str, match: Match, finishers: Sequence[Finisher] | None
+    transaction: ClubTransaction, match_id: str, match: Match, finishers: Sequence[Finisher] | None
 ) -> list[Player]:
     """For each finisher, the match's own player or a new one. All are linked as of today."""
     own = match.roster.players
     for player in own:
-        player.link = desk.book.who_sat(match_id, player.index, player.link)
+        player.link = transaction.club.who_sat(match_id, player.index, player.link)
 
     def find(name: str) -> Player:
         if labelled := match.roster.player.find(name):
             return labelled
-        known = players.known_or_new(desk.connection, desk.book, desk.club_id, name)
-        person = desk.book.person(known.id)
+        known = players.known_or_new(transaction, name)
+        person = transaction.club.person(known.id)
         return next((p for p in own if p.link == person), None) or Player(-1, known.name, person)
 
     found = own if finishers is None else [find(finisher.player) for finisher in finishers]
@@ -132,7 +129,7 @@ def _who_played(
 
 
 def _mend(
-    desk: ClubTransaction,
+    transaction: ClubTransaction,
     match_id: str,
     work: Mending,
     wanted: Edit,
@@ -140,7 +137,7 @@ def _mend(
     played: str,
 ) -> None:
     start: dict[str, Any] = {}
-    if wanted.played and wanted.played != when_played(desk.book, played, 0).date():
+    if wanted.played and wanted.played != when_played(transaction.club, played, 0).date():
         start["played"] = Played(wanted.played.isoformat())
     if wanted.lowest_wins is not None and work.match.game is OTHER:
         options = work.match.replay.start.options  # type: ignore[attr-defined]
@@ -158,27 +155,27 @@ def _mend(
             if not line.finished or (player in were and player not in (places or scores))
         ]
         result = Result(places=places, scores=scores, unplaced=unplaced)
-        results.set_result(desk, match_id, work, result)
+        results.set_result(transaction, match_id, work, result)
     if work.events and Ruling not in map(type, work.events):
         work.rule()  # A result that is simply entered would not show the reason.
 
 
-def _labels(desk: ClubTransaction, match_id: str, seated: Sequence[Player]) -> list[str]:
+def _labels(transaction: ClubTransaction, match_id: str, seated: Sequence[Player]) -> list[str]:
     """A seat that was moved to someone else must not take the first person's name along."""
 
     def label(player: Player) -> str:
-        if player.link and (match_id, player.index) in desk.book.relinked:
-            return players.get(desk.connection, desk.club_id, player.link).name
+        if player.link and (match_id, player.index) in transaction.club.relinked:
+            return players.get(transaction.connection, transaction.club_id, player.link).name
         return player.label
 
     return distinct_labels(list(map(label, seated)))
 
 
 def _copy(
-    desk: ClubTransaction, match_id: str, seated: Sequence[Player], labels: Sequence[str]
+    transaction: ClubTransaction, match_id: str, seated: Sequence[Player], labels: Sequence[str]
 ) -> Log:
     """Every event of the match, with each newcomer in the seat of someone who did not play."""
-    match = matches.load(desk.connection, match_id)
+    match = transaction.match(match_id)
     free = iter(sorted({p.index for p in match.roster.players} - {p.index for p in seated}))
     for player, label in zip(seated, labels, strict=True):
         player.index = next(free) if player.index < 0 else player.index
@@ -188,21 +185,13 @@ def _copy(
 
 
 def _summary(match: Match, seated: Mapping[str, Player], wanted: Edit, same_game: bool) -> Log:
-    """The start of a match of which only the result is kept. Its moves would no longer fit."""
+    """Makes the start of a match of which only the result is kept, as its moves no longer fit."""
     game = game_called(name := wanted.game or match.game_name)
     options = wire.write(match.replay.start).get("options", {}) if same_game else {}
     unfit = {*game.seating_options, *game.full_table_options}
-    start = {
-        "type": "start",
-        "game": str(name),
-        "detail": "summary",
-        "options": {key: value for key, value in options.items() if key not in unfit},
-        "players": [
-            {"name": label, "id": player.link, "anonymous": not player.link}
-            for label, player in seated.items()
-        ],
-    }
-    try:
-        return read_lines([(1, msgspec.json.encode(start))])
-    except MalformedLog as refusal:
-        raise refusal.errors[0].error from None
+    return start_of(
+        [{"name": label, "id": p.link, "anonymous": not p.link} for label, p in seated.items()],
+        game=str(name),
+        detail="summary",
+        options={key: value for key, value in options.items() if key not in unfit},
+    )

@@ -10,12 +10,12 @@ from sqlalchemy import Connection, delete, select, update
 
 from events.club.events import Erased
 from events.club.state import ClubState
-from events.commands import evidence, identities, players, tables
-from events.commands.club_writer import ClubTransaction
-from events.commands.tables import aliases, entrants
+from events.commands import evidence, identities, players
 from events.match.values import fold
-from events.store import log
-from events.store.tables import texts
+from events.store import log, schema
+from events.store.repository import Repository
+from events.store.schema import aliases, entrants, texts
+from events.store.transaction import ClubTransaction
 
 _ANONYMOUS = "Erased player"
 
@@ -51,29 +51,31 @@ class Traces:
         return {row.text for row in self.naming}
 
 
-def traces_of(connection: Connection, book: ClubState, club_id: str, player_id: str) -> Traces:
-    person = book.person(players.get(connection, club_id, player_id).id)
-    records = book.records_of(person)
-    known = players.names(connection, club_id)
+def traces_of(repo: Repository, player_id: str) -> Traces:
+    person = repo.club.person(players.get(repo.connection, repo.club_id, player_id).id)
+    records = repo.club.records_of(person)
+    known = players.names(repo.connection, repo.club_id)
     names = {known.pop(record) for record in records}
-    names.update(name for own in players.aliases_of(connection, records).values() for name in own)
+    names.update(
+        name for own in players.aliases_of(repo.connection, records).values() for name in own
+    )
 
     labels: set[str] = set()
     theirs: set[str] = set()
     seats: set[tuple[str, int]] = set()
     # A seat that was moved to someone else still has the label that it was given for this player.
     first_linked = select(entrants.c.match_id).where(entrants.c.player_id.in_(records))
-    sat_in = connection.scalars(identities.matches_of(book, person))
-    for match_id in {*sat_in, *connection.scalars(first_linked)}:
-        leaves = [msgspec.json.decode(leaf) for leaf in log.leaves(connection, match_id)]
+    sat_in = repo.connection.scalars(identities.matches_of(repo.club, person))
+    for match_id in {*sat_in, *repo.connection.scalars(first_linked)}:
+        leaves = [msgspec.json.decode(leaf) for leaf in log.leaves(repo.connection, match_id)]
         for index, entry in enumerate(leaves[0]["roster"]):
-            sat = book.who_sat(match_id, index, entry.get("link")) == person
+            sat = repo.club.who_sat(match_id, index, entry.get("link")) == person
             if sat or entry.get("link") in records:
                 labels.add(entry["label"])
             if sat:
                 seats.add((match_id, index))
                 theirs.update(_written_by(index, leaves))
-    for leaf in map(msgspec.json.decode, log.leaves(connection, club_id)):
+    for leaf in map(msgspec.json.decode, log.leaves(repo.connection, repo.club_id)):
         event = leaf["event"]
         if "reason" in event and records & {
             event.get(k) for k in ("player", "entry", "substitute")
@@ -82,52 +84,52 @@ def traces_of(connection: Connection, book: ClubState, club_id: str, player_id: 
         elif event["type"] == "statement" and (event["match"], event["by"]) in seats:
             theirs.add(event["text"])
 
-    stored = texts_of_the_club(connection, club_id)
-    theirs |= _copies(book, stored, theirs) | labels
+    stored = texts_of_the_club(repo.connection, repo.club_id)
+    theirs |= _copies(repo.club, stored, theirs) | labels
     mentions = Mentions(names | {row.text for row in stored if row.hash in labels}, known.values())
     named = [row for row in stored if row.hash not in theirs and mentions(row.text)]
     # Another player's label stays, even if it is the same name.
-    others = _labels_in(connection, {row.stream_id for row in named} - {club_id})
+    others = _labels_in(repo.connection, {row.stream_id for row in named} - {repo.club_id})
     own = [row for row in stored if row.hash in theirs]
     naming = [row for row in named if row.hash not in others]
     return Traces(mentions, own, naming, {match_id for match_id, _ in seats})
 
 
 def erase(
-    desk: ClubTransaction, player_id: str, keep: Collection[str] = ()
+    transaction: ClubTransaction, player_id: str, keep: Collection[str] = ()
 ) -> tuple[Erased, Mentions]:
     """`keep` holds texts that only seem to name them. Their matches' files are marked deleted."""
-    connection, book = desk.connection, desk.book
-    traces = traces_of(connection, book, desk.club_id, player_id)
-    for file in sorted(evidence.kept_files(book, traces.matches)):
-        evidence.delete(desk, traces.matches, file)
+    connection, club = transaction.connection, transaction.club
+    traces = traces_of(transaction, player_id)
+    for file in sorted(evidence.kept_files(club, traces.matches)):
+        evidence.delete(transaction, traces.matches, file)
     gone = traces.own + [row for row in traces.naming if row.text not in keep]
     for row in gone:
         connection.execute(delete(texts).filter_by(stream_id=row.stream_id, hash=row.hash))
 
-    person, records = book.person(player_id), book.records_of(player_id)
-    anonymous = f"{_ANONYMOUS} {len(book.erased | {person})}"
+    person, records = club.person(player_id), club.records_of(player_id)
+    anonymous = f"{_ANONYMOUS} {len(club.erased | {person})}"
     blank = {"name": anonymous, "name_key": fold(anonymous), "guest": False}
     connection.execute(delete(aliases).where(aliases.c.player_id.in_(records)))
-    connection.execute(update(tables.players).where(tables.players.c.id.in_(records)).values(blank))
-    touched = {row.stream_id for row in gone} - {desk.club_id}
-    desk.record(event := Erased(player=person, matches=tuple(sorted(touched))))
+    connection.execute(update(schema.players).where(schema.players.c.id.in_(records)).values(blank))
+    touched = {row.stream_id for row in gone} - {transaction.club_id}
+    transaction.record(event := Erased(player=person, matches=tuple(sorted(touched))))
     return event, traces.mentions
 
 
 def nameless(connection: Connection, club_id: str) -> set[str]:
     """The players who are called what an erasure calls them."""
-    own = tables.players.c
+    own = schema.players.c
     query = select(own.id, own.name).where(own.club_id == club_id, own.name.startswith(_ANONYMOUS))
     found = connection.execute(query)
     return {id for id, name in found if name.removeprefix(f"{_ANONYMOUS} ").isdigit()}
 
 
-def _copies(book: ClubState, stored: list[Any], hashes: set[str]) -> set[str]:
+def _copies(club: ClubState, stored: list[Any], hashes: set[str]) -> set[str]:
     """A match that stands in for another has its texts, even where someone else took the seat."""
-    said = {(book.standing(row.stream_id), row.text) for row in stored if row.hash in hashes}
-    copied = (row for row in stored if row.stream_id in book.stands_in_for)
-    return {row.hash for row in copied if (book.standing(row.stream_id), row.text) in said}
+    said = {(club.standing(row.stream_id), row.text) for row in stored if row.hash in hashes}
+    copied = (row for row in stored if row.stream_id in club.stands_in_for)
+    return {row.hash for row in copied if (club.standing(row.stream_id), row.text) in said}
 
 
 def _written_by(index: int, leaves: list[Any]) -> Iterator[str]:
@@ -142,7 +144,7 @@ def _written_by(index: int, leaves: list[Any]) -> Iterator[str]:
 
 
 def texts_of_the_club(connection: Connection, club_id: str) -> list[Any]:
-    in_a_match = texts.c.stream_id.in_(select(tables.matches.c.id).filter_by(club_id=club_id))
+    in_a_match = texts.c.stream_id.in_(select(schema.matches.c.id).filter_by(club_id=club_id))
     query = select(texts.c.stream_id, texts.c.hash, texts.c.text)
     return list(connection.execute(query.where(in_a_match | (texts.c.stream_id == club_id))))
 

@@ -5,43 +5,43 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from events.club.evidence import Aligned, Attached, Exhibit, FileDeleted, Stated, exhibits
+from events.club.permissions import require_open, require_own_word
 from events.club.state import ClubState
-from events.commands import own_matches
-from events.commands.club_writer import ClubTransaction, require_open
 from events.match.errors import Malformed, PastLimit
 from events.match.match import Match
 from events.match.review import Dispute
 from events.match.values import Text
 from events.messages import say
 from events.refusals import Conflict, NotFound
+from events.store.transaction import ClubTransaction
 
 MOST_FILES = 20
 MOST_STATEMENTS = 100
 MOST_ALIGNMENTS = 200
 
 
-def exhibits_of(book: ClubState, match_id: str) -> dict[str, Exhibit]:
-    return exhibits(book.evidence.get(match_id, ()))
+def exhibits_of(club: ClubState, match_id: str) -> dict[str, Exhibit]:
+    return exhibits(club.evidence.get(match_id, ()))
 
 
-def statements_on(book: ClubState, match_id: str) -> list[Stated]:
-    return [event for event in book.evidence.get(match_id, ()) if isinstance(event, Stated)]
+def statements_on(club: ClubState, match_id: str) -> list[Stated]:
+    return [event for event in club.evidence.get(match_id, ()) if isinstance(event, Stated)]
 
 
-def kept_files(book: ClubState, match_ids: Collection[str] | None = None) -> set[str]:
+def kept_files(club: ClubState, match_ids: Collection[str] | None = None) -> set[str]:
     """The hashes of the files that these matches, or any, still have."""
-    every = (exhibits_of(book, id) for id in (book.evidence if match_ids is None else match_ids))
+    every = (exhibits_of(club, id) for id in (club.evidence if match_ids is None else match_ids))
     return {file for own in every for file, exhibit in own.items() if not exhibit.deleted}
 
 
-def find(book: ClubState, match_id: str, file: str) -> Exhibit:
-    if not (exhibit := exhibits_of(book, match_id).get(file)):
+def find(club: ClubState, match_id: str, file: str) -> Exhibit:
+    if not (exhibit := exhibits_of(club, match_id).get(file)):
         raise NotFound(say("This match has no such video or photo. Look it up on its page."))
     return exhibit
 
 
-def require_room(book: ClubState, match_id: str) -> None:
-    if len(kept_files(book, [match_id])) >= MOST_FILES:
+def require_room(club: ClubState, match_id: str) -> None:
+    if len(kept_files(club, [match_id])) >= MOST_FILES:
         cause = say("A match keeps at most {most} videos and photos. Delete one.", most=MOST_FILES)
         raise PastLimit(cause)
 
@@ -51,41 +51,44 @@ def require_a_dispute(match: Match, number: int) -> None:
         raise Malformed(say("Event {number} is not a dispute.", number=number), "dispute")
 
 
-def attach(desk: ClubTransaction, event: Attached) -> None:
+def attach(transaction: ClubTransaction, event: Attached) -> None:
     """A file that the match has already adds nothing, so even a sealed match can get it back."""
-    if event.file not in kept_files(desk.book, [event.match]):
-        require_open(desk.book, event.match)
-        require_room(desk.book, event.match)
-        desk.record(event)
+    if event.file not in kept_files(transaction.club, [event.match]):
+        require_open(transaction.club, event.match)
+        require_room(transaction.club, event.match)
+        transaction.record(event)
 
 
-def align(desk: ClubTransaction, match: Match, event: Aligned) -> None:
+def align(transaction: ClubTransaction, match: Match, event: Aligned) -> None:
     """It changes no result, so a sealed match takes it too."""
-    exhibit = find(desk.book, event.match, event.file)
+    exhibit = find(transaction.club, event.match, event.file)
     if not exhibit.attached.media.startswith("video/"):
         raise Conflict(say("A photo has no moments. Line up a video."))
     if event.event not in match.log.plays:
         raise Malformed(say("Event {number} is not a play event.", number=event.event), "event")
     if exhibit.anchors.get(event.event) == event.ms:
         return
-    if sum(isinstance(one, Aligned) for one in desk.book.evidence[event.match]) >= MOST_ALIGNMENTS:
+    if (
+        sum(isinstance(one, Aligned) for one in transaction.club.evidence[event.match])
+        >= MOST_ALIGNMENTS
+    ):
         raise PastLimit(
             say("A match's videos are lined up at most {most} times.", most=MOST_ALIGNMENTS)
         )
-    desk.record(event)
+    transaction.record(event)
 
 
-def delete(desk: ClubTransaction, match_ids: Collection[str], file: str) -> None:
+def delete(transaction: ClubTransaction, match_ids: Collection[str], file: str) -> None:
     """Also from the records that these matches stand in for, or that stand in for them."""
-    book = desk.book
-    standing = set(map(book.standing, match_ids))
-    for match_id in [id for id in book.evidence if book.standing(id) in standing]:
-        if file in kept_files(book, [match_id]):
-            desk.record(FileDeleted(match=match_id, file=file))
+    club = transaction.club
+    standing = set(map(club.standing, match_ids))
+    for match_id in [id for id in club.evidence if club.standing(id) in standing]:
+        if file in kept_files(club, [match_id]):
+            transaction.record(FileDeleted(match=match_id, file=file))
 
 
 def state(
-    desk: ClubTransaction,
+    transaction: ClubTransaction,
     match_id: str,
     match: Match,
     dispute: int,
@@ -93,10 +96,10 @@ def state(
     text: Text,
     id: str | None,
 ) -> None:
-    require_open(desk.book, match_id)
+    require_open(transaction.club, match_id)
     require_a_dispute(match, dispute)
-    own_matches.require_own_word(desk.book, desk.recorder, match_id, match.roster.player.read(by))
-    said = statements_on(desk.book, match_id)
+    require_own_word(transaction.club, transaction.recorder, match_id, match.roster.player.read(by))
+    said = statements_on(transaction.club, match_id)
     new = Stated(
         match=match_id, dispute=dispute, by=match.roster.player.read(by).index, text=text, id=id
     )
@@ -104,11 +107,11 @@ def state(
         return
     if len(said) >= MOST_STATEMENTS:
         raise PastLimit(say("A match takes at most {most} statements.", most=MOST_STATEMENTS))
-    desk.record(new)
+    transaction.record(new)
 
 
-def carry_over(desk: ClubTransaction, match_id: str, to: str) -> None:
+def carry_over(transaction: ClubTransaction, match_id: str, to: str) -> None:
     """The match that stands in for another has its files."""
-    for exhibit in exhibits_of(desk.book, match_id).values():
+    for exhibit in exhibits_of(transaction.club, match_id).values():
         if not exhibit.deleted:
-            desk.record(replace(exhibit.attached, match=to, dispute=None))
+            transaction.record(replace(exhibit.attached, match=to, dispute=None))

@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import func, select
 
 from events.club.game_list import GameListed, listed_name
-from events.club.state import ClubState
-from events.commands import matches, tables
-from events.commands.club_writer import ClubTransaction
 from events.games import GAMES, game_called, game_key
 from events.games.other import OTHER
 from events.league.outcomes import UNNAMED_GAME
 from events.messages import say
 from events.refusals import Conflict
+from events.store import matches, schema
+from events.store.repository import Repository
+from events.store.transaction import ClubTransaction
 
 
 @dataclass(slots=True)
@@ -24,24 +24,24 @@ class ClubGame:
     matches: int = 0
 
 
-def every(connection: Connection, book: ClubState, club_id: str) -> list[ClubGame]:
+def every(repo: Repository) -> list[ClubGame]:
     """Those with rules, those that are listed and those that were played. The most played first."""
     found = {game.name: ClubGame(game.name, (), game.lowest_wins) for game in GAMES}
-    for listed in book.games.values():
+    for listed in repo.club.games.values():
         found[game_key(listed.name)] = ClubGame(listed.name, listed.aliases, listed.lowest_wins)
-    stored = tables.matches.c
+    stored = schema.matches.c
     query = select(stored.game, func.count()).group_by(stored.game)
-    query = query.where(stored.club_id == club_id, matches.not_withdrawn(book))
-    for spelt, count in connection.execute(query.order_by(func.min(stored.position))):
-        name = listed_name(book.games, spelt)
+    query = query.where(stored.club_id == repo.club_id, matches.not_withdrawn(repo.club))
+    for spelt, count in repo.connection.execute(query.order_by(func.min(stored.position))):
+        name = listed_name(repo.club.games, spelt)
         found.setdefault(game_key(name), ClubGame(name)).matches += count
     found.pop(game_key(UNNAMED_GAME), None)
     return sorted(found.values(), key=lambda game: -game.matches)
 
 
-def put(desk: ClubTransaction, name: str, aliases: Iterable[str], lowest_wins: bool) -> None:
+def put(transaction: ClubTransaction, name: str, aliases: Iterable[str], lowest_wins: bool) -> None:
     """An alias that names another listed game merges that game, with its own aliases."""
-    games, rules = desk.book.games, game_called(name)
+    games, rules = transaction.club.games, game_called(name)
     own, names = games.get(game_key(name)), {game_key(alias): str(alias) for alias in aliases}
     if own and game_key(own.name) not in (game_key(name), *names):
         why = say("{name} is another name of {game}. Change that game.", name=name, game=own.name)
@@ -59,4 +59,4 @@ def put(desk: ClubTransaction, name: str, aliases: Iterable[str], lowest_wins: b
         lowest_wins=lowest_wins if rules is OTHER else rules.lowest_wins,
     )
     if new != own:
-        desk.record(new)
+        transaction.record(new)

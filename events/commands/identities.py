@@ -2,73 +2,79 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, Connection, Select, select, tuple_
+from sqlalchemy import ColumnElement, Select, select, tuple_
 
 from events.club.circuits import ending_of
 from events.club.events import Merged, PlayerAdded, PlayerEdited, Relinked, Unmerged
 from events.club.state import ClubState
-from events.commands import matches, players, seasons, tables
-from events.commands.club_writer import ClubTransaction
+from events.commands import players, seasons
 from events.commands.players import ClubPlayer
-from events.commands.tables import entrants
 from events.commands.tournaments import sealing
 from events.messages import say
 from events.refusals import Conflict, NotFound
+from events.store import matches, schema
+from events.store.repository import Repository
+from events.store.schema import entrants
+from events.store.transaction import ClubTransaction
 
 
-def matches_of(book: ClubState, player_id: str = "", *others: str) -> Select[str]:
+def matches_of(club: ClubState, player_id: str = "", *others: str) -> Select[str]:
     """A query for the ids of these people's matches, under any of their records."""
-    records = set().union(*map(book.records_of, (player_id, *others)))
+    records = set().union(*map(club.records_of, (player_id, *others)))
     seat = tuple_(entrants.c.match_id, entrants.c.player_index)
     theirs: ColumnElement[bool] = entrants.c.player_id.in_(records)
-    if book.relinked:
-        moved_here = [place for place, player in book.relinked.items() if player in records]
-        theirs = (theirs & seat.not_in(book.relinked)) | seat.in_(moved_here)
+    if club.relinked:
+        moved_here = [place for place, player in club.relinked.items() if player in records]
+        theirs = (theirs & seat.not_in(club.relinked)) | seat.in_(moved_here)
     return select(entrants.c.match_id).where(theirs)
 
 
-def played_in(connection: Connection, book: ClubState, player_id: str, match_id: str) -> bool:
-    theirs = matches_of(book, player_id).where(entrants.c.match_id == match_id)
-    return connection.scalar(theirs) is not None
+def played_in(repo: Repository, player_id: str, match_id: str) -> bool:
+    theirs = matches_of(repo.club, player_id).where(entrants.c.match_id == match_id)
+    return repo.connection.scalar(theirs) is not None
 
 
-def add(desk: ClubTransaction, name: str, aliases: Iterable[str] = ()) -> ClubPlayer:
-    players.add(desk.connection, desk.club_id, [player := players.newcomer(name, guest=False)])
-    players.set_aliases(desk.connection, player, aliases)
-    desk.record(PlayerAdded(player=player.id))
+def add(transaction: ClubTransaction, name: str, aliases: Iterable[str] = ()) -> ClubPlayer:
+    players.add(
+        transaction.connection, transaction.club_id, [player := players.newcomer(name, guest=False)]
+    )
+    players.set_aliases(transaction.connection, player, aliases)
+    transaction.record(PlayerAdded(player=player.id))
     return player
 
 
 def edit(
-    desk: ClubTransaction, player_id: str, name: str | None, aliases: Iterable[str] | None
+    transaction: ClubTransaction, player_id: str, name: str | None, aliases: Iterable[str] | None
 ) -> None:
     """None leaves that part as it is. A former name joins the aliases, also those given here."""
 
     def names() -> tuple[ClubPlayer, dict[str, list[str]]]:
-        player = players.get(desk.connection, desk.club_id, player_id)
-        return player, players.aliases_of(desk.connection, [player_id])
+        player = players.get(transaction.connection, transaction.club_id, player_id)
+        return player, players.aliases_of(transaction.connection, [player_id])
 
     before = names()
-    if desk.book.person(player_id) in desk.book.erased:
+    if transaction.club.person(player_id) in transaction.club.erased:
         raise Conflict(say("That player was erased. Add a new player instead."))
     if aliases is not None:
-        players.set_aliases(desk.connection, before[0], aliases)
+        players.set_aliases(transaction.connection, before[0], aliases)
     if name:
-        players.rename(desk.connection, desk.club_id, player_id, name)
+        players.rename(transaction.connection, transaction.club_id, player_id, name)
     if names() != before:
-        desk.record(PlayerEdited(player=player_id))
+        transaction.record(PlayerEdited(player=player_id))
 
 
-def merge(desk: ClubTransaction, player_id: str, into_id: str) -> None:
-    book = desk.book
-    player, into = (players.get(desk.connection, desk.club_id, id) for id in (player_id, into_id))
-    if book.person(player.id) == book.person(into.id):
-        if player.id not in book.merged:
+def merge(transaction: ClubTransaction, player_id: str, into_id: str) -> None:
+    club = transaction.club
+    player, into = (
+        players.get(transaction.connection, transaction.club_id, id) for id in (player_id, into_id)
+    )
+    if club.person(player.id) == club.person(into.id):
+        if player.id not in club.merged:
             raise Conflict(say("These are already one player."))
         return
-    if player.id in book.merged:
+    if player.id in club.merged:
         raise Conflict(say("{name} is already merged. Undo that first.", name=player.name))
-    if shared := _shared_match(desk.connection, book, player.id, into.id):
+    if shared := _shared_match(transaction, player.id, into.id):
         raise Conflict(
             say(
                 "{one} and {other} played in one match, so they are two people. "
@@ -78,62 +84,62 @@ def merge(desk: ClubTransaction, player_id: str, into_id: str) -> None:
             ),
             match=shared,
         )
-    for tournament in book.tournaments.values():
-        if {book.person(player.id), book.person(into.id)} <= set(
-            map(book.person, tournament.entry_of)
+    for tournament in club.tournaments.values():
+        if {club.person(player.id), club.person(into.id)} <= set(
+            map(club.person, tournament.entry_of)
         ):
             raise Conflict(say("Both are entered in one tournament, so they are two people."))
-    _record(desk, Merged(player=player.id, into=into.id), player.id, into.id)
+    _record(transaction, Merged(player=player.id, into=into.id), player.id, into.id)
 
 
-def _shared_match(connection: Connection, book: ClubState, one: str, other: str) -> str | None:
-    stored = tables.matches.c
+def _shared_match(repo: Repository, one: str, other: str) -> str | None:
+    stored = schema.matches.c
     query = select(stored.id).where(
-        stored.id.in_(matches_of(book, one)),
-        stored.id.in_(matches_of(book, other)),
-        matches.not_withdrawn(book),
+        stored.id.in_(matches_of(repo.club, one)),
+        stored.id.in_(matches_of(repo.club, other)),
+        matches.not_withdrawn(repo.club),
     )
-    match_id: str | None = connection.scalar(query.limit(1))
+    match_id: str | None = repo.connection.scalar(query.limit(1))
     return match_id
 
 
-def unmerge(desk: ClubTransaction, player_id: str) -> None:
-    player = players.get(desk.connection, desk.club_id, player_id)
-    if player.id in desk.book.merged:
-        _record(desk, Unmerged(player=player.id), player.id)
+def unmerge(transaction: ClubTransaction, player_id: str) -> None:
+    player = players.get(transaction.connection, transaction.club_id, player_id)
+    if player.id in transaction.club.merged:
+        _record(transaction, Unmerged(player=player.id), player.id)
 
 
-def _record(desk: ClubTransaction, event: Merged | Unmerged, *player_ids: str) -> None:
+def _record(transaction: ClubTransaction, event: Merged | Unmerged, *player_ids: str) -> None:
     """A penalty follows the person, so who is who can move points in a sealed table."""
-    book = desk.book
-    records = {record for id in player_ids for record in book.records_of(id)}
-    theirs = [t for t in book.tournaments.values() if t.seal and records & t.entry_of.keys()]
-    before = [sealing.as_it_stands(desk, tournament) for tournament in theirs]
-    people = set(map(book.person, player_ids))
-    endings = {id: ending_of(book, id) for id in book.ended}
+    club = transaction.club
+    records = {record for id in player_ids for record in club.records_of(id)}
+    theirs = [t for t in club.tournaments.values() if t.seal and records & t.entry_of.keys()]
+    before = [sealing.as_it_stands(transaction, tournament) for tournament in theirs]
+    people = set(map(club.person, player_ids))
+    endings = {id: ending_of(club, id) for id in club.ended}
     touched = [id for id, e in endings.items() if e and people <= e.places.keys()]
-    desk.record(event)
-    seasons.require_unchanged(desk, touched)
+    transaction.record(event)
+    seasons.require_unchanged(transaction, touched)
     for tournament, table in zip(theirs, before, strict=True):
-        if sealing.as_it_stands(desk, tournament) != table:
-            name = book.leagues[tournament.id].settings.name
+        if sealing.as_it_stands(transaction, tournament) != table:
+            name = club.leagues[tournament.id].settings.name
             raise Conflict(
                 say("This would change the sealed table of {name}. Reopen it first.", name=name)
             )
 
 
-def relink(desk: ClubTransaction, match_id: str, index: int, player_id: str) -> None:
-    book = desk.book
-    matches.require(desk.connection, desk.club_id, match_id)
-    if match_id in book.tournament_of:
+def relink(transaction: ClubTransaction, match_id: str, index: int, player_id: str) -> None:
+    club = transaction.club
+    transaction.require_match(match_id)
+    if match_id in club.tournament_of:
         raise Conflict(say("This match is in a tournament. Make a substitution there instead."))
-    player = players.get(desk.connection, desk.club_id, player_id)
-    seats = desk.connection.execute(select(entrants).where(entrants.c.match_id == match_id))
-    people = {seat.player_index: book.who_sat(*seat) for seat in seats}
+    player = players.get(transaction.connection, transaction.club_id, player_id)
+    seats = transaction.connection.execute(select(entrants).where(entrants.c.match_id == match_id))
+    people = {seat.player_index: club.who_sat(*seat) for seat in seats}
     if index not in people:
         raise NotFound(say("This match has no player at index {index}.", index=index))
-    if people[index] == book.person(player.id):
+    if people[index] == club.person(player.id):
         return
-    if book.person(player.id) in people.values():
+    if club.person(player.id) in people.values():
         raise Conflict(say("{name} already has a place in this match.", name=player.name))
-    desk.record(Relinked(match=match_id, index=index, player=player.id))
+    transaction.record(Relinked(match=match_id, index=index, player=player.id))

@@ -6,19 +6,19 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, select
 
 from events.club.events import Adjusted, Counted, LeagueSet, Revoked, ZoneSet
 from events.club.state import ClubState, League
-from events.commands import matches, players
-from events.commands.club_writer import ClubTransaction
-from events.commands.tables import leagues
+from events.commands import players
 from events.league.scoring import RankBy, Scoring, System
 from events.match.errors import Malformed
 from events.match.values import Score, Text, fold
 from events.messages import say
 from events.refusals import Conflict, NotFound
 from events.stamps import as_datetime, new_id, now
+from events.store.schema import leagues
+from events.store.transaction import ClubTransaction
 
 _AT_FIRST = Scoring(rating=System.OPENSKILL)
 
@@ -44,45 +44,43 @@ def published_by(connection: Connection, club_id: str) -> set[str]:
     return set(connection.scalars(query))
 
 
-def get(book: ClubState, league_id: str) -> League:
-    if league_id not in book.leagues:
+def get(club: ClubState, league_id: str) -> League:
+    if league_id not in club.leagues:
         raise no_such_league()
-    return book.leagues[league_id]
+    return club.leagues[league_id]
 
 
-def called(book: ClubState, name: str) -> League | None:
+def called(club: ClubState, name: str) -> League | None:
     """By its name or its id. One that is archived has given up its name."""
-    in_use = (league for id, league in book.leagues.items() if id not in book.archived)
+    in_use = (league for id, league in club.leagues.items() if id not in club.archived)
     by_name = {fold(league.settings.name): league for league in in_use}
-    return book.leagues.get(name) or by_name.get(fold(name))
+    return club.leagues.get(name) or by_name.get(fold(name))
 
 
-def found(desk: ClubTransaction, name: str, **settings: Any) -> League:
-    league_id = new_id()
-    row = {"id": league_id, "club_id": desk.club_id, "published": False}
-    desk.connection.execute(insert(leagues), row)
-    return _set(desk, LeagueSet(league=league_id, name=Text(name), scoring=_AT_FIRST), settings)
+def found(transaction: ClubTransaction, name: str, **settings: Any) -> League:
+    first = LeagueSet(league=new_id(), name=Text(name), scoring=_AT_FIRST)
+    return _set(transaction, first, settings)
 
 
-def change(desk: ClubTransaction, league_id: str, **settings: Any) -> League:
-    return _set(desk, get(desk.book, league_id).settings, settings)
+def change(transaction: ClubTransaction, league_id: str, **settings: Any) -> League:
+    return _set(transaction, get(transaction.club, league_id).settings, settings)
 
 
-def _set(desk: ClubTransaction, old: LeagueSet, changes: dict[str, Any]) -> League:
+def _set(transaction: ClubTransaction, old: LeagueSet, changes: dict[str, Any]) -> League:
     scoring = replace(old.scoring, **changes.pop("scoring", {}))
     new = replace(old, **changes, scoring=scoring)
     if new.starts and new.ends and new.ends < new.starts:
         raise Malformed(say("The league would end before it starts. Check both days."), "ends")
-    tournament = desk.book.tournaments.get(old.league)
+    tournament = transaction.club.tournaments.get(old.league)
     if tournament:
         require_ranking_by_total(scoring)
     if tournament and tournament.rounds and _ranking(scoring) != _ranking(old.scoring):
         raise Conflict(say("Play has begun, so the points and tie-breaks stay."))
-    if (namesake := called(desk.book, new.name)) and namesake.id != new.league:
+    if (namesake := called(transaction.club, new.name)) and namesake.id != new.league:
         raise Conflict(say("There is a league called {name}. Choose another name.", name=new.name))
-    if new != old or new.league not in desk.book.leagues:
-        desk.record(replace(new, name=Text(new.name)))
-    return desk.book.leagues[new.league]
+    if new != old or new.league not in transaction.club.leagues:
+        transaction.record(replace(new, name=Text(new.name)))
+    return transaction.club.leagues[new.league]
 
 
 def require_ranking_by_total(scoring: Scoring) -> None:
@@ -95,17 +93,12 @@ def _ranking(scoring: Scoring) -> tuple[object, ...]:
     return scoring.scheme, scoring.ties, scoring.best, scoring.tiebreak
 
 
-def publish(connection: Connection, league_id: str, published: bool) -> None:
-    """Sets the index alone. `publishing.publish_league` also records the event."""
-    connection.execute(update(leagues).where(leagues.c.id == league_id).values(published=published))
-
-
-def today(book: ClubState) -> date:
-    return as_datetime(now()).astimezone(book.zone).date()
+def today(club: ClubState) -> date:
+    return as_datetime(now()).astimezone(club.zone).date()
 
 
 def adjust(
-    desk: ClubTransaction,
+    transaction: ClubTransaction,
     league_id: str,
     player: str,
     points: Score,
@@ -115,47 +108,52 @@ def adjust(
     public: bool = False,
 ) -> Adjusted:
     """`id` is the sender's own key, which makes a retry harmless."""
-    stored = desk.book.adjustments.get(id or "")
+    stored = transaction.club.adjustments.get(id or "")
     adjustment = Adjusted(
         id=id or new_id(),
-        league=get(desk.book, league_id).id,
-        player=players.meant(desk.connection, desk.book, desk.club_id, player).id,
+        league=get(transaction.club, league_id).id,
+        player=players.meant(transaction, player).id,
         points=points,
         reason=Text(reason),
-        day=day or (stored.day if stored else today(desk.book)),
+        day=day or (stored.day if stored else today(transaction.club)),
         public=public,
     )
     if stored is None:
-        desk.record(adjustment)
+        transaction.record(adjustment)
     elif stored != adjustment:
-        raise Conflict(say("Another penalty or bonus has this id. Give a new one a new id."))
+        raise Conflict(
+            say(
+                "Another penalty or bonus has this id. Give a new one a new id.",
+                on_a_page=say("This was already sent with other content. Reload the page."),
+            )
+        )
     return adjustment
 
 
-def revoke(desk: ClubTransaction, league_id: str, adjustment_id: str) -> None:
-    adjustment = desk.book.adjustments.get(adjustment_id)
+def revoke(transaction: ClubTransaction, league_id: str, adjustment_id: str) -> None:
+    adjustment = transaction.club.adjustments.get(adjustment_id)
     if adjustment is None or adjustment.league != league_id:
         raise NotFound(say("This league has no such penalty or bonus. Look it up in the list."))
-    if adjustment_id not in desk.book.revoked:
-        desk.record(Revoked(adjustment=adjustment_id))
+    if adjustment_id not in transaction.club.revoked:
+        transaction.record(Revoked(adjustment=adjustment_id))
 
 
-def count_match(desk: ClubTransaction, league_id: str, match_id: str, counts: bool) -> None:
-    league = get(desk.book, league_id)
-    matches.require(desk.connection, desk.club_id, match_id)
-    if league.id in desk.book.circuits:
+def count_match(transaction: ClubTransaction, league_id: str, match_id: str, counts: bool) -> None:
+    league = get(transaction.club, league_id)
+    transaction.require_match(match_id)
+    if league.id in transaction.club.circuits:
         raise Conflict(say("A circuit counts its stages, and no match by itself."))
-    if league.id in desk.book.tournaments:
+    if league.id in transaction.club.tournaments:
         raise Conflict(say("A tournament counts the matches of its rounds. Annul one by a ruling."))
-    if counts and matches.load(desk.connection, match_id, 1).replay.start.against_bots:
+    if counts and transaction.match(match_id, 1).first_start.bots:
         raise Conflict(say("A match with a bot counts in no league."))
     if league.chosen.get(match_id) != counts:
-        desk.record(Counted(league=league_id, match=match_id, counts=counts))
+        transaction.record(Counted(league=league_id, match=match_id, counts=counts))
 
 
-def set_time_zone(desk: ClubTransaction, zone: str) -> None:
+def set_time_zone(transaction: ClubTransaction, zone: str) -> None:
     if zone not in available_timezones() - {"localtime"}:
         cause = say("{zone} is not a time zone. Name one such as Asia/Seoul.", zone=zone)
         raise Malformed(cause, "time_zone")
-    if zone != desk.book.zone.key:
-        desk.record(ZoneSet(zone=zone))
+    if zone != transaction.club.zone.key:
+        transaction.record(ZoneSet(zone=zone))

@@ -2,21 +2,23 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from zlib import crc32
 
 from sqlalchemy import Connection, bindparam, case, delete, or_, select, update
 
 from events.club.state import ClubState
-from events.commands.tables import aliases, entrants, matches, players
 from events.match.errors import Malformed
 from events.match.limits import NAME_CHARACTERS
 from events.match.roster import Player, distinct_labels
 from events.match.values import fold
 from events.messages import say
-from events.refusals import Conflict, NotFound
+from events.refusals import Conflict, NotAllowed, NotFound
 from events.stamps import new_id
 from events.store.driver import Prepared, insert_all
+from events.store.repository import Repository
+from events.store.schema import aliases, entrants, matches, players
 
 _BEFORE_A_NUMBER = NAME_CHARACTERS - len(" #000")
 _SELECT = select(players.c.id, players.c.name, players.c.guest)
@@ -73,13 +75,13 @@ def names(connection: Connection, club_id: str) -> dict[str, str]:
     return dict(connection.execute(query).all())
 
 
-def told_apart(connection: Connection, book: ClubState, club_id: str) -> dict[str, str]:
+def told_apart(repo: Repository) -> dict[str, str]:
     """As `names`, with a number after each namesake. A merged duplicate keeps its plain name.
 
     The number comes from the id, so no rename or newcomer can pass it to someone else.
     """
-    every = names(connection, club_id)
-    people = sorted(every.keys() - book.merged.keys())
+    every = names(repo.connection, repo.club_id)
+    people = sorted(every.keys() - repo.club.merged.keys())
     bearers = Counter(fold(every[id]) for id in people)
     shared = [id for id in people if bearers[fold(every[id])] > 1]
     numbered = [
@@ -97,14 +99,21 @@ def latest_first(connection: Connection, club_id: str) -> list[ClubPlayer]:
     return [ClubPlayer(*row) for row in connection.execute(query)]
 
 
-def called(connection: Connection, book: ClubState, club_id: str, name: str) -> ClubPlayer | None:
+def called(repo: Repository, name: str) -> ClubPlayer | None:
     """By name, else by alias. Raises Conflict if that could be several people."""
     for query in (_BY_NAME, _BY_ALIAS):
-        found = _found(connection, query, club_id, fold(name))
-        people = {book.person(player.id): player for player in found}
+        found = _found(repo.connection, query, repo.club_id, fold(name))
+        people = {repo.club.person(player.id): player for player in found}
         if len(people) > 1:
             raise Conflict(
-                say("Several players are called {name}. Say which, by giving the id.", name=name),
+                say(
+                    "Several players are called {name}. Say which, by giving the id.",
+                    name=name,
+                    on_a_page=say(
+                        "Several players are called {name}. "
+                        "Pick the one that you mean from the list."
+                    ),
+                ),
                 name=str(name),
                 candidates=[{"id": id, "name": player.name} for id, player in people.items()],
             )
@@ -113,8 +122,8 @@ def called(connection: Connection, book: ClubState, club_id: str, name: str) -> 
     return None
 
 
-def meant(connection: Connection, book: ClubState, club_id: str, id_or_name: str) -> ClubPlayer:
-    player = find(connection, club_id, id_or_name) or called(connection, book, club_id, id_or_name)
+def meant(repo: Repository, id_or_name: str) -> ClubPlayer:
+    player = find(repo.connection, repo.club_id, id_or_name) or called(repo, id_or_name)
     if player is None:
         raise _no_such_player(id_or_name)
     return player
@@ -157,25 +166,25 @@ def rename(connection: Connection, club_id: str, player_id: str, name: str) -> C
     return new
 
 
-def link(connection: Connection, book: ClubState, club_id: str, entrants: Sequence[Player]) -> None:
+def link(repo: Repository, entrants: Sequence[Player]) -> None:
     """Finds the club's player for each entrant. Unknown names become guests."""
     for entrant in entrants:
         if entrant.picked and entrant.link:
-            if not find(connection, club_id, entrant.link):
+            if not find(repo.connection, repo.club_id, entrant.link):
                 raise Malformed(_no_such_player(entrant.link).why, "players")
         elif not entrant.anonymous:
-            if not (player := called(connection, book, club_id, entrant.label)):
-                add(connection, club_id, [player := newcomer(entrant.label)])
+            if not (player := called(repo, entrant.label)):
+                add(repo.connection, repo.club_id, [player := newcomer(entrant.label)])
             entrant.link = player.id
-    require_different_people(book, entrants)
+    require_different_people(repo.club, entrants)
 
 
-def require_different_people(book: ClubState, entrants: Iterable[Player]) -> None:
+def require_different_people(club: ClubState, entrants: Iterable[Player]) -> None:
     seen: dict[str, Player] = {}
     for entrant in entrants:
         if (
             entrant.link
-            and (other := seen.setdefault(book.person(entrant.link), entrant)) is not entrant
+            and (other := seen.setdefault(club.person(entrant.link), entrant)) is not entrant
         ):
             cause = say(
                 "{one} and {other} are the same player of this club. List each person once.",
@@ -185,9 +194,20 @@ def require_different_people(book: ClubState, entrants: Iterable[Player]) -> Non
             raise Malformed(cause, "players")
 
 
-def known_or_new(connection: Connection, book: ClubState, club_id: str, name: str) -> ClubPlayer:
+def known_or_new(repo: Repository, name: str) -> ClubPlayer:
     try:
-        return meant(connection, book, club_id, name)
+        return meant(repo, name)
     except NotFound:
-        add(connection, club_id, [player := newcomer(name)])
+        add(repo.connection, repo.club_id, [player := newcomer(name)])
         return player
+
+
+def require_true_names(repo: Repository, seats: Iterable[Player]) -> None:
+    """Keeps a member from sitting under another's name, to confirm or dispute as them."""
+    for seat in seats:
+        with suppress(Conflict):  # Namesakes are told apart by the id.
+            named = called(repo, seat.label)
+            if named and seat.link and repo.club.person(named.id) != repo.club.person(seat.link):
+                raise NotAllowed(
+                    say("{name} is another player. Use each one's own name.", name=seat)
+                )

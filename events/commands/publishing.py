@@ -1,22 +1,18 @@
-"""Opening a match or a league to anyone, and archiving a league.
-
-A `published` column is written in the transaction of its event, so what is open never lags.
-"""
-
-from sqlalchemy import Connection
+"""Opening a match or a league to anyone, and archiving a league."""
 
 from events.club.events import Archived, Published
+from events.club.permissions import require_unarchived
 from events.club.state import League
-from events.commands import club_states, counting, leagues, matches
-from events.commands.club_writer import ClubTransaction, require_unarchived
-from events.commands.matches import MatchRecord
+from events.commands import counting, leagues
 from events.messages import say
 from events.refusals import Conflict
+from events.store.repository import Repository
+from events.store.transaction import ClubTransaction
 
 
-def publish_match(desk: ClubTransaction, match_id: str, published: bool) -> None:
-    match = matches.require(desk.connection, desk.club_id, match_id)
-    if not published and (league := public_through(desk.connection, match)):
+def publish_match(transaction: ClubTransaction, match_id: str, published: bool) -> None:
+    match = transaction.require_match(match_id)
+    if not published and (league := public_through(transaction, match_id)):
         raise Conflict(
             say(
                 "Anyone can read this match through {name}. Leave it out, or make that private.",
@@ -25,41 +21,34 @@ def publish_match(desk: ClubTransaction, match_id: str, published: bool) -> None
             league=league.id,
         )
     if match.published != published:
-        matches.publish(desk.connection, match_id, published)
-        desk.record(Published(match=match_id, published=published))
+        transaction.record(Published(match=match_id, published=published))
 
 
-def publish_league(desk: ClubTransaction, league_id: str, published: bool | None) -> None:
+def publish_league(transaction: ClubTransaction, league_id: str, published: bool | None) -> None:
     """None leaves it as it is."""
-    leagues.get(desk.book, league_id)
-    was = league_id in leagues.published_by(desk.connection, desk.club_id)
+    leagues.get(transaction.club, league_id)
+    was = league_id in leagues.published_by(transaction.connection, transaction.club_id)
     if published is not None and published != was:
-        require_unarchived(desk.book, league_id)
-        leagues.publish(desk.connection, league_id, published)
-        desk.record(Published(league=league_id, published=published))
+        require_unarchived(transaction.club, league_id)
+        transaction.record(Published(league=league_id, published=published))
 
 
-def archive(desk: ClubTransaction, league_id: str, archived: bool) -> None:
+def archive(transaction: ClubTransaction, league_id: str, archived: bool) -> None:
     """An archived league is private, takes no changes, and leaves its name free."""
-    name = leagues.get(desk.book, league_id).settings.name
-    if archived == (league_id in desk.book.archived):
+    name = leagues.get(transaction.club, league_id).settings.name
+    if archived == (league_id in transaction.club.archived):
         return
     if archived:
-        publish_league(desk, league_id, False)
-    elif leagues.called(desk.book, name):
+        publish_league(transaction, league_id, False)
+    elif leagues.called(transaction.club, name):
         raise Conflict(say("Another league is now called {name}. Rename that first.", name=name))
-    desk.record(Archived(league=league_id, archived=archived))
+    transaction.record(Archived(league=league_id, archived=archived))
 
 
-def is_public(connection: Connection, match: MatchRecord) -> bool:
-    return match.published or public_through(connection, match) is not None
-
-
-def public_through(connection: Connection, match: MatchRecord) -> League | None:
-    """The published tournament that the match is in, or a published league in which it counts."""
-    if not (published := leagues.published_by(connection, match.club_id)):
+def public_through(repo: Repository, match_id: str) -> League | None:
+    """Finds the published tournament that the match is in, or a published league that counts it."""
+    if not (published := leagues.published_by(repo.connection, repo.club_id)):
         return None
-    book = club_states.read(connection, match.club_id)
-    if (tournament := book.tournament_of.get(match.id)) and tournament.id in published:
-        return book.leagues[tournament.id]
-    return next(iter(counting.counting_it(connection, book, published, match.id)), None)
+    if (tournament := repo.club.tournament_of.get(match_id)) and tournament.id in published:
+        return repo.club.leagues[tournament.id]
+    return next(counting.counting_it(repo, published, match_id), None)

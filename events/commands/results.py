@@ -4,51 +4,40 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from events.club.events import Superseded
-from events.commands import evidence, matches
-from events.commands.club_writer import ClubTransaction, require_open
-from events.commands.judging import append_at_the_desk
-from events.match.match import Match
+from events.commands import evidence
 from events.match.mending import Mending, already_gives, forfeits_against, require_a_ranking
 from events.match.play import Result
+from events.match.quota import Quota
 from events.match.ranking import annulled
-from events.match.report import Report
 from events.match.review import Remedy
 from events.match.rules import Impossible
 from events.match.values import Text
 from events.messages import say
 from events.refusals import AgainstTheRules, Conflict
-
-
-def opened(desk: ClubTransaction, match_id: str, expect: int | None = None) -> Match:
-    """`expect` is how many events the match had when the caller looked at it."""
-    matches.require(desk.connection, desk.club_id, match_id)
-    require_open(desk.book, match_id)
-    match = matches.load(desk.connection, match_id)
-    if expect not in (None, len(match.events)):
-        why = say("The match has changed since you saw it. Look again, and then mend it.")
-        raise Conflict(why, events=len(match.events))
-    return match
+from events.store import log
+from events.store.stored_match import StoredMatch
+from events.store.transaction import ClubTransaction
 
 
 @contextmanager
-def mending(desk: ClubTransaction, match_id: str, match: Match, reason: Text) -> Iterator[Mending]:
-    """Appends the events that the block works out. `match` takes them too."""
-    require_open(desk.book, match_id)
+def mending(transaction: ClubTransaction, stored: StoredMatch, reason: Text) -> Iterator[Mending]:
+    """Appends the events that the block works out."""
     try:
-        yield (work := Mending(match, reason))
+        yield Mending(stored.match, reason)
     except Impossible as refusal:
-        raise AgainstTheRules(1, refusal.at(len(work.match.events) + 1)) from None
-    append_at_the_desk(desk, match_id, match, work.events)
+        raise AgainstTheRules(1, refusal.at(len(stored.match.events) + 1)) from None
+    Quota(stored.match.events)  # It raises past a limit.
+    stored.note_appended(transaction.append(stored))
 
 
-def set_result(desk: ClubTransaction, match_id: str, work: Mending, result: Result) -> None:
+def set_result(transaction: ClubTransaction, match_id: str, work: Mending, result: Result) -> None:
     require_a_ranking(result.places)
     result.fit(work.match.roster)
-    tournament = desk.book.tournament_of.get(match_id)
-    for player in forfeits_against(Report(work.match), result) if tournament else ():
+    tournament = transaction.club.tournament_of.get(match_id)
+    for player in forfeits_against(work.report, result) if tournament else ():
         assert tournament
         entry = tournament.entries[tournament.seated_at(match_id)[player.index]]
-        if entry.disqualified or (match_id, player.index) in desk.book.absent:
+        if entry.disqualified or (match_id, player.index) in transaction.club.absent:
             raise Conflict(
                 say(
                     "{player} is down as a no-show or as disqualified, and so comes last. "
@@ -57,20 +46,27 @@ def set_result(desk: ClubTransaction, match_id: str, work: Mending, result: Resu
                 )
             )
     work.set_result(result)
-    if not already_gives(Report(work.match), result):
+    if not already_gives(work.report, result):
         raise Conflict(
             say("An earlier ruling stands in the way of this result. Overturn it first.")
         )
 
 
-def remove(desk: ClubTransaction, match_id: str, match: Match, reason: Text) -> None:
-    if not annulled(Report(match).remedies):
-        with mending(desk, match_id, match, reason) as work:
+def remove(transaction: ClubTransaction, stored: StoredMatch, reason: Text) -> None:
+    with mending(transaction, stored, reason) as work:
+        if not annulled(work.report.remedies):
             work.rule(remedies=[Remedy(annul=True)])
 
 
-def supersede(desk: ClubTransaction, match_id: str, match: Match, by: str, reason: Text) -> None:
-    remove(desk, match_id, match, reason)
-    began = matches.recorded(desk.connection, match_id, limit=1)[0]
-    desk.record(Superseded(match=match_id, by=by, position=began.position))
-    evidence.carry_over(desk, match_id, by)
+def bring_back(transaction: ClubTransaction, stored: StoredMatch, reason: Text) -> None:
+    with mending(transaction, stored, reason) as work:
+        work.bring_back()
+        if not work.events:
+            raise Conflict(say("This match is not removed."))
+
+
+def supersede(transaction: ClubTransaction, stored: StoredMatch, by: str, reason: Text) -> None:
+    remove(transaction, stored, reason)
+    began = log.receipt(transaction.connection, stored.id, 1).number
+    transaction.record(Superseded(match=stored.id, by=by, position=began))
+    evidence.carry_over(transaction, stored.id, by)

@@ -5,17 +5,38 @@ from typing import Any
 
 from events.formats import wire
 from events.formats.leaf import ERASED
+from events.formats.lines import BadLine, MalformedLog
+from events.formats.logs import Log, misplaced_start
 from events.games import game_key
 from events.match.match import Match
 from events.match.play import Event, Start
-from events.match.roster import Roster
 from events.match.values import fold
 from events.messages import say
 from events.refusals import Conflict
+from events.store.stored_match import StoredMatch
 
 
-def already_stored(match: Match, numbers: Mapping[str, int], sent: Sequence[Event]) -> list[int]:
-    """The numbers of the stored events that `sent` begins with. `numbers` are the stored ids."""
+def already_stored(
+    stored: StoredMatch, sent: Sequence[Event], line: int, expect: int | None
+) -> list[int]:
+    """Gives the numbers of the stored events that `sent`, from this line on, begins with."""
+    if isinstance(sent[0], Start) and stored.numbers.get(sent[0].id or "") != 1:
+        raise MalformedLog(BadLine(line, misplaced_start()))
+    known, count = _numbers_of(stored.match, stored.numbers, sent), stored.stored
+    # A sender who missed the answer expects the count from before its own stored events.
+    own_tail = expect is not None and known == list(range(min(expect, count) + 1, count + 1))
+    if len(known) < len(sent) and expect not in (None, count) and not (known and own_tail):
+        why = say(
+            "The match is at event {count}, not {expect}. Read what is new, then send again.",
+            count=count,
+            expect=expect,
+            on_a_page=say("The match has changed. Reload the page, and look again."),
+        )
+        raise Conflict(why, events=count)
+    return known
+
+
+def _numbers_of(match: Match, numbers: Mapping[str, int], sent: Sequence[Event]) -> list[int]:
     stored: list[int] = []
     whole_log = isinstance(sent[0], Start)
     for index, event in enumerate(sent):
@@ -41,13 +62,15 @@ def already_stored(match: Match, numbers: Mapping[str, int], sent: Sequence[Even
     return stored
 
 
-def require_same_players(stored: Roster, sent: Roster) -> None:
-    if len(stored.seats) != len(sent.seats) or not all(
+def require_same_start(match: Match, resent: Log) -> None:
+    stored, sent = match.roster, resent.roster
+    same_players = len(stored.seats) == len(sent.seats) and all(
         fold(old.label) == fold(new.label)
         and old.anonymous == new.anonymous
         and new.link in (None, old.link)
         for old, new in zip(stored.players, sent.players, strict=False)
-    ):
+    )
+    if resent.game is not match.game or not same_players:
         raise differs(1)
 
 
@@ -57,6 +80,7 @@ def differs(number: int) -> Conflict:
             "This id is already stored, and event {number} of its match has other content. "
             "Give a new event or match a new id, and mend a stored one with a ruling.",
             number=number,
+            on_a_page=say("This was already sent with other content. Reload the page."),
         ),
         event=number,
     )

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, select
 
 from events.club.state import ClubState
-from events.commands.tables import checkpoints, tree_nodes
 from events.ledger.merkle import EMPTY_ROOT, Frontier, Subtrees, Tree
 from events.ledger.notes import Checkpoint, Verifier
+from events.store import log
 from events.store.driver import insert_all
-from events.store.tables import clubs, events
+from events.store.schema import checkpoints, clubs, events, tree_nodes
 
 _SIZE = len(EMPTY_ROOT)
 _NODE = select(tree_nodes.c.hashes).where(
@@ -34,13 +34,13 @@ class Signed(NamedTuple):
         return Verifier(self.checkpoint.origin, self.public_key)
 
 
-def origin_of(club_id: str, book: ClubState) -> str:
-    return book.epochs[-1].origin if book.epochs else f"tablelog/{club_id}"
+def origin_of(club_id: str, club: ClubState) -> str:
+    return club.epochs[-1].origin if club.epochs else f"tablelog/{club_id}"
 
 
-def still_binding(signed: Checkpoint | None, book: ClubState) -> Checkpoint | None:
+def still_binding(signed: Checkpoint | None, club: ClubState) -> Checkpoint | None:
     """None if a recorded epoch has ended the origin that it was signed under."""
-    cited = (note for epoch in book.epochs for note in (epoch.continues, epoch.abandons) if note)
+    cited = (note for epoch in club.epochs for note in (epoch.continues, epoch.abandons) if note)
     ended = {Checkpoint.parse(note).origin for note in cited}
     return None if signed is None or signed.origin in ended else signed
 
@@ -81,6 +81,18 @@ def extend(connection: Connection, club_id: str, most: int) -> int:
     )
     insert_all(connection, tree_nodes, rows)
     return frontier.size
+
+
+def extend_to_the_head(connection: Connection, club_id: str) -> int:
+    while (reached := extend(connection, club_id, 50_000)) < log.head(connection, club_id):
+        continue
+    return reached
+
+
+def has_holes(connection: Connection, club_id: str) -> bool:
+    rows = connection.scalar(select(func.count()).where(tree_nodes.c.club_id == club_id))
+    signed = latest(connection, club_id)
+    return rows != max(size(connection, club_id), signed.checkpoint.size if signed else 0)
 
 
 def latest(connection: Connection, club_id: str) -> Signed | None:

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
 import msgspec
 
 from events.club.events import ClubEvent
+from events.formats import first_format
 from events.formats.types import Values, any_event
 from events.games import game_called
 from events.match.game import Game
@@ -22,7 +23,6 @@ from events.match.roster import Entrant, Named, Player, Roster, Seat
 from events.match.rules import RULES_VERSION
 from events.match.values import Score, Text, fold
 
-FORMAT = 1
 ERASED = Text("[erased]")
 
 E = TypeVar("E")
@@ -100,7 +100,7 @@ class _FirstLeaf(msgspec.Struct):
 
 class Leaf(msgspec.Struct, Generic[E]):
     event: E
-    format: Literal[1]
+    format: Literal[1, 2]
     number: int
     position: int
     recorder: str
@@ -111,7 +111,7 @@ class Leaf(msgspec.Struct, Generic[E]):
 
 class _Unstamped(msgspec.Struct, Generic[E], gc=False):
     event: E
-    format: Literal[1]
+    format: Literal[1, 2]
     number: int
 
 
@@ -142,19 +142,23 @@ def club_leaf_reader(texts: Mapping[str, str]) -> Callable[[bytes], Leaf[ClubEve
 class LeafReader:
     """Reads the leaves of one match. `texts` are its personal texts, by hash."""
 
-    def __init__(self, first: bytes, texts: Mapping[str, str]) -> None:
-        opening = msgspec.json.decode(first, type=_FirstLeaf)
-        self.game = game_called(opening.game)
-        players = list(_players(opening.roster, texts))
-        self.roster = Roster(players, self.game.hands(opening.event.options))
+    def __init__(self, game: Game, roster: Roster, texts: Mapping[str, str]) -> None:
+        self.game, self.roster, players = game, roster, roster.players
         self._hook = _VALUES.hook(
             {
                 Player: _by_index(players),
-                Seat: _by_index(self.roster.seats),
+                Seat: _by_index(roster.seats),
                 Entrant: lambda index: Entrant(players[index]),
                 Text: revealer(texts),
             }
         )
+
+    @classmethod
+    def of(cls, first: bytes, texts: Mapping[str, str]) -> Self:
+        """Makes the reader for the match that begins with this leaf."""
+        opening = msgspec.json.decode(first, type=_FirstLeaf)
+        game, players = game_called(opening.game), list(_players(opening.roster, texts))
+        return cls(game, Roster(players, game.hands(opening.event.options)), texts)
 
     def read(self, leaves: Sequence[bytes]) -> list[Leaf[Event]]:
         return self._decode(Leaf, leaves)
@@ -169,7 +173,10 @@ class LeafReader:
 
     def _decode(self, kind: type, leaves: Sequence[bytes]) -> list[Any]:
         decoder = msgspec.json.Decoder(_holding(kind, self.game), dec_hook=self._hook)
-        return list(map(decoder.decode, leaves))
+        decoded = list(map(decoder.decode, leaves))
+        for leaf in [leaf for leaf in decoded if leaf.event.id and leaf.format == 1]:
+            leaf.event = first_format.with_its_fields(leaf.event)
+        return decoded
 
 
 def _by_index(named: Sequence[Named]) -> Callable[[int | str], Named]:
@@ -178,7 +185,7 @@ def _by_index(named: Sequence[Named]) -> Callable[[int | str], Named]:
 
 
 def replay(leaves: Sequence[bytes], texts: Mapping[str, str]) -> Match:
-    return LeafReader(leaves[0], texts).match(leaves)
+    return LeafReader.of(leaves[0], texts).match(leaves)
 
 
 def _players(entries: list[_Entry], texts: Mapping[str, str]) -> Iterable[Player]:

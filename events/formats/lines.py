@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 import msgspec
 
 from events.formats import text
 from events.match import limits
 from events.match.errors import Malformed, PastLimit
-from events.messages import Message, say
+from events.messages import FaultJson, Message, say
 
 SourceLine = tuple[int, bytes]
 
@@ -43,9 +42,9 @@ class BadLine:
     def __str__(self) -> str:
         return str(self.message)
 
-    def as_json(self) -> dict[str, Any]:
-        cause = self.error.cause.as_json()
-        return {"line": self.line, "field": self.error.field, "message": str(self), **cause}
+    def as_json(self) -> FaultJson:
+        where: FaultJson = {"line": self.line, "field": self.error.field, "message": str(self)}
+        return {**where, **self.error.cause.as_json()}
 
 
 class MalformedLog(Exception):

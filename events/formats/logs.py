@@ -4,19 +4,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
+import msgspec
+from msgspec.structs import replace
+
 from events.effort import paced
-from events.formats import loose
+from events.formats import first_format, loose
 from events.formats.lines import BadLine, MalformedLog, SourceLine, split
 from events.formats.wire import Reader
 from events.match import limits
 from events.match.errors import Malformed
 from events.match.game import Game
-from events.match.match import audit
+from events.match.match import Match, audit
 from events.match.play import Event, Start
 from events.match.quota import Quota
 from events.match.report import Report
 from events.match.roster import Roster
+from events.match.rules import Impossible
 from events.messages import say
+from events.refusals import AgainstTheRules
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +37,33 @@ class Log:
         assert isinstance(self.events[0], Start)
         return self.events[0]
 
+    def with_start(self, start: Start) -> "Log":
+        return Log(self.game, self.roster, [start, *self.events[1:]], self.lines)
+
     def audit(self) -> Report:
         return Report(*audit(self.game, self.roster, self.events))
+
+    def judged(self, accept_irregular: bool = False) -> Match:
+        match = Match(self.game, self.roster, self.events[:1])
+        judge(match, self.events[1:], self.lines[1:], accept_irregular)
+        return match
+
+
+def judge(
+    match: Match, events: Iterable[Event], lines: Iterable[int], accept_irregular: bool
+) -> None:
+    """Gives the match these events as they are to be stored, or raises at the first refusal."""
+    for line, event in zip(lines, events, strict=True):
+        try:
+            findings = match.accept(event)
+        except Impossible as refusal:
+            raise AgainstTheRules(line, refusal.at(len(match.events) + 1)) from None
+        except Malformed as error:
+            raise MalformedLog(BadLine(line, error)) from None
+        if findings and not event.irregular:
+            if not accept_irregular:
+                raise AgainstTheRules(line, *findings)
+            match.events[-1] = replace(event, irregular=True)
 
 
 def read_log(data: bytes, first: int | None = None) -> Log:
@@ -46,7 +76,18 @@ def read_lines(lines: Sequence[SourceLine]) -> Log:
     except Malformed as error:
         raise _the_first_of(chain([BadLine(lines[0][0], error)], _not_json(lines[1:]))) from None
     events = read_events(reader, lines)
+    if isinstance(events[0], Start) and events[0].commitment:  # It may be an early download.
+        events[0] = first_format.with_its_fields(events[0])
     return Log(reader.game, reader.roster, events, [number for number, _ in lines])
+
+
+def start_of(players: Sequence[object], **fields: object) -> Log:
+    """Reads a start that Tablelog itself has put together, as if someone had sent it."""
+    start = {"type": "start", "players": players, **fields}
+    try:
+        return read_lines([(1, msgspec.json.encode(start))])
+    except MalformedLog as refusal:
+        raise refusal.errors[0].error from None
 
 
 def read_events(reader: Reader, lines: Sequence[SourceLine]) -> list[Event]:

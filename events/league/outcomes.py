@@ -29,6 +29,7 @@ class Outcome(NamedTuple):
     """False while a dispute is open or a finding unsettled."""
     weight: Decimal | None = None
     """Only a stage of a circuit has one. Its `match` is then a league's id, and `game` its name."""
+    against_bots: bool = False
 
     @property
     def players(self) -> list[str]:
@@ -41,13 +42,18 @@ class Outcome(NamedTuple):
         return self.played.date() if self.played else date.max
 
     @property
-    def counts(self) -> bool:
+    def ranks_anyone(self) -> bool:
         return len(self.finishes) > 1 and any(finish.place for finish in self.finishes)
+
+    @property
+    def counts_by_itself(self) -> bool:
+        """Whether it counts where no league decides, as in a player's record or a night's recap."""
+        return self.ranks_anyone and not self.against_bots
 
 
 def in_order_played(outcomes: Iterable[Outcome]) -> list[Outcome]:
     """Those that count. Matches of one moment, and undated ones, keep the order given."""
-    return sorted((o for o in outcomes if o.counts), key=lambda o: o.played or datetime.max)  # noqa: DTZ901
+    return sorted((o for o in outcomes if o.ranks_anyone), key=lambda o: o.played or datetime.max)  # noqa: DTZ901
 
 
 def on_the_clock(played: str, zone: tzinfo = UTC) -> datetime:

@@ -1,14 +1,14 @@
 """What a verified bundle says, and what that does and does not prove."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from events.club.deals import DealVerdict
 from events.club.events import NEW_KEY
 from events.ledger.notes import Checkpoint, Mark
 from events.ledger.verify import Verified
-from events.match.report import Report
-from events.match.review import Reveal
 from events.messages import Message, say
 from events.tournament.day import Tournament
 from events.tournament.decisions import Reopened
@@ -29,7 +29,7 @@ class Account:
 
     @cached_property
     def tournament(self) -> Tournament | None:
-        return self.verified.replayed.book.tournaments.get(self.verified.bundle.id)
+        return self.verified.replayed.club.tournaments.get(self.verified.bundle.id)
 
     @property
     def rows(self) -> list[tuple[int | None, str, float | None]]:
@@ -41,6 +41,11 @@ class Account:
             (row["rank"], bundle.names.get(row["player"], row["player"]), row["points"])
             for row in result["final" if "final" in result else "provisional"]
         ]
+
+    @cached_property
+    def _deals(self) -> Counter[DealVerdict | None]:
+        replayed = self.verified.replayed
+        return Counter(map(replayed.verdict_on_the_deal, replayed.reports))
 
     def caveats(self) -> Iterator[Message]:
         reports = self.verified.replayed.reports.values()
@@ -58,11 +63,11 @@ class Account:
             seal=str(Mark(now.size, now.root)),
         )
         yield say("The rules give this result from those events.")
-        if fair := sum(map(was_dealt_fairly, verified.replayed.reports.values())):
+        if fair := self._deals[DealVerdict.FAIR]:
             yield say("The deal matches the seed that was fixed before play ({count}).", count=fair)
         if self.tournament and all(one.seated.method == METHOD for one in self.tournament.rounds):
             yield say("Each round's seating follows from its recorded seed and standings.")
-        if verified.bundle.id in verified.replayed.book.ended:
+        if verified.bundle.id in verified.replayed.club.ended:
             yield say("This is the table with which the season was ended.")
         for name in self._stages(whole=True):
             yield say("The final places of {name} follow from its matches.", name=name)
@@ -80,12 +85,19 @@ class Account:
 
     def not_proved(self) -> Iterator[Message]:
         if not self.pinned:
-            yield say("Who signed it: the key was not pinned. Give the club's own with --key.")
+            yield say(
+                "Who signed it: the key was not pinned. Give the club's own with --key.",
+                on_a_page=say(
+                    "Who signed it. Give the club's key, from beside the seal, to prove that too."
+                ),
+            )
             yield say("This one's fingerprint is {key}.", key=self.verified.verifier.fingerprint)
         for name in self._stages(whole=False):
             yield say("That the final places of {name} follow from its private matches.", name=name)
-        if any(map(_keeps_its_seed, self.verified.replayed.reports.values())):
+        if self._deals[DealVerdict.SECRET]:
             yield say("That the deal was fair: a dealt match's seed was never revealed.")
+        if self._deals[DealVerdict.UNVOUCHED]:
+            yield say("That the deal was fair: someone other than the dealer recorded it.")
         yield say("That it was entered rightly. An intact log can still be a wrong record.")
         yield say(
             "That no last events were left out. Only a kept receipt, or the whole log, shows that."
@@ -95,7 +107,7 @@ class Account:
         replayed = self.verified.replayed
         for id, has_its_matches in replayed.stages(self.verified.bundle.id).items():
             if has_its_matches == whole:
-                yield replayed.book.leagues[id].settings.name
+                yield replayed.club.leagues[id].settings.name
 
     def notes(self) -> Iterator[Message]:
         for attached in self.verified.files:
@@ -117,12 +129,3 @@ class Account:
                     "{first} It left behind a log of {count} entries.", first=began, count=lost
                 )
             yield began
-
-
-def _keeps_its_seed(report: Report) -> bool:
-    match = report.match
-    return bool(match.replay.start.commitment) and Reveal not in map(type, match.events)
-
-
-def was_dealt_fairly(report: Report) -> bool:
-    return Reveal in map(type, report.match.events) and not report.match.deal_findings()

@@ -10,6 +10,7 @@ import rfc8785
 
 from events.club import finals
 from events.club.circuits import stages_played
+from events.club.deals import DealVerdict, verdict_on
 from events.club.membership import Membership
 from events.club.reports import outcome_of
 from events.club.state import ClubState
@@ -127,23 +128,31 @@ class Replayed:
         }
 
     @cached_property
-    def book(self) -> ClubState:
+    def club(self) -> ClubState:
         return ClubState(self.club_events)
 
     @property
     def events(self) -> dict[str, list[Json]]:
+        """Each match's readable events, without the fields that only an id of format 1 gives."""
         return {
-            id: list(map(wire.write, report.match.events)) for id, report in self.reports.items()
+            id: [
+                {key: value for key, value in wire.write(event).items() if key in leaf["event"]}
+                for event, leaf in zip(report.match.events, self.streams[id], strict=True)
+            ]
+            for id, report in self.reports.items()
         }
+
+    def verdict_on_the_deal(self, id: str) -> DealVerdict | None:
+        return verdict_on(self.reports[id].match, [leaf["recorder"] for leaf in self.streams[id]])
 
     def matches_fixed_in(self, league_id: str) -> Sequence[str]:
         """Those of a tournament, or of an ended season."""
-        tournament, ended = self.book.tournaments.get(league_id), self.book.ended.get(league_id)
+        tournament, ended = self.club.tournaments.get(league_id), self.club.ended.get(league_id)
         return tournament.matches if tournament else ended.matches if ended else ()
 
     def stages(self, league_id: str) -> dict[str, bool]:
         """For each ended stage of a circuit, whether its matches are here too."""
-        played = stages_played(self.book, league_id) if league_id in self.book.circuits else ()
+        played = stages_played(self.club, league_id) if league_id in self.club.circuits else ()
         own = {stage.match: set(self.matches_fixed_in(stage.match)) for stage in played}
         return {id: bool(ids) and ids <= self.reports.keys() for id, ids in own.items()}
 
@@ -153,22 +162,22 @@ class Replayed:
     @cached_property
     def finished(self) -> dict[str, Outcome]:
         outcomes = (
-            outcome_of(self.book, id, self.streams[id][0]["time"], report)
+            outcome_of(self.club, id, self.streams[id][0]["time"], report)
             for id, report in self.reports.items()
         )
         return {outcome.match: outcome for outcome in outcomes if outcome}
 
     def _league_result(self, league_id: str) -> Json:
-        book, finished = self.book, self.finished
-        league = book.leagues[league_id]
-        played = Membership(book, league).counted(
+        club, finished = self.club, self.finished
+        league = club.leagues[league_id]
+        played = Membership(club, league).counted(
             (outcome, self.streams[id][0]["position"]) for id, outcome in finished.items()
         )
-        if league_id in book.circuits:
-            played = stages_played(book, league_id)
+        if league_id in club.circuits:
+            played = stages_played(club, league_id)
 
         def table(outcomes: Sequence[Outcome]) -> list[Json]:
-            rows = standings(outcomes, league.settings.scoring, book.adjustments_of(league))
+            rows = standings(outcomes, league.settings.scoring, club.adjustments_of(league))
             return [
                 {"rank": row.place, "player": row.season.player, "points": shown(row.season.points)}
                 | {"played": len(row.season.results), "wins": row.season.wins}
@@ -180,8 +189,8 @@ class Replayed:
             "provisional": table(played),
             "official": table([outcome for outcome in played if outcome.official]),
         }
-        if tournament := book.tournaments.get(league_id):
-            ranked = finals.qualifiers(book, tournament, played)
+        if tournament := club.tournaments.get(league_id):
+            ranked = finals.qualifiers(club, tournament, played)
             result["sealed"] = tournament.seal is not None
             result["final"] = [
                 {
@@ -190,14 +199,14 @@ class Replayed:
                     "player": q.entry.player,
                     "points": shown(q.points),
                 }
-                for rank, q in finals.final_table(book, tournament, ranked, finished)
+                for rank, q in finals.final_table(club, tournament, ranked, finished)
             ]
         return result
 
 
 def _match_result(report: Report) -> Json:
     """Without the wording, which a later release may improve."""
-    whole = write_report(report, trials=0)
+    whole = msgspec.to_builtins(write_report(report, trials=0), enc_hook=str)
     kept = {
         "scoreboard": ("place", "player", "score"),
         "findings": ("event", "rule", "kind", "settled"),

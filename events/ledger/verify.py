@@ -82,9 +82,9 @@ def verify(bundle: Bundle, pinned: str | None = None) -> Verified:
             raise NotProved(say("The bundle does not state that it is complete."))
         _require_claims(bundle, replayed := _replay(bundle))
         for id in (bundle.id, *(id for id, whole in replayed.stages(bundle.id).items() if whole)):
-            if tournament := replayed.book.tournaments.get(id):
+            if tournament := replayed.club.tournaments.get(id):
                 _require_a_fair_day(replayed, tournament)
-            elif id in replayed.book.ended:
+            elif id in replayed.club.ended:
                 _require_the_table_it_ended_with(replayed, id)
     except NotProved:
         raise
@@ -188,7 +188,7 @@ def _require_claims(bundle: Bundle, replayed: Replayed) -> None:
 def _require_the_table_it_ended_with(replayed: Replayed, league_id: str) -> None:
     if missing := set(replayed.matches_fixed_in(league_id)) - set(replayed.reports):
         raise NotProved(say("The season's match {match} is left out.", match=min(missing)))
-    ending, rows = ending_of(replayed.book, league_id), replayed.result("league", league_id)
+    ending, rows = ending_of(replayed.club, league_id), replayed.result("league", league_id)
     if ending and ending.places != {row["player"]: row["rank"] for row in rows["provisional"]}:
         raise NotProved(
             say("The events are intact, but they do not give the table that the season ended with.")
@@ -246,6 +246,10 @@ def require_growth(verified: Verified, kept: Mark, fetched: Earlier | None = Non
                 "The bundle has no proof from size {size}. "
                 "Download it again with ?since={size} at the end of its address.",
                 size=kept.number,
+                on_a_page=say(
+                    "This bundle cannot be held to that seal. "
+                    "Scan the seal's QR code to get one that can."
+                ),
             )
         )
     root, proof = decode(earlier.root), list(map(decode, earlier.proof))

@@ -7,9 +7,6 @@ from events.match.play import Detail
 from events.match.report import Report
 from events.messages import Message, say
 
-WALKOVER = "walkover-"
-"""The id of a ruling that ends a match for want of opponents begins with this."""
-
 
 class Source(StrEnum):
     NONE = "none"
@@ -22,8 +19,7 @@ class Source(StrEnum):
 
 
 def walkovers(report: Report) -> list[int]:
-    rulings = report.match.log.rulings
-    return [n for n, ruling in rulings.items() if (ruling.id or "").startswith(WALKOVER)]
+    return [number for number, ruling in report.match.log.rulings.items() if ruling.walkover]
 
 
 def source_of(report: Report) -> tuple[Source, Message]:

@@ -24,6 +24,7 @@ class EffectiveLog:
     def __init__(self, events: Sequence[Event], heed_rulings: bool = True) -> None:
         self.plays: dict[int, Play] = {}
         """Every play event by number, void or not, as last replaced."""
+        self._first = events[0]
         self.void: set[int] = set()
         self.replaced: set[int] = set()
         self.inserted: dict[int, list[tuple[int, Play]]] = {}
@@ -108,7 +109,7 @@ class EffectiveLog:
                 if number is not None:
                     require_play(self.plays, number)
             if change.replace == 1:
-                _require_same_match(self.plays[1], change.with_)
+                _require_same_match(self._first, change.with_)
             elif isinstance(change.with_ or change.event, Start):
                 raise REFERENCE.refuse("a change puts a start elsewhere than at event 1")
             elif change.void == 1:
@@ -126,7 +127,7 @@ def require_play(plays: Mapping[int, Play], number: int) -> None:
         raise REFERENCE.refuse("{number} is not an earlier play event", number=number)
 
 
-def _require_same_match(start: Play, other: Play | None) -> None:
+def _require_same_match(start: Event, other: Play | None) -> None:
     assert isinstance(start, Start)
     if not (
         isinstance(other, Start)
@@ -135,5 +136,7 @@ def _require_same_match(start: Play, other: Play | None) -> None:
         and set(other.seated) == set(start.seated)
     ):
         raise REFERENCE.refuse("event 1 takes only a start with the same game, detail and players")
+    if other.bots and not start.bots:
+        raise REFERENCE.refuse("a change cannot seat a bot. Remove the match instead")
     if other.hands != start.hands:
         raise REFERENCE.refuse("the new start gives the players other seats than the events name")

@@ -51,11 +51,14 @@ class Match:
         return findings[replay.notes.since :] if findings else ()
 
     @property
+    def first_start(self) -> Start:
+        """The start as it was recorded. `replay.start` is the one that rulings have left."""
+        assert isinstance(self.events[0], Start)
+        return self.events[0]
+
+    @property
     def game_name(self) -> str:
-        """As the first start spelt it."""
-        start = self.events[0]
-        assert isinstance(start, Start)
-        return start.game
+        return self.first_start.game
 
     def findings(self) -> list[Finding]:
         halt = [self.replay.halt] if self.replay.halt else []

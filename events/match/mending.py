@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
 
-from events.match.basis import WALKOVER, walkovers
+from events.match.basis import walkovers
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Event, Play, Result, Stop
@@ -59,16 +60,24 @@ def _wanted(report: Report, result: Result) -> list[Line]:
 
 
 class Mending:
-    """Tries each event on a copy of the match. `events` is then what to append."""
+    """Gives a match the events that it needs, which are then its `events`."""
 
     def __init__(self, match: Match, reason: Text) -> None:
-        self.match = Match(match.game, match.roster, match.events)
-        self.events: list[Event] = []
-        self._reason = reason
+        self.match, self._reason = match, reason
+        self._before = len(match.events)
+
+    @property
+    def events(self) -> list[Event]:
+        return self.match.events[self._before :]
+
+    @cached_property
+    def report(self) -> Report:
+        return Report(self.match)
 
     def add(self, event: Event) -> None:
-        self.match.accept(event)
-        self.events.append(event)
+        if self.match.accept(event):
+            self.match.events[-1] = replace(event, irregular=True)
+        vars(self).pop("report", None)
 
     def rule(self, **acts: Any) -> None:
         self.add(Ruling(reason=self._reason, **acts))
@@ -80,7 +89,7 @@ class Mending:
 
     def set_result(self, result: Result) -> None:
         # A walkover can lapse, so a result is stored even where it agrees with one.
-        if walkovers(report := Report(self.match)) or not already_gives(report, result):
+        if walkovers(report := self.report) or not already_gives(report, result):
             self._clear_the_way(forfeits_against(report, result))
         if self.match.replay.table.standings() is None:
             self._report(result)
@@ -104,7 +113,7 @@ class Mending:
     def _lift(self, goes: Callable[[Ruling[Play], Remedy], bool], endings: bool = False) -> None:
         """A ruling lapses only as a whole, so the one that overturns it repeats what stays."""
         for number, old in list(self.match.log.rulings.items()):
-            ends = (Result, Stop) if (old.id or "").startswith(WALKOVER) else Result
+            ends = (Result, Stop) if old.walkover else Result
             changes = [c for c in old.changes if not (endings and isinstance(c.event, ends))]
             remedies = [remedy for remedy in old.remedies if not goes(old, remedy)]
             if (changes, remedies) != (old.changes, old.remedies):
@@ -112,7 +121,7 @@ class Mending:
                 self.rule(overturns=number, changes=changes, remedies=remedies, **stays)
 
     def _report(self, result: Result) -> None:
-        report, log = Report(self.match), self.match.log
+        report, log = self.report, self.match.log
         if not (earlier := self.match.replay.result):
             self.add(result)
         elif not already_gives(report, result) or earlier.scores.keys() - result.scores.keys():
@@ -121,7 +130,7 @@ class Mending:
                     self.rule(changes=[Change(replace=number, with_=result)])
 
     def _make_up_the_rest(self, result: Result) -> None:
-        report = Report(self.match)
+        report = self.report
         scores = {line.player: Decimal(line.score or 0) for line in report.scoreboard}
         remedies = [
             Remedy(adjust=player, amount=Score(score - scores[player]))

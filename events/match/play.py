@@ -64,10 +64,6 @@ class GameName(Name):
     __slots__ = ()
 
 
-AGAINST_BOTS = "dealt-with-bots-"
-"""The `id` of a start begins so if a bot played. Such a match counts in no league."""
-
-
 class Start(Play, tag="start"):
     """Event 1. Each game adds its `options`, and one that can be dealt its `deal`."""
 
@@ -75,6 +71,8 @@ class Start(Play, tag="start"):
     players: list[Entrant]
     played: Played | None = None
     detail: Detail = Detail.MOVES
+    bots: bool = False
+    """Whether a bot played. Only the first start decides that, and no ruling changes it."""
 
     def __post_init__(self) -> None:
         require_distinct(self.seated, "players")
@@ -92,10 +90,6 @@ class Start(Play, tag="start"):
     def commitment(self) -> str | None:
         """The hash of the seed, if the match was dealt."""
         return getattr(self, "deal", None)
-
-    @property
-    def against_bots(self) -> bool:
-        return bool(self.id and self.id.startswith(AGAINST_BOTS))
 
 
 class Gap(Play, tag="gap"):
@@ -115,7 +109,12 @@ class Result(Play, tag="result"):
 
     def __post_init__(self) -> None:
         if not (self.places or self.scores):
-            raise Malformed(say("A result needs places or scores. Add one of them."))
+            raise Malformed(
+                say(
+                    "A result needs places or scores. Add one of them.",
+                    on_a_page=say("Give the places, or the scores."),
+                )
+            )
         require_distinct([*self.places, *self.unplaced], "unplaced")
 
     def fit(self, roster: Roster) -> None:

@@ -26,6 +26,9 @@ class Report:
     ) -> None:
         """`rules` leaves out the findings that later versions of the rules added."""
         self.match = match
+        first, start = match.first_start, match.replay.start
+        # Before version 3, a ruling that replaced the start made a bundle forget the bots.
+        self.against_bots = first.bots and (rules >= 3 or start.id == first.id)
         self.rulings = rulings_among(match.events)
         """Every ruling by number, overturned or not."""
         rulings = match.log.rulings

@@ -34,7 +34,8 @@ class Change(Part, Generic[P]):
             raise Malformed(
                 say(
                     "A change has replace and with, or void and perhaps through, "
-                    "or insert_after and event. Use one of these forms."
+                    "or insert_after and event. Use one of these forms.",
+                    on_a_page=say("Say what the record should be."),
                 )
             )
 
@@ -92,6 +93,8 @@ class Ruling(Event, Generic[P], tag="ruling"):
     remedies: list[Remedy] = []
     settles: list[Number] = []
     overturns: Number | None = None
+    walkover: bool = False
+    """Whether it ends the match for want of opponents. A later result then takes its place."""
 
     def __post_init__(self) -> None:
         if (self.dispute is None) != (self.decision is None):

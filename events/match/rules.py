@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from events.messages import Message, say
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """Stamped on each stored match. Raise it with any change that can alter a report."""
 
 
@@ -21,7 +21,7 @@ class Rule:
     law: Message
 
     def refuse(self, template: str, /, **params: object) -> "Impossible":
-        return Impossible(self, Message(template, params))
+        return Impossible(self, say(template, **params))
 
 
 def impossible(id: str, law: str) -> Rule:

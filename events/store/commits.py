@@ -4,23 +4,20 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
-from events.club.roles import Recorder
-from events.store import log
-from events.store.connections import BUSY_SECONDS
 from events.store.database import OUTAGES, Database
 from events.store.locks import Busy
-from events.store.log import PendingEvents
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class _Append:
-    recorder: Recorder
-    entries: PendingEvents
-    check: Callable[[Connection], None]
-    outcome: Future[None] = field(default_factory=Future)
+    work: Callable[[Connection], object]
+    outcome: Future[Any] = field(default_factory=Future)
 
 
 @dataclass(slots=True)
@@ -35,31 +32,23 @@ class Commits:
         self._database = database
         self._queues: dict[str, _Queue] = {}
 
-    def append(
-        self,
-        recorder: Recorder,
-        entries: PendingEvents,
-        check: Callable[[Connection], None],
-        patience: float = BUSY_SECONDS,
-    ) -> None:
-        """Returns once they are durable. Send one append at a time for each stream.
-
-        `check` runs with the club locked, perhaps in another thread, and raises to refuse them.
-        """
-        own, club_id = _Append(recorder, entries, check), recorder.club_id
+    def run(self, club_id: str, work: Callable[[Connection], T], patience: float) -> T:
+        """Returns once the work is durable. It may run in another thread, and more than once."""
         queue = self._queues.get(club_id) or self._queues.setdefault(club_id, _Queue())
-        if due := _wait_in(queue, own, patience):
+        if due := _wait_in(queue, own := _Append(work), patience):
             try:
                 self._settle(club_id, due)
             finally:
                 with queue.changed:
                     queue.committing = False
                     queue.changed.notify_all()
-        own.outcome.result()
+        outcome: T = own.outcome.result()
+        return outcome
 
     def _settle(self, club_id: str, due: Sequence[_Append]) -> None:
         try:
-            self._commit(club_id, due)
+            with self._database.writing(club_id) as connection:
+                outcomes = [one.work(connection) for one in due]
         except Exception as error:
             if len(due) == 1 or isinstance(error, OUTAGES):
                 for one in due:
@@ -69,15 +58,8 @@ class Commits:
             for one in due:
                 self._settle(club_id, [one])
         else:
-            for one in due:
-                one.outcome.set_result(None)
-
-    def _commit(self, club_id: str, due: Sequence[_Append]) -> None:
-        with self._database.writing(club_id) as connection:
-            first = log.reserve(connection, club_id, sum(len(one.entries.events) for one in due))
-            for one in due:
-                one.check(connection)
-            log.fill(connection, first, [(one.recorder, one.entries) for one in due])
+            for one, outcome in zip(due, outcomes, strict=True):
+                one.outcome.set_result(outcome)
 
 
 def _wait_in(queue: _Queue, own: _Append, patience: float) -> list[_Append]:

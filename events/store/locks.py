@@ -14,6 +14,10 @@ class Busy(exc.TimeoutError):
     """Another writer held the lock for too long."""
 
 
+class Overtaken(Exception):
+    """Another writer has changed what this work rests on, so it must be done again."""
+
+
 class KeyedLock:
     """A lock for each key, kept only while someone holds it or waits for it."""
 

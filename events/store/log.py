@@ -3,11 +3,12 @@
 import re
 import secrets
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain, groupby
-from operator import itemgetter
-from typing import Any
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import (
     ColumnElement,
@@ -23,20 +24,18 @@ from sqlalchemy import (
 )
 
 from events.club.roles import Recorder
-from events.formats.leaf import FORMAT, LeafWriter, leaf_form, leaf_hash, text_hash
+from events.formats.first_format import would_be_misread
+from events.formats.leaf import LeafWriter, leaf_form, leaf_hash, text_hash
 from events.ledger.notes import Mark
 from events.match.play import Part
 from events.stamps import now
 from events.store.database import appended_by
 from events.store.driver import Prepared, insert_all, insert_tuples
-from events.store.tables import clubs, events, texts
+from events.store.schema import clubs, events, texts
 
 _STREAM = events.c.stream_id == bindparam("stream")
-_length = select(func.coalesce(func.max(events.c.number), 0)).where(_STREAM)
-_last_own = select(events.c.leaf_hash).where(events.c.stream_id == bindparam("club"))
-_last_own = _last_own.order_by(events.c.number.desc()).limit(1)
-_LENGTH, _LAST_OWN = Prepared(_length), Prepared(_last_own)
-_STATE = Prepared(select(_length.scalar_subquery(), _last_own.scalar_subquery()))
+_UP_TO = events.c.position <= bindparam("up_to")
+_LENGTH = Prepared(select(func.coalesce(func.max(events.c.number), 0)).where(_STREAM, _UP_TO))
 _HEAD = Prepared(select(clubs.c.head).where(clubs.c.id == bindparam("club")))
 _WANTED = _STREAM & events.c.number.between(bindparam("first"), bindparam("last"))
 _LEAVES = Prepared(select(events.c.leaf).where(_WANTED).order_by(events.c.number))
@@ -67,44 +66,44 @@ _ADVANCE = Prepared(
 _LAST_NUMBER = 2**31 - 1
 _TEXT_HASH = re.compile(rb'"([0-9a-f]{64})"')
 _MOST_LOOKED_UP = 500
+_NO_RECEIPT, _ID = Mark(0, b""), attrgetter("id")
+
+CONFIRMATIONS = ".confirmations"
+"""A match's id and this ending name the stream of its confirmations."""
 
 
+class Stream(NamedTuple):
+    id: str
+    leaves: Sequence[bytes]
+    texts: Mapping[str, str]
+
+
+@dataclass(slots=True)
 class PendingEvents:
     """Events on their way into one stream, with the personal texts that stay outside the log."""
 
-    __slots__ = (
-        "about",
-        "after",
-        "events",
-        "kind",
-        "opening",
-        "position",
-        "receipt",
-        "stream_id",
-        "texts",
-    )
-
-    def __init__(self, stream_id: str, after: int, kind: str = "match") -> None:
-        self.stream_id = stream_id
-        self.about = stream_id
-        """The match or the club whose followers are told of them."""
-        self.after = after
-        self.kind = kind
-        self.events: list[bytes] = []
-        self.opening: dict[str, Any] = {}
-        """What the first leaf holds besides."""
-        self.texts: list[dict[str, Any]] = []
-        self.position = 0
-        """Where the first of them went, once they are appended."""
-        self.receipt = Mark(0, b"")
-        """The position and leaf hash of the last."""
+    stream_id: str
+    after: int
+    kind: str = "match"
+    format: int = 1
+    events: list[bytes] = field(default_factory=list)
+    texts: list[dict[str, Any]] = field(default_factory=list)
+    opening: dict[str, Any] = field(default_factory=dict)
+    """What the first leaf holds besides."""
+    first: bytes = b""
+    """The first leaf, once they are appended."""
+    receipt: Mark = _NO_RECEIPT
+    """The position and leaf hash of the last."""
 
     @property
     def writer(self) -> LeafWriter:
         return LeafWriter(self._conceal)
 
-    def add(self, events: Iterable[Part]) -> None:
+    def add(self, events: Sequence[Part]) -> Self:
         self.events += self.writer.events(events)
+        if self.kind == "match" and any(map(would_be_misread, filter(None, map(_ID, events)))):
+            self.format = 2
+        return self
 
     def _conceal(self, text: str) -> str:
         salt = secrets.token_bytes(16)
@@ -115,43 +114,39 @@ class PendingEvents:
         return digest
 
 
-def append(connection: Connection, recorder: Recorder, *streams: PendingEvents) -> int:
-    """Returns the time with which they were stamped. Lock the club before reading the streams."""
-    count = sum(len(entries.events) for entries in streams)
-    first = reserve(connection, recorder.club_id, count)
-    return fill(connection, first, [(recorder, entries) for entries in streams])
-
-
-def fill(
-    connection: Connection, position: int, streams: Sequence[tuple[Recorder, PendingEvents]]
-) -> int:
-    """As `append`, into positions that this transaction has reserved.
-
-    Every event is written here, so every event is announced.
-    """
-    time, appended = now(), appended_by(connection)
-    for recorder, entries in streams:
-        entries.position = position
+def append(
+    connection: Connection, recorder: Recorder, position: int, *streams: PendingEvents
+) -> None:
+    """Writes events into the positions that this transaction has reserved, and announces them."""
+    time, appended, rows = now(), appended_by(connection), []
+    for entries in streams:
+        rows.append(_rows(recorder, entries, position, time))
         position += len(entries.events)
         # Nobody can follow a match that is only now begun, so one stands for a whole import.
-        if not entries.opening or entries is streams[-1][1]:
-            appended.add((recorder.club_id, entries.about))
-    insert_tuples(connection, events, chain.from_iterable(_rows(*one, time) for one in streams))
-    insert_all(connection, texts, (row for _, entries in streams for row in entries.texts))
-    return time
+        if not entries.opening or entries is streams[-1]:
+            appended.add((recorder.club_id, match_of(entries.stream_id)))
+    insert_tuples(connection, events, chain.from_iterable(rows))
+    insert_all(connection, texts, (row for entries in streams for row in entries.texts))
 
 
-def _rows(recorder: Recorder, entries: PendingEvents, time: int) -> Iterator[tuple[Any, ...]]:
-    club_id, stream_id = recorder.club_id, entries.stream_id
-    before = entries.position - 1 - entries.after
-    stamp = {"format": FORMAT, "club": club_id, entries.kind: stream_id, "time": time}
+def _rows(
+    recorder: Recorder, entries: PendingEvents, position: int, time: int
+) -> Iterator[tuple[Any, ...]]:
+    club_id, stream_id, before = recorder.club_id, entries.stream_id, position - 1 - entries.after
+    stamp = {"format": entries.format, "club": club_id, entries.kind: stream_id, "time": time}
     stamp |= {"recorder": recorder.id, "role": str(recorder.role)}
     usual = leaf_form(stamp)
     form = leaf_form(stamp | entries.opening) if entries.opening else usual
+    entries.first = form % (entries.events[0], entries.after + 1, position)
     for number, event in enumerate(entries.events, entries.after + 1):
         leaf, form = form % (event, number, before + number), usual
         yield club_id, before + number, stream_id, number, leaf, (digest := leaf_hash(leaf))
     entries.receipt = Mark(before + number, digest)
+
+
+def match_of(stream_id: str) -> str:
+    """Names the match of a match's own stream, or of the stream of its confirmations."""
+    return stream_id.removesuffix(CONFIRMATIONS)
 
 
 def reserve(connection: Connection, club_id: str, count: int) -> int:
@@ -165,16 +160,18 @@ def reserve(connection: Connection, club_id: str, count: int) -> int:
 
 
 def lock(connection: Connection, club_id: str) -> None:
-    """Keeps the club's other writers out until commit."""
-    reserve(connection, club_id, 0)
+    """Keeps the club's other writers out until commit. On SQLite, every transaction does that."""
+    if connection.dialect.name != "sqlite":
+        reserve(connection, club_id, 0)
 
 
 def head(connection: Connection, club_id: str) -> int:
     return _HEAD.value(connection, club=club_id) or 0
 
 
-def length(connection: Connection, stream_id: str) -> int:
-    count: int = _LENGTH.value(connection, stream=stream_id)
+def length(connection: Connection, stream_id: str, up_to: int = 2**62) -> int:
+    """Counts a stream's events, or those up to a position."""
+    count: int = _LENGTH.value(connection, stream=stream_id, up_to=up_to)
     return count
 
 
@@ -183,22 +180,15 @@ def receipt(connection: Connection, stream_id: str, number: int) -> Mark:
     return Mark(*connection.execute(query, {"stream": stream_id}).one())
 
 
-def last_own(connection: Connection, club_id: str) -> bytes | None:
-    """The hash of the club's own last event."""
-    mark: bytes | None = _LAST_OWN.value(connection, club=club_id)
-    return mark
-
-
 def last_hash(stream_id: ColumnElement[str]) -> ScalarSelect[bytes]:
     """For a query that names streams: the hash of each one's last event."""
     query = select(events.c.leaf_hash).where(events.c.stream_id == stream_id)
     return query.order_by(events.c.number.desc()).limit(1).scalar_subquery()
 
 
-def state(connection: Connection, club_id: str, match_id: str) -> tuple[int, bytes | None]:
-    """The match's length, and the club's own last event, which an erasure or a restore changes."""
-    [(length, mark)] = _STATE.rows(connection, stream=match_id, club=club_id)
-    return length, mark
+def last_number(stream_id: ColumnElement[str]) -> ScalarSelect[int]:
+    query = select(func.coalesce(func.max(events.c.number), 0))
+    return query.where(events.c.stream_id == stream_id).scalar_subquery()
 
 
 def leaves(
@@ -224,19 +214,33 @@ def _counting(first: int, count: int) -> str:
     return ",".join(map(str, range(first, first + count)))
 
 
-def leaves_between(
-    connection: Connection, club_id: str, stream_id: str, origin: int, target: int
-) -> Sequence[bytes]:
-    """Those of one stream that are after the position `origin`, and not after `target`."""
-    stretch = (events.c.club_id == club_id, events.c.position.between(origin + 1, target))
-    query = select(events.c.leaf).where(*stretch, events.c.stream_id == stream_id)
-    return connection.scalars(query.order_by(events.c.position)).all()
+def stream(connection: Connection, stream_id: str, last: int | None = None) -> Stream:
+    return Stream(
+        stream_id, leaves(connection, stream_id, last=last), texts_of(connection, stream_id)
+    )
 
 
-def whole_streams(
-    connection: Connection, stream_ids: Collection[str]
-) -> Iterator[tuple[str, Sequence[bytes], dict[str, str]]]:
-    """Each one's id, leaves and texts."""
+def _between(club_id: str, origin: int, target: int) -> ColumnElement[bool]:
+    return (events.c.club_id == club_id) & events.c.position.between(origin + 1, target)
+
+
+def own_between(connection: Connection, club_id: str, origin: int, target: int) -> Sequence[bytes]:
+    """Reads the club's own leaves that are after the position `origin`, and not after `target`."""
+    query = select(events.c.leaf).filter_by(stream_id=club_id).order_by(events.c.position)
+    return connection.scalars(query.where(_between(club_id, origin, target))).all()
+
+
+def streams_between(
+    connection: Connection, club_id: str, origin: int, target: int
+) -> dict[str, tuple[int, int]]:
+    """Gives the first and the last number that each stream has in a stretch of the log."""
+    query = select(events.c.stream_id, events.c.number).where(_between(club_id, origin, target))
+    rows = connection.execute(query.order_by(events.c.position)).all()
+    firsts = dict(reversed(rows))
+    return {id: (firsts[id], last) for id, last in dict(rows).items()}
+
+
+def whole_streams(connection: Connection, stream_ids: Collection[str]) -> Iterator[Stream]:
     own = {"streams": list(stream_ids)}
     if connection.dialect.name == "sqlite":
         streams = {id: own_leaves for id in stream_ids if (own_leaves := leaves(connection, id))}
@@ -246,7 +250,7 @@ def whole_streams(
     concealed: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for id, digest, text in connection.execute(_TEXTS_OF_MANY, own).all():
         concealed[id][digest] = text
-    return ((id, stream, concealed[id]) for id, stream in streams.items())
+    return (Stream(id, stream, concealed[id]) for id, stream in streams.items())
 
 
 def texts_of(connection: Connection, stream_id: str) -> dict[str, str]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from itertools import chain
 
 from events.tournament.decisions import (
     Begun,
@@ -121,10 +120,19 @@ class Tournament:
     def matches(self) -> list[str]:
         return [match for round in self.rounds for match in round.matches]
 
+    def protests_are_over(self, decided: int | None, now: int) -> bool:
+        """Takes the time of a result's latest change, each of which opens the window afresh."""
+        return decided is not None and now >= decided + self.plan.protest_minutes * MINUTE
+
+    def table_of(self, match: str) -> tuple[Round, int]:
+        """Finds the round of one of its matches, and the number of that table."""
+        round = next(round for round in self.rounds if match in round.matches)
+        return round, round.matches.index(match) + 1
+
     def seated_at(self, match: str) -> list[str]:
-        """The entries, by seat."""
-        tables = (zip(round.matches, round.tables, strict=True) for round in self.rounds)
-        return dict(chain.from_iterable(tables))[match]
+        """Lists the match's entries by seat."""
+        round, number = self.table_of(match)
+        return round.tables[number - 1]
 
     @property
     def qualifying_matches(self) -> set[str]:

@@ -10,7 +10,6 @@ from sqlalchemy import (
     Connection,
     ForeignKey,
     ScalarSelect,
-    Select,
     String,
     Table,
     and_,
@@ -21,9 +20,11 @@ from sqlalchemy import (
     update,
 )
 
+from events.match.rules import RULES_VERSION
 from events.store import log
 from events.store.database import Database
-from events.store.tables import clubs, events, metadata
+from events.store.locks import Overtaken
+from events.store.schema import clubs, metadata
 
 positions = Table(
     "projection_positions",
@@ -33,10 +34,6 @@ positions = Table(
     Column("version", String, nullable=False),
     Column("position", BigInteger, nullable=False),
 )
-
-
-class Overtaken(Exception):
-    """Another worker has committed the same stretch of the log."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +102,11 @@ class Bookmark:
         return list(connection.scalars(select(clubs.c.id).where(behind)))
 
 
-def streams_between(club_id: str, origin: int, target: int) -> Select[str]:
-    stretch = (events.c.club_id == club_id, events.c.position.between(origin + 1, target))
-    return select(events.c.stream_id).where(*stretch)
+PROJECTIONS_VERSION = 3
+"""Raise it when rows change shape. The workers then write every row afresh."""
+
+
+# A new version leaves this one where it is, so running matches never wait for a rebuild.
+BOOKMARK = Bookmark("matches", "1.1")
+STALE_BOOKMARK = Bookmark("stale", f"{PROJECTIONS_VERSION}.{RULES_VERSION}")
+LEAGUES_BOOKMARK = Bookmark("leagues", STALE_BOOKMARK.version)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from sqlalchemy import Column, Connection, ForeignKey, String, Table, delete, insert, select
 
 from events.store.database import OUTAGES
-from events.store.tables import metadata
+from events.store.schema import metadata
 
 logger = logging.getLogger(__name__)
 

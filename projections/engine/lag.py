@@ -7,9 +7,9 @@ from sqlalchemy import Connection, func, select
 
 from events.commands.trees import UNSIGNED
 from events.stamps import now
-from events.store.tables import clubs, events
+from events.store.schema import clubs, events
+from projections.engine.bookmarks import BOOKMARK, STALE_BOOKMARK
 from projections.engine.failures import failures
-from projections.engine.runner import BOOKMARK, STALE_BOOKMARK
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,17 @@
-"""Projects leagues, from the projections of their matches and the club's state."""
+"""Projects leagues and tournaments, from the projections of their matches and the club's state."""
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, select
+from sqlalchemy import select
 
 from events.club.membership import Membership
 from events.club.state import ClubState, League
-from events.commands import club_states, tables
-from events.commands.matches import one_of
-from events.commands.state_cache import StateCache
+from events.store import schema
+from events.store.cache import StateCache
 from events.store.database import Database
 from events.store.locks import KeyedLock
+from events.store.matches import one_of
+from events.store.repository import Repository
 from projections.engine.bookmarks import Bookmark
 from projections.engine.failures import failures_of, record_failures, set_aside
 from projections.leagues import outcomes, standings
@@ -18,6 +19,8 @@ from projections.leagues.bearing import Bearing
 from projections.leagues.kept import KeptLeague, RowChanges
 from projections.leagues.outcomes import Logged
 from projections.leagues.standings import league_matches
+from projections.tournaments import displays
+from projections.tournaments.displays import Display
 
 MOST_MATCHES_KEPT = 40_000
 
@@ -32,7 +35,7 @@ class LeagueRunner:
     def catch_up(self, club_id: str, target: int) -> None:
         """`target` is how far the matches are projected. Raises Overtaken."""
         with self._database.reading() as connection:
-            if not connection.scalar(select(tables.leagues.c.id).filter_by(club_id=club_id)):
+            if not connection.scalar(select(schema.leagues.c.id).filter_by(club_id=club_id)):
                 return
         with self._locks.take(club_id):
             if (origin := self._bookmark.position(self._database, club_id)) < target:
@@ -42,28 +45,45 @@ class LeagueRunner:
         computed: dict[str, tuple[KeptLeague, RowChanges]] = {}
         errors: dict[str, str] = {}
         with self._database.reading() as connection:
-            book = club_states.read(connection, club_id)
-            bearing = Bearing.between(connection, book, club_id, origin, target)
-            touched = outcomes.among(connection, book, bearing.matches)
-            due = _due(connection, book, bearing, touched)
+            club = (repo := Repository(connection, club_id)).club
+            bearing = Bearing.between(repo, origin, target)
+            touched = outcomes.among(repo, bearing.matches)
+            due = _due(repo, bearing, touched)
             bearing.afresh.update(failures_of(connection, club_id) if due else ())
+            shown = self._displays(repo, bearing, errors)
         for league in due:
             with set_aside(league.id, errors):
-                kept, logged = self._carried_on(club_id, book, league, bearing)
-                counted = _counted(book, league, touched if logged is None else logged)
-                changes = kept.follow(target, bearing.matches, counted, book.adjustments_of(league))
+                kept, logged = self._carried_on(club_id, club, league, bearing)
+                counted = _counted(club, league, touched if logged is None else logged)
+                changes = kept.follow(target, bearing.matches, counted, club.adjustments_of(league))
                 computed[league.id] = kept, changes
         with self._database.writing() as connection:
             self._bookmark.move(connection, club_id, origin, target)
             for league_id, (_, changes) in computed.items():
                 with set_aside(league_id, errors), connection.begin_nested():
                     changes.write(connection, league_id)
-            record_failures(connection, club_id, [league.id for league in due], errors)
+            for league_id, display in shown.items():
+                displays.write(connection, league_id, display)
+            record_failures(connection, club_id, {*errors, *(one.id for one in due)}, errors)
+        for league_id, display in shown.items():
+            self._kept.keep(("display", league_id), display, 0)
         for league_id, (kept, _) in computed.items():
             self._kept.keep(league_id, kept, len(kept.logged))
 
+    def _displays(
+        self, repo: Repository, bearing: Bearing, errors: dict[str, str]
+    ) -> dict[str, Display | None]:
+        """Works out those that differ from what this worker last wrote. One that fails is None."""
+        shown: dict[str, Display | None] = dict.fromkeys(bearing.tournaments)
+        for id in bearing.tournaments:
+            with set_aside(id, errors):
+                shown[id] = display = displays.from_the_log(repo, repo.club.tournaments[id])
+                if id not in bearing.afresh and display is self._kept.share(("display", id)):
+                    del shown[id]
+        return shown
+
     def _carried_on(
-        self, club_id: str, book: ClubState, league: League, bearing: Bearing
+        self, club_id: str, club: ClubState, league: League, bearing: Bearing
     ) -> tuple[KeptLeague, list[Logged] | None]:
         """The league as it is kept. If another worker has written since, all its matches too."""
         kept = self._kept.borrow(league.id)
@@ -71,23 +91,21 @@ class LeagueRunner:
             stored = standings.revisions(connection, league.id).values()
             if kept and kept.revision in stored and league.id not in bearing.afresh:
                 return kept, None
-            logged = outcomes.near(connection, book, club_id, league)
+            logged = outcomes.near(Repository(connection, club_id), league)
         return KeptLeague(league.settings.scoring), logged
 
 
-def _counted(book: ClubState, league: League, logged: Sequence[Logged]) -> list[Logged]:
+def _counted(club: ClubState, league: League, logged: Sequence[Logged]) -> list[Logged]:
     positions = {outcome.match: position for outcome, position in logged}
-    return [Logged(one, positions[one.match]) for one in Membership(book, league).counted(logged)]
+    return [Logged(one, positions[one.match]) for one in Membership(club, league).counted(logged)]
 
 
-def _due(
-    connection: Connection, book: ClubState, bearing: Bearing, touched: Sequence[Logged]
-) -> list[League]:
+def _due(repo: Repository, bearing: Bearing, touched: Sequence[Logged]) -> list[League]:
     """Most events are moves of a running match, and change no league."""
-    had_one = select(league_matches.c.league_id).join(tables.matches).where(one_of(bearing.matches))
-    named = bearing.afresh.union(bearing.adjusted, connection.scalars(had_one.distinct()))
+    had_one = select(league_matches.c.league_id).join(schema.matches).where(one_of(bearing.matches))
+    named = bearing.afresh.union(bearing.adjusted, repo.connection.scalars(had_one.distinct()))
     return [
         league
-        for league in book.leagues.values()
-        if league.id in named or (touched and outcomes.of_league(book, league, touched))
+        for league in repo.club.leagues.values()
+        if league.id in named or (touched and outcomes.of_league(repo.club, league, touched))
     ]

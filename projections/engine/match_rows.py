@@ -1,34 +1,28 @@
 """Replays some matches, and replaces their rows in every projection."""
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import nullcontext
 
 from sqlalchemy import Connection, delete
 
 from events.club.events import Erased
-from events.commands import club_states, matches
-from events.commands.replayed_matches import replaying
-from events.commands.state_cache import StateCache
-from events.formats.leaf import replay
 from events.match.report import Report
-from events.store import log
+from events.store import log, matches
 from events.store.database import OUTAGES
 from events.store.driver import insert_all
-from projections.engine.bookmarks import streams_between
+from events.store.repository import Repository
 from projections.engine.failures import record_failures, set_aside
 from projections.engine.projection import Projection, Row
 
 Rows = Mapping[Projection, list[Row]]
 
 
-def touched_between(connection: Connection, club_id: str, origin: int, target: int) -> list[str]:
-    """The matches whose rows this stretch of the log changes."""
-    streams = set(connection.scalars(streams_between(club_id, origin, target).distinct()))
-    touched = matches.among(connection, streams)
-    if club_id in streams:
-        for leaf in club_states.recorded_between(connection, club_id, origin, target):
-            if isinstance(leaf.event, Erased):
-                touched.update(leaf.event.matches)
+def touched_between(repo: Repository, origin: int, target: int) -> list[str]:
+    """Lists the matches whose rows this stretch of the log changes."""
+    streams = log.streams_between(repo.connection, repo.club_id, origin, target)
+    touched = matches.among(repo.connection, streams)
+    for leaf in repo.club_events_between(origin, target) if repo.club_id in streams else ():
+        if isinstance(leaf.event, Erased):
+            touched.update(leaf.event.matches)
     return sorted(touched)
 
 
@@ -36,24 +30,15 @@ class MatchRows:
     """Computed outside the write lock, and written inside it."""
 
     def __init__(
-        self,
-        connection: Connection,
-        projections: Sequence[Projection],
-        match_ids: Collection[str],
-        running: StateCache | None = None,
+        self, repo: Repository, projections: Sequence[Projection], match_ids: Collection[str]
     ) -> None:
         self._projections = projections
         self._computed: dict[str, Rows] = {}
         self._errors: dict[str, str] = {}
-        for match_id, leaves, texts in log.whole_streams(connection, match_ids):
-            with (
-                set_aside(match_id, self._errors),
-                replaying(running, match_id, leaves, texts)
-                if running
-                else nullcontext(replay(leaves, texts)) as match,
-            ):
+        for stream in repo.streams(match_ids):
+            with set_aside(stream.id, self._errors), repo.borrowed(stream) as match:
                 report = Report(match)
-                self._computed[match_id] = {one: one.rows(report) for one in projections}
+                self._computed[stream.id] = {one: one.rows(report) for one in projections}
 
     def leave_out(self, match_ids: Collection[str]) -> None:
         for match_id in match_ids:

@@ -21,8 +21,6 @@ class Projection:
     rows: Callable[[Report], list[Row]]
     """All of one match's rows, without their `match_id`."""
 
-    def read(self, connection: Connection, match_id: str) -> list[Row]:
-        query = select(self.table).where(self.table.c.match_id == match_id)
-        return [
-            row._asdict() for row in connection.execute(query.order_by(*self.table.primary_key))
-        ]
+    def read(self, connection: Connection, match_id: str, *columns: str) -> Row | None:
+        query = select(*self.table.c[columns]).filter_by(match_id=match_id)
+        return row._asdict() if (row := connection.execute(query).first()) else None

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, func, select
 
-from events.commands.tables import matches
 from events.store.database import Database
-from events.store.tables import clubs
+from events.store.repository import Repository
+from events.store.schema import clubs, matches
 from projections.engine.bookmarks import Bookmark
 from projections.engine.match_rows import MatchRows, touched_between
 from projections.engine.projection import Projection
@@ -53,13 +53,13 @@ class Rebuilder:
             read_at = self._reached(connection, club_id)
             query = query.order_by(matches.c.position.desc()).limit(_MATCHES_AT_ONCE)
             due = dict(connection.execute(query).all())
-            rows = MatchRows(connection, self._projections, due)
+            rows = MatchRows(Repository(connection, club_id), self._projections, due)
         target = min(due.values()) - 1 if due else 0
         with self._database.writing() as connection:
             reached = self._live.hold(connection, club_id)
             self._stale.move(connection, club_id, origin, target)
             # The runner has since written these from later events.
-            rows.leave_out(touched_between(connection, club_id, read_at, reached))
+            rows.leave_out(touched_between(Repository(connection, club_id), read_at, reached))
             rows.write(connection, club_id)
             if not target:
                 self._leagues.rewind(connection, club_id)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from sqlalchemy import Connection, select
+from sqlalchemy import select
 
 from events.club.events import (
     WITHOUT_EFFECT_ON_STANDINGS,
@@ -19,11 +19,11 @@ from events.club.events import (
     Superseded,
     Unmerged,
 )
-from events.club.state import ClubState
-from events.commands import club_states, identities, tables
-from events.commands.matches import one_of
+from events.commands import identities
+from events.store import log, schema
+from events.store.matches import one_of
+from events.store.repository import Repository
 from events.tournament.decisions import Called, ClockSet, Extended
-from projections.engine.bookmarks import streams_between
 
 _HARMLESS = (*WITHOUT_EFFECT_ON_STANDINGS, Called, ClockSet, Extended)
 
@@ -35,21 +35,26 @@ class Bearing:
     adjusted: set[str] = field(default_factory=set)
     afresh: set[str] = field(default_factory=set)
     """The leagues in which anything may have changed."""
+    tournaments: set[str] = field(default_factory=set)
+    """Those whose display may have changed."""
 
     @classmethod
-    def between(
-        cls, connection: Connection, book: ClubState, club_id: str, origin: int, target: int
-    ) -> Self:
+    def between(cls, repo: Repository, origin: int, target: int) -> Self:
         if origin <= 0:
-            return cls(afresh=set(book.leagues))
-        streams = set(connection.scalars(streams_between(club_id, origin, target).distinct()))
-        bearing = cls(set(connection.scalars(select(tables.matches.c.id).where(one_of(streams)))))
-        for leaf in club_states.recorded_between(connection, club_id, origin, target):
-            bearing._add(connection, book, leaf.event)
-        bearing.matches.update(list(map(book.standing, bearing.matches)))
+            return cls(afresh=set(repo.club.leagues), tournaments=set(repo.club.tournaments))
+        streams = log.streams_between(repo.connection, repo.club_id, origin, target)
+        bearing = cls(
+            set(repo.connection.scalars(select(schema.matches.c.id).where(one_of(streams))))
+        )
+        for leaf in repo.club_events_between(origin, target):
+            bearing._add(repo, leaf.event)
+        bearing.matches.update(list(map(repo.club.standing, bearing.matches)))
+        touched = map(repo.club.tournament_of.get, {*bearing.matches, *map(log.match_of, streams)})
+        bearing.tournaments = {tournament.id for tournament in touched if tournament}
+        bearing.tournaments |= (bearing.afresh | bearing.adjusted) & repo.club.tournaments.keys()
         return bearing
 
-    def _add(self, connection: Connection, book: ClubState, event: ClubEvent) -> None:
+    def _add(self, repo: Repository, event: ClubEvent) -> None:
         match event:
             case Counted() | Relinked() | Absent():
                 self.matches.add(event.match)
@@ -59,16 +64,20 @@ class Bearing:
                 self.matches.update(event.also, event.dropped)
             case Erased():
                 self.matches.update(event.matches)
-                self.adjusted |= {one.league for one in book.adjustments.values()}
+                self.adjusted |= {one.league for one in repo.club.adjustments.values()}
             case Merged() | Unmerged():
-                self.matches.update(connection.scalars(identities.matches_of(book, event.player)))
-                records = book.records_of(event.player)
+                self.matches.update(
+                    repo.connection.scalars(identities.matches_of(repo.club, event.player))
+                )
+                records = repo.club.records_of(event.player)
                 self.adjusted |= {
-                    a.league for a in book.adjustments.values() if a.player in records
+                    a.league for a in repo.club.adjustments.values() if a.player in records
                 }
-                self.afresh |= {t.id for t in book.tournaments.values() if records & {*t.entry_of}}
+                self.afresh |= {
+                    t.id for t in repo.club.tournaments.values() if records & {*t.entry_of}
+                }
             case Adjusted() | Revoked():
-                self.adjusted.add(book.league_of(event) or "")
+                self.adjusted.add(repo.club.league_of(event) or "")
             case _ if not isinstance(event, _HARMLESS):
-                league = book.league_of(event)
-                self.afresh.update([league] if league else book.leagues)
+                league = repo.club.league_of(event)
+                self.afresh.update([league] if league else repo.club.leagues)

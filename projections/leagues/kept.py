@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from sqlalchemy import Connection, Table, bindparam, delete
 
-from events.formats.tables import by_game, write_line, write_results
+from events.formats.tables import RowJson, by_game, write_line, write_results
 from events.league.outcomes import Outcome, StandingsForm
 from events.league.ratings import Ratings
 from events.league.running_table import RunningTable
@@ -132,7 +132,7 @@ class KeptLeague:
         assert self._scoring.system
         return Ratings(self._scoring.system, self._scoring.k)
 
-    def _lines(self, form: StandingsForm, played: Sequence[Outcome]) -> Iterator[Row]:
+    def _lines(self, form: StandingsForm, played: Sequence[Outcome]) -> Iterator[RowJson]:
         rows = sorted(self._tables[form].rows, key=attrgetter("season.player"))
         lines = (write_line(row, self._scoring) for row in rows)
         if not self._scoring.system:
@@ -143,4 +143,4 @@ class KeptLeague:
             overall = self._overall[form] = self._overall.get(form) or self._new_ratings()
             overall.follow(played)
         latest = {player: round(steps[-1].rating, 2) for player, steps in overall.steps.items()}
-        return (line | {"rating": latest.get(line["player"])} for line in lines)
+        return ({**line, "rating": latest.get(line["player"])} for line in lines)

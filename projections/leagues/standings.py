@@ -20,13 +20,14 @@ from sqlalchemy import (
 )
 
 from events.club.state import ClubState, League
-from events.formats.tables import by_game, write_outcome, write_table
+from events.formats.tables import PointsEarnedJson, RowJson, by_game, write_outcome, write_table
 from events.league.outcomes import Outcome, StandingsForm
 from events.league.ratings import Step, histories
 from events.league.running_table import days_to_show
 from events.league.standings import places_in
 from events.league.standings import standings as table_of
-from events.store.tables import metadata
+from events.store.repository import Repository
+from events.store.schema import metadata
 from projections.engine.projection import Row
 from projections.leagues import outcomes
 
@@ -77,7 +78,7 @@ league_matches = Table(
 
 
 def rows_of(
-    book: ClubState, league: League, played: Sequence[Outcome]
+    club: ClubState, league: League, played: Sequence[Outcome]
 ) -> Mapping[Table, list[Row]]:
     """All of one league's rows, worked out afresh, without their `league_id` and `revision`."""
     scoring, games = league.settings.scoring, by_game(played)
@@ -86,9 +87,9 @@ def rows_of(
     forms = [form for form in StandingsForm if len(form.of(played)) < len(played)]
     rows: dict[Table, list[Row]] = {league_tables: [], standings: []}
     for form in (StandingsForm.PROVISIONAL, *forms):
-        table = write_table(own := form.of(played), scoring, book.adjustments_of(league))
+        table = write_table(own := form.of(played), scoring, club.adjustments_of(league))
         table.sort(key=itemgetter("player"))
-        key, ranks = {"form": str(form)}, ranks_on(book, league, own, days_to_show(own))
+        key, ranks = {"form": str(form)}, ranks_on(club, league, own, days_to_show(own))
         rows[standings] += (
             key | {"player_id": line["player"], "results": line.pop("results")} for line in table
         )
@@ -100,12 +101,12 @@ def rows_of(
 
 
 def ranks_on(
-    book: ClubState, league: League, played: Sequence[Outcome], days: Sequence[date]
+    club: ClubState, league: League, played: Sequence[Outcome], days: Sequence[date]
 ) -> dict[date, dict[str, int]]:
     def ranks(day: date) -> dict[str, int]:
         so_far = (one for one in played if not one.played or one.played.date() <= day)
         return places_in(
-            table_of(so_far, league.settings.scoring, book.adjustments_of(league, day))
+            table_of(so_far, league.settings.scoring, club.adjustments_of(league, day))
         )
 
     return {day: ranks(day) for day in days}
@@ -116,7 +117,7 @@ def rank_history(ranks: Mapping[date, Mapping[str, int]]) -> Row:
 
 
 def rating_row(game: str, player: str, steps: Sequence[Step]) -> Row:
-    history = [write_outcome(step.outcome) | {"rating": round(step.rating, 2)} for step in steps]
+    history: list[Row] = [{**write_outcome(s.outcome), "rating": round(s.rating, 2)} for s in steps]
     latest = history[-1]["rating"] + 0.0  # SQLite would store -0.0 as 0.0, and `check` compares.
     return {"game": game, "player_id": player, "rating": latest, "history": history}
 
@@ -135,19 +136,19 @@ def _of(table: Table, league_id: str, form: StandingsForm) -> tuple[ColumnElemen
 
 def read(
     connection: Connection, league_id: str, form: StandingsForm, brief: bool = False
-) -> list[Row]:
+) -> list[RowJson]:
     """Each row's `player` is an id. Only in a snapshot are its results of the same revision."""
     query = select(league_tables.c.lines).where(*_of(league_tables, league_id, form))
-    lines: list[Row] = connection.scalar(query) or []
+    lines: list[RowJson] = connection.scalar(query) or []
     if brief:
         return lines
     results = read_results(connection, league_id, form)
-    return [line | {"results": results.get(line["player"], [])} for line in lines]
+    return [{**line, "results": results.get(line["player"], [])} for line in lines]
 
 
 def read_results(
     connection: Connection, league_id: str, form: StandingsForm, player_id: str | None = None
-) -> dict[str, list[Row]]:
+) -> dict[str, list[PointsEarnedJson]]:
     query = select(*standings.c["player_id", "results"]).where(*_of(standings, league_id, form))
     return dict(connection.execute(_only(query, player_id)).all())
 
@@ -159,10 +160,10 @@ def read_ranks(
     return {date.fromisoformat(day): by for day, by in (connection.scalar(query) or {}).items()}
 
 
-def read_ratings(connection: Connection, league_id: str, player_id: str | None = None) -> list[Row]:
-    query = select(ratings).where(ratings.c.league_id == league_id)
+def read_ratings(connection: Connection, league_id: str, player_id: str | None) -> Sequence[Any]:
+    query = select(*ratings.c["game", "player_id", "history"]).filter_by(league_id=league_id)
     query = query.order_by(ratings.c.game, ratings.c.rating.desc(), ratings.c.player_id)
-    return [row._asdict() for row in connection.execute(_only(query, player_id))]
+    return connection.execute(_only(query, player_id)).all()
 
 
 def counting(connection: Connection, league_id: str, match_ids: Sequence[str]) -> set[str]:
@@ -176,14 +177,12 @@ def _only(query: Any, player_id: str | None) -> Any:
 
 
 def on_the_day(
-    connection: Connection,
-    book: ClubState,
-    club_id: str,
+    repo: Repository,
     league: League,
     form: StandingsForm,
     day: date,
-) -> list[Row]:
+) -> list[RowJson]:
     """By today's settings and rulings, with only the matches and adjustments up to that day."""
-    played = outcomes.counted_in(connection, book, club_id, league, day)
-    adjustments = book.adjustments_of(league, day)
+    played = outcomes.counted_in(repo, league, day)
+    adjustments = repo.club.adjustments_of(league, day)
     return write_table(form.of(played), league.settings.scoring, adjustments)

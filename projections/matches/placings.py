@@ -3,7 +3,7 @@
 from sqlalchemy import JSON, Column, Integer, String, Table
 
 from events.match.report import Report
-from events.store.tables import metadata
+from events.store.schema import metadata
 from projections.engine.projection import Projection, Row, match_key
 
 placings = Table(

@@ -4,7 +4,7 @@ from sqlalchemy import JSON, Column, Integer, Table
 
 from events.formats.reports import affordable_trials, write_disputes, write_findings, write_rulings
 from events.match.report import Report
-from events.store.tables import metadata
+from events.store.schema import metadata
 from projections.engine.projection import Projection, Row, match_key
 
 rulings = Table(

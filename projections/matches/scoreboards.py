@@ -4,7 +4,7 @@ from sqlalchemy import JSON, Boolean, Column, Integer, String, Table
 
 from events.formats.reports import write_scoreboard
 from events.match.report import Report
-from events.store.tables import metadata
+from events.store.schema import metadata
 from projections.engine.projection import Projection, Row, match_key
 
 scoreboards = Table(

@@ -2,29 +2,58 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from heapq import merge
 from itertools import islice
-from typing import Any
+from typing import Annotated, Any, NotRequired, TypedDict
 
-from sqlalchemy import ColumnElement, Connection, and_, func, or_, select
+from sqlalchemy import ColumnElement, and_, func, or_, select
 
 from events.club.game_list import listed_name
-from events.club.nights import table_of
+from events.club.nights import night_of
 from events.club.reports import when_played
 from events.club.state import ClubState
-from events.commands import club_states, players
+from events.commands import players
 from events.commands.identities import matches_of
-from events.commands.matches import MatchRecord, not_withdrawn, one_of
-from events.commands.tables import matches
 from events.games import GAMES, game_key
 from events.match.report import Report
 from events.match.values import fold, letters_of
+from events.messages import about
 from events.stamps import as_datetime
-from projections.engine.projection import Row
+from events.store.matches import not_withdrawn, one_of
+from events.store.repository import Repository
+from events.store.schema import matches
 from projections.leagues.standings import league_matches
 from projections.matches.placings import placings
 from projections.matches.scoreboards import scoreboards
+
+
+class MatchPlayerJson(TypedDict):
+    index: int
+    label: str
+    name: Annotated[str, about("Today's, with a number for a namesake")]
+    id: Annotated[str | None, about("null for an anonymous player")]
+    place: int | None
+
+
+class MatchJson(TypedDict):
+    id: str
+    club: str
+    position: Annotated[int, about("Where it begins in the club's log")]
+    game: str
+    played: str | None
+    day: Annotated[date, about("When it was played, by the club's clock")]
+    night: Annotated[date, about("The day on which its club night began")]
+    recorded: datetime
+    superseded_by: Annotated[str | None, about("After an edit")]
+    table: Annotated[int | None, about("At a club night")]
+    published: bool
+    rules_version: int
+    events: NotRequired[Annotated[int, about("How many are stored. Not in lists")]]
+    as_of: Annotated[int, about("How many events the fields below reflect")]
+    status: str | None
+    needs_referee: bool | None
+    players: list[MatchPlayerJson]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,10 +88,9 @@ _MARGIN = 2
 
 _MATCHES = select(
     matches.c.id,
-    matches.c.club_id.label("club"),
     matches.c.position,
     matches.c.game,
-    matches.c.start_id,
+    matches.c.night_table,
     matches.c.rules_version,
     matches.c.recorded,
     matches.c.published,
@@ -73,49 +101,48 @@ _MATCHES = select(
 ).outerjoin(scoreboards)
 
 
-def page(connection: Connection, club_id: str, wanted: MatchFilter, limit: int) -> list[Row]:
-    book = club_states.read(connection, club_id)
+def page(repo: Repository, wanted: MatchFilter, limit: int) -> list[MatchJson]:
+    club = repo.club
     query = _MATCHES.where(
-        matches.c.club_id == club_id,
-        not_withdrawn(book),
-        *_conditions(connection, book, club_id, wanted),
+        matches.c.club_id == repo.club_id,
+        not_withdrawn(club),
+        *_conditions(repo, wanted),
     )
     if wanted.player:
-        player = players.meant(connection, book, club_id, wanted.player)
-        query = query.where(matches.c.id.in_(matches_of(book, player.id)))
+        player = players.meant(repo, wanted.player)
+        query = query.where(matches.c.id.in_(matches_of(club, player.id)))
     if not wanted.as_played:
         latest = query.order_by(matches.c.position.desc()).limit(limit)
-        return _with_players(connection, book, connection.execute(latest))
+        return _with_players(repo, repo.connection.execute(latest))
     # A match that gives no day is dated by when it was recorded, which is another column.
     played, last = scoreboards.c.played, wanted.skip + limit
     dated, undated = (
-        connection.execute(
+        repo.connection.execute(
             query.where(own).order_by(by.desc(), matches.c.position.desc()).limit(last)
         ).all()
         for own, by in ((played.is_not(None), played), (played.is_(None), matches.c.position))
     )
     rows = merge(
-        dated, undated, key=lambda r: when_played(book, r.played, r.recorded), reverse=True
+        dated, undated, key=lambda r: when_played(club, r.played, r.recorded), reverse=True
     )
-    return _with_players(connection, book, islice(rows, wanted.skip, last))
+    return _with_players(repo, islice(rows, wanted.skip, last))
 
 
-def one(connection: Connection, match: MatchRecord) -> Row:
-    book = club_states.read(connection, match.club_id)
-    return _with_players(
-        connection, book, connection.execute(_MATCHES.where(matches.c.id == match.id))
-    )[0]
+def one(repo: Repository, match_id: str) -> MatchJson:
+    return _with_players(repo, repo.connection.execute(_MATCHES.filter(matches.c.id == match_id)))[
+        0
+    ]
 
 
-def day_of(connection: Connection, book: ClubState, match_id: str, report: Report) -> date:
+def day_of(repo: Repository, match_id: str, report: Report) -> date:
     """From the report itself, with no wait for the projection."""
-    recorded = connection.execute(select(matches.c.recorded).filter_by(id=match_id)).scalar_one()
-    return when_played(book, report.match.replay.start.played, recorded).date()
+    recorded = repo.connection.execute(
+        select(matches.c.recorded).filter_by(id=match_id)
+    ).scalar_one()
+    return when_played(repo.club, report.match.replay.start.played, recorded).date()
 
 
-def _conditions(
-    connection: Connection, book: ClubState, club_id: str, wanted: MatchFilter
-) -> Iterator[ColumnElement[bool]]:
+def _conditions(repo: Repository, wanted: MatchFilter) -> Iterator[ColumnElement[bool]]:
     for column, value in (
         (matches.c.published, wanted.published),
         (scoreboards.c.status, wanted.status),
@@ -125,46 +152,40 @@ def _conditions(
             yield column == value
     if wanted.ids is not None:
         yield one_of(wanted.ids)
-    yield from _searched(connection, book, club_id, wanted)
+    yield from _searched(repo, wanted)
     if wanted.entered_since:
         yield matches.c.recorded >= wanted.entered_since
-        for one in [one for one in book.imports.values() if one.matches][-_MOST_IMPORTS:]:
+        for one in [one for one in repo.club.imports.values() if one.matches][-_MOST_IMPORTS:]:
             yield ~matches.c.position.between(one.first, one.last)
     if wanted.needs_referee or wanted.as_played:
-        yield ~one_of(book.superseded)
+        yield ~one_of(repo.club.superseded)
     if wanted.league:
         counted = select(league_matches.c.match_id).filter_by(league_id=wanted.league)
         yield matches.c.id.in_(counted)
     if wanted.before:
         yield matches.c.position < wanted.before
     if wanted.since or wanted.until:
-        yield _between(
-            connection, book, club_id, wanted.since or date.min, wanted.until or date.max
-        )
+        yield _between(repo, wanted.since or date.min, wanted.until or date.max)
 
 
-def _searched(
-    connection: Connection, book: ClubState, club_id: str, wanted: MatchFilter
-) -> Iterator[ColumnElement[bool]]:
+def _searched(repo: Repository, wanted: MatchFilter) -> Iterator[ColumnElement[bool]]:
     if wanted.game:
-        listed = book.games.get(key := game_key(wanted.game))
+        listed = repo.club.games.get(key := game_key(wanted.game))
         yield matches.c.game_key.in_(listed.keys if listed else [key])
     for word in (wanted.text or "").split()[:_MOST_WORDS]:
-        found = players.page(connection, club_id, word, 0, _MOST_NAMED)
+        found = players.page(repo.connection, repo.club_id, word, 0, _MOST_NAMED)
         named = [one.id for one in found if wanted.by_aliases or fold(word) in fold(one.name)]
-        yield _of_a_game_with(book, word) | matches.c.id.in_(matches_of(book, *named))
+        yield _of_a_game_with(repo.club, word) | matches.c.id.in_(matches_of(repo.club, *named))
 
 
-def _of_a_game_with(book: ClubState, word: str) -> ColumnElement[bool]:
+def _of_a_game_with(club: ClubState, word: str) -> ColumnElement[bool]:
     part = letters_of(word) or word
-    games = {key for own, listed in book.games.items() if part in own for key in listed.keys}
+    games = {key for own, listed in club.games.items() if part in own for key in listed.keys}
     games |= {game.name for game in GAMES if part in letters_of(f"{game.name} {game.korean}")}
     return matches.c.game_key.in_(games) | matches.c.game_key.contains(part, autoescape=True)
 
 
-def _between(
-    connection: Connection, book: ClubState, club_id: str, since: date, until: date
-) -> ColumnElement[bool]:
+def _between(repo: Repository, since: date, until: date) -> ColumnElement[bool]:
     """By the club's clock. The database knows only the written or the UTC day, which is near it."""
     day = func.substr(scoreboards.c.played, 1, 10)
 
@@ -174,35 +195,41 @@ def _between(
         recorded = matches.c.recorded.between((first - _EPOCH) * _DAY, (last + 1 - _EPOCH) * _DAY)
         return or_(and_(day.is_not(None), day.between(low, high)), and_(day.is_(None), recorded))
 
-    near = _MATCHES.where(matches.c.club_id == club_id, roughly(-_MARGIN), ~roughly(_MARGIN))
-    rows = connection.execute(near)
+    near = _MATCHES.where(matches.c.club_id == repo.club_id, roughly(-_MARGIN), ~roughly(_MARGIN))
+    rows = repo.connection.execute(near)
     inside = [
-        r.id for r in rows if since <= when_played(book, r.played, r.recorded).date() <= until
+        r.id for r in rows if since <= when_played(repo.club, r.played, r.recorded).date() <= until
     ]
     return roughly(_MARGIN) | matches.c.id.in_(inside)
 
 
-def _with_players(connection: Connection, book: ClubState, rows: Iterable[Any]) -> list[Row]:
-    found: dict[str, Row] = {
-        row.id: row._asdict()
-        | {
+def _with_players(repo: Repository, rows: Iterable[Any]) -> list[MatchJson]:
+    club, found = repo.club, dict[str, MatchJson]()
+    for row in rows:
+        moment = when_played(club, row.played, row.recorded)
+        found[row.id] = {
+            "id": row.id,
+            "club": repo.club_id,
+            "position": row.position,
+            "game": listed_name(club.games, row.game),
+            "played": row.played,
+            "day": moment.date(),
+            "night": night_of(moment),
             "recorded": as_datetime(row.recorded),
-            "game": listed_name(book.games, row.game),
-            "table": table_of(row.start_id),
-            "moment": when_played(book, row.played, row.recorded),
+            "superseded_by": club.superseded.get(row.id),
+            "table": row.night_table,
+            "published": row.published,
+            "rules_version": row.rules_version,
+            "as_of": row.as_of,
+            "status": row.status,
+            "needs_referee": row.needs_referee and row.id not in club.superseded,
             "players": [],
-            "needs_referee": row.needs_referee and row.id not in book.superseded,
-            "day": when_played(book, row.played, row.recorded).date(),
-            "superseded_by": book.superseded.get(row.id),
         }
-        for row in rows
-    }
-    clubs = {row["club"] for row in found.values()}
-    names = players.told_apart(connection, book, clubs.pop()) if clubs else {}
+    names = players.told_apart(repo) if found else {}
     seats = select(placings).where(placings.c.match_id.in_(found)).order_by(placings.c.player_index)
-    for seat in connection.execute(seats):
-        player = {"index": seat.player_index, "label": seat.label, "place": seat.place}
-        person = book.who_sat(seat.match_id, seat.player_index, seat.player_id)
-        player |= {"id": person, "name": names.get(person or "", seat.label)}
+    for seat in repo.connection.execute(seats):
+        id = club.who_sat(seat.match_id, index := seat.player_index, seat.player_id)
+        name = names.get(id or "", label := seat.label)
+        player = MatchPlayerJson(index=index, label=label, name=name, id=id, place=seat.place)
         found[seat.match_id]["players"].append(player)
     return list(found.values())

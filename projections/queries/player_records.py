@@ -3,39 +3,73 @@
 from collections import Counter, defaultdict
 from datetime import date
 from statistics import median
+from typing import NotRequired, TypedDict, cast
 
-from sqlalchemy import Connection, select
+from sqlalchemy import select
 
-from events.club.state import ClubState, League
+from events.club.state import League
 from events.commands import players
 from events.commands.identities import matches_of
-from events.commands.tables import matches
 from events.formats.tables import by_game
 from events.league.outcomes import ahead_of
-from projections.engine.projection import Row
+from events.store.repository import Repository
+from events.store.schema import matches
 from projections.leagues import outcomes
 from projections.matches.placings import placings
 
 
+class GameRecordJson(TypedDict):
+    """A player's figures in one game, which adds the totals of its own columns."""
+
+    game: str
+    played: int
+    wins: int
+
+
+class MeetingsJson(TypedDict):
+    player: str
+    player_id: str
+    played: int
+    ahead: int
+    behind: int
+    level: int
+
+
+class ReactionsJson(TypedDict):
+    """A player's reactions at dealt tables, in milliseconds."""
+
+    grabs: int
+    best: int
+    median: int
+
+
+class RecordJson(TypedDict):
+    player: str
+    player_id: str
+    played: int
+    wins: int
+    games: list[GameRecordJson]
+    head_to_head: list[MeetingsJson]
+    reactions: NotRequired[ReactionsJson]
+
+
 def record(
-    connection: Connection,
-    book: ClubState,
-    club_id: str,
+    repo: Repository,
     player_id: str,
     league: League | None = None,
     until: date | None = None,
-) -> Row:
-    person, theirs = book.person(player_id), matches_of(book, player_id)
-    logged = outcomes.finished(connection, book, club_id, matches.c.id.in_(theirs))
+) -> RecordJson:
+    person, theirs = repo.club.person(player_id), matches_of(repo.club, player_id)
+    logged = outcomes.finished(repo, matches.c.id.in_(theirs))
     played = (
-        outcomes.of_league(book, league, logged, until)
+        outcomes.of_league(repo.club, league, logged, until)
         if league
-        else [o for o, _ in logged if o.counts]
+        else [o for o, _ in logged if o.counts_by_itself]
     )
     seats = [
         seat
-        for seat in connection.execute(select(placings).where(placings.c.match_id.in_(theirs)))
-        if book.who_sat(seat.match_id, seat.player_index, seat.player_id) == person
+        for seat in repo.connection.execute(select(placings).where(placings.c.match_id.in_(theirs)))
+        if repo.club.who_sat(seat.match_id, seat.player_index, seat.player_id) == person
     ]
     tallies = {seat.match_id: seat.tallies for seat in seats}
     counted = {outcome.match for outcome in played}
@@ -54,17 +88,21 @@ def record(
                     meetings[other.player].update(
                         played=1, ahead=int(ahead), behind=int(behind), level=int(ahead == behind)
                     )
-    names = players.told_apart(connection, book, club_id)
+    names = players.told_apart(repo)
     rivals = sorted(meetings, key=lambda id: (-meetings[id]["played"], names[id]))
-    return {
+    met = [{"player": names[id], "player_id": id, **meetings[id]} for id in rivals]
+    whole: RecordJson = {
         "player": names[person],
         "player_id": person,
         "played": len(played),
         "wins": sum(figures["wins"] for figures in games.values()),
-        "games": [{"game": game, **figures} for game, figures in games.items()],
-        "head_to_head": [{"player": names[id], "player_id": id, **meetings[id]} for id in rivals],
-    } | ({"reactions": _summed_up(timed)} if timed else {})
-
-
-def _summed_up(reactions: list[int]) -> Row:
-    return {"grabs": len(reactions), "best": min(reactions), "median": round(median(reactions))}
+        "games": [cast(GameRecordJson, {"game": game, **own}) for game, own in games.items()],
+        "head_to_head": cast(list[MeetingsJson], met),
+    }
+    if timed:
+        whole["reactions"] = {
+            "grabs": len(timed),
+            "best": min(timed),
+            "median": round(median(timed)),
+        }
+    return whole

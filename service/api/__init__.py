@@ -8,56 +8,33 @@ from flask import Flask, Response, jsonify, request
 from flask_smorest import Api
 
 from service.api import (
-    catalogue,
     club,
-    club_log,
-    confirmations,
-    editing,
     evidence,
-    feed,
     imports,
     leagues,
     ledger,
-    match_events,
-    match_reports,
     matches,
-    members,
-    nights,
     players,
-    seasons,
     standings,
     tables,
-    tokens,
     tournaments,
-    webhooks,
 )
-from service.api.blueprint import PREFIX
+from service.api.blueprint import PREFIX, Blueprint
 from service.api.description import completed
 from service.http import problems
+from service.http.bodies import as_plain
 
-_RESOURCES = (
+_SUBJECTS = (
     matches,
-    match_events,
-    match_reports,
-    editing,
     evidence,
-    feed,
-    confirmations,
     tables,
     leagues,
     standings,
-    seasons,
     tournaments,
-    nights,
-    members,
     ledger,
     imports,
     players,
-    catalogue,
     club,
-    club_log,
-    tokens,
-    webhooks,
 )
 
 
@@ -88,13 +65,15 @@ def register_api(app: Flask) -> None:
         OPENAPI_URL_PREFIX=PREFIX,
         API_SPEC_OPTIONS={"security": [{"token": []}]},
     )
+    app.json.default = as_plain  # type: ignore[attr-defined]
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.json.ensure_ascii = False  # type: ignore[attr-defined]
     app.after_request(_open_to_other_sites)
     api = _Api(app)
     api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
-    for resource in _RESOURCES:
-        api.register_blueprint(resource.routes)
+    for routes in (one for subject in _SUBJECTS for one in vars(subject).values()):
+        if isinstance(routes, Blueprint):
+            api.register_blueprint(routes)
 
 
 def _open_to_other_sites(response: Response) -> Response:

@@ -1,21 +1,22 @@
-"""flask-smorest's blueprint, with the type annotations that it lacks."""
+"""Offers use cases as routes. Each says who may call it, what it takes and what it answers."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import wraps
+from typing import Any, get_type_hints
 from urllib.parse import urlencode
 
 import flask_smorest
 import msgspec
-from flask import Request, request
-from marshmallow import RAISE
+from flask import Request, Response, jsonify, request
+from marshmallow import RAISE, Schema
 from webargs.flaskparser import FlaskParser
 
 from events.club.roles import Role
 from events.formats import text
 from events.formats.lines import bad_json
+from service.api.description import listed, with_its_answer
 from service.application.use_case import UseCase
-from service.auth import visitors
-from service.auth.visitors import View
+from service.auth.visitors import View, after, caller
 
 PREFIX = "/api/v1"
 _OPEN_IF_PUBLISHED: dict[str, Any] = {"security": [{"token": []}, {}]}
@@ -34,41 +35,78 @@ class _Parser(FlaskParser):
 
 
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
+    """Its name is a tag, and each route's an operation's id. Generated clients use both."""
+
     ARGUMENTS_PARSER = _Parser()
 
     def __init__(self, name: str, description: str) -> None:
         super().__init__(name, __name__, url_prefix=PREFIX, description=description)
 
-    if TYPE_CHECKING:
+    def offer(
+        self,
+        route: str,
+        use_case: UseCase[..., Any],
+        name: str,
+        then: UseCase[..., Any] | None = None,
+        under: str | None = None,
+        **options: Any,
+    ) -> None:
+        """Adds a route that passes all that it is sent to the use case, and gives its answer.
 
-        def route(self, rule: str, **options: Any) -> Callable[[View], View]: ...
-        def arguments(self, schema: Any, **options: Any) -> Callable[[View], View]: ...
-        def response(
-            self, status: int, schema: Any = None, **options: Any
-        ) -> Callable[[View], View]: ...
-        def alt_response(self, status: int, **options: Any) -> Callable[[View], View]: ...
-        def doc(self, **doc: Any) -> Callable[[View], View]: ...
-
-    def query(self, schema: Any) -> Callable[[View], View]:
-        # Given a class, webargs would build the schema again for every request.
-        return self.arguments(schema(), location="query", as_kwargs=True)
-
-    def offers(self, use_case: UseCase[..., Any], as_kwargs: bool = True) -> Callable[[View], View]:
-        """Asks whether the caller may, and then reads the body as the use case takes it.
-
-        Put it straight after `route`, so that a stranger learns nothing from a 422.
+        With `then`, that reads the answer, of the id that the first returns or else the route's.
+        A list goes `under` a key.
         """
-        who = use_case.who
-        told = {"x-role": str(who)} if isinstance(who, Role) else _OPEN_IF_PUBLISHED
 
-        def offer(view: View) -> View:
-            if use_case.takes:
-                view = self.arguments(use_case.takes, as_kwargs=as_kwargs)(view)
-            return self.doc(**told)(
-                visitors.after(lambda **ids: use_case.admit(visitors.caller(), **ids))(view)
-            )
+        def view(**given: Any) -> Any:
+            answer = use_case(caller(), **given)
+            if then:
+                ids = [answer] if answer else list((request.view_args or {}).values())[:1]
+                answer = then(caller(), *ids)
+            return {under: answer} if under else answer
 
-        return offer
+        answer = get_type_hints(then or use_case, include_extras=True)["return"]
+        view.__annotations__["return"] = listed(under, answer) if under else answer
+        view.__name__, view.__doc__ = name, use_case.__doc__
+        self.view(route, use_case, **options)(view)
+
+    def view(
+        self,
+        route: str,
+        use_case: UseCase[..., Any],
+        query: type[Schema] | None = None,
+        headers: type[Schema] | None = None,
+        status: int = 200,
+        **doc: Any,
+    ) -> Callable[[View], View]:
+        """Adds a route such as "PUT DELETE /path", whose return type gives its schema.
+
+        It asks whether the caller may before it parses, so a stranger learns nothing from a 422.
+        """
+        *methods, rule = route.split()
+        who = (
+            {"x-role": str(use_case.who)} if isinstance(use_case.who, Role) else _OPEN_IF_PUBLISHED
+        )
+        parts = {"json": use_case.takes, "query": query, "headers": headers}
+
+        def add(view: View) -> View:
+            @wraps(view)
+            def answering(**given: Any) -> Any:
+                answer = view(**given)
+                return answer if isinstance(answer, Response | tuple) else _as_json(answer, status)
+
+            parsed = self.doc(**who, **with_its_answer(view, status, doc))(answering)
+            for location, schema in parts.items():
+                if schema:  # Given a class, webargs would build it again for every request.
+                    parsed = self.arguments(schema(), location=location, as_kwargs=True)(parsed)
+            admit = after(lambda **ids: use_case.admit(caller(), **ids))
+            self.route(rule, methods=methods)(admit(parsed))
+            return view
+
+        return add
+
+
+def _as_json(answer: object, status: int) -> tuple[Response | str, int]:
+    return ("", 204) if answer is None else (jsonify(answer), status)
 
 
 def next_page(**changed: object) -> str:

@@ -3,27 +3,23 @@
 import io
 from datetime import date
 from functools import partial
-from typing import Any
+from typing import Literal, TypedDict
 
 from flask import Response, send_file
 from marshmallow import Schema, fields
 
+from events.formats.tables import OfAMatchJson
 from events.league.outcomes import StandingsForm
-from service.api import shapes
 from service.api.blueprint import Blueprint
-from service.api.schemas import list_of, number
-from service.api.shapes import shaped
+from service.api.description import content
 from service.application import standings
 from service.application.fields import NameField, day, one_of
+from service.application.standings import StandingsJson
 from service.auth.visitors import caller
 from service.http.language import LANGUAGES, in_language
 from service.importing.files.exports import MEDIA_TYPES, TITLES, Export, standings_export
 
 routes = Blueprint("standings", "A league's standings, ratings and results")
-
-_DOWNLOADS = {
-    kind: {"schema": {"type": "string"}} for kind in MEDIA_TYPES.values() if "json" not in kind
-}
 
 
 class WaitingQuery(Schema):
@@ -59,52 +55,21 @@ class RatingsQuery(WaitingQuery):
     player = NameField(metadata={"description": "A player's id"})
 
 
-class StandingSchema(Schema):
-    rank = fields.Integer(
-        required=True, allow_none=True, metadata={"description": "null below `min_played`"}
-    )
-    player = fields.String(required=True)
-    player_id = fields.String(required=True)
-    points = number(required=True)
-    played = fields.Integer(required=True)
-    wins = fields.Integer(required=True)
-    rating = number(allow_none=True)
-    mean = number()
-    qualifying_rank = fields.Integer(allow_none=True, metadata={"description": "Before the final"})
-    shared = fields.Boolean(required=True)
-    above_next = shaped(shapes.Edge | None, allow_none=True)
-    adjustments = shaped(list[shapes.PointsGiven], required=True)
-    results = shaped(list[shapes.PointsEarned], "Each match's points")
+class ExportedResultJson(OfAMatchJson):
+    player: str
+    place: int | Literal["DNF"]
+    score: float | None
+    lowest_wins: str | None
+    tablelog_id: str
 
 
-class CaughtUpSchema(Schema):
-    as_of = fields.Integer(required=True, metadata={"description": "A position in the club's log"})
-    current = fields.Boolean(required=True, metadata={"description": "False if it lags the log"})
+_LEAGUE, _FILES = "/leagues/<league_id>", (MEDIA_TYPES["csv"], MEDIA_TYPES["xlsx"])
+routes.offer(f"GET {_LEAGUE}/ratings", standings.ratings, "get_ratings", query=RatingsQuery)
 
 
-class StandingsSchema(CaughtUpSchema):
-    form = fields.String(required=True)
-    stage = fields.String(metadata={"description": "In a tournament with a final"})
-    standings = list_of(StandingSchema)
-
-
-class RatingSchema(Schema):
-    game = fields.String(required=True)
-    player = fields.String(required=True)
-    player_id = fields.String(required=True)
-    rating = fields.Float(required=True)
-    history = shaped(list[shapes.RatingStep], "The rating after each match")
-
-
-class RatingsSchema(CaughtUpSchema):
-    ratings = list_of(RatingSchema)
-
-
-@routes.route("/leagues/<league_id>/standings")
-@routes.offers(standings.table)
-@routes.query(StandingsQuery)
-@routes.response(200, StandingsSchema)
-@routes.doc(responses={200: {"content": _DOWNLOADS}})
+@routes.view(
+    f"GET {_LEAGUE}/standings", standings.table, StandingsQuery, responses=content(*_FILES)
+)
 def get_standings(
     league_id: str,
     wait: bool,
@@ -114,8 +79,8 @@ def get_standings(
     on: date | None = None,
     stage: str = "final",
     language: str | None = None,
-) -> dict[str, Any] | Response:
-    """Read the standings, with the arithmetic behind each row"""
+) -> StandingsJson | Response:
+    """Reads the standings, with the arithmetic behind each row."""
     table = standings.table(caller(), league_id, form, on, brief or format != "json", wait, stage)
     if format == "json":
         return table
@@ -124,22 +89,11 @@ def get_standings(
     )
 
 
-@routes.route("/leagues/<league_id>/ratings")
-@routes.offers(standings.ratings)
-@routes.query(RatingsQuery)
-@routes.response(200, RatingsSchema)
-def get_ratings(
-    league_id: str, wait: bool, game: str | None = None, player: str | None = None
-) -> dict[str, Any]:
-    """Read each player's rating in each game, with its history"""
-    return standings.ratings(caller(), league_id, game, player, wait)
+class ExportedResultsJson(TypedDict):
+    results: list[ExportedResultJson]
 
 
-@routes.route("/leagues/<league_id>/results")
-@routes.offers(standings.results)
-@routes.query(DatedQuery)
-@routes.response(200, shapes.schema_of(shapes.ExportedResults))
-@routes.doc(responses={200: {"content": _DOWNLOADS}})
+@routes.view(f"GET {_LEAGUE}/results", standings.results, DatedQuery, responses=content(*_FILES))
 def get_results(
     league_id: str,
     wait: bool,
@@ -147,8 +101,8 @@ def get_results(
     format: str,
     language: str | None = None,
     on: date | None = None,
-) -> Response:
-    """Export a row for each player of each match. It imports again to the same table"""
+) -> ExportedResultsJson | Response:
+    """Exports a row for each player of each match. It imports again to the same table."""
     return _download(
         league_id, standings.results(caller(), league_id, form, wait, on), format, language, on
     )

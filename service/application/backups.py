@@ -69,16 +69,16 @@ def are_failing(caller: Caller) -> bool:
 
 @use_case(Role.ORGANISER)
 def files_missing(caller: Caller) -> list[MissingFile]:
-    with caller.reading() as connection:
-        return missing_files(connection, caller.tablelog.settings, caller.club_id)
+    with caller.reading() as repo:
+        return missing_files(repo, caller.tablelog.settings)
 
 
 @use_case(Role.ORGANISER)
 def naming(caller: Caller, player_id: str) -> list[Backup]:
     """Those that an erasure does not rewrite, and that hold any of the player's records."""
     settings = caller.tablelog.settings
-    with caller.reading() as connection:
-        records = records_of(settings, connection, caller.club_id, player_id)
+    with caller.reading() as repo:
+        records = records_of(settings, repo, player_id)
     if player_id in (ids := erased.read(settings)):  # The name is gone that told whose each id is.
         records = ids
     return [
@@ -158,7 +158,7 @@ def restore(caller: Caller, name: str) -> tuple[bool, str | None]:
         if tokens.live_among(connection, [caller.holder.id]):
             return is_carried_over, None
         own = tokens.issue(
-            connection, club.id, Role.ORGANISER, caller.holder.name, TokenKind.MEMBER
+            connection, club.id, Role.ORGANISER, caller.holder.name, TokenKind.BROWSER
         )
     return is_carried_over, own
 

@@ -4,17 +4,18 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from typing import Literal
 
 from cachetools import LRUCache
 
 from events.club.roles import Role
-from events.commands import bundling, club_states, counting
+from events.commands import bundling, counting
+from events.commands.bundling import Wanted
 from events.commands.trees import Signed
 from events.ledger.notes import Mark
 from events.messages import say
 from events.refusals import Unavailable
 from events.store.locks import KeyedLock
+from events.store.repository import Repository
 from service.application import checkpoints
 from service.application.checkpoints import Seal
 from service.application.use_case import use_case
@@ -22,16 +23,6 @@ from service.auth.access import Caller
 from service.wiring import Tablelog
 
 _MOST_BYTES = 64 * 2**20
-
-
-@dataclass(frozen=True, slots=True)
-class Wanted:
-    club_id: str
-    kind: Literal["match", "league"]
-    id: str
-    since: int | None
-    private_stages: tuple[str, ...] = ()
-    for_officials: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +62,7 @@ def of_a_league(
     if private:
         caller.require(Role.REFEREE)
     reader = caller if private else caller.as_its_audience(league_id)
-    with caller.reading() as connection:
-        stages = club_states.read(connection, club_id).circuits.get(league_id, ())
+    stages = caller.club(club_id).circuits.get(league_id, ())
     hidden = tuple(stage.league for stage in stages if not reader.may_read_league(stage.league))
     wanted = Wanted(club_id, "league", league_id, since, hidden, reader.is_an_official(club_id))
     signed = checkpoints.covering(caller.tablelog, club_id)
@@ -110,22 +100,9 @@ def _find(wanted: Wanted, signed: Signed) -> BundleFile | None:
 
 
 def _make(tablelog: Tablelog, wanted: Wanted, signed: Signed) -> BundleFile:
-    club_id, kind, id, hidden = wanted.club_id, wanted.kind, wanted.id, wanted.private_stages
+    kind, id, hidden = wanted.kind, wanted.id, wanted.private_stages
     with tablelog.database.snapshot() as connection:
-        size, signer = signed.checkpoint.size, tablelog.notary.signer(connection, club_id)
-        ids = (
-            [id] if kind == "match" else counting.matches_of(connection, club_id, id, size, hidden)
-        )
-        bundle = bundling.gather(
-            connection,
-            signer,
-            signed,
-            club_id,
-            kind,
-            id,
-            ids,
-            wanted.since,
-            hidden,
-            wanted.for_officials,
-        )
+        repo, size = Repository(connection, wanted.club_id), signed.checkpoint.size
+        ids = [id] if kind == "match" else counting.matches_of(repo, id, size, hidden)
+        bundle = bundling.gather(repo, tablelog.signer.signer(repo), signed, wanted, ids)
     return BundleFile(f"{kind}-{id}.json", bundle.write(), list(bundle.events), signed)

@@ -34,10 +34,14 @@ CatalogueSchema = Schema.from_dict(
 
 @use_case(Role.VIEWER)
 def listing(caller: Caller) -> dict[str, list[Any]]:
-    """Each part's faces, or its names where only names are kept."""
-    with caller.reading() as connection:
+    """Reads the catalogue.
+
+    Each part has its faces, or its names where only names are kept.
+    """
+    with caller.reading() as repo:
         found = {
-            part: catalogue.listing(connection, caller.club_id, part) for part in _PARTS.values()
+            part: catalogue.listing(repo.connection, caller.club_id, part)
+            for part in _PARTS.values()
         }
     return {part.plural: list(own.values() if part.face else own) for part, own in found.items()}
 
@@ -47,12 +51,13 @@ def for_a_match(caller: Caller, match_id: str, game: Game) -> dict[str, Json]:
     caller.own_match(match_id)
     if not game.catalogue:
         return {}
-    with caller.reading() as connection:
-        return catalogue.listing(connection, caller.club_id, game.catalogue)
+    with caller.reading() as repo:
+        return catalogue.listing(repo.connection, caller.club_id, game.catalogue)
 
 
 @use_case(Role.SCORER, CatalogueSchema)
 def add(caller: Caller, /, **parts: Iterable[Any]) -> None:
+    """Adds cards and shapes."""
     _add(caller, parts)
 
 

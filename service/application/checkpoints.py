@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from events.commands import club_states, trees
+from events.commands import trees
 from events.commands.trees import Signed
 from events.ledger.notes import Mark
 from events.messages import say
 from events.refusals import Conflict, Unavailable
 from events.store import log
+from events.store.repository import Repository
 from service.wiring import Tablelog
 from worker.tasks import SIGN
 
@@ -27,12 +28,12 @@ def covering(tablelog: Tablelog, club_id: str, position: int | None = None) -> S
         if not wanted:
             raise Conflict(say("The club's log is still empty, so there is nothing to sign."))
         if not reaches(trees.latest(connection, club_id)):
-            tablelog.notary.key(connection, club_id)  # Without it, waiting would be in vain.
+            tablelog.signer.key(connection, club_id)  # Without it, waiting would be in vain.
             tablelog.nudger.nudge(club_id, SIGN)
     signed = tablelog.changes.wait_for(club_id, read, reaches)
     if signed is None or not reaches(signed):
         with tablelog.database.reading() as connection:
-            tablelog.notary.require_able(connection, club_id)  # It raises any reason.
+            tablelog.signer.require_able(Repository(connection, club_id))  # It raises any reason.
         raise Unavailable(say("The worker has not caught up yet. Try again in a moment."))
     return signed
 
@@ -57,7 +58,7 @@ def seal(
             else None
         )
         # Evidence can come after the match's last event, and the seal must cover that too.
-        has_evidence = match_id in club_states.read(connection, club_id).evidence
+        has_evidence = match_id in Repository(connection, club_id).club.evidence
     try:
         signed = covering(
             tablelog, club_id, receipt.number if receipt and not has_evidence else size

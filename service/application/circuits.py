@@ -1,33 +1,40 @@
 """Circuits, which add up tournaments and seasons by final place."""
 
-from collections.abc import Sequence
-from typing import Any
+from datetime import date
+from typing import Annotated, Any, TypedDict
 
 from events.club.circuits import ending_of
 from events.club.roles import Role
-from events.club.seasons import Stage
 from events.club.state import ClubState
-from events.commands import circuits, club_states, publishing
+from events.commands import circuits, publishing
 from events.match.values import as_number
-from events.messages import Json
+from events.messages import about
+from service.application import leagues
 from service.application.league_inputs import CircuitChangesSchema, CircuitSchema
+from service.application.leagues import LeagueJson
 from service.application.use_case import use_case
 from service.auth.access import Caller
 
 USUAL_POINTS = circuits.USUAL_POINTS
 
 
+class CircuitStageJson(TypedDict):
+    league: str
+    name: str
+    weight: float
+    ended: Annotated[date | None, about("Until then it does not count")]
+
+
+class CircuitWithStagesJson(LeagueJson):
+    stages: list[CircuitStageJson]
+
+
 @use_case(Role.ORGANISER, CircuitSchema)
-def found(
-    caller: Caller,
-    name: str,
-    stages: Sequence[Stage] = (),
-    scoring: Json | None = None,
-    published: bool = False,
-) -> str:
-    with caller.deciding() as desk:
-        circuit_id = circuits.found(desk, name, stages, scoring)
-        publishing.publish_league(desk, circuit_id, published)
+def found(caller: Caller, /, published: bool = False, **settings: Any) -> str:
+    """Founds a circuit. It is a league too, so a league's routes give its standings and bundle."""
+    with caller.deciding() as transaction:
+        circuit_id = circuits.found(transaction, **settings)
+        publishing.publish_league(transaction, circuit_id, published)
     return circuit_id
 
 
@@ -35,27 +42,26 @@ def found(
 def change(
     caller: Caller, /, league_id: str, published: bool | None = None, **changes: Any
 ) -> None:
-    with caller.deciding() as desk:
-        circuits.change(desk, league_id, **changes)
-        publishing.publish_league(desk, league_id, published)
+    """Changes a circuit's stages or some of its settings, or publishes it."""
+    with caller.deciding() as transaction:
+        circuits.change(transaction, league_id, **changes)
+        publishing.publish_league(transaction, league_id, published)
 
 
 @use_case(Caller.readable_league)
-def stages(caller: Caller, league_id: str) -> list[Json]:
-    club_id = caller.readable_league(league_id).club_id
-    with caller.reading() as connection:
-        circuits.get(book := club_states.read(connection, club_id), league_id)
-    return stages_of(book, league_id)
+def settings(caller: Caller, league_id: str) -> CircuitWithStagesJson:
+    """Reads a circuit's settings and stages."""
+    circuits.get(club := caller.club(caller.readable_league(league_id).club_id), league_id)
+    return {**leagues.settings(caller, league_id), "stages": stages_of(club, league_id)}
 
 
-def stages_of(book: ClubState, league_id: str) -> list[Json]:
-    """A league that is no circuit has none."""
+def stages_of(club: ClubState, league_id: str) -> list[CircuitStageJson]:
     return [
         {
             "league": stage.league,
-            "name": str(book.leagues[stage.league].settings.name),
+            "name": str(club.leagues[stage.league].settings.name),
             "weight": as_number(stage.weight),
-            "ended": (ending := ending_of(book, stage.league)) and ending.day,
+            "ended": ending.day if (ending := ending_of(club, stage.league)) else None,
         }
-        for stage in book.circuits.get(league_id, ())
+        for stage in club.circuits.get(league_id, ())
     ]

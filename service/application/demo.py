@@ -6,19 +6,18 @@ import msgspec
 
 from events.club import finals
 from events.club.roles import Recorder, Role
-from events.commands import clubs, leagues, matches, publishing
-from events.commands.club_writer import ClubTransaction
-from events.commands.judging import append_at_the_desk
+from events.commands import clubs, leagues, publishing, results
 from events.commands.tournaments import people, plans, rounds, running_round, sealing, sittings
 from events.games.jungle_speed import JUNGLE_SPEED
 from events.games.simulation import NAMES, simulate
 from events.games.speedy_pickers import SPEEDY_PICKERS
 from events.league.scoring import Points
-from events.match.play import Play
-from events.match.review import Remedy, Ruling
+from events.match.review import Remedy
 from events.match.values import Text
 from events.messages import Json, say
 from events.refusals import NotFound
+from events.store import matches
+from events.store.transaction import ClubTransaction
 from events.tournament.day import Tournament
 from events.tournament.decisions import Change
 from events.tournament.lots import Lots
@@ -48,20 +47,20 @@ def add_demo(tablelog: Tablelog) -> clubs.Club:
             with tablelog.database.reading() as connection:
                 match_id = matches.started_with(connection, club.id, log[0]["id"])
             lines = list(enumerate(map(msgspec.json.encode, log), 1))
-            match_id = match_id or tablelog.scribe.start(recorder, lines).match_id
-            with tablelog.clerk.open(recorder) as desk:
-                publishing.publish_match(desk, match_id, True)
-    with tablelog.clerk.open(recorder) as desk:
+            match_id = match_id or tablelog.match_writer.start(recorder, lines).match_id
+            with tablelog.deciding(recorder) as transaction:
+                publishing.publish_match(transaction, match_id, True)
+    with tablelog.deciding(recorder) as transaction:
         for rules in _GAMES:
-            if not leagues.called(desk.book, name := f"{rules.title} league (simulated)"):
-                league = leagues.found(desk, name, games=(rules.name,))
-                publishing.publish_league(desk, league.id, True)
+            if not leagues.called(transaction.club, name := f"{rules.title} league (simulated)"):
+                league = leagues.found(transaction, name, games=(rules.name,))
+                publishing.publish_league(transaction, league.id, True)
     _add_tournament(tablelog, recorder)
-    with tablelog.clerk.open(recorder) as desk:
-        if not desk.book.circuits:
-            _add_a_short_tournament(desk)
-            demo_year.add_the_year(desk, list(desk.book.tournaments))
-        demo_year.add_tonight(desk)
+    with tablelog.deciding(recorder) as transaction:
+        if not transaction.club.circuits:
+            _add_a_short_tournament(transaction)
+            demo_year.add_the_year(transaction, list(transaction.club.tournaments))
+        demo_year.add_tonight(transaction)
     tablelog.runner.catch_up(club.id)
     return club
 
@@ -69,66 +68,64 @@ def add_demo(tablelog: Tablelog) -> clubs.Club:
 @use_case(ANYONE)
 def as_a_member(caller: Caller) -> Caller:
     """Only for showing a page. No secret leads to it, so nobody can send a form as this member."""
-    with caller.reading() as connection:
-        if not (club := clubs.first(connection, demo=True)):
+    with caller.reading() as repo:
+        if not (club := clubs.first(repo.connection, demo=True)):
             raise NotFound(say("This server has no demo. Sign in to start a table."))
-    phone = Holder(demo_year.PHONE, club.id, Role.VIEWER, demo_year.MEMBER, TokenKind.MEMBER)
+    phone = Holder(demo_year.PHONE, club.id, Role.VIEWER, demo_year.MEMBER, TokenKind.BROWSER)
     return Caller(caller.tablelog, phone)
 
 
-def _add_a_short_tournament(desk: ClubTransaction) -> None:
-    held = leagues.today(desk.book) - timedelta(weeks=10)
+def _add_a_short_tournament(transaction: ClubTransaction) -> None:
+    held = leagues.today(transaction.club) - timedelta(weeks=10)
     day = plans.found(
-        desk, "Speedy Pickers cup (simulated)", SPEEDY_PICKERS.name, seed=7, starts=held
+        transaction, "Speedy Pickers cup (simulated)", SPEEDY_PICKERS.name, seed=7, starts=held
     )
-    publishing.publish_league(desk, day.id, True)
-    people.change(desk, day, Change.CHECK_IN, _FIELD[-8:])
+    publishing.publish_league(transaction, day.id, True)
+    people.change(transaction, day, Change.CHECK_IN, _FIELD[-8:])
     for _ in range(2):
-        rounds.seat(desk, day)
-        rounds.begin(desk, day)
-        _play_the_round(desk, day)
-    sealing.seal(desk, day)
+        rounds.seat(transaction, day)
+        rounds.begin(transaction, day)
+        _play_the_round(transaction, day)
+    sealing.seal(transaction, day)
 
 
 def _add_tournament(tablelog: Tablelog, recorder: Recorder) -> None:
     """Sixteen players, a withdrawal, and a late ruling that changes the cut. All of it, or none."""
-    with tablelog.clerk.open(recorder) as desk:
-        if leagues.called(desk.book, TOURNAMENT):
+    with tablelog.deciding(recorder) as transaction:
+        if leagues.called(transaction.club, TOURNAMENT):
             return
         scoring = {"points": Points("5,3,2,1"), "tiebreak": ("wins", "head-to-head", "opponents")}
-        day = plans.found(desk, TOURNAMENT, JUNGLE_SPEED.name, scoring, seed=2026, cut=4)
-        publishing.publish_league(desk, day.id, True)
-        people.change(desk, day, Change.CHECK_IN, _FIELD)
+        day = plans.found(transaction, TOURNAMENT, JUNGLE_SPEED.name, scoring, seed=2026, cut=4)
+        publishing.publish_league(transaction, day.id, True)
+        people.change(transaction, day, Change.CHECK_IN, _FIELD)
         for round in range(1, 4):
-            rounds.seat(desk, day)
-            rounds.begin(desk, day)
+            rounds.seat(transaction, day)
+            rounds.begin(transaction, day)
             if round == 2:
-                people.change(desk, day, Change.WITHDRAWAL, _FIELD[-1:])
-            _play_the_round(desk, day)
-        _rule_against_the_last_qualifier(desk, day)
-        rounds.cut(desk, day, override=Text("The referee has spoken to the table"))
-        rounds.begin(desk, day)
-        _play_the_round(desk, day)
-        sealing.seal(desk, day)
+                people.change(transaction, day, Change.WITHDRAWAL, _FIELD[-1:])
+            _play_the_round(transaction, day)
+        _rule_against_the_last_qualifier(transaction, day)
+        rounds.cut(transaction, day, override=Text("The referee has spoken to the table"))
+        rounds.begin(transaction, day)
+        _play_the_round(transaction, day)
+        sealing.seal(transaction, day)
 
 
-def _play_the_round(desk: ClubTransaction, day: Tournament) -> None:
+def _play_the_round(transaction: ClubTransaction, day: Tournament) -> None:
     for number, table in enumerate(day.rounds[-1].tables, 1):
         places = Lots(f"{len(day.rounds)} {number}").shuffled(range(1, len(table) + 1))
-        running_round.enter_result(desk, day, number, places=places)
+        running_round.enter_result(transaction, day, number, places=places)
 
 
-def _rule_against_the_last_qualifier(desk: ClubTransaction, day: Tournament) -> None:
-    tables = sittings.sittings(desk.connection, day)
-    entry = finals.above_the_cut(day, sittings.ranked(desk.book, day, tables))[-1]
+def _rule_against_the_last_qualifier(transaction: ClubTransaction, day: Tournament) -> None:
+    tables = sittings.sittings(transaction, day)
+    entry = finals.above_the_cut(day, sittings.ranked(transaction.club, day, tables))[-1]
     for table in (one for one in tables if entry in one.entries):
         player = table.report.match.roster.players[table.entries.index(entry)]
         if any(line.player is player and line.place in (1, 2) for line in table.report.scoreboard):
             reason = Text("The video shows a look at the next card")
-            ruling: Ruling[Play] = Ruling(reason=reason, remedies=[Remedy(forfeit=player)])
-            append_at_the_desk(
-                desk, table.match_id, matches.load(desk.connection, table.match_id), [ruling]
-            )
+            with results.mending(transaction, transaction.open(table.match_id), reason) as work:
+                work.rule(remedies=[Remedy(forfeit=player)])
             return
 
 

@@ -12,18 +12,16 @@ from events.commands import (
     confirmations,
     games,
     leagues,
-    matches,
     nights,
     players,
     publishing,
     seasons,
 )
-from events.commands.club_writer import ClubTransaction
-from events.commands.judging import judge_log
 from events.commands.tournaments import people, plans
 from events.formats.logs import read_lines
 from events.league.presets import PRESETS
 from events.match.values import Score
+from events.store.transaction import ClubTransaction, NewMatch
 from events.tournament.decisions import Change
 from events.tournament.lots import Lots
 from events.tournament.seating import in_order
@@ -35,48 +33,50 @@ _GAMES = {"Splendor": ("스플렌더", "스플랜더"), "Azul": ("아줄",)}
 _WEEKS_A_SEASON = 7
 
 
-def add_the_year(desk: ClubTransaction, tournament_ids: list[str]) -> None:
+def add_the_year(transaction: ClubTransaction, tournament_ids: list[str]) -> None:
     """It leads up to today."""
     for name, aliases in _GAMES.items():
-        games.put(desk, name, aliases, lowest_wins=False)
-    desk.record(PhoneLinked(recorder=PHONE, player=_id_of(desk, MEMBER)))
-    today, season = nights.tonight(desk.book), timedelta(weeks=_WEEKS_A_SEASON)
+        games.put(transaction, name, aliases, lowest_wins=False)
+    transaction.record(PhoneLinked(recorder=PHONE, player=_id_of(transaction, MEMBER)))
+    today, season = nights.tonight(transaction.club), timedelta(weeks=_WEEKS_A_SEASON)
     for weeks in range(2 * _WEEKS_A_SEASON, 0, -1):
-        for match_id in _play(desk, day := today - timedelta(weeks=weeks)):
-            if MEMBER in map(str, matches.load(desk.connection, match_id, 1).roster.players):
-                confirmations.confirm(desk.connection, desk.recorder, match_id, MEMBER, 2)
-        desk.record(NightEnded(day=day))
+        for match_id in _play(transaction, day := today - timedelta(weeks=weeks)):
+            if MEMBER in map(str, transaction.match(match_id, 1).roster.players):
+                confirmations.confirm(transaction, match_id, MEMBER, 2)
+        transaction.record(NightEnded(day=day))
     dates = {"starts": today - 2 * season, "ends": today - season - timedelta(days=1)}
     first = leagues.found(
-        desk,
+        transaction,
         "Club season 1 (simulated)",
         games=tuple(_GAMES),
         scoring=PRESETS["mean"].settings,
         **dates,
     )
-    seasons.end(desk, first.id)
+    seasons.end(transaction, first.id)
     second = seasons.start_the_next(
-        desk, first.id, "Club season 2 (simulated)", today - season, None
+        transaction, first.id, "Club season 2 (simulated)", today - season, None
     )
-    cup = plans.found(desk, "Azul cup (simulated)", "Azul", self_entry=True, starts=today + season)
-    people.change(desk, cup, Change.ENTRY, _BY_SKILL[3:])
+    cup = plans.found(
+        transaction, "Azul cup (simulated)", "Azul", self_entry=True, starts=today + season
+    )
+    people.change(transaction, cup, Change.ENTRY, _BY_SKILL[3:])
     stages = [Stage(league=id) for id in (*tournament_ids, cup.id)]
     stages += [Stage(league=one.id, weight=Score(2)) for one in (first, second)]
-    circuit = circuits.found(desk, "Club circuit (simulated)", stages, {"best": 3})
+    circuit = circuits.found(transaction, "Club circuit (simulated)", stages, {"best": 3})
     for id in (first.id, second.id, cup.id, circuit):
-        publishing.publish_league(desk, id, True)
+        publishing.publish_league(transaction, id, True)
 
 
-def add_tonight(desk: ClubTransaction) -> None:
+def add_tonight(transaction: ClubTransaction) -> None:
     """So that the member always has a result to confirm."""
-    if (day := nights.tonight(desk.book)) not in desk.book.nights:
-        _play(desk, day)
+    if (day := nights.tonight(transaction.club)) not in transaction.club.nights:
+        _play(transaction, day)
 
 
-def _play(desk: ClubTransaction, day: date) -> list[str]:
+def _play(transaction: ClubTransaction, day: date) -> list[str]:
     lots = Lots(f"{day}")
     here = [MEMBER, *lots.shuffled([name for name in _BY_SKILL if name != MEMBER])[:7]]
-    desk.record(Attended(day=day, arrived=tuple(_id_of(desk, name) for name in here)))
+    transaction.record(Attended(day=day, arrived=tuple(_id_of(transaction, name) for name in here)))
     new = []
     for game in _GAMES:
         for table in in_order(lots.shuffled(here), 2):
@@ -85,11 +85,10 @@ def _play(desk: ClubTransaction, day: date) -> list[str]:
             start = {"type": "start", "game": game, "players": table, "played": str(day)}
             result = {"type": "result", "places": {name: n for n, name in enumerate(order, 1)}}
             sent = read_lines([(1, msgspec.json.encode(event)) for event in (start, result)])
-            players.link(desk.connection, desk.book, desk.club_id, sent.roster.players)
-            new.append(matches.NewMatch(sent, judge_log(desk.club_id, sent, False)[1]))
-    matches.write(desk.connection, desk.recorder, new)
-    return [match.id for match in new]
+            players.link(transaction, sent.roster.players)
+            new.append(NewMatch(sent.judged()))
+    return transaction.begin(*new)
 
 
-def _id_of(desk: ClubTransaction, name: str) -> str:
-    return players.known_or_new(desk.connection, desk.book, desk.club_id, name).id
+def _id_of(transaction: ClubTransaction, name: str) -> str:
+    return players.known_or_new(transaction, name).id

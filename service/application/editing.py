@@ -2,22 +2,24 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from datetime import date
+from functools import partial
+from typing import Annotated, Any
 
 from marshmallow import Schema, fields, post_load
 from marshmallow.validate import Length
 
 from events.club.roles import Role
-from events.commands import editing, matches, results
-from events.commands.club_writer import ClubTransaction
+from events.commands import editing, results
 from events.commands.editing import Edit, Finisher
 from events.games import read_game_name
-from events.match.match import Match
 from events.match.report import Report
 from events.match.values import Name, Score, Text
-from events.messages import Json, say
-from events.refusals import Conflict
+from events.messages import about
+from events.store.stored_match import StoredMatch
+from events.store.transaction import ClubTransaction
 from projections.queries import match_list, previews
+from projections.queries.previews import PreviewJson
 from service.application.fields import NameField, ReadBy, day, reason_field, whole
 from service.application.use_case import use_case
 from service.auth import tokens
@@ -51,6 +53,12 @@ class EditSchema(MendingSchema):
     lowest_wins = fields.Boolean(metadata={"description": "For a game without rules here"})
 
 
+class MendedJson(PreviewJson):
+    id: Annotated[str | None, about("The match that now stands. null in a dry run")]
+    supersedes: Annotated[bool, about("Whether that is a new match")]
+    days: Annotated[list[date], about("Its day before, and after")]
+
+
 class _OnlyTried(Exception):
     """Rolls the transaction back."""
 
@@ -63,12 +71,15 @@ def edit(
     expect: int | None = None,
     dry_run: bool = False,
     **wanted: Any,
-) -> Json:
-    def act(desk: ClubTransaction, match: Match) -> str:
-        standing = editing.edit(desk, match_id, match, Edit(**wanted))
-        if standing != match_id:
-            tokens.carry_links(desk.connection, match_id, standing)
-        return standing
+) -> MendedJson:
+    """Mends the places, scores, day, game or players.
+
+    With another game or other players, a new match takes this one's place.
+    """
+
+    def act(transaction: ClubTransaction, stored: StoredMatch) -> None:
+        if (standing := editing.edit(transaction, stored, Edit(**wanted))) != match_id:
+            tokens.carry_links(transaction.connection, match_id, standing)
 
     return _mend(caller, match_id, expect, dry_run, act)
 
@@ -76,26 +87,17 @@ def edit(
 @use_case(Role.REFEREE, MendingSchema)
 def remove(
     caller: Caller, match_id: str, reason: Text, expect: int | None = None, dry_run: bool = False
-) -> Json:
-    def act(desk: ClubTransaction, match: Match) -> str:
-        results.remove(desk, match_id, match, reason)
-        return match_id
-
-    return _mend(caller, match_id, expect, dry_run, act)
+) -> MendedJson:
+    """Removes a match. It stays in the log, and counts nowhere."""
+    return _mend(caller, match_id, expect, dry_run, partial(results.remove, reason=reason))
 
 
 @use_case(Role.REFEREE, MendingSchema)
 def bring_back(
     caller: Caller, match_id: str, reason: Text, expect: int | None = None, dry_run: bool = False
-) -> Json:
-    def act(desk: ClubTransaction, match: Match) -> str:
-        with results.mending(desk, match_id, match, reason) as work:
-            work.bring_back()
-            if not work.events:
-                raise Conflict(say("This match is not removed."))
-        return match_id
-
-    return _mend(caller, match_id, expect, dry_run, act)
+) -> MendedJson:
+    """Brings back a match that was removed."""
+    return _mend(caller, match_id, expect, dry_run, partial(results.bring_back, reason=reason))
 
 
 def _mend(
@@ -103,21 +105,16 @@ def _mend(
     match_id: str,
     expect: int | None,
     dry_run: bool,
-    act: Callable[[ClubTransaction, Match], str],
-) -> Json:
-    """A dry run does the real thing and rolls it back, so it cannot differ from the real thing."""
+    act: Callable[[ClubTransaction, StoredMatch], None],
+) -> MendedJson:
+    """Does the real thing, and rolls it back in a dry run, so that the two cannot differ."""
     caller.tablelog.caught_up(caller.own_match(match_id).club_id)
-    with suppress(_OnlyTried), caller.deciding() as desk:
-        before = Report(matches.load(desk.connection, match_id))
-        standing = act(desk, results.opened(desk, match_id, expect))
-        after = Report(matches.load(desk.connection, standing))
-        told = previews.compared(
-            desk.connection, desk.club_id, (match_id, before), (standing, after)
-        )
-        told["days"] = [
-            match_list.day_of(desk.connection, desk.book, *one)
-            for one in ((match_id, before), (standing, after))
-        ]
+    with suppress(_OnlyTried), caller.deciding() as transaction:
+        before = match_id, Report(transaction.match(match_id))
+        act(transaction, transaction.open(match_id, expect))
+        after = (id := transaction.club.standing(match_id)), Report(transaction.match(id))
+        told = previews.compared(transaction, before, after)
+        days = [match_list.day_of(transaction, *one) for one in (before, after)]
         if dry_run:
             raise _OnlyTried
-    return told | {"id": None if dry_run else standing, "supersedes": standing != match_id}
+    return {**told, "id": None if dry_run else id, "supersedes": id != match_id, "days": days}

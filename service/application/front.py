@@ -1,29 +1,30 @@
 """What a front page shows: what is going on in a club, and what that means for one member."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-
-from sqlalchemy import Connection
+from typing import NamedTuple
 
 from events.club.circuits import ending_of, stages_played
+from events.club.confirmations import not_voided
+from events.club.permissions import is_open
 from events.club.roles import Role
 from events.club.state import ClubState
-from events.commands import club_states, confirmations, leagues, matches, players
-from events.commands.club_writer import require_open
+from events.commands import leagues, players
 from events.commands.leagues import LeagueRecord
 from events.commands.tournaments import people
+from events.formats.tables import StandingJson
 from events.league.outcomes import StandingsForm
 from events.match.report import Report, Status
-from events.messages import Json
-from events.refusals import Conflict
 from events.stamps import now
+from events.store.repository import Repository
 from events.tournament.day import Tournament
-from projections.engine.runner import LEAGUES_BOOKMARK
+from events.tournament.decisions import Change
+from projections.engine.bookmarks import LEAGUES_BOOKMARK
+from projections.leagues import standings
 from projections.queries import match_list
-from projections.queries.match_list import MatchFilter
+from projections.queries.match_list import MatchFilter, MatchJson
 from service.application import league_views
-from service.application.leagues import listing
+from service.application.leagues import LeagueJson, listing
 from service.application.use_case import ANYONE, use_case
 from service.auth.access import Caller
 
@@ -33,112 +34,140 @@ TIME_TO_CONFIRM = 14 * 24 * 60 * 60 * 1000
 _LEADERS, _LOOKED_AT, _TREND = 3, 40, 20
 
 
+class Competition(LeagueJson):
+    over: date
+    champions: list[str]
+    table: list[StandingJson]
+    leaders: list[StandingJson]
+
+
+class OwnRank(StandingJson):
+    league: Competition
+    of: int
+    rated_in: str | None
+    trend: list[float]
+
+
+class ToConfirm(MatchJson):
+    label: str
+    report: Report
+
+
+class OwnTournament(NamedTuple):
+    id: str
+    name: str
+    starts: date | None
+    status: Change | None
+    takes_entries: bool
+    is_today: bool
+    round: int | None
+    final: bool
+    table: int | None
+
+
+class Member(NamedTuple):
+    id: str
+    name: str
+    ranks: list[OwnRank]
+    matches: list[MatchJson]
+    to_confirm: list[ToConfirm]
+    playing: list[MatchJson]
+    tournaments: list[OwnTournament]
+
+
 @use_case(ANYONE)
-def competitions(caller: Caller, club_id: str) -> tuple[list[Json], list[Json]]:
-    """The current ones with their `leaders`, and then the past ones, the latest first."""
+def competitions(caller: Caller, club_id: str) -> tuple[list[Competition], list[Competition]]:
+    """Lists the current ones with their tables, and then the past ones, the latest first."""
     if not (every := listing(caller, club_id)):
         return [], []
-    caller.tablelog.caught_up(club_id, LEAGUES_BOOKMARK, caller.is_member(club_id))
-    with caller.reading() as connection:
-        book = club_states.read(connection, club_id)
-        names, today = players.told_apart(connection, book, club_id), leagues.today(book)
+    caller.tablelog.caught_up(club_id, LEAGUES_BOOKMARK, caller.has_role_in(club_id))
+    current, past = list[Competition](), list[Competition]()
+    with caller.reading(club_id) as repo:
+        names, today = players.told_apart(repo), leagues.today(repo.club)
         for one in every:
-            ending, one["over"] = ending_of(book, one["id"]), _over_on(book, one["id"])
-            one["champions"] = [names[person] for person in ending.champions] if ending else []
-        current = [one for one in every if today - one["over"] <= STILL_NEWS]
-        for one in current:
-            record = LeagueRecord(one["id"], club_id, one["published"])
-            one["table"] = league_views.table(
-                connection, record, StandingsForm.PROVISIONAL, brief=True
+            ending, over = ending_of(repo.club, one["id"]), _over_on(repo.club, one["id"])
+            champions = [names[person] for person in ending.champions] if ending else []
+            record, is_news = (
+                LeagueRecord(one["id"], club_id, one["published"]),
+                today - over <= STILL_NEWS,
             )
-            one["leaders"] = [row for row in one["table"][:_LEADERS] if row["rank"]]
-    past = [one for one in every if today - one["over"] > STILL_NEWS]
+            table = (
+                league_views.table(repo, record, StandingsForm.PROVISIONAL, brief=True)
+                if is_news
+                else []
+            )
+            leaders = [row for row in table[:_LEADERS] if row["rank"]]
+            (current if is_news else past).append(
+                {**one, "over": over, "champions": champions, "table": table, "leaders": leaders}
+            )
     current.sort(key=lambda one: one["over"] <= today and bool(one["ended"]))
     return current, sorted(past, key=lambda one: one["over"], reverse=True)
 
 
-def _over_on(book: ClubState, league_id: str) -> date:
-    if ending := ending_of(book, league_id):
+def _over_on(club: ClubState, league_id: str) -> date:
+    if ending := ending_of(club, league_id):
         return ending.day
-    if stages := book.circuits.get(league_id):
-        played = stages_played(book, league_id)
+    if stages := club.circuits.get(league_id):
+        played = stages_played(club, league_id)
         return max(one.day for one in played) if len(played) == len(stages) else date.max
-    return book.leagues[league_id].settings.ends or date.max
+    return club.leagues[league_id].settings.ends or date.max
 
 
 @use_case(Role.VIEWER)
-def for_a_member(caller: Caller, current: list[Json]) -> Json | None:
-    """`current` is as `competitions` gives it. None unless the phone is linked to a player."""
+def for_a_member(caller: Caller, current: Sequence[Competition]) -> Member | None:
+    """Tells a member what the current competitions mean for them. Other callers get None."""
     if not (me := caller.player_id):
         return None
-    with caller.reading() as connection:
-        book = club_states.read(connection, caller.club_id)
-        theirs = (
-            MatchFilter(player=me, entered_since=now() - TIME_TO_CONFIRM),
-            MatchFilter(player=me, as_played=True),
+    with caller.reading() as repo:
+        lately = MatchFilter(player=me, entered_since=now() - TIME_TO_CONFIRM)
+        recorded = [
+            m for m in match_list.page(repo, lately, _LOOKED_AT) if is_open(repo.club, m["id"])
+        ]
+        days = (repo.club.tournaments.get(one["id"]) for one in current)
+        return Member(
+            me,
+            players.told_apart(repo)[me],
+            list(_ranks(repo, me, current)),
+            match_list.page(repo, MatchFilter(player=me, as_played=True), _LOOKED_AT),
+            list(_to_confirm(repo, me, recorded)),
+            [one for one in recorded if one["status"] == Status.PLAYING],
+            [_at(repo.club, me, day) for day in days if day and not day.seal],
         )
-        recorded, played = (
-            match_list.page(connection, caller.club_id, one, _LOOKED_AT) for one in theirs
-        )
-        recorded = [one for one in recorded if _is_open(book, one)]
-        ranks = list(_ranks(connection, caller.club_id, me, current))
-        days = (book.tournaments.get(one["id"]) for one in current)
-        return {
-            "id": me,
-            "name": players.told_apart(connection, book, caller.club_id)[me],
-            "ranks": ranks,
-            "matches": played,
-            "to_confirm": list(_to_confirm(connection, me, recorded)),
-            "playing": [one for one in recorded if one["status"] == Status.PLAYING],
-            "tournaments": [_at(book, me, day) for day in days if day and not day.seal],
-        }
 
 
-def _ranks(connection: Connection, club_id: str, me: str, current: list[Json]) -> Iterator[Json]:
+def _ranks(repo: Repository, me: str, current: Sequence[Competition]) -> Iterator[OwnRank]:
     for one in current:
         for row in (row for row in one["table"] if row["player_id"] == me):
-            record = LeagueRecord(one["id"], club_id, one["published"])
-            rated = league_views.ratings(connection, record, me)
-            most = max(rated, key=lambda game: len(game["history"]), default=None)
-            yield row | {
-                "league": one,
-                "of": sum(1 for other in one["table"] if other["rank"]),
-                "rated_in": most and most["game"],
-                "trend": [step["rating"] for step in most["history"][-_TREND:]] if most else [],
-            }
+            rated = standings.read_ratings(repo.connection, one["id"], me)
+            game, _, history = max(rated, key=lambda own: len(own.history), default=(None, me, []))
+            ranked = sum(1 for other in one["table"] if other["rank"])
+            trend = [step["rating"] for step in history[-_TREND:]]
+            yield {**row, "league": one, "of": ranked, "rated_in": game, "trend": trend}
 
 
-def _is_open(book: ClubState, match: Json) -> bool:
-    with suppress(Conflict):
-        require_open(book, match["id"])
-        return True
-    return False
-
-
-def _to_confirm(connection: Connection, me: str, theirs: list[Json]) -> Iterator[Json]:
-    for row in theirs:
-        if row["status"] != Status.FINISHED or row["needs_referee"]:
-            continue
-        match = matches.load(connection, row["id"])
+def _to_confirm(repo: Repository, me: str, theirs: list[MatchJson]) -> Iterator[ToConfirm]:
+    finished = [m for m in theirs if m["status"] == Status.FINISHED and not m["needs_referee"]]
+    given = repo.confirmations(*(row["id"] for row in finished))
+    for row in finished:
+        report = Report(match := repo.match(row["id"]))
         own = next(match.roster.players[p["index"]] for p in row["players"] if p["id"] == me)
-        report = Report(match)
-        if report.has_a_result and own not in confirmations.standing(connection, row["id"], match):
-            yield row | {"label": own.label, "report": report}
+        if report.has_a_result and own not in not_voided(given[row["id"]], match):
+            yield {**row, "label": own.label, "report": report}
 
 
-def _at(book: ClubState, me: str, day: Tournament) -> Json:
-    entries = (one for one in day.entries.values() if book.person(one.player) == me)
-    entry, settings = next(entries, None), book.leagues[day.id].settings
+def _at(club: ClubState, me: str, day: Tournament) -> OwnTournament:
+    entries = (one for one in day.entries.values() if club.person(one.player) == me)
+    entry, settings = next(entries, None), club.leagues[day.id].settings
     latest = day.waiting or (day.rounds[-1] if day.rounds else None)
     tables = enumerate(latest.tables if latest and entry else (), 1)
-    return {
-        "id": day.id,
-        "name": settings.name,
-        "starts": settings.starts,
-        "status": entry and entry.status,
-        "takes_entries": people.takes_entries(book, day),
-        "is_today": (settings.starts or date.min) <= leagues.today(book),
-        "round": latest and latest.number,
-        "final": latest and latest.seated.final,
-        "table": next((number for number, table in tables if entry and entry.id in table), None),
-    }
+    return OwnTournament(
+        day.id,
+        settings.name,
+        settings.starts,
+        status=entry.status if entry else None,
+        takes_entries=people.takes_entries(club, day),
+        is_today=(settings.starts or date.min) <= leagues.today(club),
+        round=latest.number if latest else None,
+        final=bool(latest and latest.seated.final),
+        table=next((number for number, table in tables if entry and entry.id in table), None),
+    )

@@ -7,7 +7,7 @@ from marshmallow.validate import Length
 
 from events.club.game_list import options_for
 from events.club.roles import Role
-from events.commands import club_states, games
+from events.commands import games
 from events.commands.games import ClubGame
 from events.games import game_key, read_game_name
 from events.match.values import Name
@@ -31,13 +31,13 @@ class ClubGameSchema(Schema):
     lowest_wins = fields.Boolean(
         metadata={"description": "For matches that are entered from now on"}
     )
-    matches = fields.Integer(dump_only=True)
 
 
 @use_case(Role.VIEWER)
 def listing(caller: Caller) -> list[ClubGame]:
-    with caller.reading() as connection:
-        return games.every(connection, club_states.read(connection, caller.club_id), caller.club_id)
+    """Lists the club's games, the most played first."""
+    with caller.reading() as repo:
+        return games.every(repo)
 
 
 @use_case(Role.VIEWER)
@@ -60,8 +60,9 @@ def like(caller: Caller, name: str) -> list[str]:
 
 @use_case(Role.ORGANISER, ClubGameSchema)
 def put(caller: Caller, name: str, aliases: Sequence[str] = (), lowest_wins: bool = False) -> None:
-    with caller.deciding() as desk:
-        games.put(desk, name, aliases, lowest_wins)
+    """Lists or changes a game. An alias that names another game merges it."""
+    with caller.deciding() as transaction:
+        games.put(transaction, name, aliases, lowest_wins)
 
 
 @use_case(Role.ORGANISER)
@@ -74,5 +75,4 @@ def merge(caller: Caller, name: str, into: str) -> None:
 
 @use_case(Role.VIEWER)
 def usual_options(caller: Caller, name: str) -> Json:
-    with caller.reading() as connection:
-        return options_for(club_states.read(connection, caller.club_id).games, name)
+    return options_for(caller.club().games, name)

@@ -1,32 +1,37 @@
 """Importing results files, and withdrawing an import."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any, NamedTuple, TypedDict
 
 from marshmallow import Schema, fields
 from marshmallow.validate import Length
-from msgspec.structs import asdict
 
 from events.club.events import Imported
 from events.club.roles import Role
-from events.commands import club_states, imports, leagues, players
+from events.club.state import ClubState
+from events.commands import imports, leagues
 from events.match.values import fold
-from events.messages import Json
+from events.messages import Message
 from events.stamps import as_datetime
+from projections.queries.previews import RankChangeJson
 from service.application.fields import NameField, ReadBy, one_of, whole
 from service.application.use_case import use_case
 from service.auth.access import Caller
 from service.importing import forecast, importer
-from service.importing.account import account
+from service.importing.account import AccountJson, account, warnings_about
 from service.importing.choices import UNNAMED, Choices, mark, read_as_chosen
 from service.importing.differences import CONFLICTS
 from service.importing.files import dates, headers, placing
-from service.importing.files.model import Options, Reading
+from service.importing.files.model import BadFile, Options, Problem, Reading
 from service.importing.files.reader import read_despite_problems
 from service.importing.files.spreadsheets import HIDDEN_ROWS
+from service.importing.forecast import LossJson
 from service.importing.importer import Progress
 from service.importing.plan import ImportRequest, Plan, read_meant
+
+__all__ = ["RankChangeJson"]
 
 _COLUMNS = Schema.from_dict({f"{role}_column": NameField() for role in headers.ROLES})
 
@@ -61,107 +66,150 @@ class ImportQuery(_COLUMNS):  # type: ignore[misc, valid-type]
     afresh = fields.Boolean(metadata={"description": "Forget how the league's file was read"})
 
 
-@use_case(Role.ORGANISER)
-def options(
-    caller: Caller, league: str | None, flags: Mapping[str, Any], may_found: bool = False
-) -> Options:
-    """How to read a file for this league. Only with `may_found` can its name be a new one."""
-    with caller.reading() as connection:
-        book = club_states.read(connection, caller.club_id)
-    if league and not (may_found or leagues.called(book, league)):
-        raise leagues.no_such_league()
-    return importer.options_for(caller.tablelog, caller.club_id, league, Options.from_flags(flags))
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """Some files, and what is to be done with them. The last four fields are as in a request."""
+
+    name: str
+    files: Sequence[tuple[str, bytes]]
+    league: str | None
+    flags: Mapping[str, Any]
+    dry_run: bool = False
+    waits: bool = True
+    """Whether a worker is there to bring the standings up to date for a forecast."""
+    shows_its_choices: bool = False
+    """Whether they are shown first. A new name then starts from those of the latest file."""
+    problems: Sequence[Problem] = ()
+    conflicts: Mapping[str, str] = field(default_factory=dict)
+    scoring: Mapping[str, Any] = field(default_factory=dict)
+    publish: bool = False
+    previewed: str | None = None
+
+
+class ImportOutcome(NamedTuple):
+    plan: Plan
+    account: AccountJson
+    warnings: Sequence[Message]
+    refused: Sequence[Problem] = ()
+    """Why nothing was stored, although it was no dry run."""
+
+
+class ImportJson(TypedDict):
+    id: str
+    name: str
+    league: str | None
+    matches: int
+    amended: int
+    removed: int
+    recorded: datetime
+    withdrawn: bool
+
+
+class WithdrawalJson(TypedDict):
+    id: str
+    name: str
+    leagues: list[LossJson]
 
 
 @use_case(Role.ORGANISER)
-def read(
-    caller: Caller,
-    data: bytes,
-    name: str,
-    league: str | None,
-    flags: Mapping[str, Any],
-    may_found: bool = False,
-    shows_its_choices: bool = False,
-) -> tuple[Reading, Choices]:
-    """By the flags, and for the rest as this league read the file of this name before.
+def run(
+    caller: Caller, upload: Upload, progress: Progress = lambda done, total: None
+) -> ImportOutcome:
+    """Stores all of the files or none. A dry run or a refusal tells what would have happened.
 
-    Where the choices are shown before anything is stored, a new name starts from the latest file's.
+    Raises BadFile if a file cannot be read at all.
     """
-    game = options(caller, league, {}, may_found).game
-    with caller.reading() as connection:
-        book = club_states.read(connection, caller.club_id)
-    found = leagues.called(book, league) if league and not flags.get("afresh") else None
+    request, refused = _request(caller.club(), upload), list[Problem]()
+    if not (upload.dry_run or any(reading.problems for reading in request.readings)):
+        with caller.reading() as repo:
+            plan = Plan(repo, request)
+        try:
+            return _outcome(*importer.carry_out(caller.tablelog, caller.recorder, plan, progress))
+        except BadFile as bad:
+            refused += bad.problems
+    caller.tablelog.caught_up(caller.club_id, wait=upload.waits)
+    with caller.reading() as repo:
+        outcome = _outcome(plan := Plan(repo, request))
+        outcome.account["ranks"] = forecast.rank_moves(repo, plan)
+    return outcome if upload.dry_run else outcome._replace(refused=refused or plan.problems)
+
+
+def _outcome(plan: Plan, imported: Imported | None = None) -> ImportOutcome:
+    warnings = list(warnings_about(plan))
+    return ImportOutcome(plan, account(plan, imported, warnings), warnings)
+
+
+def _request(club: ClubState, upload: Upload) -> ImportRequest:
+    flags, read = upload.flags, [_read(club, upload, *file) for file in upload.files]
+    (first, choices), given = read[0], dict(flags.get("player") or ())
+    first.problems[:0] = upload.problems
+    kept = {n: id for n, id in choices.players.items() if fold(n) not in map(fold, given)}
+    conflicts = {"": flags["conflicts"]} if flags.get("conflicts") else upload.conflicts
+    readings, sync = [reading for reading, _ in read], bool(flags.get("sync"))
+    wanted = upload.scoring, upload.publish, sync, conflicts, choices, upload.previewed
+    return ImportRequest(upload.name, readings, upload.league, kept | given, *wanted)
+
+
+def _read(club: ClubState, upload: Upload, file: str, data: bytes) -> tuple[Reading, Choices]:
+    """Reads by the flags, and for the rest as this league read the file of this name before."""
+    league, name = leagues.called(club, upload.league) if upload.league else None, upload.name
+    games = league.settings.games if league else ()
 
     def read_with(chosen: Mapping[str, Any]) -> Reading:
-        given = Options.from_flags({"game": game, **chosen})
-        return read_despite_problems(data, replace(given, club_games=book.games))
+        given = Options.from_flags({"game": games[0] if len(games) == 1 else None, **chosen})
+        return read_despite_problems(data, replace(given, club_games=club.games))
 
-    league_id = found.id if found else None
-    borrows = shows_its_choices and (league_id, mark(name)) not in book.choices
-    return read_as_chosen(read_with, flags, Choices.of(book, league_id, None if borrows else name))
-
-
-def asked_for(
-    name: str, league: str | None, flags: Mapping[str, Any], *files: tuple[Reading, Choices]
-) -> ImportRequest:
-    choices, given = files[0][1], dict(flags.get("player") or ())
-    kept = {n: id for n, id in choices.players.items() if fold(n) not in map(fold, given)}
-    return ImportRequest(
-        name,
-        [reading for reading, _ in files],
-        league,
-        kept | given,
-        sync=bool(flags.get("sync")),
-        conflicts={"": flags["conflicts"]} if flags.get("conflicts") else {},
-        choices=choices,
-    )
+    league_id = league.id if league and not upload.flags.get("afresh") else None
+    borrows = upload.shows_its_choices and (league_id, mark(name)) not in club.choices
+    kept = Choices.of(club, league_id, None if borrows else name)
+    try:
+        reading, choices = read_as_chosen(read_with, upload.flags, kept)
+    except BadFile as bad:
+        bad.file = file
+        raise
+    if len(upload.files) > 1:
+        reading.name_the_file(file)
+    return reading, choices
 
 
 @use_case(Role.ORGANISER)
-def preview(caller: Caller, request: ImportRequest, wait: bool = True) -> tuple[Plan, Json]:
-    """The plan, and its account with the ranks that would move."""
-    if wait:
-        caller.tablelog.caught_up(caller.club_id)
-    with caller.reading() as connection:
-        plan = Plan(connection, caller.club_id, request)
-        ranks = forecast.rank_moves(connection, caller.club_id, plan)
-        names = players.told_apart(connection, plan.book, caller.club_id)
-    return plan, account(plan) | {"ranks": ranks, "told_apart": names}
-
-
-@use_case(Role.ORGANISER)
-def store(
-    caller: Caller, request: ImportRequest, progress: Progress = lambda done, total: None
-) -> tuple[Plan, Imported | None]:
-    return importer.run_import(caller.tablelog, caller.holder.recorder, request, progress)
+def require_league(caller: Caller, name: str) -> None:
+    if not leagues.called(caller.club(), name):
+        raise leagues.no_such_league()
 
 
 @use_case(Role.VIEWER)
-def listing(caller: Caller) -> list[Json]:
-    with caller.reading() as connection:
-        book = club_states.read(connection, caller.club_id)
-        history = club_states.recorded(connection, caller.club_id) if book.imports else ()
+def listing(caller: Caller) -> list[ImportJson]:
+    """Lists the club's imports."""
+    with caller.reading() as repo:
+        history = repo.club_events() if repo.club.imports else ()
     return [
-        asdict(one)
-        | {"withdrawn": one.id in book.withdrawn, "removed": len(one.dropped)}
-        | {"recorded": as_datetime(leaf.time).astimezone(book.zone)}
+        {
+            "id": one.id,
+            "name": one.name,
+            "league": one.league,
+            "matches": one.matches,
+            "amended": one.amended,
+            "removed": len(one.dropped),
+            "recorded": as_datetime(leaf.time).astimezone(repo.club.zone),
+            "withdrawn": one.id in repo.club.withdrawn,
+        }
         for leaf in history
         if isinstance(one := leaf.event, Imported)
     ]
 
 
 @use_case(Role.ORGANISER)
-def what_withdrawing_removes(caller: Caller, import_id: str, wait: bool = True) -> Json:
-    if wait:
-        caller.tablelog.caught_up(caller.club_id)
-    with caller.reading() as connection:
-        book = club_states.read(connection, caller.club_id)
-        name = imports.get(book, import_id).name
-        losing = forecast.of_withdrawing(connection, book, caller.club_id, import_id)
-    return {"id": import_id, "name": name, "leagues": losing}
+def what_withdrawing_removes(caller: Caller, import_id: str, wait: bool = True) -> WithdrawalJson:
+    """Tells what withdrawing an import would remove, and from which leagues."""
+    caller.tablelog.caught_up(caller.club_id, wait=wait)
+    with caller.reading() as repo:
+        name = imports.get(repo.club, import_id).name
+        return {"id": import_id, "name": name, "leagues": forecast.of_withdrawing(repo, import_id)}
 
 
 @use_case(Role.ORGANISER)
 def withdraw(caller: Caller, import_id: str) -> None:
-    with caller.deciding() as desk:
-        imports.withdraw(desk, import_id)
+    """Withdraws an import. Its matches stay in the log, and count only where imported too."""
+    with caller.deciding() as transaction:
+        imports.withdraw(transaction, import_id)

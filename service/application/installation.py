@@ -10,18 +10,19 @@ from pathlib import Path
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from events.club.roles import console_of
-from events.commands import club_states, clubs, evidence
+from events.commands import clubs, evidence
 from events.commands.clubs import Club
 from events.ledger.notes import NotProved
 from events.messages import say
 from events.refusals import Conflict
 from events.store import log
 from events.store.database import Database
+from events.store.repository import Repository
 from migrations import NewerSchema, is_outdated
 from projections.engine.failures import failures_of
 from service.evidence.files import EvidenceFiles, MissingFile, missing_files
 from service.settings import BadSetting, Settings
-from service.upkeep import erasing, moving
+from service.upkeep import moving, reindexing
 from service.upkeep.archives import BadArchive
 from service.upkeep.backups import folder, making, restoring, schedule
 from service.upkeep.backups.folder import Backup, Occasion
@@ -101,6 +102,8 @@ def project(tablelog: Tablelog, progress: Progress = lambda done, total: None) -
 
 def rebuild(tablelog: Tablelog, club_id: str, progress: Progress) -> list[str]:
     """Returns the matches and leagues that could not be projected."""
+    reindexing.reindex(tablelog.database, club_id)
+    reindexing.regrow_the_tree(tablelog.database, club_id)
     tablelog.runner.rebuild(club_id, progress)
     with tablelog.database.reading() as connection:
         return list(failures_of(connection, club_id))
@@ -109,16 +112,16 @@ def rebuild(tablelog: Tablelog, club_id: str, progress: Progress) -> list[str]:
 def check_club(tablelog: Tablelog, club_id: str, progress: Progress) -> tuple[int, bool]:
     """How many events are intact, and whether some are still to be projected. A fault raises."""
     with tablelog.database.snapshot() as connection:
-        count = check_log(connection, tablelog.notary.keys, club_id, progress)
-        files = evidence.kept_files(club_states.read(connection, club_id))
+        count = check_log(connection, tablelog.signer.keys, club_id, progress)
+        files = evidence.kept_files(Repository(connection, club_id).club)
         for path in EvidenceFiles(tablelog.settings, club_id).changed(files):
             raise NotProved(f"The file {path} was altered. Attach the true one again.")
-        return count, bool(check_projections(connection, club_id))
+        return count, bool(check_projections(Repository(connection, club_id)))
 
 
 def files_missing(tablelog: Tablelog, club_id: str) -> list[MissingFile]:
     with tablelog.database.reading() as connection:
-        return missing_files(connection, tablelog.settings, club_id)
+        return missing_files(Repository(connection, club_id), tablelog.settings)
 
 
 def backing_up(tablelog: Tablelog) -> AbstractContextManager[None]:
@@ -162,19 +165,19 @@ def without_a_key(tablelog: Tablelog) -> dict[Club, Conflict]:
 
 def replace_lost_key(tablelog: Tablelog) -> str:
     """Of the first club. Returns the new key's fingerprint."""
-    with tablelog.clerk.open(console_of(tablelog.first_club.id)) as desk:
-        tablelog.notary.begin_with_a_new_key(desk)
-        return tablelog.notary.signer(desk.connection, desk.club_id).verifier.fingerprint
+    with tablelog.deciding(console_of(tablelog.first_club.id)) as transaction:
+        tablelog.signer.begin_with_a_new_key(transaction)
+        return tablelog.signer.signer(transaction).verifier.fingerprint
 
 
 def erasure_is_unfinished(tablelog: Tablelog) -> bool:
-    return bool(erasing.scrubber(tablelog).due())
+    return bool(tablelog.tasks.scrubber.due())
 
 
 def finish_erasure(tablelog: Tablelog) -> bool:
     """A server does this by itself."""
     forget_the_erased(tablelog.settings, tablelog.database)
-    return erasing.scrubber(tablelog).finish()
+    return tablelog.tasks.scrubber.finish()
 
 
 def losses_by(settings: Settings, file: Path) -> Losses | None:

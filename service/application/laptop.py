@@ -17,8 +17,8 @@ from service.upkeep.backups.folder import Occasion
 def looks_after_it(caller: Caller) -> bool:
     if not (caller.tablelog.settings.on_a_laptop and caller.may(Role.ORGANISER)):
         return False
-    with caller.reading() as connection:
-        first = clubs.first(connection)
+    with caller.reading() as repo:
+        first = clubs.first(repo.connection)
     return first is not None and first.id == caller.club_id
 
 

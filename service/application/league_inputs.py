@@ -9,7 +9,7 @@ from events.club.seasons import Stage
 from events.games import read_game_name
 from events.league.scoring import Points, RankBy, System, Ties, read_tie_breaks
 from events.match.values import Name, Score, Text
-from service.application.fields import NameField, ReadBy, day, one_of, public_reason_field, whole
+from service.application.fields import NameField, ReadBy, day, public_reason_field, whole
 
 _BY_PLACE = [{"type": "string"}, {"type": "array", "items": Score.schema}]
 _POINTS = {
@@ -36,8 +36,6 @@ class ScoringSchema(Schema):
 
 
 class LeagueSchema(Schema):
-    id = fields.String(dump_only=True)
-    club = fields.String(dump_only=True)
     name = NameField(required=True)
     starts = day(allow_none=True)
     ends = day(allow_none=True)
@@ -51,9 +49,6 @@ class LeagueSchema(Schema):
     all_imports = fields.Boolean(
         metadata={"description": "Matches that were imported into other leagues count too"}
     )
-    kind = one_of(("league", "tournament", "circuit"), dump_only=True)
-    ended = day("When its table was fixed", dump_only=True, allow_none=True)
-    archived = fields.Boolean(dump_only=True, dump_default=False)
 
     @post_load
     def _read(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
@@ -67,14 +62,12 @@ class LeagueChangesSchema(LeagueSchema):
 class AdjustmentSchema(Schema):
     id = NameField(metadata={"description": "Your own key, which makes a retry harmless"})
     player = NameField(required=True, metadata={"description": "An id or a name"})
-    player_id = fields.String(dump_only=True)
     points = ReadBy(
         Score.read, Score.schema | {"description": "Negative for a penalty"}, required=True
     )
     reason = ReadBy(Text.read, Text.schema, required=True, validate=Length(min=1))
     public = public_reason_field()
     day = day("From when it counts. Today by default", data_key="date")
-    revoked = fields.Boolean(dump_only=True)
 
 
 class NextSeasonSchema(Schema):

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Annotated, TypedDict
 
-from events.commands import club_states, trees
+from events.commands import trees
 from events.commands.trees import Signed
 from events.ledger.account import Account
 from events.ledger.bundles import Earlier
@@ -11,12 +12,18 @@ from events.ledger.merkle import Tree
 from events.ledger.notes import Mark, encode
 from events.ledger.verify import Verified, read_bundle, require_growth, require_receipt, verify
 from events.match.errors import Malformed
-from events.messages import Json, say
+from events.messages import about, say
 from events.refusals import Declined
 from service.application import checkpoints
 from service.application.checkpoints import Seal
 from service.application.use_case import ANYONE, use_case
 from service.auth.access import Caller
+
+
+class ProofJson(TypedDict):
+    size: int
+    root: str
+    proof: Annotated[list[str], about("In base64")]
 
 
 @use_case(Caller.readable_match)
@@ -28,10 +35,10 @@ def match_seal(caller: Caller, match_id: str) -> Seal | None:
 def league_seal(caller: Caller, league_id: str) -> Seal | None:
     """A sealed tournament's is of the log as it was at the seal, so that it never changes."""
     club_id = caller.readable_league(league_id).club_id
-    with caller.reading() as connection:
-        book = club_states.read(connection, club_id)
-        sealed = (tournament := book.tournaments.get(league_id)) and tournament.seal
-        history = club_states.recorded(connection, club_id) if sealed else ()
+    with caller.reading(club_id) as repo:
+        club = repo.club
+        sealed = (tournament := club.tournaments.get(league_id)) and tournament.seal
+        history = repo.club_events() if sealed else ()
     size = max((leaf.position for leaf in history if leaf.event == sealed), default=None)
     return checkpoints.seal(caller.tablelog, club_id, size=size)
 
@@ -42,12 +49,14 @@ def checkpoint(caller: Caller, club_id: str) -> Signed:
 
 
 @use_case(Caller.readable_club)
-def inclusion(caller: Caller, club_id: str, position: int, size: int | None = None) -> Json:
+def inclusion(caller: Caller, club_id: str, position: int, size: int | None = None) -> ProofJson:
+    """Proves that an event is in the log."""
     return _proof(caller, club_id, position, size, Tree.prove_inclusion)
 
 
 @use_case(Caller.readable_club)
-def consistency(caller: Caller, club_id: str, since: int, size: int | None = None) -> Json:
+def consistency(caller: Caller, club_id: str, since: int, size: int | None = None) -> ProofJson:
+    """Proves that the log only grew."""
     return _proof(caller, club_id, since, size, Tree.prove_consistency)
 
 
@@ -57,12 +66,12 @@ def _proof(
     first: int,
     size: int | None,
     prove: Callable[[Tree, int, int], list[bytes]],
-) -> Json:
+) -> ProofJson:
     signed = checkpoints.covering(caller.tablelog, club_id).checkpoint.size
     if not first <= (size := size or signed) <= signed:
         raise Malformed(say("This must be at most {most}.", most=min(size, signed)))
-    with caller.reading() as connection:
-        tree = trees.tree(connection, club_id)
+    with caller.reading() as repo:
+        tree = trees.tree(repo.connection, club_id)
         return {
             "size": size,
             "root": encode(tree.root(size)),

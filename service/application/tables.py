@@ -1,15 +1,15 @@
 """Playing at a dealt table: opening one, looking at it, and moving."""
 
 from collections.abc import Sequence
-from typing import Any
+from functools import partial
+from typing import Annotated, Any, TypedDict
 
 from marshmallow import INCLUDE, Schema, fields
 from marshmallow.validate import Range
 
 from events.club.roles import Role
-from events.commands import matches
 from events.commands.dealing import opening, rows
-from events.commands.dealing.looks import WAITING, Look
+from events.commands.dealing.looks import WAITING, DealtTableJson, Look
 from events.commands.dealing.rows import Guest, Plan
 from events.dealing.dealer import Answer
 from events.dealing.state import Speed
@@ -19,7 +19,7 @@ from events.match.errors import Malformed
 from events.match.play import Part
 from events.match.roster import Entrant
 from events.match.values import Name
-from events.messages import Json, say
+from events.messages import Json, about, say
 from events.refusals import NotAllowed
 from service.application.fields import NameField, ReadBy, whole
 from service.application.use_case import use_case
@@ -27,7 +27,7 @@ from service.auth import seats
 from service.auth.access import Caller, NeedsToken
 from service.auth.tokens import TokenKind
 
-__all__ = ["WAITING", "Look"]
+__all__ = ["WAITING", "DealtTableJson", "Look"]
 
 _MOST_LISTED = 64
 _A_SPEED = {"anyOf": [{"type": "boolean"}, {"type": "string", "enum": list(map(str, Speed))}]}
@@ -89,15 +89,25 @@ class PongSchema(Schema):
     sent = whole(0, 2**53, "As the feed's `ping` gave it", required=True)
 
 
+class TableSeatJson(TypedDict):
+    player: str
+    token: Annotated[str | None, about("null for a bot. /seat/TOKEN is its page")]
+
+
+class OpenedTableJson(TypedDict):
+    id: Annotated[str, about("Also the match's")]
+    seats: list[TableSeatJson]
+
+
 def own_players(caller: Caller, match_id: str) -> list[int]:
-    """The indexes of those whom the caller moves. Raises unless they may see the table at all."""
-    with caller.reading() as connection:
+    """Gives the indexes of those whom the caller moves. Raises unless they may see the table."""
+    with caller.reading() as repo:
         if caller.visitor and caller.visitor.kind is TokenKind.SEAT:
-            own = seats.players_of(connection, caller.visitor.id, match_id)
+            own = seats.players_of(repo.connection, caller.visitor.id, match_id)
             if own is not None:
                 return own
-        club_id, _ = rows.stands(connection, match_id) or ("", 0)
-    if not caller.is_member(club_id):
+        club_id, _ = rows.stands(repo.connection, match_id) or ("", 0)
+    if not caller.has_role_in(club_id):
         caller.readable_match(match_id)
     return []
 
@@ -118,22 +128,27 @@ def open_table(
     players: Sequence[Guest],
     options: Json | None = None,
     pace: float = 1,
-) -> Json:
-    plan = Plan(game, options or {}, list(players))
-    opening.start_of(plan, players)
-    with caller.writing() as connection:
+) -> OpenedTableJson:
+    with caller.deciding() as transaction:
+        connection, plan = transaction.connection, Plan(game, options or {}, list(players))
         opening.require_room(connection, caller.club_id)
-        id = opening.add_row(connection, caller.club_id, plan, 0)
-        opening.deal(connection, caller.holder.recorder, id, plan, pace)
-        tokens = [
-            None
-            if one.bot
-            else seats.issue(connection, caller.club_id, caller.token_id, id, [n])[0]
+        opening.deal(
+            transaction, id := opening.add_row(connection, caller.club_id, plan, 0), plan, pace
+        )
+        issue = partial(seats.issue, connection, caller.club_id, caller.token_id, id)
+        given = [
+            TableSeatJson(player=one.name, token=None if one.bot else issue([n])[0])
             for n, one in enumerate(players)
         ]
     caller.tablelog.tables.look(id)
-    given = zip(players, tokens, strict=True)
-    return {"id": id, "seats": [{"player": one.name, "token": token} for one, token in given]}
+    return OpenedTableJson(id=id, seats=given)
+
+
+@use_case(own_players)
+def seen(caller: Caller, match_id: str) -> DealtTableJson:
+    """Looks at a table."""
+    table, own = look(caller, match_id)
+    return table.seen_by(own, caller.tablelog.tables.clock())
 
 
 @use_case(own_players)
@@ -148,48 +163,44 @@ def look(caller: Caller, match_id: str) -> tuple[Look, list[int]]:
 @use_case(own_players)
 def may_invite(caller: Caller, match_id: str) -> bool:
     """The invitation is a way in, so someone who may only read the match is not shown it."""
-    with caller.reading() as connection:
-        club_id, _ = rows.stands(connection, match_id) or ("", 0)
-    return caller.is_member(club_id, Role.SCORER)
-
-
-def as_json(caller: Caller, seen: Look, own: Sequence[int]) -> Json:
-    return seen.seen_by(own) | {"clock": seen.clock(caller.tablelog.tables.clock())}
+    with caller.reading() as repo:
+        club_id, _ = rows.stands(repo.connection, match_id) or ("", 0)
+    return caller.has_role_in(club_id, Role.SCORER)
 
 
 @use_case(_seated, TableMoveSchema)
-def move(caller: Caller, match_id: str, sent: dict[str, Any]) -> Json:
-    own, answer = _seated(caller, match_id), Answer(sent.pop("seen"), sent.pop("ms", None))
-    return as_json(
-        caller, caller.tablelog.tables.move(match_id, own, sent.pop("id"), sent, answer), own
-    )
+def move(caller: Caller, /, match_id: str, sent: Json) -> DealtTableJson:
+    own, tables = _seated(caller, match_id), caller.tablelog.tables
+    answer = Answer(sent.pop("seen"), sent.pop("ms", None))
+    return tables.move(match_id, own, sent.pop("id"), sent, answer).seen_by(own, tables.clock())
 
 
 @use_case(_seated, PongSchema)
 def pong(caller: Caller, match_id: str, sent: int) -> None:
+    """Answers a ping, so that the dealer knows the seat's lag."""
     tables = caller.tablelog.tables
     tables.hear(match_id, _seated(caller, match_id), tables.clock() - sent)
 
 
 @use_case(Caller.readable_match)
 def is_being_dealt(caller: Caller, match_id: str) -> bool:
-    with caller.reading() as connection:
-        return rows.is_live(connection, match_id)
+    with caller.reading() as repo:
+        return repo.is_being_dealt(match_id)
 
 
 @use_case(Role.REFEREE)
 def seat_links(caller: Caller, match_id: str) -> list[tuple[str, str]]:
-    """Each person with a new secret for their seat, while it is dealt. Earlier ones still work."""
-    caller.own_match(match_id)
-    with caller.writing() as connection:
-        if not rows.is_live(connection, match_id):
+    """Gives each person a new secret for their seat, while it is dealt. Earlier ones still work."""
+    with caller.deciding() as transaction:
+        if not transaction.is_being_dealt(transaction.require_match(match_id).id):
             return []
-        state, match = rows.read(connection, match_id).state, matches.load(connection, match_id, 1)
-        return [
-            (
-                one.label,
-                seats.issue(connection, caller.club_id, caller.token_id, match_id, [one.index])[0],
-            )
-            for one in match.roster.players
-            if state and not state.sitters[one.index].bot
-        ]
+        state = rows.read(transaction.connection, match_id).state
+        issue = partial(
+            seats.issue, transaction.connection, caller.club_id, caller.token_id, match_id
+        )
+        people = (
+            p
+            for p in transaction.match(match_id, 1).roster.players
+            if state and not state.sitters[p.index].bot
+        )
+        return [(player.label, issue([player.index])[0]) for player in people]

@@ -3,7 +3,8 @@
 import secrets
 from base64 import b64encode
 from contextlib import suppress
-from typing import Any
+from datetime import datetime
+from typing import Annotated, Any, NotRequired, TypedDict, cast
 from urllib.parse import urlsplit
 
 from marshmallow import Schema
@@ -11,7 +12,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from events.club.roles import Role
 from events.match.errors import Malformed
-from events.messages import Json, say
+from events.messages import about, say
 from events.refusals import Conflict, NotFound
 from events.stamps import as_datetime, new_id
 from events.store import log
@@ -21,7 +22,7 @@ from service.auth.access import Caller
 from worker.webhooks import courier, posting
 from worker.webhooks.courier import MOST_LISTED, State
 from worker.webhooks.notices import Notice, Topic
-from worker.webhooks.tables import deliveries, webhooks
+from worker.webhooks.tables import Pause, deliveries, webhooks
 
 MOST_WEBHOOKS = 10
 _LONGEST_URL = 2_000
@@ -42,9 +43,27 @@ class NewWebhookSchema(Schema):
     url = ReadBy(_read_url, {"type": "string", "maxLength": _LONGEST_URL}, required=True)
 
 
+class WebhookJson(TypedDict):
+    id: str
+    url: str
+    waiting: Annotated[int, about("Deliveries in its queue")]
+    paused: Annotated[Pause | None, about("Why it is sent nothing, if it is not")]
+    secret: NotRequired[Annotated[str, about("Shown once, when it is made")]]
+
+
+class DeliveryJson(TypedDict):
+    id: Annotated[str, about("Its `webhook-id` header")]
+    type: Topic
+    position: int | None
+    state: State
+    attempts: int
+    tried: datetime | None
+    outcome: Annotated[str | None, about("A status, or why there was none")]
+
+
 @use_case(Role.ORGANISER, NewWebhookSchema)
-def add(caller: Caller, url: str) -> Json:
-    """It is told of what happens from now on."""
+def add(caller: Caller, url: str) -> WebhookJson:
+    """Adds a webhook, which is told of what happens from now on."""
     with suppress(OSError, UnicodeError):  # A laptop may be offline. Each delivery checks again.
         posting.addresses_of(url, caller.tablelog.settings.webhook_networks)
     if len(listing(caller)) >= MOST_WEBHOOKS:
@@ -54,22 +73,24 @@ def add(caller: Caller, url: str) -> Json:
     with caller.writing() as connection:
         rest = {"club_id": caller.club_id, "position": log.head(connection, caller.club_id)}
         connection.execute(insert(webhooks), made | rest | {"not_before": 0, "held_until": 0})
-    return made | {"waiting": 0, "paused": None}
+    return WebhookJson(id=made["id"], url=url, secret=secret, waiting=0, paused=None)
 
 
 @use_case(Role.ORGANISER)
-def listing(caller: Caller) -> list[Json]:
+def listing(caller: Caller) -> list[WebhookJson]:
+    """Lists the club's webhooks."""
     waiting = select(func.count()).where(
         deliveries.c.webhook_id == webhooks.c.id, deliveries.c.state == str(State.WAITING)
     )
     query = select(*webhooks.c["id", "url", "paused"], waiting.scalar_subquery().label("waiting"))
-    with caller.reading() as connection:
+    with caller.reading() as repo:
         own = query.where(webhooks.c.club_id == caller.club_id).order_by(webhooks.c.id)
-        return [row._asdict() for row in connection.execute(own)]
+        return [cast(WebhookJson, row._asdict()) for row in repo.connection.execute(own)]
 
 
 @use_case(Role.ORGANISER)
 def remove(caller: Caller, webhook_id: str) -> None:
+    """Removes a webhook, with whatever waits for it."""
     with caller.writing() as connection:
         _lock(connection, caller, webhook_id)
         connection.execute(delete(deliveries).filter_by(webhook_id=webhook_id))
@@ -78,7 +99,7 @@ def remove(caller: Caller, webhook_id: str) -> None:
 
 @use_case(Role.ORGANISER)
 def send_a_test(caller: Caller, webhook_id: str) -> None:
-    """It goes before whatever waits, and that is then tried again at once."""
+    """Queues a test message, and tries again at once whatever waits."""
     with caller.writing() as connection:
         if _lock(connection, caller, webhook_id).paused:
             raise Conflict(say("This webhook is paused. Resume it first."))
@@ -89,14 +110,15 @@ def send_a_test(caller: Caller, webhook_id: str) -> None:
 
 @use_case(Role.ORGANISER)
 def resume(caller: Caller, webhook_id: str) -> None:
+    """Resumes a paused webhook, which is then told of all that it has missed."""
     with caller.writing() as connection:
         _lock(connection, caller, webhook_id)
         connection.execute(update(webhooks).filter_by(id=webhook_id).values(paused=None))
 
 
 @use_case(Role.ORGANISER)
-def sent_to(caller: Caller, webhook_id: str) -> list[Json]:
-    """Those that wait, in their order, and then the latest of the others."""
+def sent_to(caller: Caller, webhook_id: str) -> list[DeliveryJson]:
+    """Lists the next 100 deliveries that wait, and the latest 100 that were made."""
     if all(one["id"] != webhook_id for one in listing(caller)):
         raise _no_such_webhook()
     own, waits = select(deliveries).filter_by(webhook_id=webhook_id), str(State.WAITING)
@@ -104,18 +126,21 @@ def sent_to(caller: Caller, webhook_id: str) -> list[Json]:
         own.filter_by(state=waits).order_by(deliveries.c.position, deliveries.c.turn),
         own.where(deliveries.c.state != waits).order_by(deliveries.c.tried.desc()),
     )
-    with caller.reading() as connection:
-        rows = [row for query in queries for row in connection.execute(query.limit(MOST_LISTED))]
+    with caller.reading() as repo:
+        rows = [
+            row for query in queries for row in repo.connection.execute(query.limit(MOST_LISTED))
+        ]
     return list(map(_delivery, rows))
 
 
-def _delivery(row: Any) -> Json:
-    found: Json = row._asdict()
-    return found | {"tried": row.tried and as_datetime(row.tried), "position": row.position or None}
+def _delivery(row: Any) -> DeliveryJson:
+    found = {key: getattr(row, key) for key in DeliveryJson.__annotations__}
+    found |= {"tried": row.tried and as_datetime(row.tried), "position": row.position or None}
+    return cast(DeliveryJson, found)
 
 
 def _lock(connection: Connection, caller: Caller, webhook_id: str) -> Any:
-    """It also ends the wait after a failure."""
+    """Locks the webhook, and resets its retry delay."""
     own = update(webhooks).filter_by(id=webhook_id, club_id=caller.club_id)
     if not (webhook := connection.execute(own.values(not_before=0).returning(webhooks)).first()):
         raise _no_such_webhook()

@@ -1,6 +1,7 @@
 """Who is calling, and what they may do and read. No projection has a say in it."""
 
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
@@ -8,12 +9,15 @@ from typing import Self
 from sqlalchemy import Connection
 
 from events.club.roles import Recorder, Role, console_of
-from events.commands import club_states, clubs, identities, leagues, matches, publishing
-from events.commands.club_writer import ClubTransaction
+from events.club.state import ClubState
+from events.commands import clubs, identities, leagues, publishing
 from events.commands.leagues import LeagueRecord
-from events.commands.matches import MatchRecord
 from events.messages import say
 from events.refusals import Declined, NotAllowed, NotFound
+from events.store import matches
+from events.store.matches import MatchRecord
+from events.store.repository import Repository
+from events.store.transaction import ClubTransaction
 from service.auth import seats, tokens
 from service.auth.tokens import Holder, TokenKind
 from service.wiring import Tablelog
@@ -27,7 +31,8 @@ class NeedsToken(Declined):
         super().__init__(
             say(
                 "This needs a valid token, sent as Authorization: Bearer TOKEN. "
-                "`tablelog token --role ROLE` makes one."
+                "`tablelog token --role ROLE` makes one.",
+                on_a_page=say("You are not signed in. Sign in, and try again."),
             )
         )
 
@@ -74,32 +79,45 @@ class Caller:
     @cached_property
     def player_id(self) -> str | None:
         """The person whose own phone this is."""
-        if self.visitor is None or self.visitor.kind is not TokenKind.MEMBER:
+        if self.visitor is None or self.visitor.kind is not TokenKind.BROWSER:
             return None
-        with self.reading() as connection:
-            return club_states.read(connection, self.club_id).player_of(self.visitor.id)
+        with self.reading() as repo:
+            return repo.club.player_of(self.visitor.id)
 
     @property
     def recorder(self) -> Recorder:
         return replace(self.holder.recorder, player=self.player_id)
 
-    def reading(self) -> Connection:
-        return self.tablelog.database.reading()
+    @contextmanager
+    def reading(self, club_id: str | None = None) -> Iterator[Repository]:
+        """Reads a club, by default the caller's own. It checks no access."""
+        with self.tablelog.database.reading() as connection:
+            yield Repository(connection, club_id or (self.visitor.club_id if self.visitor else ""))
+
+    def reading_match(self, match_id: str) -> AbstractContextManager[Repository]:
+        return self.reading(self.readable_match(match_id).club_id)
+
+    def reading_league(self, league_id: str) -> AbstractContextManager[Repository]:
+        return self.reading(self.readable_league(league_id).club_id)
+
+    def club(self, club_id: str | None = None) -> ClubState:
+        with self.reading(club_id or self.club_id) as repo:
+            return repo.club
 
     def writing(self) -> AbstractContextManager[Connection]:
         return self.tablelog.database.writing(self.club_id)
 
     def deciding(self) -> AbstractContextManager[ClubTransaction]:
         """A transaction in which the caller records their club's own events."""
-        return self.tablelog.clerk.open(self.recorder)
+        return self.tablelog.deciding(self.recorder)
 
     @cached_property
     def linked_matches(self) -> set[str]:
         """Those that a table's link may score, or a seat's token read."""
         if self.visitor is None or not self.visitor.is_tied_to_a_table:
             return set()
-        with self.reading() as connection:
-            return _linked(connection, self.visitor)
+        with self.reading() as repo:
+            return _linked(repo.connection, self.visitor)
 
     def may(self, role: Role, match_id: str | None = None) -> bool:
         """In their own club. A table's link, or a player's phone, may score its own matches."""
@@ -115,9 +133,8 @@ class Caller:
 
     def _played_in(self, match_id: str) -> bool:
         if self.player_id and match_id not in self._played:
-            with self.reading() as connection:
-                book = club_states.read(connection, self.club_id)
-                sat = identities.played_in(connection, book, self.player_id, match_id)
+            with self.reading() as repo:
+                sat = identities.played_in(repo, self.player_id, match_id)
             self._played[match_id] = sat
         return self._played.get(match_id, False)
 
@@ -142,13 +159,13 @@ class Caller:
             )
         )
 
-    def is_member(
+    def has_role_in(
         self, club_id: str, role: Role = Role.VIEWER, match_id: str | None = None
     ) -> bool:
         return self.visitor is not None and self.club_id == club_id and self.may(role, match_id)
 
     def is_an_official(self, club_id: str) -> bool:
-        return self.is_member(club_id, Role.REFEREE)
+        return self.has_role_in(club_id, Role.REFEREE)
 
     def as_its_audience(self, league_id: str) -> "Caller":
         """For a file that will be passed on: a stranger if it is published, or else a member."""
@@ -163,17 +180,17 @@ class Caller:
 
     def readable_match(self, match_id: str) -> MatchRecord:
         if match_id not in self._matches:
-            with self.reading() as connection:
-                match = matches.find(connection, match_id)
-                if not (match and may_read(connection, self.visitor, match)):
+            with self.reading() as repo:
+                match = matches.find(repo.connection, match_id)
+                if not (match and may_read(repo.connection, self.visitor, match)):
                     raise self._refusal(matches.no_such_match())
             self._matches[match_id] = match
         return self._matches[match_id]
 
     def readable_league(self, league_id: str) -> LeagueRecord:
         if league_id not in self._leagues:
-            with self.reading() as connection:
-                league = leagues.find(connection, league_id)
+            with self.reading() as repo:
+                league = leagues.find(repo.connection, league_id)
             if not (league and (league.published or self._follows(league))):
                 raise self._refusal(leagues.no_such_league())
             self._leagues[league_id] = league
@@ -181,10 +198,10 @@ class Caller:
 
     def _follows(self, league: LeagueRecord) -> bool:
         """A table's slip, or a seat at one, also opens the tournament that it is from."""
-        if self.is_member(league.club_id) or not self.linked_matches:
-            return self.is_member(league.club_id)
-        with self.reading() as connection:
-            day = club_states.read(connection, self.club_id).tournaments.get(league.id)
+        if self.has_role_in(league.club_id) or not self.linked_matches:
+            return self.has_role_in(league.club_id)
+        with self.reading() as repo:
+            day = repo.club.tournaments.get(league.id)
         return day is not None and not self.linked_matches.isdisjoint(day.matches)
 
     def may_read_league(self, league_id: str) -> bool:
@@ -196,8 +213,8 @@ class Caller:
         """A club's key and proofs hold only hashes, and are open once it has published anything."""
         if self.visitor and self.club_id == club_id:
             return
-        with self.reading() as connection:
-            if not clubs.has_published(connection, club_id):
+        with self.reading() as repo:
+            if not clubs.has_published(repo.connection, club_id):
                 why = say("There is no such club. Look its id up in one of its matches.")
                 raise self._refusal(NotFound(why))
 
@@ -217,7 +234,8 @@ def may_read(connection: Connection, who: Holder | None, match: MatchRecord) -> 
         theirs = match.id in _linked(connection, who)
     else:
         theirs = who is not None and who.club_id == match.club_id
-    return theirs or publishing.is_public(connection, match)
+    repo = Repository(connection, match.club_id)
+    return theirs or match.published or bool(publishing.public_through(repo, match.id))
 
 
 def _linked(connection: Connection, who: Holder) -> set[str]:

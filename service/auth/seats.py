@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from sqlalchemy import Column, Connection, ForeignKey, Integer, String, Table, bindparam, select
 
 from events.club.roles import Role
-from events.commands.dealing.rows import dealt_tables
 from events.store.driver import Prepared, insert_all
-from events.store.tables import metadata
+from events.store.schema import dealt_tables, metadata
 from service.auth import tokens
 from service.auth.tokens import Holder, TokenKind
 

@@ -27,7 +27,7 @@ from sqlalchemy import (
 from events.club.roles import Recorder, Role
 from events.stamps import as_datetime, new_id, now
 from events.store.driver import Prepared
-from events.store.tables import metadata
+from events.store.schema import metadata
 
 tokens = Table(
     "tokens",
@@ -56,8 +56,9 @@ table_links = Table(
 class TokenKind(StrEnum):
     API = "api"
     INVITATION = "invitation"
-    """Works once, to become a MEMBER."""
-    MEMBER = "member"
+    """Works once, to become a BROWSER."""
+    BROWSER = "member"
+    """Belongs to one browser that is signed in."""
     TABLE = "table"
     """Scores one match and its rematches."""
     RECOVERY = "recovery"
@@ -138,7 +139,7 @@ def accept_invitation(connection: Connection, invitation: str, name: str) -> str
     if not invited or invited.kind is not TokenKind.INVITATION:
         return None
     token = _secret()
-    member = {"hash": _hash(token), "kind": str(TokenKind.MEMBER), "name": name, "expires": None}
+    member = {"hash": _hash(token), "kind": str(TokenKind.BROWSER), "name": name, "expires": None}
     unused = tokens.c.hash == _hash(invitation)
     return (
         token if connection.execute(update(tokens).where(unused).values(member)).rowcount else None
@@ -148,7 +149,7 @@ def accept_invitation(connection: Connection, invitation: str, name: str) -> str
 def first_invitation(connection: Connection, club_id: str) -> str | None:
     """None once the club has an organiser who has signed in. It replaces any earlier one."""
     organisers = [one for one in in_use(connection, club_id) if one.role is Role.ORGANISER]
-    if any(one.kind is TokenKind.MEMBER for one in organisers):
+    if any(one.kind is TokenKind.BROWSER for one in organisers):
         return None
     for one in organisers:
         if one.kind is TokenKind.INVITATION and not one.name:
@@ -210,7 +211,7 @@ def _live(connection: Connection, club_id: str, which: ColumnElement[bool]) -> l
 
 def grant(connection: Connection, request_id: str, name: str) -> None:
     """The secret with which a phone asked now signs it in."""
-    member = {"kind": str(TokenKind.MEMBER), "name": name, "expires": None}
+    member = {"kind": str(TokenKind.BROWSER), "name": name, "expires": None}
     connection.execute(update(tokens).filter_by(id=request_id).values(member))
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from events.club.deals import DealVerdict, verdict_on
 from events.formats.lines import MalformedLog
 from events.formats.logs import Log
 from events.formats.reports import write_scoreboard
 from events.games.other import OTHER
-from events.ledger.account import was_dealt_fairly
 from events.match.disputes import Case, Draft
 from events.match.game import Bonus
 from events.match.options import Way
@@ -38,8 +38,8 @@ def readable(file: str, log: Log, report: Report) -> str:
         "Not checked": _unchecked(report),
     }
     lines = [f"{file}: {game}, {report.status}, {_count(count, 'event')}", *_verdict(report)]
-    if was_dealt_fairly(report):
-        lines.append("The deal matches the seed that was fixed before play.")
+    if verdict_on(report.match) is DealVerdict.UNVOUCHED:
+        lines.append("The cards fit the revealed seed. Only a bundle can show who dealt them.")
     for title, section in sections.items():
         if section:
             lines += ["", title, *(f"  {line}" for line in section)]
@@ -92,7 +92,7 @@ def _scoreboard(report: Report) -> list[str]:
     ]
     head = [key.replace("_", " ").capitalize() for key in keys]
     head[2] = report.match.game.score
-    cells = [["-" if row[key] is None else str(row[key]) for key in keys] for row in rows]
+    cells = [["-" if (cell := row.get(key)) is None else str(cell) for key in keys] for row in rows]
     return columns([head, *cells], left=[1])
 
 

@@ -1,7 +1,7 @@
 """`tablelog import`."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import click
 from events.match.errors import Malformed
 from events.refusals import Declined
 from service.application import imports, standings
+from service.application.imports import Upload
 from service.application.installation import project
 from service.auth.access import Caller
 from service.cli import import_text, standings_text
@@ -19,12 +20,10 @@ from service.cli.inputs import read_file
 from service.cli.installation import club_option, data_option, installation, plainly
 from service.cli.scoring_options import scoring_options, take_scoring
 from service.cli.terminal import Progress, printable
-from service.importing.account import account
-from service.importing.choices import Choices
 from service.importing.differences import CONFLICTS
 from service.importing.files import limits
-from service.importing.files.model import BadFile, Reading
-from service.importing.plan import ImportRequest, read_meant
+from service.importing.files.model import BadFile
+from service.importing.plan import read_meant
 
 
 @click.command("import")
@@ -77,59 +76,42 @@ def command(
             return
         name = name or ", ".join(Path(click.format_filename(file)).name for file in files)[:100]
         flags = {flag: value for flag, value in flags.items() if value}
-        read = _read(caller, files, name, league, flags)
-        request = imports.asked_for(name, league, flags, *read)
-        request = replace(request, scoring=scoring, publish=publish)
-        _echo(dict.fromkeys(line for one in request.readings for line in how_it_was_read(one)))
-        if dry_run or any(reading.problems for reading in request.readings):
-            _dry_run(caller, request)
-        else:
-            _import(caller, request)
+        project(tablelog)
+        upload = Upload(name, list(map(_opened, files)), league, flags, dry_run, waits=False)
+        _import(caller, replace(upload, scoring=scoring, publish=publish))
 
 
-def _read(
-    caller: Caller, files: Sequence[str], name: str, league: str | None, flags: Mapping[str, Any]
-) -> Iterator[tuple[Reading, Choices]]:
-    for file in files:
-        try:
-            data = read_file(file, limits.FILE_BYTES)
-            reading, choices = imports.read(caller, data, name, league, flags, may_found=True)
-        except (BadFile, Malformed) as error:
-            tell_problems(file, error)
-            sys.exit(2)
-        if len(files) > 1:
-            reading.name_the_file(click.format_filename(file))
-        yield reading, choices
-
-
-def _dry_run(caller: Caller, request: ImportRequest) -> None:
-    project(caller.tablelog)
-    plan, told = imports.preview(caller, request, wait=False)
-    _echo([*import_text.account(told, show_matches=True), "Nothing was stored."])
-    if plan.problems:
-        tell_problems(request.name, BadFile(plan.problems))
+def _opened(file: str) -> tuple[str, bytes]:
+    try:
+        return click.format_filename(file), read_file(file, limits.FILE_BYTES)
+    except Malformed as error:
+        tell_problems(file, error)
         sys.exit(2)
 
 
-def _import(caller: Caller, request: ImportRequest) -> None:
+def _import(caller: Caller, upload: Upload) -> None:
     try:
         with Progress("matches judged") as progress:
-            plan, imported = imports.store(caller, request, progress)
+            plan, told, _, refused = imports.run(caller, upload, progress)
     except BadFile as refusal:
-        tell_problems(request.name, refusal)
-        click.echo("Nothing was stored.")
+        tell_problems(refusal.file, refusal)
         sys.exit(2)
-    _echo(import_text.account(account(plan, imported)))
-    if imported:
-        click.echo(
-            f"Imported. To take back what it added: tablelog import --withdraw {imported.id}"
-        )
+    _echo(dict.fromkeys(line for one in plan.request.readings for line in how_it_was_read(one)))
+    _echo(import_text.account(told, show_matches=upload.dry_run))
+    if upload.dry_run or refused:
+        click.echo("Nothing was stored.")
+        if problems := refused or plan.problems:
+            tell_problems(upload.name, BadFile(problems))
+            sys.exit(2)
+        return
+    if told["id"]:
+        click.echo(f"Imported. To take back what it added: tablelog import --withdraw {told['id']}")
     with Progress("events projected") as progress:
         project(caller.tablelog, progress)
     if plan.league:
         rows = standings.table(caller, plan.league.id, wait=False)["standings"]
         click.echo(f"\n{standings_text.readable(rows)}")
-        if request.publish:
+        if upload.publish:
             click.echo(f"\nPublished at /api/v1/leagues/{plan.league.id}/standings")
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from events.messages import Json
+from service.application.imports import ImportJson, RankChangeJson, WithdrawalJson
+from service.importing.account import AccountJson, DifferenceJson, FileMatchJson
 
 _MOST_SHOWN = 10
 
 
-def account(told: Json, show_matches: bool = False) -> Iterator[str]:
+def account(told: AccountJson, show_matches: bool = False) -> Iterator[str]:
     synced = f", {told['changed']:,} changed, {told['gone']:,} gone" if told["differences"] else ""
     yield (
         f"Matches: {told['found']:,} found, {told['new']:,} new, "
@@ -22,10 +23,10 @@ def account(told: Json, show_matches: bool = False) -> Iterator[str]:
     for pair in told["lookalikes"]:
         name, like = pair["name"], pair["like"]
         yield f"{name} looks like {' or '.join(like)}. If that is one person, correct the file."
-    yield from map(str, told["notices"])
+    yield from told["notices"]
 
 
-def withdrawal(told: Json) -> Iterator[str]:
+def withdrawal(told: WithdrawalJson) -> Iterator[str]:
     for league in told["leagues"]:
         yield f"Matches that leave {league['name']}: {league['matches']:,}."
         yield from _ranks(league["ranks"])
@@ -33,8 +34,9 @@ def withdrawal(told: Json) -> Iterator[str]:
         yield "No league loses a match."
 
 
-def listed(one: Json) -> str:
-    synced = "".join(f", {one[how]:,} {how}" for how in ("amended", "removed") if one[how])
+def listed(one: ImportJson) -> str:
+    changes = {"amended": one["amended"], "removed": one["removed"]}
+    synced = "".join(f", {n:,} {how}" for how, n in changes.items() if n)
     about = f"{one['matches']:,} matches{synced}{', withdrawn' * one['withdrawn']}"
     return f"{one['id']}  {one['recorded']:%Y-%m-%d %H:%M}  {one['name']}: {about}"
 
@@ -45,7 +47,7 @@ def _some(lines: Sequence[str], count: int) -> Iterator[str]:
         yield f"  And {count - _MOST_SHOWN:,} more."
 
 
-def _match(match: Json) -> str:
+def _match(match: FileMatchJson) -> str:
     order = ", ".join(
         f"{line['place'] or 'DNF'}. {line['player'] or 'Anonymous'}"
         + f" ({line['score']})" * (line["score"] is not None)
@@ -56,17 +58,15 @@ def _match(match: Json) -> str:
     )
 
 
-def _difference(one: Json) -> str:
+def _difference(one: DifferenceJson) -> str:
     kept = " The mend by hand stays." * (one["action"] == "keep")
     if not (after := one["after"]):
         return f"Gone: {_match(one['before'])}.{kept}"
     return f"{after['where']} is now {_match(after)}. It was {_match(one['before'])}.{kept}"
 
 
-def _ranks(moves: Sequence[Json]) -> Iterator[str]:
-    ranks = (
-        (m["player"], *((m[when] or {}).get("rank") for when in ("before", "after"))) for m in moves
-    )
+def _ranks(moves: Sequence[RankChangeJson]) -> Iterator[str]:
+    ranks = ((m["player"], *(r and r["rank"] for r in (m["before"], m["after"]))) for m in moves)
     if moved := [f"{name} {old or '-'} → {new or '-'}" for name, old, new in ranks if old != new]:
         more = ", …" * (len(moved) > _MOST_SHOWN)
         yield f"Ranks that move: {', '.join(moved[:_MOST_SHOWN])}{more}"

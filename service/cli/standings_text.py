@@ -1,16 +1,17 @@
 """A league table, as a person reads it."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from events.messages import Json
+from events.formats.tables import RowJson
 from service.cli.terminal import columns, printable
 
 
-def readable(rows: Sequence[Json], explain: bool = False) -> str:
+def readable(rows: Sequence[RowJson], explain: bool = False) -> str:
     if not rows:
         return "No match counts, so there is no table."
     figures = [key for key in ("points", "mean", "played", "wins", "rating") if key in rows[0]]
-    columns_of = {key: _aligned([row[key] for row in rows]) for key in figures}
+    columns_of = {key: _aligned([row.get(key) for row in rows]) for key in figures}
     head = ["Rank", "Player", *map(str.capitalize, figures), ""]
     cells = [
         [
@@ -27,13 +28,13 @@ def readable(rows: Sequence[Json], explain: bool = False) -> str:
     return "\n".join(map(printable, lines))
 
 
-def _aligned(values: Sequence[float | None]) -> list[str]:
+def _aligned(values: Sequence[Any]) -> list[str]:
     """With as many decimals as any of them has."""
     decimals = max(len(f"{value or 0:.2f}".rstrip("0").partition(".")[2]) for value in values)
     return ["-" if value is None else f"{value:.{decimals}f}" for value in values]
 
 
-def _remarks(row: Json) -> Iterator[str]:
+def _remarks(row: RowJson) -> Iterator[str]:
     if dropped := sum(result["dropped"] for result in row["results"]):
         yield f"{dropped} dropped"
     for adjustment in row["adjustments"]:
@@ -42,7 +43,7 @@ def _remarks(row: Json) -> Iterator[str]:
         yield f"ahead on {edge['message']}"
 
 
-def _arithmetic(row: Json) -> list[str]:
+def _arithmetic(row: RowJson) -> list[str]:
     lines = [
         [
             result["date"] or "",

@@ -24,7 +24,7 @@ def command(data: Path) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         click.echo("The worker is running. Stop with Ctrl-C.")
         logs.set_up(tablelog.settings.log_level)
-        tablelog.notary.makes_the_first_key = False
+        tablelog.signer.makes_the_first_key = False
         tablelog.relay.start()
         with suppress(KeyboardInterrupt):
-            Worker(tablelog.celery).run()
+            Worker(tablelog.tasks, tablelog.settings.broker_url).run()

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZIP_STORED, ZipFile
 
-from sqlalchemy import Connection
-
-from events.commands import club_states, evidence, matches
+from events.commands import evidence
 from events.messages import say
 from events.refusals import Conflict
+from events.store.repository import Repository
 from service.settings import Settings
 from service.upkeep.archives import Archive
 from worker.scrubbing import workspace
@@ -95,12 +94,12 @@ class MissingFile(NamedTuple):
         return f"The video or photo {self.file[:12]} of {whose} is missing. Attach or delete it."
 
 
-def missing_files(connection: Connection, settings: Settings, club_id: str) -> list[MissingFile]:
+def missing_files(repo: Repository, settings: Settings) -> list[MissingFile]:
     """Those that the log says a match has, and that are not in the data folder."""
-    book, here = club_states.read(connection, club_id), EvidenceFiles(settings, club_id).every()
+    club, here = repo.club, EvidenceFiles(settings, repo.club_id).every()
     return [
-        MissingFile(file, id, [one.label for one in matches.load(connection, id, 1).roster.players])
-        for id in book.evidence
-        if id not in book.superseded
-        for file in sorted(evidence.kept_files(book, [id]) - here)
+        MissingFile(file, id, [one.label for one in repo.match(id, 1).roster.players])
+        for id in club.evidence
+        if id not in club.superseded
+        for file in sorted(evidence.kept_files(club, [id]) - here)
     ]

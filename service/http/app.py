@@ -12,8 +12,9 @@ from service.api import register_api
 from service.auth import csrf, throttle
 from service.auth.visitors import forget_the_stranger
 from service.context import EXTENSION
-from service.http import health, language, logs, metrics, strangers, table_feeds
+from service.http import health, language, logs, metrics, strangers
 from service.http.bodies import LARGEST_BODY, WholeRequest
+from service.live import hub
 from service.pages import register_pages
 from service.wiring import Tablelog
 
@@ -49,7 +50,7 @@ def create_app(wired: Tablelog) -> Flask:
     app.before_request(_refuse_nul)
     app.before_request(csrf.refuse_forgery)
     language.register(app)
-    table_feeds.register(app, wired)
+    hub.register(app, wired)
     register_api(app)
     register_pages(app)
     return app

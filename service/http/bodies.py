@@ -4,6 +4,8 @@ granian hands over whatever arrived before a connection broke, and half a log or
 spreadsheet reads like a shorter one.
 """
 
+from dataclasses import asdict
+from datetime import date
 from typing import IO, Any
 
 import msgspec
@@ -51,3 +53,8 @@ class WholeRequest(Request):
             except (ValueError, RecursionError):
                 abort(411)
         return data
+
+
+def as_plain(value: Any) -> Any:
+    """Writes the values of a typed answer that JSON does not have: days, times and dataclasses."""
+    return value.isoformat() if isinstance(value, date) else asdict(value)

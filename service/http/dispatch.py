@@ -14,7 +14,7 @@ from pathlib import Path
 
 from granian.rsgi import HTTPProtocol  # type: ignore[attr-defined]
 
-from service.http.outlets import Outlet
+from service.live.outlets import Outlet
 
 SHORT = 128 * 2**10
 """So much fits in a connection's own buffers, and is not counted."""

@@ -30,8 +30,8 @@ from service.http.bodies import LARGEST_BACKUP, LARGEST_IMPORT, REFUSAL, largest
 from service.http.dispatch import SHORT, Dispatch, Headers
 from service.http.intake import ALWAYS_TAKEN, Intake
 from service.http.media import FILE
-from service.http.outlets import NO_ROOM, OUTLET, Outlet
 from service.http.strangers import SENDER_LEFT, pace_of
+from service.live.outlets import NO_ROOM, OUTLET, Outlet
 from worker.changes import MOST_WAITERS
 
 logger = logging.getLogger(__name__)

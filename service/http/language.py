@@ -16,7 +16,6 @@ from flask_babel import Babel, Domain, gettext
 
 from events.games import GAMES
 from events.messages import Message
-from service.http.page_wording import for_a_page
 from service.http.vocabulary import WORDS
 
 LANGUAGES = {"en": "English", "ko": "한국어"}
@@ -87,14 +86,11 @@ def word(name: object) -> str:
 
 def translate(message: Message | Mapping[str, Any]) -> str:
     """Takes a Message, or the JSON of one."""
-    if isinstance(message, Message):
-        template, params = message.template, message.params
-    else:
-        template, params = message["template"], message["params"]
-    if not request.path.startswith("/api/"):
-        template = for_a_page(template)
-    spelt = {name: _spell(value, name in _WORD_PARAMETERS) for name, value in params.items()}
-    return str(gettext(template)).format_map(spelt)
+    if not isinstance(message, Message):
+        message = Message(message["template"], message["params"])
+    worded = message if request.path.startswith("/api/") else message.on_a_page or message
+    spelt = {name: _spell(v, name in _WORD_PARAMETERS) for name, v in message.params.items()}
+    return str(gettext(worded.template)).format_map(spelt)
 
 
 def _spell(value: object, is_a_word: bool) -> str:

@@ -24,9 +24,9 @@ from service.auth.throttle import TooMany
 from service.http.bodies import DISK_FULL
 from service.http.dispatch import SHORT
 from service.http.language import translate, word
-from service.http.outlets import NO_ROOM
 from service.http.vocabulary import WORDS
 from service.importing.files.model import BadFile
+from service.live.outlets import NO_ROOM
 
 logger = logging.getLogger(__name__)
 
@@ -38,11 +38,13 @@ _PLAIN_WORDS = {
     404: say("There is nothing at this address. Check it, or begin again at the front page."),
     408: say("The request did not arrive in time, so nothing was stored. Send it again."),
     411: say(
-        "Send a Content-Length, so that a body that was cut short can be told from a whole one."
+        "Send a Content-Length, so that a body that was cut short can be told from a whole one.",
+        on_a_page=say("This arrived only in part. Send it again."),
     ),
     413: say("The request is over the limit of 8 MiB, or of 32 MiB for an import or a bundle."),
     500: say(
-        "Tablelog failed, and its log has the cause. It is safe to send events with ids again."
+        "Tablelog failed, and its log has the cause. It is safe to send events with ids again.",
+        on_a_page=say("Tablelog failed, and its log has the cause. Try again."),
     ),
 }
 
@@ -111,7 +113,10 @@ def _against_the_rules(error: AgainstTheRules) -> Response:
     first, why = findings[0], " ".join(translate(finding.message) for finding in findings)
     fix = say("Correct the record.")
     if first.rule.kind is Kind.IRREGULAR:
-        fix = say('If that is what happened, send it again with "irregular": true.')
+        fix = say(
+            'If that is what happened, send it again with "irregular": true.',
+            on_a_page=say("If that is what happened, record it on the scoring page."),
+        )
     return problem(
         422,
         f"{why} {translate(fix)}",

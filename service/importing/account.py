@@ -1,12 +1,14 @@
 """An account of an import, or of its dry run."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Annotated, NotRequired, TypedDict
 
 from events.club.events import Imported
 from events.match.values import as_number, fold
-from events.messages import Message, say
+from events.messages import FaultJson, Message, about, say
+from projections.queries.previews import RankChangeJson
 from service.importing.choices import UNNAMED
 from service.importing.differences import Action, Difference
 from service.importing.files.lookalikes import lookalikes
@@ -16,7 +18,53 @@ from service.importing.plan import Plan
 MOST_MATCHES_SHOWN = 100
 
 
-def account(plan: Plan, imported: Imported | None = None) -> dict[str, Any]:
+class FileLineJson(TypedDict):
+    player: str | None
+    place: int | None
+    score: float | None
+
+
+class FileMatchJson(TypedDict):
+    where: str
+    played: str | None
+    game: str | None
+    results: list[FileLineJson]
+
+
+class DifferenceJson(TypedDict):
+    match: str
+    action: str
+    conflict: bool
+    removed: bool
+    before: FileMatchJson
+    after: FileMatchJson | None
+
+
+class LookalikeJson(TypedDict):
+    name: str
+    like: list[str]
+
+
+class AccountJson(TypedDict):
+    id: Annotated[str | None, about("null if nothing was stored")]
+    league: str | None
+    forms: list[str]
+    found: int
+    new: int
+    already_imported: int
+    changed: Annotated[int, about("In a sync")]
+    gone: Annotated[int, about("In a sync")]
+    differences: Annotated[list[DifferenceJson], about("The first 100 of those")]
+    ranks: NotRequired[Annotated[list[RankChangeJson], about("In a dry run, those that move")]]
+    skipped: dict[str, int]
+    new_players: list[str]
+    lookalikes: list[LookalikeJson]
+    notices: list[str]
+    problems: list[FaultJson]
+    matches: Annotated[list[FileMatchJson], about("The first 100 new ones")]
+
+
+def account(plan: Plan, imported: Imported | None, warnings: Sequence[Message]) -> AccountJson:
     readings = plan.request.readings
     newcomers = [player.name for player in plan.newcomers]
     like = lookalikes(newcomers, plan.names.values())
@@ -27,9 +75,9 @@ def account(plan: Plan, imported: Imported | None = None) -> dict[str, Any]:
     replacing = {id(one.now[0]) for one in changed if one.now}
     new = [match for match, _ in plan.new if id(match) not in replacing]
     return {
-        "id": imported and imported.id,
-        "league": plan.league and plan.league.id,
-        "forms": [reading.form for reading in readings],
+        "id": imported.id if imported else None,
+        "league": plan.league.id if plan.league else None,
+        "forms": [str(reading.form) for reading in readings],
         "found": len(new) + len(plan.known) + len(same) + len(changed),
         "new": len(new),
         "already_imported": len(plan.known) + len(same),
@@ -39,20 +87,23 @@ def account(plan: Plan, imported: Imported | None = None) -> dict[str, Any]:
         "skipped": dict(sum((reading.skipped for reading in readings), Counter())),
         "new_players": sorted(newcomers),
         "lookalikes": [{"name": name, "like": others} for name, others in like.items()],
-        "warnings": (warnings := list(_warnings(plan))),
-        "notices": warnings + [notice for reading in readings for notice in reading.account()],
+        "notices": list(map(str, chain(warnings, *(one.account() for one in readings)))),
         "problems": [problem.as_json() for problem in plan.problems],
         "matches": list(map(described, new[:MOST_MATCHES_SHOWN])),
     }
 
 
-def _warnings(plan: Plan) -> Iterator[Message]:
+def warnings_about(plan: Plan) -> Iterator[Message]:
     """What bears on the table, though it does not stop the import."""
     for match in plan.changed if not plan.request.sync else ():
         yield say(
             "{place}: This match was imported before with another result, which stands. "
             "To change it, use --sync. If it is another match, change its id.",
             place=match.place,
+            on_a_page=say(
+                "{place}: This match was imported before with another result, which stands. "
+                "To change it, choose “Make the league agree with the file”."
+            ),
         )
     # Uploads without a name may be different files.
     if plan.missing and not plan.request.sync and (plan.known or plan.request.name != UNNAMED):
@@ -60,12 +111,18 @@ def _warnings(plan: Plan) -> Iterator[Message]:
             "Matches that this file had before, and no longer has: {count}. They still count, so "
             "one that you corrected counts twice. To make the league agree, use --sync.",
             count=len(plan.missing),
+            on_a_page=say(
+                "Matches that this file had before, and no longer has: {count}. "
+                "They still count, so "
+                "one that you corrected counts twice."
+            ),
         )
     if name := plan.resembles:
         yield say(
             "This looks like a new version of {name}, which had matches that this one lacks. "
             'They still count. To replace them, use --sync --name "{name}".',
             name=name,
+            on_a_page=say("This looks like a new version of {name}."),
         )
     gone = (one.stored.known for one in plan.differences if one.action is Action.REMOVE)
     if twice := sum(plan.earlier.is_in_another_file(known, plan.request.name) for known in gone):
@@ -80,13 +137,13 @@ def _warnings(plan: Plan) -> Iterator[Message]:
             name=_as_spelt(name, plan),
             label=plan.names[id],
         )
-    if plan.newcomers and plan.book.erased.difference(plan.people.erased.values()):
+    if plan.newcomers and plan.club.erased.difference(plan.people.erased.values()):
         yield say("This club has erased a player. Check that none of the new players is that one.")
     if plan.repeated:
         yield say("Skipped {count}: {why}.", count=plan.repeated, why=SKIPPED["repeated"])
     league = plan.league
     if league and (
-        outside := sum(not league.covers(match.outcome(), plan.book.games) for match, _ in plan.new)
+        outside := sum(not league.covers(match.outcome(), plan.club.games) for match, _ in plan.new)
     ):
         yield say(
             "Outside the league's dates or games, and not counted there: {count}.", count=outside
@@ -98,22 +155,22 @@ def _as_spelt(folded: str, plan: Plan) -> str:
     return next(name for name in names if fold(name) == folded)
 
 
-def _difference(one: Difference, plan: Plan) -> dict[str, Any]:
+def _difference(one: Difference, plan: Plan) -> DifferenceJson:
     return {
         "match": one.stored.id,
         "action": str(one.action),
         "conflict": one.conflict,
         "removed": one.stored.removed,
         "before": described(one.stored.as_in_a_file(plan.names)),
-        "after": one.now and described(one.now[0]),
+        "after": described(one.now[0]) if one.now else None,
     }
 
 
-def described(match: FileMatch) -> dict[str, Any]:
-    lines = [
+def described(match: FileMatch) -> FileMatchJson:
+    lines: list[FileLineJson] = [
         {
             "player": e.name,
-            "place": e.place,
+            "place": int(e.place) if e.place else None,
             "score": None if e.score is None else as_number(e.score),
         }
         for e in sorted(match.entries, key=lambda entry: entry.place or len(match.entries))

@@ -35,9 +35,9 @@ class Choices(msgspec.Struct, omit_defaults=True):
     left_out: int = 0
 
     @classmethod
-    def of(cls, book: ClubState, league_id: str | None, name: str | None) -> "Choices":
+    def of(cls, club: ClubState, league_id: str | None, name: str | None) -> "Choices":
         """For the file of this name, or with None for the latest. Names hold for every file."""
-        kept = {file: text for (id, file), text in book.choices.items() if id == league_id}
+        kept = {file: text for (id, file), text in club.choices.items() if id == league_id}
         latest = cls._decoded(next(reversed(kept.values()), "{}"))
         own = latest if name is None else cls._decoded(kept.get(mark(name), "{}"))
         return replace(own, players=latest.players, names=latest.names)
@@ -88,7 +88,11 @@ def read_as_chosen(
     if recalled:
         listed = [f"--{name.replace('_', '-')}" for name in sorted(recalled)]
         reading.notices.append(
-            say("As last time, it is read with {flags}. --afresh forgets that.", flags=listed)
+            say(
+                "As last time, it is read with {flags}. --afresh forgets that.",
+                flags=listed,
+                on_a_page=say("It is read with the choices that were made last time."),
+            )
         )
     if "sheet" in recalled and not set(_marks(reading.other_sheets)) <= set(kept.other_sheets):
         reading.problems.append(_about_a_new_sheet([*recalled["sheet"], *reading.other_sheets]))
@@ -112,6 +116,9 @@ def _about_a_new_sheet(names: list[str]) -> Problem:
         "The workbook has a new sheet of results. "
         "Say which of {names} to read: --sheet NAME, once for each.",
         names=names,
+        on_a_page=say(
+            "The workbook has a new sheet of results. Tick the ones to read, and preview it again."
+        ),
     )
     return Problem("", cause, option="sheet")
 

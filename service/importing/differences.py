@@ -6,8 +6,7 @@ from enum import StrEnum
 
 from events.club.events import Counted
 from events.club.reports import when_played
-from events.commands import editing, imports, matches, results
-from events.commands.club_writer import ClubTransaction
+from events.commands import editing, imports, results
 from events.commands.editing import Edit, Finisher
 from events.commands.imports import Identity
 from events.games import game_key
@@ -16,9 +15,11 @@ from events.match.errors import Malformed
 from events.match.values import Score
 from events.messages import say
 from events.refusals import AgainstTheRules, Declined
+from events.store import matches
+from events.store.transaction import ClubTransaction
 from service.importing.files.model import BadFile, FileMatch, Problem
 from service.importing.people import People
-from service.importing.stored import FROM_THE_FILE, StoredMatch
+from service.importing.stored import FROM_THE_FILE, ClubMatch
 
 CONFLICTS = ("keep", "file")
 
@@ -36,7 +37,7 @@ class Action(StrEnum):
 
 @dataclass(slots=True)
 class Difference:
-    stored: StoredMatch
+    stored: ClubMatch
     now: tuple[FileMatch, Identity] | None
     """None if the file no longer has it."""
     shared: bool
@@ -83,7 +84,11 @@ class Difference:
     def question(self) -> Problem:
         cause = say(
             "This match was mended by hand, and the file now differs. "
-            "Say which stands: --conflicts keep, or --conflicts file."
+            "Say which stands: --conflicts keep, or --conflicts file.",
+            on_a_page=say(
+                "This match was mended by hand, and the file now differs. "
+                "Choose which stands, under “What will change”."
+            ),
         )
         if self.now:
             return self.now[0].problem(cause, "conflicts")
@@ -95,19 +100,21 @@ class Difference:
 
 
 def carry_out(
-    desk: ClubTransaction, league_id: str, differences: Sequence[Difference], people: People
+    transaction: ClubTransaction, league_id: str, differences: Sequence[Difference], people: People
 ) -> None:
     """All but the adding and the dropping, which the import's own event records."""
     for one in differences:
         try:
-            _carry_out(desk, league_id, one, people)
+            _carry_out(transaction, league_id, one, people)
         except (AgainstTheRules, Declined, Malformed) as refusal:
             place = one.now[0].place if one.now else one.stored.where
             why = getattr(refusal, "why", None) or say("{error}", error=str(refusal))
             raise BadFile([Problem(place, why)]) from None
-    imports.forget(desk, matches.one_of(_only_ours(differences)))
+    imports.forget(transaction, matches.one_of(_only_ours(differences)))
     kept = (one for one in differences if not one.drops_it)
-    imports.add_keys(desk, [(o.stored.known.match_id, o.now[1]) for o in kept if o.now], league_id)
+    imports.add_keys(
+        transaction, [(o.stored.known.match_id, o.now[1]) for o in kept if o.now], league_id
+    )
 
 
 def _only_ours(differences: Sequence[Difference]) -> Iterator[str]:
@@ -119,21 +126,23 @@ def _only_ours(differences: Sequence[Difference]) -> Iterator[str]:
     )
 
 
-def _carry_out(desk: ClubTransaction, league_id: str, one: Difference, people: People) -> None:
+def _carry_out(
+    transaction: ClubTransaction, league_id: str, one: Difference, people: People
+) -> None:
     id = one.stored.id
     if one.now and one.action is Action.AMEND:
-        wanted = _as_an_edit(desk, one.stored, one.now[0], people)
-        editing.edit(desk, id, results.opened(desk, id), wanted)
+        wanted = _as_an_edit(transaction, one.stored, one.now[0], people)
+        editing.edit(transaction, transaction.open(id), wanted)
     elif one.drops_it and one.action is Action.KEEP:
-        desk.record(Counted(league=league_id, match=id, counts=one.chosen is not False))
+        transaction.record(Counted(league=league_id, match=id, counts=one.chosen is not False))
     elif one.drops_it and not one.shared:
-        results.remove(desk, id, results.opened(desk, id), FROM_THE_FILE)
+        results.remove(transaction, transaction.open(id), FROM_THE_FILE)
     elif one.drops_it and one.chosen:
-        desk.record(Counted(league=league_id, match=id, counts=False))
+        transaction.record(Counted(league=league_id, match=id, counts=False))
 
 
 def _as_an_edit(
-    desk: ClubTransaction, stored: StoredMatch, match: FileMatch, people: People
+    transaction: ClubTransaction, stored: ClubMatch, match: FileMatch, people: People
 ) -> Edit:
     finishers = [
         Finisher(
@@ -144,5 +153,5 @@ def _as_an_edit(
         )
         for e in match.entries
     ]
-    played = when_played(desk.book, match.played, 0).date() if match.played else None
+    played = when_played(transaction.club, match.played, 0).date() if match.played else None
     return Edit(FROM_THE_FILE, finishers, played, match.game or UNNAMED_GAME, match.lowest_wins)

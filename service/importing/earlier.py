@@ -3,38 +3,38 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from sqlalchemy import Connection, select
+from sqlalchemy import select
 
 from events.club.events import Imported
 from events.club.sources import Sources
-from events.club.state import ClubState, League
-from events.commands import imports, tables
+from events.club.state import League
+from events.commands import imports
 from events.commands.imports import Identity, Known
-from events.commands.matches import not_withdrawn
 from events.match.values import fold
+from events.store import schema
+from events.store.matches import not_withdrawn
+from events.store.repository import Repository
 from service.importing.files.model import FileMatch
 
 
 class Earlier:
     """A Known always has the id under which its match was first stored."""
 
-    def __init__(
-        self, connection: Connection, book: ClubState, club_id: str, league: League | None
-    ) -> None:
+    def __init__(self, repo: Repository, league: League | None) -> None:
         """`league` is None for an import that is for every league."""
-        self._connection, self._book, self._sources = connection, book, Sources(book)
+        self._connection, self._club, self._sources = repo.connection, repo.club, Sources(repo.club)
         self._league, self._league_id = league, league.id if league else ""
-        self._by_key = imports.known_keys(connection, club_id)
-        self._by_id = self._own_ids(club_id)
+        self._by_key = imports.known_keys(repo.connection, repo.club_id)
+        self._by_id = self._own_ids(repo.club_id)
 
     def _own_ids(self, club_id: str) -> dict[tuple[str | None, str | None], Known]:
         """The club's own matches come back under their ids in an export, or a log's start."""
-        stored = tables.matches.c
+        stored = schema.matches.c
         query = select(stored.id, stored.position, stored.start_id)
-        query = query.where(stored.club_id == club_id, not_withdrawn(self._book))
+        query = query.where(stored.club_id == club_id, not_withdrawn(self._club))
         found: dict[tuple[str | None, str | None], Known] = {}
         for match_id, position, start_id in self._connection.execute(query):
-            ids, began = self._book.lineage(match_id, position)
+            ids, began = self._club.lineage(match_id, position)
             found[None, match_id] = Known(ids[-1], began)
             if start_id:
                 found["log", start_id] = found[None, match_id]
@@ -79,8 +79,8 @@ class Earlier:
         return bool(self._sources.of(*known[:2])) and not held
 
     def is_shared(self, known: Known) -> bool:
-        ids = self._book.lineage(self._book.standing(known.match_id), 0)[0]
-        others = (one for id, one in self._book.leagues.items() if id != self._league_id)
+        ids = self._club.lineage(self._club.standing(known.match_id), 0)[0]
+        others = (one for id, one in self._club.leagues.items() if id != self._league_id)
         return any(other.chosen.get(id) for other in others for id in ids) or any(
             one.league != self._league_id for one in self._sources.holding(*known[:2])
         )
@@ -88,12 +88,12 @@ class Earlier:
     def chosen(self, match_id: str) -> bool | None:
         by_hand = self._league.chosen if self._league else {}
         return next(
-            (by_hand[id] for id in self._book.lineage(match_id, 0)[0] if id in by_hand), None
+            (by_hand[id] for id in self._club.lineage(match_id, 0)[0] if id in by_hand), None
         )
 
     def with_an_erased_player(self) -> set[str]:
-        records = {id for person in self._book.erased for id in self._book.records_of(person)}
-        seats = tables.entrants.c
+        records = {id for person in self._club.erased for id in self._club.records_of(person)}
+        seats = schema.entrants.c
         query = select(seats.match_id).where(seats.player_id.in_(records))
         return set(self._connection.scalars(query)) if records else set()
 

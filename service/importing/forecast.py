@@ -1,42 +1,47 @@
 """Whose rank an import or its withdrawal would change."""
 
 from collections.abc import Iterator
-
-from sqlalchemy import Connection
+from typing import TypedDict
 
 from events.club.events import Withdrawn
 from events.club.membership import Membership
 from events.club.reports import when_played
-from events.club.state import ClubState
 from events.commands import players
 from events.league.outcomes import UNNAMED_GAME, Finish, Outcome
-from events.messages import Json
 from events.stamps import now
+from events.store.repository import Repository
 from projections.leagues import outcomes
-from projections.queries.previews import moves_in
+from projections.queries.previews import RankChangeJson, moves_in
 from service.importing.differences import Action
 from service.importing.files.model import FileMatch
 from service.importing.plan import Plan
-from service.importing.stored import StoredMatch
+from service.importing.stored import ClubMatch
 
 
-def rank_moves(connection: Connection, club_id: str, plan: Plan) -> list[Json]:
+class LossJson(TypedDict):
+    id: str
+    name: str
+    matches: int
+    ranks: list[RankChangeJson]
+
+
+def rank_moves(repo: Repository, plan: Plan) -> list[RankChangeJson]:
     if not (league := plan.league) or plan.problems:
         return []
-    book, logged = plan.book, outcomes.finished(connection, plan.book, club_id)
-    before = outcomes.of_league(book, league, logged)
+    club, logged = plan.club, outcomes.finished(repo)
+    before = outcomes.of_league(club, league, logged)
     leaving = (Action.AMEND, Action.REPLACE, Action.REMOVE)
     gone = {one.stored.id for one in plan.differences if one.action in leaving}
-    joining = set(map(book.standing, plan.also)).difference(one.match for one in before)
+    joining = set(map(club.standing, plan.also)).difference(one.match for one in before)
     added = [*(one for one, _ in logged if one.match in joining), *_from_the_file(plan)]
     after = [one for one in before if one.match not in gone]
     after += (
         one
         for one in added
-        if plan.earlier.chosen(one.match) is not False and league.covers(one, book.games)
+        if plan.earlier.chosen(one.match) is not False and league.covers(one, club.games)
     )
-    names = players.told_apart(connection, book, club_id) | {p.id: p.name for p in plan.newcomers}
-    return moves_in(book, league, names, before, after)
+    names = players.told_apart(repo) | {p.id: p.name for p in plan.newcomers}
+    return moves_in(club, league, names, before, after)
 
 
 def _from_the_file(plan: Plan) -> Iterator[Outcome]:
@@ -46,31 +51,28 @@ def _from_the_file(plan: Plan) -> Iterator[Outcome]:
             yield _as_stored(plan, one.now[0], one.stored)
 
 
-def _as_stored(plan: Plan, match: FileMatch, stored: StoredMatch | None) -> Outcome:
+def _as_stored(plan: Plan, match: FileMatch, stored: ClubMatch | None) -> Outcome:
     finishes = []
     for entry in match.entries:
         seat, link = stored and stored.seat_of(entry, plan.people), plan.links.get(entry.key or "")
-        person = seat.person if seat else link and plan.book.person(link)
+        person = seat.person if seat else link and plan.club.person(link)
         finishes.append(Finish(person, int(entry.place) if entry.place else None, entry.score))
-    played = when_played(plan.book, match.played, now())
+    played = when_played(plan.club, match.played, now())
     id = stored.id if stored else str(match.place)
     return Outcome(id, match.game or UNNAMED_GAME, played, finishes, match.lowest_wins)
 
 
-def of_withdrawing(
-    connection: Connection, book: ClubState, club_id: str, import_id: str
-) -> list[Json]:
+def of_withdrawing(repo: Repository, import_id: str) -> list[LossJson]:
     """For each league that would lose matches: how many, and whose rank would move."""
-    (without := book.draft()).evolve(Withdrawn(id=import_id, spares=True))
-    logged = outcomes.finished(connection, book, club_id)
-    names, found = players.told_apart(connection, book, club_id), []
-    for id, league in book.leagues.items():
-        before, after = (Membership(one, league).counted(logged) for one in (book, without))
+    (without := repo.club.draft()).evolve(Withdrawn(id=import_id, spares=True))
+    logged = outcomes.finished(repo)
+    names, found = players.told_apart(repo), []
+    for id, league in repo.club.leagues.items():
+        before, after = (Membership(one, league).counted(logged) for one in (repo.club, without))
         if len(after) < len(before):
-            about = {
-                "id": id,
-                "name": str(league.settings.name),
-                "matches": len(before) - len(after),
-            }
-            found.append(about | {"ranks": moves_in(book, league, names, before, after)})
+            name, moves = (
+                str(league.settings.name),
+                moves_in(repo.club, league, names, before, after),
+            )
+            found.append(LossJson(id=id, name=name, matches=len(before) - len(after), ranks=moves))
     return found

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from events.commands.imports import Identity
 from service.importing.files.model import FileMatch
 from service.importing.people import People
-from service.importing.stored import StoredMatch
+from service.importing.stored import ClubMatch
 
 _MOST_TRIED = 50
 
@@ -51,9 +51,9 @@ _WEAK_CLUES: tuple[Callable[[_Traits], Hashable], ...] = (
 def pairs(
     unsettled: Sequence[tuple[FileMatch, Identity]],
     named: Mapping[str, str],
-    stored: Sequence[StoredMatch],
+    stored: Sequence[ClubMatch],
     people: People,
-) -> dict[int, StoredMatch]:
+) -> dict[int, ClubMatch]:
     """By the index in `unsettled`. `named` has the stored match for an identity's key."""
     left = {
         index: _of_a_file(match, identity, named.get(identity.key), people)
@@ -61,7 +61,7 @@ def pairs(
     }
     free, found = {one: _of_the_club(one, people) for one in stored}, {}
     for clue in (*_CLUES, *_WEAK_CLUES):
-        waiting: defaultdict[Hashable, deque[StoredMatch]] = defaultdict(deque)
+        waiting: defaultdict[Hashable, deque[ClubMatch]] = defaultdict(deque)
         for one, traits in free.items():
             waiting[clue(traits)].append(one)
         for index, traits in list(left.items()):
@@ -84,7 +84,7 @@ def _of_a_file(match: FileMatch, identity: Identity, named: str | None, people: 
     return _Traits(identity.content, named, match.played and match.played[:10], frozenset(lines))
 
 
-def _of_the_club(stored: StoredMatch, people: People) -> _Traits:
+def _of_the_club(stored: ClubMatch, people: People) -> _Traits:
     erased = people.erased.values()
     lines = (
         (people.guess(s.label, s.person if s.person in erased else None), s.place, s.score)

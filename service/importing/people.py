@@ -5,22 +5,18 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection
-
-from events.club.state import ClubState
 from events.commands import players
 from events.commands.players import ClubPlayer
 from events.match.values import fold
 from events.messages import Message, say
 from events.refusals import Declined
+from events.store.repository import Repository
 from service.importing.files.model import FileMatch, FileResult, Problem
 
 
 class People:
-    def __init__(
-        self, connection: Connection, book: ClubState, club_id: str, meant: Mapping[str, str]
-    ) -> None:
-        self.names = players.names(connection, club_id)
+    def __init__(self, repo: Repository, meant: Mapping[str, str]) -> None:
+        self.names = players.names(repo.connection, repo.club_id)
         self.links: dict[str, str] = {}
         """The club's player for each entry's key."""
         self.newcomers: list[ClubPlayer] = []
@@ -28,7 +24,7 @@ class People:
         """The candidates for each name that could be several of the club's players."""
         self.erased: dict[str, str] = {}
         """The erased player whom a folded name in the file turned out to mean."""
-        self._book, self._asking = book, (connection, book, club_id)
+        self.repo = repo
         self._meant = {fold(name): player for name, player in meant.items()}
         self._known = cache(self._look_up)
         self._linked: dict[str, str] = {}
@@ -43,7 +39,7 @@ class People:
             found = id if id in self.names else self._known(fold(name))
         except Declined:
             found = None
-        return self._book.person(found) if found else self.erased.get(fold(name), fold(name))
+        return self.repo.club.person(found) if found else self.erased.get(fold(name), fold(name))
 
     def label(self, entry: FileResult) -> str:
         """What a new match calls them. An erased name must not be stored again."""
@@ -83,8 +79,8 @@ class People:
 
     def _look_up(self, name: str) -> str | None:
         if meant := self._meant.get(name):
-            return players.meant(*self._asking, meant).id
-        player = players.called(*self._asking, name) if self.names else None
+            return players.meant(self.repo, meant).id
+        player = players.called(self.repo, name) if self.names else None
         return player.id if player else None
 
     def _newcomer(self, name: str) -> str:
@@ -100,4 +96,7 @@ def _which(entry: FileResult, doubt: Declined) -> Message:
         'Several players are called {name}. Say which: --player "{name}=ID", with one of {ids}.',
         name=entry.name,
         ids=[candidate["id"] for candidate in candidates],
+        on_a_page=say(
+            "Several players are called {name}. Pick the one that you mean from the list."
+        ),
     )

@@ -6,18 +6,18 @@ from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
-from sqlalchemy import Connection
 
 from events.club.events import LeagueSet
+from events.club.permissions import require_unarchived, require_unended
 from events.club.state import ClubState, League
-from events.commands import club_states, leagues
-from events.commands.club_writer import require_unarchived, require_unended
+from events.commands import leagues
 from events.commands.imports import Identity, Known
 from events.games import game_called
 from events.match.errors import Malformed
 from events.match.values import Text, fold, read_name
 from events.messages import say
 from events.refusals import Conflict
+from events.store.repository import Repository
 from service.importing.choices import UNNAMED, Choices, mark
 from service.importing.differences import Action, Difference
 from service.importing.earlier import Earlier
@@ -25,7 +25,7 @@ from service.importing.files.model import FileMatch, FileResult, Problem, Readin
 from service.importing.identities import identities
 from service.importing.pairing import pairs
 from service.importing.people import People
-from service.importing.stored import StoredMatch
+from service.importing.stored import ClubMatch
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +63,10 @@ def read_meant(text: str) -> tuple[str, str]:
 
 
 class Plan:
-    def __init__(self, connection: Connection, club_id: str, request: ImportRequest) -> None:
+    def __init__(self, repo: Repository, request: ImportRequest) -> None:
         self.request = request
-        self.book: ClubState = club_states.read(connection, club_id)
-        self.league: League | None = _league_of(self.book, request)
+        self.head, self.club = repo.head(), repo.club
+        self.league: League | None = _league_of(self.club, request)
         self.problems = [problem for reading in request.readings for problem in reading.problems]
         self.new: list[tuple[FileMatch, Identity]] = []
         self.known: list[tuple[FileMatch, Known]] = []
@@ -74,11 +74,11 @@ class Plan:
         """Imported before, with another result. Without a sync, the earlier one stands."""
         self.differences: list[Difference] = []
         self.repeated = 0
-        self.people = people = People(connection, self.book, club_id, request.players)
+        self.people = people = People(repo, request.players)
         self.names, self.links = people.names, people.links
         self.newcomers, self.namesakes = people.newcomers, people.namesakes
-        self._connection, self._club_id = connection, club_id
-        self.earlier = Earlier(connection, self.book, club_id, self.as_league)
+        self._repo = repo
+        self.earlier = Earlier(repo, self.as_league)
         # A file that could not be read whole would seem to have lost matches.
         self._syncs = request.sync and not self.problems
         named = self._sort_matches()
@@ -128,7 +128,7 @@ class Plan:
             players=meant,
             names=sorted({known[id] for id in meant.values()}),
         )
-        kept = Choices.of(self.book, self.league.id, self.request.name)
+        kept = Choices.of(self.club, self.league.id, self.request.name)
         return None if choices == kept else choices
 
     @property
@@ -159,9 +159,9 @@ class Plan:
         with_one = self.earlier.with_an_erased_player()
         changed = set(map(id, self.changed))
         rows = [
-            (match, StoredMatch(self._connection, self.book, known))
+            (match, ClubMatch(self._repo, known))
             for match, known in (self.known if with_one else ())
-            if self.book.standing(known.match_id) in with_one and id(match) not in changed
+            if self.club.standing(known.match_id) in with_one and id(match) not in changed
         ]
         for surely in (True, False):
             for match, stored in rows:
@@ -169,7 +169,7 @@ class Plan:
 
     def _compare(self, named: Mapping[str, Known]) -> None:
         candidates = {known.match_id: known for known in (*self.missing, *named.values())}
-        stored = [StoredMatch(self._connection, self.book, k) for k in candidates.values()]
+        stored = [ClubMatch(self._repo, k) for k in candidates.values()]
         ids = {key: known.match_id for key, known in named.items()}
         paired, unsettled = pairs(self.new, ids, stored, self.people), self.new
         self.new = [one for index, one in enumerate(unsettled) if index not in paired]
@@ -184,16 +184,21 @@ class Plan:
             self.differences.append(one)
             self.problems += [one.question] if one.action is Action.ASK else []
             self.new += [one.now] if one.now and one.action is Action.REPLACE else []
-        self._ask_if_the_table_turns_over()
+        self._flag_reversed_score_order()
 
-    def _ask_if_the_table_turns_over(self) -> None:
+    def _flag_reversed_score_order(self) -> None:
         """A choice that was not remembered must not reverse every result."""
         if self.request.choices and self.request.choices.flags.get("highest_wins"):
             return
         if turned := next((one.now[0] for one in self.differences if one.now and one.turns), None):
             cause = say(
                 "The lowest score won this match when it was imported, and now the highest would. "
-                "Say which wins: --lowest-wins, or --highest-wins."
+                "Say which wins: --lowest-wins, or --highest-wins.",
+                on_a_page=say(
+                    "The lowest score won this match when it was imported, and now the highest "
+                    "would. "
+                    "Set “The best score is”."
+                ),
             )
             self.problems.append(turned.problem(cause, "lowest_wins"))
 
@@ -218,35 +223,35 @@ class Plan:
             self.problems.append(match.problem(cause))
         links = {self.links[entry.key] for entry in match.entries if entry.key in self.links}
         keys = {entry.key for entry in match.entries if entry.key in self.links}
-        if len({self.book.person(link) for link in links}) < len(keys):
+        if len({self.club.person(link) for link in links}) < len(keys):
             cause = say("Two names in this match are one player of the club. Check their aliases.")
             self.problems.append(match.problem(cause))
 
 
-def _league_of(book: ClubState, request: ImportRequest) -> League | None:
+def _league_of(club: ClubState, request: ImportRequest) -> League | None:
     if request.sync and not request.league:
         raise Conflict(say("A sync makes one league agree with the file. Say which league."))
-    league = leagues.called(book, request.league) if request.league else None
-    require_unarchived(book, league.id if league else "")
-    require_unended(book, league.id if league else "")
-    if league and league.id in book.circuits:
+    league = leagues.called(club, request.league) if request.league else None
+    require_unarchived(club, league.id if league else "")
+    require_unended(club, league.id if league else "")
+    if league and league.id in club.circuits:
         raise Conflict(say("A circuit counts its stages, and no match by itself."))
-    if league and league.id in book.tournaments:
+    if league and league.id in club.tournaments:
         raise Conflict(say("A tournament takes results at its desk. Import into a league."))
     if league and league.settings.all_imports and request.name != UNNAMED:
-        _require_kept_nowhere_else(book, league, request.name)
+        _require_kept_nowhere_else(club, league, request.name)
     return league
 
 
-def _require_kept_nowhere_else(book: ClubState, league: League, file: str) -> None:
+def _require_kept_nowhere_else(club: ClubState, league: League, file: str) -> None:
     """A row that was changed would count twice: as it is now, and as the other league has it."""
-    for one in book.imports.values():
-        elsewhere = one.league != league.id and one.id not in book.withdrawn
+    for one in club.imports.values():
+        elsewhere = one.league != league.id and one.id not in club.withdrawn
         if one.league and elsewhere and fold(one.name) == fold(file):
             why = say(
                 "This league counts {file} through {other}. Import it there, or stop counting "
                 "other leagues' imports under Settings.",
                 file=file,
-                other=book.leagues[one.league].settings.name,
+                other=club.leagues[one.league].settings.name,
             )
             raise Conflict(why)

@@ -4,12 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from sqlalchemy import Connection
-
+from events.club.confirmations import changes_the_result
 from events.club.reports import when_played
-from events.club.state import ClubState
-from events.commands import matches
-from events.commands.confirmations import changes_the_result
 from events.commands.imports import Known
 from events.games import game_key
 from events.league.outcomes import UNNAMED_GAME
@@ -19,6 +15,7 @@ from events.match.report import Report, Status
 from events.match.review import Ruling
 from events.match.values import Text, fold
 from events.messages import Message, say
+from events.store.repository import Repository
 from service.importing.files.model import FileMatch, FileResult
 from service.importing.people import People
 
@@ -34,31 +31,33 @@ class Seat:
     score: Decimal | None
 
 
-class StoredMatch:
-    def __init__(self, connection: Connection, book: ClubState, known: Known) -> None:
+class ClubMatch:
+    def __init__(self, repo: Repository, known: Known) -> None:
         self.known = known
-        self.id = book.standing(known.match_id)
-        match = matches.load(connection, self.id)
+        self.id = repo.club.standing(known.match_id)
+        match = repo.match(self.id)
         report, start = Report(match), match.replay.start
         self.game, self.lowest_wins = str(match.game_name), match.replay.table.lowest_wins
         self.removed = report.status is Status.ANNULLED
         self.seats = [
             Seat(
                 line.player.label,
-                book.who_sat(self.id, line.player.index, line.player.link),
+                repo.club.who_sat(self.id, line.player.index, line.player.link),
                 line.place,
                 None if line.score is None else Decimal(line.score),
             )
             for line in (match.replay.scoreboard() if self.removed else report.scoreboard)
         ]
-        self.day = start.played and when_played(book, start.played, 0).date().isoformat()
-        self.by_hand = self._mended_by_hand(connection, match)
-        self.has_a_moved_seat = any((self.id, n) in book.relinked for n in range(len(self.seats)))
-        self._book = book
+        self.day = start.played and when_played(repo.club, start.played, 0).date().isoformat()
+        self.by_hand = self._mended_by_hand(repo, match)
+        self.has_a_moved_seat = any(
+            (self.id, n) in repo.club.relinked for n in range(len(self.seats))
+        )
+        self._club = repo.club
 
-    def _mended_by_hand(self, connection: Connection, match: Match) -> bool:
+    def _mended_by_hand(self, repo: Repository, match: Match) -> bool:
         """Whether a person, and not a file, had the last word on it."""
-        began, *later = matches.recorded(connection, self.id)
+        began, *later = repo.match_events(self.id)
         last = next((leaf for leaf in reversed(later) if _is_a_mend(leaf.event)), began)
         if isinstance(last.event, Ruling) and last.event.reason == FROM_THE_FILE:
             return False
@@ -71,7 +70,7 @@ class StoredMatch:
         return next(labelled, None) or next((s for s in self.seats if s.person == person), None)
 
     def agrees_with(self, match: FileMatch, people: People) -> bool:
-        said = match.played and when_played(self._book, match.played, 0).date().isoformat()
+        said = match.played and when_played(self._club, match.played, 0).date().isoformat()
         if self.removed or said not in (None, self.day) or len(match.entries) != len(self.seats):
             return False
         if game_key(match.game or UNNAMED_GAME) != game_key(self.game):
@@ -86,7 +85,7 @@ class StoredMatch:
 
         Of two who tied, either can be either. They are told only if not `surely`.
         """
-        for seat in (seat for seat in self.seats if seat.person in self._book.erased):
+        for seat in (seat for seat in self.seats if seat.person in self._club.erased):
             strangers = [
                 entry
                 for entry in match.entries

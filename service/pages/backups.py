@@ -1,6 +1,6 @@
 """The laptop's backups."""
 
-from flask import Blueprint, render_template, request
+from flask import render_template, request
 from werkzeug import Response
 
 from events.match.errors import Malformed
@@ -12,10 +12,10 @@ from service.context import tablelog
 from service.http.bodies import LARGEST_BACKUP
 from service.http.media import from_the_disk
 from service.laptop import addresses
-from service.pages.forms import go_to, offers
+from service.pages.forms import Pages, go_to
 from service.pages.sign_in import signed_in
 
-routes = Blueprint("backup_pages", __name__)
+routes = Pages("backup_pages", __name__)
 routes.add_app_template_global(backups.described, "backup_described")
 
 
@@ -37,8 +37,7 @@ def _in_private(**_: str) -> None:
         )
 
 
-@routes.get("/backups")
-@offers(backups.kept)
+@routes.get("/backups", offers=backups.kept)
 def listing() -> str:
     return render_template(
         "backups.html",
@@ -51,38 +50,33 @@ def listing() -> str:
     )
 
 
-@routes.post("/backups")
-@offers(backups.back_up)
+@routes.post("/backups", offers=backups.back_up)
 def back_up() -> Response:
     backups.back_up(caller())
     return go_to(".listing")
 
 
-@routes.post("/backups/download")
-@offers(backups.of_this_moment)
+@routes.post("/backups/download", offers=backups.of_this_moment)
 @_in_private
 def download_everything() -> Response:
     return go_to(".download", name=backups.of_this_moment(caller()))
 
 
-@routes.get("/backups/<name>")
-@offers(backups.download)
+@routes.get("/backups/<name>", offers=backups.download)
 @_in_private
 def download(name: str) -> Response:
     file, shown = backups.download(caller(), name), name.removeprefix("tablelog-")
     return from_the_disk(file, as_attachment=True, download_name=f"tablelog-{shown}")
 
 
-@routes.post("/backups/<name>/delete")
-@offers(backups.delete)
+@routes.post("/backups/<name>/delete", offers=backups.delete)
 @_in_private
 def delete(name: str) -> Response:
     backups.delete(caller(), name)
     return go_to(".listing")
 
 
-@routes.post("/backups/restore")
-@offers(backups.take_in)
+@routes.post("/backups/restore", offers=backups.take_in)
 @_in_private
 def choose() -> Response:
     request.max_content_length = LARGEST_BACKUP
@@ -91,16 +85,14 @@ def choose() -> Response:
     return go_to(".losses", name=backups.take_in(caller(), file.stream))
 
 
-@routes.get("/backups/<name>/restore")
-@offers(backups.losses)
+@routes.get("/backups/<name>/restore", offers=backups.losses)
 @_in_private
 def losses(name: str) -> str:
     backup, lost = backups.called(caller(), name), backups.losses(caller(), name)
     return render_template("restore.html", backup=backup, losses=lost, zone=club.zone(caller()))
 
 
-@routes.post("/backups/<name>/restore")
-@offers(backups.restore)
+@routes.post("/backups/<name>/restore", offers=backups.restore)
 @_in_private
 def restore(name: str) -> Response:
     is_carried_over, own = backups.restore(caller(), name)

@@ -2,27 +2,25 @@
 
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import render_template, request
 from werkzeug import Response
 
 from events.match.errors import Malformed
 from events.messages import say
 from service.application import catalogue
 from service.auth.visitors import caller
-from service.pages.forms import Form, go_to, offers, perform, submitted
+from service.pages.forms import Form, Pages, go_to, perform, submitted
 from service.pages.games import PAGES
 
-routes = Blueprint("catalogue", __name__)
+routes = Pages("catalogue", __name__)
 
 
-@routes.get("/catalogue")
-@offers(catalogue.add)
+@routes.get("/catalogue", offers=catalogue.add)
 def listing() -> str:
     return render_template("catalogue.html", catalogue=catalogue.listing(caller()))
 
 
-@routes.post("/catalogue")
-@offers(catalogue.add)
+@routes.post("/catalogue", offers=catalogue.add)
 def change() -> Response:
     if "remove" in (form := submitted()):
         catalogue.remove(caller(), form.get("kind", ""), form["remove"])
@@ -31,8 +29,7 @@ def change() -> Response:
     return go_to(".listing")
 
 
-@routes.post("/matches/<match_id>/cards")
-@offers(catalogue.add_at_the_table)
+@routes.post("/matches/<match_id>/cards", offers=catalogue.add_at_the_table)
 def add_at_the_table(match_id: str) -> dict[str, Any]:
     if not (added := perform(catalogue.add_at_the_table, match_id, **_parts(submitted()))):
         raise Malformed(say("This is missing or not valid. Check it."))

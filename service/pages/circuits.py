@@ -2,19 +2,20 @@
 
 from typing import Any
 
-from flask import Blueprint, render_template
+from flask import render_template
 from werkzeug import Response
 
 from service.application import circuits, leagues
+from service.application.circuits import CircuitWithStagesJson
 from service.auth.visitors import caller
-from service.pages.forms import go_to, number, offers, perform, submitted
+from service.pages.forms import Pages, go_to, number, perform, submitted
 
-routes = Blueprint("circuit_pages", __name__)
+routes = Pages("circuit_pages", __name__)
 
 
-def _form(circuit: dict[str, Any] | None, stages: list[dict[str, Any]]) -> str:
+def _form(circuit: CircuitWithStagesJson | None) -> str:
     every = (one for put_away in (False, True) for one in leagues.listing(caller(), None, put_away))
-    weights = {stage["league"]: stage["weight"] for stage in stages}
+    weights = {stage["league"]: stage["weight"] for stage in circuit["stages"]} if circuit else {}
     offered = [
         one
         for one in every
@@ -42,27 +43,23 @@ def _settings() -> dict[str, Any]:
     }
 
 
-@routes.get("/circuits/new")
-@offers(circuits.found)
+@routes.get("/circuits/new", offers=circuits.found)
 def new_circuit() -> str:
-    return _form(None, [])
+    return _form(None)
 
 
-@routes.post("/circuits")
-@offers(circuits.found)
+@routes.post("/circuits", offers=circuits.found)
 def found() -> Response:
     return go_to("league_pages.league", league_id=perform(circuits.found, **_settings()))
 
 
-@routes.get("/circuits/<league_id>/settings")
-@offers(circuits.change)
+@routes.get("/circuits/<league_id>/settings", offers=circuits.change)
 def settings(league_id: str) -> str:
     leagues.own(caller(), league_id)
-    return _form(leagues.settings(caller(), league_id), circuits.stages(caller(), league_id))
+    return _form(circuits.settings(caller(), league_id))
 
 
-@routes.post("/circuits/<league_id>/settings")
-@offers(circuits.change)
+@routes.post("/circuits/<league_id>/settings", offers=circuits.change)
 def change(league_id: str) -> Response:
     perform(circuits.change, league_id, **_settings())
     return go_to("league_pages.league", league_id=league_id)

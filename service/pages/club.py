@@ -2,7 +2,7 @@
 
 from zoneinfo import available_timezones
 
-from flask import Blueprint, render_template, url_for
+from flask import render_template, url_for
 from werkzeug import Response
 
 from events.club.roles import Role
@@ -10,9 +10,9 @@ from service.application import admission, members
 from service.application import club as clubs
 from service.auth.tokens import TokenKind
 from service.auth.visitors import caller
-from service.pages.forms import given, go_to, offers, perform, submitted
+from service.pages.forms import Pages, given, go_to, perform, submitted
 
-routes = Blueprint("club_pages", __name__)
+routes = Pages("club_pages", __name__)
 
 
 @routes.app_template_global()
@@ -20,8 +20,7 @@ def time_zones() -> list[str]:
     return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 
 
-@routes.get("/club")
-@offers(clubs.own)
+@routes.get("/club", offers=clubs.own)
 def club() -> str:
     holders, made = [], {}
     if caller().may(Role.ORGANISER):
@@ -39,8 +38,7 @@ def club() -> str:
     )
 
 
-@routes.post("/club")
-@offers(clubs.change)
+@routes.post("/club", offers=clubs.change)
 def change() -> Response:
     form = submitted()
     name = {"name": form["club"]} if "club" in form else {}
@@ -48,8 +46,7 @@ def change() -> Response:
     return go_to(".club")
 
 
-@routes.post("/club/invitations")
-@offers(admission.invite)
+@routes.post("/club/invitations", offers=admission.invite)
 def invite() -> str:
     form = submitted()
     if "api" in form:
@@ -58,14 +55,12 @@ def invite() -> str:
     return _invitation(perform(admission.invite, **given(form, "role", "name")))
 
 
-@routes.post("/club/devices")
-@offers(admission.invite_own_device)
+@routes.post("/club/devices", offers=admission.invite_own_device)
 def another_device() -> str:
     return _invitation(admission.invite_own_device(caller()), own=True)
 
 
-@routes.post("/club/recovery-code")
-@offers(admission.make_a_recovery_code)
+@routes.post("/club/recovery-code", offers=admission.make_a_recovery_code)
 def recovery_code() -> str:
     code = admission.make_a_recovery_code(caller())
     return render_template("link.html", link=code, kind=TokenKind.RECOVERY)
@@ -76,8 +71,7 @@ def _invitation(token: str, own: bool = False) -> str:
     return render_template("link.html", link=link, kind=TokenKind.INVITATION, own=own)
 
 
-@routes.post("/club/tokens/<token_id>/revoke")
-@offers(admission.revoke)
+@routes.post("/club/tokens/<token_id>/revoke", offers=admission.revoke)
 def revoke(token_id: str) -> Response:
     admission.revoke(caller(), token_id)
     return go_to(".club")

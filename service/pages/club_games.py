@@ -1,27 +1,25 @@
 """The club's list of games."""
 
-from flask import Blueprint, render_template
+from flask import render_template
 from werkzeug import Response
 
 from events.games import GAMES
 from service.application import games
 from service.auth.visitors import caller
 from service.importing.files.lookalikes import lookalikes
-from service.pages.forms import go_to, offers, perform, submitted, words
+from service.pages.forms import Pages, go_to, perform, submitted, words
 
-routes = Blueprint("game_pages", __name__)
+routes = Pages("game_pages", __name__)
 
 
-@routes.get("/games")
-@offers(games.listing)
+@routes.get("/games", offers=games.listing)
 def listing() -> str:
     every, with_rules = games.listing(caller()), [game.name for game in GAMES]
     alike = lookalikes(one.name for one in every)
     return render_template("games.html", games=every, alike=alike, with_rules=with_rules)
 
 
-@routes.post("/games")
-@offers(games.put)
+@routes.post("/games", offers=games.put)
 def change() -> Response:
     form = submitted()
     if "into" in form:

@@ -1,12 +1,13 @@
 """The demo club's private pages, as one of its invented members would see them."""
 
-from flask import Blueprint, g, render_template, request
+from flask import g, render_template, request
 
 from service.application import club, demo
 from service.auth.visitors import caller
 from service.pages import club_games, home, nights
+from service.pages.forms import Pages
 
-routes = Blueprint("demo_tour", __name__)
+routes = Pages("demo_tour", __name__)
 
 
 @routes.get("/demo/<any(member, night, recap, games):page>")

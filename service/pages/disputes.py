@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from flask import Blueprint, abort, render_template, request
+from flask import abort, render_template, request
 from werkzeug import Response
 
 from events.formats import wire
@@ -19,16 +19,17 @@ from events.match.roster import Player
 from events.match.values import Text
 from events.messages import Json, say
 from events.refusals import Conflict
-from service.application import match_queries, matches
+from service.application import match_queries, matches, tournaments
+from service.application.match_queries import EffectJson, PreviewJson
 from service.application.matches import as_lines
 from service.auth.visitors import caller
 from service.pages import exhibits
 from service.pages.event_forms import EventForms
-from service.pages.forms import Form, given, go_to, number, offers, submitted, whole, with_prefix
+from service.pages.forms import Form, Pages, given, go_to, number, submitted, whole, with_prefix
 from service.pages.match_view import MatchView
 from service.pages.scoring import forms_for
 
-routes = Blueprint("disputes", __name__)
+routes = Pages("disputes", __name__)
 
 
 def _open(match_id: str) -> dict[str, Any]:
@@ -40,21 +41,19 @@ def _open(match_id: str) -> dict[str, Any]:
         "view": view,
         "forms": forms,
         "setting": setting,
-        "where": match_queries.whereabouts(caller(), match_id),
+        "where": tournaments.whereabouts(caller(), match_id),
     }
 
 
-@routes.get("/disputes")
-@offers(match_queries.for_a_referee)
+@routes.get("/disputes", offers=match_queries.for_a_referee)
 def queue() -> str:
     reports = match_queries.for_a_referee(caller())
-    places = {one["id"]: match_queries.whereabouts(caller(), one["id"]) for one, _ in reports}
-    calling = match_queries.calling_tables(caller())
+    places = {one["id"]: tournaments.whereabouts(caller(), one["id"]) for one, _ in reports}
+    calling = tournaments.calling_tables(caller())
     return render_template("queue.html", reports=reports, places=places, calling=calling)
 
 
-@routes.get("/matches/<match_id>/events/<int:event>/dispute")
-@offers(matches.append)
+@routes.get("/matches/<match_id>/events/<int:event>/dispute", offers=matches.append)
 def dispute_form(match_id: str, event: int) -> str:
     context = _open(match_id)
     if event not in context["view"].match.log.plays:
@@ -62,8 +61,7 @@ def dispute_form(match_id: str, event: int) -> str:
     return render_template("dispute.html", frame=context["view"].frame(event), **context)
 
 
-@routes.post("/matches/<match_id>/events/<int:event>/dispute")
-@offers(matches.append)
+@routes.post("/matches/<match_id>/events/<int:event>/dispute", offers=matches.append)
 def dispute(match_id: str, event: int) -> Response:
     form = submitted()
     filed: Json = {"type": "dispute", "id": form.get("id"), "event": event, "by": form.get("by")}
@@ -87,8 +85,7 @@ def _speaks_against_themselves(match: Match, event: int, by: str) -> bool:
     return player is getattr(credited, "player", credited) and not meant_by(match, dispute)
 
 
-@routes.get("/matches/<match_id>/rule")
-@offers(match_queries.preview)
+@routes.get("/matches/<match_id>/rule", offers=match_queries.preview)
 def ruling_form(match_id: str) -> str:
     context = _open(match_id)
     view, case = context["view"], _case(context["view"], request.args.get("dispute", type=int))
@@ -107,7 +104,7 @@ def ruling_form(match_id: str) -> str:
     )
 
 
-def _choices(match_id: str, view: MatchView, draft: Draft) -> list[tuple[Option, Json]]:
+def _choices(match_id: str, view: MatchView, draft: Draft) -> list[tuple[Option, EffectJson]]:
     """Where nothing follows the disputed event, to end the match there is only to mend it."""
     mend = next(
         (option.ruling.changes for option in draft.options if option.kind is Way.MEND), None
@@ -120,8 +117,7 @@ def _choices(match_id: str, view: MatchView, draft: Draft) -> list[tuple[Option,
     return list(zip(options, effects, strict=True))
 
 
-@routes.post("/matches/<match_id>/rule")
-@offers(match_queries.preview)
+@routes.post("/matches/<match_id>/rule", offers=match_queries.preview)
 def rule(match_id: str) -> str | Response:
     form, context = submitted(), _open(match_id)
     if form.get("option", "own") != "own":
@@ -160,8 +156,7 @@ def _chosen(match: Match, form: Form) -> Option | None:
     return next((one for one in options if one.kind == form["option"]), None)
 
 
-@routes.post("/matches/<match_id>/rulings/<int:ruling>/overturn")
-@offers(match_queries.preview)
+@routes.post("/matches/<match_id>/rulings/<int:ruling>/overturn", offers=match_queries.preview)
 def overturn(match_id: str, ruling: int) -> Response:
     form, match = submitted(), forms_for(match_id).match
     if "reason" not in form:
@@ -171,7 +166,7 @@ def overturn(match_id: str, ruling: int) -> Response:
     return go_to("replay.match", match_id=match_id)
 
 
-def _preview(match_id: str, ruling: Json) -> Json:
+def _preview(match_id: str, ruling: Json) -> PreviewJson:
     return match_queries.preview(caller(), match_id, as_lines([ruling]))
 
 

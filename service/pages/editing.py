@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, render_template
+from flask import render_template
 from werkzeug import Response
 
 from events.games import GAMES, game_called
@@ -15,15 +15,14 @@ from events.messages import Json, say
 from service.application import club, editing, match_queries, players
 from service.auth.visitors import caller
 from service.pages import doubts
-from service.pages.forms import Form, given, go_to, number, offers, perform, submitted, whole
+from service.pages.forms import Form, Pages, given, go_to, number, perform, submitted, whole
 
-routes = Blueprint("edit_pages", __name__)
+routes = Pages("edit_pages", __name__)
 
 _MOST_ROWS = 70
 
 
-@routes.get("/matches/<match_id>/edit")
-@offers(editing.edit)
+@routes.get("/matches/<match_id>/edit", offers=editing.edit)
 def edit_form(match_id: str) -> str:
     record = caller().own_match(match_id)
     report = Report(match_queries.replay(caller(), match_id))
@@ -52,8 +51,7 @@ def _rows(report: Report) -> list[Json]:
     ]
 
 
-@routes.post("/matches/<match_id>/edit")
-@offers(editing.edit)
+@routes.post("/matches/<match_id>/edit", offers=editing.edit)
 def edit(match_id: str) -> str | Response:
     caller().own_match(match_id)
     form, match = submitted(), match_queries.replay(caller(), match_id)
@@ -103,16 +101,14 @@ def _reason(form: Form) -> dict[str, str]:
     return given(form, "reason")
 
 
-@routes.get("/matches/<match_id>/remove")
-@offers(editing.remove)
+@routes.get("/matches/<match_id>/remove", offers=editing.remove)
 def removal_form(match_id: str) -> str:
     record, match = caller().own_match(match_id), match_queries.replay(caller(), match_id)
     tried = perform(editing.remove, match_id, reason="?", dry_run=True)
     return render_template("remove.html", record=record, match=match, preview=tried)
 
 
-@routes.post("/matches/<match_id>/remove")
-@offers(editing.remove)
+@routes.post("/matches/<match_id>/remove", offers=editing.remove)
 def remove(match_id: str) -> Response:
     form = submitted()
     act = editing.bring_back if "back" in form else editing.remove

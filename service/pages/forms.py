@@ -1,10 +1,10 @@
 """Reading what a page's form sent, and passing it to a use case."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import parse_qsl
 
-from flask import redirect, request, url_for
+from flask import Blueprint, redirect, request, url_for
 from marshmallow import Schema, ValidationError
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
@@ -18,6 +18,15 @@ from service.importing.files.numbers import Scores
 Form = MultiDict[str, str]
 
 _SCORES = Scores((), ".", None)
+
+
+class Pages(Blueprint):
+    """A route that `offers` a use case is only for those who may do what that does."""
+
+    def add_url_rule(self, rule: str, endpoint: str, view: View, **options: Any) -> None:  # type: ignore[override]
+        if use_case := options.pop("offers", None):
+            view = after(lambda **ids: use_case.admit(caller(), **ids))(view)
+        super().add_url_rule(rule, endpoint, view, **options)
 
 
 def submitted() -> Form:
@@ -64,11 +73,6 @@ def load(schema: Schema, data: Mapping[str, Any]) -> dict[str, Any]:
         field = next(iter(error.messages_dict))
         raise Malformed(say("This is missing or not valid. Check it."), field) from None
     return loaded
-
-
-def offers(use_case: UseCase[..., Any]) -> Callable[[View], View]:
-    """A form, and the route that takes it, are for those who may do what it does."""
-    return after(lambda **ids: use_case.admit(caller(), **ids))
 
 
 def perform(use_case: UseCase[..., R], *ids: object, **typed: object) -> R:

@@ -4,7 +4,7 @@ import re
 from importlib.resources import files
 from typing import Any
 
-from flask import Blueprint, current_app, redirect, render_template, request, send_from_directory
+from flask import current_app, redirect, render_template, request, send_from_directory
 from werkzeug import Response
 
 from events.club.roles import Role
@@ -13,8 +13,9 @@ from service.application import club as clubs
 from service.auth.visitors import caller
 from service.http import language
 from service.pages import members as member_pages
+from service.pages.forms import Pages
 
-routes = Blueprint("home", __name__)
+routes = Pages("home", __name__)
 
 _A_YEAR = 365 * 24 * 60 * 60
 _MATCHES_SHOWN, _MOST_COUNTED = 8, 99
@@ -27,7 +28,7 @@ def home() -> str | Response:
     if asked and (response := member_pages.once_approved(asked)):
         return response
     every = [showing(club.id) | {"club": club} for club in clubs.every(caller())]
-    own = next((one for one in every if caller().is_member(one["club"].id)), None)
+    own = next((one for one in every if caller().has_role_in(one["club"].id)), None)
     others = [one for one in every if one is not own and any(map(one.get, _PARTS))]
     table = admission.current_match(caller())
     return render_template("home.html", own=own, others=others, table=table, asked=asked)
@@ -36,7 +37,7 @@ def home() -> str | Response:
 def showing(club_id: str) -> dict[str, Any]:
     current, past = front.competitions(caller(), club_id)
     is_own, organises = (
-        caller().is_member(club_id, role) for role in (Role.VIEWER, Role.ORGANISER)
+        caller().has_role_in(club_id, role) for role in (Role.VIEWER, Role.ORGANISER)
     )
     return {
         "current": current,
@@ -46,7 +47,7 @@ def showing(club_id: str) -> dict[str, Any]:
         "member": front.for_a_member(caller(), current) if is_own else None,
         "here": nights.who_is_here(caller()) if is_own else (),
         "disputed": match_queries.listing(caller(), _MOST_COUNTED, needs_referee=True)
-        if caller().is_member(club_id, Role.REFEREE)
+        if caller().has_role_in(club_id, Role.REFEREE)
         else (),
         "requests": members.requests(caller()) if organises else (),
     }

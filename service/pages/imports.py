@@ -1,42 +1,39 @@
 """Importing a results file into a league, with a preview."""
 
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import render_template, request
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
 from events.match.errors import Malformed
 from events.messages import say
-from service.application import imports, leagues
-from service.application.imports import ImportQuery
+from service.application import imports, leagues, players
+from service.application.imports import ImportOutcome, ImportQuery, Upload
 from service.auth.visitors import caller
 from service.http.bodies import LARGEST_IMPORT
 from service.importing.account import described
 from service.importing.differences import CONFLICTS
 from service.importing.files.model import BadFile, Layout, Problem
-from service.importing.plan import OVERTAKEN, ImportRequest
+from service.importing.plan import OVERTAKEN
 from service.pages import column_roles
-from service.pages.forms import Form, given, go_to, load, offers, submitted, with_prefix, words
+from service.pages.forms import Form, Pages, given, go_to, load, submitted, with_prefix, words
 
-routes = Blueprint("import_pages", __name__)
+routes = Pages("import_pages", __name__)
 
 _MOST_COLUMNS_SHOWN = 100
 _FIRST_MATCHES = 5
 
 
-@routes.get("/leagues/<league_id>/import")
-@offers(imports.store)
+@routes.get("/leagues/<league_id>/import", offers=imports.run)
 def import_form(league_id: str) -> str:
     league = leagues.own(caller(), league_id).settings
     earlier = [one for one in imports.listing(caller()) if one["league"] == league_id]
     return render_template("import.html", league=league, earlier=earlier)
 
 
-@routes.post("/leagues/<league_id>/import")
-@offers(imports.store)
+@routes.post("/leagues/<league_id>/import", offers=imports.run)
 def import_file(league_id: str) -> str | Response:
     request.max_content_length = LARGEST_IMPORT
     form, league = submitted(), leagues.own(caller(), league_id)
@@ -46,23 +43,24 @@ def import_file(league_id: str) -> str | Response:
     if form.get("answers_for", name) != name:
         form = MultiDict()  # They were given about another file.
     flags, problems = _flags_in(form)
-    known_as = form.get("name", name)
+    upload = Upload(
+        form.get("name", name),
+        [(name, file.read())],
+        league.id,
+        flags,
+        dry_run="commit" not in form,
+        shows_its_choices=True,
+        problems=problems,
+        conflicts=_conflicts_in(form),
+        previewed=form.get("previewed"),
+    )
     try:
-        reading, choices = imports.read(
-            caller(), file.read(), known_as, league.id, flags, shows_its_choices=True
-        )
+        outcome = imports.run(caller(), upload)
     except BadFile as bad:
         return _preview(name, form, flags, [*problems, *bad.problems], bad.layout)
-    reading.problems[:0] = problems
-    wanted = imports.asked_for(known_as, league.id, flags, (reading, choices))
-    wanted = replace(wanted, conflicts=_conflicts_in(form))
-    if "commit" in form:
-        try:
-            imports.store(caller(), replace(wanted, previewed=form.get("previewed")))
-            return go_to("league_pages.league", league_id=league.id)
-        except BadFile as bad:
-            problems = list(bad.problems)
-    return _preview_of(name, form, choices.flags | {"sync": wanted.sync}, wanted, problems)
+    if upload.dry_run or outcome.refused:
+        return _preview_of(name, form, outcome)
+    return go_to("league_pages.league", league_id=league.id)
 
 
 def _flags_in(form: Form) -> tuple[dict[str, Any], list[Problem]]:
@@ -79,15 +77,26 @@ def _conflicts_in(form: Form) -> dict[str, str]:
     return {id: how for id, how in with_prefix(form, "conflict-").items() if how in CONFLICTS}
 
 
-def _preview_of(
-    name: str, form: Form, flags: dict[str, Any], wanted: ImportRequest, refused: list[Problem]
-) -> str:
-    [reading], (plan, told) = wanted.readings, imports.preview(caller(), wanted)
-    first = list(map(described, reading.matches[:_FIRST_MATCHES]))
-    overtaken = OVERTAKEN in refused
-    problems = plan.problems or ([] if overtaken else refused)
-    planned = {"plan": plan, "told": told, "first": first, "overtaken": overtaken and OVERTAKEN}
-    return _preview(name, form, flags, problems, reading.layout, **planned)
+def _preview_of(name: str, form: Form, outcome: ImportOutcome) -> str:
+    plan, told, warnings, refused = outcome
+    [reading], choices, overtaken = (
+        plan.request.readings,
+        plan.request.choices,
+        OVERTAKEN in refused,
+    )
+    return _preview(
+        name,
+        form,
+        (choices.flags if choices else {}) | {"sync": plan.request.sync},
+        plan.problems or ([] if overtaken else list(refused)),
+        reading.layout,
+        plan=plan,
+        told=told,
+        warnings=warnings,
+        told_apart=players.names(caller())[0],
+        first=list(map(described, reading.matches[:_FIRST_MATCHES])),
+        overtaken=overtaken and OVERTAKEN,
+    )
 
 
 def _preview(
@@ -114,16 +123,14 @@ def _preview(
     )
 
 
-@routes.get("/leagues/<league_id>/imports/<import_id>/withdraw")
-@offers(imports.withdraw)
+@routes.get("/leagues/<league_id>/imports/<import_id>/withdraw", offers=imports.withdraw)
 def withdrawal(league_id: str, import_id: str) -> str:
     league = leagues.own(caller(), league_id).settings
     told = imports.what_withdrawing_removes(caller(), import_id)
     return render_template("import_withdrawal.html", league=league, told=told)
 
 
-@routes.post("/leagues/<league_id>/imports/<import_id>/withdraw")
-@offers(imports.withdraw)
+@routes.post("/leagues/<league_id>/imports/<import_id>/withdraw", offers=imports.withdraw)
 def withdraw(league_id: str, import_id: str) -> Response:
     imports.withdraw(caller(), import_id)
     return go_to(".import_form", league_id=league_id)

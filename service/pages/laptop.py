@@ -1,14 +1,14 @@
 """Connecting phones to the laptop."""
 
-from flask import Blueprint, render_template, request
+from flask import render_template, request
 
 from service.application import laptop
 from service.auth.visitors import caller
 from service.context import tablelog
 from service.laptop import addresses
-from service.pages.forms import offers, submitted
+from service.pages.forms import Pages, submitted
 
-routes = Blueprint("laptop", __name__)
+routes = Pages("laptop", __name__)
 
 
 @routes.app_template_global()
@@ -21,8 +21,7 @@ def looks_after_the_laptop() -> bool:
     return laptop.looks_after_it(caller())
 
 
-@routes.get("/connect")
-@offers(laptop.let_phones_in)
+@routes.get("/connect", offers=laptop.let_phones_in)
 def connect() -> str:
     settings = tablelog().settings
     return render_template(
@@ -33,8 +32,7 @@ def connect() -> str:
     )
 
 
-@routes.post("/connect")
-@offers(laptop.let_phones_in)
+@routes.post("/connect", offers=laptop.let_phones_in)
 def choose() -> str:
     """The page then waits for the server to be back."""
     form = submitted()

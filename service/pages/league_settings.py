@@ -4,16 +4,16 @@ from operator import attrgetter
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import redirect, render_template, url_for
 from werkzeug import Response
 
 from events.league.presets import PRESETS, preset_of
 from events.league.scoring import TIE_BREAKS
 from service.application import club, games, leagues, match_queries, players
 from service.auth.visitors import caller
-from service.pages.forms import Form, given, go_to, number, offers, perform, submitted, words
+from service.pages.forms import Form, Pages, given, go_to, number, perform, submitted, words
 
-routes = Blueprint("league_settings", __name__)
+routes = Pages("league_settings", __name__)
 
 TIE_BREAK_CHOICES = ("countback:3", *TIE_BREAKS)
 _GAMES_OFFERED = 12
@@ -25,8 +25,7 @@ def _choices() -> dict[str, Any]:
     return {"games": usual[:_GAMES_OFFERED], "tie_breaks": TIE_BREAK_CHOICES, "presets": PRESETS}
 
 
-@routes.get("/leagues/new")
-@offers(leagues.found)
+@routes.get("/leagues/new", offers=leagues.found)
 def new_league() -> str:
     """With no first day, it would begin with every result that the club has."""
     starts = club.today(caller()) if match_queries.listing(caller(), 1) else None
@@ -35,43 +34,42 @@ def new_league() -> str:
     )
 
 
-@routes.post("/leagues")
-@offers(leagues.found)
+@routes.post("/leagues", offers=leagues.found)
 def found() -> Response:
-    return go_to("league_pages.league", league_id=perform(leagues.found, **_settings())["id"])
+    return go_to("league_pages.league", league_id=perform(leagues.found, **_settings()))
 
 
-@routes.get("/leagues/<league_id>/settings")
-@offers(leagues.change)
+@routes.get("/leagues/<league_id>/settings", offers=leagues.change)
 def settings(league_id: str) -> str | Response:
     league, about = leagues.own(caller(), league_id).settings, leagues.settings(caller(), league_id)
     if about["kind"] != "league":
         page = "circuit_pages.settings" if about["kind"] == "circuit" else "tournament_forms.plan"
         return go_to(page, league_id=league_id)
-    state = {key: about[key] for key in ("archived", "published", "ended")}
+    state = {
+        "archived": about["archived"],
+        "published": about["published"],
+        "ended": about["ended"],
+    }
     preset = preset_of(league.scoring)
     return render_template(
         "league_settings.html", league=league, preset=preset, **state, **_choices()
     )
 
 
-@routes.post("/leagues/<league_id>/settings")
-@offers(leagues.change)
+@routes.post("/leagues/<league_id>/settings", offers=leagues.change)
 def change(league_id: str) -> Response:
     changes = {"published": "published" in submitted()} if "only" in submitted() else _settings()
     perform(leagues.change, league_id, **changes)
     return go_to("league_pages.league", league_id=league_id)
 
 
-@routes.post("/leagues/<league_id>/archive")
-@offers(leagues.archive)
+@routes.post("/leagues/<league_id>/archive", offers=leagues.archive)
 def archive(league_id: str) -> Response:
     leagues.archive(caller(), league_id, "archived" in submitted())
     return go_to("home.home")
 
 
-@routes.get("/leagues/<league_id>/adjustments")
-@offers(leagues.adjust)
+@routes.get("/leagues/<league_id>/adjustments", offers=leagues.adjust)
 def adjustments(league_id: str) -> str:
     everyone = sorted(players.to_choose_from(caller()), key=attrgetter("name"))
     return render_template(
@@ -82,8 +80,7 @@ def adjustments(league_id: str) -> str:
     )
 
 
-@routes.post("/leagues/<league_id>/decisions")
-@offers(leagues.adjust)
+@routes.post("/leagues/<league_id>/decisions", offers=leagues.adjust)
 def decide(league_id: str) -> Response:
     form = submitted()
     if "revoke" in form:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from datetime import date
 from typing import Any
 
-from flask import Blueprint, abort, g, get_template_attribute, render_template, request
+from flask import abort, g, get_template_attribute, render_template, request
 
 from events.league.outcomes import StandingsForm
 from events.messages import Json
@@ -14,9 +14,10 @@ from service.auth.access import Caller
 from service.auth.visitors import caller
 from service.pages import stand_ins
 from service.pages.charts import MOST_LINES, Chart, Point
+from service.pages.forms import Pages
 from service.pages.watched import embedded, watched
 
-routes = Blueprint("league_pages", __name__)
+routes = Pages("league_pages", __name__)
 
 _MOST_ROWS = 100
 

@@ -1,25 +1,26 @@
 """Finding a match: the club's, or one league's, by when they were played."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import Blueprint, render_template, request
+from flask import render_template, request
 
 from events.club.roles import Role
 from events.match.report import Status
-from events.messages import Json
 from service.application import games, leagues, match_queries
+from service.application.match_queries import MatchJson
 from service.auth.visitors import caller
+from service.pages.forms import Pages
 
-routes = Blueprint("match_lists", __name__)
+routes = Pages("match_lists", __name__)
 
 _PAGE, _LAST_PAGE = 50, 10_000
 
 
-def searched(find: Callable[..., list[Json]], **more: Any) -> str:
+def searched(find: Callable[..., Sequence[MatchJson]], **more: Any) -> str:
     """`find` takes a limit, and the filters of the page's own form."""
     asked = {name: value.strip() for name, value in request.args.items() if value.strip()}
     page = min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)
@@ -47,11 +48,11 @@ def searched(find: Callable[..., list[Json]], **more: Any) -> str:
 def of_a_league(league_id: str) -> str:
     """Its organiser can also see the club's other matches, and count any or leave it out."""
     league = leagues.settings(caller(), league_id)
-    may_choose = caller().is_member(league["club"], Role.ORGANISER) and league["kind"] == "league"
+    may_choose = caller().has_role_in(league["club"], Role.ORGANISER) and league["kind"] == "league"
     may_choose &= not (league["ended"] or league["archived"])
     everything = may_choose and "all" in request.args
     find = leagues.latest_matches if everything else match_queries.of_a_league
-    own = games.listing(caller()) if caller().is_member(league["club"]) else ()
+    own = games.listing(caller()) if caller().has_role_in(league["club"]) else ()
     return searched(
         partial(find, caller(), league_id), league=league, may_choose=may_choose, games=own
     )

@@ -2,7 +2,7 @@
 
 from operator import itemgetter
 
-from flask import Blueprint, render_template, request, url_for
+from flask import render_template, request, url_for
 from werkzeug import Response
 
 from service.application import admission, members, players
@@ -10,10 +10,10 @@ from service.auth import throttle
 from service.auth.tokens import Holder, TokenKind
 from service.auth.visitors import caller
 from service.importing.files.lookalikes import lookalikes
-from service.pages.forms import given, go_to, offers, perform, submitted
+from service.pages.forms import Pages, given, go_to, perform, submitted
 from service.pages.sign_in import out_of_the_app, signed_in
 
-routes = Blueprint("member_pages", __name__)
+routes = Pages("member_pages", __name__)
 
 _ASKED = "tablelog-asked"
 """A cookie of its own, so that a phone which waits can still use a table's link."""
@@ -23,12 +23,12 @@ def request_of_this_browser() -> Holder | None:
     """One that waits, or that was approved and has not signed this browser in yet."""
     secret, own = request.cookies.get(_ASKED), caller().visitor
     asked = members.asked(caller(), secret) if secret else None
-    is_used = asked and asked.kind is TokenKind.MEMBER and own and own.kind is TokenKind.MEMBER
+    is_used = asked and asked.kind is TokenKind.BROWSER and own and own.kind is TokenKind.BROWSER
     return None if is_used else asked
 
 
 def once_approved(asked: Holder) -> Response | None:
-    if asked.kind is not TokenKind.MEMBER:
+    if asked.kind is not TokenKind.BROWSER:
         return None
     response = signed_in(go_to("home.home"), request.cookies[_ASKED])
     response.delete_cookie(_ASKED)
@@ -69,27 +69,26 @@ def ask(club_id: str) -> Response:
     return signed_in(response, perform(members.ask, club_id, **given(form, "name")), _ASKED)
 
 
-@routes.get("/members")
-@offers(members.requests)
+@routes.get("/members", offers=members.requests)
 def everyone() -> str:
     known = {one.name: one.id for one in players.to_choose_from(caller())}
     waiting = members.requests(caller())
     alike = lookalikes((one["name"] for one in waiting if not one["player"]), known)
-    for one in waiting:
-        one["like"] = next(
-            (known[name] for name in alike.get(one["name"], ()) if name in known), None
-        )
+    like = {
+        new: next((known[n] for n in names if n in known), None) for new, names in alike.items()
+    }
     return render_template(
         "members/list.html",
         link=url_for(".this_is_me", club_id=caller().club_id, _external=True),
-        requests=sorted(waiting, key=itemgetter("number")),
+        requests=[
+            {**r, "like": like.get(r["name"])} for r in sorted(waiting, key=itemgetter("number"))
+        ],
         phones=members.phones(caller()),
         players=[(known[name], name) for name in sorted(known)],
     )
 
 
-@routes.post("/members/<phone_id>")
-@offers(members.approve)
+@routes.post("/members/<phone_id>", offers=members.approve)
 def answer(phone_id: str) -> tuple[str, int]:
     """It answers with nothing, so that a long list keeps its place."""
     form = submitted()

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from flask import Blueprint, abort, render_template
+from flask import abort, render_template
 from werkzeug import Response
 
 from events.league.scoring import Scoring
@@ -11,13 +11,12 @@ from service.application import club, games, nights, players
 from service.auth.visitors import caller
 from service.importing.files.lookalikes import lookalikes
 from service.pages import doubts
-from service.pages.forms import given, go_to, offers, perform, submitted, words
+from service.pages.forms import Pages, given, go_to, perform, submitted, words
 
-routes = Blueprint("night_pages", __name__)
+routes = Pages("night_pages", __name__)
 
 
-@routes.get("/night")
-@offers(nights.tonight)
+@routes.get("/night", offers=nights.tonight)
 def tonight() -> str:
     everyone = players.to_choose_from(caller()) if caller().may_start_a_match else []
     return render_template(
@@ -28,8 +27,7 @@ def tonight() -> str:
     )
 
 
-@routes.post("/night/presence")
-@offers(nights.tick)
+@routes.post("/night/presence", offers=nights.tick)
 def tick() -> Response:
     """The form says who it showed as here, so that it undoes nothing that another phone ticked."""
     form = submitted()
@@ -42,15 +40,13 @@ def tick() -> Response:
     return go_to(".tonight")
 
 
-@routes.post("/night/draw")
-@offers(nights.draw)
+@routes.post("/night/draw", offers=nights.draw)
 def draw() -> str:
     drawn = perform(nights.draw, **given(submitted(), "game", "table_size"))
-    return render_template("night/drawn.html", drawn=drawn)
+    return render_template("night/drawn.html", drawn=drawn, names=players.names(caller())[0])
 
 
-@routes.post("/night/tables")
-@offers(nights.begin)
+@routes.post("/night/tables", offers=nights.begin)
 def begin() -> Response:
     form = submitted()
     ticked = [table.split() for table in form.getlist("table")]
@@ -59,14 +55,12 @@ def begin() -> Response:
     return go_to(".tonight")
 
 
-@routes.post("/night/end")
-@offers(nights.end)
+@routes.post("/night/end", offers=nights.end)
 def end() -> Response:
     return go_to(".recap", day=nights.end(caller()))
 
 
-@routes.get("/nights/<day>")
-@offers(nights.recap)
+@routes.get("/nights/<day>", offers=nights.recap)
 def recap(day: str) -> str:
     try:
         wanted = date.fromisoformat(day)

@@ -2,37 +2,34 @@
 
 from datetime import datetime
 
-from flask import Blueprint, render_template, request
+from flask import render_template, request
 from werkzeug import Response
 
 from events.club.roles import Role
 from events.match.values import fold
 from service.application import backups, club, match_queries, matches, players
 from service.auth.visitors import caller
-from service.pages.forms import go_to, offers, perform, submitted, whole, words
+from service.pages.forms import Pages, go_to, perform, submitted, whole, words
 
-routes = Blueprint("player_pages", __name__)
+routes = Pages("player_pages", __name__)
 
 _MATCHES_SHOWN = 30
 
 
-@routes.get("/players")
-@offers(players.names)
+@routes.get("/players", offers=players.names)
 def everyone() -> str:
     names, merged = players.names(caller())
     listed = sorted(names.items(), key=lambda player: fold(player[1]))
     return render_template("players.html", players=listed, names=names, merged=merged)
 
 
-@routes.post("/players")
-@offers(players.add)
+@routes.post("/players", offers=players.add)
 def add() -> Response:
     perform(players.add, name=submitted().get("name", ""))
     return go_to(".everyone")
 
 
-@routes.get("/players/<player_id>")
-@offers(players.one)
+@routes.get("/players/<player_id>", offers=players.one)
 def player(player_id: str) -> str:
     return render_template(
         "player.html",
@@ -44,8 +41,7 @@ def player(player_id: str) -> str:
     )
 
 
-@routes.post("/players/<player_id>")
-@offers(players.edit)
+@routes.post("/players/<player_id>", offers=players.edit)
 def change(player_id: str) -> Response:
     form = submitted()
     if "into" in form:
@@ -61,8 +57,7 @@ def change(player_id: str) -> Response:
     return go_to(".player", player_id=player_id)
 
 
-@routes.get("/players/<player_id>/erase")
-@offers(players.erase)
+@routes.get("/players/<player_id>/erase", offers=players.erase)
 def confirm_erasure(player_id: str) -> str:
     found, texts = players.one(caller(), player_id), players.texts_naming(caller(), player_id)
     files = players.files_showing(caller(), player_id)
@@ -76,8 +71,7 @@ def backups_naming(player_id: str) -> list[datetime]:
     return [backup.made.astimezone(club.zone(caller())) for backup in kept]
 
 
-@routes.post("/players/<player_id>/erase")
-@offers(players.erase)
+@routes.post("/players/<player_id>/erase", offers=players.erase)
 def erase(player_id: str) -> Response:
     players.erase(caller(), player_id, submitted().getlist("keep"))
     return go_to(".player", player_id=player_id, erased="yes")

@@ -3,28 +3,28 @@
 from functools import partial
 from urllib.parse import parse_qsl
 
-from flask import Blueprint, render_template, request
+from flask import render_template, request
 from werkzeug import Response
 
+from events.club.deals import verdict_on
 from events.ledger.notes import NotProved
 from events.ledger.verify import claims_to_be_a_bundle
 from events.match.errors import Malformed
 from events.match.report import Report
 from events.messages import say
-from service.application import games, ledger, match_queries, matches, tables
+from service.application import games, ledger, match_queries, matches, tables, tournaments
 from service.auth.visitors import caller
 from service.http.bodies import LARGEST_IMPORT
 from service.pages import exhibits
-from service.pages.forms import go_to, offers, submitted
+from service.pages.forms import Pages, go_to, submitted
 from service.pages.match_lists import searched
 from service.pages.match_view import MatchView, rows
 
-routes = Blueprint("replay", __name__)
+routes = Pages("replay", __name__)
 routes.add_app_template_global(rows, "scoreboard_rows")
 
 
-@routes.get("/matches")
-@offers(match_queries.listing)
+@routes.get("/matches", offers=match_queries.listing)
 def every_match() -> str:
     find = partial(match_queries.listing, caller())
     return searched(find, games=games.listing(caller()), league=None)
@@ -41,7 +41,7 @@ def match(match_id: str) -> str:
         view=view,
         frame=view.frame(request.args.get("at", view.count, type=int)),
         confirmed=match_queries.confirmed(caller(), match_id, view.match),
-        where=match_queries.whereabouts(caller(), match_id),
+        where=tournaments.whereabouts(caller(), match_id),
         seal=ledger.match_seal(caller(), match_id) if view.match.replay.table.ended else None,
         setting=match_queries.setting(caller(), match_id, view.report),
         being_dealt=tables.is_being_dealt(caller(), match_id),
@@ -63,8 +63,7 @@ def _view(match_id: str) -> MatchView:
     return MatchView(Report(stored), ruled=request.args.get("view") != "recorded")
 
 
-@routes.post("/matches/<match_id>/publish")
-@offers(matches.publish)
+@routes.post("/matches/<match_id>/publish", offers=matches.publish)
 def publish(match_id: str) -> Response:
     matches.publish(caller(), match_id, "published" in submitted())
     return go_to(".match", match_id=match_id)
@@ -85,7 +84,11 @@ def audit() -> str:
         return _verified(data, file.filename)
     view = MatchView(match_queries.audit(caller(), data))
     return render_template(
-        "audit.html", view=view, frame=view.frame(view.count), name=file.filename
+        "audit.html",
+        view=view,
+        frame=view.frame(view.count),
+        name=file.filename,
+        deal=verdict_on(view.match),
     )
 
 

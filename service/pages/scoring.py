@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from flask import Blueprint, render_template, url_for
+from flask import render_template, url_for
 from werkzeug import Response
 
 from events.games import GAMES, game_called
@@ -26,6 +26,7 @@ from service.application import (
     players,
     seasons,
     tables,
+    tournaments,
 )
 from service.application import games as club_games
 from service.application.matches import as_lines
@@ -33,18 +34,17 @@ from service.auth.visitors import caller
 from service.pages import doubts, exhibits, taps
 from service.pages.entries import events_of
 from service.pages.event_forms import EventForms
-from service.pages.forms import Form, given, go_to, number, offers, perform, submitted, whole
+from service.pages.forms import Form, Pages, given, go_to, number, perform, submitted, whole
 from service.pages.games import pages_of
 from service.pages.match_view import MatchView
 from service.pages.narration import told
 
-routes = Blueprint("scoring", __name__)
+routes = Pages("scoring", __name__)
 
 _UNDOS_OFFERED, _GAMES_OFFERED = 10, 6
 
 
-@routes.get("/matches/new")
-@offers(matches.start)
+@routes.get("/matches/new", offers=matches.start)
 def new_match() -> str:
     others = [one.name for one in club_games.listing(caller()) if game_called(one.name) is OTHER]
     # A page's conditional parts are separated by these signs.
@@ -60,8 +60,7 @@ def new_match() -> str:
     )
 
 
-@routes.post("/matches")
-@offers(matches.start)
+@routes.post("/matches", offers=matches.start)
 def start() -> dict[str, str]:
     form = submitted()
     start, *results = events = _opening(form)
@@ -103,16 +102,14 @@ def _opening(form: Form) -> list[Json]:
     return [start, {"type": "result", "places": places, "scores": scores}]
 
 
-@routes.get("/matches/<match_id>/score")
-@offers(matches.append)
+@routes.get("/matches/<match_id>/score", offers=matches.append)
 def score(match_id: str) -> str | Response:
     if tables.is_being_dealt(caller(), match_id):
         return go_to("table_pages.watch", match_id=match_id)
     return render_template("score.html", **_pad(match_id))
 
 
-@routes.get("/matches/<match_id>/transcribe")
-@offers(matches.append)
+@routes.get("/matches/<match_id>/transcribe", offers=matches.append)
 def transcribe(match_id: str) -> str:
     return render_template("transcribe.html", **_pad(match_id), shown=exhibits.shown(match_id))
 
@@ -142,7 +139,7 @@ def _pad(match_id: str) -> dict[str, Any]:
             if tap.numbers[0] > ruled
         ],
         "taken_back": after_a_restore.taken_back(caller(), match_id),
-        "where": match_queries.whereabouts(caller(), match_id),
+        "where": tournaments.whereabouts(caller(), match_id),
         "contestable": _contestable(forms),
         "files": evidence.files(caller(), match_id),
     }
@@ -155,8 +152,7 @@ def _contestable(forms: EventForms) -> int | None:
     return next((number for number in standing if forms.pages.plea(log.plays[number])), None)
 
 
-@routes.post("/matches/<match_id>/entries")
-@offers(matches.append)
+@routes.post("/matches/<match_id>/entries", offers=matches.append)
 def enter(match_id: str) -> dict[str, int]:
     """Takes one entry from a phone's outbox, and answers with what its next one may expect."""
     form = submitted()
@@ -187,8 +183,7 @@ def _doubts(event: Json, forms: EventForms) -> Iterator[Message | None]:
     yield forms.pages.near_miss(event, forms.match, forms.catalogue)
 
 
-@routes.post("/matches/<match_id>/confirm")
-@offers(matches.confirm)
+@routes.post("/matches/<match_id>/confirm", offers=matches.confirm)
 def confirm(match_id: str) -> Response:
     perform(matches.confirm, match_id, **given(submitted(), "player", "events"))
     if submitted().get("then") == "home":
@@ -196,7 +191,6 @@ def confirm(match_id: str) -> Response:
     return go_to(".score", match_id=match_id)
 
 
-@routes.post("/matches/<match_id>/rematch")
-@offers(matches.rematch)
+@routes.post("/matches/<match_id>/rematch", offers=matches.rematch)
 def rematch(match_id: str) -> Response:
     return go_to(".score", match_id=matches.rematch(caller(), match_id))

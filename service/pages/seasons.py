@@ -2,32 +2,29 @@
 
 import re
 
-from flask import Blueprint, render_template
+from flask import render_template
 from werkzeug import Response
 
 from service.application import leagues, seasons
 from service.auth.visitors import caller
-from service.pages.forms import given, go_to, offers, perform, submitted
+from service.pages.forms import Pages, given, go_to, perform, submitted
 
-routes = Blueprint("season_pages", __name__)
+routes = Pages("season_pages", __name__)
 
 
-@routes.post("/leagues/<league_id>/end")
-@offers(seasons.end)
+@routes.post("/leagues/<league_id>/end", offers=seasons.end)
 def end(league_id: str) -> Response:
     seasons.end(caller(), league_id)
     return go_to("league_pages.league", league_id=league_id)
 
 
-@routes.post("/leagues/<league_id>/reopen")
-@offers(seasons.reopen)
+@routes.post("/leagues/<league_id>/reopen", offers=seasons.reopen)
 def reopen(league_id: str) -> Response:
     seasons.reopen(caller(), league_id)
     return go_to("league_pages.league", league_id=league_id)
 
 
-@routes.get("/leagues/<league_id>/next")
-@offers(seasons.start_the_next)
+@routes.get("/leagues/<league_id>/next", offers=seasons.start_the_next)
 def next_season(league_id: str) -> str:
     starts, ends = seasons.next_dates(caller(), league_id)
     old = leagues.settings(caller(), league_id)
@@ -40,8 +37,7 @@ def next_season(league_id: str) -> str:
     )
 
 
-@routes.post("/leagues/<league_id>/next")
-@offers(seasons.start_the_next)
+@routes.post("/leagues/<league_id>/next", offers=seasons.start_the_next)
 def start_the_next(league_id: str) -> Response:
     form = submitted()
     new = perform(

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import Blueprint, g, render_template, request, url_for
+from flask import g, render_template, request, url_for
 from werkzeug import Response
 
 from events.messages import say
@@ -15,9 +15,9 @@ from service.application import admission
 from service.auth import throttle, visitors
 from service.auth.tokens import TokenKind
 from service.auth.visitors import caller
-from service.pages.forms import given, go_to, offers, perform, submitted
+from service.pages.forms import Pages, given, go_to, perform, submitted
 
-routes = Blueprint("sign_in", __name__)
+routes = Pages("sign_in", __name__)
 
 _A_DAY = 24 * 60 * 60
 _A_YEAR = 365 * _A_DAY
@@ -67,7 +67,7 @@ def _counting_failures() -> Iterator[None]:
 
 def _present_sign_in() -> dict[str, Any]:
     """Empty where nothing would be lost: a table's link can be scanned again."""
-    if not (own := caller().visitor) or own.kind is not TokenKind.MEMBER:
+    if not (own := caller().visitor) or own.kind is not TokenKind.BROWSER:
         return {}
     return {"present": own, "may_give_way": admission.may_give_way(caller())}
 
@@ -129,8 +129,7 @@ def sign_out() -> Response:
     return response
 
 
-@routes.post("/matches/<match_id>/link")
-@offers(admission.link_table)
+@routes.post("/matches/<match_id>/link", offers=admission.link_table)
 def link_table(match_id: str) -> str:
     link = url_for(".at_table", token=admission.link_table(caller(), match_id), _external=True)
     return render_template("link.html", link=link, kind=TokenKind.TABLE)

@@ -4,28 +4,26 @@ import io
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from flask import Blueprint, Response, render_template, send_file
+from flask import Response, render_template, send_file
 
 from service.application import bundles, match_queries, standings
 from service.auth.visitors import caller
 from service.http.language import LANGUAGES, language, speaking
 from service.importing.files.exports import standings_export
-from service.pages.forms import offers
+from service.pages.forms import Pages
 
-routes = Blueprint("static_site", __name__)
+routes = Pages("static_site", __name__)
 
 _FILES = Path(__file__).parent / "static"
 _MOST_MATCHES = 2_000
 
 
-@routes.get("/leagues/<league_id>/site")
-@offers(match_queries.in_a_bundle)
+@routes.get("/leagues/<league_id>/site", offers=match_queries.in_a_bundle)
 def explain(league_id: str) -> str:
     return render_template("site/explain.html", **standings.heading(caller(), league_id))
 
 
-@routes.get("/leagues/<league_id>/site.zip")
-@offers(match_queries.in_a_bundle)
+@routes.get("/leagues/<league_id>/site.zip", offers=match_queries.in_a_bundle)
 def download(league_id: str) -> Response:
     """Its front page is in the reader's language. It holds only what its audience may read."""
     audience = caller().as_its_audience(league_id)

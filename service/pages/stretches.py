@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from flask import Blueprint, abort, render_template, request
+from flask import abort, render_template, request
 from werkzeug import Response
 
 from events.formats import wire
@@ -21,13 +21,13 @@ from service.application.matches import as_lines
 from service.auth.visitors import caller
 from service.pages import exhibits
 from service.pages.event_forms import EventForms
-from service.pages.forms import Form, given, go_to, offers, submitted, whole
+from service.pages.forms import Form, Pages, given, go_to, submitted, whole
 from service.pages.game_pages import Counting
 from service.pages.match_view import MatchView
 from service.pages.scoring import forms_for
 from service.pages.shorthand import read_shorthand
 
-routes = Blueprint("stretches", __name__)
+routes = Pages("stretches", __name__)
 
 _MOST_MOVES = 200
 
@@ -107,16 +107,14 @@ def _open(match_id: str) -> tuple[Stretch, Counting, dict[str, Any]]:
     )
 
 
-@routes.get("/matches/<match_id>/stretch")
-@offers(match_queries.preview)
+@routes.get("/matches/<match_id>/stretch", offers=match_queries.preview)
 def stretch_form(match_id: str) -> str:
     stretch, _, context = _open(match_id)
     shown = exhibits.shown(match_id, request.args.get("dispute", type=int))
     return render_template("stretch.html", forms=stretch.forms, shown=shown, **context)
 
 
-@routes.post("/matches/<match_id>/stretch")
-@offers(match_queries.preview)
+@routes.post("/matches/<match_id>/stretch", offers=match_queries.preview)
 def judge(match_id: str) -> str | Response:
     form, (stretch, counting, context) = submitted(), _open(match_id)
     _transcribe(stretch, counting, form, context["view"].match)

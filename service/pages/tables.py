@@ -2,35 +2,33 @@
 
 from typing import Any
 
-from flask import Blueprint, render_template, request, url_for
+from flask import render_template, request, url_for
 from werkzeug import Response
 
 from events.dealing.state import Speed
 from events.games import DEALERS, game_called
 from events.match.report import Report
 from events.messages import say
-from service.application import lobbies, match_queries, matches, tables
+from service.application import lobbies, match_queries, matches, tables, tournaments
 from service.auth import throttle
 from service.auth.access import Caller
 from service.auth.visitors import caller
-from service.http import table_feeds
 from service.http.language import translate, word
-from service.pages.forms import given, go_to, load, offers, perform, submitted
+from service.live import table_feed
+from service.pages.forms import Pages, given, go_to, load, perform, submitted
 from service.pages.games import pages_of
 from service.pages.match_view import MatchView
 from service.pages.sign_in import signed_in
 
-routes = Blueprint("table_pages", __name__)
+routes = Pages("table_pages", __name__)
 
 
-@routes.get("/tables/new")
-@offers(lobbies.open_lobby)
+@routes.get("/tables/new", offers=lobbies.open_lobby)
 def new_table() -> str:
     return render_template("table/new.html")
 
 
-@routes.post("/tables")
-@offers(lobbies.open_lobby)
+@routes.post("/tables", offers=lobbies.open_lobby)
 def open_lobby() -> Response:
     form = submitted()
     game = game_called(form.get("game", ""))
@@ -47,24 +45,21 @@ def try_the_demo() -> Response:
     return go_to(".seat", token=perform(lobbies.try_the_demo, names, **given(submitted(), "game")))
 
 
-@routes.get("/tables/<match_id>")
-@offers(tables.look)
+@routes.get("/tables/<match_id>", offers=tables.look)
 def watch(match_id: str) -> str:
     record = caller().readable_match(match_id)
     feed = url_for("tables.follow_table", match_id=match_id)
     return _table(caller(), match_id, feed=feed, record=record)
 
 
-@routes.post("/tables/<match_id>/stop")
-@offers(matches.append)
+@routes.post("/tables/<match_id>/stop", offers=matches.append)
 def call_time(match_id: str) -> Response:
     matches.append(caller(), match_id, matches.as_lines([{"type": "stop", "id": "time-called"}]))
     tables.look(caller(), match_id)
     return go_to("replay.match", match_id=match_id)
 
 
-@routes.post("/tables/<match_id>/links")
-@offers(tables.seat_links)
+@routes.post("/tables/<match_id>/links", offers=tables.seat_links)
 def seat_links(match_id: str) -> str:
     return render_template("table/seat_links.html", links=tables.seat_links(caller(), match_id))
 
@@ -85,7 +80,7 @@ def _table(who: Caller, table_id: str, **more: Any) -> str:
     if look.status == tables.WAITING:
         mine = [one for one in look.plan.guests if one.token == who.holder.id]
         return render_template("table/lobby.html", mine=mine, speeds=Speed, **more)
-    where = match_queries.whereabouts(who, table_id)
+    where = tournaments.whereabouts(who, table_id)
     return render_template("table/play.html", own=own, where=where, **more)
 
 
@@ -93,7 +88,7 @@ def _table(who: Caller, table_id: str, **more: Any) -> str:
 def follow(token: str) -> Response:
     """A browser cannot send a token in the headers of a feed."""
     seated, table_id = lobbies.at_a_seat(caller(), token)
-    return table_feeds.feed(seated, request.args.get("table", table_id))
+    return table_feed.follow(seated, request.args.get("table", table_id))
 
 
 @routes.post("/seat/<token>/sit")
@@ -129,11 +124,9 @@ def replay(token: str) -> Response:
     seated, latest = lobbies.at_a_seat(caller(), token)
     match_id = seated.readable_match(submitted().get("table", latest)).id
     response = go_to("replay.match", match_id=match_id)
-    if "tournament" in submitted() and (where := match_queries.whereabouts(seated, match_id)):
-        players = ",".join(
-            where["players"][index] for index in tables.own_players(seated, match_id)
-        )
-        response = go_to("tournament_pages.tournament", league_id=where["id"], _anchor=players)
+    if "tournament" in submitted() and (where := tournaments.whereabouts(seated, match_id)):
+        players = ",".join(where.players[index] for index in tables.own_players(seated, match_id))
+        response = go_to("tournament_pages.tournament", league_id=where.id, _anchor=players)
     if not (own := caller().visitor) or own.is_tied_to_a_table:
         return response if match_id in caller().linked_matches else signed_in(response, token)
     if own.club_id == seated.club_id:
@@ -146,4 +139,5 @@ def audit(token: str) -> str:
     """For someone who is signed in to another club, and so cannot open this one's replay."""
     seated, table_id = lobbies.at_a_seat(caller(), token)
     view = MatchView(Report(match_queries.replay(seated, table_id)))
-    return render_template("audit.html", view=view, frame=view.frame(view.count))
+    deal = match_queries.setting(seated, table_id, view.report).deal
+    return render_template("audit.html", view=view, frame=view.frame(view.count), deal=deal)

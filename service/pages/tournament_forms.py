@@ -1,9 +1,10 @@
 """Planning a tournament, keeping its roster, and the forms of its desk."""
 
 import re
+from functools import partial
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import render_template, request
 from werkzeug import Response
 
 from events.games import GAMES, game_called
@@ -11,15 +12,14 @@ from events.match.errors import Malformed
 from events.messages import say
 from events.tournament.decisions import Change, Planned
 from service.application import games, tournaments
-from service.application.tournaments import COMMANDS, Command
 from service.auth.visitors import caller
 from service.importing.files.rosters import read_roster
-from service.pages.forms import Form, given, go_to, number, offers, perform, submitted, whole
+from service.pages.forms import Form, Pages, given, go_to, number, perform, submitted, whole
 from service.pages.games import pages_of
 from service.pages.league_settings import TIE_BREAK_CHOICES, scoring_in
 from service.pages.tournaments import render
 
-routes = Blueprint("tournament_forms", __name__)
+routes = Pages("tournament_forms", __name__)
 
 _CHOICES = {"games": GAMES, "tie_breaks": TIE_BREAK_CHOICES}
 _PLAIN = (
@@ -34,27 +34,23 @@ _PLAIN = (
 )
 
 
-@routes.get("/tournaments/new")
-@offers(tournaments.found)
+@routes.get("/tournaments/new", offers=tournaments.found)
 def new_tournament() -> str:
     plan = Planned(league="", game=GAMES[0].name, cut=4, self_entry=True)
     return render_template("tournament/plan.html", view=None, plan=plan, **_CHOICES)
 
 
-@routes.post("/tournaments")
-@offers(tournaments.found)
+@routes.post("/tournaments", offers=tournaments.found)
 def found() -> Response:
     return go_to(".roster", league_id=perform(tournaments.found, **_plan(submitted(), {})))
 
 
-@routes.get("/tournaments/<league_id>/plan")
-@offers(tournaments.change)
+@routes.get("/tournaments/<league_id>/plan", offers=tournaments.change)
 def plan(league_id: str) -> str:
     return render("plan", tournaments.own_view(caller(), league_id), **_CHOICES)
 
 
-@routes.post("/tournaments/<league_id>/plan")
-@offers(tournaments.change)
+@routes.post("/tournaments/<league_id>/plan", offers=tournaments.change)
 def change(league_id: str) -> Response:
     old, form = tournaments.own_view(caller(), league_id).tournament.plan, submitted()
     kept = old.options if form.get("game") == old.game else {}
@@ -77,15 +73,13 @@ def _plan(form: Form, options: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-@routes.get("/tournaments/<league_id>/people")
-@offers(tournaments.enter)
+@routes.get("/tournaments/<league_id>/people", offers=tournaments.enter)
 def roster(league_id: str) -> str:
     others = tournaments.not_entered(caller(), league_id)
     return render("people", tournaments.own_view(caller(), league_id), others=others)
 
 
-@routes.post("/tournaments/<league_id>/roster")
-@offers(tournaments.enter)
+@routes.post("/tournaments/<league_id>/roster", offers=tournaments.enter)
 def add_to_roster(league_id: str) -> Response:
     form, file = submitted(), request.files.get("file")
     lists = [form.get("names", "").encode(), file.read() if file else b""]
@@ -98,15 +92,13 @@ def add_to_roster(league_id: str) -> Response:
     return go_to(".roster", league_id=league_id)
 
 
-@routes.post("/tournaments/<league_id>/own-entry")
-@offers(tournaments.enter_oneself)
+@routes.post("/tournaments/<league_id>/own-entry", offers=tournaments.enter_oneself)
 def enter_oneself(league_id: str) -> Response:
     perform(tournaments.enter_oneself, league_id, **given(submitted(), "change"))
     return go_to("home.home")
 
 
-@routes.post("/matches/<match_id>/call")
-@offers(tournaments.call)
+@routes.post("/matches/<match_id>/call", offers=tournaments.call)
 def call(match_id: str) -> Response:
     tournaments.call(caller(), match_id, "waiting" in submitted())
     return go_to("scoring.score", match_id=match_id)
@@ -125,22 +117,15 @@ def _slip(form: Form) -> dict[str, Any]:
     return {"table": whole(table), kind: values} | flags | given(form, "round", "reason")
 
 
-def _offer(command: Command) -> None:
-    """It answers with nothing, and the page fetches its live parts again."""
-    use_case = command.use_case
-
-    @offers(use_case)
-    def decide(league_id: str) -> tuple[str, int]:
-        form = submitted()
-        typed: dict[str, Any] = given(form, *command.schema().fields)
-        typed |= {"players": form.getlist("players")} if "players" in typed else {}
-        perform(use_case, league_id, **(_slip(form) if command.name == "result" else typed))
-        return "", 204
-
-    routes.add_url_rule(
-        f"/tournaments/<league_id>/{command.name}", command.name, decide, methods=["POST"]
-    )
+def _decide(name: str, league_id: str) -> tuple[str, int]:
+    """Answers with nothing, and the page fetches its live parts again."""
+    form, use_case = submitted(), tournaments.DECISIONS[name]
+    typed: dict[str, Any] = given(form, *use_case.takes().fields) if use_case.takes else {}
+    typed |= {"players": form.getlist("players")} if "players" in typed else {}
+    perform(use_case, league_id, **(_slip(form) if name == "result" else typed))
+    return "", 204
 
 
-for _command in COMMANDS:
-    _offer(_command)
+for _name, _decision in tournaments.DECISIONS.items():
+    _route = routes.post(f"/tournaments/<league_id>/{_name}", endpoint=_name, offers=_decision)
+    _route(partial(_decide, _name))

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from flask import Blueprint, abort, render_template, url_for
+from flask import abort, render_template, url_for
 
 from events.games import game_called
 from service.application import after_a_restore, ledger, tables, tournaments
 from service.application.tournament_view import TournamentView
 from service.auth.visitors import caller
-from service.pages.forms import offers
+from service.pages.forms import Pages
 from service.pages.watched import embedded, watched
 
-routes = Blueprint("tournament_pages", __name__)
+routes = Pages("tournament_pages", __name__)
 
 
 def render(template: str, view: TournamentView, **more: Any) -> str:
@@ -54,22 +54,19 @@ def embed(league_id: str) -> str:
 
 @routes.get("/tournaments/<league_id>/report")
 def report(league_id: str) -> str:
-    view = tournaments.view(caller(), league_id, recorders=True)
-    club, decisions = tournaments.history(caller(), league_id)
-    seal = ledger.league_seal(caller(), league_id)
-    return render("report", view, club=club, decisions=decisions, seal=seal)
+    view = tournaments.view(caller(), league_id, in_full=True)
+    history = tournaments.history(caller(), league_id, view.sittings)
+    return render("report", view, seal=ledger.league_seal(caller(), league_id), **history)
 
 
-@routes.get("/tournaments/<league_id>/desk")
-@offers(tournaments.own_view)
+@routes.get("/tournaments/<league_id>/desk", offers=tournaments.own_view)
 @watched(lambda *at: (tournaments.revision(*at), after_a_restore.tables_without_a_slip(*at)))
 def desk(league_id: str) -> str:
     to_print = after_a_restore.tables_without_a_slip(caller(), league_id)
     return render("desk", tournaments.own_view(caller(), league_id), to_print=to_print)
 
 
-@routes.post("/tournaments/<league_id>/slips")
-@offers(tournaments.slips)
+@routes.post("/tournaments/<league_id>/slips", offers=tournaments.slips)
 def slips(league_id: str) -> str:
     """A link's secret is not kept, so each printing makes new ones. The earlier ones still work."""
     view, round, tokens = tournaments.slips(caller(), league_id)

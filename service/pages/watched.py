@@ -7,16 +7,15 @@ from typing import Any
 
 from flask import Flask, Response, current_app, g, request, url_for
 
-from service.auth import throttle
 from service.auth.access import Caller
 from service.auth.csrf import csrf_token
 from service.auth.tokens import Holder
 from service.auth.visitors import View, after, caller, treat_as_a_stranger
-from service.context import EXTENSION, tablelog
-from service.http.copies import Copies, Copy
+from service.context import tablelog
 from service.http.language import language
-from service.http.outlets import Outlet, event_stream
-from service.http.page_feeds import Follower, PageFeeds, Renew
+from service.live import page_feed
+from service.live.copies import Copies, Copy
+from service.live.page_feed import Renew
 
 _ARGUMENTS = {
     "form": "provisional|official",
@@ -30,9 +29,7 @@ Page = Callable[..., str]
 
 
 def register(app: Flask) -> None:
-    """Strangers' pages are pushed by a thread of their own, so that they cannot delay a desk."""
-    feeds = {stranger: PageFeeds(app.extensions[EXTENSION]) for stranger in (True, False)}
-    app.extensions[__name__] = Copies(), feeds
+    app.extensions[__name__] = Copies()
 
 
 def watched(
@@ -43,7 +40,7 @@ def watched(
     def decorate(page: Page) -> Callable[..., Response]:
         @wraps(page)
         def view(league_id: str, **more: Any) -> Response:
-            copies, feeds = current_app.extensions[__name__]
+            copies = current_app.extensions[__name__]
             club_id = caller().readable_league(league_id).club_id
             key, render = _key(club_id), partial(page, league_id, **more)
             if not _is_asked_for_plainly():
@@ -62,10 +59,9 @@ def watched(
             copy = (None if runs_it else copies.for_a_crowd(key)) or latest()
             if request.accept_mimetypes.best != "text/event-stream":
                 return _answer(copy)
-            (outlet := Outlet()).closing.callback(throttle.open_stream())
-            follower = Follower(outlet, caller().visitor, _takes_gzip())
-            feeds[follower.holder is None].add(key, club_id, _again(latest), copy, follower)
-            return _encoded(event_stream(outlet))
+            return _encoded(
+                page_feed.follow(caller(), league_id, key, copy, _again(latest), _takes_gzip())
+            )
 
         return view
 

@@ -1,45 +1,40 @@
 """A club's webhooks, and their deliveries."""
 
-from flask import Blueprint, render_template
+from flask import render_template
 from werkzeug import Response
 
 from service.application import club, webhooks
 from service.auth.visitors import caller
-from service.pages.forms import given, go_to, offers, perform, submitted
+from service.pages.forms import Pages, given, go_to, perform, submitted
 
-routes = Blueprint("webhook_pages", __name__)
+routes = Pages("webhook_pages", __name__)
 
 
-@routes.get("/webhooks")
-@offers(webhooks.listing)
+@routes.get("/webhooks", offers=webhooks.listing)
 def listing() -> str:
     every = [(one, webhooks.sent_to(caller(), one["id"])) for one in webhooks.listing(caller())]
     return render_template("webhooks.html", webhooks=every, zone=club.zone(caller()))
 
 
-@routes.post("/webhooks")
-@offers(webhooks.add)
+@routes.post("/webhooks", offers=webhooks.add)
 def add() -> str:
     secret = perform(webhooks.add, **given(submitted(), "url"))["secret"]
     return render_template("link.html", link=secret, kind="webhook")
 
 
-@routes.post("/webhooks/<webhook_id>/test")
-@offers(webhooks.send_a_test)
+@routes.post("/webhooks/<webhook_id>/test", offers=webhooks.send_a_test)
 def send_a_test(webhook_id: str) -> Response:
     webhooks.send_a_test(caller(), webhook_id)
     return go_to(".listing")
 
 
-@routes.post("/webhooks/<webhook_id>/resume")
-@offers(webhooks.resume)
+@routes.post("/webhooks/<webhook_id>/resume", offers=webhooks.resume)
 def resume(webhook_id: str) -> Response:
     webhooks.resume(caller(), webhook_id)
     return go_to(".listing")
 
 
-@routes.post("/webhooks/<webhook_id>/remove")
-@offers(webhooks.remove)
+@routes.post("/webhooks/<webhook_id>/remove", offers=webhooks.remove)
 def remove(webhook_id: str) -> Response:
     webhooks.remove(caller(), webhook_id)
     return go_to(".listing")

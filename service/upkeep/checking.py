@@ -8,14 +8,14 @@ from sqlalchemy import Connection, Table, bindparam, func, select
 
 from events.club.events import NEW_KEY
 from events.club.state import ClubState
-from events.commands import club_states, trees
-from events.commands.tables import checkpoints, tree_nodes
+from events.commands import trees
 from events.formats.leaf import leaf_hash, text_hash
 from events.ledger.merkle import Frontier
 from events.ledger.notes import Checkpoint, NotProved
-from events.store import log, tables
+from events.store import log, schema
 from events.store.driver import Prepared
-from events.store.tables import events
+from events.store.repository import Repository
+from events.store.schema import checkpoints, events, tree_nodes
 from worker.keys import Keys
 
 _STRETCH = 5_000
@@ -112,10 +112,10 @@ def _place(leaf: bytes) -> tuple[str, int, str, int] | None:
 def _checkpoints(connection: Connection, keys: Keys | None, club_id: str) -> dict[int, set[bytes]]:
     """The roots that were signed, by size."""
     try:
-        book = club_states.read(connection, club_id)
+        club = Repository(connection, club_id).club
     except (ValueError, LookupError):
-        book = ClubState()  # The damage is named when the walk comes to it.
-    ended = (Checkpoint.parse(one.continues) for one in book.epochs if one.reason == NEW_KEY)
+        club = ClubState()  # The damage is named when the walk comes to it.
+    ended = (Checkpoint.parse(one.continues) for one in club.epochs if one.reason == NEW_KEY)
     by_a_lost_key = max((checkpoint.size for checkpoint in ended), default=0)
     key, signed = keys and keys.find(club_id), []
     for row in connection.execute(select(checkpoints).filter_by(club_id=club_id)):
@@ -128,7 +128,7 @@ def _checkpoints(connection: Connection, keys: Keys | None, club_id: str) -> dic
             raise NotProved(
                 f"The checkpoint of size {row.size} is not signed by the club's key."
             ) from None
-    witnessed = trees.still_binding(keys.last_signed(club_id) if keys else None, book)
+    witnessed = trees.still_binding(keys.last_signed(club_id) if keys else None, club)
     roots: dict[int, set[bytes]] = {}
     for checkpoint in filter(None, [*signed, witnessed]):
         roots.setdefault(checkpoint.size, set()).add(checkpoint.root)
@@ -138,7 +138,7 @@ def _checkpoints(connection: Connection, keys: Keys | None, club_id: str) -> dic
 def _check_texts(connection: Connection, club_id: str) -> None:
     streams = select(events.c.stream_id).where(events.c.club_id == club_id, events.c.number == 1)
     for row in connection.execute(
-        select(tables.texts).where(tables.texts.c.stream_id.in_(streams))
+        select(schema.texts).where(schema.texts.c.stream_id.in_(streams))
     ):
         if text_hash(row.salt, row.text) != row.hash:
             raise NotProved(f"A name or note of {row.stream_id} was altered.")

@@ -1,57 +1,69 @@
-"""Checks every projection of a club against a fresh replay."""
-
-from typing import Any
+"""Checks every index and projection of a club against a fresh replay."""
 
 import msgspec
 from sqlalchemy import Connection, Table, select
 
-from events.commands import club_states, matches, tables
+from events.commands import trees
 from events.ledger.notes import NotProved
 from events.match.report import Report
-from events.store.tables import events
-from projections.engine.runner import BOOKMARK, LEAGUES_BOOKMARK, PROJECTIONS, STALE_BOOKMARK
+from events.messages import Json
+from events.store import log, schema
+from events.store.repository import Repository
+from projections.engine.bookmarks import BOOKMARK, LEAGUES_BOOKMARK, STALE_BOOKMARK
+from projections.engine.runner import PROJECTIONS
 from projections.leagues import outcomes, standings
+from projections.tournaments import displays
+from service.upkeep import reindexing
 
 
-def check_projections(connection: Connection, club_id: str) -> bool:
-    """Against a fresh replay. Says whether it passed over any that the worker has yet to reach."""
-    reached = BOOKMARK.read(connection, club_id) or 0
-    later = select(events.c.stream_id).where(
-        events.c.club_id == club_id, events.c.position > reached
+def check_projections(repo: Repository) -> bool:
+    """Raises NotProved, or says whether it passed over any that the worker has yet to reach."""
+    connection, club_id, stored = repo.connection, repo.club_id, schema.matches.c
+    for difference in reindexing.differences(repo):
+        raise _differs(difference.table, next(iter(difference.key.values())))
+    if trees.has_holes(connection, club_id):
+        raise _differs(schema.tree_nodes, club_id)
+    reached, stale = (
+        BOOKMARK.read(connection, club_id) or 0,
+        STALE_BOOKMARK.read(connection, club_id),
     )
-    stored = tables.matches.c
-    stale = STALE_BOOKMARK.read(connection, club_id)
-    to_rebuild = select(stored.id).filter_by(club_id=club_id)
-    to_rebuild = to_rebuild.where(stored.position <= (reached if stale is None else stale))
-    pending = {*connection.scalars(later), *connection.scalars(to_rebuild)}
-    for match_id in connection.scalars(
-        select(stored.id).filter_by(club_id=club_id).order_by(stored.position)
-    ).all():
-        if match_id not in pending:
-            report = Report(matches.load(connection, match_id))
+    pending = set(log.streams_between(connection, club_id, reached, repo.head()))
+    every = select(stored.id, stored.position).filter_by(club_id=club_id).order_by(stored.position)
+    for match_id, position in connection.execute(every).all():
+        if position <= (reached if stale is None else stale):
+            pending.add(match_id)
+        elif match_id not in pending:
+            report = Report(repo.match(match_id))
             for projection in PROJECTIONS:
                 _compare(
                     connection, projection.table, "match_id", match_id, projection.rows(report)
                 )
     if not pending and LEAGUES_BOOKMARK.read(connection, club_id) == reached:
-        book = club_states.read(connection, club_id)
-        logged = outcomes.finished(connection, book, club_id)
-        for league in book.leagues.values():
-            fresh = standings.rows_of(book, league, outcomes.of_league(book, league, logged))
-            for table, rows in fresh.items():
-                _compare(connection, table, "league_id", league.id, rows)
+        _check_leagues(repo)
     return bool(pending)
 
 
-def _compare(
-    connection: Connection, table: Table, key: str, id: str, fresh: list[dict[str, Any]]
-) -> None:
-    def as_bytes(row: dict[str, Any]) -> bytes:
+def _check_leagues(repo: Repository) -> None:
+    club, logged = repo.club, outcomes.finished(repo)
+    for id, league in club.leagues.items():
+        fresh = dict(standings.rows_of(club, league, outcomes.of_league(club, league, logged)))
+        if day := club.tournaments.get(id):
+            fresh[displays.displays] = [{"display": displays.from_the_log(repo, day)}]
+        for table, rows in fresh.items():
+            _compare(repo.connection, table, "league_id", id, rows)
+
+
+def _compare(connection: Connection, table: Table, key: str, id: str, fresh: list[Json]) -> None:
+    def as_bytes(row: Json) -> bytes:
         return msgspec.json.encode(row | {key: id, "revision": None}, order="sorted")
 
     stored = connection.execute(select(table).where(table.c[key] == id))
     if sorted(as_bytes(row._asdict()) for row in stored) != sorted(map(as_bytes, fresh)):
-        raise NotProved(
-            f"The table {table.name} differs from a fresh replay of {id}. "
-            "The log is intact, and `tablelog rebuild` mends this."
-        )
+        raise _differs(table, id)
+
+
+def _differs(table: Table, id: str) -> NotProved:
+    return NotProved(
+        f"The table {table.name} differs from a fresh replay of {id}. "
+        "The log is intact, and `tablelog rebuild` mends this."
+    )

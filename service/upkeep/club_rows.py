@@ -6,14 +6,16 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, Table, delete, func, select
 
 from events.club.roles import console_of
-from events.commands import clubs, tables, trees
-from events.commands.club_writer import ClubTransaction
+from events.commands import clubs, trees
 from events.commands.clubs import Club
+from events.store import schema
 from events.store.driver import insert_all
-from events.store.tables import clubs as club_table
-from events.store.tables import events, texts
+from events.store.schema import clubs as club_table
+from events.store.schema import events, texts
+from events.store.transaction import ClubTransaction
 from projections.engine.bookmarks import positions
 from service.auth import tokens
+from service.upkeep import reindexing
 from service.upkeep.archives import BadArchive
 from service.upkeep.checking import check_log
 from service.wiring import Tablelog
@@ -22,16 +24,16 @@ from worker.webhooks.tables import deliveries, webhooks
 
 def own_rows(club_id: str) -> dict[Table, ColumnElement[bool]]:
     """Every table that cannot be worked out again, each after those that it refers to."""
-    matches = select(tables.matches.c.id).filter_by(club_id=club_id)
-    players = select(tables.players.c.id).filter_by(club_id=club_id)
-    by_club = (events, tables.matches, tables.players, tables.leagues, tables.import_keys)
-    by_club += (tables.catalogue, tables.checkpoints, tokens.tokens, webhooks)  # type: ignore[assignment]
+    matches = select(schema.matches.c.id).filter_by(club_id=club_id)
+    players = select(schema.players.c.id).filter_by(club_id=club_id)
+    by_club = (events, schema.matches, schema.players, schema.leagues, schema.import_keys)
+    by_club += (schema.catalogue, schema.checkpoints, tokens.tokens, webhooks)  # type: ignore[assignment]
     return {
         club_table: club_table.c.id == club_id,
         **{table: table.c.club_id == club_id for table in by_club},
         texts: texts.c.stream_id.in_(matches) | (texts.c.stream_id == club_id),
-        tables.aliases: tables.aliases.c.player_id.in_(players),
-        tables.entrants: tables.entrants.c.match_id.in_(matches),
+        schema.aliases: schema.aliases.c.player_id.in_(players),
+        schema.entrants: schema.entrants.c.match_id.in_(matches),
         tokens.table_links: tokens.table_links.c.match_id.in_(matches),
         deliveries: deliveries.c.webhook_id.in_(select(webhooks.c.id).filter_by(club_id=club_id)),
     }
@@ -54,19 +56,28 @@ def take_in(
     for query in _ties_to_other_clubs(club_id):
         if connection.execute(query.limit(1)).first():
             raise BadArchive("It refers to another club's matches or tokens.")
-    head = check_log(connection, None, club_id)
-    while trees.extend(connection, club_id, 50_000) < head:
-        continue
-    desk = ClubTransaction(connection, console_of(club_id))
-    tablelog.notary.begin_epoch(desk, "move")
+    check_log(connection, None, club_id)
+    trees.extend_to_the_head(connection, club_id)
+    tablelog.signer.begin_epoch(
+        transaction := ClubTransaction(connection, console_of(club_id)), "move"
+    )
+    # An earlier release exported fewer columns, and the first one published without an event.
+    early = schema.early_publications
+    for table in (schema.leagues, schema.matches):
+        published = connection.scalars(
+            select(table.c.id).filter_by(club_id=club_id, published=True)
+        )
+        unrecorded = set(published) - transaction.club.published.keys()
+        insert_all(connection, early, ({"id": id, "club_id": club_id} for id in unrecorded))
+    reindexing.mend(transaction)
 
 
 def _ties_to_other_clubs(club_id: str) -> Iterator[Select[str]]:
-    links, keys, own = tokens.table_links.c, tables.import_keys.c, own_rows(club_id)
+    links, keys, own = tokens.table_links.c, schema.import_keys.c, own_rows(club_id)
     strangers = select(tokens.tokens.c.id).where(~own[tokens.tokens])
     yield select(links.match_id).where(own[tokens.table_links], links.token_id.in_(strangers))
-    others = select(tables.matches.c.id).where(~own[tables.matches])
-    yield select(keys.match_id).where(own[tables.import_keys], keys.match_id.in_(others))
+    others = select(schema.matches.c.id).where(~own[schema.matches])
+    yield select(keys.match_id).where(own[schema.import_keys], keys.match_id.in_(others))
 
 
 def stored(

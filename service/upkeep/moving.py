@@ -7,11 +7,13 @@ from typing import Any
 import msgspec
 from sqlalchemy import LargeBinary, Table, update
 
-from events.commands import club_states, clubs, evidence
+from events.commands import clubs, evidence
 from events.commands.clubs import Club
 from events.ledger.notes import decode
+from events.messages import Json
 from events.stamps import now
-from events.store import tables
+from events.store import schema
+from events.store.repository import Repository
 from service.evidence.files import EvidenceFiles
 from service.upkeep.archives import Archive, BadArchive, reading_archive, writing_archive
 from service.upkeep.backups.restoring import install_key
@@ -22,22 +24,26 @@ from worker.webhooks.tables import deliveries, webhooks
 
 FORMAT = b"tablelog-club/1\n"
 _ADDED_LATER = (webhooks, deliveries)
+_COLUMNS_ADDED_LATER: dict[Table, Json] = {
+    webhooks: {"paused": None},
+    schema.matches: {"bots": False, "rematch_of": None, "night_table": None, "day": None},
+}
 
 
 def export_club(tablelog: Tablelog, club_id: str, file: Path) -> None:
-    tablelog.notary.sign(club_id)
+    tablelog.signer.sign(club_id)
     with (
         workspace(tablelog.settings.data),
         tablelog.database.snapshot() as connection,
         writing_archive(file) as archive,
     ):
         archive.writestr("format", FORMAT)
-        archive.write(tablelog.notary.keys.path(club_id), "key.pem")
+        archive.write(tablelog.signer.keys.path(club_id), "key.pem")
         for table, own in own_rows(club_id).items():
             with archive.open(f"{table.name}.jsonl", "w", force_zip64=True) as output:
                 rows = stored(connection, table, own)
                 output.writelines(msgspec.json.encode(row) + b"\n" for row in rows)
-        files = evidence.kept_files(club_states.read(connection, club_id))
+        files = evidence.kept_files(Repository(connection, club_id).club)
         EvidenceFiles(tablelog.settings, club_id).pack(archive, files)
 
 
@@ -45,12 +51,12 @@ def import_club(tablelog: Tablelog, file: Path) -> Club:
     with reading_archive(file, "format") as archive, tablelog.database.writing() as connection:
         if archive.read("format") != FORMAT:
             raise BadArchive("A later release of Tablelog made it. Install that release.")
-        [club_id] = [row["id"] for row in _rows(archive, tables.clubs)]
+        [club_id] = [row["id"] for row in _rows(archive, schema.clubs)]
         drop_if_unused(connection, tablelog.first_club)
         take_in(tablelog, connection, club_id, lambda table, _: _rows(archive, table))
         # The first club of an installation stays its first.
-        connection.execute(update(tables.clubs).filter_by(id=club_id).values(created=now()))
-        files = evidence.kept_files(club_states.read(connection, club_id))
+        connection.execute(update(schema.clubs).filter_by(id=club_id).values(created=now()))
+        files = evidence.kept_files(Repository(connection, club_id).club)
         EvidenceFiles(tablelog.settings, club_id).unpack(archive, files)
         install_key(tablelog, club_id, archive.read("key.pem"))
         return clubs.get(connection, club_id)
@@ -60,7 +66,7 @@ def _rows(archive: Archive, table: Table) -> Iterator[dict[str, Any]]:
     if table in _ADDED_LATER and f"{table.name}.jsonl" not in archive:
         return
     binary = [column.name for column in table.c if isinstance(column.type, LargeBinary)]
-    added_later = {"paused": None} if table is webhooks else {}
+    added_later = _COLUMNS_ADDED_LATER.get(table, {})
     with archive.open(f"{table.name}.jsonl") as lines:
         for row in map(msgspec.json.decode, lines):
             yield added_later | row | {name: decode(row[name]) for name in binary}

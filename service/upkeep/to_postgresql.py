@@ -14,7 +14,7 @@ from events.messages import say
 from events.refusals import Conflict
 from events.store import log
 from events.store.database import Database
-from events.store.tables import events
+from events.store.schema import events
 from migrations import NewerSchema, migrate
 from service.upkeep.archives import BadArchive
 from service.upkeep.club_rows import drop_if_unused, stored, take_in

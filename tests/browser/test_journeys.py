@@ -308,7 +308,7 @@ def test_the_api_reference_is_served_locally(new_page, server):
 
     page.goto("/reference")
 
-    expect(page.locator("#reference")).to_contain_text("Append one event or several")
+    expect(page.locator("#reference")).to_contain_text("Appends one event or several")
 
 
 def test_a_refused_entry_can_be_discarded_from_any_page(new_page, server):

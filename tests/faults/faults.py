@@ -13,7 +13,7 @@ from events.store import log
 from tests.faults.traffic import ask
 from tests.logs import dispute, flip, start
 from tests.servers import eventually
-from worker.tasks import CATCH_UP, REBUILD, SIGN, SWEEP
+from worker.tasks import CATCH_UP, LEAGUES, REBUILD, SIGN, SWEEP
 
 
 def kill_a_server(stack, traffic, random):
@@ -97,11 +97,16 @@ def fill_the_disk(stack, traffic, random):
 def repeat_and_shuffle_tasks(stack, traffic, random):
     """On SQLite the queue is the server's own, so they run here, racing with its worker."""
     with stack.tablelog.database.reading() as connection:
-        tasks = [(t, [club.id]) for club in clubs.every(connection) for t in (CATCH_UP, SIGN)]
-    tasks = [*tasks, (SWEEP, []), (REBUILD, [])] * 4
+        tasks = [
+            (t, [club.id])
+            for club in clubs.every(connection)
+            for t in (CATCH_UP, LEAGUES, REBUILD, SIGN)
+        ]
+    tasks = [*tasks, (SWEEP, [])] * 4
     random.shuffle(tasks)
+    app = stack.tablelog.tasks.app(stack.tablelog.settings.broker_url)
     for name, arguments in tasks:
-        task = stack.tablelog.celery.tasks[name]
+        task = app.tasks[name]
         task.apply_async(arguments) if stack.redis else task.apply(arguments, throw=True)
 
 

@@ -65,11 +65,11 @@ def test_an_old_sqlite_is_named_and_a_commit_reaches_a_mac_s_disk(tmp_path, monk
 def test_a_key_is_made_on_a_disk_without_hard_links(tmp_path, monkeypatch):
     monkeypatch.delattr(os, "link")
     with wire(Settings(tmp_path)) as tablelog:
-        tablelog.scribe.start(console_of(club_id := tablelog.first_club.id), as_lines(DUEL))
+        tablelog.match_writer.start(console_of(club_id := tablelog.first_club.id), as_lines(DUEL))
 
-        tablelog.notary.sign(club_id)
+        tablelog.signer.sign(club_id)
 
-        assert tablelog.notary.keys.last_signed(club_id).size == 4
+        assert tablelog.signer.keys.last_signed(club_id).size == 4
 
 
 def test_a_database_without_an_encoding_is_named(postgresql, tmp_path):
@@ -131,11 +131,13 @@ def test_celery_checks_the_broker_s_certificate(tmp_path):
     with Process(command, stdout=subprocess.DEVNULL, cwd=tmp_path):
         with wire(Settings(tmp_path, broker_url=f"{url}?ssl_ca_certs={pem}")) as trusting:
             eventually(trusting.relay.is_up)
-            assert trusting.celery.tasks[SWEEP].delay()
+            assert trusting.tasks.app(trusting.settings.broker_url).tasks[SWEEP].delay()
 
         other_host = f"{url}?ssl_ca_certs={pem}".replace("127.0.0.1", "localhost")
         for doubtful in (url, other_host):
             with wire(Settings(tmp_path, broker_url=doubtful)) as wary:
                 assert not wary.relay.is_up()
                 with pytest.raises(BrokerAway, match="certificate"):
-                    wary.celery.connection_for_write().ensure_connection(max_retries=0)
+                    wary.tasks.app(
+                        wary.settings.broker_url
+                    ).connection_for_write().ensure_connection(max_retries=0)

@@ -11,11 +11,10 @@ from random import Random
 
 from sqlalchemy import select
 
-from events.commands.tables import matches
 from events.games.simulation import SIMULATORS, simulate
 from events.ledger.notes import encode
 from events.stamps import new_id
-from events.store.tables import events
+from events.store.schema import events, matches
 from tests.servers import eventually
 
 

@@ -5,7 +5,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
 
-from events.store.tables import metadata
+from events.store.schema import metadata
 from migrations import NewerSchema, migrate
 from tests.servers import run_tablelog
 

@@ -3,6 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from events.store.repository import Repository
 from service.upkeep.checking_projections import check_projections
 from tests.conftest import Club
 from tests.logs import dispute, ruling
@@ -60,4 +61,4 @@ def test_after_each_change_the_stored_league_equals_a_fresh_one(app, running, da
         standings(club, league)
 
         with running.database.snapshot() as connection:
-            assert not check_projections(connection, club.id)
+            assert not check_projections(Repository(connection, club.id))

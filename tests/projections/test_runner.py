@@ -1,22 +1,25 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import delete, select, update
 
+from events.commands import erasure
 from events.games.simulation import SIMULATORS, simulate
+from events.store.locks import Overtaken
+from events.store.repository import Repository
 from projections.engine import rebuilder, runner
-from projections.engine.bookmarks import Bookmark, Overtaken
+from projections.engine.bookmarks import BOOKMARK, Bookmark
 from projections.engine.failures import failures_of
 from projections.engine.match_rows import MatchRows
 from projections.engine.projection import Projection
-from projections.engine.runner import BOOKMARK, PROJECTIONS, Runner
+from projections.engine.runner import PROJECTIONS, Runner
 from projections.matches.scoreboards import SCOREBOARDS, scoreboards
 from service.upkeep.checking_projections import check_projections
 from tests.logs import DUEL, as_lines, event, start
 from tests.servers import eventually
 from tests.worker.test_worker import started
 from worker.running import Worker
-from worker.tasks import make_celery
 
 
 def tables(tablelog):
@@ -35,11 +38,11 @@ def projected(tablelog):
 def played(idle, referee):
     """Six matches that arrive a few events at a time, each projected as it goes."""
     logs = [simulate(game, seed) for game in SIMULATORS for seed in range(3)]
-    ids = [idle.scribe.start(referee, as_lines(log[:1])).match_id for log in logs]
+    ids = [idle.match_writer.start(referee, as_lines(log[:1])).match_id for log in logs]
     for first in range(1, max(map(len, logs)), 60):
         for match_id, log in zip(ids, logs, strict=True):
             if part := log[first : first + 60]:
-                idle.scribe.append(referee, match_id, as_lines(part))
+                idle.match_writer.append(referee, match_id, as_lines(part))
         idle.runner.catch_up(referee.club_id)
     assert projected(idle) == dict(zip(ids, map(len, logs), strict=True))
     return tables(idle)
@@ -80,19 +83,19 @@ def test_a_new_version_projects_everything_afresh(idle, played, monkeypatch):
     assert projected(idle) == {}
 
     monkeypatch.setattr(runner, "STALE_BOOKMARK", Bookmark("stale", "later"))
-    with started(Worker(make_celery(None, Runner(idle.database), idle.notary))):
+    with started(Worker(replace(idle.tasks, runner=Runner(idle.database)))):
         eventually(lambda: projected(idle))
 
     assert tables(idle) == played
 
 
 def test_a_rebuild_neither_holds_up_nor_overwrites_a_running_match(idle, referee, monkeypatch):
-    match_id = idle.scribe.start(referee, as_lines(DUEL[:1])).match_id
+    match_id = idle.match_writer.start(referee, as_lines(DUEL[:1])).match_id
     idle.runner.catch_up(referee.club_id)
 
     def overtaken_by_a_flip(*arguments):
         rows = MatchRows(*arguments)
-        idle.scribe.append(referee, match_id, as_lines(DUEL[1:2]))
+        idle.match_writer.append(referee, match_id, as_lines(DUEL[1:2]))
         idle.runner.catch_up(referee.club_id)
         assert projected(idle) == {match_id: 2}
         return rows
@@ -117,7 +120,7 @@ def test_one_match_that_fails_holds_up_no_other(idle, referee, fault):
         return (fault if report.match.replay.start.game == "Poison" else SCOREBOARDS.rows)(report)
 
     first, poison, last = (
-        idle.scribe.start(referee, as_lines(log)).match_id
+        idle.match_writer.start(referee, as_lines(log)).match_id
         for log in (DUEL, [start("Poison")], DUEL)
     )
 
@@ -127,7 +130,7 @@ def test_one_match_that_fails_holds_up_no_other(idle, referee, fault):
     with idle.database.reading() as connection:
         assert list(failures_of(connection, referee.club_id)) == [poison]
 
-    idle.runner.sweep(retry_failures=True)
+    idle.runner.retry_failures_once()
 
     assert projected(idle)[poison] == 1
     with idle.database.reading() as connection:
@@ -138,13 +141,13 @@ def test_one_match_that_fails_holds_up_no_other(idle, referee, fault):
 def test_a_match_projected_move_by_move_equals_a_fresh_replay_throughout(idle, referee, game):
     first, *moves = simulate(game, 3)[:40]
     moves[20:20] = [event("undo", event=21), moves[19] | {"note": "Again"}]
-    match_id = idle.scribe.start(referee, as_lines([first])).match_id
+    match_id = idle.match_writer.start(referee, as_lines([first])).match_id
 
     for number, move in enumerate(moves):
-        idle.scribe.append(referee, match_id, as_lines([move]))
-        if number == 30:
-            with idle.database.writing() as connection:
-                connection.exec_driver_sql("DELETE FROM texts")
+        idle.match_writer.append(referee, match_id, as_lines([move]))
+        if number == len(moves) - 1:
+            with idle.deciding(referee) as transaction:
+                erasure.erase(transaction, transaction.match(match_id, 1).roster.players[0].link)
         idle.runner.catch_up(referee.club_id)
         with idle.database.snapshot() as connection:
-            assert not check_projections(connection, referee.club_id)
+            assert not check_projections(Repository(connection, referee.club_id))

@@ -17,7 +17,7 @@ def test_readiness_and_metrics_show_the_projection_lag(idle, referee):
         families = text_string_to_metric_families(browser.get("/metrics").text)
         return {sample.name: sample.value for family in families for sample in family.samples}
 
-    idle.scribe.start(referee, as_lines(DUEL))
+    idle.match_writer.start(referee, as_lines(DUEL))
     assert browser.get("/readyz").json["lag"]["events"] == 4
     assert metrics()["tablelog_projection_lag_seconds"] > 0
     assert metrics()["tablelog_unsigned_events"] == 4

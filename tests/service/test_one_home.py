@@ -7,7 +7,7 @@ import re
 import pytest
 
 from events.club.roles import Role
-from events.store import tables
+from events.store import schema
 from tests.conftest import Client, Club
 from tests.logs import DUEL, PLAYERS, event, start
 from tests.results import CLEAN
@@ -230,7 +230,7 @@ class Scene(dict):
 
     def state(self):
         """The club's log and what is kept beside it, without what is drawn at random."""
-        own = tables.events.select().filter_by(club_id=self.club.id).order_by("position")
+        own = schema.events.select().filter_by(club_id=self.club.id).order_by("position")
         with self.tablelog.database.reading() as connection:
             leaves = [json.loads(row.leaf) for row in connection.execute(own)]
         events = [(leaf["role"], leaf["event"] | {"time": 0, "seed": 0}) for leaf in leaves]

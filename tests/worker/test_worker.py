@@ -1,3 +1,4 @@
+import threading
 from contextlib import contextmanager
 
 from celery.signals import task_success
@@ -5,14 +6,16 @@ from celery.signals import task_success
 from events.club.roles import console_of
 from events.commands import clubs, trees
 from events.store import log
+from projections.engine.runner import Runner
 from projections.matches.scoreboards import SCOREBOARDS
 from service.settings import Settings
 from service.wiring import wire
 from tests.logs import DUEL, as_lines
 from tests.servers import TABLELOG, Process, Server, environment, eventually
+from worker import running
 from worker.nudger import Nudger
 from worker.running import Worker
-from worker.tasks import CATCH_UP, LEAGUES, REBUILD, SWEEP
+from worker.tasks import CATCH_UP, LEAGUES, QUEUES, SWEEP
 
 
 @contextmanager
@@ -25,12 +28,13 @@ def started(part):
 
 
 @contextmanager
-def tasks_done(celery):
+def tasks_done(club_id):
+    """Notes the name and the queue of each task that is done for this club."""
     done = []
 
     def note(sender, **_):
-        if sender.app is celery and sender.name != REBUILD:
-            done.append(sender.name)
+        if list(sender.request.args) == [club_id]:
+            done.append((sender.name, sender.request.delivery_info["routing_key"]))
 
     task_success.connect(note)
     yield done
@@ -39,30 +43,72 @@ def tasks_done(celery):
 
 def is_projected(tablelog, match_id):
     with tablelog.database.reading() as connection:
-        return bool(SCOREBOARDS.read(connection, match_id))
+        return bool(SCOREBOARDS.read(connection, match_id, "as_of"))
 
 
-def test_the_sweep_finds_work_that_no_task_announced(idle, referee):
-    before = idle.scribe.start(referee, as_lines(DUEL)).match_id
+def test_the_sweep_finds_work_that_no_task_announced(idle, referee, monkeypatch):
+    before = idle.match_writer.start(referee, as_lines(DUEL)).match_id
+    monkeypatch.setattr(running, "SWEEP_SECONDS", 0.1)
 
-    with started(Worker(idle.celery, sweep_seconds=0.1)):
+    with started(Worker(idle.tasks)):
         eventually(lambda: is_projected(idle, before))
-        after = idle.scribe.start(referee, as_lines(DUEL)).match_id
+        after = idle.match_writer.start(referee, as_lines(DUEL)).match_id
         eventually(lambda: is_projected(idle, after))
 
 
-def test_nudges_that_pile_up_become_one_task(idle, referee):
-    with tasks_done(idle.celery) as done, started(Worker(idle.celery, sweep_seconds=3600)):
-        eventually(lambda: done)
-        match_id = idle.scribe.start(referee, as_lines(DUEL)).match_id
-        nudger = Nudger(idle.celery)
+def test_nudges_that_pile_up_become_one_task(idle, referee, monkeypatch):
+    monkeypatch.setattr(Runner, "clubs_behind", lambda _: ())
+    with tasks_done(referee.club_id) as done, started(Worker(idle.tasks)):
+        match_id = idle.match_writer.start(referee, as_lines(DUEL)).match_id
+        nudger = Nudger(idle.tasks.app(None))
         for _ in range(100):
             nudger.nudge(referee.club_id)
         with started(nudger):
-            eventually(lambda: CATCH_UP in done)
+            eventually(lambda: len(done) == 2)
 
-    assert [task for task in done if task != LEAGUES] == [SWEEP, CATCH_UP]
+    assert sorted(name for name, _ in done) == [CATCH_UP, LEAGUES]
     assert is_projected(idle, match_id)
+
+
+def test_no_scoreboard_waits_for_a_league(idle, referee, monkeypatch):
+    begun, may_end = threading.Event(), threading.Event()
+    monkeypatch.setattr(Runner, "catch_up_leagues", lambda *_: begun.set() or may_end.wait(90))
+
+    with idle.projecting():
+        idle.match_writer.start(referee, as_lines(DUEL))
+        assert begun.wait(90)
+        later = idle.match_writer.start(referee, as_lines(DUEL)).match_id
+        eventually(lambda: is_projected(idle, later))
+        may_end.set()
+
+
+def test_each_kind_of_work_goes_through_redis_on_its_own_queue(redis_server, tmp_path):
+    with wire(Settings(tmp_path, broker_url=redis_server.url)) as tablelog:
+        club_id = tablelog.first_club.id
+        tablelog.match_writer.start(console_of(club_id), as_lines(DUEL))
+        app = tablelog.tasks.app(redis_server.url)
+        for name in QUEUES:
+            app.send_task(name, [] if name == SWEEP else [club_id])
+        queues = {"tablelog" + ending for ending in QUEUES.values()}
+        assert [redis_server.client.llen(queue) for queue in queues] == [1] * 5
+
+        with tasks_done(club_id) as done, started(Worker(tablelog.tasks, redis_server.url)):
+            eventually(lambda: {queue for _, queue in done} >= queues - {"tablelog.sweeps"})
+            eventually(lambda: not redis_server.client.llen("tablelog.sweeps"))
+
+
+def test_a_worker_goes_on_projecting_while_redis_is_away(redis_server, tmp_path, monkeypatch):
+    monkeypatch.setattr(running, "SWEEP_SECONDS", 0.1)
+    with wire(Settings(tmp_path, broker_url=redis_server.url)) as tablelog:
+        recorder = console_of(tablelog.first_club.id)
+        with started(Worker(tablelog.tasks, redis_server.url)):
+            first = tablelog.match_writer.start(recorder, as_lines(DUEL)).match_id
+            eventually(lambda: is_projected(tablelog, first))
+            redis_server.stop()
+
+            second = tablelog.match_writer.start(recorder, as_lines(DUEL)).match_id
+
+            eventually(lambda: is_projected(tablelog, second))
 
 
 def test_with_a_broker_only_a_separate_worker_projects(new_database, redis_server, tmp_path):
@@ -92,7 +138,7 @@ def test_a_sweep_passes_over_a_club_that_another_process_has_locked(postgresql, 
         with tablelog.database.writing() as connection:
             locked, free = tablelog.first_club.id, clubs.create(connection, "Other").id
         held, other = (
-            tablelog.scribe.start(console_of(club), as_lines(DUEL)).match_id
+            tablelog.match_writer.start(console_of(club), as_lines(DUEL)).match_id
             for club in (locked, free)
         )
 

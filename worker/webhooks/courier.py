@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 from sqlalchemy import ColumnElement, Connection, delete, exists, insert, or_, select, update
 
-from events.commands import club_log
 from events.stamps import new_id, now
 from events.store.database import Database
-from events.store.tables import clubs
+from events.store.repository import Repository
+from events.store.schema import clubs
 from worker.webhooks import posting
 from worker.webhooks.notices import Notice, Topic, message, notices_in
 from worker.webhooks.tables import Pause, deliveries, webhooks
@@ -78,8 +78,9 @@ class Courier:
 
     def _read_on(self, webhook: Any) -> None:
         with self._database.reading() as connection:
-            entries = club_log.entries(connection, webhook.club_id, webhook.position, _STRETCH)
-            notices = notices_in(connection, entries)
+            repo = Repository(connection, webhook.club_id)
+            entries = repo.entries(webhook.position, _STRETCH)
+            notices = notices_in(repo, entries)
         # A restore lets go of every receiver, so that nothing is queued from the log it replaced.
         move = update(webhooks).filter_by(id=webhook.id, held_until=webhook.held_until)
         with self._database.writing() as connection:
@@ -94,7 +95,9 @@ class Courier:
             if not (one := connection.execute(query).first()):
                 return 0
             notice = Notice(one.position, Topic(one.type))
-            body = msgspec.json.encode(message(connection, webhook.club_id, notice, one.turn))
+            body = msgspec.json.encode(
+                message(Repository(connection, webhook.club_id), notice, one.turn)
+            )
         outcome, asked = posting.post(webhook.url, webhook.secret, one.id, body, self._allowed)
         state = State.FAILED if notice.topic is Topic.TEST else State.WAITING
         state = State.DELIVERED if outcome in range(200, 300) else state

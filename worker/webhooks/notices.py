@@ -5,11 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection
-
-from events.commands import club_log, club_states, matches
-from events.commands.club_log import Entry
-from events.commands.confirmations import Confirmed
+from events.club.confirmations import Confirmed
 from events.formats import wire
 from events.formats.leaf import Leaf
 from events.formats.reports import write_scoreboard
@@ -18,6 +14,7 @@ from events.match.report import Report, Status
 from events.match.review import REVIEWS, Dispute, Ruling
 from events.messages import Json
 from events.stamps import as_datetime
+from events.store.repository import Entry, Repository
 from events.tournament.decisions import Begun, Sealed
 
 
@@ -46,7 +43,7 @@ _TOPICS: dict[type, Topic] = {
 }
 
 
-def notices_in(connection: Connection, entries: Sequence[Entry]) -> list[Notice]:
+def notices_in(repo: Repository, entries: Sequence[Entry]) -> list[Notice]:
     """In order. A ruling comes before the change that it makes."""
     found: list[Notice] = []
     of_matches: defaultdict[str, list[Leaf[Any]]] = defaultdict(list)
@@ -56,7 +53,7 @@ def notices_in(connection: Connection, entries: Sequence[Entry]) -> list[Notice]
         if match_id and not isinstance(leaf.event, Confirmed):
             of_matches[match_id].append(leaf)
     for match_id, leaves in of_matches.items():
-        found += _results(matches.load(connection, match_id, leaves[-1].number), leaves)
+        found += _results(repo.match(match_id, leaves[-1].number), leaves)
     return sorted(found, key=lambda notice: notice.position)
 
 
@@ -82,28 +79,28 @@ def _result(match: Match, events: int) -> Hashable:
     return report.status, report.match.replay.start.played, lines
 
 
-def message(connection: Connection, club_id: str, notice: Notice, time: int) -> Json:
+def message(repo: Repository, notice: Notice, time: int) -> Json:
     """It is made when it is sent, so a name that was erased meanwhile is not in it."""
-    data: Json = {"club": club_id}
+    data: Json = {"club": repo.club_id}
     if notice.topic is Topic.RESTORED:
         data["kept"] = notice.position
     elif notice.topic is not Topic.TEST:
-        [(leaf, match_id)] = club_log.entries(connection, club_id, notice.position - 1, 1)
+        [(leaf, match_id)] = repo.entries(notice.position - 1, 1)
         data |= {
             "position": leaf.position,
             "event": {"number": leaf.number, **wire.write(leaf.event)},
         }
-        data |= _match(connection, match_id, leaf) if match_id else _day(connection, club_id, leaf)
+        data |= _match(repo, match_id, leaf) if match_id else _day(repo, leaf)
         time = leaf.time
     return {"type": str(notice.topic), "timestamp": as_datetime(time).isoformat(), "data": data}
 
 
-def _match(connection: Connection, match_id: str, leaf: Leaf[Any]) -> Json:
-    report = Report(matches.load(connection, match_id, leaf.number))
+def _match(repo: Repository, match_id: str, leaf: Leaf[Any]) -> Json:
+    report = Report(repo.match(match_id, leaf.number))
     about = {"match": match_id, "game": str(report.match.game_name), "status": str(report.status)}
     return about | {"scoreboard": write_scoreboard(report)}
 
 
-def _day(connection: Connection, club_id: str, leaf: Leaf[Any]) -> Json:
-    league = club_states.read(connection, club_id).leagues[leaf.event.league]
+def _day(repo: Repository, leaf: Leaf[Any]) -> Json:
+    league = repo.club.leagues[leaf.event.league]
     return {"tournament": league.id, "name": str(league.settings.name)}

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from sqlalchemy import BigInteger, Column, ForeignKey, Integer, String, Table
 
-from events.store.tables import metadata
+from events.store.schema import metadata
 
 
 class Pause(StrEnum):

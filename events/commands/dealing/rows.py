@@ -5,43 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from sqlalchemy import (
-    BigInteger,
-    Column,
-    Connection,
-    ForeignKey,
-    LargeBinary,
-    String,
-    Table,
-    bindparam,
-    delete,
-    func,
-    select,
-    update,
-)
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from events.dealing.state import DealerState, Speed
 from events.match.deal import Seed
 from events.messages import Json, say
 from events.refusals import NotFound
 from events.store.driver import Prepared
-from events.store.tables import metadata
-
-dealt_tables = Table(
-    "dealt_tables",
-    metadata,
-    Column("id", String, primary_key=True),
-    Column("club_id", ForeignKey("clubs.id"), nullable=False),
-    Column("created", BigInteger, nullable=False),
-    # Every change raises it, so that of two servers only one can make the next.
-    Column("version", BigInteger, nullable=False),
-    Column("plan", LargeBinary, nullable=False),
-    Column("seed", LargeBinary, nullable=False),
-    # Null while it is a lobby, and has no match yet.
-    Column("state", LargeBinary),
-    # When its dealer must look at it next. Null once it is over, and holds no secret.
-    Column("due", BigInteger, index=True),
-)
+from events.store.schema import dealt_tables
 
 _ITS = dealt_tables.c.id == bindparam("table")
 _STANDS = Prepared(select(dealt_tables.c.club_id, dealt_tables.c.version).where(_ITS))
@@ -130,10 +101,6 @@ def versions(connection: Connection, ids: Collection[str]) -> dict[str, int]:
 
 def due_by(connection: Connection, moment: int) -> list[str]:
     return list(connection.scalars(select(dealt_tables.c.id).where(dealt_tables.c.due <= moment)))
-
-
-def is_live(connection: Connection, table_id: str) -> bool:
-    return connection.scalar(select(dealt_tables.c.due).filter_by(id=table_id)) is not None
 
 
 def count_live(connection: Connection, club_id: str) -> int:

@@ -1,42 +1,41 @@
 """Runs dealt tables. Each step stores the dealer's state and its events together, or neither.
 
-Any server can take any table's next step. One that was overtaken reads the table again.
+Any server can take any table's next step, through the same writer as every other append.
 """
 
 import zlib
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import lru_cache, partial, reduce
 from operator import or_
 from typing import Any
 
 import msgspec
 from sqlalchemy import Connection
 
-from events.club.state import ClubState
-from events.commands import club_states, confirmations, matches
-from events.commands.club_writer import require_open
+from events.club.permissions import is_open
+from events.club.roles import dealer_in
+from events.commands import confirmations
 from events.commands.dealing import looks, rows
 from events.commands.dealing.looks import Look
-from events.commands.dealing.opening import dealer_in
 from events.commands.dealing.rows import Row
-from events.commands.state_cache import cache_of
+from events.commands.match_writer import Commit, MatchWriter
 from events.dealing.dealer import Answer, Move, NotOpen
 from events.dealing.state import Stage
 from events.dealing.table import DealtTable
 from events.formats import loose, wire
 from events.games import DEALERS
+from events.ledger.notes import Mark
+from events.match.report import Report
 from events.match.roster import Player, Seat
 from events.messages import Json, say
 from events.refusals import Conflict, NotAllowed
 from events.stamps import now
-from events.store import log
-from events.store.commits import Commits
-from events.store.connections import BUSY_SECONDS
 from events.store.database import Database
-from events.store.locks import Busy, KeyedLock
-from events.store.log import PendingEvents
+from events.store.locks import Overtaken
+from events.store.repository import Repository
+from events.store.stored_match import StoredMatch, Version
+from events.store.transaction import MatchTransaction
 
 Act = Callable[[DealtTable, int], bool]
 """Takes the real time, and says whether it changed anything that must be stored."""
@@ -44,29 +43,30 @@ Act = Callable[[DealtTable, int], bool]
 Listener = Callable[[Look, int | None], None]
 """Hears of a table after each step, with the real time at which its next is due."""
 
-_TRIES = 20
+
+_MOST_KNOWN = 4_096
 
 
 @dataclass(slots=True)
 class _Open:
     row: Row
     table: DealtTable
-    book: ClubState
+    at: Version
+    """The version of the match that the table has followed."""
     look: Look | None = None
 
 
-class _Overtaken(Exception):
-    """Another server or another writer has changed the table."""
+class _NotDealt(Exception):
+    def __init__(self, row: Row) -> None:
+        self.row = row
 
 
 class TableRunner:
     def __init__(
-        self, database: Database, announce: Callable[[str], None], clock: Callable[[], int] = now
+        self, database: Database, writer: MatchWriter, announce: Callable[[str], None]
     ) -> None:
-        self._database, self.announce, self.clock = database, announce, clock
-        self._cache = cache_of(database.engine)
-        self._commits = Commits(database)
-        self._locks = KeyedLock()
+        self._database, self._writer, self.announce, self.clock = database, writer, announce, now
+        self._club_of = lru_cache(_MOST_KNOWN)(self._club_of_a_match)
         self.listeners: list[Listener] = []
         """They are called with the table locked, so they must neither fail nor block."""
 
@@ -91,42 +91,52 @@ class TableRunner:
         return look
 
     def _step(self, table_id: str, act: Act) -> Look:
-        with self._locks.take(table_id, BUSY_SECONDS):
-            for _ in range(_TRIES):
-                with suppress(_Overtaken):
-                    opened = self._open(table_id)
-                    return self._wait(opened) if isinstance(opened, Row) else self._run(opened, act)
-        raise Busy("The table kept changing")
+        try:
+            club_id = self._club_of(table_id)
+        except _NotDealt as lobby:
+            return self._wait(lobby.row, act)
+        look, refusal = self._writer.change(club_id, table_id, partial(self._run, act))
+        if refusal:
+            raise refusal
+        return look
 
-    def _open(self, table_id: str) -> _Open | Row:
-        """A step changes the table, so it leaves the cache until that step is stored."""
-        kept: _Open | None = self._cache.borrow(("dealt", table_id))
-        if kept:
-            with self._database.reading() as connection, suppress(_Overtaken):
-                if rows.stands(connection, table_id) == (kept.row.club_id, kept.row.version):
-                    kept.book = _require_current(connection, kept, len(kept.table.match.events))
-                    return kept
-        with self._database.snapshot() as connection:
+    def _club_of_a_match(self, table_id: str) -> str:
+        with self._database.reading() as connection:
             if not (row := rows.read(connection, table_id)).state:
-                return row
-            book, match = (
-                club_states.read(connection, row.club_id),
-                matches.load(connection, row.id),
-            )
-        table = DealtTable(DEALERS[match.game], match, row.seed, row.state, row.plan.cards)
-        return _Open(row, table, book)
+                raise _NotDealt(row)
+        return row.club_id
 
-    def _wait(self, lobby: Row) -> Look:
-        if self.clock() >= (lobby.due or 0):
-            with self._database.writing(lobby.club_id) as connection:
-                rows.drop_lobby(connection, lobby.id)
-            raise _Overtaken
-        return self._tell(looks.of_a_lobby(lobby), lobby.due)
+    def _wait(self, lobby: Row, act: Act) -> Look:
+        if self.clock() < (lobby.due or 0):
+            return self._tell(looks.of_a_lobby(lobby), lobby.due)
+        with self._database.writing(lobby.club_id) as connection:
+            rows.drop_lobby(connection, lobby.id)
+        return self._step(lobby.id, act)
 
-    def _run(self, opened: _Open, act: Act) -> Look:
-        table, moment, refusal = opened.table, self.clock(), None
-        before = len(table.match.events), table.state.stage
-        if _is_closed(opened.book, opened.row.id):
+    def _open(self, stored: StoredMatch) -> tuple[_Open, bool]:
+        """Gives the match's table, and whether the match may still take events."""
+        kept: _Open | None = stored.dealt
+        with self._database.reading() as connection:
+            stands = rows.stands(connection, stored.id)
+            if not (
+                kept and (stands, kept.at) == ((stored.club_id, kept.row.version), stored.version)
+            ):
+                row, match = rows.read(connection, stored.id), stored.match
+                assert row.state
+                table = DealtTable(DEALERS[match.game], match, row.seed, row.state, row.plan.cards)
+                kept, stored.match = _Open(row, table, stored.version), table.match
+            # The row is read first, so that it cannot be from a later step than the match.
+            if not (repo := Repository(connection, stored.club_id)).is_current(stored):
+                raise Overtaken
+        stored.dealt = kept
+        return kept, is_open(repo.club, stored.id)
+
+    def _run(
+        self, act: Act, stored: StoredMatch, commit: Commit[Mark]
+    ) -> tuple[Look, NotOpen | None]:
+        (opened, may_go_on), moment, refusal = self._open(stored), self.clock(), None
+        table, stage = opened.table, opened.table.state.stage
+        if not may_go_on:
             table.state.stage = Stage.OVER
         table.run(moment)
         try:
@@ -134,82 +144,52 @@ class TableRunner:
         except NotOpen as error:
             changed, refusal = True, error
         table.run(moment)
-        changed |= before != (len(table.match.events), table.state.stage)
+        changed |= bool(stored.new) or stage != table.state.stage
         if opened.row.due is not None and (changed or moment >= opened.row.due):
-            self._store(opened, before[0], table.due(moment))
-        look = opened.look = opened.look or looks.of_a_table(opened.row, table)
-        self._cache.keep(("dealt", look.id), opened, look.events)
-        self._tell(look, opened.row.due)
-        if refusal:
-            raise refusal
-        return look
+            self._store(stored, opened, commit, table.due(moment))
+        opened.look = opened.look or looks.of_a_table(opened.row, table)
+        return self._tell(opened.look, opened.row.due), refusal
 
     def _tell(self, look: Look, due: int | None) -> Look:
         for listener in self.listeners:
             listener(look, due)
         return look
 
-    def _store(self, opened: _Open, stored: int, due: int | None) -> None:
-        row, events = opened.row, opened.table.match.events[stored:]
-        state = msgspec.json.encode(opened.table.state)
+    def _store(
+        self, stored: StoredMatch, opened: _Open, commit: Commit[Mark], due: int | None
+    ) -> None:
+        row, table, state = opened.row, opened.table, msgspec.json.encode(opened.table.state)
 
-        def write(connection: Connection) -> None:
-            if events and _is_closed(_require_current(connection, opened, stored), row.id):
-                raise _Overtaken
+        def write(connection: Connection) -> Mark:
+            transaction = MatchTransaction(connection, dealer_in(row.club_id))
+            try:
+                receipt = transaction.append(stored)
+            except Conflict:  # The match was closed a moment ago.
+                raise Overtaken from None
             if not rows.advance(connection, row.id, row.version, state, due):
-                raise _Overtaken
+                raise Overtaken
+            if due is None:
+                # A backup holds the rows of ended tables, so they must keep no secret.
+                rows.forget_secrets(connection, row)
+            if due is None and stored.new and row.id in transaction.club.tournament_of:
+                _confirm_for_those_there(transaction, row.id, table)
+            return receipt
 
-        if due is None:
-            self._store_the_end(opened, write, stored)
-        elif events:
-            (entries := PendingEvents(row.id, stored)).add(events)
-            self._commits.append(dealer_in(row.club_id), entries, write)
-        else:
-            with self._database.writing(row.club_id) as connection:
-                write(connection)
+        is_announced = bool(stored.new)
+        stored.note_appended(commit(write))
+        stored.forget_counts()
+        if not is_announced:
             self.announce(row.id)
         opened.row, opened.look = replace(row, version=row.version + 1, due=due), None
-
-    def _store_the_end(
-        self, opened: _Open, write: Callable[[Connection], None], stored: int
-    ) -> None:
-        row, table, dealer = opened.row, opened.table, dealer_in(opened.row.club_id)
-        with self._database.writing(row.club_id) as connection:
-            log.lock(connection, row.club_id)
-            write(connection)
-            # A backup holds the rows of ended tables, so they must keep no secret.
-            rows.forget_secrets(connection, row)
-            if events := table.match.events[stored:]:
-                (entries := PendingEvents(row.id, stored)).add(events)
-                log.append(connection, dealer, entries)
-            if events and row.id in opened.book.tournament_of:
-                _confirm_for_those_there(connection, row, table)
-        self.announce(row.id)
+        opened.at = stored.version
 
 
-def _confirm_for_those_there(connection: Connection, row: Row, table: DealtTable) -> None:
-    """They watched the result come about, so the next round need not wait for their word."""
-    match, dealer = table.match, dealer_in(row.club_id)
-    for player, sitter in zip(match.roster.players, table.state.sitters, strict=True):
-        if sitter.ready and table.is_there(sitter):
-            with suppress(Conflict):  # An annulled match has no result to confirm.
-                confirmations.confirm(connection, dealer, row.id, player.label, len(match.events))
-
-
-def _require_current(connection: Connection, opened: _Open, events: int) -> ClubState:
-    length, mark = log.state(connection, opened.row.club_id, opened.row.id)
-    book = club_states.marked(connection, opened.row.club_id, mark)
-    if length != events or book.rewrites != opened.book.rewrites:
-        raise _Overtaken
-    return book
-
-
-def _is_closed(book: ClubState, match_id: str) -> bool:
-    try:
-        require_open(book, match_id)
-    except Conflict:
-        return True
-    return False
+def _confirm_for_those_there(transaction: MatchTransaction, id: str, table: DealtTable) -> None:
+    """Confirms for those who watched the result come about, so the next round need not wait."""
+    seats = zip(table.match.roster.players, table.state.sitters, strict=True)
+    there = [player for player, sitter in seats if sitter.ready and table.is_there(sitter)]
+    if (report := Report(table.match)).has_a_result:
+        confirmations.confirm_for(transaction, id, report, there)
 
 
 def _among(table: DealtTable, indexes: Collection[int]) -> list[Player]:

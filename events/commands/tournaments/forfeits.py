@@ -1,16 +1,16 @@
 """What leaving does to a match under way: last place, and a walkover for one who is left alone."""
 
 from events.club.events import Absent
-from events.commands import matches, results
-from events.commands.club_writer import ClubTransaction
-from events.match.basis import WALKOVER, walkovers
+from events.commands import results
+from events.match.basis import walkovers
 from events.match.mending import Mending
 from events.match.play import Result, Stop
 from events.match.report import Report, Status
 from events.match.review import Change as Correction
 from events.match.review import Remedy, Ruling
 from events.match.roster import Player
-from events.match.values import Name, Text
+from events.match.values import Text
+from events.store.transaction import ClubTransaction
 from events.tournament.day import Entry, Tournament
 from events.tournament.decisions import Change, Forfeit
 
@@ -19,32 +19,31 @@ _LEFT, _ALONE, _REVERSED = Text("Left the table"), Text("No opponent is left"), 
 
 
 def give(
-    desk: ClubTransaction, tournament: Tournament, entry: Entry, why: Change
+    transaction: ClubTransaction, tournament: Tournament, entry: Entry, why: Change
 ) -> Forfeit | None:
-    """One who leaves a match undecided comes last in it. One who never came takes no place."""
+    """Puts a leaver last in their undecided match. One who never came takes no place."""
     round = tournament.rounds[-1] if tournament.rounds else None
     if not round or entry.id not in round.entries:
         return None
     match_id, table = next(
         pair for pair in zip(round.matches, round.tables, strict=True) if entry.id in pair[1]
     )
-    match = matches.load(desk.connection, match_id)
-    player, report = match.roster.players[table.index(entry.id)], Report(match)
-    no_show = why is Change.NO_SHOW
+    stored, no_show = transaction.stored_match(match_id), why is Change.NO_SHOW
+    player, report = stored.match.roster.players[table.index(entry.id)], Report(stored.match)
     if no_show and _took_no_place(report, player):
-        if (match_id, player.index) in desk.book.absent:
+        if (match_id, player.index) in transaction.club.absent:
             return None
-        desk.record(Absent(match=match_id, index=player.index))
+        transaction.record(Absent(match=match_id, index=player.index))
         return Forfeit(match=match_id, ruling=0)
     # A walkover is earned by being there, so only a no-show loses one.
     if not entry.present or _is_decided(report) or (walkovers(report) and not no_show):
         return None
-    with results.mending(desk, match_id, match, _LEFT) as work:
+    with results.mending(transaction, stored, _LEFT) as work:
         work.rule(remedies=[Remedy(forfeit=player)])
         number = len(work.match.events)
         _settle_the_walkover(work)
     if no_show:
-        desk.record(Absent(match=match_id, index=player.index))
+        transaction.record(Absent(match=match_id, index=player.index))
     return Forfeit(match=match_id, ruling=number)
 
 
@@ -55,19 +54,19 @@ def in_the_running_round(tournament: Tournament, entry: Entry) -> list[Forfeit]:
 
 
 def take_back(
-    desk: ClubTransaction, entry: Entry, forfeit: Forfeit, if_undecided: bool = False
+    transaction: ClubTransaction, entry: Entry, forfeit: Forfeit, if_undecided: bool = False
 ) -> None:
-    """`if_undecided` is for one who turns up late: a result that the others reached stands."""
-    match = matches.load(desk.connection, forfeit.match)
-    if forfeit.match in desk.book.superseded or (if_undecided and _is_decided(Report(match))):
+    """Lifts a forfeit. With `if_undecided`, a result that the others have reached stands."""
+    club, stored = transaction.club, transaction.stored_match(forfeit.match)
+    if stored.id in club.superseded or (if_undecided and _is_decided(Report(stored.match))):
         return
-    if forfeit.ruling in match.log.rulings:
-        with results.mending(desk, forfeit.match, match, _REVERSED) as work:
+    index = club.tournament_of[stored.id].seated_at(stored.id).index(entry.id)
+    if (stored.id, index) in club.absent:
+        transaction.record(Absent(match=stored.id, index=index, absent=False))
+    if forfeit.ruling in stored.match.log.rulings:
+        with results.mending(transaction, stored, _REVERSED) as work:
             work.rule(overturns=forfeit.ruling)
             _settle_the_walkover(work)
-    index = desk.book.tournament_of[forfeit.match].seated_at(forfeit.match).index(entry.id)
-    if (forfeit.match, index) in desk.book.absent:
-        desk.record(Absent(match=forfeit.match, index=index, absent=False))
 
 
 def _took_no_place(report: Report, player: Player) -> bool:
@@ -85,17 +84,16 @@ def _is_decided(report: Report) -> bool:
 
 def _settle_the_walkover(work: Mending) -> None:
     """It is worked out afresh, because each leaver and each reversal can change it."""
-    for number in walkovers(Report(work.match)):
+    for number in walkovers(work.report):
         work.add(Ruling(reason=_REVERSED, overturns=number))
-    match, report = work.match, Report(work.match)
+    match, report = work.match, work.report
     gone = {remedy.forfeit for remedy in report.remedies}
     left = [player for player in match.roster.players if player not in gone]
     if len(left) > 1 or _is_decided(report):
         return
-    id = Name(f"{WALKOVER}{len(match.events) + 1}")
     if not left:
-        work.add(Ruling(id=id, reason=_ALONE, remedies=[Remedy(annul=True)]))
+        work.add(Ruling(walkover=True, reason=_ALONE, remedies=[Remedy(annul=True)]))
         return
     ending = Result(places={left[0]: 1}) if match.replay.table.standings() is None else Stop()
     change = Correction(insert_after=match.log.latest, event=ending)
-    work.add(Ruling(id=id, reason=_ALONE, changes=[change]))
+    work.add(Ruling(walkover=True, reason=_ALONE, changes=[change]))

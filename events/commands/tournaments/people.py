@@ -5,12 +5,12 @@ from typing import TypedDict
 
 from events.club.state import ClubState
 from events.commands import leagues, players
-from events.commands.club_writer import ClubTransaction
 from events.commands.players import ClubPlayer
 from events.commands.tournaments import forfeits
 from events.match.values import Text
 from events.messages import say
 from events.refusals import Conflict, NotFound
+from events.store.transaction import ClubTransaction
 from events.tournament.day import Entry, Tournament
 from events.tournament.decisions import Change, Changed, Reversed, TableFixed
 from events.tournament.seating import MOST_PLAYERS
@@ -24,7 +24,7 @@ class _Why(TypedDict):
 
 
 def change(
-    desk: ClubTransaction,
+    transaction: ClubTransaction,
     tournament: Tournament,
     change: Change,
     players: Sequence[str],
@@ -32,119 +32,128 @@ def change(
     reason: Text | None = None,
     public: bool = False,
 ) -> None:
-    """Each of `players` is an id or a name. Saying the same thing again changes nothing."""
+    """Enters, checks in or drops players, by id or name. Saying it again changes nothing."""
     if (change is Change.SUBSTITUTION) != bool(substitute) or (substitute and len(players) != 1):
         raise Conflict(say("A substitution names one player and one substitute. Give both."))
     why = _Why(reason=reason, public=public)
     for name in players:
         if change in _ARRIVALS:
-            _arrive(desk, tournament, _known_or_new(desk, name), change)
+            _arrive(transaction, tournament, _known_or_new(transaction, name), change)
         elif substitute:
-            _substitute(desk, tournament, entry_called(desk, tournament, name), substitute, why)
+            _substitute(
+                transaction,
+                tournament,
+                entry_called(transaction, tournament, name),
+                substitute,
+                why,
+            )
         else:
-            _leave(desk, tournament, entry_called(desk, tournament, name), change, why)
+            _leave(
+                transaction, tournament, entry_called(transaction, tournament, name), change, why
+            )
 
 
 def _arrive(
-    desk: ClubTransaction, tournament: Tournament, player: ClubPlayer, change: Change
+    transaction: ClubTransaction, tournament: Tournament, player: ClubPlayer, change: Change
 ) -> None:
-    entry = _entry_of(desk, tournament, player)
+    entry = _entry_of(transaction, tournament, player)
     if entry and change is Change.ENTRY:
         return
-    person = desk.book.person(player.id)
-    if entry and (entry.disqualified or desk.book.person(entry.player) != person):
+    person = transaction.club.person(player.id)
+    if entry and (entry.disqualified or transaction.club.person(entry.player) != person):
         raise _reverse_first(player)
     if entry and entry.present:
         return
     if entry:
         for forfeit in forfeits.in_the_running_round(tournament, entry):
-            forfeits.take_back(desk, entry, forfeit, if_undecided=True)
+            forfeits.take_back(transaction, entry, forfeit, if_undecided=True)
     if not entry and len(tournament.entries) >= MOST_PLAYERS:
         raise Conflict(say("A tournament has at most {most} players.", most=f"{MOST_PLAYERS:,}"))
     if change is Change.CHECK_IN and tournament.rounds:
         change = Change.LATE_ENTRY
     entry_id = entry.id if entry else person
-    desk.record(Changed(league=tournament.id, entry=entry_id, change=change))
+    transaction.record(Changed(league=tournament.id, entry=entry_id, change=change))
 
 
 def _substitute(
-    desk: ClubTransaction, tournament: Tournament, entry: Entry, name: str, why: _Why
+    transaction: ClubTransaction, tournament: Tournament, entry: Entry, name: str, why: _Why
 ) -> None:
-    player = _known_or_new(desk, name)
-    person, theirs = desk.book.person(player.id), _entry_of(desk, tournament, player)
-    if desk.book.person(entry.player) == person:
+    player = _known_or_new(transaction, name)
+    person, theirs = transaction.club.person(player.id), _entry_of(transaction, tournament, player)
+    if transaction.club.person(entry.player) == person:
         return
     if entry.disqualified:
-        raise _reverse_first(players.get(desk.connection, desk.club_id, entry.player))
+        raise _reverse_first(players.get(transaction.connection, transaction.club_id, entry.player))
     if theirs not in (None, entry):
         raise Conflict(say("{name} is in this tournament. Choose someone else.", name=player.name))
     change = Change.SUBSTITUTION
-    desk.record(
+    transaction.record(
         Changed(league=tournament.id, entry=entry.id, change=change, substitute=person, **why)
     )
 
 
 def _leave(
-    desk: ClubTransaction, tournament: Tournament, entry: Entry, change: Change, why: _Why
+    transaction: ClubTransaction, tournament: Tournament, entry: Entry, change: Change, why: _Why
 ) -> None:
     if entry.status is change:
         return
     if entry.disqualified:
-        raise _reverse_first(players.get(desk.connection, desk.club_id, entry.player))
-    forfeit = forfeits.give(desk, tournament, entry, change)
-    desk.record(
+        raise _reverse_first(players.get(transaction.connection, transaction.club_id, entry.player))
+    forfeit = forfeits.give(transaction, tournament, entry, change)
+    transaction.record(
         Changed(league=tournament.id, entry=entry.id, change=change, forfeit=forfeit, **why)
     )
 
 
 def reverse(
-    desk: ClubTransaction,
+    transaction: ClubTransaction,
     tournament: Tournament,
     player: str,
     change: Change,
     number: int | None = None,
 ) -> None:
-    """`change` and `number` say which is meant, so a second tap takes back nothing more."""
-    entry = entry_called(desk, tournament, player)
+    """Reverses a player's latest change. It is named, so a second tap takes back nothing more."""
+    entry = entry_called(transaction, tournament, player)
     if not entry.changes or entry.status is not change or number not in (None, len(entry.changes)):
         raise Conflict(say("That is not this player's latest change. Look again."))
     if forfeit := entry.changes[-1].forfeit:
-        forfeits.take_back(desk, entry, forfeit)
-    desk.record(Reversed(league=tournament.id, entry=entry.id, change=change))
+        forfeits.take_back(transaction, entry, forfeit)
+    transaction.record(Reversed(league=tournament.id, entry=entry.id, change=change))
 
 
 def by_themselves(
-    desk: ClubTransaction, tournament: Tournament, player: str, change: Change
+    transaction: ClubTransaction, tournament: Tournament, player: str, change: Change
 ) -> None:
     """A member registers, checks in or withdraws. They cannot undo the desk's decisions."""
-    if not takes_entries(desk.book, tournament):
+    if not takes_entries(transaction.club, tournament):
         raise Conflict(say("This tournament takes no entries from phones now. Ask at the desk."))
-    day = desk.book.leagues[tournament.id].settings.starts
-    if change is Change.CHECK_IN and day and leagues.today(desk.book) < day:
+    day = transaction.club.leagues[tournament.id].settings.starts
+    if change is Change.CHECK_IN and day and leagues.today(transaction.club) < day:
         raise Conflict(say("Check-in opens on {day}.", day=day))
-    own = players.get(desk.connection, desk.club_id, player)
+    own = players.get(transaction.connection, transaction.club_id, player)
     if change is not Change.WITHDRAWAL:
-        entry = _entry_of(desk, tournament, own)
+        entry = _entry_of(transaction, tournament, own)
         if entry and entry.status is Change.WITHDRAWAL and change is Change.ENTRY:
-            desk.record(Changed(league=tournament.id, entry=entry.id, change=change))
-        _arrive(desk, tournament, own, change)
-    elif (entry := entry_called(desk, tournament, player)).player not in desk.book.records_of(
-        player
-    ):
+            transaction.record(Changed(league=tournament.id, entry=entry.id, change=change))
+        _arrive(transaction, tournament, own, change)
+    elif (
+        entry := entry_called(transaction, tournament, player)
+    ).player not in transaction.club.records_of(player):
         raise _reverse_first(own)
     else:
-        _leave(desk, tournament, entry, change, _Why(reason=None, public=False))
+        _leave(transaction, tournament, entry, change, _Why(reason=None, public=False))
 
 
-def takes_entries(book: ClubState, tournament: Tournament) -> bool:
+def takes_entries(club: ClubState, tournament: Tournament) -> bool:
     seated = tournament.waiting or tournament.rounds
-    return tournament.plan.self_entry and not (seated or tournament.id in book.archived)
+    return tournament.plan.self_entry and not (seated or tournament.id in club.archived)
 
 
 def fix_table(
-    desk: ClubTransaction, tournament: Tournament, player: str, table: int | None = None
+    transaction: ClubTransaction, tournament: Tournament, player: str, table: int | None = None
 ) -> None:
-    entry = entry_called(desk, tournament, player)
+    """Keeps a player at one table."""
+    entry = entry_called(transaction, tournament, player)
     if any(fixed == table and id != entry.id for id, fixed in tournament.fixed_tables.items()):
         why = say(
             "Someone else stays at table {table}, and they would always meet. Choose another.",
@@ -152,23 +161,25 @@ def fix_table(
         )
         raise Conflict(why)
     if tournament.fixed_tables.get(entry.id) != table:
-        desk.record(TableFixed(league=tournament.id, entry=entry.id, table=table))
+        transaction.record(TableFixed(league=tournament.id, entry=entry.id, table=table))
 
 
-def entry_called(desk: ClubTransaction, tournament: Tournament, name: str) -> Entry:
-    player = players.meant(desk.connection, desk.book, desk.club_id, name)
-    if not (entry := _entry_of(desk, tournament, player)):
+def entry_called(transaction: ClubTransaction, tournament: Tournament, name: str) -> Entry:
+    player = players.meant(transaction, name)
+    if not (entry := _entry_of(transaction, tournament, player)):
         raise NotFound(say("{name} is not in this tournament. Enter them first.", name=player.name))
     return entry
 
 
-def _entry_of(desk: ClubTransaction, tournament: Tournament, player: ClubPlayer) -> Entry | None:
-    ids = (tournament.entry_of.get(record) for record in desk.book.records_of(player.id))
+def _entry_of(
+    transaction: ClubTransaction, tournament: Tournament, player: ClubPlayer
+) -> Entry | None:
+    ids = (tournament.entry_of.get(record) for record in transaction.club.records_of(player.id))
     return next((tournament.entries[id] for id in ids if id), None)
 
 
-def _known_or_new(desk: ClubTransaction, name: str) -> ClubPlayer:
-    return players.known_or_new(desk.connection, desk.book, desk.club_id, name)
+def _known_or_new(transaction: ClubTransaction, name: str) -> ClubPlayer:
+    return players.known_or_new(transaction, name)
 
 
 def _reverse_first(player: ClubPlayer) -> Conflict:

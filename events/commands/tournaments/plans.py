@@ -4,61 +4,64 @@ import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
+from events.club.permissions import require_unsealed
 from events.club.state import ClubState
 from events.commands import leagues
-from events.commands.club_writer import ClubTransaction, require_unsealed
 from events.commands.dealing.opening import dealer_of
 from events.formats import wire
-from events.formats.lines import MalformedLog
-from events.formats.logs import Log, read_lines
+from events.formats.logs import Log, start_of
 from events.games import game_called
 from events.match.errors import Malformed
 from events.match.roster import distinct_labels
 from events.messages import say
 from events.refusals import Conflict, NotFound
+from events.store.transaction import ClubTransaction
 from events.tournament.day import Tournament
 from events.tournament.decisions import Planned
 
 _FIXED_ONCE_BEGUN = ("game", "options", "seed", "protest_minutes")
 
 
-def get(book: ClubState, tournament_id: str) -> Tournament:
-    if tournament_id not in book.tournaments:
+def get(club: ClubState, tournament_id: str) -> Tournament:
+    if tournament_id not in club.tournaments:
         raise NotFound(say("This club has no such tournament. Look it up on the front page."))
-    return book.tournaments[tournament_id]
+    return club.tournaments[tournament_id]
 
 
-def unsealed(book: ClubState, tournament_id: str) -> Tournament:
-    require_unsealed(tournament := get(book, tournament_id))
+def unsealed(club: ClubState, tournament_id: str) -> Tournament:
+    require_unsealed(tournament := get(club, tournament_id))
     return tournament
 
 
 def found(
-    desk: ClubTransaction, name: str, game: str, scoring: dict[str, Any] | None = None, **plan: Any
+    transaction: ClubTransaction,
+    name: str,
+    game: str,
+    scoring: dict[str, Any] | None = None,
+    **plan: Any,
 ) -> Tournament:
     own = {"rating": None} | (scoring or {})
-    league = leagues.found(desk, name, starts=plan.pop("starts", None), scoring=own)
+    league = leagues.found(transaction, name, starts=plan.pop("starts", None), scoring=own)
     leagues.require_ranking_by_total(league.settings.scoring)
     plan.setdefault("seed", secrets.randbelow(10**6))
-    desk.record(_checked(Planned(league=league.id, game=str(game), **plan)))
-    return desk.book.tournaments[league.id]
+    transaction.record(_checked(Planned(league=league.id, game=str(game), **plan)))
+    return transaction.club.tournaments[league.id]
 
 
-def change(desk: ClubTransaction, tournament: Tournament, **changes: Any) -> None:
+def change(transaction: ClubTransaction, tournament: Tournament, **changes: Any) -> None:
     of_its_league = {
         key: changes.pop(key) for key in ("name", "starts", "scoring") if key in changes
     }
-    leagues.change(desk, tournament.id, **of_its_league)
+    leagues.change(transaction, tournament.id, **of_its_league)
     old, new = tournament.plan, _checked(replace(tournament.plan, **changes))
     if tournament.rounds and any(getattr(old, f) != getattr(new, f) for f in _FIXED_ONCE_BEGUN):
         raise Conflict(
             say("Play has begun, so the game, its options, the seed and the protest window stay.")
         )
     if new != old:
-        desk.record(new)
+        transaction.record(new)
 
 
 def _checked(plan: Planned) -> Planned:
@@ -71,26 +74,18 @@ def _checked(plan: Planned) -> Planned:
     if plan.dealt:
         dealer_of(plan.game)
     table = [f"Seat {seat}" for seat in range(plan.table_size)]
-    try:
-        written = wire.write(opening(plan, table).start)
-    except MalformedLog as refusal:
-        raise refusal.errors[0].error from None
-    options = written.get("options", {})
+    options = wire.write(opening(plan, table).start).get("options", {})
     for name in options.keys() & game_called(plan.game).seating_options:
         raise Malformed(say("The seating says who begins. Leave this out."), f"options.{name}")
     return replace(plan, options=options)
 
 
-def opening(plan: Planned, players: Sequence[object], id: str | None = None) -> Log:
+def opening(plan: Planned, players: Sequence[object]) -> Log:
     unfit = () if len(players) == plan.table_size else game_called(plan.game).full_table_options
     options = {name: value for name, value in plan.options.items() if name not in unfit}
-    start = {"type": "start", "game": plan.game, "detail": plan.detail, "options": options}
-    return read_lines([(1, msgspec.json.encode(start | {"id": id, "players": players}))])
+    return start_of(players, game=plan.game, detail=plan.detail, options=options)
 
 
-def opening_for(
-    plan: Planned, player_ids: Sequence[str], names: Mapping[str, str], id: str | None = None
-) -> Log:
+def opening_for(plan: Planned, player_ids: Sequence[str], names: Mapping[str, str]) -> Log:
     labels = distinct_labels([names[player] for player in player_ids])
-    seats = [{"name": label, "id": one} for label, one in zip(labels, player_ids, strict=True)]
-    return opening(plan, seats, id)
+    return opening(plan, [{"name": n, "id": id} for n, id in zip(labels, player_ids, strict=True)])

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from events.commands import matches, results
-from events.commands.club_writer import ClubTransaction
+from events.commands import results
 from events.commands.tournaments import people, rounds
 from events.games import game_called
 from events.match.basis import walkovers
@@ -11,27 +10,30 @@ from events.match.report import Report
 from events.match.values import Text
 from events.messages import say
 from events.refusals import Conflict, NotFound
+from events.store.transaction import ClubTransaction
 from events.tournament.day import Round, Tournament
 from events.tournament.decisions import Reseated
 
 
-def swap(desk: ClubTransaction, tournament: Tournament, one: str, other: str) -> None:
-    """In the round that is waiting to begin, or else in the one under way."""
+def swap(transaction: ClubTransaction, tournament: Tournament, one: str, other: str) -> None:
+    """Swaps two seats, in the round that is waiting to begin or else in the one under way."""
     if tournament.waiting or not tournament.rounds:
-        return rounds.swap(desk, tournament, one, other)
+        return rounds.swap(transaction, tournament, one, other)
     round = tournament.rounds[-1]
-    first, second = (people.entry_called(desk, tournament, name) for name in (one, other))
+    first, second = (people.entry_called(transaction, tournament, name) for name in (one, other))
     if first is second or not all(e.present and e.id in round.entries for e in (first, second)):
         raise Conflict(say("Choose two different players who are seated in this round."))
     trade = {first.id: second.id, second.id: first.id}
-    return _reseat(desk, tournament, round, [[trade.get(e, e) for e in t] for t in round.tables])
+    return _reseat(
+        transaction, tournament, round, [[trade.get(e, e) for e in t] for t in round.tables]
+    )
 
 
-def move(desk: ClubTransaction, tournament: Tournament, player: str, table: int) -> None:
-    """Gives the table's last seat to someone from another table, or to someone who had none."""
+def move(transaction: ClubTransaction, tournament: Tournament, player: str, table: int) -> None:
+    """Gives a table's last seat in the round under way to someone who sat elsewhere or nowhere."""
     if tournament.waiting or not tournament.rounds:
         raise Conflict(say("No round is under way. Swap seats, or seat the round again."))
-    round, entry = tournament.rounds[-1], people.entry_called(desk, tournament, player)
+    round, entry = tournament.rounds[-1], people.entry_called(transaction, tournament, player)
     if table > len(round.tables):
         raise NotFound(say("That round has tables 1 to {tables}.", tables=len(round.tables)))
     if not entry.present:
@@ -41,11 +43,11 @@ def move(desk: ClubTransaction, tournament: Tournament, player: str, table: int)
     if entry.id not in round.tables[table - 1]:
         tables = [[other for other in seats if other != entry.id] for seats in round.tables]
         tables[table - 1].append(entry.id)
-        _reseat(desk, tournament, round, tables)
+        _reseat(transaction, tournament, round, tables)
 
 
 def _reseat(
-    desk: ClubTransaction, tournament: Tournament, round: Round, wanted: Sequence[list[str]]
+    transaction: ClubTransaction, tournament: Tournament, round: Round, wanted: Sequence[list[str]]
 ) -> None:
     tables, match_ids = list(round.tables), list(round.matches)
     sizes = game_called(tournament.plan.game).players
@@ -58,13 +60,13 @@ def _reseat(
                 count=len(tables[index]),
             )
             raise Conflict(why)
-        match = matches.load(desk.connection, old_id := match_ids[index])
+        match = (old := transaction.stored_match(match_ids[index])).match
         by_walkover = walkovers(Report(match))
         if any(number != 1 and number not in by_walkover for number, _ in match.log.in_order()):
             why = say("Play is recorded at table {table}. Undo that first.", table=index + 1)
             raise Conflict(why)
-        [match_ids[index]] = rounds.start_matches(desk, tournament, [tables[index]])
-        results.supersede(desk, old_id, match, match_ids[index], Text("The seats were mended"))
-    desk.record(
+        [match_ids[index]] = rounds.start_matches(transaction, tournament, [tables[index]])
+        results.supersede(transaction, old, match_ids[index], Text("The seats were mended"))
+    transaction.record(
         Reseated(league=tournament.id, tables=tuple(map(tuple, tables)), matches=tuple(match_ids))
     )

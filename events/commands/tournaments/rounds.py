@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from events.club.finals import Qualifier, above_the_cut
-from events.commands import matches, players
-from events.commands.club_writer import ClubTransaction
+from events.commands import players
 from events.commands.dealing import opening
 from events.commands.tournaments import people, plans, sittings
 from events.commands.tournaments.sittings import Sitting, SittingState
@@ -12,37 +11,42 @@ from events.formats.tables import shown
 from events.match.values import Score, Text
 from events.messages import say
 from events.refusals import Conflict
-from events.store import log
+from events.store.transaction import ClubTransaction, NewMatch
 from events.tournament.day import Round, Tournament
 from events.tournament.decisions import Begun, Discarded, Placed, Seated, Swapped
 from events.tournament.draws import draw
 from events.tournament.seating import METHOD, MOST_ROUNDS
 
 
-def seat(desk: ClubTransaction, tournament: Tournament, override: Text | None = None) -> None:
-    """Seats everyone who is present, in place of any round that has not begun."""
+def seat(
+    transaction: ClubTransaction, tournament: Tournament, override: Text | None = None
+) -> None:
+    """Seats everyone who is present for the next round, in place of any that has not begun."""
     if len(tournament.rounds) >= MOST_ROUNDS:
         raise Conflict(say("A tournament has at most {most} rounds.", most=MOST_ROUNDS))
-    _seat(desk, tournament, override, None)
+    _seat(transaction, tournament, override, None)
 
 
 def cut(
-    desk: ClubTransaction,
+    transaction: ClubTransaction,
     tournament: Tournament,
     size: int | None = None,
     override: Text | None = None,
 ) -> None:
+    """Seats the final tables."""
     if not tournament.rounds:
         raise Conflict(say("No round has been played. Seat the first round."))
-    _seat(desk, tournament, override, size or tournament.plan.cut or tournament.plan.table_size)
+    _seat(
+        transaction, tournament, override, size or tournament.plan.cut or tournament.plan.table_size
+    )
 
 
 def _seat(
-    desk: ClubTransaction, tournament: Tournament, override: Text | None, cut: int | None
+    transaction: ClubTransaction, tournament: Tournament, override: Text | None, cut: int | None
 ) -> None:
     if tournament.final and tournament.final.matches:
         raise Conflict(say("The final has begun, and no round follows it."))
-    tables = sittings.sittings(desk.connection, tournament)
+    tables = sittings.sittings(transaction, tournament)
     unsettled = [table for table in tables if table.state is not SittingState.CONFIRMED]
     if unsettled and not override:
         why = say(
@@ -50,7 +54,7 @@ def _seat(
             tables=names_of(unsettled),
         )
         raise Conflict(why, matches=[table.match_id for table in unsettled])
-    present = [q for q in sittings.ranked(desk.book, tournament, tables) if q.entry.present]
+    present = [q for q in sittings.ranked(transaction.club, tournament, tables) if q.entry.present]
     if len(present) < 2:
         raise Conflict(say("A round needs two players or more. Check them in."))
     field = [qualifier.entry for qualifier in present[:cut]]
@@ -61,11 +65,11 @@ def _seat(
         seed=tournament.plan.seed,
         seating=tournament.plan.seating,
         method=METHOD,
-        after=log.head(desk.connection, desk.club_id),
+        after=transaction.head(),
         final=bool(cut),
         override=override if unsettled else None,
     )
-    desk.record(seated)
+    transaction.record(seated)
 
 
 def names_of(tables: Sequence[Sitting]) -> list[object]:
@@ -88,17 +92,18 @@ def _waiting(tournament: Tournament) -> Round:
     return tournament.waiting
 
 
-def discard(desk: ClubTransaction, tournament: Tournament) -> None:
+def discard(transaction: ClubTransaction, tournament: Tournament) -> None:
+    """Drops a round before it begins."""
     _waiting(tournament)
-    desk.record(Discarded(league=tournament.id))
+    transaction.record(Discarded(league=tournament.id))
 
 
-def swap(desk: ClubTransaction, tournament: Tournament, one: str, other: str) -> None:
+def swap(transaction: ClubTransaction, tournament: Tournament, one: str, other: str) -> None:
     seated = _waiting(tournament).entries
-    first, second = (people.entry_called(desk, tournament, name).id for name in (one, other))
+    first, second = (people.entry_called(transaction, tournament, name).id for name in (one, other))
     if first == second or not {first, second} <= set(seated):
         raise Conflict(say("Choose two different players who are seated in this round."))
-    desk.record(Swapped(league=tournament.id, one=first, other=second))
+    transaction.record(Swapped(league=tournament.id, one=first, other=second))
 
 
 def is_out_of_date(tournament: Tournament, round: Round) -> bool:
@@ -109,29 +114,31 @@ def is_out_of_date(tournament: Tournament, round: Round) -> bool:
     )
 
 
-def misses_the_cut(tournament: Tournament, round: Round, ranked: Iterable[Qualifier]) -> bool:
-    """Whether it is a final that others would now be seated in."""
-    return round.seated.final and set(round.entries) != set(above_the_cut(tournament, ranked))
+def misses_the_cut(round: Round, through: Iterable[str]) -> bool:
+    """Says whether it is a final that others than those `through` the cut are seated in."""
+    return round.seated.final and set(round.entries) != set(through)
 
 
-def begin(desk: ClubTransaction, tournament: Tournament) -> None:
-    """Starts a match at every table, or at none."""
+def begin(transaction: ClubTransaction, tournament: Tournament) -> None:
+    """Begins the seated round, with a match at every table or at none."""
     if is_out_of_date(tournament, round := _waiting(tournament)):
         raise Conflict(say("Someone has come or gone since this round was seated. Seat it again."))
-    tables = sittings.sittings(desk.connection, tournament) if round.seated.final else []
-    if misses_the_cut(tournament, round, sittings.ranked(desk.book, tournament, tables)):
+    tables = sittings.sittings(transaction, tournament) if round.seated.final else []
+    if misses_the_cut(
+        round, above_the_cut(tournament, sittings.ranked(transaction.club, tournament, tables))
+    ):
         raise Conflict(say("The standings have changed since the cut. Discard it, and cut again."))
-    desk.record(Begun(league=tournament.id, matches=start_matches(desk, tournament, round.tables)))
+    transaction.record(
+        Begun(league=tournament.id, matches=start_matches(transaction, tournament, round.tables))
+    )
 
 
 def start_matches(
-    desk: ClubTransaction, tournament: Tournament, tables: Iterable[Sequence[str]]
+    transaction: ClubTransaction, tournament: Tournament, tables: Iterable[Sequence[str]]
 ) -> tuple[str, ...]:
-    names, new = players.told_apart(desk.connection, desk.book, desk.club_id), []
+    names, new = players.told_apart(transaction), []
     for table in tables:
         ids = [tournament.entries[entry].player for entry in table]
         sent = plans.opening_for(tournament.plan, ids, names)
-        dealt = tournament.plan.dealt and opening.gather(desk.connection, desk.recorder, sent)
-        new.append(dealt or matches.NewMatch(sent, []))
-    matches.write(desk.connection, desk.recorder, new)
-    return tuple(match.id for match in new)
+        new.append(opening.gather(transaction, sent) if tournament.plan.dealt else NewMatch(sent))
+    return tuple(transaction.begin(*new))

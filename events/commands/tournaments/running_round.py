@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-from events.commands import confirmations, matches, results
-from events.commands.club_writer import ClubTransaction, require_open
+from events.commands import confirmations, results
 from events.match.basis import Source, source_of, walkovers
 from events.match.errors import Malformed
 from events.match.mending import already_gives, require_a_ranking
 from events.match.play import Result
-from events.match.report import Report
 from events.match.values import Score, Text
 from events.messages import say
 from events.refusals import Conflict, NotFound
 from events.stamps import steady_now
+from events.store.transaction import ClubTransaction
 from events.tournament.day import Round, Tournament
 from events.tournament.decisions import Called, ClockSet, Extended
 
@@ -30,41 +29,46 @@ def _match_at(tournament: Tournament, table: int, round: int | None) -> str:
     return found[table - 1]
 
 
-def set_clock(desk: ClubTransaction, tournament: Tournament, running: bool) -> None:
+def set_clock(transaction: ClubTransaction, tournament: Tournament, running: bool) -> None:
+    """Starts or pauses the round's clock."""
     if running != bool(_round(tournament).running_since):
-        desk.record(ClockSet(league=tournament.id, running=running, time=steady_now()))
+        transaction.record(ClockSet(league=tournament.id, running=running, time=steady_now()))
 
 
 def extend(
-    desk: ClubTransaction,
+    transaction: ClubTransaction,
     tournament: Tournament,
     table: int,
     minutes: int,
     round: int | None = None,
 ) -> None:
+    """Gives a table extra time."""
     match_id = _match_at(tournament, table, round)
     if minutes != tournament.extra_minutes.get(match_id, 0):
-        desk.record(Extended(league=tournament.id, match=match_id, minutes=minutes))
+        transaction.record(Extended(league=tournament.id, match=match_id, minutes=minutes))
 
 
-def call(desk: ClubTransaction, match_id: str, waiting: bool, answered: bool = False) -> None:
-    matches.require(desk.connection, desk.club_id, match_id)
-    if not (tournament := desk.book.tournament_of.get(match_id)):
+def call(
+    transaction: ClubTransaction, match_id: str, waiting: bool, answered: bool = False
+) -> None:
+    transaction.require_match(match_id)
+    if not (tournament := transaction.club.tournament_of.get(match_id)):
         raise Conflict(say("This match is in no tournament, so there is no desk to call."))
     if waiting != (match_id in tournament.calls):
-        desk.record(
+        transaction.record(
             Called(league=tournament.id, match=match_id, waiting=waiting, answered=answered)
         )
 
 
 def answer(
-    desk: ClubTransaction, tournament: Tournament, table: int, round: int | None = None
+    transaction: ClubTransaction, tournament: Tournament, table: int, round: int | None = None
 ) -> None:
-    call(desk, _match_at(tournament, table, round), waiting=False, answered=True)
+    """Answers a table's call."""
+    call(transaction, _match_at(tournament, table, round), waiting=False, answered=True)
 
 
 def enter_result(
-    desk: ClubTransaction,
+    transaction: ClubTransaction,
     tournament: Tournament,
     table: int,
     round: int | None = None,
@@ -74,13 +78,12 @@ def enter_result(
     correction: bool = False,
     reason: Text | None = None,
 ) -> None:
-    """Places and scores are by seat, as on the slip. Afterwards the table reads as the slip does.
+    """Enters a result from paper, with its places or scores by seat.
 
     A `signed` slip confirms the result. A first slip counts as signed, and a correction does not.
     """
-    match = matches.load(desk.connection, match_id := _match_at(tournament, table, round))
-    require_open(desk.book, match_id)
-    seated = match.roster.players
+    stored = transaction.open(_match_at(tournament, table, round))
+    seated = stored.match.roster.players
     if {len(places), len(scores)} - {0} != {len(seated)}:
         raise Malformed(
             say(
@@ -103,20 +106,16 @@ def enter_result(
         scores={p: score for p, score in zip(seated, scores, strict=False) if score is not None},
     )
     require_a_ranking(result.places)
-    report = Report(match)
-    source, why = source_of(report)
-    stands = source in (Source.RULING, Source.REMOVED) or report.has_a_result
-    if stands and not (correction or walkovers(report) or already_gives(report, result)):
-        raise Conflict(
-            say(
+    with results.mending(transaction, stored, reason or Text("From the paper slip")) as work:
+        source, why = source_of(report := work.report)
+        stands = source in (Source.RULING, Source.REMOVED) or report.has_a_result
+        if stands and not (correction or walkovers(report) or already_gives(report, result)):
+            cause = say(
                 "Table {table} has another result. {why} To change it, enter a correction.",
                 table=table,
                 why=why,
             )
-        )
-    with results.mending(desk, match_id, match, reason or Text("From the paper slip")) as work:
-        results.set_result(desk, match_id, work, result)
-    for player in seated if signed or (signed is None and not correction) else ():
-        confirmations.confirm(
-            desk.connection, desk.recorder, match_id, player.label, len(match.events)
-        )
+            raise Conflict(cause)
+        results.set_result(transaction, stored.id, work, result)
+    if signed or (signed is None and not correction):
+        confirmations.confirm_for(transaction, stored.id, work.report, seated)

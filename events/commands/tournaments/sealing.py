@@ -1,6 +1,5 @@
 """Finalising a tournament, and reopening it."""
 
-from events.commands.club_writer import ClubTransaction
 from events.commands.tournaments import rounds, sittings
 from events.commands.tournaments.sittings import SittingState
 from events.match.rules import RULES_VERSION
@@ -8,14 +7,16 @@ from events.match.values import Text
 from events.messages import say
 from events.refusals import Conflict
 from events.stamps import now
+from events.store.transaction import ClubTransaction
 from events.tournament.day import Tournament
 from events.tournament.decisions import Placed, Reopened, Sealed
 
 
-def seal(desk: ClubTransaction, tournament: Tournament) -> None:
+def seal(transaction: ClubTransaction, tournament: Tournament) -> None:
+    """Finalises and seals the tournament."""
     if tournament.waiting:
         raise Conflict(say("A round is seated and has not begun. Begin it, or discard it."))
-    if not (tables := sittings.sittings(desk.connection, tournament)):
+    if not (tables := sittings.sittings(transaction, tournament)):
         raise Conflict(say("No round has been played. Seat the first round."))
     if unfinished := [
         t for t in tables if t.state in (SittingState.PLAYING, SittingState.DISPUTED)
@@ -27,20 +28,21 @@ def seal(desk: ClubTransaction, tournament: Tournament) -> None:
         raise Conflict(why, matches=[table.match_id for table in unfinished])
     sealed = Sealed(
         league=tournament.id,
-        table=rounds.placed(sittings.final_table(desk.book, tournament, tables)),
+        table=rounds.placed(sittings.final_table(transaction.club, tournament, tables)),
         events=tuple(len(table.leaves) for table in tables),
         rules=RULES_VERSION,
         time=now(),
     )
-    desk.record(sealed)
+    transaction.record(sealed)
 
 
-def as_it_stands(desk: ClubTransaction, tournament: Tournament) -> tuple[Placed, ...]:
-    tables = sittings.sittings(desk.connection, tournament)
-    return rounds.placed(sittings.final_table(desk.book, tournament, tables))
+def as_it_stands(transaction: ClubTransaction, tournament: Tournament) -> tuple[Placed, ...]:
+    tables = sittings.sittings(transaction, tournament)
+    return rounds.placed(sittings.final_table(transaction.club, tournament, tables))
 
 
-def reopen(desk: ClubTransaction, tournament: Tournament, reason: Text) -> None:
+def reopen(transaction: ClubTransaction, tournament: Tournament, reason: Text) -> None:
+    """Reopens a sealed tournament."""
     if not tournament.seal:
         raise Conflict(say("This tournament is not sealed."))
-    desk.record(Reopened(league=tournament.id, reason=reason, time=now()))
+    transaction.record(Reopened(league=tournament.id, reason=reason, time=now()))

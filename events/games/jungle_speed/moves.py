@@ -139,11 +139,20 @@ class Claim(Play, tag="claim"):
         if self.hands:
             require_distinct((hand.player for hand in self.hands), "hands")
         elif self.player is None:
-            raise Malformed(say("A claim needs player or hands. Add one of them."), "player")
+            raise Malformed(
+                say(
+                    "A claim needs player or hands. Add one of them.",
+                    on_a_page=say("Choose who took the totem."),
+                ),
+                "player",
+            )
         if self.against or self.shares is not None:
             require_distinct(self.against, "against")
             if self.as_ not in (None, Call.DUEL):
-                cause = say("Only a duel has against or shares. Remove them, or change as.")
+                cause = say(
+                    "Only a duel has against or shares. Remove them, or change as.",
+                    on_a_page=say("Only a duel has losers. Clear them, or choose Duel."),
+                )
                 raise Malformed(cause, "as")
 
     @property

@@ -29,11 +29,15 @@ UNCLEAR = impossible("js.unclear", "The log must show how a claim came out.")
 def require_losers(winner: Seat, losers: Collection[Seat]) -> None:
     if not losers:
         raise UNCLEAR.refuse(
-            '{player} won a duel against nobody. Add "against" to name the loser', player=winner
+            '{player} won a duel against nobody. Add "against" to name the loser',
+            player=winner,
+            on_a_page=say("{player} won a duel against nobody. Name the loser"),
         )
     if winner in losers:
         raise UNCLEAR.refuse(
-            '{player} both won and lost the duel. Correct "against"', player=winner
+            '{player} both won and lost the duel. Correct "against"',
+            player=winner,
+            on_a_page=say("{player} both won and lost the duel. Correct the losers"),
         )
 
 
@@ -44,6 +48,10 @@ def require_readable(claimant: Place, possible: Sequence[Place]) -> None:
             'Add "as", and "against" for a duel',
             player=claimant.seat,
             others=possible,
+            on_a_page=say(
+                "an unreadable card hides whether {player} matched {others}. "
+                "Say how the grab was scored"
+            ),
         )
 
 

@@ -22,6 +22,7 @@ from events.match.game import Standing, Table, not_at_this_detail
 from events.match.play import Detail, Play
 from events.match.roster import Player, Roster, Seat
 from events.match.rules import DETAIL, Notes
+from events.messages import say
 
 
 class MovesTable(Table):
@@ -139,7 +140,10 @@ class SummaryTable(Table):
 
     def _claim(self, claim: Claim) -> None:
         if not (claim.player and claim.call):
-            raise DETAIL.refuse('a claim in a summary needs "player" and "as"')
+            raise DETAIL.refuse(
+                'a claim in a summary needs "player" and "as"',
+                on_a_page=say("a claim needs who took the totem, and how it was scored"),
+            )
         if claim.call is Call.WRONG:
             self._tallies[claim.player].fouls += 1
         elif claim.call is Call.DUEL:

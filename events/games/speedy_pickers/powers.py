@@ -58,6 +58,7 @@ def _require_power(picker: Picker, event: Special) -> Power:
             card=card.id,
             power=card.power,
             fields=fields or say("no further field"),
+            on_a_page=say("the power of {card} is {power}, and what was entered does not fit it"),
         )
     return card.power
 

@@ -68,5 +68,9 @@ def _ask_about_other_columns(sheet: Sheet, columns: list[int]) -> None:
                 "{name} holds numbers, but is not named like a match. "
                 "Head it like the others, or use --also-player if it is one, or --ignore.",
                 name=title,
+                on_a_page=say(
+                    "{name} holds numbers, but is not named like a match. "
+                    "Set it to “One match's results”, or to “Not read”."
+                ),
             )
             sheet.problem((sheet.header_row, sheet.titles), index, cause, "ignore")

@@ -168,7 +168,11 @@ def ask_if_they_are_places(sheet: Sheet) -> None:
     if matches and 4 * sum(ranked) >= 3 * len(matches):
         cause = say(
             "The numbers of each match run from 1 up, so they may be places and not scores. "
-            "Say which: --order-by place, or --order-by score."
+            "Say which: --order-by place, or --order-by score.",
+            on_a_page=say(
+                "The numbers of each match run from 1 up, so they may be places and not scores. "
+                "Set “A match is decided by”."
+            ),
         )
         sheet.reading.problems.append(matches[0].problem(cause, "order_by"))
 

@@ -111,12 +111,21 @@ def ask_about(sheet: Sheet, players: Mapping[int, str], sure: Collection[int]) -
                 "{name} may be worked out from the other columns, and be no player. "
                 "Leave it out with --ignore, or list the players: --player-columns A,B,C.",
                 name=sheet.titles[index],
+                on_a_page=say(
+                    "{name} may be worked out from the other columns, and be no player. "
+                    "Set it to “Not read”, or to “One player's results”."
+                ),
             )
             sheet.reading.problems.append(_about_a_column(index, cause))
     for index in range(min(players), max(players) + 2):
         untitled = index < len(sheet.header) and not sheet.header[index]
         if untitled and sheet.holds_results(index) and not adds_up(sheet, index, players):
-            cause = say("This column has results, but no name. Give it one, or use --ignore.")
+            cause = say(
+                "This column has results, but no name. Give it one, or use --ignore.",
+                on_a_page=say(
+                    "This column has results, but no name. Give it one, or set it to “Not read”."
+                ),
+            )
             sheet.reading.problems.append(_about_a_column(index, cause))
 
 

@@ -55,7 +55,9 @@ class Dates:
             return None
         if self._year is None and not _readings(text) and _in_the_year(text, _A_LEAP_YEAR):
             cause = say(
-                "{value} has no year. Give that of the first date: --year 2026.", value=text
+                "{value} has no year. Give that of the first date: --year 2026.",
+                value=text,
+                on_a_page=say("{value} has no year. Fill in “Year of the first date”."),
             )
             raise Ambiguous(cause, "year")
         day = self._only_reading(text)
@@ -91,6 +93,10 @@ class Dates:
             "Say which: --date-order dmy, mdy or ymd.",
             value=text,
             dates=sorted(possible or set(readings.values())),
+            on_a_page=say(
+                "{value} can be read as {dates}, and the file's other dates do not decide. "
+                "Set “Order of a date”."
+            ),
         )
         raise Ambiguous(cause, "date_order")
 

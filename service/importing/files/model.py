@@ -10,7 +10,7 @@ from events.club.game_list import GameList
 from events.formats.logs import Log
 from events.league.outcomes import UNNAMED_GAME, Finish, Outcome, on_the_clock
 from events.match.values import fold
-from events.messages import Message, say
+from events.messages import FaultJson, Message, say
 
 Location = Message | str
 
@@ -106,12 +106,15 @@ class Problem(NamedTuple):
     def __str__(self) -> str:
         return str(self.message)
 
-    def as_json(self) -> dict[str, Any]:
-        where = {"row": self.row, "column": self.column, "option": self.option}
-        return where | {"message": str(self), **self.cause.as_json()}
+    def as_json(self) -> FaultJson:
+        where: FaultJson = {"row": self.row, "column": self.column, "message": str(self)}
+        return {**where, "option": self.option, **self.cause.as_json()}
 
 
 class BadFile(Exception):
+    file = ""
+    """Its name, where several are read."""
+
     def __init__(
         self, problems: Sequence[Problem], past_limit: bool = False, layout: Layout | None = None
     ) -> None:

@@ -128,6 +128,9 @@ class Scores:
                 "{value} may have a decimal mark or a thousands mark. "
                 "Say which is the decimal mark: --decimal . or --decimal ,",
                 value=whole,
+                on_a_page=say(
+                    "{value} may have a decimal mark or a thousands mark. Set “Decimal mark”."
+                ),
             )
             raise Ambiguous(cause, "decimal")
         mark = self._mark if self._mark in fits else fits[0]

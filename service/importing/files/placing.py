@@ -28,6 +28,10 @@ def is_in_doubt(matches: Sequence[FileMatch], options: Options) -> Problem | Non
         "be the turn order. Say which decides: --order-by place, or --order-by score.",
         count=wrong,
         total=len(testable),
+        on_a_page=say(
+            "The places contradict the winners or scores in {count} of {total} matches, "
+            "so they may be the turn order. Set “A match is decided by”."
+        ),
     )
     return Problem("", cause, option="order_by")
 
@@ -74,6 +78,10 @@ def learn_who_wins(matches: Sequence[FileMatch], reading: Reading, options: Opti
                 "Say which wins: --lowest-wins, or --highest-wins.",
                 low=sides["lowest"],
                 high=sides["highest"],
+                on_a_page=say(
+                    "Winners have the lowest score in {low} matches, and the highest in {high}. "
+                    "Set “The best score is”."
+                ),
             )
             reading.problems.append(own[0].problem(cause, "lowest_wins"))
 

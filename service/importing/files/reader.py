@@ -79,6 +79,10 @@ def _counts(match: FileMatch, reading: Reading, options: Options, asks: bool) ->
         cause = say(
             "This would be left out: {why}. Mend it, or leave all such out: --leave-out.",
             why=SKIPPED[why],
+            on_a_page=say(
+                "This would be left out: {why}. "
+                "Mend it, or tick “Leave out matches with one player or no result”."
+            ),
         )
         reading.problems.append(match.problem(cause, "leave_out"))
     else:
@@ -91,6 +95,10 @@ def _problems_of(match: FileMatch) -> list[Problem]:
         cause = say(
             "This match has over {limit} players. Add a match column, or name it: --match-column.",
             limit=limits.PLAYERS_A_MATCH,
+            on_a_page=say(
+                "This match has over {limit} players. "
+                "Add a column that tells the matches apart, or set it to “Match number”."
+            ),
         )
         return [match.problem(cause, "match_column")]
     keys = [entry.key for entry in match.entries if entry.name]
@@ -101,6 +109,10 @@ def _problems_of(match: FileMatch) -> list[Problem]:
         "{name} is twice in the match that begins here. Give namesakes different names, "
         "or separate matches different ids (--match-column NAME).",
         name=twice,
+        on_a_page=say(
+            "{name} is twice in the match that begins here. "
+            "Give namesakes different names, or give each match its own number."
+        ),
     )
     return [match.problem(cause)]
 
@@ -161,9 +173,9 @@ def _match_log(data: bytes) -> Reading:
         if finding.rule.kind is Kind.IMPOSSIBLE:
             line = log.lines[finding.event - 1]
             reading.problems.append(Problem(f"Line {line}", finding.message, line))
-    if log.start.against_bots:
+    if log.start.bots:
         reading.notices.append(say("A bot played in this match, so it counts in no league."))
-    if report.status is not Status.FINISHED or log.start.against_bots:
+    if report.status is not Status.FINISHED or log.start.bots:
         reading.skipped["incomplete"] += 1
         return reading
     entries = [

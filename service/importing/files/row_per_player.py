@@ -196,6 +196,10 @@ def _refuse_tables_run_together(sheet: Sheet) -> None:
         if places.count(1) > 1 and places.count(2) > 1:
             cause = say(
                 "Nothing tells this day's tables apart. "
-                "Add a match or table column, or name it: --match-column NAME."
+                "Add a match or table column, or name it: --match-column NAME.",
+                on_a_page=say(
+                    "Nothing tells this day's tables apart. "
+                    "Add a column that does, or set it to “Match number”."
+                ),
             )
             sheet.reading.problems.append(match.problem(cause, "match_column"))

@@ -50,6 +50,9 @@ class _Found(NamedTuple):
                 "Rows are hidden, beginning with this one: {count}. "
                 "Say if they count: --hidden-rows count, or --hidden-rows skip.",
                 count=len(hidden),
+                on_a_page=say(
+                    "Rows are hidden, beginning with this one: {count}. Set “Hidden rows”."
+                ),
             )
             problem = Problem(grid.where(hidden[0]), cause, hidden[0], option="hidden_rows")
             self.sheet.reading.problems.append(problem)
@@ -93,6 +96,7 @@ def read_xlsx(data: bytes, options: Options) -> Reading:
         cause = say(
             "Several sheets may hold results: {names}. Say which: --sheet NAME, once for each.",
             names=_titles([table.sheet.grid for table in tables]),
+            on_a_page=say("Several sheets may hold results: {names}. Tick the ones that do."),
         )
         raise BadFile.because(cause, "sheet")
     if not tables:
@@ -209,7 +213,12 @@ def _not_recognised(grid: Grid, options: Options) -> BadFile:
             "match_column",
             say(
                 "The players and their results were found, but nothing tells the matches apart. "
-                "Put a blank line between them, or name the column that does: --match-column NAME."
+                "Put a blank line between them, or name the column that does: --match-column NAME.",
+                on_a_page=say(
+                    "The players and their results were found, but nothing tells the matches "
+                    "apart. "
+                    "Put a blank line between them, or set the column that does to “Match number”."
+                ),
             ),
         )
     elif "player" in sheet.roles:
@@ -217,17 +226,25 @@ def _not_recognised(grid: Grid, options: Options) -> BadFile:
             "score_column",
             say(
                 "The players were found, but not their results. "
-                "Name that column: --place-column, --score-column or --winner-column."
+                "Name that column: --place-column, --score-column or --winner-column.",
+                on_a_page=say(
+                    "The players were found, but not their results. "
+                    "Set that column to “Place”, “Score” or “Winner”."
+                ),
             ),
         )
     elif row_per_player.fits(sheet.roles | {"player": 0}):
         cause = say(
-            "The results were found, but not who played. Name that column: --player-column."
+            "The results were found, but not who played. Name that column: --player-column.",
+            on_a_page=say(
+                "The results were found, but not who played. Set that column to “Player”."
+            ),
         )
     elif any(map(looks_like_a_date, titles)) or sum(map(looks_like_a_result, titles)) > 1:
         cause = say(
             "This table has no header. Add a first row that names each column, "
-            "or name the columns by their letters: --player-column B."
+            "or name the columns by their letters: --player-column B.",
+            on_a_page=say("This table has no header. Add a first row that names each column."),
         )
     else:
         cause = say(
@@ -235,6 +252,10 @@ def _not_recognised(grid: Grid, options: Options) -> BadFile:
             "--player-column, --match-column, and --place-column, --score-column or "
             "--winner-column. If each player has a column, list them: --player-columns A,B,C.",
             headers=listed,
+            on_a_page=say(
+                "No table of results was recognised under these headings: {headers}. "
+                "Say what each column holds, in the list above it."
+            ),
         )
     number = grid.rows[at][0]
     return BadFile(

@@ -10,15 +10,15 @@ import msgspec
 from sqlalchemy import Connection, and_, func, select
 
 from events.club.events import Epoch
-from events.club.state import ClubState
-from events.commands import club_log, club_states, clubs, erasure, evidence, players, tables
+from events.commands import clubs, erasure, evidence, players
 from events.commands.tournaments.sittings import SittingState, sittings
 from events.match.values import fold
 from events.stamps import THE_SAME_DAY
-from events.store import log
+from events.store import schema
 from events.store.database import OUTAGES
-from events.store.tables import clubs as club_table
-from events.store.tables import events
+from events.store.repository import Repository
+from events.store.schema import clubs as club_table
+from events.store.schema import events
 from migrations import NewerSchema
 from service.auth.tokens import tokens
 from service.upkeep.archives import BadArchive, reading_archive
@@ -59,24 +59,24 @@ class Contents(msgspec.Struct):
     def of(cls, connection: Connection) -> Self:
         contents = cls(mark_of(connection))
         for club in clubs.every(connection):
-            book = club_states.read(connection, club.id)
-            contents.promises.update(Promises.of(connection, club.id))
+            repo = Repository(connection, club.id)
+            contents.promises.update(Promises.of(repo))
             nameless = erasure.nameless(connection, club.id)
             names = players.names(connection, club.id).items()
             contents.named |= {id: fold(name) for id, name in names if id not in nameless}
-            contents.epochs[club.id] = book.epochs
-            contents.files[club.id] = _who_is_shown(connection, book)
+            contents.epochs[club.id] = repo.club.epochs
+            contents.files[club.id] = _who_is_shown(repo)
             if not club.demo:
-                contents._count(connection, club.id, book)
+                contents._count(repo)
         return contents
 
-    def _count(self, connection: Connection, club_id: str, book: ClubState) -> None:
-        self.heads[club_id] = head = log.head(connection, club_id)
-        for last, _ in club_log.entries(connection, club_id, head - 1, 1):
+    def _count(self, repo: Repository) -> None:
+        self.heads[repo.club_id] = head = repo.head()
+        for last, _ in repo.entries(head - 1, 1):
             self.latest = max(self.latest, last.time)
-        stored = select(func.count()).where(tables.matches.c.club_id == club_id)
-        self.matches += (connection.scalar(stored) or 0) - len(book.superseded)
-        self.round = _latest_round(connection, book, self.latest) or self.round
+        stored = select(func.count()).where(schema.matches.c.club_id == repo.club_id)
+        self.matches += (repo.connection.scalar(stored) or 0) - len(repo.club.superseded)
+        self.round = _latest_round(repo, self.latest) or self.round
 
 
 def mark_of(connection: Connection) -> str:
@@ -94,28 +94,28 @@ def mark_of(connection: Connection) -> str:
     return sha256(repr(found).encode()).hexdigest()
 
 
-def _latest_round(connection: Connection, book: ClubState, now: int) -> LatestRound | None:
+def _latest_round(repo: Repository, now: int) -> LatestRound | None:
     days = [
         one
-        for one in book.tournaments.values()
-        if one.rounds and one.id not in book.archived
+        for one in repo.club.tournaments.values()
+        if one.rounds and one.id not in repo.club.archived
         if not one.seal or one.seal.time > now - THE_SAME_DAY
     ]
     if not days:
         return None
     day = max(days, key=lambda one: one.rounds[-1].seated.after)
-    round, name = day.rounds[-1], str(book.leagues[day.id].settings.name)
-    states = [one.state for one in sittings(connection, day) if one.match_id in round.matches]
+    round, name = day.rounds[-1], str(repo.club.leagues[day.id].settings.name)
+    states = [one.state for one in sittings(repo, day) if one.match_id in round.matches]
     results = len(states) - states.count(SittingState.PLAYING)
     return LatestRound(name, round.number, len(states), results, round.seated.final, bool(day.seal))
 
 
-def _who_is_shown(connection: Connection, book: ClubState) -> dict[str, set[str]]:
+def _who_is_shown(repo: Repository) -> dict[str, set[str]]:
     shown: dict[str, set[str]] = {}
-    for match_id in book.evidence:
-        seats = connection.execute(select(tables.entrants).filter_by(match_id=match_id))
-        people = {person for seat in seats if (person := book.who_sat(*seat))}
-        for file in evidence.kept_files(book, [match_id]):
+    for match_id in repo.club.evidence:
+        seats = repo.connection.execute(select(schema.entrants).filter_by(match_id=match_id))
+        people = {person for seat in seats if (person := repo.club.who_sat(*seat))}
+        for file in evidence.kept_files(repo.club, [match_id]):
             shown.setdefault(file, set()).update(people)
     return shown
 

@@ -10,11 +10,13 @@ from sqlalchemy import Connection, delete
 
 from events.club.events import ClubEvent
 from events.club.roles import console_of
-from events.commands import club_states, clubs, evidence, players
-from events.commands.club_writer import ClubTransaction
+from events.commands import clubs, evidence, players
 from events.match.values import fold
 from events.store.database import Database
-from projections.engine.runner import BOOKMARK, PROJECTIONS
+from events.store.repository import Repository
+from events.store.transaction import ClubTransaction
+from projections.engine.bookmarks import BOOKMARK
+from projections.engine.runner import PROJECTIONS
 from service.evidence.files import EvidenceFiles
 from service.settings import Settings
 from service.upkeep.archives import BadArchive, reading_archive, writing_archive
@@ -28,31 +30,33 @@ from service.upkeep.backups.promises import erase_again, erased_in
 from worker.scrubbing import workspace
 
 
-def records_of(
-    settings: Settings, connection: Connection, club_id: str, player_id: str
-) -> set[str]:
+def records_of(settings: Settings, repo: Repository, player_id: str) -> set[str]:
     """The player's records, here and in backups. One who is entered again after a restore gets a
     new id, so a namesake whom only a backup has is taken to be them.
     """
-    known = players.names(connection, club_id)
-    records = club_states.read(connection, club_id).records_of(player_id) & known.keys()
-    aliases = chain.from_iterable(players.aliases_of(connection, records).values())
+    known = players.names(repo.connection, repo.club_id)
+    records = repo.club.records_of(player_id) & known.keys()
+    aliases = chain.from_iterable(players.aliases_of(repo.connection, records).values())
     names = set(map(fold, [*(known[id] for id in records), *aliases]))
-    here = {id for club in clubs.every(connection) for id in players.names(connection, club.id)}
-    earlier = (one.named.items() for one in _every_contents(settings) if club_id in one.files)
+    here = {
+        id
+        for club in clubs.every(repo.connection)
+        for id in players.names(repo.connection, club.id)
+    }
+    earlier = (one.named.items() for one in _every_contents(settings) if repo.club_id in one.files)
     return records | {id for id, name in chain(*earlier) if name in names and id not in here}
 
 
-def drop_stray_files(settings: Settings, desk: ClubTransaction, records: set[str]) -> None:
+def drop_stray_files(settings: Settings, transaction: ClubTransaction, records: set[str]) -> None:
     """A restore leaves the later videos, so that it can be undone. The log no longer says who is
     in them, so each stays only if a backup says that it shows other people.
     """
-    own = EvidenceFiles(settings, desk.club_id)
-    if not (strays := own.every() - evidence.kept_files(desk.book)):
+    own = EvidenceFiles(settings, transaction.club_id)
+    if not (strays := own.every() - evidence.kept_files(transaction.club)):
         return
     shown: dict[str, set[str]] = {}
     for contents in _every_contents(settings):
-        for file, people in contents.files.get(desk.club_id, {}).items():
+        for file, people in contents.files.get(transaction.club_id, {}).items():
             shown.setdefault(file, set()).update(people)
     own.remove(file for file in strays if file not in shown or shown[file] & records)
 
@@ -65,7 +69,7 @@ def forget_the_erased(settings: Settings, database: Database) -> None:
     """Rewrites each of Tablelog's own backups that names an erased player."""
     with FileLock(settings.data / "backups.lock"), database.reading() as present:
         for club in clubs.every(present):  # The list lacks those of an earlier release.
-            erased.add(settings, erased_in(present, club_states.read(present, club.id), club.id))
+            erased.add(settings, erased_in(Repository(present, club.id)))
         ids = erased.read(settings)
         for backup in backup_folder.listing(settings) if ids else ():
             if backup.is_tablelogs_own and (held := backup.contents) and ids & held.named.keys():
@@ -77,7 +81,7 @@ class _Unrecorded(ClubTransaction):
     """A backup's log must stay as it was. The erasure is recorded if the backup is restored."""
 
     def record(self, event: ClubEvent) -> None:
-        self.book.evolve(event)
+        self.club.evolve(event)
 
 
 def _rewrite(settings: Settings, file: Path, ids: set[str], present: Connection) -> None:

@@ -10,11 +10,12 @@ from sqlalchemy import Connection, select
 from events.club.events import ClubEvent, Epoch, Erased, PhoneLinked, Published
 from events.club.evidence import FileDeleted
 from events.club.state import ClubState
-from events.commands import club_log, club_states, clubs, confirmations, matches, players, tables
+from events.commands import clubs, players
 from events.messages import Message, say
 from events.stamps import as_datetime
-from events.store import log
-from events.store.tables import events
+from events.store import log, schema
+from events.store.repository import Repository
+from events.store.schema import events
 from events.tournament.decisions import Begun, Changed, Sealed
 
 _MOST_NAMED = 20
@@ -45,8 +46,11 @@ class Replaced:
         return cls(present, club_id, bisect_left(range(1, head + 1), True, key=differs), head)
 
     def later_streams(self) -> set[str]:
-        later = (events.c.club_id == self.club_id, events.c.position > self.kept)
-        return set(self.connection.scalars(select(events.c.stream_id).where(*later).distinct()))
+        return set(log.streams_between(self.connection, self.club_id, self.kept, self.head))
+
+    @property
+    def repo(self) -> Repository:
+        return Repository(self.connection, self.club_id)
 
     def has_as_much(self, copy: Connection, match_id: str) -> bool:
         return log.length(self.connection, match_id) >= log.length(copy, match_id)
@@ -78,32 +82,31 @@ class Losses:
         return losses
 
     def _add(self, replaced: Replaced) -> None:
-        connection, club_id, kept = replaced.connection, replaced.club_id, replaced.kept
-        [(first, _)] = club_log.entries(connection, club_id, kept, 1)
+        repo, kept = replaced.repo, replaced.kept
+        [(first, _)] = repo.entries(kept, 1)
         self.since = min(filter(None, (self.since, as_datetime(first.time))))
-        touched = set(map(confirmations.match_of, replaced.later_streams()))
-        stored = select(tables.matches.c.id, tables.matches.c.position).filter_by(club_id=club_id)
-        begun = {id: at for id, at in connection.execute(stored) if id in touched}
+        touched = set(map(log.match_of, replaced.later_streams()))
+        stored = select(*schema.matches.c["id", "position"]).filter_by(club_id=repo.club_id)
+        begun = {id: at for id, at in repo.connection.execute(stored) if id in touched}
         if new := sum(position > kept for position in begun.values()):
             self.lines.append(say("Matches that were recorded since: {count}.", count=new))
         if changed := len(begun) - new:
-            self.lines.append(
-                say(
-                    "Earlier matches that got a result, a move or a ruling since: {count}.",
-                    count=changed,
-                )
+            line = say(
+                "Earlier matches that got a result, a move or a ruling since: {count}.",
+                count=changed,
             )
-        self._add_decisions(replaced, book := club_states.read(connection, club_id))
+            self.lines.append(line)
+        self._add_decisions(replaced)
         for id in sorted(begun, key=begun.__getitem__)[-_MOST_NAMED:]:
-            match = matches.load(connection, id, 1)
+            match = repo.match(id, 1)
             seated = [player.label for player in match.roster.players]
-            self.matches.append(LostMatch(str(match.game_name), seated, _table_of(book, id)))
+            self.matches.append(LostMatch(str(match.game_name), seated, _table_of(repo.club, id)))
 
-    def _add_decisions(self, replaced: Replaced, book: ClubState) -> None:
-        connection, club_id = replaced.connection, replaced.club_id
-        names, entries, others = players.names(connection, club_id), {}, 0
-        for leaf in club_states.recorded_between(connection, club_id, replaced.kept, replaced.head):
-            if line := _worth_a_line(book, leaf.event):
+    def _add_decisions(self, replaced: Replaced) -> None:
+        repo, entries, others = replaced.repo, {}, 0
+        names = players.names(repo.connection, repo.club_id)
+        for leaf in repo.club_events_between(replaced.kept, replaced.head):
+            if line := _worth_a_line(repo.club, leaf.event):
                 self.lines.append(line)
             elif isinstance(leaf.event, Changed):
                 entries[leaf.event.entry] = names[leaf.event.entry]
@@ -119,25 +122,24 @@ class Losses:
             )
 
 
-def _table_of(book: ClubState, match_id: str) -> Message | None:
-    for round in day.rounds if (day := book.tournament_of.get(match_id)) else ():
-        if match_id in round.matches:
-            table = round.matches.index(match_id) + 1
-            if round.seated.final:
-                return say("The final, table {table}", table=table)
-            return say("Round {number}, table {table}", number=round.number, table=table)
-    return None
+def _table_of(club: ClubState, match_id: str) -> Message | None:
+    if not (day := club.tournament_of.get(match_id)):
+        return None
+    round, table = day.table_of(match_id)
+    if round.seated.final:
+        return say("The final, table {table}", table=table)
+    return say("Round {number}, table {table}", number=round.number, table=table)
 
 
-def _worth_a_line(book: ClubState, event: ClubEvent) -> Message | None:
+def _worth_a_line(club: ClubState, event: ClubEvent) -> Message | None:
     if not isinstance(event, Begun | Sealed | Published) or not event.league:
         return None
-    name = book.leagues[event.league].settings.name
+    name = club.leagues[event.league].settings.name
     if isinstance(event, Published):
         return say("The publishing of {name}.", name=name) if event.published else None
     if isinstance(event, Sealed):
         return say("The seal of {name}.", name=name)
-    day = book.tournaments[event.league]
+    day = club.tournaments[event.league]
     round = day.rounds[[one for one in day.history if isinstance(one, Begun)].index(event)]
     if round.seated.final:
         return say("The final of {name}.", name=name)

@@ -66,7 +66,7 @@ def clubs_without_a_key(tablelog: Tablelog) -> dict[Club, Conflict]:
     with tablelog.database.reading() as connection:
         for club in clubs.every(connection):
             try:
-                tablelog.notary.key(connection, club.id)
+                tablelog.signer.key(connection, club.id)
             except Conflict as why:
                 keyless[club] = why
     return keyless

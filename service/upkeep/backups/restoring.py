@@ -8,11 +8,12 @@ from sqlalchemy import Connection
 
 from events.club.events import Epoch
 from events.club.roles import console_of
-from events.commands import club_states, clubs, evidence, matches
-from events.commands.club_writer import ClubTransaction
-from events.store import log
+from events.commands import clubs, evidence
+from events.store import matches
 from events.store.database import Database
-from projections.engine.runner import BOOKMARK, LEAGUES_BOOKMARK, STALE_BOOKMARK
+from events.store.repository import Repository
+from events.store.transaction import ClubTransaction
+from projections.engine.bookmarks import BOOKMARK, LEAGUES_BOOKMARK, STALE_BOOKMARK
 from service.evidence.files import EvidenceFiles
 from service.settings import Settings
 from service.upkeep.archives import Archive, BadArchive, reading_archive
@@ -101,14 +102,16 @@ def _begin_epochs(
             replaced = None
             with suppress(*DAMAGED_ROWS):
                 if found := present and Replaced.by(connection, present, club.id):
-                    promises.update(Promises.of(found.connection, club.id))
+                    promises.update(Promises.of(found.repo))
                     replaced = found
-            desk = ClubTransaction(connection, console_of(club.id))
+            transaction = ClubTransaction(connection, console_of(club.id))
             if replaced:
-                _go_on_from(replaced, tablelog, desk)
+                _go_on_from(replaced, tablelog, transaction)
             else:
-                _go_on_alone([one for one in known if club.id in one.epochs][-1], tablelog, desk)
-            promises.keep(desk, replaced)
+                _go_on_alone(
+                    [one for one in known if club.id in one.epochs][-1], tablelog, transaction
+                )
+            promises.keep(transaction, replaced)
             # A worker that is at work on the old data must not commit to the new.
             for bookmark in (BOOKMARK, STALE_BOOKMARK, LEAGUES_BOOKMARK):
                 bookmark.reset(connection, club.id)
@@ -117,34 +120,34 @@ def _begin_epochs(
     return is_carried_over
 
 
-def _go_on_from(replaced: Replaced, tablelog: Tablelog, desk: ClubTransaction) -> None:
-    copy, is_an_ancestor = desk.connection, replaced.kept == log.head(desk.connection, desk.club_id)
-    undone = _undone(desk, club_states.read(replaced.connection, desk.club_id).epochs)
+def _go_on_from(replaced: Replaced, tablelog: Tablelog, transaction: ClubTransaction) -> None:
+    copy, is_an_ancestor = transaction.connection, replaced.kept == transaction.head()
+    undone = _undone(transaction, replaced.repo.club.epochs)
     earlier = (id for epoch in undone for id in epoch.shortened or ())
     streams = replaced.later_streams() | {id for id in earlier if replaced.has_as_much(copy, id)}
     shortened = tuple(sorted(id for id in streams if matches.find(copy, id)))
     kept, reached = _unsettled(replaced.kept, replaced.head, undone)
-    tablelog.notary.begin_epoch(desk, "restore", kept, reached, shortened)
-    carry_over(desk, replaced, is_an_ancestor)
-    courier.tell_of_a_restore(copy, desk.club_id, replaced.kept)
+    tablelog.signer.begin_epoch(transaction, "restore", kept, reached, shortened)
+    carry_over(transaction, replaced, is_an_ancestor)
+    courier.tell_of_a_restore(copy, transaction.club_id, replaced.kept)
 
 
-def _go_on_alone(latest: Contents, tablelog: Tablelog, desk: ClubTransaction) -> None:
+def _go_on_alone(latest: Contents, tablelog: Tablelog, transaction: ClubTransaction) -> None:
     """The `latest` backup and the last checkpoint are all that is left of the replaced log."""
     head, signed = (
-        log.head(desk.connection, desk.club_id),
-        tablelog.notary.keys.last_signed(desk.club_id),
+        transaction.head(),
+        tablelog.signer.keys.last_signed(transaction.club_id),
     )
-    longest = max(head, signed.size if signed else 0, latest.heads.get(desk.club_id, 0))
-    undone = _undone(desk, latest.epochs[desk.club_id])
+    longest = max(head, signed.size if signed else 0, latest.heads.get(transaction.club_id, 0))
+    undone = _undone(transaction, latest.epochs[transaction.club_id])
     kept, reached = _unsettled(head, longest + _UNSIGNED_AT_MOST, undone)
-    tablelog.notary.begin_epoch(desk, "restore", kept, reached)
-    pause_webhooks(desk)
-    courier.tell_of_a_restore(desk.connection, desk.club_id, kept)
+    tablelog.signer.begin_epoch(transaction, "restore", kept, reached)
+    pause_webhooks(transaction)
+    courier.tell_of_a_restore(transaction.connection, transaction.club_id, kept)
 
 
-def _undone(desk: ClubTransaction, epochs: Iterable[Epoch]) -> list[Epoch]:
-    return [epoch for epoch in epochs if epoch not in desk.book.epochs]
+def _undone(transaction: ClubTransaction, epochs: Iterable[Epoch]) -> list[Epoch]:
+    return [epoch for epoch in epochs if epoch not in transaction.club.epochs]
 
 
 def _unsettled(kept: int, reached: int, undone: Iterable[Epoch]) -> tuple[int, int]:
@@ -157,7 +160,7 @@ def _unsettled(kept: int, reached: int, undone: Iterable[Epoch]) -> tuple[int, i
 
 def _unpack_files(settings: Settings, archive: Archive, restored: Connection) -> None:
     for club in clubs.every(restored):
-        files = evidence.kept_files(club_states.read(restored, club.id))
+        files = evidence.kept_files(Repository(restored, club.id).club)
         EvidenceFiles(settings, club.id).unpack(archive, files)
 
 
@@ -165,7 +168,7 @@ def install_key(tablelog: Tablelog, club_id: str, pem: bytes) -> None:
     read_key(pem)
     if not club_id.isalnum():
         raise BadArchive("A club's id is not valid.")
-    write_privately(tablelog.notary.keys.path(club_id), pem)
+    write_privately(tablelog.signer.keys.path(club_id), pem)
 
 
 def is_damaged(settings: Settings) -> bool:

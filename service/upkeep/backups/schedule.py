@@ -9,9 +9,10 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from events.commands import club_states, clubs
+from events.commands import clubs
 from events.store import log
 from events.store.database import Database
+from events.store.repository import Repository
 from service.settings import Settings
 from service.upkeep.backups import folder, making
 from service.upkeep.backups.contents import mark_of
@@ -79,10 +80,10 @@ class Schedule:
         making.drop_downloads(self._settings)
 
     def _note_the_change(self, connection: Connection) -> None:
-        books = [club_states.read(connection, id) for id in _real_clubs(connection)]
-        days = [day for book in books for day in book.tournaments.values()]
+        states = [Repository(connection, id).club for id in _real_clubs(connection)]
+        days = [day for club in states for day in club.tournaments.values()]
         rounds, seals = sum(len(day.rounds) for day in days), sum(bool(day.seal) for day in days)
-        rewrites = tuple(event for book in books for event in book.rewrites)
+        rewrites = tuple(event for club in states for event in club.rewrites)
         if rewrites != self._rewrites or seals > self._seals:
             self._due = self._clock(), Occasion.PLAY
         elif rounds > self._rounds:

@@ -5,16 +5,15 @@ from sqlalchemy import event as hooks
 from sqlalchemy.exc import IntegrityError
 
 from events.club.roles import console_of
-from events.commands import tables
 from events.match.play import Stop
 from events.messages import say
 from events.refusals import Conflict
-from events.store import log
+from events.store import log, schema
 from events.store.commits import Commits
 from events.store.database import OUTAGES
 from events.store.driver import insert_all
 from events.store.log import PendingEvents
-from events.store.tables import events
+from events.store.schema import events
 from service.settings import Settings
 from service.wiring import wire
 from tests.events.store.test_log import rows
@@ -27,9 +26,13 @@ def send_together(tablelog, recorder, checks):
     commits = Commits(tablelog.database)
 
     def append(name, check):
-        (entries := PendingEvents(name, 0)).add([Stop()])
-        commits.append(recorder, entries, check)
-        return entries.receipt.number
+        def work(connection):
+            position, entries = log.reserve(connection, recorder.club_id, 1), PendingEvents(name, 0)
+            check(connection)
+            log.append(connection, recorder, position, entries.add([Stop()]))
+            return position
+
+        return commits.run(recorder.club_id, work, 90)
 
     with ThreadPoolExecutor(len(checks)) as pool:
         sent = []
@@ -76,11 +79,11 @@ def test_rows_arrive_as_sent_however_many_there_are(idle, referee, count):
         for n in range(count)
     ]
     with idle.database.writing() as connection:
-        insert_all(connection, tables.catalogue, sent)
+        insert_all(connection, schema.catalogue, sent)
 
-    assert [row._asdict() for row in rows(idle, tables.catalogue)] == sent
+    assert [row._asdict() for row in rows(idle, schema.catalogue)] == sent
     with pytest.raises(IntegrityError), idle.database.writing() as connection:
-        insert_all(connection, tables.catalogue, sent)
+        insert_all(connection, schema.catalogue, sent)
 
 
 def test_a_server_that_only_reads_is_an_outage(postgresql, tmp_path):
@@ -90,5 +93,5 @@ def test_a_server_that_only_reads_is_an_outage(postgresql, tmp_path):
         recorder = console_of(tablelog.first_club.id)
 
         with pytest.raises(OUTAGES):
-            tablelog.scribe.start(recorder, as_lines(DUEL))
-        assert tablelog.scribe.start(recorder, as_lines(DUEL)).new == 4
+            tablelog.match_writer.start(recorder, as_lines(DUEL))
+        assert tablelog.match_writer.start(recorder, as_lines(DUEL)).new == 4

@@ -13,17 +13,18 @@ from sqlalchemy.exc import IntegrityError, OperationalError
 
 from events import games
 from events.club.roles import Recorder, Role
-from events.commands import clubs, matches, tables
+from events.commands import clubs
 from events.commands.match_writer import MatchWriter
 from events.formats.lines import MalformedLog
 from events.formats.reports import write_report
 from events.match.report import Report
 from events.match.rules import RULES_VERSION
 from events.refusals import AgainstTheRules, Conflict
-from events.store import database
+from events.store import database, schema
 from events.store.database import Database
-from events.store.tables import clubs as club_table
-from events.store.tables import events, metadata, texts
+from events.store.repository import Repository
+from events.store.schema import clubs as club_table
+from events.store.schema import events, metadata, texts
 from tests.logs import (
     CONFORMANCE,
     DUEL,
@@ -50,11 +51,11 @@ def everything(tablelog):
 
 def report(tablelog, match_id):
     with tablelog.database.reading() as connection:
-        return write_report(Report(matches.load(connection, match_id)))
+        return write_report(Report(Repository(connection, tablelog.first_club.id).match(match_id)))
 
 
 def test_a_leaf_holds_its_place_and_names_players_by_index(idle, referee):
-    match_id = idle.scribe.start(referee, as_lines(DUEL)).match_id
+    match_id = idle.match_writer.start(referee, as_lines(DUEL)).match_id
 
     first, _, third, _ = rows(idle, events)
 
@@ -76,7 +77,7 @@ def test_a_leaf_holds_its_place_and_names_players_by_index(idle, referee):
 
 def test_a_stored_match_keeps_its_rules_when_its_game_is_given_some(idle, referee, monkeypatch):
     log = [start("Halli Galli", options={"lowest_wins": True}), event("result", scores={"Ben": 1})]
-    match_id = idle.scribe.start(referee, as_lines(log)).match_id
+    match_id = idle.match_writer.start(referee, as_lines(log)).match_id
     before = audit(*log)
 
     monkeypatch.setitem(games._BY_NAME, "halligalli", games.GAMES[0])
@@ -91,7 +92,7 @@ def test_personal_text_is_in_the_log_only_as_a_salted_hash(idle, referee):
         dispute(4, reason="Secret", note="Secret"),
         ruling(reason="Secret", changes=[reseat]),
     ]
-    idle.scribe.start(referee, as_lines(log))
+    idle.match_writer.start(referee, as_lines(log))
 
     stored = b"".join(row.leaf for row in rows(idle, events))
     concealed = rows(idle, texts)
@@ -106,7 +107,7 @@ def test_personal_text_is_in_the_log_only_as_a_salted_hash(idle, referee):
 def test_a_match_still_replays_and_takes_retries_once_its_texts_are_erased(idle, referee):
     filed = dispute(4, by="Cho", id="d")
     players = ["Ana", "Ben", "Cho", "Player 1"]
-    match_id = idle.scribe.start(
+    match_id = idle.match_writer.start(
         referee, as_lines([start(players=players), *DUEL[1:], filed])
     ).match_id
     with idle.database.writing() as connection:
@@ -126,7 +127,7 @@ def test_a_match_still_replays_and_takes_retries_once_its_texts_are_erased(idle,
 def test_leaves_are_canonical_json(idle, referee, word, thousandths):
     result = event("result", scores={"Dee": thousandths / 1000, "Ana": 2}, at=2**53 - 1)
     recorder = replace(referee, id=f"%s {word}")
-    idle.scribe.start(recorder, as_lines([start(), flip("Ana", f"{word}-x"), result]), True)
+    idle.match_writer.start(recorder, as_lines([start(), flip("Ana", f"{word}-x"), result]), True)
 
     for row in rows(idle, events)[-3:]:
         assert row.leaf == rfc8785.dumps(json.loads(row.leaf))
@@ -149,7 +150,7 @@ TAMPERING = {
 
 
 def test_the_database_refuses_to_change_an_event(idle, referee):
-    idle.scribe.start(referee, as_lines(DUEL))
+    idle.match_writer.start(referee, as_lines(DUEL))
     before = everything(idle)
 
     for statement in TAMPERING["both"] + TAMPERING[idle.database.engine.name]:
@@ -172,16 +173,20 @@ def test_each_club_has_its_own_gapless_positions(idle, referee):
         other = Recorder("tester", clubs.create(connection, "Other").id, Role.SCORER)
 
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda who: idle.scribe.start(who, as_lines(DUEL)), [referee, other] * 10))
+        list(
+            pool.map(
+                lambda who: idle.match_writer.start(who, as_lines(DUEL)), [referee, other] * 10
+            )
+        )
 
     for club_id in (referee.club_id, other.club_id):
         own = [row.position for row in rows(idle, events) if row.club_id == club_id]
         assert own == list(range(1, 41))
-    assert len(rows(idle, tables.players)) == 8
+    assert len(rows(idle, schema.players)) == 8
 
 
 def test_writers_in_several_processes_are_judged_one_after_another(idle, referee):
-    match_id = idle.scribe.start(referee, as_lines([start()])).match_id
+    match_id = idle.match_writer.start(referee, as_lines([start()])).match_id
 
     def flip_first(_):
         try:
@@ -201,39 +206,39 @@ def test_a_start_sent_by_many_at_once_makes_one_match(idle, referee):
     lines = as_lines([start(id="table-1")])
 
     with ThreadPoolExecutor(8) as pool:
-        answers = list(pool.map(lambda _: idle.scribe.start(referee, lines), range(16)))
+        answers = list(pool.map(lambda _: idle.match_writer.start(referee, lines), range(16)))
 
     assert len({answer.match_id for answer in answers}) == sum(a.new for a in answers) == 1
 
 
 def test_an_event_from_another_process_is_seen_before_judging(idle, referee):
-    match_id = idle.scribe.start(referee, as_lines(DUEL[:1])).match_id
+    match_id = idle.match_writer.start(referee, as_lines(DUEL[:1])).match_id
     MatchWriter(idle.database).append(referee, match_id, as_lines(DUEL[1:2]))
 
-    assert idle.scribe.append(referee, match_id, as_lines(DUEL[2:])).events == 4
+    assert idle.match_writer.append(referee, match_id, as_lines(DUEL[2:])).events == 4
 
 
 @given(st.sampled_from([p for p in CONFORMANCE if "legal" in p.stem]).map(events_in), st.data())
 def test_a_refused_append_changes_nothing(idle, referee, log, data):
     cut = data.draw(st.integers(1, min(len(log) - 1, 40)))
-    match_id = idle.scribe.start(referee, as_lines(log[:cut])).match_id
+    match_id = idle.match_writer.start(referee, as_lines(log[:cut])).match_id
     before = rows(idle, club_table), rows(idle, texts)
     spoiled = [*log[cut : cut + 3], *data.draw(damaged(log[-2:])), event("undo", event=1)]
     lines = list(enumerate((json.dumps(one).encode() for one in spoiled), 1))
 
     with pytest.raises((AgainstTheRules, MalformedLog, Conflict)):
-        idle.scribe.append(referee, match_id, lines)
+        idle.match_writer.append(referee, match_id, lines)
 
     assert (rows(idle, club_table), rows(idle, texts)) == before
     assert report(idle, match_id) == audit(*log[:cut])
-    assert idle.scribe.append(referee, match_id, as_lines(log[cut : cut + 3])).new
+    assert idle.match_writer.append(referee, match_id, as_lines(log[cut : cut + 3])).new
 
 
 def test_a_refused_start_leaves_no_guests(idle, referee):
     before = everything(idle)
 
     with pytest.raises(MalformedLog, match="no player nobody"):
-        idle.scribe.start(
+        idle.match_writer.start(
             referee, as_lines([start(players=["Ana", {"name": "B", "id": "nobody"}])])
         )
 
@@ -241,11 +246,11 @@ def test_a_refused_start_leaves_no_guests(idle, referee):
 
 
 def test_a_retry_is_recognised_when_another_process_stored_it(idle, referee):
-    match_id = idle.scribe.start(referee, as_lines(DUEL)).match_id
+    match_id = idle.match_writer.start(referee, as_lines(DUEL)).match_id
     again = as_lines([dispute(4, id="once")])
     first = MatchWriter(idle.database).append(referee, match_id, again)
 
-    second = idle.scribe.append(referee, match_id, again)
+    second = idle.match_writer.append(referee, match_id, again)
 
     assert (second.new, second.receipt) == (0, first.receipt)
 

@@ -6,17 +6,17 @@ import pytest
 
 from events.club.events import ZoneSet
 from events.club.state import ClubState
-from events.commands import club_states, leagues
-from events.commands.replayed_matches import brought_up_to
-from events.commands.state_cache import StateCache
+from events.commands import leagues
 from events.formats import leaf
 from events.store import log
+from events.store.cache import StateCache
+from events.store.repository import Repository
 from tests.logs import DUEL, as_lines
 
 
 def state_of(idle):
     with idle.database.reading() as connection:
-        return club_states.read(connection, idle.first_club.id)
+        return Repository(connection, idle.first_club.id).club
 
 
 def stored(idle, match_id):
@@ -26,24 +26,24 @@ def stored(idle, match_id):
 
 def test_a_decision_replays_only_the_events_since_the_last(idle, referee, monkeypatch):
     for number in range(20):
-        with idle.clerk.open(referee) as desk:
-            leagues.found(desk, f"League {number}")
+        with idle.deciding(referee) as transaction:
+            leagues.found(transaction, f"League {number}")
     applied, evolve = [], ClubState.evolve
     monkeypatch.setattr(ClubState, "evolve", lambda *both: applied.append(evolve(*both)))
 
-    with idle.clerk.open(referee) as desk:
-        assert len(desk.book.leagues) == 20
+    with idle.deciding(referee) as transaction:
+        assert len(transaction.club.leagues) == 20
 
     assert len(applied) == 1
 
 
 def test_what_readers_share_is_never_changed(idle, referee):
-    with idle.clerk.open(referee) as desk:
-        league = leagues.found(desk, "Spring").id
+    with idle.deciding(referee) as transaction:
+        league = leagues.found(transaction, "Spring").id
     shared = state_of(idle)
 
-    with idle.clerk.open(referee) as desk:
-        leagues.change(desk, league, name="Summer")
+    with idle.deciding(referee) as transaction:
+        leagues.change(transaction, league, name="Summer")
 
     assert shared.leagues[league].settings.name == "Spring"
     assert state_of(idle).leagues[league].settings.name == "Summer"
@@ -52,13 +52,13 @@ def test_what_readers_share_is_never_changed(idle, referee):
 
 
 def test_a_decision_that_is_rolled_back_is_not_kept(idle, referee):
-    with suppress(InterruptedError), idle.clerk.open(referee) as desk:
-        leagues.found(desk, "Spring")
-        assert len(club_states.read(desk.connection, desk.club_id).leagues) == 1
+    with suppress(InterruptedError), idle.deciding(referee) as transaction:
+        leagues.found(transaction, "Spring")
+        assert len(transaction.club.leagues) == 1
         raise InterruptedError
 
-    with idle.clerk.open(referee) as desk:
-        leagues.found(desk, "Autumn")
+    with idle.deciding(referee) as transaction:
+        leagues.found(transaction, "Autumn")
 
     assert [one.settings.name for one in state_of(idle).leagues.values()] == ["Autumn"]
 
@@ -73,16 +73,21 @@ def test_the_cache_forgets_what_was_used_longest_ago():
 
 
 def test_a_kept_match_takes_only_its_new_moves(idle, referee):
-    leaves, texts = stored(idle, idle.scribe.start(referee, as_lines(DUEL)).match_id)
-    kept = brought_up_to(None, leaves[:2], texts)
+    match_id = idle.match_writer.start(referee, as_lines(DUEL)).match_id
+    leaves, texts = stored(idle, match_id)
+    with idle.database.reading() as connection:
+        repo = Repository(connection, referee.club_id)
+        kept = repo.stored_match(log.Stream(match_id, leaves[:2], texts))
 
-    assert brought_up_to(kept, leaves, texts) is kept
-    assert len(kept.match.events) == 4
+        assert not repo.is_current(kept)
+        assert repo.stored_match(match_id, kept) is kept
+        assert repo.is_current(kept)
+        assert len(kept.match.events) == 4
 
 
 @pytest.mark.parametrize("order", [(0, 2, 1, 3), (0, 1, 3), (0, 1, 1, 2)])
 def test_a_replay_refuses_events_that_are_out_of_order_or_missing(idle, referee, order):
-    leaves, texts = stored(idle, idle.scribe.start(referee, as_lines(DUEL)).match_id)
+    leaves, texts = stored(idle, idle.match_writer.start(referee, as_lines(DUEL)).match_id)
 
     with pytest.raises(leaf.OutOfOrder):
         leaf.replay([leaves[index] for index in order], texts)

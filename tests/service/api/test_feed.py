@@ -3,8 +3,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from events.games.simulation import simulate
+from events.store.repository import Repository
 from service.auth import throttle
-from service.http import broadcast
 from tests.conftest import Client
 from tests.logs import DUEL
 
@@ -94,18 +94,17 @@ def test_viewers_who_join_at_any_moment_get_each_event_once_and_in_order(club):
 
 def test_a_damaged_match_ends_only_its_own_feed(club, monkeypatch):
     damaged, sound = (club.scorer.record(DUEL[:1]) for _ in range(2))
-    read_news, tried = broadcast.read_news, []
+    read = Repository.match_events
 
-    def fail_on_one(connection, seen):
-        if damaged.split("/")[-1] in seen:
-            tried.append(len(seen))
-            if 2 in tried:
-                raise ValueError
-        return read_news(connection, seen)
+    def fail_on_one(repo, match_id, after=0, *more):
+        if damaged.endswith(match_id) and after:
+            raise ValueError
+        return read(repo, match_id, after, *more)
 
-    monkeypatch.setattr(broadcast, "read_news", fail_on_one)
+    monkeypatch.setattr(Repository, "match_events", fail_on_one)
     with club.viewer.get(f"{damaged}/feed") as one, club.viewer.get(f"{sound}/feed") as other:
         assert [next_message(stream, "id")[0] for stream in (other, one)] == ["id: 1"] * 2
+        club.scorer.post(f"{damaged}/events", DUEL[1])
         assert next_message(one, "id") is None
 
         club.scorer.post(f"{sound}/events", DUEL[1])

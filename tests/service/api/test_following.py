@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from events.games.simulation import simulate
-from service.api import shapes
 from tests.logs import DUEL, ROOT, dispute, event, ruling
 from tests.servers import TABLELOG, Process, Server, environment
 from tests.service.api.test_leagues import found, played, player
@@ -85,7 +84,6 @@ def test_every_operation_has_an_id_of_its_own(app):
     ids = [one["operationId"] for one in operations if isinstance(one, dict)]
 
     assert len(set(ids)) == len(ids)
-    assert all(document["components"]["schemas"][n] == s for n, s in shapes.components().items())
 
 
 def test_a_generated_client_has_no_warning_and_records_and_reads(tmp_path, monkeypatch):

@@ -121,7 +121,7 @@ def test_tampering_is_caught_even_if_the_club_signs_it(running, club, bundle, ve
     tamper(bundle)
 
     assert verify(bundle)[0] == 1
-    assert verify(resigned(bundle, running.notary.keys.find(club.id)))[0] == 1
+    assert verify(resigned(bundle, running.signer.keys.find(club.id)))[0] == 1
 
 
 def with_claims_to_match(bundle):
@@ -145,7 +145,7 @@ def test_only_a_receipt_exposes_a_server_that_leaves_out_the_last_events(
     assert verify(bundle, "--receipt", tmp_path / "receipt")[0] == 0
 
     drop_the_ruling(bundle)
-    lie = resigned(with_claims_to_match(bundle), running.notary.keys.find(club.id))
+    lie = resigned(with_claims_to_match(bundle), running.signer.keys.find(club.id))
 
     assert verify(with_claims_to_match(bundle))[0] == 1
     assert verify(lie)[0] == 0
@@ -173,7 +173,7 @@ def with_fresh_proofs(bundle, key):
 def test_a_signed_leaf_of_any_shape_is_refused_in_words(running, club, verify):
     bundle = club.viewer.get(f"{club.referee.record(MATCH[:2])}/bundle").json
     bundle["leaves"][1]["leaf"]["event"]["card"] = 1.5
-    key = running.notary.keys.find(club.id)
+    key = running.signer.keys.find(club.id)
 
     assert "cannot be read" in verify(resigned(with_fresh_proofs(bundle, key), key))[1]
 
@@ -188,7 +188,7 @@ def test_rewritten_history_is_caught_by_the_pinned_key_or_an_earlier_checkpoint(
     assert "only grew" in verify(bundle, "--since", tmp_path / "kept")[1]
 
     by_a_stranger = rewritten(bundle, Ed25519PrivateKey.generate())
-    by_the_club = rewritten(bundle, running.notary.keys.find(club.id))
+    by_the_club = rewritten(bundle, running.signer.keys.find(club.id))
 
     assert verify(by_a_stranger)[0] == verify(by_the_club, "--key", bundle["key"])[0] == 0
     assert "is signed by the key" in verify(by_a_stranger, "--key", bundle["key"])[1]
@@ -199,7 +199,7 @@ def test_other_rules_are_told_from_tampering(running, club, bundle, verify):
     claim_another_winner(bundle)
 
     status, output = verify(
-        resigned(bundle | {"rules_version": 0}, running.notary.keys.find(club.id))
+        resigned(bundle | {"rules_version": 0}, running.signer.keys.find(club.id))
     )
 
     assert (status, "intact, but today's rules differ" in output) == (1, True)
@@ -227,7 +227,7 @@ def test_the_seal_on_the_page_holds_a_later_bundle_to_account(app, club, path, v
 def test_receipts_and_proofs_check_against_the_checkpoint(club, other_club, path):
     ledger, last = f"/clubs/{club.id}", event("undo", event=5, id="u")
     old = Checkpoint.parse(club.viewer.get(f"{ledger}/checkpoint").text)
-    receipt, again = (club.scorer.post(f"{path}/events", last).json for _ in range(2))
+    receipt, again = (club.referee.post(f"{path}/events", last).json for _ in range(2))
     key = Verifier.parse(club.viewer.get(f"{ledger}/key").json["key"])
     new = Checkpoint.open(club.viewer.get(f"{ledger}/checkpoint").text, key.public_key)
 
@@ -263,5 +263,5 @@ def test_a_leagues_bundle_recomputes_its_standings(running, club, verify):
     bundle = answer.json
     bundle["result"]["provisional"][0]["points"] = 8
     assert (
-        "do not give the result" in verify(resigned(bundle, running.notary.keys.find(club.id)))[1]
+        "do not give the result" in verify(resigned(bundle, running.signer.keys.find(club.id)))[1]
     )

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from events.stamps import as_datetime, now
-from service.importing import importer
+from service.application import imports
 from tests.conftest import Club
 from tests.results import CLEAN, as_csv, as_xlsx, brief, table_of
 from tests.service.api.test_leagues import found, played, player, points, standings
@@ -189,14 +189,14 @@ def test_a_league_remembers_how_its_file_is_read(club):
 
 
 def test_an_import_finishes_while_guests_keep_arriving(club, monkeypatch):
-    league, guests, plan = found(club), iter(["Cho", *range(50)]), importer.plan_import
+    league, guests, plan = found(club), iter(["Cho", *range(50)]), imports.Plan
 
     def plan_and_be_overtaken(*given):
         planned = plan(*given)
         club.organiser.post("/players", {"name": str(next(guests))})
         return planned
 
-    monkeypatch.setattr(importer, "plan_import", plan_and_be_overtaken)
+    monkeypatch.setattr(imports, "Plan", plan_and_be_overtaken)
 
     assert tally(send(club, SHEET)) == (3, 0, 0)
     assert agrees(club, league, SHEET)

@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from events.commands import match_writer
 from events.commands.tournaments import rounds, sittings
 from events.ledger.notes import NotProved
 from events.ledger.verify import read_bundle, verify
+from events.store import stored_match
 from events.tournament.seating import schedule
 from service.importing.files.exports import Export
 from tests.logs import dispute, event, ruling
@@ -118,14 +118,14 @@ def test_a_sealed_tournament_takes_nothing_until_it_is_reopened_for_all_to_see(c
 def test_a_seal_that_comes_while_an_event_is_judged_still_keeps_it_out(club, monkeypatch):
     day = Day(club)
     match = match_of(day.play(), "Ana")
-    from_the_start = match_writer.judge
+    from_the_start = stored_match.judge
 
     def overtaken_by_the_seal(*arguments):
         with ThreadPoolExecutor(1) as elsewhere:
             elsewhere.submit(day.do, "seal").result()
         return from_the_start(*arguments)
 
-    monkeypatch.setattr(match_writer, "judge", overtaken_by_the_seal)
+    monkeypatch.setattr(stored_match, "judge", overtaken_by_the_seal)
 
     assert club.referee.post(f"{match}/events", ruling()).status_code == 409
     assert club.viewer.get(match).json["events"] == 2

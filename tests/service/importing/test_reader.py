@@ -353,7 +353,7 @@ def test_a_file_past_a_limit_or_unreadable_is_refused_plainly(says):
 @settings(max_examples=1500)
 def test_no_damaged_file_gives_a_traceback(data):
     with suppress(BadFile):
-        assert all(match.outcome().counts for match in read(data).matches)
+        assert all(match.outcome().ranks_anyone for match in read(data).matches)
 
 
 def test_names_one_slip_apart_look_alike():

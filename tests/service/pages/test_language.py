@@ -1,11 +1,14 @@
+import ast
 import re
+from functools import cache
+from pathlib import Path
 
 import pytest
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.pofile import read_po
 
+import service
 from service.http.language import CATALOGUES, translate
-from service.http.page_wording import ON_A_PAGE, for_a_page
 from tests.logs import CONFORMANCE, ROOT, audit_file, flip, start
 
 KOREAN = {"Accept-Language": "ko-KR,ko;q=0.9,en;q=0.5"}
@@ -63,20 +66,33 @@ TECHNICAL = re.compile(r'--[a-z]|`|Bearer|Content-|"[a-z_]+"|[a-z]_[a-z]+\b(?![}
 OF_A_FILE = ("An event is a JSON object", "Something follows the event")
 
 
+@cache
+def wordings_for_a_page():
+    """Finds each message that has an `on_a_page` in the source, with that wording."""
+    source = Path(service.__file__).parents[1]
+    files = (
+        file for top in ("events", "service", "worker") for file in source.glob(f"{top}/**/*.py")
+    )
+    calls = (node for file in files for node in ast.walk(ast.parse(file.read_text())))
+    return {
+        call.args[0].value: given.value.args[0].value
+        for call in calls
+        for given in getattr(call, "keywords", ())
+        if given.arg == "on_a_page"
+    }
+
+
 def test_no_message_on_a_page_names_a_flag_a_header_or_a_field():
     with (CATALOGUES / "ko.po").open("rb") as file:
         messages = [message.id for message in read_po(file) if message.id]
 
-    shown = {for_a_page(message) for message in messages if not message.startswith(OF_A_FILE)}
+    shown = {
+        wordings_for_a_page().get(one, one) for one in messages if not one.startswith(OF_A_FILE)
+    }
 
     assert list(filter(TECHNICAL.search, shown)) == []
 
 
-def test_each_wording_for_a_page_stands_for_a_message_and_uses_only_its_parameters():
-    with (CATALOGUES / "ko.po").open("rb") as file:
-        messages = {message.id for message in read_po(file) if message.id}
-    originals = messages - {wording.template for wording in ON_A_PAGE.values()}
-
-    for beginning, wording in ON_A_PAGE.items():
-        [original] = [message for message in originals if message.startswith(beginning)]
-        assert all(name in original for name in re.findall(r"\{\w+\}", wording.template))
+def test_a_wording_for_a_page_uses_only_the_parameters_of_its_message():
+    for original, wording in wordings_for_a_page().items():
+        assert all(name in original for name in re.findall(r"\{\w+\}", wording))

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from events import stamps
-from service.http import copies
-from service.http.page_messages import changes
+from service.live import copies
+from service.live.page_messages import changes
 from tests.logs import DUEL, dispute
 from tests.servers import Server, eventually
 from tests.service.api.test_leagues import found, played

@@ -4,8 +4,9 @@ from zipfile import ZipFile
 import pytest
 
 from events.club.roles import console_of
-from events.commands import club_states, clubs
+from events.commands import clubs
 from events.ledger.notes import Checkpoint
+from events.store.repository import Repository
 from service.auth import tokens
 from service.settings import Settings
 from service.upkeep.archives import BadArchive
@@ -77,7 +78,7 @@ def test_a_club_moves_with_its_proofs_and_tokens(new_database, tmp_path):
 
 
 def test_a_club_leaves_either_kind_of_database_and_arrives_once(idle, referee, tmp_path):
-    idle.scribe.start(referee, as_lines(DUEL))
+    idle.match_writer.start(referee, as_lines(DUEL))
     export_club(idle, referee.club_id, tmp_path / "club.zip")
 
     with wire(Settings(tmp_path / "target")) as target:
@@ -86,7 +87,7 @@ def test_a_club_leaves_either_kind_of_database_and_arrives_once(idle, referee, t
             import_club(target, tmp_path / "club.zip")
         with target.database.reading() as connection:
             assert [club.id for club in clubs.every(connection)] == [referee.club_id]
-            assert check_log(connection, target.notary.keys, referee.club_id) == 5
+            assert check_log(connection, target.signer.keys, referee.club_id) == 5
 
 
 @pytest.fixture
@@ -100,8 +101,8 @@ def signed(tmp_path):
 
 def play(data):
     with wire(Settings(data)) as tablelog:
-        tablelog.scribe.start(console_of(tablelog.first_club.id), as_lines(DUEL))
-        tablelog.notary.sign(tablelog.first_club.id)
+        tablelog.match_writer.start(console_of(tablelog.first_club.id), as_lines(DUEL))
+        tablelog.signer.sign(tablelog.first_club.id)
 
 
 def test_a_second_restore_also_cites_what_it_left(signed):
@@ -112,7 +113,7 @@ def test_a_second_restore_also_cites_what_it_left(signed):
     run_tablelog("restore", backup, "--data", data)
 
     with wire(Settings(data)) as tablelog, tablelog.database.reading() as connection:
-        [epoch] = club_states.read(connection, tablelog.first_club.id).epochs
+        [epoch] = Repository(connection, tablelog.first_club.id).club.epochs
     assert Checkpoint.parse(epoch.abandons).size == 9
 
 
@@ -153,7 +154,7 @@ def test_a_folder_with_no_database_does_not_pass_the_check(tmp_path):
 
 
 def test_an_exported_club_cannot_bring_a_token_for_another_club(idle, referee, tmp_path):
-    idle.scribe.start(referee, as_lines(DUEL))
+    idle.match_writer.start(referee, as_lines(DUEL))
     with idle.database.writing() as connection:
         tokens.issue(connection, referee.club_id, referee.role)
     export_club(idle, referee.club_id, tmp_path / "club.zip")

@@ -7,6 +7,7 @@ from events.commands import trees
 from events.formats.leaf import leaf_hash
 from events.ledger.notes import NotProved
 from events.refusals import Conflict
+from events.store.repository import Repository
 from service.upkeep.backups.restoring import record_a_restore
 from service.upkeep.checking import check_log
 from service.upkeep.checking_projections import check_projections
@@ -24,8 +25,8 @@ UNGUARD = {
 def signed(idle, referee):
     """Two matches of four events, with a checkpoint after each. Returns a way to tamper."""
     for _ in range(2):
-        idle.scribe.start(referee, as_lines(DUEL))
-        idle.notary.sign(referee.club_id)
+        idle.match_writer.start(referee, as_lines(DUEL))
+        idle.signer.sign(referee.club_id)
     idle.runner.sweep()
     assert check(idle) == 8
 
@@ -42,8 +43,8 @@ def signed(idle, referee):
 
 def check(tablelog):
     with tablelog.database.snapshot() as connection:
-        count = check_log(connection, tablelog.notary.keys, tablelog.first_club.id)
-        check_projections(connection, tablelog.first_club.id)
+        count = check_log(connection, tablelog.signer.keys, tablelog.first_club.id)
+        check_projections(Repository(connection, tablelog.first_club.id))
         return count
 
 
@@ -101,23 +102,23 @@ def test_no_checkpoint_contradicts_an_earlier_one_without_a_new_epoch(
     idle, referee, signed, statements
 ):
     signed(*statements)
-    idle.scribe.start(referee, as_lines([*DUEL, event("stop")]))
+    idle.match_writer.start(referee, as_lines([*DUEL, event("stop")]))
 
     with pytest.raises(Conflict, match="no longer begins with what was signed"):
-        idle.notary.sign(referee.club_id)
+        idle.signer.sign(referee.club_id)
 
     record_a_restore(idle)
-    idle.notary.sign(referee.club_id)
+    idle.signer.sign(referee.club_id)
     with idle.database.reading() as connection:
         assert trees.latest(connection, referee.club_id).checkpoint.origin.count("/") == 2
 
 
 def test_the_key_is_its_owners_alone_and_is_never_replaced(idle, referee, signed):
-    key = idle.notary.keys.path(referee.club_id)
+    key = idle.signer.keys.path(referee.club_id)
     assert stat.S_IMODE(key.stat().st_mode) == 0o600
 
     key.unlink()
-    idle.scribe.start(referee, as_lines(DUEL))
+    idle.match_writer.start(referee, as_lines(DUEL))
 
     with pytest.raises(Conflict, match="key is missing"):
-        idle.notary.sign(referee.club_id)
+        idle.signer.sign(referee.club_id)

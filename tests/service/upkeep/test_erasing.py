@@ -1,7 +1,8 @@
 from sqlalchemy import select
 
 from events.ledger.verify import read_bundle, verify
-from events.store.tables import metadata
+from events.store.repository import Repository
+from events.store.schema import metadata
 from service.http.app import create_app
 from service.upkeep.checking import check_log
 from service.upkeep.checking_projections import check_projections
@@ -52,8 +53,8 @@ def test_erasing_leaves_no_trace_of_a_name_and_every_proof_holds(idle):
     for data in (earlier, *bundles):
         verify(read_bundle(data))
     with idle.database.snapshot() as connection:
-        check_log(connection, idle.notary.keys, club.id)
-        check_projections(connection, club.id)
+        check_log(connection, idle.signer.keys, club.id)
+        check_projections(Repository(connection, club.id))
         tables = str(
             [connection.execute(select(table)).all() for table in metadata.tables.values()]
         )

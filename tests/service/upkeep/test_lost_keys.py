@@ -22,8 +22,8 @@ def test_a_new_key_begins_an_epoch_and_earlier_bundles_still_verify(idle, tmp_pa
         club = Club(create_app(idle), idle)
         path = club.scorer.record(DUEL)
         earlier = club.viewer.get(f"{path}/bundle").data
-    idle.notary.keys.path(club.id).unlink()
-    idle.scribe.start(console_of(club.id), as_lines(DUEL))
+    idle.signer.keys.path(club.id).unlink()
+    idle.match_writer.start(console_of(club.id), as_lines(DUEL))
     assert "new-key" in club.viewer.get(f"{path}/bundle").json["detail"]
     where = ("--data", idle.settings.data, "--club", club.id, "--yes")
 
@@ -39,7 +39,7 @@ def test_a_new_key_begins_an_epoch_and_earlier_bundles_still_verify(idle, tmp_pa
     with wire(Settings(tmp_path / "new")) as target:
         import_club(target, tmp_path / "club.zip")
         with target.database.snapshot() as connection:
-            assert check_log(connection, target.notary.keys, club.id) == 10
+            assert check_log(connection, target.signer.keys, club.id) == 10
 
 
 def test_without_its_key_a_club_is_backed_up_and_not_called_restored(tmp_path):
@@ -59,10 +59,10 @@ def test_without_its_key_a_club_is_backed_up_and_not_called_restored(tmp_path):
 
 
 def test_a_page_does_not_wait_for_a_seal_that_cannot_come(idle, referee, monkeypatch):
-    idle.scribe.start(referee, as_lines(DUEL))
-    idle.notary.sign(referee.club_id)
-    idle.notary.keys.path(referee.club_id).unlink()
-    idle.scribe.start(referee, as_lines(DUEL))
+    idle.match_writer.start(referee, as_lines(DUEL))
+    idle.signer.sign(referee.club_id)
+    idle.signer.keys.path(referee.club_id).unlink()
+    idle.match_writer.start(referee, as_lines(DUEL))
     monkeypatch.setattr(idle.changes, "wait_for", lambda *_: pytest.fail("It waited"))
 
     assert checkpoints.seal(idle, referee.club_id) is None
@@ -71,12 +71,12 @@ def test_a_page_does_not_wait_for_a_seal_that_cannot_come(idle, referee, monkeyp
 def test_a_worker_with_another_folder_makes_no_key(postgresql, redis_server, tmp_path):
     urls = postgresql.new_database(), redis_server.url
     with wire(Settings(tmp_path / "servers", *urls)) as server, server.projecting():
-        server.scribe.start(console_of(club_id := server.first_club.id), as_lines(DUEL))
+        server.match_writer.start(console_of(club_id := server.first_club.id), as_lines(DUEL))
         with wire(Settings(tmp_path / "other", *urls)) as worker:
-            worker.notary.makes_the_first_key = False
+            worker.signer.makes_the_first_key = False
 
             with pytest.raises(Conflict, match="--data"):
-                worker.notary.sign(club_id)
+                worker.signer.sign(club_id)
 
         assert not (tmp_path / "other/keys").exists()
-        assert server.notary.keys.find(club_id)
+        assert server.signer.keys.find(club_id)

@@ -7,7 +7,6 @@ import pytest
 
 from service.application import installation, members
 from service.upkeep.backups.folder import Occasion
-from service.upkeep.erasing import scrubber
 from tests.conftest import Client
 from tests.films import photo
 from tests.laptops import laptop
@@ -157,7 +156,7 @@ def test_an_erasure_leaves_a_running_backup_alone_and_clears_it_afterwards(own, 
         backup = own.back_up()
 
     assert own.holding("Zenobia") == [backup]
-    assert scrubber(own.tablelog).finish()
+    assert own.tablelog.tasks.scrubber.finish()
     own.wait()
     assert own.holding("Zenobia") == []
 

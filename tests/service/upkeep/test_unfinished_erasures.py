@@ -14,7 +14,6 @@ from service.auth.access import Caller
 from service.http.app import create_app
 from service.settings import Settings
 from service.upkeep.backups import making
-from service.upkeep.erasing import scrubber
 from service.wiring import wire
 from tests.conftest import Club
 from tests.logs import as_lines
@@ -24,11 +23,11 @@ from tests.service.api.test_leagues import played, player
 
 def with_zenobia(tablelog):
     recorder = console_of(tablelog.first_club.id)
-    tablelog.scribe.start(recorder, as_lines(played("Zenobia Ben")))
+    tablelog.match_writer.start(recorder, as_lines(played("Zenobia Ben")))
     owner = Caller.at_the_console(tablelog)
     leagues.adjust(
         owner,
-        leagues.found(owner, name="Spring")["id"],
+        leagues.found(owner, name="Spring"),
         player="Ben",
         points=Score(1),
         reason=Text("Helped Zenobia"),
@@ -85,8 +84,8 @@ def test_an_erasure_on_sqlite_does_not_wait_for_a_long_read(tmp_path):
 
             erase(Caller.at_the_console(tablelog), who)
 
-            assert scrubber(tablelog).due()
-        assert scrubber(tablelog).finish()
+            assert tablelog.tasks.scrubber.due()
+        assert tablelog.tasks.scrubber.finish()
         assert holding_the_name(tmp_path) == []
 
 
@@ -100,7 +99,7 @@ def test_an_erasure_during_a_dump_succeeds_and_is_cleared_after_it(postgresql, t
             dump.execute(reading)
 
             assert club.organiser.delete(f"/players/{player(club, 'Zenobia')}").status_code == 204
-            assert scrubber(tablelog).due()
+            assert tablelog.tasks.scrubber.due()
 
         with tablelog.projecting():
-            eventually(lambda: not scrubber(tablelog).due())
+            eventually(lambda: not tablelog.tasks.scrubber.due())

@@ -1,10 +1,11 @@
 """Pebbles on the pages."""
 
+from events.games.pebbles import PEBBLES, Take
+
 from events.messages import say
 from service.pages.fields import PLAYER
 from service.pages.forms import words
 from service.pages.game_pages import GamePages, Option
-from tests.browser.third_game.rules import PEBBLES, Take
 
 PAGES = GamePages(
     PEBBLES,

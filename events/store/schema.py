@@ -1,4 +1,4 @@
-"""What the commands keep beside the log: indexes of it, and what must stay out of it."""
+"""The tables of the log, of its indexes, and of what must stay out of it. Migrations make them."""
 
 from sqlalchemy import (
     JSON,
@@ -9,12 +9,62 @@ from sqlalchemy import (
     Index,
     Integer,
     LargeBinary,
+    MetaData,
     String,
     Table,
     UniqueConstraint,
+    false,
 )
 
-from events.store.tables import metadata
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+clubs = Table(
+    "clubs",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("name", String, nullable=False),
+    Column("demo", Boolean, nullable=False),
+    Column("created", BigInteger, nullable=False),
+    # The position of its latest event. Every append locks this row.
+    Column("head", BigInteger, nullable=False),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id"), primary_key=True),
+    Column("position", BigInteger, primary_key=True),
+    Column("stream_id", String, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("leaf", LargeBinary, nullable=False),
+    Column("leaf_hash", LargeBinary, nullable=False),
+    UniqueConstraint("stream_id", "number"),
+)
+
+# An erasure is noted here until the files that held its texts have been rewritten.
+scrubs = Table(
+    "scrubs",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
+    Column("tables", String, nullable=False),
+)
+
+texts = Table(
+    "texts",
+    metadata,
+    Column("stream_id", String, primary_key=True),
+    Column("hash", String, primary_key=True),
+    Column("salt", LargeBinary, nullable=False),
+    Column("text", String, nullable=False),
+)
 
 matches = Table(
     "matches",
@@ -28,6 +78,13 @@ matches = Table(
     Column("rules_version", Integer, nullable=False),
     Column("recorded", BigInteger, nullable=False),
     Column("published", Boolean, nullable=False),
+    Column("bots", Boolean, nullable=False, server_default=false()),
+    Column("rematch_of", String, index=True),
+    Column("night_table", Integer),
+    # The day that its start gives, or else the UTC day of recording. It only narrows a search.
+    # It is null once a ruling has replaced the start, because the day can then be any.
+    Column("day", String),
+    Index(None, "club_id", "day"),
     UniqueConstraint("club_id", "position"),
     UniqueConstraint("club_id", "start_id"),
     Index(None, "club_id", "game_key", "position"),
@@ -75,6 +132,14 @@ leagues = Table(
 )
 
 
+# The first release published these matches and leagues without recording an event.
+early_publications = Table(
+    "early_publications",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
+)
+
 # What tells an imported match from a new one. It is derived from names, so it is not in the log.
 import_keys = Table(
     "import_keys",
@@ -113,4 +178,21 @@ checkpoints = Table(
     Column("size", BigInteger, primary_key=True),
     Column("note", String, nullable=False),
     Column("public_key", LargeBinary, nullable=False),
+)
+
+# A dealt table has its match's id.
+dealt_tables = Table(
+    "dealt_tables",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
+    Column("created", BigInteger, nullable=False),
+    # Every change raises it, so that of two servers only one can make the next.
+    Column("version", BigInteger, nullable=False),
+    Column("plan", LargeBinary, nullable=False),
+    Column("seed", LargeBinary, nullable=False),
+    # Null while it is a lobby, and has no match yet.
+    Column("state", LargeBinary),
+    # When its dealer must look at it next. Null once it is over, and holds no secret.
+    Column("due", BigInteger, index=True),
 )

@@ -1,7 +1,6 @@
 """The one cache of replayed state, for matches and clubs.
 
-Nothing in it is trusted. Whoever uses an entry first holds it against the log, by the hash of its
-last event, and applies what has come since.
+Nothing in it is trusted. The repository holds each entry's version against the log before use.
 """
 
 import threading

@@ -2,11 +2,11 @@
 
 import asyncio
 import threading
+import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, suppress
-
-from flask import Response, request
+from random import uniform
 
 OUTLET = "tablelog.outlet"
 """The key under which the server finds a response's outlet, to serve it without a thread."""
@@ -18,10 +18,12 @@ _MOST_WAITING = 16 * 2**20
 
 
 class Outlet:
-    def __init__(self, heartbeat: float | None = None, beat: bytes = b":\n\n") -> None:
-        """Only a write shows that a reader has gone, so a quiet stream gets a `beat`."""
+    def __init__(self, seconds: float = 3600, beat: Callable[[], bytes] = bytes) -> None:
+        """Only a write shows that a reader has gone, so a `beat` is sent every so many seconds."""
         self.closing = ExitStack()
-        self._heartbeat, self._beat = heartbeat, beat
+        self._seconds, self._beat = seconds, beat
+        # Beats are spread out, because a hall that answered its pings at once would hold up flips.
+        self._next_beat = time.monotonic() + seconds * uniform(0.2, 1)
         self._chunks: deque[bytes] = deque()
         self._waiting = 0
         self._ended = False
@@ -54,6 +56,9 @@ class Outlet:
     def _take(self) -> tuple[deque[bytes], bool]:
         with self._lock:
             chunks, self._chunks, self._waiting = self._chunks, deque(), 0
+            if time.monotonic() >= self._next_beat and not self._ended:
+                self._next_beat = time.monotonic() + self._seconds
+                chunks.append(self._beat())
             return chunks, self._ended
 
     def __iter__(self) -> Iterator[bytes]:
@@ -64,8 +69,7 @@ class Outlet:
             woken.clear()
             chunks, ended = self._take()
             yield from chunks
-            if not (ended or woken.wait(self._heartbeat)):
-                yield self._beat
+            woken.wait(0 if ended else self._next_beat - time.monotonic())
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
@@ -82,14 +86,6 @@ class Outlet:
                 yield b"".join(chunks)
             if ended:
                 return
-            try:
-                async with asyncio.timeout(self._heartbeat):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._next_beat - time.monotonic()):
                     await woken.wait()
-            except TimeoutError:
-                yield self._beat
-
-
-def event_stream(outlet: Outlet) -> Response:
-    request.environ[OUTLET] = outlet
-    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return Response(outlet, mimetype="text/event-stream", headers=headers)

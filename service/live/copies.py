@@ -16,6 +16,7 @@ from events.store.locks import KeyedLock
 from service.auth.csrf import PLACE_OF_THE_TOKEN
 from service.auth.throttle import Allowance
 from service.http import strangers
+from service.live.page_messages import PageMessage
 
 _MOST_CHARACTERS = 32 * 2**20
 _LONGEST_KEPT, _A_MOMENT = 60, 0.75
@@ -32,6 +33,14 @@ class Copy:
     @cached_property
     def digest(self) -> str:
         return sha256(self.html.encode()).hexdigest()[:24]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.html.split("\n")
+
+    @cached_property
+    def whole(self) -> PageMessage:
+        return PageMessage("page", self.lines)
 
     def body(self, csrf_token: str) -> bytes:
         return self.html.replace(PLACE_OF_THE_TOKEN, csrf_token).encode()

@@ -1,0 +1,196 @@
+"""Who may append what. Every transaction asks here, with the club locked."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from events.club.confirmations import (
+    Confirmed,
+    Recorded,
+    changes_the_result,
+    is_confirmed,
+    not_voided,
+    when_decided,
+)
+from events.club.events import Absent, ClubEvent, Relinked
+from events.club.roles import DEALER, Recorder, Role
+from events.club.seasons import SeasonReopened
+from events.club.state import ClubState
+from events.match.game import Game
+from events.match.match import Match
+from events.match.play import Event, Play, Result, Stop
+from events.match.report import Report
+from events.match.review import Dispute, Reveal, Ruling, Undo
+from events.match.roster import Player, Roster
+from events.messages import say
+from events.refusals import Conflict, NotAllowed
+from events.tournament.day import Tournament
+from events.tournament.decisions import Reopened
+
+
+class Addition(NamedTuple):
+    """New events of one match, and all else that bears on whether they may be added."""
+
+    match_id: str
+    game: Game
+    roster: Roster
+    events: Sequence[Event]
+    stored: int = 0
+    """How many of the `events` are in the log already."""
+    had_ended: bool = False
+    is_being_dealt: bool = False
+    recorded: Sequence[Recorded] = ()
+    """The stored events. They are needed only if the match had ended, or for an undo."""
+    confirmations: Sequence[Confirmed] = ()
+
+    @property
+    def new(self) -> Sequence[Event]:
+        return self.events[self.stored :]
+
+
+def require_may_append(club: ClubState, recorder: Recorder, addition: Addition, now: int) -> None:
+    require_role(recorder, addition.new)
+    require_open(club, addition.match_id)
+    _require_no_shows_kept(club, addition)
+    if addition.stored and recorder.id != DEALER:
+        _require_left_to_the_dealer(recorder, addition)
+    if recorder.is_only_a_player:
+        _require_own_match(club, recorder, addition)
+        _require_own_entries(club, recorder, addition)
+    if addition.had_ended and not recorder.role.includes(Role.REFEREE):
+        _require_unsettled(club, addition, now)
+
+
+def require_may_record(club: ClubState, event: ClubEvent) -> None:
+    league_id = club.league_of(event) or ""
+    require_unarchived(club, league_id)
+    if not isinstance(event, Reopened):
+        require_unsealed(club.tournaments.get(league_id))
+    if not isinstance(event, SeasonReopened):
+        require_unended(club, league_id)
+    if isinstance(event, Absent | Relinked) and (season := club.ended_with(event.match)):
+        require_unended(club, season.id)
+
+
+def require_role(recorder: Recorder, events: Sequence[Event]) -> None:
+    if not recorder.role.includes(Role.REFEREE) and Ruling in map(type, events):
+        raise NotAllowed(
+            say(
+                "Only a referee may send a ruling. Use a referee's token.",
+                on_a_page=say("Only a referee may make a ruling."),
+            )
+        )
+
+
+def require_unsealed(tournament: Tournament | None) -> None:
+    if tournament and tournament.seal:
+        raise Conflict(say("This tournament is sealed. Only its organiser can reopen it."))
+
+
+def require_unarchived(club: ClubState, league_id: str) -> None:
+    if league_id in club.archived:
+        raise Conflict(say("This is archived. Bring it back first, under Settings."))
+
+
+def require_unended(club: ClubState, league_id: str) -> None:
+    if league_id in club.ended:
+        name = club.leagues[league_id].settings.name
+        why = say(
+            "{name} has ended, so its table is fixed. Its organiser can reopen it.", name=name
+        )
+        raise Conflict(why, league=league_id)
+
+
+def require_open(club: ClubState, match_id: str) -> None:
+    if tournament := club.tournament_of.get(match_id):
+        require_unarchived(club, tournament.id)
+        require_unsealed(tournament)
+    if season := club.ended_with(match_id):
+        require_unended(club, season.id)
+    if match_id in club.superseded:
+        why = say("Another match stands in this one's place. Open that one.")
+        raise Conflict(why, match=club.standing(match_id))
+
+
+def is_open(club: ClubState, match_id: str) -> bool:
+    with suppress(Conflict):
+        require_open(club, match_id)
+        return True
+    return False
+
+
+def is_theirs(club: ClubState, recorder: Recorder, match_id: str, seat: Player) -> bool:
+    person = recorder.player and club.person(recorder.player)
+    return bool(person) and club.who_sat(match_id, seat.index, seat.link) == person
+
+
+def require_own_word(club: ClubState, recorder: Recorder, match_id: str, seat: Player) -> None:
+    if recorder.is_only_a_player and not is_theirs(club, recorder, match_id, seat):
+        raise NotAllowed(
+            say("{name} must do this on their own phone, or with a scorer.", name=seat)
+        )
+
+
+def _require_no_shows_kept(club: ClubState, addition: Addition) -> None:
+    """Leaves a no-show's reversal to the desk, because the club's own events record it too."""
+    for number in (event.overturns for event in addition.new if type(event) is Ruling):
+        lapsing = addition.events[number - 1] if number else None
+        for remedy in lapsing.remedies if isinstance(lapsing, Ruling) else ():
+            if remedy.forfeit and (addition.match_id, remedy.forfeit.index) in club.absent:
+                raise Conflict(say("That ruling records a no-show. Reverse it under People."))
+
+
+def _require_left_to_the_dealer(recorder: Recorder, addition: Addition) -> None:
+    def meddles(event: Event | None) -> bool:
+        if isinstance(event, Ruling):
+            return any(meddles(change.event) for change in event.changes)
+        # A player who could call time would do so while they lead.
+        may_end_it = isinstance(event, Stop | Result) and not recorder.is_only_a_player
+        return not (may_end_it or isinstance(event, Dispute))
+
+    if Reveal in map(type, addition.new) and list(map(type, addition.events)).count(Reveal) > 1:
+        raise Conflict(say("This match's seed has been revealed already."))
+    if addition.is_being_dealt and any(map(meddles, addition.new)):
+        raise Conflict(say("This match is being dealt. Wait for its end, or call time first."))
+
+
+def _require_own_match(club: ClubState, recorder: Recorder, addition: Addition) -> None:
+    if not any(is_theirs(club, recorder, addition.match_id, p) for p in addition.roster.players):
+        raise NotAllowed(say("You can record only a match that you played in. Add yourself."))
+    for event in addition.new:
+        if isinstance(event, Dispute):
+            require_own_word(club, recorder, addition.match_id, event.by)
+
+
+def _require_own_entries(club: ClubState, recorder: Recorder, addition: Addition) -> None:
+    """Keeps a loser from taking back a scorer's entry, or rewriting any unconfirmed match."""
+    touched, recorded = _undone(addition), addition.recorded
+    if addition.had_ended and any(map(changes_the_result, addition.new)):
+        touched.append(max(n for n, one in enumerate(recorded, 1) if isinstance(one.event, Play)))
+    _require_no_ruling_since(addition, touched)
+    if any(club.player_of(recorded[n - 1].recorder) != recorder.player for n in touched):
+        raise NotAllowed(say("Someone else recorded that. Dispute it instead."))
+
+
+def _require_unsettled(club: ClubState, addition: Addition, now: int) -> None:
+    """Leaves an ended match to referees after its confirmation, a ruling or the protest window."""
+    match = Match(addition.game, addition.roster, addition.events[: addition.stored])
+    # Any change would void the confirmations, and so open the way to an undo.
+    changes = any(map(changes_the_result, addition.new))
+    if changes and is_confirmed(match, not_voided(addition.confirmations, match)):
+        raise NotAllowed(
+            say("The players have confirmed this result. Only a referee may change it.")
+        )
+    _require_no_ruling_since(addition, _undone(addition))
+    day = club.tournament_of.get(addition.match_id)
+    if day and day.protests_are_over(when_decided(Report(match), addition.recorded), now):
+        raise NotAllowed(say("The protest window has closed. Ask a referee."))
+
+
+def _undone(addition: Addition) -> list[int]:
+    return [e.event for e in addition.new if isinstance(e, Undo) and e.event <= addition.stored]
+
+
+def _require_no_ruling_since(addition: Addition, numbers: Sequence[int]) -> None:
+    if numbers and Ruling in map(type, addition.events[min(numbers) : addition.stored]):
+        raise NotAllowed(say("A referee has ruled since that entry. Dispute it instead."))

@@ -1,0 +1,60 @@
+"""The rows of `matches`, `entrants` and `leagues`, all of which the log implies."""
+
+from collections.abc import Sequence
+
+import msgspec
+from sqlalchemy import Connection, insert, select, update
+
+from events.club.events import ClubEvent, LeagueSet, Published
+from events.formats import first_format
+from events.games import game_key
+from events.messages import Json
+from events.stamps import as_datetime
+from events.store import schema
+from events.store.driver import insert_all
+
+_STRETCH = 500
+
+
+def rows_of(first_leaf: bytes) -> tuple[Json, list[Json]]:
+    """Gives a new match's row of `matches`, and its rows of `entrants`."""
+    leaf = msgspec.json.decode(first_leaf)
+    id, start = leaf["match"], leaf["event"]
+    match = {"id": id, "club_id": leaf["club"], "position": leaf["position"], "published": False}
+    match |= {"start_id": start.get("id"), "rules_version": leaf["rules"], "recorded": leaf["time"]}
+    match |= {"game": start["game"], "game_key": game_key(start["game"])}
+    match |= {"bots": start.get("bots", False), "rematch_of": leaf.get("rematch_of")}
+    match["night_table"] = leaf.get("night_table")
+    match["day"] = (start.get("played") or as_datetime(leaf["time"]).isoformat())[:10]
+    if leaf["format"] == 1 and "id" in start:
+        match |= first_format.facts_in(start["id"])
+    seats = enumerate(seat.get("link") for seat in leaf["roster"])
+    return match, [{"match_id": id, "player_index": n, "player_id": link} for n, link in seats]
+
+
+def add_matches(connection: Connection, first_leaves: Sequence[bytes]) -> None:
+    for at in range(0, len(first_leaves), _STRETCH):
+        rows = list(map(rows_of, first_leaves[at : at + _STRETCH]))
+        insert_all(connection, schema.matches, (match for match, _ in rows))
+        insert_all(connection, schema.entrants, (seat for _, seats in rows for seat in seats))
+
+
+def replaces_the_start(leaf: bytes) -> bool:
+    """Looks at the bytes of a leaf, or of its event. Quotes inside a text are escaped."""
+    return b'"replace":1,' in leaf and b'"type":"ruling"' in leaf
+
+
+def forget_the_day(connection: Connection, match_id: str) -> None:
+    connection.execute(update(schema.matches).filter_by(id=match_id).values(day=None))
+
+
+def follow(connection: Connection, club_id: str, event: ClubEvent) -> None:
+    """Indexes one of the club's own events in its transaction, so that access never lags."""
+    if isinstance(event, LeagueSet):
+        if not connection.scalar(select(schema.leagues.c.id).filter_by(id=event.league)):
+            row = {"id": event.league, "club_id": club_id, "published": False}
+            connection.execute(insert(schema.leagues), row)
+    elif isinstance(event, Published):
+        table = schema.leagues if event.league else schema.matches
+        own = update(table).filter_by(id=event.league or event.match)
+        connection.execute(own.values(published=event.published))

@@ -1,0 +1,121 @@
+"""The parts of a tournament as people read it."""
+
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from events.club.finals import CrossingJson
+from events.formats.tables import EdgeJson
+from events.messages import SentenceJson, about
+
+
+class TournamentPlanJson(TypedDict):
+    game: str
+    options: dict[str, Any]
+    detail: str
+    dealt: bool
+    self_entry: bool
+    starts: str | None
+    table_size: int
+    rounds: int
+    seating: str
+    seed: int
+    cut: int
+    round_minutes: int
+    protest_minutes: int
+
+
+class EntrantJson(TypedDict):
+    player: str
+    player_id: str
+    replaces: str | None
+
+
+class EntryJson(EntrantJson):
+    status: str
+    present: bool
+    fixed_table: int | None
+    changes: list[str]
+
+
+class PlacedJson(EntrantJson):
+    rank: int
+    points: float
+
+
+class QualifierJson(PlacedJson):
+    played: int
+    status: str
+    above_next: EdgeJson | None
+    by_lot: bool
+    in_cut: bool
+    alternate: int | None
+
+
+class SeatJson(TypedDict):
+    """It has `replaces` until its round begins, and the rest from then on."""
+
+    player: str
+    player_id: str
+    replaces: NotRequired[str | None]
+    place: NotRequired[int | None]
+    no_show: NotRequired[bool]
+    score: NotRequired[float | None]
+    forfeit: NotRequired[bool]
+
+
+class TableJson(TypedDict):
+    table: int
+    state: Annotated[str, about("`seated`, `playing`, `submitted`, `confirmed` or `disputed`")]
+    seats: list[SeatJson]
+    match: NotRequired[str]
+    source: NotRequired[str]
+    why: NotRequired[SentenceJson]
+    extra_minutes: NotRequired[int]
+    calling: NotRequired[bool]
+    answered: NotRequired[bool]
+
+
+class RoundJson(TypedDict):
+    round: int
+    final: bool
+    begun: bool
+    out_of_date: bool
+    misses_the_cut: bool
+    seconds_left: int
+    clock_running: bool
+    seed: int
+    seating: str
+    override: str | None
+    seated_by: list[PlacedJson]
+    tables: list[TableJson]
+
+
+class LateCorrectionJson(TypedDict):
+    round: int
+    table: int
+    match: str
+
+
+class LateJson(CrossingJson):
+    """Corrections that came after the next round was seated, and whom they move across the cut."""
+
+    corrections: list[LateCorrectionJson]
+    since_the_cut: bool
+
+
+class ReopenedJson(TypedDict):
+    at: str
+    reason: str
+
+
+class TournamentJson(TypedDict):
+    id: str
+    name: str
+    published: bool
+    plan: TournamentPlanJson
+    entries: list[EntryJson]
+    rounds: list[RoundJson]
+    standings: Annotated[list[QualifierJson], about("Before the final")]
+    late: LateJson
+    final: Annotated[list[PlacedJson], about("As sealed, or as it stands")]
+    sealed: Annotated[str | None, about("When")]
+    reopenings: list[ReopenedJson]

@@ -1,0 +1,1 @@
+"""Feeds: one hub, its four topics, and the outlets through which their messages leave."""
