@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.servers import TABLELOG, environment
+from tests.support.servers import TABLELOG, environment
 
 # A child's peak memory counts that of the process that forked it, so a small one does the forking.
 _MEASURE = """

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.commands import run
-from tests import costly
+from tests.support import costly
 
 
 def measure(folder: Path) -> Iterator[str]:

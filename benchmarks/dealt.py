@@ -10,7 +10,7 @@ from statistics import quantiles
 from benchmarks.clients import Client
 from benchmarks.ground import KINDS, databases, serving
 from benchmarks.phones import seated
-from tests.servers import Server
+from tests.support.servers import Server
 
 TABLES, PLAYERS, FLIPS = 50, 4, 60
 _NO_ALL_FLIPS = {"deck": {"outward": 0, "colour": 0}}

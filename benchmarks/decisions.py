@@ -10,8 +10,8 @@ from pathlib import Path
 from events.club.events import Adjusted
 from events.club.roles import Role, console_of
 from events.match.values import Score, Text
+from service.app import create_app
 from service.auth import tokens
-from service.http.app import create_app
 from service.settings import Settings
 from service.wiring import wire
 

@@ -9,7 +9,7 @@ from random import Random
 from benchmarks.clients import Client
 from benchmarks.ground import serving
 from benchmarks.phones import Phone, delayed, seated
-from tests.servers import Server
+from tests.support.servers import Server
 
 ROUND_TRIPS = (0, 0.05, 0.15, 0.25)
 TABLES, DUELS_A_TABLE = 10, 25

@@ -11,7 +11,7 @@ import msgspec
 from events.formats.lines import SourceLine
 from events.games.simulation import SIMULATORS, simulate
 from events.messages import Json
-from tests.servers import TABLELOG, Process, Redis, Server, environment, postgresql
+from tests.support.servers import TABLELOG, Process, Redis, Server, environment, postgresql
 
 KINDS = ("SQLite", "PostgreSQL")
 

@@ -11,7 +11,7 @@ from typing import Self
 
 from benchmarks.clients import Client
 from benchmarks.ground import KINDS, databases, processor_seconds, serving, simulated
-from tests.servers import Server
+from tests.support.servers import Server
 
 PHONES, SECONDS_BETWEEN_VISITS = 200, 4
 FOLLOWERS = 1_000

@@ -12,7 +12,7 @@ from statistics import median
 from benchmarks.clients import Client
 from benchmarks.ground import KINDS, databases, simulated
 from events.messages import Json
-from tests.servers import Process, Server, eventually, free_port
+from tests.support.servers import Process, Server, eventually, free_port
 
 TURNS = 7
 TABLES = 8

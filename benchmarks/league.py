@@ -10,7 +10,7 @@ from typing import Any
 from benchmarks.ground import KINDS, databases, processor_seconds
 from benchmarks.results_files import simulated_results
 from events.messages import Json
-from tests.servers import Server, run_tablelog
+from tests.support.servers import Server, run_tablelog
 
 SIZES = (1_000, 10_000)
 TURNS = 9

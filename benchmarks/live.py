@@ -10,7 +10,7 @@ from statistics import quantiles
 from benchmarks.clients import Client
 from benchmarks.ground import KINDS, databases, processor_seconds, serving, simulated
 from events.messages import Json
-from tests.servers import Server
+from tests.support.servers import Server
 
 TABLES = 100
 VIEWERS_A_TABLE = 2

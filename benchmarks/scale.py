@@ -12,8 +12,8 @@ from benchmarks.commands import run
 from benchmarks.ground import KINDS, as_lines, databases, seconds, simulated
 from events.club.roles import Role, console_of
 from events.store import log
+from service.app import create_app
 from service.auth import tokens
-from service.http.app import create_app
 from service.settings import Settings
 from service.wiring import Tablelog, wire
 

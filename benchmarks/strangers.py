@@ -18,8 +18,8 @@ from subprocess import DEVNULL
 
 from benchmarks.ground import seconds, simulated
 from benchmarks.worst import worst_log
-from service.application.match_queries import MOST_REPLAYED_FOR_A_STRANGER
-from tests.servers import Server
+from service.application.matches.match_queries import MOST_REPLAYED_FOR_A_STRANGER
+from tests.support.servers import Server
 
 STRANGERS, SECONDS, MOVES_A_SECOND, LEAGUE_MATCHES = 8, 30, 20, 4_100
 

@@ -9,12 +9,12 @@ from subprocess import PIPE
 
 from benchmarks.ground import as_lines, databases, simulated
 from events.club.roles import Recorder, Role
-from events.commands import clubs
+from events.commands.club import clubs
 from projections.engine.bookmarks import BOOKMARK
 from projections.engine.lag import lag
 from service.settings import Settings
 from service.wiring import Tablelog, wire
-from tests.servers import TABLELOG, Process, Redis, environment
+from tests.support.servers import TABLELOG, Process, Redis, environment
 from worker.tasks import CATCH_UP
 
 TURNS = 5

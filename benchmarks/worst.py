@@ -7,7 +7,7 @@ from pathlib import Path
 
 from events.match import limits
 from events.messages import Json
-from tests.servers import Server
+from tests.support.servers import Server
 
 
 def worst_log(challenge: str) -> list[Json]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from events.club.roles import Recorder
-from events.commands import clubs
+from events.commands.club import clubs
 from events.commands.dealing.runner import TableRunner
-from events.commands.match_writer import MatchWriter
+from events.commands.matches.match_writer import MatchWriter
 from events.store import log
 from events.store.database import Database
 from events.store.transaction import ClubTransaction

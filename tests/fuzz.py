@@ -23,20 +23,20 @@ with atheris.instrument_imports(include=["events", "service.files"]):
     from events.match.errors import Malformed
     from service.importing.files.model import BadFile, Options
     from service.importing.files.reader import read_results
-    from tests.logs import CONFORMANCE, ROOT, audit_file
+    from tests.support.logs import CONFORMANCE, ROOT, audit_file
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from events.formats.leaf import canonical, leaf_hash
 from events.ledger.merkle import Frontier, Tree
 from events.ledger.notes import Checkpoint, encode
-from service.http.app import create_app
+from service.app import create_app
 from service.importing.files.exports import Export
 from service.settings import Settings
 from service.wiring import wire
-from tests.conftest import Club
-from tests.logs import events_in
-from tests.strategies import AWKWARD, slots
+from tests.support.clients import Club
+from tests.support.logs import events_in
+from tests.support.strategies import AWKWARD, slots
 
 _KEY = Ed25519PrivateKey.from_private_bytes(bytes(32))
 _FORMS = sorted((ROOT / "tests/data/league").iterdir())

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from events.games import GAMES
-from tests.logs import ROOT, audit_file
-from tests.servers import TABLELOG, Server, environment, program
+from tests.support.logs import ROOT, audit_file
+from tests.support.servers import TABLELOG, Server, environment, program
 
 
 def test_the_readme_example_works_as_pasted(tmp_path):

@@ -6,7 +6,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from sqlalchemy import Connection, insert, select
 
 from events.club.events import NEW_KEY, Epoch
-from events.commands import trees
+from events.commands.ledger import trees
 from events.ledger.merkle import Frontier
 from events.ledger.notes import Checkpoint, Signer
 from events.messages import say

@@ -8,9 +8,9 @@ from events.formats import wire
 from events.formats.lines import MalformedLog
 from events.match import limits
 from events.match.basis import Source, source_of
+from events.match.corrections.options import Option, Way
 from events.match.disputes import Advice, Case, Draft
 from events.match.game import Bonus
-from events.match.options import Option, Way
 from events.match.ranking import Line
 from events.match.report import Report, Status
 from events.match.review import Decision

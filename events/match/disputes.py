@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from events.match.corrections.options import Option, Trial, meant_by, options
 from events.match.match import Match
-from events.match.options import Option, Trial, meant_by, options
 from events.match.play import Play
 from events.match.ranking import Line
 from events.match.review import Change, Decision, Dispute, Remedy

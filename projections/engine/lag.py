@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import msgspec
 from sqlalchemy import Connection, func, select
 
-from events.commands.trees import UNSIGNED
+from events.commands.ledger.trees import UNSIGNED
 from events.stamps import now
 from events.store.schema import clubs, events
 from projections.engine.bookmarks import BOOKMARK, STALE_BOOKMARK

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from sqlalchemy import select
 
-from events.commands import clubs
+from events.commands.club import clubs
 from events.store import log, matches, schema
 from events.store.database import Database, passing_over
 from events.store.locks import KeyedLock, Overtaken

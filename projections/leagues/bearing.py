@@ -19,7 +19,7 @@ from events.club.events import (
     Superseded,
     Unmerged,
 )
-from events.commands import identities
+from events.commands.players import identities
 from events.store import log, schema
 from events.store.matches import one_of
 from events.store.repository import Repository

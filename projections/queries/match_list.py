@@ -13,8 +13,8 @@ from events.club.game_list import listed_name
 from events.club.nights import night_of
 from events.club.reports import when_played
 from events.club.state import ClubState
-from events.commands import players
-from events.commands.identities import matches_of
+from events.commands.players import players
+from events.commands.players.identities import matches_of
 from events.games import GAMES, game_key
 from events.match.report import Report
 from events.match.values import fold, letters_of

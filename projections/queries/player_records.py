@@ -8,8 +8,8 @@ from typing import NotRequired, TypedDict, cast
 from sqlalchemy import select
 
 from events.club.state import League
-from events.commands import players
-from events.commands.identities import matches_of
+from events.commands.players import players
+from events.commands.players.identities import matches_of
 from events.formats.tables import by_game
 from events.league.outcomes import ahead_of
 from events.store.repository import Repository

@@ -7,14 +7,14 @@ from typing import Annotated, NotRequired, TypedDict, cast
 from events.club import finals
 from events.club.finals import CrossingJson
 from events.club.state import ClubState, League
-from events.commands import players
+from events.commands.players import players
 from events.formats.lines import SourceLine
 from events.formats.logs import misplaced_start, read_events
 from events.formats.reports import ReportJson, write_report
 from events.formats.tables import shown
 from events.league.outcomes import Outcome, StandingsForm
 from events.league.standings import standings
-from events.match.effect import side_effects
+from events.match.corrections.effect import side_effects
 from events.match.match import Match
 from events.match.play import Start
 from events.match.report import Report

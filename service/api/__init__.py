@@ -21,8 +21,8 @@ from service.api import (
 )
 from service.api.blueprint import PREFIX, Blueprint
 from service.api.description import completed
-from service.http import problems
-from service.http.bodies import as_plain
+from service.web import problems
+from service.web.bodies import as_plain
 
 _SUBJECTS = (
     matches,

@@ -5,7 +5,7 @@ from marshmallow import Schema, fields
 
 from service.api.blueprint import Blueprint
 from service.api.description import content
-from service.application import catalogue, club, following, games, nights, webhooks
+from service.application.club import catalogue, club, following, games, nights, webhooks
 from service.application.fields import day, whole
 from service.auth.visitors import caller
 from service.live import club_feed

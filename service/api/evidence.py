@@ -7,11 +7,11 @@ from marshmallow import Schema, fields
 
 from service.api.blueprint import Blueprint
 from service.api.description import A_FILE, FILE_BODY
-from service.application import evidence
-from service.application.evidence import Progress
 from service.application.fields import whole
+from service.application.matches import evidence
+from service.application.matches.evidence import Progress
 from service.auth.visitors import caller
-from service.http.media import from_the_disk
+from service.web.media import from_the_disk
 
 routes = Blueprint("evidence", "Videos, photos and statements")
 

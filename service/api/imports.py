@@ -11,8 +11,8 @@ from events.match.errors import Malformed
 from events.messages import say
 from service.api.blueprint import Blueprint
 from service.api.description import FILE_BODY
-from service.application import imports
-from service.application.imports import ImportQuery, Upload
+from service.application.leagues import imports
+from service.application.leagues.imports import ImportQuery, Upload
 from service.auth.visitors import caller
 from service.importing.account import AccountJson
 from service.importing.files import limits

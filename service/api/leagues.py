@@ -4,8 +4,8 @@ from flask import request
 from marshmallow import Schema, fields
 
 from service.api.blueprint import Blueprint
-from service.application import circuits, leagues, seasons
 from service.application.fields import NameField
+from service.application.leagues import circuits, leagues, seasons
 from service.auth.visitors import caller
 
 routes = Blueprint("leagues", "Leagues: settings, matches, penalties and bonuses")

@@ -9,7 +9,7 @@ from events.ledger.bundles import Bundle
 from events.messages import about
 from service.api.blueprint import Blueprint
 from service.api.description import content
-from service.application import bundles, ledger
+from service.application.audit import bundles, ledger
 from service.application.fields import whole
 from service.auth.visitors import caller
 

@@ -12,10 +12,11 @@ from events.match.report import Status
 from events.messages import about
 from service.api.blueprint import Blueprint, next_page
 from service.api.description import content, events_body
-from service.application import editing, following, match_queries, matches
+from service.application.club import following
 from service.application.fields import NameField, day, one_of, whole
-from service.application.match_queries import MatchJson, PreviewJson
-from service.application.matches import Appended
+from service.application.matches import editing, match_queries, matches
+from service.application.matches.match_queries import MatchJson, PreviewJson
+from service.application.matches.matches import Appended
 from service.auth.visitors import caller
 from service.live import match_feed
 

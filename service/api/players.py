@@ -6,10 +6,11 @@ from marshmallow import Schema
 
 from events.messages import about
 from service.api.blueprint import Blueprint, next_page
-from service.application import admission, members, players
+from service.application.access import admission, members
+from service.application.access.members import PhoneJson, PhoneRequestJson
+from service.application.club import players
+from service.application.club.players import PlayerJson
 from service.application.fields import NameField, whole
-from service.application.members import PhoneJson, PhoneRequestJson
-from service.application.players import PlayerJson
 from service.auth.visitors import caller
 
 routes = Blueprint("players", "A club's players")

@@ -12,12 +12,12 @@ from events.formats.tables import OfAMatchJson
 from events.league.outcomes import StandingsForm
 from service.api.blueprint import Blueprint
 from service.api.description import content
-from service.application import standings
 from service.application.fields import NameField, day, one_of
-from service.application.standings import StandingsJson
+from service.application.leagues import standings
+from service.application.leagues.standings import StandingsJson
 from service.auth.visitors import caller
-from service.http.language import LANGUAGES, in_language
 from service.importing.files.exports import MEDIA_TYPES, TITLES, Export, standings_export
+from service.web.language import LANGUAGES, in_language
 
 routes = Blueprint("standings", "A league's standings, ratings and results")
 

@@ -6,8 +6,8 @@ from flask import Response, request, url_for
 
 from service.api.blueprint import Blueprint
 from service.api.description import content
-from service.application import tables
-from service.application.tables import DealtTableJson, OpenedTableJson
+from service.application.dealt import tables
+from service.application.dealt.tables import DealtTableJson, OpenedTableJson
 from service.auth.visitors import caller
 from service.live import table_feed
 

@@ -7,9 +7,10 @@ from flask import request
 from service.api.blueprint import Blueprint
 from service.api.description import FILE_BODY
 from service.api.leagues import LeaguesQuery
-from service.application import leagues, tournaments
-from service.application.leagues import LeagueJson
-from service.application.tournament_answers import TournamentJson
+from service.application.leagues import leagues
+from service.application.leagues.leagues import LeagueJson
+from service.application.tournaments import tournaments
+from service.application.tournaments.tournament_answers import TournamentJson
 from service.auth.visitors import caller
 from service.importing.files.rosters import read_roster
 

@@ -10,8 +10,10 @@ from sqlalchemy import Connection
 
 from events.club.roles import Recorder, Role, console_of
 from events.club.state import ClubState
-from events.commands import clubs, identities, leagues, publishing
-from events.commands.leagues import LeagueRecord
+from events.commands.club import clubs, publishing
+from events.commands.leagues import leagues
+from events.commands.leagues.leagues import LeagueRecord
+from events.commands.players import identities
 from events.messages import say
 from events.refusals import Declined, NotAllowed, NotFound
 from events.store import matches

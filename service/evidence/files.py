@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZIP_STORED, ZipFile
 
-from events.commands import evidence
+from events.commands.matches import evidence
 from events.messages import say
 from events.refusals import Conflict
 from events.store.repository import Repository

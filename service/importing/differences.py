@@ -6,9 +6,9 @@ from enum import StrEnum
 
 from events.club.events import Counted
 from events.club.reports import when_played
-from events.commands import editing, imports, results
-from events.commands.editing import Edit, Finisher
-from events.commands.imports import Identity
+from events.commands.matches import editing, imports, results
+from events.commands.matches.editing import Edit, Finisher
+from events.commands.matches.imports import Identity
 from events.games import game_key
 from events.league.outcomes import UNNAMED_GAME
 from events.match.errors import Malformed

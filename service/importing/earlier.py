@@ -8,8 +8,8 @@ from sqlalchemy import select
 from events.club.events import Imported
 from events.club.sources import Sources
 from events.club.state import League
-from events.commands import imports
-from events.commands.imports import Identity, Known
+from events.commands.matches import imports
+from events.commands.matches.imports import Identity, Known
 from events.match.values import fold
 from events.store import schema
 from events.store.matches import not_withdrawn

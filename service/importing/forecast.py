@@ -6,7 +6,7 @@ from typing import TypedDict
 from events.club.events import Withdrawn
 from events.club.membership import Membership
 from events.club.reports import when_played
-from events.commands import players
+from events.commands.players import players
 from events.league.outcomes import UNNAMED_GAME, Finish, Outcome
 from events.stamps import now
 from events.store.repository import Repository

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import msgspec
 
-from events.commands.imports import Identity
+from events.commands.matches.imports import Identity
 from events.formats import wire
 from events.games import game_key
 from events.match.values import fold

@@ -5,8 +5,11 @@ from collections.abc import Callable, Sequence
 from events.club.events import ChoicesKept, Imported
 from events.club.roles import Recorder
 from events.club.state import ClubState
-from events.commands import identities, imports, leagues, players, publishing
-from events.commands.imports import Identity
+from events.commands.club import publishing
+from events.commands.leagues import leagues
+from events.commands.matches import imports
+from events.commands.matches.imports import Identity
+from events.commands.players import identities, players
 from events.formats.logs import Log
 from events.games import game_called
 from events.games.other import OTHER

@@ -10,7 +10,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
-from events.commands.imports import Identity
+from events.commands.matches.imports import Identity
 from service.importing.files.model import FileMatch
 from service.importing.people import People
 from service.importing.stored import ClubMatch

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from events.commands import players
-from events.commands.players import ClubPlayer
+from events.commands.players import players
+from events.commands.players.players import ClubPlayer
 from events.match.values import fold
 from events.messages import Message, say
 from events.refusals import Declined

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from events.club.events import LeagueSet
 from events.club.permissions import require_unarchived, require_unended
 from events.club.state import ClubState, League
-from events.commands import leagues
-from events.commands.imports import Identity, Known
+from events.commands.leagues import leagues
+from events.commands.matches.imports import Identity, Known
 from events.games import game_called
 from events.match.errors import Malformed
 from events.match.values import Text, fold, read_name

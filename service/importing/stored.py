@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from events.club.confirmations import changes_the_result
 from events.club.reports import when_played
-from events.commands.imports import Known
+from events.commands.matches.imports import Known
 from events.games import game_key
 from events.league.outcomes import UNNAMED_GAME
 from events.match.match import Match

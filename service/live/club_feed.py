@@ -7,7 +7,7 @@ from functools import cache
 from flask import Response
 
 from events.store.repository import Repository
-from service.application import following
+from service.application.club import following
 from service.auth.access import Caller
 from service.live.hub import Follower, Topic, hub, message
 from service.live.outlets import Outlet

@@ -15,8 +15,8 @@ from cachetools import LRUCache
 from events.store.locks import KeyedLock
 from service.auth.csrf import PLACE_OF_THE_TOKEN
 from service.auth.throttle import Allowance
-from service.http import strangers
 from service.live.page_messages import PageMessage
+from service.web import strangers
 
 _MOST_CHARACTERS = 32 * 2**20
 _LONGEST_KEPT, _A_MOMENT = 60, 0.75

@@ -24,8 +24,8 @@ from events.store.repository import Repository
 from service.auth import throttle, tokens
 from service.auth.access import Caller
 from service.auth.tokens import Holder
-from service.http.bodies import as_plain
 from service.live.outlets import OUTLET, Outlet
+from service.web.bodies import as_plain
 from service.wiring import Tablelog
 from worker.changes import Watch
 

@@ -13,8 +13,8 @@ from sqlalchemy import func, select
 from events.store import log, schema
 from events.store.repository import Repository
 from projections.matches.scoreboards import scoreboards
-from service.application.match_queries import confirmations_of
-from service.application.recorded import as_recorded
+from service.application.matches.match_queries import confirmations_of
+from service.application.matches.recorded import as_recorded
 from service.auth.access import Caller
 from service.live.hub import Follower, Topic, ending_on_a_fault, hub, message
 from service.live.outlets import Outlet

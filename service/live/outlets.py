@@ -11,8 +11,6 @@ from random import uniform
 OUTLET = "tablelog.outlet"
 """The key under which the server finds a response's outlet, to serve it without a thread."""
 
-NO_ROOM = "tablelog.no_room"
-"""The key under which the server says that too much is waiting for strangers to read."""
 
 _MOST_WAITING = 16 * 2**20
 

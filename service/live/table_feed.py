@@ -9,7 +9,7 @@ from flask import Response
 
 from events.commands.dealing import rows
 from events.commands.dealing.looks import Look
-from service.application import tables
+from service.application.dealt import tables
 from service.auth.access import Caller
 from service.live.hub import Follower, Topic, ending_on_a_fault, hub, message
 from service.live.outlets import Outlet

@@ -10,45 +10,32 @@ from events.match.basis import explained
 from events.stamps import as_datetime, new_id
 from service.auth import visitors
 from service.auth.csrf import token_for_a_page
-from service.http import language
-from service.pages import (
-    backups,
-    catalogue,
+from service.pages import drawing, files, games, home, stand_ins, watched
+from service.pages.access import members, sign_in
+from service.pages.club import catalogue, club, club_games, nights, players, webhooks
+from service.pages.dealt import tables
+from service.pages.installation import backups, demo_tour, laptop
+from service.pages.leagues import (
     circuits,
-    club,
-    club_games,
-    decision_text,
-    demo_tour,
-    disputes,
-    drawing,
-    editing,
-    exhibits,
     figures,
-    game_files,
-    games,
-    home,
     imports,
-    laptop,
     league_settings,
     leagues,
+    seasons,
+    static_site,
+)
+from service.pages.matches import (
+    disputes,
+    editing,
+    exhibits,
     match_lists,
-    members,
     narration,
-    nights,
-    players,
     replay,
     scoring,
-    seasons,
-    sign_in,
-    stand_ins,
-    static_site,
     stretches,
-    tables,
-    tournament_forms,
-    tournaments,
-    watched,
-    webhooks,
 )
+from service.pages.tournaments import decision_text, tournament_forms, tournaments
+from service.web import language
 
 _PAGES = (
     home,
@@ -90,7 +77,7 @@ _POLICY = (
 def register_pages(app: Flask) -> None:
     for page in _PAGES:
         app.register_blueprint(page.routes)
-    game_files.register(app)
+    files.register(app)
     watched.register(app)
     app.after_request(_secure)
     app.jinja_env.template_class = stand_ins.Page

@@ -8,12 +8,15 @@ from flask import current_app, redirect, render_template, request, send_from_dir
 from werkzeug import Response
 
 from events.club.roles import Role
-from service.application import admission, front, leagues, match_queries, members, nights
-from service.application import club as clubs
+from service.application.access import admission, members
+from service.application.club import club as clubs
+from service.application.club import front, nights
+from service.application.leagues import leagues
+from service.application.matches import match_queries
 from service.auth.visitors import caller
-from service.http import language
-from service.pages import members as member_pages
+from service.pages.access import members as member_pages
 from service.pages.forms import Pages
+from service.web import language
 
 routes = Pages("home", __name__)
 

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Template
 
 from events.messages import say
-from service.http.language import language, translate
+from service.web.language import language, translate
 
 _STAND_IN = re.compile(r"\b(Erased player|Player) (\d+)\b|\[erased\]")
 _TAG_OR_TEXT = re.compile(r"<script.*?</script>|<[^>]*>|([^<]+)", re.DOTALL)

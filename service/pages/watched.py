@@ -12,10 +12,10 @@ from service.auth.csrf import csrf_token
 from service.auth.tokens import Holder
 from service.auth.visitors import View, after, caller, treat_as_a_stranger
 from service.context import tablelog
-from service.http.language import language
 from service.live import page_feed
 from service.live.copies import Copies, Copy
 from service.live.page_feed import Renew
+from service.web.language import language
 
 _ARGUMENTS = {
     "form": "provisional|official",

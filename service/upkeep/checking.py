@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Table, bindparam, func, select
 
 from events.club.events import NEW_KEY
 from events.club.state import ClubState
-from events.commands import trees
+from events.commands.ledger import trees
 from events.formats.leaf import leaf_hash, text_hash
 from events.ledger.merkle import Frontier
 from events.ledger.notes import Checkpoint, NotProved

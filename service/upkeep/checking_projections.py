@@ -3,7 +3,7 @@
 import msgspec
 from sqlalchemy import Connection, Table, select
 
-from events.commands import trees
+from events.commands.ledger import trees
 from events.ledger.notes import NotProved
 from events.match.report import Report
 from events.messages import Json

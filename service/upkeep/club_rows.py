@@ -6,8 +6,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, Table, delete, func, select
 
 from events.club.roles import console_of
-from events.commands import clubs, trees
-from events.commands.clubs import Club
+from events.commands.club import clubs
+from events.commands.club.clubs import Club
+from events.commands.ledger import trees
 from events.store import schema
 from events.store.driver import insert_all
 from events.store.schema import clubs as club_table
@@ -19,7 +20,7 @@ from service.upkeep import reindexing
 from service.upkeep.archives import BadArchive
 from service.upkeep.checking import check_log
 from service.wiring import Tablelog
-from worker.webhooks.tables import deliveries, webhooks
+from worker.webhooks.schema import deliveries, webhooks
 
 
 def own_rows(club_id: str) -> dict[Table, ColumnElement[bool]]:

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from sqlalchemy import delete, select, update
 
 from events.club.roles import Role
-from events.commands import erasure
 from events.commands.dealing import lobbies
+from events.commands.players import erasure
 from events.store.transaction import ClubTransaction
 from projections.engine.runner import PROJECTIONS
 from service.auth.tokens import revoke, tokens

@@ -7,8 +7,9 @@ from typing import Any
 import msgspec
 from sqlalchemy import LargeBinary, Table, update
 
-from events.commands import clubs, evidence
-from events.commands.clubs import Club
+from events.commands.club import clubs
+from events.commands.club.clubs import Club
+from events.commands.matches import evidence
 from events.ledger.notes import decode
 from events.messages import Json
 from events.stamps import now
@@ -20,7 +21,7 @@ from service.upkeep.backups.restoring import install_key
 from service.upkeep.club_rows import drop_if_unused, own_rows, stored, take_in
 from service.wiring import Tablelog
 from worker.scrubbing import workspace
-from worker.webhooks.tables import deliveries, webhooks
+from worker.webhooks.schema import deliveries, webhooks
 
 FORMAT = b"tablelog-club/1\n"
 _ADDED_LATER = (webhooks, deliveries)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, update
 
 from events.club.sources import Sources
-from events.commands import trees
+from events.commands.ledger import trees
 from events.messages import Json
 from events.store import indexes, log, schema
 from events.store.database import Database

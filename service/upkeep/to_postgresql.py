@@ -7,8 +7,8 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, select
 
-from events.commands import clubs
-from events.commands.clubs import Club
+from events.commands.club import clubs
+from events.commands.club.clubs import Club
 from events.ledger.notes import NotProved
 from events.messages import say
 from events.refusals import Conflict

@@ -6,8 +6,8 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PHONE, follow, press, serious_faults, tick
-from tests.servers import Server, run_tablelog
+from tests.support.chromium import PHONE, follow, press, serious_faults, tick
+from tests.support.servers import Server, run_tablelog
 
 MEMBERS = ("Ana", "Ben", "민준")
 

@@ -5,8 +5,8 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import DESKTOP, follow, press, serious_faults, tick
-from tests.servers import Server, eventually
+from tests.support.chromium import DESKTOP, follow, press, serious_faults, tick
+from tests.support.servers import Server, eventually
 
 # It plays as a person would: by what the screen shows, and with the screen's own controls.
 GRABS_A_MATCH = """(delay) => setInterval(() => {

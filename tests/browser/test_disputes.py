@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.conftest import follow, press, serious_faults, tick
-from tests.films import RATE, film, frame_on_show
-from tests.logs import DUEL, event, start
-from tests.servers import eventually
+from tests.support.chromium import follow, press, serious_faults, tick
+from tests.support.films import RATE, film, frame_on_show
+from tests.support.logs import DUEL, event, start
+from tests.support.servers import eventually
 
 
 def test_from_i_was_first_to_a_ruling_and_a_verified_bundle(new_page, server, tmp_path):

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from events.games.simulation import simulate
-from tests.browser.conftest import DESKTOP, PHONE, serious_faults, too_wide
-from tests.logs import ROOT, claim, event, events_in, start
-from tests.results import CLEAN
+from tests.support.chromium import DESKTOP, PHONE, serious_faults, too_wide
+from tests.support.logs import ROOT, claim, event, events_in, start
+from tests.support.results import CLEAN
 
 PLAYERS = ["Ana", "<script>", "민준", "Ben"]
 BOTS_ALONE = {

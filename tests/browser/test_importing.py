@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.conftest import press, serious_faults
+from tests.support.chromium import press, serious_faults
 
 
 def test_a_file_is_read_by_its_lists_mended_and_chosen_again(new_page, server, tmp_path):

@@ -4,31 +4,10 @@ import wave
 
 from playwright.sync_api import expect
 
-from tests.browser.conftest import DESKTOP, follow, press, serious_faults, tick
-from tests.logs import DUEL, ROOT, audit_file, event, start
-from tests.servers import Server, eventually
-
-
-def match_id(page):
-    return re.search(r"/matches/(\w+)", page.url)[1]
-
-
-def events(server, page):
-    return server.api(f"/matches/{match_id(page)}/events")["events"]
-
-
-def seat(page, *names):
-    for name in names:
-        page.get_by_label("Find or add a name").fill(name)
-        page.keyboard.press("Enter")
-
-
-def received(page, action):
-    """Does it, and waits for the page to show the match with it."""
-    count = page.locator("#latest").get_attribute("data-count")
-    action()
-    expect(page.locator("#latest")).not_to_have_attribute("data-count", count)
-    expect(page.locator(".pending")).to_have_count(0)
+from tests.support.chromium import DESKTOP, follow, press, serious_faults, tick
+from tests.support.logs import DUEL, ROOT, audit_file, event, start
+from tests.support.scoring_pad import duel, events, match_id, received, seat
+from tests.support.servers import Server, eventually
 
 
 def test_from_the_first_start_to_published_standings(new_page, tmp_path):
@@ -191,11 +170,6 @@ def test_a_dispute_from_filing_to_changed_standings(new_page, server):
     expect(scorer.locator(".moment")).to_contain_text("Ben took the totem")
     referee.goto(f"/leagues/{league['id']}?form=official")
     expect(referee.locator(".standings .first")).to_contain_text("Ana")
-
-
-def duel(page, winner, loser):
-    tick(page, winner)
-    press(page.locator('[data-entry="duel"]'), loser)
 
 
 def test_scoring_through_a_lost_connection_and_a_reload(new_page, server):

@@ -1,15 +1,15 @@
 """From `tablelog start` to a restored backup, with no further command."""
 
-import re
 import subprocess
 from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
 from service.laptop.preferences import Preferences
-from tests.browser.conftest import follow, press, serious_faults, tick
-from tests.servers import TABLELOG, Process, Server, environment, free_port, run_tablelog
-from tests.service.api.test_leagues import played
+from tests.support.chromium import follow, press, serious_faults, tick
+from tests.support.laptops import link_in
+from tests.support.leagues import played
+from tests.support.servers import TABLELOG, Process, Server, environment, free_port, run_tablelog
 
 AS_ON_IOS_15 = """
 delete HTMLFormElement.prototype.requestSubmit;
@@ -17,10 +17,6 @@ delete SubmitEvent.prototype.submitter;
 delete AbortSignal.timeout;
 FormData = class extends FormData { constructor(form) { super(form); } };
 """
-
-
-def link_in(lines):
-    return next(found[0] for line in lines if (found := re.search(r"http\S+/start/\S+", line)))
 
 
 def test_start_a_result_a_lost_cookie_and_a_restore(new_page, tmp_path):

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import follow, press
-from tests.browser.test_journeys import duel, events, received, seat
-from tests.logs import event, start
+from tests.support.chromium import follow, press
+from tests.support.logs import event, start
+from tests.support.scoring_pad import duel, events, received, seat
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.logs import event, start
-from tests.servers import eventually, run_tablelog
-from tests.service.api.test_leagues import played
+from tests.support.leagues import played
+from tests.support.logs import event, start
+from tests.support.servers import eventually, run_tablelog
 
 
 def test_a_pushed_page_says_when_it_is_out_of_date_and_then_catches_up(new_page, server):

@@ -6,9 +6,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import follow, press, tick
-from tests.logs import ROOT
-from tests.servers import Server, run_afresh
+from tests.support.chromium import follow, press, tick
+from tests.support.logs import ROOT
+from tests.support.servers import Server, run_afresh
 
 GAME = ROOT / "tests/browser/third_game"
 REGISTER = {

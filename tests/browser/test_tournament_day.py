@@ -4,8 +4,8 @@ import os
 
 from playwright.sync_api import expect
 
-from tests.browser.conftest import DESKTOP, follow, press, serious_faults, tick
-from tests.servers import run_tablelog
+from tests.support.chromium import DESKTOP, follow, press, serious_faults, tick
+from tests.support.servers import run_tablelog
 
 FIELD = [f"{letter}-player" for letter in "ABCDEFGHIJKLMNOP"]
 

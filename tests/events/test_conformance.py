@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.logs import CONFORMANCE, as_far_as, audit_file
+from tests.support.logs import CONFORMANCE, as_far_as, audit_file
 
 
 def test_the_cases_are_there():

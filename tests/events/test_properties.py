@@ -14,9 +14,9 @@ from events.games.speedy_pickers.invented_cards import AUCTIONS, DEALS
 from events.match.match import Match
 from events.match.report import Report
 from events.match.rules import Impossible
-from service.cli import audit_text
-from tests.logs import CONFORMANCE, as_file, audit, audit_file, events_in
-from tests.strategies import damaged, json_values
+from service.cli.matches import audit_text
+from tests.support.logs import CONFORMANCE, as_file, audit, audit_file, events_in
+from tests.support.strategies import damaged, json_values
 
 seeds = st.integers(0, 10**6)
 games = st.sampled_from(list(SIMULATORS))

@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from events.commands import clubs
+from events.commands.club import clubs
 from events.store import log
 from tests.faults.traffic import ask
-from tests.logs import dispute, flip, start
-from tests.servers import eventually
+from tests.support.logs import dispute, flip, start
+from tests.support.servers import eventually
 from worker.tasks import CATCH_UP, LEAGUES, REBUILD, SIGN, SWEEP
 
 

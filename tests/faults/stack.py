@@ -10,8 +10,8 @@ from pathlib import Path
 
 from service.settings import Settings
 from service.wiring import wire
-from tests import servers
-from tests.servers import TABLELOG, Process, Server, environment, eventually, run_tablelog
+from tests.support import servers
+from tests.support.servers import TABLELOG, Process, Server, environment, eventually, run_tablelog
 
 KINDS = ("sqlite", "postgresql")
 

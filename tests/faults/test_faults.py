@@ -6,8 +6,8 @@ import pytest
 from tests.faults.faults import FAULTS
 from tests.faults.stack import KINDS, Stack
 from tests.faults.traffic import Traffic
-from tests.logs import DUEL
-from tests.servers import eventually
+from tests.support.logs import DUEL
+from tests.support.servers import eventually
 from worker.relay import CHANNEL
 
 

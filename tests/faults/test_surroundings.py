@@ -16,14 +16,14 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from events.club.roles import console_of
-from service.application.installation import CannotOpen, opened
-from service.http.app import create_app
-from service.http.server import claim
+from service.app import create_app
+from service.application.installation.installation import CannotOpen, opened
+from service.server.process import claim
 from service.settings import Settings
 from service.wiring import wire
-from tests.conftest import Club
-from tests.logs import DUEL, as_lines
-from tests.servers import (
+from tests.support.clients import Club
+from tests.support.logs import DUEL, as_lines
+from tests.support.servers import (
     PgBouncer,
     Process,
     eventually,

@@ -15,7 +15,7 @@ from events.games.simulation import SIMULATORS, simulate
 from events.ledger.notes import encode
 from events.stamps import new_id
 from events.store.schema import events, matches
-from tests.servers import eventually
+from tests.support.servers import eventually
 
 
 def ask(server, token, path, body=None):

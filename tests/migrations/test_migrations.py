@@ -7,7 +7,7 @@ from sqlalchemy import text
 
 from events.store.schema import metadata
 from migrations import NewerSchema, migrate
-from tests.servers import run_tablelog
+from tests.support.servers import run_tablelog
 
 
 def test_the_migrations_make_the_tables_that_the_code_declares(idle):

@@ -12,9 +12,9 @@ from events.ledger.verify import read_bundle, verify
 from service.settings import Settings
 from service.upkeep.checking import check_log
 from service.wiring import wire
-from tests.laptops import laptop
-from tests.logs import ROOT
-from tests.servers import run_tablelog
+from tests.support.laptops import laptop
+from tests.support.logs import ROOT
+from tests.support.servers import run_tablelog
 
 STORED = ROOT / "tests/data/stored-1"
 

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from events.store.repository import Repository
 from service.upkeep.checking_projections import check_projections
-from tests.conftest import Club
-from tests.logs import dispute, ruling
-from tests.service.api.test_leagues import found, played, player, standings
+from tests.support.clients import Club
+from tests.support.leagues import found, played, player, standings
+from tests.support.logs import dispute, ruling
 
 NAMES = ["Ana", "Ben", "Cho", "Dee", "Eli"]
 _TABLES = st.lists(st.sampled_from(NAMES), min_size=2, max_size=3, unique=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import delete, select, update
 
-from events.commands import erasure
+from events.commands.players import erasure
 from events.games.simulation import SIMULATORS, simulate
 from events.store.locks import Overtaken
 from events.store.repository import Repository
@@ -16,9 +16,9 @@ from projections.engine.projection import Projection
 from projections.engine.runner import PROJECTIONS, Runner
 from projections.matches.scoreboards import SCOREBOARDS, scoreboards
 from service.upkeep.checking_projections import check_projections
-from tests.logs import DUEL, as_lines, event, start
-from tests.servers import eventually
-from tests.worker.test_worker import started
+from tests.support.logs import DUEL, as_lines, event, start
+from tests.support.rows import started
+from tests.support.servers import eventually
 from worker.running import Worker
 
 

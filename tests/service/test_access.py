@@ -5,12 +5,12 @@ import re
 import pytest
 
 from events.club.roles import Role
-from tests.conftest import Client
-from tests.logs import DUEL, event
-from tests.results import CLEAN
-from tests.service.api.test_leagues import found, player, standings
-from tests.service.api.test_tournaments import Day
-from tests.service.pages.conftest import Browser
+from tests.support.clients import Client
+from tests.support.forms import Browser
+from tests.support.leagues import found, player, standings
+from tests.support.logs import DUEL, event
+from tests.support.results import CLEAN
+from tests.support.tournaments import Day
 
 ANYONE = """static game_file healthz readyz metrics
     api-docs.openapi_json home.home home.choose_language home.reference

@@ -16,11 +16,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from events.ledger.verify import read_bundle, verify
 from events.match.ranking import share_places
 from events.store import log
-from tests.conftest import Club
-from tests.logs import event, ruling, start
-from tests.service.api.test_leagues import found
-from tests.service.api.test_tournaments import NAMES, Day, seats
-from tests.service.pages.conftest import Browser
+from tests.support.clients import Club
+from tests.support.forms import Browser
+from tests.support.leagues import found
+from tests.support.logs import event, ruling, start
+from tests.support.tournaments import NAMES, Day, seats
 
 PLANS = {
     "moves": {"game": "jungle-speed", "detail": "moves"},

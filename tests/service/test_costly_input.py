@@ -11,9 +11,9 @@ from events.formats.logs import read_log
 from events.match.effective import EffectiveLog
 from service.importing.files.model import BadFile, Options
 from service.importing.files.reader import read_results
-from tests import costly
-from tests.logs import as_file, claim, event, ruling, start
-from tests.results import as_xlsx
+from tests.support import costly
+from tests.support.logs import as_file, claim, event, ruling, start
+from tests.support.results import as_xlsx
 
 
 def test_only_the_first_hundred_bad_lines_are_named(club):

@@ -7,10 +7,10 @@ from sqlalchemy import delete
 
 from events.ledger.verify import read_bundle, verify
 from projections.leagues.standings import league_matches
-from service.http.app import create_app
-from tests.conftest import Club
-from tests.logs import DUEL, event, ruling
-from tests.service.api.test_feed import next_message
+from service.app import create_app
+from tests.support.clients import Club
+from tests.support.logs import DUEL, event, ruling
+from tests.support.streams import next_message
 
 FINISHED = [*DUEL, event("stop")]
 

@@ -7,16 +7,16 @@ import pytest
 from events.club.roles import Role
 from events.games import GAMES
 from events.ledger.verify import read_bundle, verify
-from service.application import installation
+from service.app import create_app
+from service.application.installation import installation
 from service.auth import tokens
-from service.http.app import create_app
 from service.settings import Settings
 from service.wiring import wire
-from tests.conftest import Client
-from tests.films import film, photo
-from tests.logs import CONFORMANCE, DEALT, DUEL, ROOT, audit_file, dispute, event
-from tests.results import CLEAN
-from tests.service.api.test_leagues import played
+from tests.support.clients import Client
+from tests.support.films import film, photo
+from tests.support.leagues import played
+from tests.support.logs import CONFORMANCE, DEALT, DUEL, ROOT, audit_file, dispute, event
+from tests.support.results import CLEAN
 
 FILM = film(1)
 OLD_BUNDLES = sorted((ROOT / "tests/data/stored-1").glob("*-with-*.json"))

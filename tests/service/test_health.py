@@ -4,10 +4,10 @@ import sys
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from service.http.app import create_app
-from service.http.logs import Formatter
-from tests.logs import DUEL, as_lines
-from tests.servers import Server, run_tablelog
+from service.app import create_app
+from service.server.logs import Formatter
+from tests.support.logs import DUEL, as_lines
+from tests.support.servers import Server, run_tablelog
 
 
 def test_readiness_and_metrics_show_the_projection_lag(idle, referee):

@@ -8,10 +8,10 @@ import pytest
 
 from events.club.roles import Role
 from events.store import schema
-from tests.conftest import Client, Club
-from tests.logs import DUEL, PLAYERS, event, start
-from tests.results import CLEAN
-from tests.service.pages.conftest import Browser
+from tests.support.clients import Client, Club
+from tests.support.forms import Browser
+from tests.support.logs import DUEL, PLAYERS, event, start
+from tests.support.results import CLEAN
 
 CARD = {"id": "c9", "kind": "collector", "pays": 5, "needs": ["sport"], "collector": "kim"}
 SCORING = {"points": "linear", "ties": "split", "tiebreak": [], "rating": None}

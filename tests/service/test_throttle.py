@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
+from service.app import create_app
 from service.auth import throttle
 from service.auth.throttle import Allowance
-from service.http.app import create_app
-from tests.conftest import Club
-from tests.logs import DUEL, as_file
-from tests.servers import Server, eventually
+from tests.support.clients import Club
+from tests.support.logs import DUEL, as_file
+from tests.support.servers import Server, eventually
 
 
 @pytest.fixture

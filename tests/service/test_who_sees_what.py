@@ -5,11 +5,11 @@ from zipfile import ZipFile
 import pytest
 
 from events.ledger.verify import read_bundle, verify
-from tests.logs import DUEL, event
-from tests.results import CLEAN
-from tests.service.api.test_leagues import found, player
-from tests.service.api.test_tournaments import NAMES, Day
-from tests.service.pages.conftest import Browser
+from tests.support.forms import Browser
+from tests.support.leagues import found, player
+from tests.support.logs import DUEL, event
+from tests.support.results import CLEAN
+from tests.support.tournaments import NAMES, Day
 
 
 def test_a_bundle_holds_only_what_its_league_needs(club):

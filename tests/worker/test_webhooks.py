@@ -1,76 +1,29 @@
 """Deliveries go to a receiver of the test's own on loopback. No refused address is connected to."""
 
 import socket
-import threading
-from contextlib import ExitStack, contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import ExitStack
 from ipaddress import ip_address, ip_network
 
 import pytest
 from sqlalchemy import select
-from standardwebhooks import Webhook
 
 from events.games.simulation import simulate
 from events.stamps import now
-from service.http.app import create_app
+from service.app import create_app
 from service.settings import Settings
 from service.upkeep.moving import export_club, import_club
 from service.wiring import wire
-from tests.conftest import Club
-from tests.logs import dispute, ruling
-from tests.servers import eventually
-from tests.service.api.test_leagues import played, player
-from tests.service.api.test_tournaments import Day
-from tests.service.pages.conftest import Browser
+from tests.support.clients import Club
+from tests.support.forms import Browser
+from tests.support.leagues import played, player
+from tests.support.logs import dispute, ruling
+from tests.support.receivers import receiving
+from tests.support.servers import eventually
+from tests.support.tournaments import Day
 from worker.webhooks import courier, posting
-from worker.webhooks.tables import webhooks
+from worker.webhooks.schema import webhooks
 
 LOOPBACK = (ip_network("127.0.0.1"),)
-
-
-class Receiver(ThreadingHTTPServer):
-    """It answers with each of `statuses` in turn, and then with 204. None is no answer at all."""
-
-    def __init__(self, *statuses):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.statuses, self.got, self.closing = list(statuses), [], threading.Event()
-        self.retry_after = ""
-        self.url = f"http://127.0.0.1:{self.server_port}/hook?club=1"
-
-    def subscribe(self, club):
-        made = club.organiser.post("/webhooks", {"url": self.url}).json
-        self.path, self.secret = f"/webhooks/{made['id']}", made["secret"]
-
-    def told(self, count):
-        eventually(lambda: len(self.got) >= count)
-        return [Webhook(self.secret).verify(body, headers) for _, body, headers in self.got]
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.got.append((self.path, body, dict(self.headers)))
-        if (status := self.server.statuses.pop(0) if self.server.statuses else 204) is None:
-            self.server.closing.wait()
-            return
-        self.send_response(status)
-        self.send_header("Location", "/elsewhere")
-        self.send_header("Retry-After", self.server.retry_after)
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
-@contextmanager
-def receiving(*statuses):
-    with Receiver(*statuses) as receiver:
-        threading.Thread(target=receiver.serve_forever, args=[0.05]).start()
-        try:
-            yield receiver
-        finally:
-            receiver.closing.set()
-            receiver.shutdown()
 
 
 @pytest.fixture

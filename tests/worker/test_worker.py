@@ -4,27 +4,20 @@ from contextlib import contextmanager
 from celery.signals import task_success
 
 from events.club.roles import console_of
-from events.commands import clubs, trees
+from events.commands.club import clubs
+from events.commands.ledger import trees
 from events.store import log
 from projections.engine.runner import Runner
 from projections.matches.scoreboards import SCOREBOARDS
 from service.settings import Settings
 from service.wiring import wire
-from tests.logs import DUEL, as_lines
-from tests.servers import TABLELOG, Process, Server, environment, eventually
+from tests.support.logs import DUEL, as_lines
+from tests.support.rows import started
+from tests.support.servers import TABLELOG, Process, Server, environment, eventually
 from worker import running
 from worker.nudger import Nudger
 from worker.running import Worker
 from worker.tasks import CATCH_UP, LEAGUES, QUEUES, SWEEP
-
-
-@contextmanager
-def started(part):
-    part.start()
-    try:
-        yield part
-    finally:
-        part.stop()
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from events.store.repository import Repository
 from events.store.schema import clubs
 from worker.webhooks import posting
 from worker.webhooks.notices import Notice, Topic, message, notices_in
-from worker.webhooks.tables import Pause, deliveries, webhooks
+from worker.webhooks.schema import Pause, deliveries, webhooks
 
 RETRY_SECONDS: Sequence[float] = (5, 30, 120, 600, 1_800, 3_600)
 """The waits after each failure. The last repeats, and nothing is ever dropped."""

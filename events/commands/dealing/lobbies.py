@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from sqlalchemy import Connection
 
-from events.commands import players
 from events.commands.dealing import opening, rows
 from events.commands.dealing.rows import Guest, Plan
+from events.commands.players import players
 from events.games import game_called
 from events.match.roster import distinct_labels
 from events.match.values import fold

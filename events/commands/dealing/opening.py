@@ -7,9 +7,10 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection, insert
 
-from events.commands import catalogue, players
+from events.commands.club import catalogue
 from events.commands.dealing import rows
 from events.commands.dealing.rows import Plan
+from events.commands.players import players
 from events.dealing.dealer import Dealer
 from events.dealing.state import DealerState, Sitter, Stage
 from events.formats.logs import Log, start_of

@@ -15,11 +15,11 @@ from sqlalchemy import Connection
 
 from events.club.permissions import is_open
 from events.club.roles import dealer_in
-from events.commands import confirmations
 from events.commands.dealing import looks, rows
 from events.commands.dealing.looks import Look
 from events.commands.dealing.rows import Row
-from events.commands.match_writer import Commit, MatchWriter
+from events.commands.matches import confirmations
+from events.commands.matches.match_writer import Commit, MatchWriter
 from events.dealing.dealer import Answer, Move, NotOpen
 from events.dealing.state import Stage
 from events.dealing.table import DealtTable

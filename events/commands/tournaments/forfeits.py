@@ -1,9 +1,9 @@
 """What leaving does to a match under way: last place, and a walkover for one who is left alone."""
 
 from events.club.events import Absent
-from events.commands import results
+from events.commands.matches import results
 from events.match.basis import walkovers
-from events.match.mending import Mending
+from events.match.corrections.mending import Mending
 from events.match.play import Result, Stop
 from events.match.report import Report, Status
 from events.match.review import Change as Correction

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from events.club.state import ClubState
-from events.commands import leagues, players
-from events.commands.players import ClubPlayer
+from events.commands.leagues import leagues
+from events.commands.players import players
+from events.commands.players.players import ClubPlayer
 from events.commands.tournaments import forfeits
 from events.match.values import Text
 from events.messages import say

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from events.club.permissions import require_unsealed
 from events.club.state import ClubState
-from events.commands import leagues
 from events.commands.dealing.opening import dealer_of
+from events.commands.leagues import leagues
 from events.formats import wire
 from events.formats.logs import Log, start_of
 from events.games import game_called

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from events.commands import results
+from events.commands.matches import results
 from events.commands.tournaments import people, rounds
 from events.games import game_called
 from events.match.basis import walkovers

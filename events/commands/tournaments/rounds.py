@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from events.club.finals import Qualifier, above_the_cut
-from events.commands import players
 from events.commands.dealing import opening
+from events.commands.players import players
 from events.commands.tournaments import people, plans, sittings
 from events.commands.tournaments.sittings import Sitting, SittingState
 from events.formats.tables import shown

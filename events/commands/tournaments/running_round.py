@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from events.commands import confirmations, results
+from events.commands.matches import confirmations, results
 from events.match.basis import Source, source_of, walkovers
+from events.match.corrections.mending import already_gives, require_a_ranking
 from events.match.errors import Malformed
-from events.match.mending import already_gives, require_a_ranking
 from events.match.play import Result
 from events.match.values import Score, Text
 from events.messages import say

@@ -13,7 +13,7 @@ import msgspec
 from events.league.outcomes import Outcome
 from events.match.values import as_number
 from events.messages import Message, say
-from service.importing.files.row_per_player import ANONYMOUS
+from service.importing.files.shapes.row_per_player import ANONYMOUS
 
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",

@@ -14,7 +14,8 @@ from events.match.errors import Malformed
 from events.match.report import Status
 from events.match.rules import Kind
 from events.messages import say
-from service.importing.files import bgstats, boardgamegeek, limits, placing, spreadsheets
+from service.importing.files import limits, placing, spreadsheets
+from service.importing.files.apps import bgstats, boardgamegeek
 from service.importing.files.grids import Grid, as_text, csv_grid, delimiters, kept_rows
 from service.importing.files.model import (
     SKIPPED,

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from events.match.errors import Malformed
 from events.match.values import fold
 from events.messages import say
-from service.importing.files import (
-    column_per_match,
-    column_per_player,
-    headers,
-    row_per_match,
-    row_per_player,
-)
+from service.importing.files import headers
 from service.importing.files.dates import looks_like_a_date
 from service.importing.files.grids import Grid, csv_grid, delimiters
 from service.importing.files.model import BadFile, Options, Problem, Reading
 from service.importing.files.numbers import looks_like_a_result, looks_like_a_score
+from service.importing.files.shapes import (
+    column_per_match,
+    column_per_player,
+    row_per_match,
+    row_per_player,
+)
 from service.importing.files.sheet import Sheet, cell, header_of
 from service.importing.files.workbooks import xlsx_grids
 

@@ -5,9 +5,9 @@ from typing import Any
 from events.games.other import OTHER
 from events.match.game import Game
 from events.messages import say
-from service.http.language import translate
 from service.pages.game_pages import GamePages, Option
 from service.pages.games import jungle_speed, speedy_pickers
+from service.web.language import translate
 
 PAGES = (jungle_speed.PAGES, speedy_pickers.PAGES)
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Table, delete, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from events.club.events import PhoneLinked
-from events.commands import players
+from events.commands.players import players
 from events.store import log, schema
 from events.store.repository import Repository
 from events.store.schema import dealt_tables
@@ -19,7 +19,7 @@ from service.auth.seats import seats
 from service.auth.tokens import TokenKind, revoke, table_links, tokens
 from service.upkeep.backups.losses import Replaced
 from service.upkeep.club_rows import own_rows, stored
-from worker.webhooks.tables import Pause, deliveries, webhooks
+from worker.webhooks.schema import Pause, deliveries, webhooks
 
 
 def carry_over(transaction: ClubTransaction, replaced: Replaced, is_an_ancestor: bool) -> None:

@@ -10,7 +10,9 @@ import msgspec
 from sqlalchemy import Connection, and_, func, select
 
 from events.club.events import Epoch
-from events.commands import clubs, erasure, evidence, players
+from events.commands.club import clubs
+from events.commands.matches import evidence
+from events.commands.players import erasure, players
 from events.commands.tournaments.sittings import SittingState, sittings
 from events.match.values import fold
 from events.stamps import THE_SAME_DAY
@@ -25,7 +27,7 @@ from service.upkeep.archives import BadArchive, reading_archive
 from service.upkeep.backups.copies import DATABASE, unpacked
 from service.upkeep.backups.promises import Promises
 from worker.scrubbing import workspace
-from worker.webhooks.tables import webhooks
+from worker.webhooks.schema import webhooks
 
 CONTENTS = "contents.json"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import URL
 
-from events.commands import clubs
+from events.commands.club import clubs
 from events.store.database import Database
 from migrations import migrate
 from service.upkeep.archives import Archive, BadArchive

@@ -10,7 +10,9 @@ from sqlalchemy import Connection, delete
 
 from events.club.events import ClubEvent
 from events.club.roles import console_of
-from events.commands import clubs, evidence, players
+from events.commands.club import clubs
+from events.commands.matches import evidence
+from events.commands.players import players
 from events.match.values import fold
 from events.store.database import Database
 from events.store.repository import Repository

@@ -10,7 +10,8 @@ from sqlalchemy import Connection, select
 from events.club.events import ClubEvent, Epoch, Erased, PhoneLinked, Published
 from events.club.evidence import FileDeleted
 from events.club.state import ClubState
-from events.commands import clubs, players
+from events.commands.club import clubs
+from events.commands.players import players
 from events.messages import Message, say
 from events.stamps import as_datetime
 from events.store import log, schema

@@ -11,8 +11,8 @@ from zipfile import ZipFile, is_zipfile
 
 import msgspec
 
-from events.commands import clubs
-from events.commands.clubs import Club
+from events.commands.club import clubs
+from events.commands.club.clubs import Club
 from events.refusals import Conflict
 from service.evidence.files import EvidenceFiles
 from service.settings import Settings

@@ -7,7 +7,10 @@ import msgspec
 from sqlalchemy import Connection, delete, select
 
 from events.club.events import Published, Unmerged
-from events.commands import erasure, evidence, leagues, players, publishing
+from events.commands.club import publishing
+from events.commands.leagues import leagues
+from events.commands.matches import evidence
+from events.commands.players import erasure, players
 from events.store import log, matches
 from events.store.matches import MatchRecord
 from events.store.repository import Repository

@@ -8,7 +8,8 @@ from sqlalchemy import Connection
 
 from events.club.events import Epoch
 from events.club.roles import console_of
-from events.commands import clubs, evidence
+from events.commands.club import clubs
+from events.commands.matches import evidence
 from events.store import matches
 from events.store.database import Database
 from events.store.repository import Repository

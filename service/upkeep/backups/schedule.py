@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from events.commands import clubs
+from events.commands.club import clubs
 from events.store import log
 from events.store.database import Database
 from events.store.repository import Repository

@@ -9,8 +9,8 @@ import pytest
 
 from events.games.speedy_pickers import invented_cards
 from events.games.speedy_pickers.pictures import ITEMS
-from tests.dealt import every_option, played_by_bots
-from tests.logs import DEALT, audit_file
+from tests.support.dealt import every_option, played_by_bots
+from tests.support.logs import DEALT, audit_file
 
 MATCHES = int(os.environ.get("DEALT", 264))
 OWN_CARDS = [

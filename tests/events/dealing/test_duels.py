@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from events.dealing.dealer import NotOpen
 from events.refusals import Conflict
-from tests.dealt import Table
+from tests.support.dealt import Table
 
 ONE_SHAPE = {"deck": {"shapes": 1, "colours": 12, "inward": 0, "outward": 0, "colour": 0}}
 

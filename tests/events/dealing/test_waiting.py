@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from events.dealing.dealer import AUTOMATIC, NotOpen
 from events.dealing.state import DealerState, Stage
 from events.games.speedy_pickers.dealer import MOST_MARKERS_MOVED
-from tests.dealt import NAMES, Table, every_option
+from tests.support.dealt import NAMES, Table, every_option
 
 
 def test_an_absent_player_is_waited_for_once_and_the_log_shows_the_dealers_flips():

@@ -7,7 +7,18 @@ import pytest
 from events.formats.lines import MalformedLog
 from events.formats.logs import read_log
 from events.match.errors import PastLimit
-from tests.logs import DUEL, as_file, audit, audit_file, claim, dispute, event, flip, ruling, start
+from tests.support.logs import (
+    DUEL,
+    as_file,
+    audit,
+    audit_file,
+    claim,
+    dispute,
+    event,
+    flip,
+    ruling,
+    start,
+)
 
 CLEAN = [
     start(players=["민준", "Ben"], options={"deck": {"colours": 4, "colour": 2}}),

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.logs import audit, broken_rules, claim, column, event, flip, start
+from tests.support.logs import audit, broken_rules, claim, column, event, flip, start
 
 
 def small(players=("Ana", "Ben"), options=None, **deck):

@@ -1,41 +1,21 @@
 import pytest
 
-from tests.logs import audit, broken_rules, claim, column, event, start
-
-PAIR = ["Ana", "Ben"]
-
-
-def online(id, power):
-    return {"id": id, "kind": "online", "needs": ["sport"], "pays": 10, "power": power}
-
-
-def deal(id):
-    return {"id": id, "kind": "collector", "collector": "otter", "needs": ["hobby"], "pays": 30}
-
-
-def tiles(category, count=7):
-    return [f"{category}-{n}" for n in range(1, count + 1)]
+from tests.support.logs import (
+    PAIR,
+    audit,
+    broken_rules,
+    claim,
+    column,
+    deal,
+    event,
+    second_round_with,
+    start,
+    tiles,
+)
 
 
 def special(player, card, **fields):
     return event("special", player=player, card=card, **fields)
-
-
-def second_round_with(*powers):
-    """Ana, who took the first token, has bought o1 and o3, and Ben o2. Event 16 comes next."""
-    cards = [online(f"o{n}", power) for n, power in enumerate(powers, 1)]
-    buys = [("Ana", 1), ("Ben", 2), ("Ana", 3)]
-    return [
-        start("speedy-pickers", PAIR),
-        event("round", tiles=tiles("sport"), cards=[*cards, deal("c1")]),
-        event("search"),
-        *(claim(player, tile=f"sport-{n}", spot=f"sport-{n}") for player, n in buys),
-        *(event("done", player=player) for player in PAIR),
-        event("check"),
-        *(event("trade", player=p, card=f"o{n}", tiles=[f"sport-{n}"]) for p, n in buys),
-        *(event("pass", player=player) for player in reversed(PAIR)),
-        event("round", tiles=tiles("hobby"), cards=[deal("c2"), deal("c3"), deal("c4")]),
-    ]
 
 
 @pytest.mark.parametrize(

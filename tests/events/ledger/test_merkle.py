@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from events.ledger.merkle import Frontier, Tree, check_consistency, check_inclusion
 from events.ledger.notes import Checkpoint, NotProved, Signer, Verifier
-from tests.logs import ROOT
+from tests.support.logs import ROOT
 
 LEAVES = [sha256(bytes([n])).digest() for n in range(21)]
 VECTORS = Path(os.environ.get("MERKLE_VECTORS", ROOT.parent / "shared/vectors"))

@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 
 from events.formats.logs import read_log
 from events.games.simulation import SIMULATORS, simulate
-from events.match.effect import side_effects
-from tests.logs import (
+from events.match.corrections.effect import side_effects
+from tests.support.logs import (
     DUEL,
     as_far_as,
     as_file,

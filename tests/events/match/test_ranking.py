@@ -1,6 +1,6 @@
 import pytest
 
-from tests.logs import DUEL, PLAYERS, audit, broken_rules, column, event, ruling, start
+from tests.support.logs import DUEL, PLAYERS, audit, broken_rules, column, event, ruling, start
 
 
 def places(*events, **options):

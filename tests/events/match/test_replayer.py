@@ -4,7 +4,7 @@ from events.formats.logs import read_log
 from events.formats.reports import write_disputes
 from events.games.simulation import SIMULATORS, simulate
 from events.match import replayer
-from tests.logs import CONFORMANCE, DUEL, as_file, audit_file, dispute, event
+from tests.support.logs import CONFORMANCE, DUEL, as_file, audit_file, dispute, event
 
 
 def undone_and_done_again(game):

@@ -4,7 +4,7 @@ from events.formats.logs import read_log
 from events.match.match import Match
 from events.match.report import Report
 from events.match.rules import Impossible
-from tests.logs import (
+from tests.support.logs import (
     DUEL,
     as_file,
     audit,

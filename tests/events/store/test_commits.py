@@ -16,9 +16,9 @@ from events.store.log import PendingEvents
 from events.store.schema import events
 from service.settings import Settings
 from service.wiring import wire
-from tests.events.store.test_log import rows
-from tests.logs import DUEL, as_lines
-from tests.servers import eventually
+from tests.support.logs import DUEL, as_lines
+from tests.support.rows import rows
+from tests.support.servers import eventually
 
 
 def send_together(tablelog, recorder, checks):

@@ -8,13 +8,13 @@ import pytest
 import rfc8785
 from hypothesis import given
 from hypothesis import strategies as st
-from sqlalchemy import delete, select, text
+from sqlalchemy import delete, text
 from sqlalchemy.exc import IntegrityError, OperationalError
 
 from events import games
 from events.club.roles import Recorder, Role
-from events.commands import clubs
-from events.commands.match_writer import MatchWriter
+from events.commands.club import clubs
+from events.commands.matches.match_writer import MatchWriter
 from events.formats.lines import MalformedLog
 from events.formats.reports import write_report
 from events.match.report import Report
@@ -25,7 +25,7 @@ from events.store.database import Database
 from events.store.repository import Repository
 from events.store.schema import clubs as club_table
 from events.store.schema import events, metadata, texts
-from tests.logs import (
+from tests.support.logs import (
     CONFORMANCE,
     DUEL,
     as_lines,
@@ -37,12 +37,8 @@ from tests.logs import (
     ruling,
     start,
 )
-from tests.strategies import damaged
-
-
-def rows(tablelog, table):
-    with tablelog.database.reading() as connection:
-        return connection.execute(select(table).order_by(*table.primary_key)).all()
+from tests.support.rows import rows
+from tests.support.strategies import damaged
 
 
 def everything(tablelog):

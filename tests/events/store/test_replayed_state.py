@@ -6,12 +6,12 @@ import pytest
 
 from events.club.events import ZoneSet
 from events.club.state import ClubState
-from events.commands import leagues
+from events.commands.leagues import leagues
 from events.formats import leaf
 from events.store import log
 from events.store.cache import StateCache
 from events.store.repository import Repository
-from tests.logs import DUEL, as_lines
+from tests.support.logs import DUEL, as_lines
 
 
 def state_of(idle):

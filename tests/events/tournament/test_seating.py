@@ -12,7 +12,7 @@ from events.tournament.decisions import Planned
 from events.tournament.draws import draw
 from events.tournament.fixed_tables import renumbered
 from events.tournament.seating import Seating, schedule, seat
-from tests.servers import run_tablelog
+from tests.support.servers import run_tablelog
 
 
 def repeats(rounds):

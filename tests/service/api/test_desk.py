@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from tests.conftest import Client
-from tests.logs import event, flip, ruling
-from tests.service.api.test_leagues import found, points
-from tests.service.api.test_tournaments import NAMES, Day, seats
-from tests.service.pages.conftest import Browser
+from tests.support.clients import Client
+from tests.support.forms import Browser
+from tests.support.leagues import found, points
+from tests.support.logs import event, flip, ruling
+from tests.support.tournaments import NAMES, Day, seats
 
 
 def places(day, table=1):

@@ -1,11 +1,11 @@
 import pytest
 
 from events.games.simulation import simulate
-from tests.logs import DUEL, PLAYERS, event, ruling, start
-from tests.results import CLEAN
-from tests.service.api.test_leagues import found, player, points
+from tests.support.editing import REPORTED, board, edit, finishers
+from tests.support.leagues import found, player, points
+from tests.support.logs import DUEL, PLAYERS, event, ruling, start
+from tests.support.results import CLEAN
 
-REPORTED = [start(detail="summary"), event("result", places={"Ana": 1}, scores={"Ben": 4})]
 SHEETS = [
     start("speedy-pickers", detail="summary", options={"mode": "intern"}),
     *(event("sheet", player=name, tiles={"sport": 9 - n}) for n, name in enumerate(PLAYERS)),
@@ -27,21 +27,6 @@ SOURCES = {
     "removed": [*REPORTED, ruling(remedies=[{"annul": True}])],
     "contradicted": [*DUEL, event("result", places={"Ana": 1})],
 }
-
-
-def finishers(*names, **more):
-    return [{"player": name, "place": place, **more} for place, name in enumerate(names, 1)]
-
-
-def edit(club, path, **wanted):
-    return club.referee.post(f"{path}/edit", {"reason": "Misheard"} | wanted)
-
-
-def board(club, path):
-    return [
-        (r["player"], r["place"], r["score"])
-        for r in club.viewer.get(f"{path}/replay").json["scoreboard"]
-    ]
 
 
 @pytest.mark.parametrize("source", SOURCES)

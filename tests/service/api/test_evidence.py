@@ -1,4 +1,3 @@
-import hashlib
 import io
 from contextvars import Context
 
@@ -8,18 +7,11 @@ from click.testing import CliRunner
 from events.ledger.verify import read_bundle, verify
 from service.cli import main
 from service.evidence.files import hash_of
-from tests.films import film, photo
-from tests.logs import DUEL, claim, dispute, event, flip, start
-from tests.service.api.test_leagues import player
+from tests.support.films import FILM, HASH, photo, send
+from tests.support.leagues import player
+from tests.support.logs import DUEL, claim, dispute, event, flip, start
 
-FILM = film(1)
-HASH = hashlib.sha256(FILM).hexdigest()
 KOREAN = {"Accept-Language": "ko"}
-
-
-def send(client, match, data, offset=0, size=None, key="one", **query):
-    query |= {"size": size or len(data), "offset": offset}
-    return client.call("PUT", f"{match}/uploads/{key}", data=data, query_string=query)
 
 
 @pytest.fixture
@@ -162,7 +154,7 @@ def test_an_upload_that_an_erasure_overtakes_is_refused_plainly(club, match, mon
         assert Context().run(club.organiser.delete, ana).status_code == 204
         return digest
 
-    monkeypatch.setattr("service.application.evidence.hash_of", hash_while_erasing)
+    monkeypatch.setattr("service.application.matches.evidence.hash_of", hash_while_erasing)
 
     assert send(club.scorer, match, FILM).status_code == 409
     assert club.viewer.get(f"{match}/files").json == {"files": []}

@@ -1,20 +1,12 @@
-import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from events.games.simulation import simulate
 from events.store.repository import Repository
 from service.auth import throttle
-from tests.conftest import Client
-from tests.logs import DUEL
-
-
-def next_message(stream, kind):
-    for chunk in stream.response:
-        head, _, data = chunk.decode().partition("\ndata: ")
-        if head.startswith(kind):
-            return head, json.loads(data)
-    return None
+from tests.support.clients import Client
+from tests.support.logs import DUEL
+from tests.support.streams import next_message
 
 
 def test_a_feed_resumes_and_follows_the_match(club):

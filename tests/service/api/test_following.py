@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from events.games.simulation import simulate
-from tests.logs import DUEL, ROOT, dispute, event, ruling
-from tests.servers import TABLELOG, Process, Server, environment
-from tests.service.api.test_leagues import found, played, player
-from tests.service.api.test_tournaments import Day
-from tests.service.pages.conftest import Browser
+from tests.support.forms import Browser
+from tests.support.leagues import found, played, player
+from tests.support.logs import DUEL, ROOT, dispute, event, ruling
+from tests.support.servers import TABLELOG, Process, Server, environment
+from tests.support.tournaments import Day
 
 
 def entries_of(feed):

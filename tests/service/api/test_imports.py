@@ -4,9 +4,9 @@ import json
 import openpyxl
 import pytest
 
-from tests.logs import DUEL, as_file, event, ruling, start
-from tests.results import CLEAN, FORMS, HEADER, ROWS, TABLE, as_csv, brief
-from tests.service.api.test_leagues import found, played, points, standings
+from tests.support.leagues import found, played, points, standings
+from tests.support.logs import DUEL, as_file, event, ruling, start
+from tests.support.results import CLEAN, FORMS, HEADER, ROWS, TABLE, as_csv, brief
 
 
 def upload(club, data, query="league=Spring"):

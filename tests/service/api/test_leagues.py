@@ -2,37 +2,12 @@ import pytest
 from sqlalchemy import delete, select
 
 from projections.leagues import standings as projected
-from tests.logs import DUEL, claim, dispute, event, ruling, start
-from tests.results import brief
+from tests.support.leagues import found, played, player, points, standings
+from tests.support.logs import DUEL, claim, dispute, event, ruling
+from tests.support.results import brief
 
 LEAGUE_TABLES = (projected.standings, projected.ratings, projected.league_matches)
 LEAGUE_TABLES += (projected.league_tables,)
-
-
-def played(order, day="2026-03-05", game="Azul"):
-    players = order.split()
-    places = {player: place for place, player in enumerate(players, 1)}
-    return [start(game, players, played=day), event("result", places=places)]
-
-
-def found(club, **settings):
-    answer = club.organiser.post("/leagues", {"name": "Spring"} | settings)
-    assert answer.status_code == 201, answer.json
-    return f"/leagues/{answer.json['id']}"
-
-
-def standings(club, league, query=""):
-    answer = club.viewer.get(f"{league}/standings?{query}").json
-    assert answer["current"]
-    return answer["standings"]
-
-
-def points(club, league, query=""):
-    return {row["player"]: row["points"] for row in standings(club, league, query)}
-
-
-def player(club, name):
-    return club.viewer.get(f"/players?name={name}").json["players"][0]["id"]
 
 
 def test_a_league_counts_the_finished_matches_of_its_dates_and_games(club):

@@ -14,10 +14,10 @@ from events.ledger.bundles import Bundle, Replayed
 from events.ledger.merkle import Frontier, Tree, check_consistency, check_inclusion
 from events.ledger.notes import Checkpoint, Signer, Verifier, encode
 from service.cli import main
-from tests.logs import DUEL, claim, dispute, event, ruling
-from tests.results import CLEAN
-from tests.service.api.test_leagues import found, played, player
-from tests.strategies import damaged
+from tests.support.leagues import found, played, player
+from tests.support.logs import DUEL, claim, dispute, event, ruling
+from tests.support.results import CLEAN
+from tests.support.strategies import damaged
 
 CORRECTED = ruling(dispute=6, decision="upheld", changes=[{"replace": 4, "with": claim("Ana")}])
 MATCH = [*DUEL, event("stop"), dispute(4, reason="민준이 봤어요"), CORRECTED]

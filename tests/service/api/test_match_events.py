@@ -1,6 +1,6 @@
 import pytest
 
-from tests.logs import DUEL, as_file, claim, dispute, event, flip, ruling, start
+from tests.support.logs import DUEL, as_file, claim, dispute, event, flip, ruling, start
 
 OUT_OF_TURN = flip("Cho", "ring-red")
 

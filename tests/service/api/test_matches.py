@@ -1,6 +1,6 @@
 import pytest
 
-from tests.logs import DUEL, dispute, event, flip, start
+from tests.support.logs import DUEL, dispute, event, flip, start
 
 
 def listed(client, query=""):

@@ -3,12 +3,12 @@
 import pytest
 
 from events.ledger.verify import read_bundle, verify
-from tests.logs import DUEL, dispute, event, ruling, start
-from tests.results import CLEAN
-from tests.service.api.test_editing import REPORTED, board, edit, finishers
-from tests.service.api.test_leagues import found, played, player, points
-from tests.service.api.test_tournaments import NAMES, Day, seats
-from tests.service.pages.conftest import Browser
+from tests.support.editing import REPORTED, board, edit, finishers
+from tests.support.forms import Browser
+from tests.support.leagues import found, played, player, points
+from tests.support.logs import DUEL, dispute, event, ruling, start
+from tests.support.results import CLEAN
+from tests.support.tournaments import NAMES, Day, seats
 
 
 def a_table(club, size=4, **plan):

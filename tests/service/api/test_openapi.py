@@ -3,7 +3,7 @@ import re
 from openapi_schema_validator import OAS31Validator
 from openapi_spec_validator import validate
 
-from tests.logs import CONFORMANCE, events_in, flip
+from tests.support.logs import CONFORMANCE, events_in, flip
 
 
 def test_the_document_is_valid_and_lists_every_route(app, club):

@@ -1,4 +1,4 @@
-from tests.logs import DUEL, start
+from tests.support.logs import DUEL, start
 
 
 def names(club, query=""):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from events.games.simulation import simulate
-from tests.logs import CONFORMANCE, audit, audit_file, events_in
+from tests.support.logs import CONFORMANCE, audit, audit_file, events_in
 
 
 @pytest.mark.parametrize("log", CONFORMANCE, ids=lambda path: path.stem)

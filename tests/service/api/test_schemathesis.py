@@ -11,13 +11,12 @@ from hypothesis.strategies import one_of
 from schemathesis import GenerationMode
 from schemathesis.specs.openapi import checks
 
-from tests.conftest import Club
-from tests.logs import DUEL, dispute, event
-from tests.results import CLEAN
-from tests.service.api.test_leagues import found, player, standings
-from tests.service.api.test_seasons import circuit
-from tests.service.api.test_tables import Dealt
-from tests.service.api.test_tournaments import Day
+from tests.support.clients import Club
+from tests.support.leagues import circuit, found, player, standings
+from tests.support.logs import DUEL, dispute, event
+from tests.support.results import CLEAN
+from tests.support.tables import Dealt
+from tests.support.tournaments import Day
 
 CHECKS = [
     schemathesis.checks.not_a_server_error,

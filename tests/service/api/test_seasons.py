@@ -8,22 +8,11 @@ from events.league.standings import standings as table_of
 from events.ledger.account import Account
 from events.ledger.notes import NotProved
 from events.ledger.verify import read_bundle, verify
-from tests.logs import dispute, ruling
-from tests.service.api.test_leagues import found, played, player, points, standings
-from tests.service.api.test_tournaments import Day
+from tests.support.leagues import circuit, end, found, played, player, points, standings
+from tests.support.logs import dispute, ruling
+from tests.support.tournaments import Day
 
 SHEET = "date,Ana,Ben\n2026-03-05,9,1\n2026-04-05,1,9\n"
-
-
-def end(club, league, method="PUT"):
-    return club.organiser.call(method, f"{league}/end")
-
-
-def circuit(club, *stages, **settings):
-    listed = [stage if isinstance(stage, dict) else {"league": stage[9:]} for stage in stages]
-    made = club.organiser.post("/circuits", {"name": "Circuit", "stages": listed} | settings)
-    assert made.status_code == 201, made.json
-    return f"/leagues/{made.json['id']}"
 
 
 def proved(client, league, query=""):
@@ -87,7 +76,7 @@ def test_verify_holds_a_season_to_the_table_that_it_ended_with(club, monkeypatch
     league = found(club)
     club.scorer.record(played("Ana Ben"))
     monkeypatch.setattr(
-        "events.commands.seasons.standings",
+        "events.commands.leagues.seasons.standings",
         lambda played, *more: table_of(
             [o._replace(finishes=o.finishes[:1] * 2) for o in played], *more
         ),

@@ -9,17 +9,11 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from events.stamps import as_datetime, now
-from service.application import imports
-from tests.conftest import Club
-from tests.results import CLEAN, as_csv, as_xlsx, brief, table_of
-from tests.service.api.test_leagues import found, played, player, points, standings
-
-SHEET = """date,Ana,Ben,Cho
-2026-03-05,30,20,10
-2026-03-12,10,30,20
-2026-03-19,15,,25
-"""
-MENDED = SHEET.replace("30,20,10", "30,40,10")
+from service.application.leagues import imports
+from tests.support.clients import Club
+from tests.support.leagues import found, played, player, points, standings
+from tests.support.results import CLEAN, as_csv, as_xlsx, brief, table_of
+from tests.support.syncing import MENDED, SHEET, agrees, edit, match_of
 
 
 def send(club, data, query="sync=true", league="Spring"):
@@ -29,22 +23,6 @@ def send(club, data, query="sync=true", league="Spring"):
 def tally(answer):
     assert answer.status_code in (200, 201), answer.json
     return tuple(answer.json[key] for key in ("new", "changed", "gone"))
-
-
-def agrees(club, league, data, **flags):
-    return brief(standings(club, league)) == table_of(data, **flags)
-
-
-def match_of(club, day):
-    club.viewer.get(f"/leagues/{club.viewer.get('/leagues').json['leagues'][0]['id']}/standings")
-    listed = club.viewer.get("/matches").json["matches"]
-    return next(f"/matches/{one['id']}" for one in listed if one["day"] == day)
-
-
-def edit(club, path, *order):
-    players = [{"player": name, "place": place} for place, name in enumerate(order, 1)]
-    answer = club.referee.post(f"{path}/edit", {"reason": "Seen on video", "results": players})
-    assert answer.status_code in (200, 201), answer.json
 
 
 @pytest.fixture

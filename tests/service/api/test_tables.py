@@ -1,57 +1,24 @@
 import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
 
 import pytest
 
 from events.club.roles import Role
 from events.games.speedy_pickers import invented_cards
 from events.ledger.verify import read_bundle, verify
-from service.application import installation
+from service.app import create_app
+from service.application.installation import installation
 from service.auth import tokens
-from service.http.app import create_app
 from service.settings import Settings
 from service.wiring import wire
-from tests.conftest import Client
-from tests.logs import dispute, event
-from tests.servers import eventually
-from tests.service.api.test_leagues import found, player, standings
+from tests.support.clients import Client
+from tests.support.leagues import found, player, standings
+from tests.support.logs import dispute, event
+from tests.support.servers import eventually
+from tests.support.tables import ONE_SHAPE, Dealt
 
 BOTS = [{"name": "Bip", "bot": True}, {"name": "Bop", "bot": "quick"}]
-ONE_SHAPE = {"deck": {"shapes": 1, "colours": 4, "inward": 0, "outward": 0, "colour": 0}}
-PLAIN = {"deck": {"inward": 0, "outward": 0, "colour": 0}}
-IDS = count()
-
-
-class Dealt:
-    def __init__(self, app, scorer, game="jungle-speed", players=("Ana", "Ben"), **more):
-        more = {"options": PLAIN if game == "jungle-speed" else {}} | more
-        made = scorer.post("/tables", {"game": game, "players": list(players), **more})
-        assert made.status_code == 201, made.json
-        self.id, self.tokens = made.json["id"], [seat["token"] for seat in made.json["seats"]]
-        self.path, self.match = f"/tables/{self.id}", f"/matches/{self.id}"
-        self.seats = [Client(app, token) for token in self.tokens]
-
-    def offered(self, seat, kind):
-        table = self.seats[seat].get(self.path).json
-        move = next(move for move in table["moves"] if move["type"] == kind)
-        return move | {"id": f"m{next(IDS)}", "seen": table["events"]}
-
-    def send(self, seat, move):
-        return self.seats[seat].post(f"{self.path}/moves", move)
-
-    def make(self, seat, kind, **more):
-        answer = self.send(seat, self.offered(seat, kind) | more)
-        assert answer.status_code == 200, answer.json
-        return answer.json
-
-    def let_ana_win(self):
-        """With ONE_SHAPE."""
-        for seat in (0, 1, 0, 1):
-            self.make(seat, "flip")
-        grabs = [self.offered(seat, "grab") | {"ms": 1_900 + 40 * seat} for seat in (0, 1)]
-        return [self.send(seat, grabs[seat]).json for seat in (1, 0)][-1]
 
 
 @pytest.mark.parametrize("game", ["jungle-speed", "speedy-pickers"])

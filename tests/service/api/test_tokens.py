@@ -1,8 +1,8 @@
 from sqlalchemy import select
 
 from service.auth.tokens import tokens
-from tests.conftest import Client
-from tests.logs import start
+from tests.support.clients import Client
+from tests.support.logs import start
 
 
 def test_a_token_is_stored_hashed_and_works_until_it_is_revoked(app, running, club, other_club):

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from service.cli import main
 from service.cli.terminal import Progress
-from tests.logs import DUEL, as_file, audit, claim, dispute, flip, start
+from tests.support.logs import DUEL, as_file, audit, claim, dispute, flip, start
 
 
 @pytest.fixture
@@ -85,8 +85,7 @@ def test_progress_shows_once_the_work_takes_a_while(capsys):
 
 
 def test_an_audit_loads_none_of_the_server():
-    code = (
-        "import sys, service.cli.audit; print({'flask', 'celery', 'sqlalchemy'} & set(sys.modules))"
-    )
+    code = "import sys, service.cli.matches.audit\n"
+    code += "print({'flask', 'celery', 'sqlalchemy'} & set(sys.modules))"
 
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

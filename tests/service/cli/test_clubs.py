@@ -2,9 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.logs import DUEL, event
-from tests.servers import Server, run_tablelog
-from tests.service.upkeep.test_backups import play, save
+from tests.support.backups import play, save
+from tests.support.logs import DUEL, event
+from tests.support.servers import Server, run_tablelog
 
 
 def test_commands_that_start_at_once_migrate_once_and_make_one_club(new_database, tmp_path):

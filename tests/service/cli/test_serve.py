@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from tests.logs import DUEL
-from tests.servers import Server, eventually, run_tablelog
+from tests.support.logs import DUEL
+from tests.support.servers import Server, eventually, run_tablelog
 
 
 def test_the_demo_is_public_linked_from_the_home_page_and_added_once(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from service.cli import main
-from tests.results import CLEAN, FORMS, TABLE, brief
+from tests.support.results import CLEAN, FORMS, TABLE, brief
 
 
 @pytest.fixture

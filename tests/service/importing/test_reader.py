@@ -11,29 +11,21 @@ from hypothesis import strategies as st
 
 from service.importing.files import limits
 from service.importing.files.lookalikes import lookalikes
-from service.importing.files.model import BadFile, Options
-from service.importing.files.reader import read_results
-from tests.logs import DUEL, as_file, event
-from tests.results import CLEAN, FORMS, HEADER, ROWS, as_csv, as_xlsx
-from tests.strategies import damaged
-
-
-def read(data, **flags):
-    return read_results(data.encode() if isinstance(data, str) else data, Options.from_flags(flags))
-
-
-def places(data, **flags):
-    return [{e.name: e.place for e in match.entries} for match in read(data, **flags).matches]
-
-
-def days(data, **flags):
-    return [match.played and match.played[:10] for match in read(data, **flags).matches]
-
-
-def problems(data, **flags):
-    with pytest.raises(BadFile) as refusal:
-        read(data, **flags)
-    return refusal.value.problems
+from service.importing.files.model import BadFile
+from tests.support.logs import DUEL, as_file, event
+from tests.support.results import (
+    CLEAN,
+    FORMS,
+    HEADER,
+    ROWS,
+    as_csv,
+    as_xlsx,
+    days,
+    places,
+    problems,
+    read,
+)
+from tests.support.strategies import damaged
 
 
 def changed(column, change):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.results import as_csv, as_xlsx, table_of
+from tests.support.results import as_csv, as_xlsx, table_of
 
 # Some of these look like tick marks, headers or sums.
 NAMES = ["Ana", "Ben", "V", "X", "O", "Max", "Lead", "민준", "Win", "Kim Lee", "Sum", "Day"]

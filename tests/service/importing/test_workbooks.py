@@ -8,9 +8,8 @@ import openpyxl
 import pytest
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
-from tests.logs import ROOT
-from tests.results import TABLE, table_of
-from tests.service.importing.test_reader import days, places, problems
+from tests.support.logs import ROOT
+from tests.support.results import TABLE, days, places, problems, table_of
 
 ROWS = [["Date", "Ana", "Ben"], [date(2026, 3, 5), 30, 20], [date(2026, 3, 12), 10, 20]]
 BOTH = [{"Ana": 1, "Ben": 2}, {"Ana": 2, "Ben": 1}]

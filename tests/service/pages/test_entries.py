@@ -3,7 +3,7 @@
 import pytest
 
 from events.games.simulation import simulate
-from tests.logs import claim, event, ruling, start
+from tests.support.logs import claim, event, ruling, start
 
 LIVE = [start(detail="summary"), claim("Ana", against=["Ben"])]
 AUCTION = {"id": "a1", "kind": "auction", "pays": 10, "bonus": {"kind": "all", "amount": 7}}

@@ -7,11 +7,10 @@ from zipfile import ZipFile
 import pytest
 
 from events.ledger.verify import read_bundle, verify
-from service.pages.figures import fitted
-from tests.logs import event, start
-from tests.service.api.test_leagues import found, played, player, points
-from tests.service.api.test_seasons import circuit, end
-from tests.service.api.test_tournaments import Day
+from service.pages.leagues.figures import fitted
+from tests.support.leagues import circuit, end, found, played, player, points
+from tests.support.logs import event, start
+from tests.support.tournaments import Day
 
 
 def listed(page):
@@ -19,7 +18,7 @@ def listed(page):
 
 
 def test_matches_are_listed_by_when_they_were_played_page_by_page(club, signed_in, monkeypatch):
-    monkeypatch.setattr("service.pages.match_lists._PAGE", 2)
+    monkeypatch.setattr("service.pages.matches.match_lists._PAGE", 2)
     club.scorer.record([start("Azul", ["Today", "Ben"]), event("result", places={"Today": 1})])
     for name, day in (("May", "2020-05-01"), ("Later", "2999-01-01"), ("March", "2020-03-01")):
         club.scorer.record(played(f"{name} Ben", day))

@@ -5,11 +5,10 @@ import pytest
 from events.formats import wire
 from events.formats.logs import read_log
 from events.games.simulation import SIMULATORS, simulate
-from service.pages.event_forms import EventForms
-from tests.events.games.test_speedy_pickers import second_round_with
-from tests.logs import DUEL, as_file, event, ruling, start
-from tests.results import CLEAN
-from tests.service.api.test_leagues import found, played, player, points
+from service.pages.matches.event_forms import EventForms
+from tests.support.leagues import found, played, player, points
+from tests.support.logs import DUEL, as_file, event, ruling, second_round_with, start
+from tests.support.results import CLEAN
 
 
 def last_event(club, path):

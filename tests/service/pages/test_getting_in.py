@@ -1,9 +1,9 @@
 import pytest
 
 from service.auth import tokens
-from tests.conftest import Client
-from tests.logs import DUEL, dispute, event, start
-from tests.service.api.test_leagues import found, standings
+from tests.support.clients import Client
+from tests.support.leagues import found, standings
+from tests.support.logs import DUEL, dispute, event, start
 
 
 def test_an_invitation_works_once_and_revoking_takes_the_persons_other_ways_in(

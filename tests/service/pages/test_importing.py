@@ -4,8 +4,8 @@ from html import unescape
 
 import pytest
 
-from tests.service.api.test_leagues import found, points
-from tests.service.api.test_syncing import MENDED, SHEET, agrees, edit, match_of
+from tests.support.leagues import found, points
+from tests.support.syncing import MENDED, SHEET, agrees, edit, match_of
 
 
 class Page:

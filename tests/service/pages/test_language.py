@@ -8,8 +8,8 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.pofile import read_po
 
 import service
-from service.http.language import CATALOGUES, translate
-from tests.logs import CONFORMANCE, ROOT, audit_file, flip, start
+from service.web.language import CATALOGUES, translate
+from tests.support.logs import CONFORMANCE, ROOT, audit_file, flip, start
 
 KOREAN = {"Accept-Language": "ko-KR,ko;q=0.9,en;q=0.5"}
 

@@ -12,19 +12,19 @@ from zipfile import ZipFile
 
 import pytest
 
-from service.application import admission
-from service.application.installation import opened
-from service.http.app import create_app
+from service.app import create_app
+from service.application.access import admission
+from service.application.installation.installation import opened
 from service.laptop import addresses, set_up
 from service.laptop.addresses import Address
 from service.laptop.preferences import Preferences
 from service.settings import Settings
 from service.upkeep.backups import folder
 from service.wiring import wire
-from tests.conftest import Client, Club
-from tests.laptops import Laptop
-from tests.logs import ROOT
-from tests.service.pages.conftest import Browser
+from tests.support.clients import Client, Club
+from tests.support.forms import Browser
+from tests.support.laptops import Laptop
+from tests.support.logs import ROOT
 
 WIFI, DOCKER = Address("192.168.0.7", "Wi-Fi"), Address("172.17.0.1", "docker0")
 

@@ -4,13 +4,13 @@ import pytest
 
 from events.stamps import now
 from service.auth import tokens
-from tests.conftest import Client
-from tests.films import photo
-from tests.servers import eventually
-from tests.service.api.test_leagues import player
-from tests.service.api.test_tables import ONE_SHAPE, Dealt
-from tests.service.api.test_tournaments import Day
-from tests.service.pages.conftest import Browser
+from tests.support.clients import Client
+from tests.support.films import photo
+from tests.support.forms import Browser
+from tests.support.leagues import player
+from tests.support.servers import eventually
+from tests.support.tables import ONE_SHAPE, Dealt
+from tests.support.tournaments import Day
 
 
 class Phone:

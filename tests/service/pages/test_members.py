@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from tests.conftest import Client
-from tests.logs import DUEL, dispute, event, ruling, start
-from tests.service.api.test_leagues import found, played, player, points
-from tests.service.api.test_tables import Dealt
-from tests.service.api.test_tournaments import NAMES, Day, match_of, seats
-from tests.service.pages.conftest import Browser
+from tests.support.clients import Client
+from tests.support.forms import Browser
+from tests.support.leagues import found, played, player, points
+from tests.support.logs import DUEL, dispute, event, ruling, start
+from tests.support.tables import Dealt
+from tests.support.tournaments import NAMES, Day, match_of, seats
 
 
 def asking(club, name, phone=None):

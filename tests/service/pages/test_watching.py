@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from events import stamps
 from service.live import copies
 from service.live.page_messages import changes
-from tests.logs import DUEL, dispute
-from tests.servers import Server, eventually
-from tests.service.api.test_leagues import found, played
-from tests.service.api.test_tournaments import Day
+from tests.support.leagues import found, played
+from tests.support.logs import DUEL, dispute
+from tests.support.servers import Server, eventually
+from tests.support.tournaments import Day
 from worker import changes as waiting
 
 

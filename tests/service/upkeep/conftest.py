@@ -1,6 +1,6 @@
 import pytest
 
-from tests.laptops import laptop
+from tests.support.laptops import laptop
 
 
 @pytest.fixture

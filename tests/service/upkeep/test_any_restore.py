@@ -5,12 +5,11 @@ import random
 import pytest
 
 from events.ledger.verify import read_bundle, verify
-from service.application import installation
+from service.application.installation import installation
 from service.upkeep.backups.folder import Occasion
-from tests.conftest import Client
-from tests.films import photo
-from tests.service.api.test_evidence import send
-from tests.service.api.test_leagues import found, played
+from tests.support.clients import Client
+from tests.support.films import photo, send
+from tests.support.leagues import found, played
 
 
 class Walk:

@@ -8,14 +8,16 @@ from zipfile import ZipFile
 
 import pytest
 
-from service.application import backups, installation
+from service.application.installation import backups, installation
 from service.laptop.preferences import Preferences
 from service.settings import Settings
 from service.upkeep.backups import folder
 from service.upkeep.backups.folder import Occasion
-from tests.browser.test_laptop import link_in
-from tests.laptops import laptop
-from tests.servers import (
+from tests.support.films import FILM, HASH, send
+from tests.support.forms import Browser
+from tests.support.laptops import laptop, link_in
+from tests.support.leagues import played
+from tests.support.servers import (
     TABLELOG,
     Process,
     Server,
@@ -24,10 +26,7 @@ from tests.servers import (
     free_port,
     run_tablelog,
 )
-from tests.service.api.test_evidence import FILM, HASH, send
-from tests.service.api.test_leagues import played
-from tests.service.api.test_tournaments import Day
-from tests.service.pages.conftest import Browser
+from tests.support.tournaments import Day
 
 
 def listed(every):

@@ -3,8 +3,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from events.club.roles import console_of
-from events.commands import clubs
+from events.commands.club import clubs
 from events.ledger.notes import Checkpoint
 from events.store.repository import Repository
 from service.auth import tokens
@@ -13,13 +12,9 @@ from service.upkeep.archives import BadArchive
 from service.upkeep.checking import check_log
 from service.upkeep.moving import export_club, import_club
 from service.wiring import wire
-from tests.logs import DUEL, as_lines, event, flip, start
-from tests.servers import Server, run_tablelog
-
-
-def save(server, path, file):
-    file.write_bytes(server.open(f"/api/v1{path}/bundle").read())
-    return file
+from tests.support.backups import play, save
+from tests.support.logs import DUEL, as_lines, event, flip, start
+from tests.support.servers import Server, run_tablelog
 
 
 def test_a_running_service_is_restored_as_a_new_epoch_that_cites_what_it_left(tmp_path):
@@ -97,12 +92,6 @@ def signed(tmp_path):
     play(data)
     assert run_tablelog("backup", backup, "--data", data).returncode == 0
     return data, backup
-
-
-def play(data):
-    with wire(Settings(data)) as tablelog:
-        tablelog.match_writer.start(console_of(tablelog.first_club.id), as_lines(DUEL))
-        tablelog.signer.sign(tablelog.first_club.id)
 
 
 def test_a_second_restore_also_cites_what_it_left(signed):

@@ -3,7 +3,7 @@ import stat
 import pytest
 from sqlalchemy import text
 
-from events.commands import trees
+from events.commands.ledger import trees
 from events.formats.leaf import leaf_hash
 from events.ledger.notes import NotProved
 from events.refusals import Conflict
@@ -11,7 +11,7 @@ from events.store.repository import Repository
 from service.upkeep.backups.restoring import record_a_restore
 from service.upkeep.checking import check_log
 from service.upkeep.checking_projections import check_projections
-from tests.logs import DUEL, as_lines, event
+from tests.support.logs import DUEL, as_lines, event
 
 UNGUARD = {
     "sqlite": [

@@ -3,14 +3,14 @@ from sqlalchemy import select
 from events.ledger.verify import read_bundle, verify
 from events.store.repository import Repository
 from events.store.schema import metadata
-from service.http.app import create_app
+from service.app import create_app
 from service.upkeep.checking import check_log
 from service.upkeep.checking_projections import check_projections
-from tests.conftest import Club
-from tests.logs import claim, dispute, event, flip, ruling, start
-from tests.results import brief
-from tests.service.api.test_leagues import found, played, player, standings
-from tests.service.pages.conftest import Browser
+from tests.support.clients import Club
+from tests.support.forms import Browser
+from tests.support.leagues import found, played, player, standings
+from tests.support.logs import claim, dispute, event, flip, ruling, start
+from tests.support.results import brief
 
 PERSONAL = ["Zenobia", "zenobia", "Zeno", "제노", "My wrist hurts", "Late again"]
 

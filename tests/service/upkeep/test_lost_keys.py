@@ -5,16 +5,16 @@ import pytest
 from events.club.roles import console_of
 from events.ledger.verify import read_bundle, verify
 from events.refusals import Conflict
-from service.application import checkpoints
-from service.http.app import create_app
+from service.app import create_app
+from service.application.audit import checkpoints
 from service.settings import Settings
 from service.upkeep.checking import check_log
 from service.upkeep.moving import export_club, import_club
 from service.wiring import wire
-from tests.conftest import Club
-from tests.logs import DUEL, as_lines
-from tests.servers import run_tablelog
-from tests.service.upkeep.test_backups import play
+from tests.support.backups import play
+from tests.support.clients import Club
+from tests.support.logs import DUEL, as_lines
+from tests.support.servers import run_tablelog
 
 
 def test_a_new_key_begins_an_epoch_and_earlier_bundles_still_verify(idle, tmp_path):

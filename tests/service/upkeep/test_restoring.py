@@ -5,18 +5,18 @@ from itertools import islice
 
 import pytest
 
-from service.application import installation, members
+from service.application.access import members
+from service.application.installation import installation
 from service.upkeep.backups.folder import Occasion
-from tests.conftest import Client
-from tests.films import photo
-from tests.laptops import laptop
-from tests.logs import dispute, event, start
-from tests.servers import run_tablelog
-from tests.service.api.test_evidence import FILM, HASH, send
-from tests.service.api.test_leagues import found, played, player
-from tests.service.api.test_tournaments import Day, seats
-from tests.service.pages.conftest import Browser
-from tests.worker.test_webhooks import receiving
+from tests.support.clients import Client
+from tests.support.films import FILM, HASH, photo, send
+from tests.support.forms import Browser
+from tests.support.laptops import laptop
+from tests.support.leagues import found, played, player
+from tests.support.logs import dispute, event, start
+from tests.support.receivers import receiving
+from tests.support.servers import run_tablelog
+from tests.support.tournaments import Day, seats
 from worker.webhooks.courier import Courier
 
 

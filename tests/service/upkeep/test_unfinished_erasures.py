@@ -5,20 +5,20 @@ import psycopg
 import pytest
 
 from events.club.roles import console_of
-from events.commands import players
+from events.commands.players import players
 from events.match.values import Score, Text
 from projections.engine.runner import Runner
-from service.application import leagues
-from service.application.players import erase
+from service.app import create_app
+from service.application.club.players import erase
+from service.application.leagues import leagues
 from service.auth.access import Caller
-from service.http.app import create_app
 from service.settings import Settings
 from service.upkeep.backups import making
 from service.wiring import wire
-from tests.conftest import Club
-from tests.logs import as_lines
-from tests.servers import eventually, run_tablelog
-from tests.service.api.test_leagues import played, player
+from tests.support.clients import Club
+from tests.support.leagues import played, player
+from tests.support.logs import as_lines
+from tests.support.servers import eventually, run_tablelog
 
 
 def with_zenobia(tablelog):

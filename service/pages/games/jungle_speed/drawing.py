@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from events.games.jungle_speed.cards import SPECIALS, Card
-from service.http.language import word
 from service.pages.games.jungle_speed.figures import FIGURES
+from service.web.language import word
 
 # Paths in a square of 24.
 GLYPHS = {

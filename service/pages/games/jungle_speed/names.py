@@ -12,8 +12,8 @@ from events.games.jungle_speed.moves import Flip, FlipAll, Recount
 from events.match.errors import Malformed
 from events.match.match import Match
 from events.messages import Json, Message, say
-from service.http.language import language
 from service.pages.games.jungle_speed.drawing import INKS, figure_of, ink_of
+from service.web.language import language
 
 _USUAL_INKS = ("green", "orange", "purple", "yellow")
 _ALIKE = 0.75

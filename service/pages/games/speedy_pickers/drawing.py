@@ -5,7 +5,7 @@ from typing import Any
 
 from events.formats import wire
 from events.match.play import Part
-from service.http.language import language, word
+from service.web.language import language, word
 
 # Paths in a square of 24.
 GLYPHS = {

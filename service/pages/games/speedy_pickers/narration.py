@@ -5,8 +5,8 @@ from typing import Any
 
 from events.games.speedy_pickers import moves
 from events.messages import Message, say
-from service.http.language import word
 from service.pages.games.speedy_pickers.drawing import face, tile_name
+from service.web.language import word
 
 
 def _tiles(tiles: list[Any]) -> list[str]:

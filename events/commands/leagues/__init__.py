@@ -1,0 +1,1 @@
+"""Writing to a league, its seasons and its circuits."""

@@ -1,0 +1,1 @@
+"""Storing each club's Merkle tree, and gathering bundles from the log."""

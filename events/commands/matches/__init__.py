@@ -1,0 +1,1 @@
+"""Writing to a match: its moves, results, edits, confirmations and evidence."""

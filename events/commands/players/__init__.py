@@ -1,0 +1,1 @@
+"""Adding, naming, merging and erasing players."""

@@ -1,0 +1,155 @@
+"""Erases a player's personal text. The log holds only salted hashes of it, so every proof holds."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, delete, select, update
+
+from events.club.events import Erased
+from events.club.state import ClubState
+from events.commands.matches import evidence
+from events.commands.players import identities, players
+from events.match.values import fold
+from events.store import log, schema
+from events.store.repository import Repository
+from events.store.schema import aliases, entrants, texts
+from events.store.transaction import ClubTransaction
+
+_ANONYMOUS = "Erased player"
+
+
+class Mentions:
+    """Finds a person's names in free text, but not inside another player's longer name."""
+
+    def __init__(self, names: Collection[str], others: Iterable[str]) -> None:
+        self._names = set(map(fold, names))
+        longer = {other for other in map(fold, others) if any(n in other for n in self._names)}
+        either = "|".join(map(re.escape, sorted(self._names | longer, key=len, reverse=True)))
+        # Korean joins particles to a name, so only Latin letters must not run on.
+        self._pattern = re.compile(rf"(?<![a-z0-9])(?:{either})(?![a-z0-9])")
+
+    def __call__(self, text: str) -> bool:
+        return not self._names.isdisjoint(self._pattern.findall(fold(text)))
+
+
+@dataclass(frozen=True, slots=True)
+class Traces:
+    """The stored texts that an erasure takes."""
+
+    mentions: Mentions
+    own: list[Any]
+    """Their labels, what they wrote, and the reasons for decisions about them."""
+    naming: list[Any]
+    """Others' texts that hold one of their names. A name such as May can mean something else."""
+    matches: Collection[str] = ()
+    """Those in which they sat."""
+
+    @property
+    def mentioning(self) -> set[str]:
+        return {row.text for row in self.naming}
+
+
+def traces_of(repo: Repository, player_id: str) -> Traces:
+    person = repo.club.person(players.get(repo.connection, repo.club_id, player_id).id)
+    records = repo.club.records_of(person)
+    known = players.names(repo.connection, repo.club_id)
+    names = {known.pop(record) for record in records}
+    names.update(
+        name for own in players.aliases_of(repo.connection, records).values() for name in own
+    )
+
+    labels: set[str] = set()
+    theirs: set[str] = set()
+    seats: set[tuple[str, int]] = set()
+    # A seat that was moved to someone else still has the label that it was given for this player.
+    first_linked = select(entrants.c.match_id).where(entrants.c.player_id.in_(records))
+    sat_in = repo.connection.scalars(identities.matches_of(repo.club, person))
+    for match_id in {*sat_in, *repo.connection.scalars(first_linked)}:
+        leaves = [msgspec.json.decode(leaf) for leaf in log.leaves(repo.connection, match_id)]
+        for index, entry in enumerate(leaves[0]["roster"]):
+            sat = repo.club.who_sat(match_id, index, entry.get("link")) == person
+            if sat or entry.get("link") in records:
+                labels.add(entry["label"])
+            if sat:
+                seats.add((match_id, index))
+                theirs.update(_written_by(index, leaves))
+    for leaf in map(msgspec.json.decode, log.leaves(repo.connection, repo.club_id)):
+        event = leaf["event"]
+        if "reason" in event and records & {
+            event.get(k) for k in ("player", "entry", "substitute")
+        }:
+            theirs.add(event["reason"])
+        elif event["type"] == "statement" and (event["match"], event["by"]) in seats:
+            theirs.add(event["text"])
+
+    stored = texts_of_the_club(repo.connection, repo.club_id)
+    theirs |= _copies(repo.club, stored, theirs) | labels
+    mentions = Mentions(names | {row.text for row in stored if row.hash in labels}, known.values())
+    named = [row for row in stored if row.hash not in theirs and mentions(row.text)]
+    # Another player's label stays, even if it is the same name.
+    others = _labels_in(repo.connection, {row.stream_id for row in named} - {repo.club_id})
+    own = [row for row in stored if row.hash in theirs]
+    naming = [row for row in named if row.hash not in others]
+    return Traces(mentions, own, naming, {match_id for match_id, _ in seats})
+
+
+def erase(
+    transaction: ClubTransaction, player_id: str, keep: Collection[str] = ()
+) -> tuple[Erased, Mentions]:
+    """`keep` holds texts that only seem to name them. Their matches' files are marked deleted."""
+    connection, club = transaction.connection, transaction.club
+    traces = traces_of(transaction, player_id)
+    for file in sorted(evidence.kept_files(club, traces.matches)):
+        evidence.delete(transaction, traces.matches, file)
+    gone = traces.own + [row for row in traces.naming if row.text not in keep]
+    for row in gone:
+        connection.execute(delete(texts).filter_by(stream_id=row.stream_id, hash=row.hash))
+
+    person, records = club.person(player_id), club.records_of(player_id)
+    anonymous = f"{_ANONYMOUS} {len(club.erased | {person})}"
+    blank = {"name": anonymous, "name_key": fold(anonymous), "guest": False}
+    connection.execute(delete(aliases).where(aliases.c.player_id.in_(records)))
+    connection.execute(update(schema.players).where(schema.players.c.id.in_(records)).values(blank))
+    touched = {row.stream_id for row in gone} - {transaction.club_id}
+    transaction.record(event := Erased(player=person, matches=tuple(sorted(touched))))
+    return event, traces.mentions
+
+
+def nameless(connection: Connection, club_id: str) -> set[str]:
+    """The players who are called what an erasure calls them."""
+    own = schema.players.c
+    query = select(own.id, own.name).where(own.club_id == club_id, own.name.startswith(_ANONYMOUS))
+    found = connection.execute(query)
+    return {id for id, name in found if name.removeprefix(f"{_ANONYMOUS} ").isdigit()}
+
+
+def _copies(club: ClubState, stored: list[Any], hashes: set[str]) -> set[str]:
+    """A match that stands in for another has its texts, even where someone else took the seat."""
+    said = {(club.standing(row.stream_id), row.text) for row in stored if row.hash in hashes}
+    copied = (row for row in stored if row.stream_id in club.stands_in_for)
+    return {row.hash for row in copied if (club.standing(row.stream_id), row.text) in said}
+
+
+def _written_by(index: int, leaves: list[Any]) -> Iterator[str]:
+    for event in (leaf["event"] for leaf in leaves):
+        if event["type"] == "dispute" and event["by"] == index:
+            proposed = (
+                change.get("with") or change.get("event") or {}
+                for change in event.get("changes", ())
+            )
+            yield event["reason"]
+            yield from (one["note"] for one in (event, *proposed) if "note" in one)
+
+
+def texts_of_the_club(connection: Connection, club_id: str) -> list[Any]:
+    in_a_match = texts.c.stream_id.in_(select(schema.matches.c.id).filter_by(club_id=club_id))
+    query = select(texts.c.stream_id, texts.c.hash, texts.c.text)
+    return list(connection.execute(query.where(in_a_match | (texts.c.stream_id == club_id))))
+
+
+def _labels_in(connection: Connection, match_ids: Collection[str]) -> set[str]:
+    firsts = (log.leaves(connection, match_id, last=1)[0] for match_id in match_ids)
+    return {entry["label"] for first in firsts for entry in msgspec.json.decode(first)["roster"]}

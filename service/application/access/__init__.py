@@ -1,0 +1,1 @@
+"""Letting people and phones in and out."""

@@ -1,0 +1,1 @@
+"""A club's players, games, nights, front page and feed."""

@@ -1,0 +1,167 @@
+"""Getting to a dealt table with no account: lobbies, another round, and the demo's own table.
+
+A seat's link is itself the secret, so each of these takes the caller whom `at_a_seat` gives.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from marshmallow import Schema, fields
+
+from events.club.roles import Role, dealer_in
+from events.commands.club import clubs
+from events.commands.dealing import lobbies, opening, rows
+from events.commands.dealing.rows import Guest, Plan
+from events.dealing.state import Speed
+from events.dealing.table import COUNTDOWN
+from events.messages import Json, say
+from events.refusals import Conflict, NotFound, Unavailable
+from events.stamps import now
+from events.store.transaction import ClubTransaction
+from service.application.dealt.tables import GameSchema
+from service.application.fields import NameField
+from service.application.use_case import ANYONE, use_case
+from service.auth import seats
+from service.auth.access import Caller
+from service.auth.tokens import Holder, TokenKind
+
+DEMO_TABLES_AT_ONCE, DEMO_TABLES_A_DAY = 20, 500
+_DAY = 24 * 60 * 60_000
+
+
+class GuestSchema(Schema):
+    name = NameField(required=True)
+
+
+class BotSchema(GuestSchema):
+    speed = fields.Enum(Speed, by_value=True, required=True)
+
+
+@use_case(ANYONE)
+def at_a_seat(caller: Caller, token: str) -> tuple[Caller, str]:
+    """Whoever holds a seat's link, and their latest table."""
+    seated = Caller.with_token(caller.tablelog, token)
+    if not (seated.visitor and seated.visitor.kind is TokenKind.SEAT):
+        raise NotFound(say("This link has been used, revoked or has expired. Ask for a new one."))
+    with caller.reading() as repo:
+        if not (tables := seats.tables_of(repo.connection, seated.holder.id)):
+            raise rows.no_such_table()
+    return seated, tables[0]
+
+
+@use_case(Role.SCORER, GameSchema)
+def open_lobby(caller: Caller, game: str, options: Json | None = None) -> str:
+    """Returns the secret of the link that lets people join or watch."""
+    with caller.deciding() as transaction:
+        connection, club_id = transaction.connection, caller.club_id
+        table_id = lobbies.open_lobby(connection, club_id, plan := Plan(game, options or {}))
+        plan.invitation, _ = seats.issue(connection, club_id, caller.token_id, table_id)
+        rows.change(connection, table_id, plan)
+    return plan.invitation
+
+
+@contextmanager
+def _changing(seated: Caller, table_id: str) -> Iterator[tuple[ClubTransaction, Plan]]:
+    with seated.deciding() as transaction, lobbies.changing(transaction, table_id) as plan:
+        yield transaction, plan
+    seated.tablelog.tables.announce(table_id)
+
+
+@use_case(ANYONE, GuestSchema)
+def sit(seated: Caller, table_id: str, token: str, name: str) -> str:
+    """Returns the secret of their own link. A device that has one keeps it, and shares it."""
+    with _changing(seated, table_id) as (transaction, plan):
+        own = seated.holder
+        if all(one.token != own.id for one in plan.guests):
+            token, own = seats.pass_on(transaction.connection, own, table_id)
+        lobbies.seat(transaction, plan, Guest(name, token=own.id))
+    return token
+
+
+@use_case(ANYONE, BotSchema)
+def add_a_bot(seated: Caller, table_id: str, name: str, speed: Speed) -> None:
+    with _changing(seated, table_id) as (transaction, plan):
+        lobbies.seat(transaction, plan, Guest(name, speed))
+
+
+@use_case(ANYONE, GuestSchema)
+def remove(seated: Caller, table_id: str, name: str) -> None:
+    with _changing(seated, table_id) as (_, plan):
+        plan.guests = [one for one in plan.guests if one.name != name]
+
+
+@use_case(ANYONE)
+def begin(seated: Caller, table_id: str) -> None:
+    """Begins the match once, however many tap at once."""
+    with seated.tablelog.deciding(dealer_in(seated.club_id)) as transaction:
+        if (row := rows.read(transaction.connection, table_id)).state:
+            return
+        opening.deal(transaction, table_id, row.plan, after_ms=COUNTDOWN)
+        for index, guest in enumerate(row.plan.guests):
+            if guest.token:
+                seats.add(transaction.connection, guest.token, table_id, [index])
+    seated.tablelog.tables.look(table_id)
+
+
+@use_case(ANYONE)
+def play_again(seated: Caller, table_id: str) -> None:
+    """Takes this device's players to the next round's lobby. Nobody is seated unasked."""
+    own, club_id = seated.holder, seated.club_id
+    with seated.deciding() as transaction:
+        row, club = rows.read(connection := transaction.connection, table_id), transaction.club
+        if (
+            row.due is not None
+            or table_id in club.tournament_of
+            or clubs.get(connection, club_id).demo
+        ):
+            raise Conflict(say("This table has no rematch. Start a new match from the front page."))
+        if not (row.plan.next and rows.stands(connection, row.plan.next)):
+            if not seats.players_of(connection, own.id, table_id):
+                raise Conflict(say("Only one of the players can open the next round."))
+            again = Plan(row.plan.game, row.plan.options, row.plan.bots)
+            row.plan.next = lobbies.open_lobby(connection, club_id, again)
+            again.invitation, _ = seats.pass_on(connection, own, row.plan.next)
+            rows.change(connection, row.plan.next, again)
+            rows.change(connection, table_id, row.plan)
+        if seats.players_of(connection, own.id, next_id := row.plan.next) is None:
+            seats.add(connection, own.id, next_id)
+            if not rows.read(connection, next_id).state:
+                _seat_again(transaction, own, table_id, next_id)
+    for id in (table_id, next_id):
+        seated.tablelog.tables.announce(id)
+
+
+def _seat_again(transaction: ClubTransaction, own: Holder, table_id: str, next_id: str) -> None:
+    players = transaction.match(table_id, 1).roster.players
+    with lobbies.changing(transaction, next_id) as plan:
+        for index in seats.players_of(transaction.connection, own.id, table_id) or ():
+            link = transaction.club.who_sat(table_id, index, players[index].link)
+            guest = Guest(players[index].label, token=own.id, link=link, anonymous=not link)
+            lobbies.seat(transaction, plan, guest)
+
+
+@use_case(ANYONE)
+def is_in_the_demo(seated: Caller) -> bool:
+    with seated.reading() as repo:
+        return clubs.get(repo.connection, seated.club_id).demo
+
+
+@use_case(ANYONE, GameSchema)
+def try_the_demo(caller: Caller, names: Sequence[str], game: str) -> str:
+    """A short game against two bots. `names` are the visitor's and theirs, from no form."""
+    with caller.reading() as repo:
+        if not (club := clubs.first(repo.connection, demo=True)):
+            raise NotFound(say("This server has no demo. Sign in to start a table."))
+    visitor, slow, steady = names
+    guests = [Guest(visitor, anonymous=True), Guest(slow, Speed.SLOW), Guest(steady, Speed.STEADY)]
+    plan = Plan(game, dict(opening.dealer_of(game).short_game), guests)
+    with caller.tablelog.deciding(dealer_in(club.id)) as transaction:
+        connection = transaction.connection
+        is_full = rows.count_live(connection, club.id) >= DEMO_TABLES_AT_ONCE
+        if is_full or rows.count_since(connection, club.id, now() - _DAY) >= DEMO_TABLES_A_DAY:
+            raise Unavailable(say("The demo's tables are all taken. Try again later."))
+        id = opening.add_row(connection, club.id, plan, 0)
+        opening.deal(transaction, id, plan, after_ms=COUNTDOWN)
+        token, _ = seats.issue(connection, club.id, None, id, [0])
+    caller.tablelog.tables.look(id)
+    return token

@@ -1,0 +1,1 @@
+"""Looking after an installation: its clubs, its backups and its demo."""

@@ -1,0 +1,153 @@
+"""A public club of simulated matches, to look around in."""
+
+from datetime import date, timedelta
+
+import msgspec
+
+from events.club import finals
+from events.club.roles import Recorder, Role
+from events.commands.club import clubs, publishing
+from events.commands.leagues import leagues
+from events.commands.matches import results
+from events.commands.tournaments import people, plans, rounds, running_round, sealing, sittings
+from events.games.jungle_speed import JUNGLE_SPEED
+from events.games.simulation import NAMES, simulate
+from events.games.speedy_pickers import SPEEDY_PICKERS
+from events.league.scoring import Points
+from events.match.review import Remedy
+from events.match.values import Text
+from events.messages import Json, say
+from events.refusals import NotFound
+from events.store import matches
+from events.store.transaction import ClubTransaction
+from events.tournament.day import Tournament
+from events.tournament.decisions import Change
+from events.tournament.lots import Lots
+from service.application.installation import demo_year
+from service.application.use_case import ANYONE, use_case
+from service.auth.access import Caller
+from service.auth.tokens import Holder, TokenKind
+from service.wiring import Tablelog
+
+NAME = "Demo club (simulated matches, invented cards)"
+MATCHES_A_GAME = 8
+TOURNAMENT = "Jungle Speed open (simulated)"
+
+_GAMES = (JUNGLE_SPEED, SPEEDY_PICKERS)
+_FIELD = (*NAMES, "Fay", "Gus", "Hal", "Ivy", "도윤", "수아")
+_FIRST_EVENING = date(2026, 3, 5)
+
+
+def add_demo(tablelog: Tablelog) -> clubs.Club:
+    """Each start has an id, so a second call adds nothing."""
+    with tablelog.database.writing() as connection:
+        club = clubs.first(connection, demo=True) or clubs.create(connection, NAME, demo=True)
+    recorder = Recorder("demo", club.id, Role.ORGANISER)
+    for seed in range(1, MATCHES_A_GAME + 1):
+        for game in _GAMES:
+            log = _evening(game.name, seed)
+            with tablelog.database.reading() as connection:
+                match_id = matches.started_with(connection, club.id, log[0]["id"])
+            lines = list(enumerate(map(msgspec.json.encode, log), 1))
+            match_id = match_id or tablelog.match_writer.start(recorder, lines).match_id
+            with tablelog.deciding(recorder) as transaction:
+                publishing.publish_match(transaction, match_id, True)
+    with tablelog.deciding(recorder) as transaction:
+        for rules in _GAMES:
+            if not leagues.called(transaction.club, name := f"{rules.title} league (simulated)"):
+                league = leagues.found(transaction, name, games=(rules.name,))
+                publishing.publish_league(transaction, league.id, True)
+    _add_tournament(tablelog, recorder)
+    with tablelog.deciding(recorder) as transaction:
+        if not transaction.club.circuits:
+            _add_a_short_tournament(transaction)
+            demo_year.add_the_year(transaction, list(transaction.club.tournaments))
+        demo_year.add_tonight(transaction)
+    tablelog.runner.catch_up(club.id)
+    return club
+
+
+@use_case(ANYONE)
+def as_a_member(caller: Caller) -> Caller:
+    """Only for showing a page. No secret leads to it, so nobody can send a form as this member."""
+    with caller.reading() as repo:
+        if not (club := clubs.first(repo.connection, demo=True)):
+            raise NotFound(say("This server has no demo. Sign in to start a table."))
+    phone = Holder(demo_year.PHONE, club.id, Role.VIEWER, demo_year.MEMBER, TokenKind.BROWSER)
+    return Caller(caller.tablelog, phone)
+
+
+def _add_a_short_tournament(transaction: ClubTransaction) -> None:
+    held = leagues.today(transaction.club) - timedelta(weeks=10)
+    day = plans.found(
+        transaction, "Speedy Pickers cup (simulated)", SPEEDY_PICKERS.name, seed=7, starts=held
+    )
+    publishing.publish_league(transaction, day.id, True)
+    people.change(transaction, day, Change.CHECK_IN, _FIELD[-8:])
+    for _ in range(2):
+        rounds.seat(transaction, day)
+        rounds.begin(transaction, day)
+        _play_the_round(transaction, day)
+    sealing.seal(transaction, day)
+
+
+def _add_tournament(tablelog: Tablelog, recorder: Recorder) -> None:
+    """Sixteen players, a withdrawal, and a late ruling that changes the cut. All of it, or none."""
+    with tablelog.deciding(recorder) as transaction:
+        if leagues.called(transaction.club, TOURNAMENT):
+            return
+        scoring = {"points": Points("5,3,2,1"), "tiebreak": ("wins", "head-to-head", "opponents")}
+        day = plans.found(transaction, TOURNAMENT, JUNGLE_SPEED.name, scoring, seed=2026, cut=4)
+        publishing.publish_league(transaction, day.id, True)
+        people.change(transaction, day, Change.CHECK_IN, _FIELD)
+        for round in range(1, 4):
+            rounds.seat(transaction, day)
+            rounds.begin(transaction, day)
+            if round == 2:
+                people.change(transaction, day, Change.WITHDRAWAL, _FIELD[-1:])
+            _play_the_round(transaction, day)
+        _rule_against_the_last_qualifier(transaction, day)
+        rounds.cut(transaction, day, override=Text("The referee has spoken to the table"))
+        rounds.begin(transaction, day)
+        _play_the_round(transaction, day)
+        sealing.seal(transaction, day)
+
+
+def _play_the_round(transaction: ClubTransaction, day: Tournament) -> None:
+    for number, table in enumerate(day.rounds[-1].tables, 1):
+        places = Lots(f"{len(day.rounds)} {number}").shuffled(range(1, len(table) + 1))
+        running_round.enter_result(transaction, day, number, places=places)
+
+
+def _rule_against_the_last_qualifier(transaction: ClubTransaction, day: Tournament) -> None:
+    tables = sittings.sittings(transaction, day)
+    entry = finals.above_the_cut(day, sittings.ranked(transaction.club, day, tables))[-1]
+    for table in (one for one in tables if entry in one.entries):
+        player = table.report.match.roster.players[table.entries.index(entry)]
+        if any(line.player is player and line.place in (1, 2) for line in table.report.scoreboard):
+            reason = Text("The video shows a look at the next card")
+            with results.mending(transaction, transaction.open(table.match_id), reason) as work:
+                work.rule(remedies=[Remedy(forfeit=player)])
+            return
+
+
+def _evening(game: str, seed: int) -> list[Json]:
+    log = simulate(game, seed)
+    played = _FIRST_EVENING + timedelta(weeks=seed - 1)
+    log[0] |= {"id": f"demo-{game}-{seed}", "played": played.isoformat()}
+    if seed % 4 == 0:
+        log.append(_dispute(log))
+    if seed % 8 == 4:
+        reason = "The video shows that the call at the table was right"
+        log.append(
+            {"type": "ruling", "dispute": len(log), "decision": "rejected", "reason": reason}
+        )
+    return log
+
+
+def _dispute(log: list[Json]) -> Json:
+    number, claim = next(
+        (n, e) for n, e in enumerate(log, 1) if e["type"] == "claim" and "player" in e
+    )
+    by = next(name for name in log[0]["players"] if not claim["player"].startswith(name))
+    return {"type": "dispute", "event": number, "by": by, "reason": "I was there first"}

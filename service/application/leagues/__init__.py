@@ -1,0 +1,1 @@
+"""Keeping and reading leagues, seasons and circuits."""

@@ -1,0 +1,240 @@
+"""A tournament as people read it: its display, with names and the clock put in."""
+
+from functools import cached_property
+from typing import NamedTuple, Self, cast
+
+from msgspec.structs import asdict
+
+from events.club import finals
+from events.club.state import ClubState
+from events.commands.leagues.leagues import LeagueRecord
+from events.commands.players import players
+from events.commands.tournaments import plans, rounds, sittings
+from events.match.values import as_number
+from events.stamps import as_datetime, steady_now
+from events.store.repository import Repository
+from events.tournament.day import Entry, Round, Tournament
+from events.tournament.decisions import Reopened
+from projections.tournaments import displays
+from service.application.tournaments.tournament_answers import (
+    EntrantJson,
+    EntryJson,
+    LateCorrectionJson,
+    LateJson,
+    PlacedJson,
+    QualifierJson,
+    ReopenedJson,
+    RoundJson,
+    SeatJson,
+    TableJson,
+    TournamentJson,
+    TournamentPlanJson,
+)
+
+
+class TournamentView:
+    def __init__(self, repo: Repository, record: LeagueRecord, in_full: bool = False) -> None:
+        """`in_full` reads each table's match too, for its running scores and its history."""
+        self.record, self.club, self.names = record, repo.club, players.told_apart(repo)
+        self.tournament = plans.get(self.club, record.id)
+        self.league = self.club.leagues[record.id].settings
+        self._display = displays.read(repo, self.tournament)
+        self.sittings = sittings.sittings(repo, self.tournament) if in_full else []
+        running = (table for table in self.sittings if table.decided is None)
+        self._tables = self._display["tables"] | {
+            t.match_id: displays.shown_table(t, True) for t in running
+        }
+        self.made = steady_now()
+        """The moment at which its clock read as it does."""
+
+    def who(self, entry_id: str) -> EntrantJson:
+        entry = self.tournament.entries.get(entry_id) or Entry(entry_id)
+        person = self.club.person(entry.player)
+        replaces = self.names[entry.id] if entry.player != entry.id else None
+        return {"player": self.names[person], "player_id": person, "replaces": replaces}
+
+    def as_json(self) -> TournamentJson:
+        plan, seal = asdict(self.tournament.plan), self.tournament.seal
+        plan["starts"] = self.league.starts and str(self.league.starts)
+        return {
+            "id": plan.pop("league"),
+            "name": str(self.league.name),
+            "published": self.record.published,
+            "plan": cast(TournamentPlanJson, plan),
+            "entries": self.entries,
+            "rounds": self.rounds,
+            "standings": self.standings,
+            "late": self.late,
+            "final": self.final,
+            "sealed": as_datetime(seal.time).isoformat() if seal else None,
+            "reopenings": self.reopenings,
+        }
+
+    @cached_property
+    def entries(self) -> list[EntryJson]:
+        listed: list[EntryJson] = [
+            {
+                **self.who(entry.id),
+                "status": str(entry.status),
+                "present": entry.present,
+                "fixed_table": self.tournament.fixed_tables.get(entry.id),
+                "changes": [str(one.change) for one in entry.changes],
+            }
+            for entry in self.tournament.entries.values()
+        ]
+        return sorted(listed, key=lambda entry: entry["player"].casefold())
+
+    @cached_property
+    def rounds(self) -> list[RoundJson]:
+        earlier = list(self.tournament.every_round())[:-1]
+        return [*map(self._round, earlier), self.latest] if self.latest else []
+
+    @cached_property
+    def latest(self) -> RoundJson | None:
+        """The last of `rounds`, without the work of the others."""
+        return next(map(self._round, reversed(list(self.tournament.every_round()))), None)
+
+    def round(self, number: int) -> RoundJson | None:
+        found = (one for one in self.tournament.every_round() if one.number == number)
+        return next(map(self._round, found), None)
+
+    def _round(self, round: Round) -> RoundJson:
+        seated, begun = round.seated, [self._table(*one) for one in enumerate(round.matches, 1)]
+        waiting: list[TableJson] = [
+            {
+                "table": number,
+                "state": "seated",
+                "seats": cast(list[SeatJson], list(map(self.who, table))),
+            }
+            for number, table in enumerate(() if begun else round.tables, 1)
+        ]
+        return {
+            "round": round.number,
+            "final": seated.final,
+            "begun": bool(begun),
+            "out_of_date": not begun and rounds.is_out_of_date(self.tournament, round),
+            "misses_the_cut": not begun and rounds.misses_the_cut(round, self._display["through"]),
+            "seconds_left": round.time_left(self.made) // 1000,
+            "clock_running": round.running_since is not None,
+            "seed": seated.seed,
+            "seating": str(seated.seating),
+            "override": seated.override and str(seated.override),
+            "seated_by": [
+                self._placed(p.entry, p.rank, as_number(p.points)) for p in seated.standings
+            ],
+            "tables": begun or waiting,
+        }
+
+    def _table(self, number: int, match_id: str) -> TableJson:
+        table, tournament = self._tables[match_id], self.tournament
+        seats: list[SeatJson] = [
+            {
+                "player": self.names[person := self.club.person(link)],
+                "player_id": person,
+                "no_show": (is_absent := (match_id, index) in self.club.absent),
+                "place": None if is_absent else place,
+                "score": score,
+                "forfeit": forfeits,
+            }
+            for index, (link, place, score, forfeits) in enumerate(table["seats"])
+        ]
+        return {
+            "table": number,
+            "match": match_id,
+            "state": str(displays.state_of(table, tournament)),
+            "source": table["source"],
+            "why": table["why"],
+            "seats": seats,
+            "extra_minutes": tournament.extra_minutes.get(match_id, 0),
+            "calling": match_id in tournament.calls,
+            "answered": match_id in tournament.answered,
+        }
+
+    @cached_property
+    def standings(self) -> list[QualifierJson]:
+        """The standings of the rounds before the final."""
+        ranked, through = self._display["standings"], self._display["through"]
+        entries = self.tournament.entries
+        below = [id for id in ranked if entries[id].present and id not in through]
+        alternates = below[:2] if through else []
+        return [
+            {
+                **self.who(id),
+                **row,
+                "status": str(entries[id].status),
+                "in_cut": id in through,
+                "alternate": alternates.index(id) + 1 if id in alternates else None,
+            }
+            for id, row in ranked.items()
+        ]
+
+    @cached_property
+    def late(self) -> LateJson:
+        display, at = self._display, self.tournament.table_of
+        moves = finals.crossing(
+            display["through_before"], display["through"], lambda id: self.who(id)["player"]
+        )
+        corrections = [
+            LateCorrectionJson(round=at(id)[0].number, table=at(id)[1], match=id)
+            for id in display["corrected_late"]
+        ]
+        return {**moves, "corrections": corrections, "since_the_cut": display["since_the_cut"]}
+
+    @cached_property
+    def final(self) -> list[PlacedJson]:
+        return [self._placed(*one) for one in self._display["final"]]
+
+    @property
+    def reopenings(self) -> list[ReopenedJson]:
+        return _reopenings(self.club, self.tournament)
+
+    def _placed(self, entry: str, rank: int, points: float) -> PlacedJson:
+        return {**self.who(entry), "rank": rank, "points": points}
+
+
+class Whereabouts(NamedTuple):
+    """A match's tournament, round and table."""
+
+    match: str
+    id: str
+    name: str
+    round: int
+    final: bool
+    table: int
+    reopenings: list[ReopenedJson]
+    sealed: bool
+    calling: bool
+    answered: bool
+    seconds_left: int
+    clock_running: bool
+    extra_minutes: int
+    players: list[str]
+
+    @classmethod
+    def of(cls, club: ClubState, match_id: str) -> Self:
+        day = club.tournament_of[match_id]
+        round, table = day.table_of(match_id)
+        return cls(
+            match_id,
+            day.id,
+            club.leagues[day.id].settings.name,
+            round.number,
+            round.seated.final,
+            table,
+            _reopenings(club, day),
+            sealed=bool(day.seal),
+            calling=match_id in day.calls,
+            answered=match_id in day.answered,
+            seconds_left=round.time_left(steady_now()) // 1000,
+            clock_running=round.running_since is not None,
+            extra_minutes=day.extra_minutes.get(match_id, 0),
+            players=[club.person(day.entries[id].player) for id in round.tables[table - 1]],
+        )
+
+
+def _reopenings(club: ClubState, tournament: Tournament) -> list[ReopenedJson]:
+    every = (event for event in tournament.history if isinstance(event, Reopened))
+    return [
+        {"at": as_datetime(e.time).astimezone(club.zone).isoformat(), "reason": str(e.reason)}
+        for e in every
+    ]

@@ -1,0 +1,1 @@
+"""The commands that rank, import and export results."""

@@ -1,0 +1,84 @@
+"""`tablelog export`."""
+
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+import click
+
+from events.league.outcomes import StandingsForm
+from events.match.values import fold
+from service.application.installation.installation import project
+from service.application.leagues import leagues, standings
+from service.auth.access import Caller
+from service.cli.database import club_option, data_option, installation
+from service.cli.leagues import standings_text
+from service.cli.leagues.file_options import NAME
+from service.cli.terminal import printable
+from service.importing.files.exports import MEDIA_TYPES, standings_export
+from service.web.language import LANGUAGES, in_language
+
+
+@click.command("export")
+@click.argument("league", type=NAME)
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
+@data_option
+@club_option
+@click.option("--results", is_flag=True, help="Every match's results, and not the standings.")
+@click.option("--official", is_flag=True, help="Leave out matches that wait for a referee.")
+@click.option("--date", type=click.DateTime(["%Y-%m-%d"]), help="The standings on that day.")
+@click.option("--language", type=click.Choice(list(LANGUAGES)), help="Of a spreadsheet's header.")
+def command(
+    league: str,
+    file: Path | None,
+    data: Path,
+    club: str | None,
+    results: bool,
+    official: bool,
+    date: datetime | None,
+    language: str | None = None,
+) -> None:
+    """Write a league's standings or results to a .csv, .xlsx or .json FILE, or show them."""
+    kind = file.suffix.lower().lstrip(".") if file else "csv"
+    if kind not in MEDIA_TYPES:
+        raise click.BadParameter("Its name must end in .csv, .xlsx or .json.", param_hint="FILE")
+    if results and date:
+        raise click.UsageError("--date is for standings. Results are exported whole.")
+    form = StandingsForm.OFFICIAL if official else StandingsForm.PROVISIONAL
+    with installation(data, must_exist=True, club=club) as tablelog:
+        caller = Caller.at_the_console(tablelog)
+        league_id = _league_called(caller, league)
+        project(tablelog)
+        if results:
+            export = standings.results(caller, league_id, form, wait=False)
+        else:
+            day = date and date.date()
+            table = standings.table(caller, league_id, form, day, wait=False)
+            export = standings_export(rows := table["standings"], table.get("stage"))
+        export = standings.labelled(caller, league_id, export, date and date.date())
+    if language and kind != "json":
+        export = export.worded(partial(in_language, language))
+    if file:
+        _save(file, export.write(kind))
+    else:
+        click.echo(export.write(kind) if results else standings_text.readable(rows))
+
+
+def _save(file: Path, content: bytes) -> None:
+    try:
+        with click.open_file(file, "wb", atomic=True) as output:
+            output.write(content)
+    except OSError as error:
+        raise click.ClickException(
+            f"{file} cannot be written ({error.strerror}). Close it, or choose another name."
+        ) from None
+    click.echo(f"Wrote {file}.")
+
+
+def _league_called(caller: Caller, name: str) -> str:
+    names: dict[str, str] = {one["id"]: one["name"] for one in leagues.listing(caller)}
+    for league_id, own in names.items():
+        if name == league_id or fold(name) == fold(own):
+            return league_id
+    listed = ", ".join(names.values()) or "none yet"
+    raise click.BadParameter(printable(f"The leagues are: {listed}."), param_hint="LEAGUE")

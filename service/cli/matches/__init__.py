@@ -1,0 +1,1 @@
+"""The commands that read or write one log or bundle, with no database."""

@@ -1,1 +1,0 @@
-"""The Flask application and its server, with their errors, streams, metrics and logs."""

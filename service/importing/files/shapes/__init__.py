@@ -1,0 +1,1 @@
+"""The shapes that a table of results can have."""

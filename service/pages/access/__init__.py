@@ -1,0 +1,1 @@
+"""The pages that let people and phones in."""

@@ -1,0 +1,1 @@
+"""The pages of a club's players, games, nights and settings."""

@@ -1,0 +1,42 @@
+"""The club's catalogue. Each game draws and reads its own part."""
+
+from typing import Any
+
+from flask import render_template, request
+from werkzeug import Response
+
+from events.match.errors import Malformed
+from events.messages import say
+from service.application.club import catalogue
+from service.auth.visitors import caller
+from service.pages.forms import Form, Pages, go_to, perform, submitted
+from service.pages.games import PAGES
+
+routes = Pages("catalogue", __name__)
+
+
+@routes.get("/catalogue", offers=catalogue.add)
+def listing() -> str:
+    return render_template("club/catalogue.html", catalogue=catalogue.listing(caller()))
+
+
+@routes.post("/catalogue", offers=catalogue.add)
+def change() -> Response:
+    if "remove" in (form := submitted()):
+        catalogue.remove(caller(), form.get("kind", ""), form["remove"])
+    else:
+        perform(catalogue.add, **_parts(form))
+    return go_to(".listing")
+
+
+@routes.post("/matches/<match_id>/cards", offers=catalogue.add_at_the_table)
+def add_at_the_table(match_id: str) -> dict[str, Any]:
+    if not (added := perform(catalogue.add_at_the_table, match_id, **_parts(submitted()))):
+        raise Malformed(say("This is missing or not valid. Check it."))
+    return added[0]
+
+
+def _parts(form: Form) -> dict[str, Any]:
+    """Each game's form names the game in its address, so no other game reads its fields."""
+    own = (pages for pages in PAGES if request.args.get("game") in (None, pages.game.name))
+    return {p.game.catalogue.plural: p.catalogue_items(form) for p in own if p.game.catalogue}

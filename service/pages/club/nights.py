@@ -1,0 +1,74 @@
+"""A club night: ticking who is here, seating those who are free, and the recap."""
+
+from datetime import date
+
+from flask import abort, render_template
+from werkzeug import Response
+
+from events.league.scoring import Scoring
+from events.match.values import fold
+from service.application.club import club, games, nights, players
+from service.auth.visitors import caller
+from service.importing.files.lookalikes import lookalikes
+from service.pages.forms import Pages, given, go_to, perform, submitted, words
+from service.pages.matches import doubts
+
+routes = Pages("night_pages", __name__)
+
+
+@routes.get("/night", offers=nights.tonight)
+def tonight() -> str:
+    everyone = players.to_choose_from(caller()) if caller().may_start_a_match else []
+    return render_template(
+        "club/night/tonight.html",
+        night=nights.tonight(caller()),
+        everyone=sorted(everyone, key=lambda one: one.name.casefold()),
+        games=[one.name for one in games.listing(caller())],
+    )
+
+
+@routes.post("/night/presence", offers=nights.tick)
+def tick() -> Response:
+    """The form says who it showed as here, so that it undoes nothing that another phone ticked."""
+    form = submitted()
+    shown, ticked = set(form.getlist("shown")), set(form.getlist("here"))
+    if typed := list(words(form, "names")):
+        known = {fold(one.name): one.name for one in players.to_choose_from(caller())}
+        alike = lookalikes((name for name in typed if fold(name) not in known), known.values())
+        doubts.ask_first(form, (doubts.about_a_name(name, like[0]) for name, like in alike.items()))
+    perform(nights.tick, arrived=[*ticked - shown, *typed], left=[*shown - ticked])
+    return go_to(".tonight")
+
+
+@routes.post("/night/draw", offers=nights.draw)
+def draw() -> str:
+    drawn = perform(nights.draw, **given(submitted(), "game", "table_size"))
+    return render_template("club/night/drawn.html", drawn=drawn, names=players.names(caller())[0])
+
+
+@routes.post("/night/tables", offers=nights.begin)
+def begin() -> Response:
+    form = submitted()
+    ticked = [table.split() for table in form.getlist("table")]
+    numbers, tables = [table[0] for table in ticked], [table[1:] for table in ticked]
+    perform(nights.begin, tables=tables, numbers=numbers, **given(form, "game", "after"))
+    return go_to(".tonight")
+
+
+@routes.post("/night/end", offers=nights.end)
+def end() -> Response:
+    return go_to(".recap", day=nights.end(caller()))
+
+
+@routes.get("/nights/<day>", offers=nights.recap)
+def recap(day: str) -> str:
+    try:
+        wanted = date.fromisoformat(day)
+    except ValueError:
+        abort(404)
+    return render_template(
+        "club/night/recap.html",
+        recap=nights.recap(caller(), wanted),
+        club=club.own(caller()),
+        scoring=Scoring(),
+    )

@@ -1,0 +1,1 @@
+"""The pages of the laptop, its backups and the demo."""

@@ -1,0 +1,24 @@
+"""The demo club's private pages, as one of its invented members would see them."""
+
+from flask import g, render_template, request
+
+from service.application.club import club
+from service.application.installation import demo
+from service.auth.visitors import caller
+from service.pages import home
+from service.pages.club import club_games, nights
+from service.pages.forms import Pages
+
+routes = Pages("demo_tour", __name__)
+
+
+@routes.get("/demo/<any(member, night, recap, games):page>")
+def show(page: str) -> str:
+    """The visitor is that member for this one answer, and is given nothing to act with."""
+    g.caller, g.touring = demo.as_a_member(caller()), True
+    if page == "recap":
+        return nights.recap(day=request.args.get("day", ""))
+    if page == "member":
+        own = home.showing(caller().club_id) | {"club": club.own(caller())}
+        return render_template("home.html", own=own)
+    return nights.tonight() if page == "night" else club_games.listing()

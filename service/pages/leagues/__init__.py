@@ -1,0 +1,1 @@
+"""The pages of leagues, seasons, circuits and imports."""

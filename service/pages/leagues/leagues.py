@@ -1,0 +1,125 @@
+"""Reading a league: its table, a player's season, the projector and the print view."""
+
+from collections.abc import Hashable, Sequence
+from datetime import date
+from typing import Any
+
+from flask import abort, g, get_template_attribute, render_template, request
+
+from events.league.outcomes import StandingsForm
+from events.messages import Json
+from service.application.audit import ledger
+from service.application.audit.checkpoints import Seal
+from service.application.leagues import standings
+from service.auth.access import Caller
+from service.auth.visitors import caller
+from service.pages import stand_ins
+from service.pages.forms import Pages
+from service.pages.leagues.charts import MOST_LINES, Chart, Point
+from service.pages.watched import embedded, watched
+
+routes = Pages("league_pages", __name__)
+
+_MOST_ROWS = 100
+
+
+def _table(league_id: str, player_id: str | None = None) -> dict[str, Any]:
+    """With `player_id`, it is that one row with its results. Otherwise no row has its results."""
+    official = request.args.get("form") == StandingsForm.OFFICIAL
+    form = StandingsForm.OFFICIAL if official else StandingsForm.PROVISIONAL
+    day = request.args.get("date", type=date.fromisoformat)
+    stage, waits = request.args.get("stage", "final"), bool(player_id)
+    table = standings.table(caller(), league_id, form, day, not player_id, waits, stage, player_id)
+    rows = [row | {"player": row["told_apart"]} for row in table["standings"]]
+    shown = {
+        "stage": table.get("stage"),
+        "form": form,
+        "day": day,
+        "current": g.get("current", table["current"]),
+        "rows": rows,
+    }
+    return standings.heading(caller(), league_id) | shown
+
+
+def _revision(who: Caller, league_id: str) -> Hashable:
+    """A reader who opens the page waits for the newest results. A pushed page gets them later."""
+    current, revision = standings.revision(who, league_id, wait=not g.get("pushing"))
+    g.current = current or g.get("pushing", False)
+    return revision if g.current else (revision, "behind")
+
+
+@routes.get("/leagues/<league_id>")
+@watched(_revision)
+def league(league_id: str) -> str:
+    table = _table(league_id)
+    chart, days = _ranks(league_id, table["form"], table["day"], table["rows"])
+    most = None if request.args.get("all") else _MOST_ROWS
+    return render_template(
+        "leagues/league.html", chart=chart, days=days, most=most, seal=_seal(table), **table
+    )
+
+
+@routes.get("/leagues/<league_id>/<any(projector, print):view>")
+@watched(_revision)
+def display(league_id: str, view: str) -> str:
+    table = _table(league_id)
+    seal = _seal(table) if view == "print" else None
+    return render_template("leagues/league_display.html", display=view, seal=seal, **table)
+
+
+@routes.get("/leagues/<league_id>/embed")
+@embedded
+@watched(_revision)
+def embed(league_id: str) -> str:
+    return render_template("leagues/league_display.html", display="embed", **_table(league_id))
+
+
+def _seal(table: dict[str, Any]) -> Seal | None:
+    """A seal is of the log as it is now, so a page of an earlier day has none."""
+    return (
+        ledger.league_seal(caller(), table["record"].id)
+        if table["rows"] and not table["day"]
+        else None
+    )
+
+
+@routes.get("/leagues/<league_id>/players/<player_id>")
+def season(league_id: str, player_id: str) -> str:
+    table = _table(league_id, player_id)
+    [row] = table["rows"] or abort(404)
+    figures = standings.record(caller(), league_id, player_id, day := table["day"])
+    ratings = standings.ratings(caller(), league_id, player=player_id, wait=False, day=day)[
+        "ratings"
+    ]
+    lines = {r["game"]: [(n, s["rating"]) for n, s in enumerate(r["history"], 1)] for r in ratings}
+    longest = max(map(len, lines.values()), default=0)
+    chart = Chart(lines, longest) if longest > 1 else None
+    return render_template(
+        "leagues/season.html", row=row, figures=figures, ratings=ratings, chart=chart, **table
+    )
+
+
+@routes.get("/leagues/<league_id>/players/<player_id>/arithmetic")
+def arithmetic(league_id: str, player_id: str) -> str:
+    [row] = _table(league_id, player_id)["rows"] or abort(404)
+    return stand_ins.in_a_page(
+        str(get_template_attribute("leagues/parts/standings.html", "arithmetic")(row))
+    )
+
+
+def _ranks(
+    league_id: str, form: StandingsForm, until: date | None, rows: Sequence[Json]
+) -> tuple[Chart | None, list[date]]:
+    """The leaders' ranks at the end of some of the season's days."""
+    ranks = standings.ranks(caller(), league_id, form)
+    rows = [row for row in rows if row["rank"]]
+    if until and any(day > until for day in ranks):
+        ranks[until] = {row["player_id"]: row["rank"] for row in rows}
+    if len(days := sorted(day for day in ranks if day <= (until or day))) < 2:
+        return None, days
+
+    def line(id: str) -> list[Point]:
+        return [(x, ranks[day][id]) for x, day in enumerate(days, 1) if id in ranks[day]]
+
+    lines = {f"{row['rank']}. {row['player']}": line(row["player_id"]) for row in rows[:MOST_LINES]}
+    return Chart(lines, len(days), low_is_up=True), days

@@ -1,0 +1,1 @@
+"""The pages that score, replay, dispute and mend a match."""

@@ -1,0 +1,91 @@
+"""From one tap on the scoring page to the events that it means."""
+
+from events.formats import wire
+from events.match.corrections.mending import already_gives
+from events.match.match import Match
+from events.match.play import Result, Stop
+from events.match.report import Report
+from events.messages import Json, say
+from events.refusals import Conflict
+from service.pages.forms import Form, whole
+from service.pages.matches import taps
+from service.pages.matches.event_forms import EventForms
+from service.pages.matches.shorthand import read_shorthand
+from service.web.language import translate
+
+
+def events_of(form: Form, forms: EventForms) -> list[Json]:
+    """`forms` has the match as the scorer saw it, so an entry sent again means the same events."""
+    match, late = forms.match, form.get("late")
+    stamp = {"at": whole(form["at"])} if "at" in form else {}
+    if "line" in form:
+        form = read_shorthand(form["line"], forms)
+    if form.get("type") == "undo":
+        return [event | stamp for event in _undoing(form, forms)]
+    events = [event | stamp for event in _plays(form, forms)]
+    result = match.replay.result
+    if result and events == [_outcome(result)] and already_gives(Report(match), result):
+        return []  # Another phone has entered the same result.
+    if late == "dispute":
+        return [_for_the_referee(events, match)]
+    before = _ending(match) if late else forms.pages.goes_before(form, match)
+    if before is None:
+        return events
+    later = [
+        number for number in match.log.plays if number >= before and number not in match.log.void
+    ]
+    return [*_undos(later), *events, *_again(match, later)]
+
+
+def _plays(form: Form, forms: EventForms) -> list[Json]:
+    if form.get("type") == "winner":
+        return [{"type": "result", "places": {form.get("player", ""): 1}}]
+    return list(map(forms.read, forms.pages.tapped(form, forms.match)))
+
+
+def _undoing(form: Form, forms: EventForms) -> list[Json]:
+    """It names the entry by its key or its event. One from an earlier release means the latest."""
+    made = taps.latest_first(forms)
+    if "undoes" in form:
+        meant = next((tap for tap in made if tap.key == form["undoes"]), None)
+    elif "event" in form:
+        meant = next((tap for tap in made if whole(form["event"]) in tap.numbers), None)
+    elif not (meant := next(iter(made), None)):
+        raise Conflict(say("There is nothing to undo."))
+    if meant is None:
+        return []  # It was undone already, or was never stored.
+    if meant is not made[0]:
+        raise Conflict(say("Other entries follow that one. Undo those first, or dispute it."))
+    return [*_undos([*meant.numbers, *meant.repeated]), *_again(forms.match, meant.repeated)]
+
+
+def _undos(numbers: list[int]) -> list[Json]:
+    return [{"type": "undo", "event": number} for number in reversed(numbers)]
+
+
+def _again(match: Match, numbers: list[int]) -> list[Json]:
+    return [wire.write(match.log.plays[number]) for number in numbers]
+
+
+def _outcome(result: Result) -> Json:
+    return {key: value for key, value in wire.write(result).items() if key != "id"}
+
+
+def _ending(match: Match) -> int | None:
+    plays = ((n, play) for n, play in match.log.plays.items() if n not in match.log.void)
+    return next((number for number, play in plays if isinstance(play, Result | Stop)), None)
+
+
+def _for_the_referee(events: list[Json], match: Match) -> Json:
+    """A dispute which proposes the entry that came too late."""
+    last = match.log.latest
+    if events[0]["type"] == match.log.plays[last].type == "result":
+        changes = [{"replace": last, "with": events[0]}]
+    else:
+        after = max(n for n in match.log.plays if n < max(_ending(match) or last, 2))
+        changes = [{"insert_after": after, "event": event} for event in events]
+    named = events[0].get("player") or next(iter(events[0].get("places", ())), "")
+    seat = match.roster.seat.find(named)
+    by = seat.player if seat else match.roster.player.find(named) or match.roster.players[0]
+    reason = translate(say("Another phone entered this, but the match had already ended."))
+    return {"type": "dispute", "event": last, "by": by.label, "reason": reason, "changes": changes}

@@ -1,0 +1,121 @@
+"""Each event in a few words."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from events.dealing.dealer import AUTOMATIC
+from events.dealing.table import DESERTED
+from events.match.corrections.options import REASONS
+from events.match.effective import EffectiveLog
+from events.match.match import Match
+from events.match.play import Event, Gap, Result, Start, Stop
+from events.match.review import Change, Dispute, Remedy, Reveal, Ruling, Undo
+from events.messages import Message, say
+from service.pages.games import PAGES, pages_of
+from service.web.language import translate
+
+_OWN_REASONS = {
+    one.template: one
+    for one in (
+        say("From the paper slip"),
+        say("The seats were mended"),
+        say("Left the table"),
+        say("No opponent is left"),
+        say("Reversed"),
+        say("The file was changed"),
+        say("A stretch of play was transcribed"),
+        say("I was first"),
+        say("That was no foul of mine"),
+        *REASONS.values(),
+        AUTOMATIC,
+        DESERTED,
+    )
+}
+
+
+def told(thing: Event | Change[Any] | Remedy) -> str:
+    tell = next((_TELLERS[kind] for kind in type(thing).__mro__ if kind in _TELLERS), None)
+    return translate(tell(thing)) if tell else type(thing).__name__
+
+
+def reason(ruling: Ruling[Any] | Dispute[Any]) -> str:
+    return own_words(ruling.reason)
+
+
+def own_words(text: str) -> str:
+    """The reasons and notes that Tablelog gives by itself are stored in English."""
+    return translate(_OWN_REASONS[text]) if text in _OWN_REASONS else text
+
+
+def acts(match: Match, number: int) -> Iterator[str]:
+    """What one ruling does. A correction also says what the record was before it."""
+    ruling = match.events[number - 1]
+    assert isinstance(ruling, Ruling)
+    earlier, in_full = EffectiveLog(match.events[: number - 1]).plays, pages_of(match.game).in_full
+    for change in ruling.changes:
+        if not (was := earlier.get(change.replace or 0)):
+            yield told(change)
+            continue
+        old, new = in_full(was), in_full(change.with_)
+        now = "; ".join([told(change), *(part for part in new if part not in old)])
+        before = "; ".join([told(was), *(part for part in old if part not in new)])
+        yield translate(say("{now} (it was: {before})", now=now, before=before))
+    yield from map(told, ruling.remedies)
+
+
+def _start(start: Start) -> Message:
+    if start.played:
+        return say("{players} sat down on {day}", players=start.seated, day=start.played[:10])
+    return say("{players} sat down", players=start.seated)
+
+
+def _result(result: Result) -> Message:
+    scores = {player: f" ({score})" for player, score in result.scores.items()}
+    in_order = sorted(result.places.items(), key=lambda line: line[1])
+    places = [f"{place}. {player}{scores.get(player, '')}" for player, place in in_order]
+    return say("Result: {lines}", lines=places or [f"{p} {n}" for p, n in result.scores.items()])
+
+
+def _change(change: Change[Any]) -> Message:
+    if change.with_:
+        return say("Event {event} becomes: {what}", event=change.replace, what=told(change.with_))
+    if change.event:
+        return say(
+            "After event {event}: {what}", event=change.insert_after, what=told(change.event)
+        )
+    if change.through:
+        return say(
+            "The play from event {first} to {last} is void", first=change.void, last=change.through
+        )
+    return say("Event {event} is void", event=change.void)
+
+
+def _remedy(remedy: Remedy) -> Message:
+    if remedy.adjust:
+        return say(
+            "{player}'s score changes by {amount}",
+            player=remedy.adjust,
+            amount=f"{remedy.amount:+}",
+        )
+    if remedy.places:
+        return _result(Result(places=remedy.places))
+    return (
+        say("{player} forfeits", player=remedy.forfeit)
+        if remedy.forfeit
+        else say("The match is annulled")
+    )
+
+
+_TELLERS: dict[type, Callable[[Any], Message]] = {
+    Start: _start,
+    Gap: lambda e: say("Moves were missed from here on"),
+    Stop: lambda e: say("Time called"),
+    Result: _result,
+    Undo: lambda e: say("Event {event} was undone", event=e.event),
+    Dispute: lambda e: say("{player} disputed event {event}", player=e.by, event=e.event),
+    Ruling: lambda e: say("Ruling: {reason}", reason=reason(e)),
+    Reveal: lambda e: say("The dealer revealed the seed of the deal"),
+    Change: _change,
+    Remedy: _remedy,
+    **{kind: tell for pages in PAGES for kind, tell in pages.narration.items()},
+}

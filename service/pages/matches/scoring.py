@@ -1,0 +1,191 @@
+"""Scoring on a phone, and transcribing from video."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+from flask import render_template, url_for
+from werkzeug import Response
+
+from events.games import GAMES, game_called
+from events.games.other import OTHER
+from events.match.errors import Malformed
+from events.match.report import Report
+from events.match.roster import distinct_labels
+from events.match.values import read_name
+from events.messages import Json, Message, say
+from events.refusals import Conflict
+from service.application.club import catalogue, club, nights, players
+from service.application.club import games as club_games
+from service.application.dealt import tables
+from service.application.installation import after_a_restore
+from service.application.leagues import seasons
+from service.application.matches import evidence, match_queries, matches
+from service.application.matches.matches import as_lines
+from service.application.tournaments import tournaments
+from service.auth.visitors import caller
+from service.pages.forms import Form, Pages, given, go_to, number, perform, submitted, whole
+from service.pages.games import pages_of
+from service.pages.matches import doubts, exhibits, taps
+from service.pages.matches.entries import events_of
+from service.pages.matches.event_forms import EventForms
+from service.pages.matches.match_view import MatchView
+from service.pages.matches.narration import told
+
+routes = Pages("scoring", __name__)
+
+_UNDOS_OFFERED, _GAMES_OFFERED = 10, 6
+
+
+@routes.get("/matches/new", offers=matches.start)
+def new_match() -> str:
+    others = [one.name for one in club_games.listing(caller()) if game_called(one.name) is OTHER]
+    # A page's conditional parts are separated by these signs.
+    usual = [name for name in others if not {"|", "="} & set(name)][:_GAMES_OFFERED]
+    return render_template(
+        "matches/new_match.html",
+        roster=players.to_choose_from(caller()),
+        here=nights.who_is_here(caller()),
+        games={game.name: pages_of(game) for game in GAMES}
+        | dict.fromkeys([*usual, ""], pages_of(OTHER)),
+        others=others,
+        usual=usual,
+    )
+
+
+@routes.post("/matches", offers=matches.start)
+def start() -> dict[str, str]:
+    form = submitted()
+    start, *results = events = _opening(form)
+    lowest_wins = game_called(start["game"]).lowest_wins or bool(
+        start["options"].get("lowest_wins")
+    )
+    odd = [doubts.about_a_result(one["places"], one["scores"], lowest_wins) for one in results]
+    odd += [doubts.about_a_day(start["played"], club.today(caller()))]
+    odd += [doubts.about_a_game(start["game"], club_games.like(caller(), start["game"]))]
+    if day := form.get("played", type=date.fromisoformat):
+        odd += map(doubts.about_a_season, seasons.ended_on(caller(), start["game"], day))
+    doubts.ask_first(form, odd)
+    match_id = matches.start(caller(), as_lines(events)).match_id
+    page = ".transcribe" if form.get("depth") == "video" else ".score"
+    return {"go": url_for(page, match_id=match_id)}
+
+
+def _opening(form: Form) -> list[Json]:
+    game, depth = (
+        form.get("meant") or form.get("game") or form.get("other", ""),
+        form.get("depth", "result"),
+    )
+    if not game:
+        raise Malformed(say("Choose the game, or type its name."))
+    seats = [seat for seat in map(str, range(64)) if f"name.{seat}" in form]
+    labels = distinct_labels([form[f"name.{seat}"] for seat in seats])
+    entrants = [{"name": n, "id": form.get(f"id.{s}")} for s, n in zip(seats, labels, strict=True)]
+    start: Json = {"type": "start", "id": form.get("id"), "game": game, "players": entrants}
+    start |= {"options": pages_of(game_called(game)).options_in(form), "played": form.get("played")}
+    start["options"] |= club_games.usual_options(caller(), game)
+    start["detail"] = "moves" if depth in ("guided", "video") else "summary"
+    if depth != "result":
+        return [start]
+    by_seat = dict(zip(seats, labels, strict=True))
+    scores = {by_seat[s]: number(form[f"score.{s}"]) for s in seats if f"score.{s}" in form}
+    places = {by_seat[seat]: 1 for seat in form.getlist("winner") if seat in by_seat}
+    if "in_order" in form:
+        places = {by_seat[s]: whole(form[f"place.{s}"]) for s in seats if f"place.{s}" in form}
+    return [start, {"type": "result", "places": places, "scores": scores}]
+
+
+@routes.get("/matches/<match_id>/score", offers=matches.append)
+def score(match_id: str) -> str | Response:
+    if tables.is_being_dealt(caller(), match_id):
+        return go_to("table_pages.watch", match_id=match_id)
+    return render_template("matches/score.html", **_pad(match_id))
+
+
+@routes.get("/matches/<match_id>/transcribe", offers=matches.append)
+def transcribe(match_id: str) -> str:
+    return render_template(
+        "matches/transcribe.html", **_pad(match_id), shown=exhibits.shown(match_id)
+    )
+
+
+def forms_for(match_id: str, at: int | None = None) -> EventForms:
+    caller().own_match(match_id)
+    match = match_queries.replay(caller(), match_id, at)
+    return EventForms(match, catalogue.for_a_match(caller(), match_id, match.game))
+
+
+def _pad(match_id: str) -> dict[str, Any]:
+    forms = forms_for(match_id)
+    match, view = forms.match, MatchView(Report(forms.match))
+    timed = [n for n, event in match.log.in_order() if event.type == forms.pages.starts_the_timer]
+    ruled = max(view.report.rulings, default=0) if match.replay.table.ended else 0
+    return {
+        "record": caller().own_match(match_id),
+        "view": view,
+        "frame": view.frame(view.count),
+        "forms": forms,
+        "confirmed": match_queries.confirmed(caller(), match_id, match),
+        "on_the_timer": match_queries.age_of(caller(), match_id, timed[-1]) if timed else 0,
+        "setting": match_queries.setting(caller(), match_id, view.report),
+        "undoable": [
+            {"key": tap.key, "event": tap.numbers[-1], "label": told(view.event(tap.numbers[-1]))}
+            for tap in taps.latest_first(forms)[:_UNDOS_OFFERED]
+            if tap.numbers[0] > ruled
+        ],
+        "taken_back": after_a_restore.taken_back(caller(), match_id),
+        "where": tournaments.whereabouts(caller(), match_id),
+        "contestable": _contestable(forms),
+        "files": evidence.files(caller(), match_id),
+    }
+
+
+def _contestable(forms: EventForms) -> int | None:
+    """The latest event that turned on who was quicker."""
+    log = forms.match.log
+    standing = (n for n in reversed(log.plays) if n not in log.void)
+    return next((number for number in standing if forms.pages.plea(log.plays[number])), None)
+
+
+@routes.post("/matches/<match_id>/entries", offers=matches.append)
+def enter(match_id: str) -> dict[str, int]:
+    """Takes one entry from a phone's outbox, and answers with what its next one may expect."""
+    form = submitted()
+    key, expect = read_name(form.get("id", "")), whole(form.get("expect"))
+    forms = forms_for(match_id, max(expect, 1))
+    events = [event | {"id": f"{key}.{n}"} for n, event in enumerate(events_of(form, forms))]
+    doubts.ask_first(form, (doubt for event in events for doubt in _doubts(event, forms)))
+    try:
+        if events:
+            matches.enter(caller(), match_id, forms.match, events, "irregular" in form, expect)
+    except Conflict as refusal:
+        if "events" in refusal.details:
+            now = match_queries.replay(caller(), match_id)
+            refusal.details["theirs"] = list(map(told, now.events[expect:]))
+        elif isinstance(moved := refusal.details.get("match"), str):
+            refusal.details["expect"] = min(
+                expect, len(match_queries.replay(caller(), moved).events)
+            )
+        raise
+    return {"expect": expect + len(events)}
+
+
+def _doubts(event: Json, forms: EventForms) -> Iterator[Message | None]:
+    if event["type"] == "result":
+        lowest_wins = forms.match.replay.table.lowest_wins
+        yield doubts.about_a_result(event.get("places", {}), event.get("scores", {}), lowest_wins)
+    yield forms.pages.doubt(event, forms.match)
+    yield forms.pages.near_miss(event, forms.match, forms.catalogue)
+
+
+@routes.post("/matches/<match_id>/confirm", offers=matches.confirm)
+def confirm(match_id: str) -> Response:
+    perform(matches.confirm, match_id, **given(submitted(), "player", "events"))
+    if submitted().get("then") == "home":
+        return go_to("home.home")
+    return go_to(".score", match_id=match_id)
+
+
+@routes.post("/matches/<match_id>/rematch", offers=matches.rematch)
+def rematch(match_id: str) -> Response:
+    return go_to(".score", match_id=matches.rematch(caller(), match_id))

@@ -1,0 +1,1 @@
+"""Serving the application: the process, the gateway, health, metrics and logs."""
