@@ -14,7 +14,7 @@ GOVERNOR: ContextVar[Callable[[], None] | None] = ContextVar("governor", default
 
 
 def pause() -> None:
-    """It may wait, or raise. So call it only where no write is half done."""
+    """Lets other work go first. It may wait or raise, so no write may be half done."""
     if governor := GOVERNOR.get():
         governor()
 

@@ -14,7 +14,7 @@ class Declined(Exception):
 
 
 class NotFound(Declined):
-    """There is no such thing, or it is another club's."""
+    """The thing does not exist, or is another club's."""
 
 
 class NotAllowed(Declined):

@@ -12,7 +12,7 @@ _ahead = time.time_ns() // 1_000_000 - time.monotonic_ns() // 1_000_000
 
 
 def new_id() -> str:
-    """Unique everywhere, so that a club can move and keep its ids: a minute, and 80 random bits.
+    """Makes an id of a minute and 80 random bits, so that a club can move and keep its ids.
 
     Beginning with the minute keeps new rows together in each index, however large it has grown.
     """
@@ -25,7 +25,7 @@ def now() -> int:
 
 
 def steady_now() -> int:
-    """As `now`, but while this process runs, setting the clock back does not set it back."""
+    """Gives a time that does not go back with the clock while this process runs."""
     global _ahead
     running = time.monotonic_ns() // 1_000_000
     _ahead = max(_ahead, now() - running)

@@ -26,7 +26,7 @@ _OF_ANY_DICT = frozenset(dir(dict))
 
 class _Templates(Environment):
     def getattr(self, obj: Any, attribute: str) -> Any:
-        """Jinja tries an attribute first. On a table's rows, those failures add up."""
+        # Jinja tries an attribute first. On a table's rows, those failures add up.
         effort.pause()
         if type(obj) is dict and attribute in obj and attribute not in _OF_ANY_DICT:
             return obj[attribute]
@@ -58,6 +58,6 @@ def create_app(wired: Tablelog) -> Flask:
 
 
 def _refuse_nul() -> None:
-    """No id holds one, and PostgreSQL's driver raises on being asked."""
+    """Refuses a path with a NUL, which no id holds, and on which PostgreSQL's driver raises."""
     if "\0" in request.path:
         abort(404)

@@ -102,5 +102,5 @@ class Settings:
 
     @property
     def moving_file(self) -> Path:
-        """Where the SQLite database is during a move to PostgreSQL."""
+        """Says where the SQLite database is during a move to PostgreSQL."""
         return self.data / "moving.sqlite3"

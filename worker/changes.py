@@ -28,7 +28,7 @@ class Watch:
             self._bell.notify()
 
     def wait(self, seconds: float) -> set[str]:
-        """What has changed. Look at the rest at times: another process may ring no bell."""
+        """Waits for changes. Another process may ring no bell, so some can go unheard."""
         with self._bell:
             self._bell.wait_for(lambda: self._changed, seconds)
             changed, self._changed = self._changed, set()
@@ -75,7 +75,7 @@ class Changes:
                 watch.ring(key)
 
     def close(self) -> None:
-        """The server is stopping, and must not wait for open streams."""
+        """Wakes every waiter, because a server that stops must not wait for open streams."""
         self.closed = True
         for key in list(self._watches):
             self.announce(key)

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 def write_privately(path: Path, content: bytes, overwrite: bool = True) -> None:
-    """Whole or not at all, on disk before it returns, and readable only by its owner."""
+    """Writes a file whole or not at all, durably, and for its owner's eyes only."""
     if not overwrite and path.exists():
         raise FileExistsError(path)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ class Keys:
         return _read(self.path(club_id), read_key)
 
     def create(self, club_id: str) -> Ed25519PrivateKey:
-        """One that is there stands. Lock the club first, or two processes could each make one."""
+        """Makes a key unless there is one. The club must be locked, or two processes could each."""
         pem = Ed25519PrivateKey.generate().private_bytes(
             serialization.Encoding.PEM,
             serialization.PrivateFormat.PKCS8,
@@ -77,7 +77,6 @@ class Keys:
         return self._folder / f"{club_id}.checkpoint"
 
     def last_signed(self, club_id: str) -> Checkpoint | None:
-        """Under any origin."""
         return _read(self._witness(club_id), lambda note: Checkpoint.parse(note.decode()))
 
     def note_signed(self, club_id: str, note: str) -> None:

@@ -76,7 +76,7 @@ def _run(worker: Any) -> None:
 
 
 class Worker:
-    """Also sends the tasks that time brings: sweeps, and each webhook's turn."""
+    """Runs the tasks, and sends those that time brings: sweeps, and each webhook's turn."""
 
     def __init__(self, tasks: Tasks, broker_url: str | None = None) -> None:
         self._tasks, self._broker_url = tasks, broker_url

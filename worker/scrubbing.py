@@ -29,7 +29,7 @@ _IN_USE = "in-use.lock"
 
 @contextmanager
 def workspace(data: Path) -> Iterator[Path]:
-    """A folder for copies of the data. An erasure removes it only if its process was killed."""
+    """Makes a folder for copies of the data. An erasure removes it only if its process died."""
     with (
         tempfile.TemporaryDirectory(
             prefix=UNFINISHED, dir=data, ignore_cleanup_errors=True
@@ -48,7 +48,7 @@ def _is_in_use(folder: Path) -> bool:
 
 
 def note_due(connection: Connection, club_id: str, tables: str) -> None:
-    """Call it in the erasure's own transaction."""
+    """Notes, in the erasure's own transaction, that these tables must be rewritten."""
     connection.execute(insert(scrubs).values(id=new_id(), club_id=club_id, tables=tables))
 
 
@@ -63,7 +63,7 @@ class Scrubber:
             return connection.execute(select(scrubs)).all()
 
     def finish(self) -> bool:
-        """False if a reader, such as a backup, is still in the way."""
+        """Rewrites the files. Returns False if a reader such as a backup is in the way."""
         with self._lock:
             if not (due := self.due()):
                 return True
@@ -83,7 +83,7 @@ class Scrubber:
             self.finish()
 
     def _remove_unfinished_copies(self) -> bool:
-        """False while a copy is being made, which may be from before the erasure."""
+        """Removes stray copies. Returns False while one, perhaps older, is being made."""
         # They are listed first, so that none belongs to a copy that begins after the look.
         drafts = list(self._data.rglob(f"*.{UNFINISHED}*"))
         folders = [*self._data.glob(f"{UNFINISHED}*/"), *self._data.glob(f"*/{UNFINISHED}*/")]

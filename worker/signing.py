@@ -75,14 +75,14 @@ class CheckpointSigner:
         connection.execute(insert(checkpoints), row | {"public_key": signer.verifier.public_key})
 
     def provide_key(self, club_id: str) -> None:
-        """A separate worker knows the servers' folder by a key that is in it."""
+        # A separate worker knows the servers' folder by a key that is in it.
         with passing_over(club_id), self._database.writing(club_id, patient=False) as connection:
             log.lock(connection, club_id)
             if not trees.latest(connection, club_id):
                 self.keys.create(club_id)
 
     def begin_with_a_new_key(self, transaction: ClubTransaction) -> None:
-        """For a key that is lost. The epoch and its first checkpoint are stored together."""
+        """Replaces a lost key. The epoch and its first checkpoint are stored together."""
         connection, club_id = transaction.connection, transaction.club_id
         try:
             self.key(connection, club_id)
@@ -96,7 +96,7 @@ class CheckpointSigner:
         self._store_checkpoint(connection, club_id, signer, size)
 
     def key(self, connection: Connection, club_id: str) -> Ed25519PrivateKey | None:
-        """None only for a club that has never signed."""
+        """Loads the club's key. Only a club that has never signed has none."""
         last, key = trees.latest(connection, club_id), self.keys.find(club_id)
         if last and (key is None or key.public_key().public_bytes_raw() != last.public_key):
             raise Conflict(
@@ -111,7 +111,7 @@ class CheckpointSigner:
         return key
 
     def signer(self, repo: Repository) -> Signer:
-        """With a new key if the club has never signed. For that, the club must be locked."""
+        """Gives the signer, with a new key if it has never signed. The club must be locked."""
         key = self.require_able(repo) or self._first_key(repo.connection, repo.club_id)
         return Signer(trees.origin_of(repo.club_id, repo.club), key)
 
@@ -131,7 +131,7 @@ class CheckpointSigner:
         return self.keys.create(club_id)
 
     def require_able(self, repo: Repository) -> Ed25519PrivateKey | None:
-        """The club's key, provided that the log still begins with all that the key has signed."""
+        """Gives the club's key, if the log still begins with all that the key has signed."""
         club = repo.club
         last, key = (
             trees.latest(repo.connection, repo.club_id),
@@ -173,7 +173,7 @@ class CheckpointSigner:
         reached: int = 0,
         shortened: tuple[str, ...] | None = None,
     ) -> None:
-        """Its origin is new, so no later checkpoint can contradict one of the old origin."""
+        """Begins a new origin, so that no later checkpoint can contradict one of the old."""
         old_origin = trees.origin_of(transaction.club_id, transaction.club)
         frontier, signed = Frontier(), self.keys.last_signed(transaction.club_id)
         left_behind = signed.text if signed else None

@@ -73,7 +73,7 @@ class TableTimers:
         return []
 
     def _wake(self, table_id: str) -> None:
-        """After a failure the table is still due in the database, and the next sweep finds it."""
+        # After a failure the table is still due in the database, and the next sweep finds it.
         try:
             self._runner.look(table_id)
         except (NotFound, *OUTAGES):

@@ -119,7 +119,7 @@ class Tasks:
 
 
 def _checking_certificates(broker_url: str) -> str:
-    """Unless the address says otherwise, kombu would take any certificate."""
+    # Unless the address says otherwise, kombu would take any certificate.
     if (parts := urlsplit(broker_url)).scheme != "rediss":
         return broker_url
     options = {"ssl_cert_reqs": "required"} | dict(parse_qsl(parts.query))

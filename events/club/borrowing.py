@@ -37,5 +37,5 @@ class Borrowing(Mapping[str, T]):
         return self[key]
 
     def stop_copying(self) -> None:
-        """For when no value will change again. Threads may then share the mapping."""
+        """Lets threads share the mapping, once no value will change again."""
         self._borrowed.clear()

@@ -19,7 +19,7 @@ class Ending(NamedTuple):
 
 
 def ending_of(club: ClubState, league_id: str) -> Ending | None:
-    """None while the tournament or the season goes on."""
+    """Gives the final places, or None while the tournament or the season goes on."""
     if ended := club.ended.get(league_id):
         return Ending(ended.day, {club.person(row.player): row.rank for row in ended.table})
     if (tournament := club.tournaments.get(league_id)) and (seal := tournament.seal):
@@ -31,7 +31,7 @@ def ending_of(club: ClubState, league_id: str) -> Ending | None:
 
 
 def stages_played(club: ClubState, circuit_id: str) -> list[Outcome]:
-    """Each stage that has ended, as one match of everyone who was ranked in it."""
+    """Gives each stage that has ended, as one match of everyone who was ranked in it."""
     return [
         Outcome(
             stage.league,
@@ -46,6 +46,6 @@ def stages_played(club: ClubState, circuit_id: str) -> list[Outcome]:
 
 
 def _finishes(ending: Ending) -> list[Finish]:
-    """A match of one would not count, so a lone champion has someone unnamed behind them."""
+    # A match of one would not count, so a lone champion has someone unnamed behind them.
     ranked = [Finish(person, place) for person, place in ending.places.items() if place]
     return ranked if len(ranked) > 1 else [*ranked, Finish(None, None)]

@@ -181,7 +181,7 @@ class Archived(Part, tag="archival"):
 
 
 class PhoneLinked(Part, tag="phone"):
-    """From here on, what this recorder does is that player's own doing. None ends that."""
+    """Makes what a recorder does a player's own doing from here on. None ends that."""
 
     recorder: str
     player: str | None = None

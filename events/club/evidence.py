@@ -12,7 +12,7 @@ class AboutAMatch(Part):
 
 
 class Attached(AboutAMatch, tag="attachment"):
-    """`file` is the SHA-256 of its bytes, in hex."""
+    """A video or a photo, known by the SHA-256 of its bytes, in hex."""
 
     file: str
     size: int
@@ -55,7 +55,7 @@ class Exhibit:
 
 
 def exhibits(events: Iterable[AboutAMatch]) -> dict[str, Exhibit]:
-    """By hash, in the order attached. Attaching a deleted file again brings it back."""
+    """Gives the files by hash, in the order attached. Attaching a deleted one brings it back."""
     found: dict[str, Exhibit] = {}
     for event in events:
         match event:
@@ -71,6 +71,6 @@ def exhibits(events: Iterable[AboutAMatch]) -> dict[str, Exhibit]:
 
 
 def _with(anchors: dict[int, int], new: Aligned) -> dict[int, int]:
-    """An earlier tap that the new one contradicts was a mistake, and is dropped."""
+    """Adds an anchor, and drops each earlier one that it contradicts."""
     in_order = {n: ms for n, ms in anchors.items() if (n - new.event) * (ms - new.ms) > 0}
     return in_order | {new.event: new.ms}

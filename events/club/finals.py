@@ -30,7 +30,7 @@ class Qualifier:
 def qualifiers(
     club: ClubState, tournament: Tournament, played: Iterable[Outcome]
 ) -> list[Qualifier]:
-    """Best first, with no ties. `played` is as the tournament's league counts it."""
+    """Ranks the entries with no ties, by the matches that the tournament's league counts."""
     league = club.leagues[tournament.id]
     entries = {
         club.person(entry.player): entry
@@ -52,7 +52,7 @@ def qualifiers(
 
 
 def above_the_cut(tournament: Tournament, ranked: Iterable[Qualifier]) -> list[str]:
-    """Those who have left are passed over, unless they left after the final had begun."""
+    """Picks the finalists, passing over those who left before the final began."""
     final = tournament.final
     size = len(final.entries) if final else tournament.plan.cut
     at_the_final = final.entries if final and final.matches else ()

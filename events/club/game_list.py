@@ -31,12 +31,11 @@ def with_game(games: GameList, game: GameListed) -> GameList:
 
 
 def listed_name(games: GameList, name: str) -> str:
-    """A game that is not listed keeps the name that it was given."""
     return listed.name if games and (listed := games.get(game_key(name))) else name
 
 
 def options_for(games: GameList, name: str) -> Json:
-    """What a new match of the game starts with. A game with rules says itself which score wins."""
+    """Gives the options that a new match starts with. A game with rules says which score wins."""
     listed = games.get(game_key(name)) if game_called(name) is OTHER else None
     return {"lowest_wins": True} if listed and listed.lowest_wins else {}
 

@@ -34,5 +34,5 @@ class Night:
 
 
 def night_of(moment: datetime) -> date:
-    """A night runs until five in the morning. Midnight itself is how a bare date is kept."""
+    # A night runs until five in the morning. Midnight itself is how a bare date is kept.
     return moment.date() if moment.time() == time.min else (moment - _SMALL_HOURS).date()

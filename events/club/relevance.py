@@ -21,7 +21,7 @@ def needed_by(
     links: Iterable[str],
     private: Collection[str] = (),
 ) -> list[bool]:
-    """For each event. `matches` has the position of each of its own, and `links` their players.
+    """Says of each event whether it is needed. `matches` has positions, and `links` their players.
 
     Of a circuit's `private` stages, only what gives their final places is needed.
     """

@@ -9,7 +9,7 @@ from events.match.report import Report, Status
 
 
 def when_played(club: ClubState, played: str | None, recorded: int) -> datetime:
-    """`recorded`, in milliseconds since 1970, dates a match that does not say."""
+    """Dates a match by the club's clock, and by when it was `recorded` if it does not say."""
     played = (
         played or (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=recorded)).isoformat()
     )

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 
 class Role(StrEnum):
-    """Each includes those before it."""
+    """A rank in a club, which includes those before it."""
 
     VIEWER = "viewer"
     SCORER = "scorer"
@@ -34,12 +34,12 @@ class Recorder:
 
     @property
     def is_only_a_player(self) -> bool:
-        """Whether they may record their own matches, and speak for themselves, and no more."""
+        """Says whether they may record their own matches, and speak for themselves, and no more."""
         return bool(self.player) and not self.role.includes(Role.SCORER)
 
 
 def console_of(club_id: str) -> Recorder:
-    """Whoever can run a command on the data is the club's organiser."""
+    # Whoever can run a command on the data is the club's organiser.
     return Recorder("console", club_id, Role.ORGANISER)
 
 

@@ -16,7 +16,7 @@ class FinalRow(Part):
 
 
 class SeasonEnded(Part, tag="season_end"):
-    """From here on the league counts these matches and no others, and they take no more events."""
+    """Fixes a league's matches, which then take no more events."""
 
     league: str
     day: date

@@ -40,7 +40,7 @@ class Sources:
         return [one for one in live if not self._dropped_since(one, one.league, first)]
 
     def offers(self, league_id: str, match: str, position: int, of_any: bool = False) -> bool:
-        """Whether an import holds it for this league or for every league, or else `of_any`."""
+        """Says whether an import holds it for this league or for every league, or else `of_any`."""
         first = self._club.lineage(match, position)[0][-1]
         return any(
             (of_any or one.league in (None, league_id))

@@ -124,12 +124,11 @@ class ClubState:
 
     @property
     def tournament_of(self) -> Mapping[str, Tournament]:
-        """By the id of one of its matches."""
         return _TournamentsByMatch(self._tournament_ids, self.tournaments)
 
     @property
     def revision(self) -> Hashable:
-        """What differs between any two states of one club, also across a restore."""
+        """Gives what differs between any two states of one club, also across a restore."""
         return self.events, self.rewrites[-1:]
 
     def freeze(self) -> Self:
@@ -139,7 +138,7 @@ class ClubState:
         return self
 
     def draft(self) -> Self:
-        """A copy of a frozen state, which can take further events. Nothing is replayed."""
+        """Copies a frozen state, so that it can take further events. Nothing is replayed."""
         draft = copy(self)
         for name, value in vars(self).items():
             if isinstance(value, Borrowing):
@@ -222,7 +221,7 @@ class ClubState:
             self._tournament_ids |= dict.fromkeys(event.matches, tournament.id)
 
     def league_of(self, event: ClubEvent) -> str | None:
-        """The one league whose standings it decides. None if that can be any, or none."""
+        """Names the one league whose standings an event decides. None means any, or none."""
         if isinstance(event, Revoked):
             return self.adjustments[event.adjustment].league
         if isinstance(event, LeagueSet | Adjusted | Counted | Decision | SeasonEvent):
@@ -230,16 +229,16 @@ class ClubState:
         return None
 
     def ended_with(self, match: str) -> League | None:
-        """An ended season in which the match counts."""
+        """Finds an ended season in which the match counts."""
         return next((self.leagues[id] for id, own in self.fixed.items() if match in own), None)
 
     def player_of(self, recorder: str | None) -> str | None:
-        """The person whose own phone that is. An erased player has none."""
+        """Finds the person whose own phone that is. An erased player has none."""
         player = self.phones.get(recorder or "")
         return None if not player or self.person(player) in self.erased else self.person(player)
 
     def person(self, player: str) -> str:
-        """The record that stands for this one, after every merge."""
+        """Finds the record that stands for this one, after every merge."""
         while player in self.merged:
             player = self.merged[player]
         return player
@@ -249,7 +248,7 @@ class ClubState:
         return {person, *(other for other in self.merged if self.person(other) == person)}
 
     def who_sat(self, match: str, index: int, link: str | None) -> str | None:
-        """The person behind one player of a match, whose `start` linked them to `link`."""
+        """Finds the person behind one player of a match, whose `start` linked them to `link`."""
         link = self.relinked.get((match, index), link)
         return link and self.person(link)
 
@@ -277,20 +276,20 @@ class ClubState:
         ]
 
     def heirs_in(self, league: League) -> dict[str, str | None]:
-        """Who gets each person's points in a tournament: a substitute, or nobody."""
+        """Says who gets each person's points in a tournament: a substitute, or nobody."""
         if not (tournament := self.tournaments.get(league.id)):
             return {}
         entries = {self.person(p): tournament.entries[id] for p, id in tournament.entry_of.items()}
         return {p: None if e.disqualified else self.person(e.player) for p, e in entries.items()}
 
     def standing(self, match: str) -> str:
-        """The match that stands for this one, after every change of its game or players."""
+        """Finds the match that stands for this one, after every change of its game or players."""
         while match in self.superseded:
             match = self.superseded[match]
         return match
 
     def lineage(self, match: str, position: int) -> tuple[list[str], int]:
-        """The match and those that it stands in for, newest first, and where the oldest began."""
+        """Lists the match and those it stands in for, newest first, and where the oldest began."""
         ids = [match]
         while earlier := self.stands_in_for.get(ids[-1]):
             ids.append(earlier.match)
@@ -298,7 +297,7 @@ class ClubState:
         return ids, position
 
     def unchanged_up_to(self, position: int, origin: str | None = None) -> int:
-        """How much of what a follower has read up to `position` no restore can have replaced.
+        """Says how much of what a follower has read up to `position` no restore can have replaced.
 
         A follower who names the `origin` that they read under is not sent back by its own epoch.
         """

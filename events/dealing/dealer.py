@@ -58,7 +58,7 @@ class NotOpen(Conflict):
 
 
 class Dealer(ABC, Generic[M]):
-    """It chooses events, and the game's rules judge each as they would a scorer's."""
+    """Chooses events, which the game's rules judge as they would a scorer's."""
 
     move_types: ClassVar[tuple[type[Move], ...]]
     on_one_screen: ClassVar[int] = 1
@@ -69,7 +69,7 @@ class Dealer(ABC, Generic[M]):
     deal: Deal
 
     def __init__(self, match: Match, seed: Seed, state: DealerState, cards: Sequence[Json]) -> None:
-        """The match has only its start. `cards` are those that `cards_from` chose."""
+        """Takes a match that has only its start, and the `cards` that `cards_from` chose."""
         self.match, self.seed, self.state = match, seed, state
         self.memory: M = msgspec.convert(state.memory or {}, self.memory_type, str_keys=True)
         state.memory = self.memory
@@ -78,36 +78,36 @@ class Dealer(ABC, Generic[M]):
 
     @classmethod
     def cards_from(cls, start: Start, catalogue: Sequence[Json]) -> Sequence[Json]:
-        """As much of the club's catalogue as this match is dealt from."""
+        """Chooses as much of the club's catalogue as this match is dealt from."""
         return ()
 
     @abstractmethod
     def open_to(self, player: Player) -> Sequence[Move]:
-        """Each can be sent as it is."""
+        """Lists the player's moves, each of which can be sent as it is."""
 
     @abstractmethod
     def take(self, move: Any, answer: Answer) -> None:
-        """One of `move_types`."""
+        """Plays a move that is one of `move_types`."""
 
     @abstractmethod
     def timers(self) -> Iterator[Timer]:
-        """All that happens unless someone moves first. While the match goes on, there is one."""
+        """Lists what happens unless someone moves first. While the match goes on, there is one."""
 
     @abstractmethod
     def view(self) -> Json:
-        """What everyone may see."""
+        """Shows what everyone may see."""
 
     def own_view(self, player: Player) -> Json:
-        """What only this player sees."""
+        """Shows what only this player sees."""
         return {}
 
     @property
     def nobody_waits(self) -> bool:
-        """Whether no person has anything to do or watch, so that the clock may skip ahead."""
+        """Says whether no person has anything to do or watch, so that the clock may skip ahead."""
         return False
 
     def record(self, play: Play, automatic: bool = False) -> None:
-        """After a refusal the table may have changed, so this dealer must not be used again."""
+        # After a refusal the table may have changed, so this dealer must not be used again.
         note = Text(AUTOMATIC.template) if automatic else None
         try:
             findings = self.follow(replace(play, at=self.now, note=note))
@@ -130,12 +130,12 @@ class Dealer(ABC, Generic[M]):
 
     @property
     def since(self) -> int:
-        """The moment of the latest play."""
+        """Gives the moment of the latest play."""
         return self.state.shown[-1][1]
 
     @property
     def latest(self) -> int:
-        """The number of the latest play."""
+        """Gives the number of the latest play."""
         return self.state.shown[-1][0]
 
     def sitter(self, player: Player) -> Sitter:
@@ -146,38 +146,38 @@ class Dealer(ABC, Generic[M]):
             raise NotOpen(say("The table has changed since you saw it. Look again."))
 
     def shown_at(self, answer: Answer) -> tuple[int, int]:
-        """The latest play that the player had seen, and its moment."""
+        """Gives the latest play that the player had seen, and its moment."""
         earlier = (one for one in reversed(self.state.shown) if one[0] <= answer.seen)
         if shown := next(earlier, None):
             return shown
         raise NotOpen(say("The table has changed since you saw it. Look again."))
 
     def made_at(self, player: Player, answer: Answer) -> int:
-        """The device's own timing counts, as far as its measured lag can explain the delay."""
+        """Dates a move by the device's timing, as far as its measured lag explains the delay."""
         shown, sent = self.shown_at(answer)[1], self.now - self.sitter(player).lag
         if answer.ms is None:
             return max(shown, sent)
         return min(max(shown + answer.ms, sent - SLACK), self.now + MOST_AHEAD)
 
     def lag_of(self, players: Sequence[Player]) -> int:
-        """How long to wait for what any of them may have sent already."""
+        """Says how long to wait for what any of them may have sent already."""
         longest = max((self.sitter(player).lag for player in players), default=0)
         return longest if longest >= _UNNOTICED_LAG else 0
 
     def patience(self, player: Player, since: int, usual: int) -> int:
-        """When the dealer moves for a player. One who has been away is not waited for again."""
+        """Says when the dealer moves for a player. One who was away is not waited for again."""
         gone = max(since + _PATIENCE_WITH_THE_ABSENT, self.sitter(player).heard + AWAY)
         return min(since + usual, gone)
 
     def pause(self, ms: int) -> int:
-        """So that people can follow. A quicker pace shortens it."""
+        """Scales a pause by the table's pace."""
         return round(ms * min(self.state.pace, 1))
 
     def paced(self, ms: int) -> int:
         return round(ms * self.state.pace)
 
     def bot_takes(self, player: Player, spans: Mapping[Speed, tuple[int, int]], what: str) -> int:
-        """It comes from the seed, so it is the same on every server and after a restart."""
+        """Draws a bot's delay from the seed, so that every server and every restart agree on it."""
         speed = self.sitter(player).bot
         assert speed
         return self.seed.between(*spans[speed], f"bot {player.index} {what}")

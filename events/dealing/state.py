@@ -10,7 +10,6 @@ from msgspec import Struct
 
 
 class Speed(StrEnum):
-    """Of a bot."""
 
     SLOW = "slow"
     STEADY = "steady"

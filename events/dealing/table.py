@@ -110,7 +110,7 @@ class DealtTable:
 
     @property
     def paused(self) -> bool:
-        """Nobody has been there for a while, so the clock waits for someone to come back."""
+        """Says whether the clock waits, because nobody has been there for a while."""
         return self.state.stage is Stage.PLAYING and self.state.time >= self._pauses_at()
 
     def _deserted_at(self) -> int:
@@ -119,7 +119,7 @@ class DealtTable:
         return self.state.origin + self._pauses_at() + DESERTED_AFTER
 
     def due(self, now: int) -> int | None:
-        """The real time by which `run` must be called again. None once it is over."""
+        """Gives the real time by which `run` must be called again, or None once it is over."""
         if self.state.stage is Stage.OVER:
             return None
         if self.paused or self.state.stage is Stage.GATHERING:
@@ -175,7 +175,7 @@ class DealtTable:
         return [Begin(player=player)] * (self.state.time >= WAITS_FOR_LATECOMERS)
 
     def take(self, id: str, checksum: int, move: Move, answer: Answer, now: int) -> bool:
-        """False for a retry."""
+        """Takes a move, and returns False for a retry."""
         key, taken = f"{move.player.index} {id}", self.state.taken
         if key in taken:
             if taken[key] != checksum:
@@ -203,7 +203,7 @@ class DealtTable:
         return self.dealer.own_view(player) if self.state.stage is Stage.PLAYING else {}
 
     def view(self) -> Json:
-        """A mended table's dealer is out of step, so it shows only the scoreboard."""
+        # A mended table's dealer is out of step, so it shows only the scoreboard.
         lines = {line.player: line for line in self.match.replay.scoreboard(self._remedies())}
         players = [
             {

@@ -62,7 +62,7 @@ def _wrong_value(text: str) -> Message:
 
 
 def _words(kind: Any, raw: Any, path: str) -> list[str]:
-    """What may stand at this path: an object's fields, a union's tags, or a choice's words."""
+    """Lists what may stand at this path: an object's fields, a union's tags, or some words."""
     info = _type_info(kind)
     for step in re.findall(r"[^.[\]]+", path):
         members = _members(info)

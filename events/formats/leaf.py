@@ -34,7 +34,7 @@ canonical = _CANONICAL.encode
 
 
 def leaf_hash(leaf: bytes) -> bytes:
-    """As in RFC 6962."""
+    """Hashes a leaf as RFC 6962 does."""
     return sha256(b"\0" + leaf).digest()
 
 
@@ -55,15 +55,12 @@ class LeafWriter:
     """Keeps a personal text elsewhere, and returns its salted hash."""
 
     def events(self, events: Iterable[msgspec.Struct]) -> Iterable[bytes]:
-        """The part of each leaf that does not depend on its place in the log."""
+        """Writes the part of each leaf that does not depend on its place in the log."""
         plain = msgspec.to_builtins(list(events), enc_hook=self._value, str_keys=True)
         return map(canonical, plain)
 
     def opening(self, game: Game, roster: Roster) -> dict[str, Any]:
-        """What the leaf of event 1 holds besides.
-
-        It names the rules, since a game that has none today may be given some.
-        """
+        """Adds what event 1 holds besides. A game may be given rules later, so it names today's."""
         entries = [_Entry(self.conceal(p.label), p.link, p.picked) for p in roster.players]
         return {"roster": msgspec.to_builtins(entries), "game": game.name, "rules": RULES_VERSION}
 
@@ -167,7 +164,7 @@ class LeafReader:
         return self.replay(self._decode(_Unstamped, leaves))
 
     def replay(self, decoded: Sequence[Leaf[Event]]) -> Match:
-        """As `match`, for leaves that `read` has given."""
+        """Replays leaves that `read` has given."""
         require_numbered(decoded)
         return Match(self.game, self.roster, [leaf.event for leaf in decoded])
 
@@ -180,7 +177,7 @@ class LeafReader:
 
 
 def _by_index(named: Sequence[Named]) -> Callable[[int | str], Named]:
-    """As a key of a JSON object, an index is text."""
+    # As a key of a JSON object, an index is text.
     return {key: one for one in named for key in (one.index, str(one.index))}.__getitem__
 
 

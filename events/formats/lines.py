@@ -94,7 +94,7 @@ def _events_in(data: bytes) -> Iterator[SourceLine]:
 
 
 def _is_one_value(data: bytes, error: msgspec.DecodeError) -> bool:
-    """Whether it was meant as one array or one indented event, and not as lines."""
+    """Says whether it was meant as one array or one indented event, and not as lines."""
     opening = data.lstrip()[:80].split(b"\n")[0].strip()
     return (opening == b"{" or opening.startswith(b"[")) and (
         "trailing characters" not in str(error) or opening in (b"{", b"[")

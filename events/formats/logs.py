@@ -91,7 +91,6 @@ def start_of(players: Sequence[object], **fields: object) -> Log:
 
 
 def read_events(reader: Reader, lines: Sequence[SourceLine]) -> list[Event]:
-    """Only the first may be a start."""
     events: list[Event] = []
     errors: list[BadLine] = []
     ids: dict[str, int] = {}
@@ -139,7 +138,7 @@ def _require_new_id(ids: dict[str, int], id: str, line: int) -> None:
 
 
 def _not_json(lines: Iterable[SourceLine]) -> Iterable[BadLine]:
-    """Without the start, nothing more can be said of a line."""
+    # Without the start, nothing more can be said of a line.
     for number, line in paced(lines):
         try:
             loose.parse(line)

@@ -37,7 +37,7 @@ def too_long() -> PastLimit:
 
 
 def require_no_repeated_key(line: bytes) -> None:
-    """A decoder keeps the last of two equal keys, which would hide a player listed twice."""
+    # A decoder keeps the last of two equal keys, which would hide a player listed twice.
     _REPEAT_CHECKER.decode(line.decode())
 
 

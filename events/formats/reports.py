@@ -103,7 +103,7 @@ class ReportJson(TypedDict):
 
 
 def affordable_trials(report: Report) -> int:
-    """Each draft costs a replay. Without a bound, one match could hold up a whole server."""
+    """Bounds the drafts, because each costs a replay and one match could hold up a server."""
     return _MOST_REPLAYED // len(report.match.log.in_order())
 
 
@@ -185,7 +185,7 @@ def _ruling(report: Report, number: int) -> RulingJson:
 def write_disputes(
     report: Report, trials: int | None = None, first: int | None = None
 ) -> list[DisputeJson]:
-    """`trials` is how many proposed changes to try, and how many drafts get their options.
+    """Writes the disputes, trying at most `trials` proposals and the options of as many drafts.
 
     Each costs a replay. A later dispute with changes gets no draft, and a later draft no options.
     The dispute with the number `first` is tried before the others.

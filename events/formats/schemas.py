@@ -12,7 +12,7 @@ from events.match.game import Game
 
 
 def event_schemas(ref_prefix: str) -> dict[str, dict[str, Any]]:
-    """Named schemas. `Event` is any event of any game, and `Start` any start."""
+    """Gives the schemas by name. `Event` is any event of any game, and `Start` any start."""
     schemas: dict[str, dict[str, Any]] = {}
     events, starts, changes = [], [], []
     for game in (*GAMES, OTHER):
@@ -53,5 +53,5 @@ def _own_schema(kind: Any) -> dict[str, Any]:
 
 
 def _name(game: Game, name: str) -> str:
-    """A generic type's name spells out all of its parameters, which the game's name replaces."""
+    # A generic type's name spells out all of its parameters, which the game's name replaces.
     return f"{game.name}.{re.sub('_.*', '', name)}"

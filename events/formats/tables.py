@@ -79,7 +79,6 @@ AnyRow = TypeVar("AnyRow", bound=RowJson)
 def write_table(
     outcomes: Sequence[Outcome], scoring: Scoring, adjustments: Iterable[Adjustment] = ()
 ) -> list[RowJson]:
-    """Each row's `player` is as the outcomes name it."""
     ranks = standings(outcomes, scoring, adjustments)
     rows: list[RowJson] = [
         {**write_line(row, scoring), "results": write_results(row.season)} for row in ranks
@@ -108,7 +107,7 @@ def with_names(
 
 
 def by_game(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
-    """Under the first spelling of each game."""
+    """Groups outcomes under the first spelling of each game."""
     games: defaultdict[str, list[Outcome]] = defaultdict(list)
     key_of = cache(game_key)
     for outcome in outcomes:
@@ -117,14 +116,14 @@ def by_game(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
 
 
 def shown(value: Fraction | Decimal | int) -> int | float:
-    """To two decimals, with halves away from zero as on a calculator. For display only."""
+    """Rounds for display to two decimals, with halves away from zero as on a calculator."""
     above, below = value.as_integer_ratio()
     cents = (200 * abs(above) + below) // (2 * below) * (-1 if above < 0 else 1)
     return cents / 100 if cents % 100 else cents // 100
 
 
 def write_line(row: RankedSeason, scoring: Scoring | None = None) -> RowJson:
-    """A row of the table, without the results behind it."""
+    """Writes a row of the table, without the results behind it."""
     season = row.season
     line: RowJson = {
         "rank": row.place,

@@ -32,7 +32,7 @@ class Values:
         self._shared = shared
 
     def hook(self, own: Mapping[type, Maker]) -> Hook:
-        """A msgspec `dec_hook`. `own` makes the values that belong to one match."""
+        """Makes a msgspec `dec_hook`. `own` makes the values that belong to one match."""
         makers = dict(own)
 
         def hook(kind: type, raw: object) -> Any:

@@ -30,7 +30,7 @@ class _Listed(Part):
 
 
 class _Opening(msgspec.Struct):
-    """As much of `start` as is needed to read the rest."""
+    """The part of `start` that is needed to read the rest."""
 
     game: Name
     players: list[_Listed]
@@ -49,7 +49,7 @@ def convert(raw: Any, kind: Any, own: Mapping[type, Maker] | None = None) -> Any
 
 @cache
 def _fewest_keys(kind: type[Event]) -> int:
-    """A line with no more colons than this cannot repeat a key."""
+    # A line with no more colons than this cannot repeat a key.
     return 1 + sum(field.required for field in msgspec.structs.fields(kind))
 
 

@@ -19,7 +19,7 @@ DEALERS: dict[Game, type[Dealer[Any]]] = {JUNGLE_SPEED: JungleDealer, SPEEDY_PIC
 
 
 def game_key(name: str) -> str:
-    """The form in which two spellings of one game are equal."""
+    """Gives the form in which two spellings of one game are equal."""
     key = letters_of(name)
     return _BY_NAME[key].name if key in _BY_NAME else key
 

@@ -17,7 +17,7 @@ SIMULATORS = {game.name: game.simulator for game in GAMES if game.simulator}
 
 
 def simulate(game: str, seed: int, players: Sequence[str] | None = None) -> list[Json]:
-    """A whole match, as the lines of its log."""
+    """Simulates a whole match, as the lines of its log."""
     random = Random(f"{game} {seed}")
     players = players or random.sample(NAMES, random.choice((2, 3, 4, 4, 5, 5, 6, 6)))
     start, *moves = SIMULATORS[game](random, players)

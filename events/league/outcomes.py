@@ -33,12 +33,11 @@ class Outcome(NamedTuple):
 
     @property
     def players(self) -> list[str]:
-        """Without the anonymous ones."""
         return [finish.player for finish in self.finishes if finish.player is not None]
 
     @property
     def day(self) -> date:
-        """An undated match comes after every other."""
+        # An undated match comes after every other.
         return self.played.date() if self.played else date.max
 
     @property
@@ -47,17 +46,17 @@ class Outcome(NamedTuple):
 
     @property
     def counts_by_itself(self) -> bool:
-        """Whether it counts where no league decides, as in a player's record or a night's recap."""
+        """Says whether it counts where no league decides, as in a player's record."""
         return self.ranks_anyone and not self.against_bots
 
 
 def in_order_played(outcomes: Iterable[Outcome]) -> list[Outcome]:
-    """Those that count. Matches of one moment, and undated ones, keep the order given."""
+    """Sorts those that count. Matches of one moment, and undated ones, keep the order given."""
     return sorted((o for o in outcomes if o.ranks_anyone), key=lambda o: o.played or datetime.max)  # noqa: DTZ901
 
 
 def on_the_clock(played: str, zone: tzinfo = UTC) -> datetime:
-    """An ISO date or date-time, as a clock in that time zone showed it."""
+    """Reads an ISO date or date-time, as a clock in that time zone showed it."""
     moment = datetime.fromisoformat(played)
     return moment.astimezone(zone).replace(tzinfo=None) if moment.tzinfo else moment
 

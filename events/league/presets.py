@@ -46,6 +46,5 @@ PRESETS = {
 
 
 def preset_of(scoring: Scoring) -> str | None:
-    """None for settings of the league's own."""
     own = scoring.rank_by, scoring.best, scoring.min_played
     return next((name for name, one in PRESETS.items() if own == (*one.settings.values(),)), None)

@@ -40,7 +40,7 @@ def histories(outcomes: Iterable[Outcome], system: System, k: float) -> Historie
 
 
 def as_of(rated: Histories, day: date = date.max) -> dict[str, float]:
-    """Each player's rating at the end of that day."""
+    """Gives each player's rating at the end of that day."""
     reached = {p: bisect_right(steps, day, key=_day_of) for p, steps in rated.items()}
     return {player: rated[player][count - 1].rating for player, count in reached.items() if count}
 
@@ -50,7 +50,7 @@ def _day_of(step: Step) -> date:
 
 
 class Ratings:
-    """One who did not finish comes last, and an anonymous player is a newcomer every time."""
+    """Rates players. One who did not finish is last, and an anonymous one is always a newcomer."""
 
     def __init__(self, system: System, k: float) -> None:
         self._model = _elo(k) if system is System.ELO else _openskill()
@@ -101,7 +101,7 @@ def _elo(k: float) -> _Model:
 
 
 def _surprise(rating: float, place: int, other_rating: float, other_place: int) -> float:
-    """The result less the one expected. Against oneself it is 0."""
+    """Gives the result less the one expected. Against oneself it is 0."""
     result = 0.5 if place == other_place else float(place < other_place)
     return result - 1 / (1 + math.pow(10, min((other_rating - rating) / 400, 300)))
 

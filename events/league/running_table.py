@@ -14,7 +14,7 @@ MOST_DAYS = 12
 
 
 def days_to_show(played: Sequence[Outcome]) -> list[date]:
-    """The last day, and every first, second, fourth or so. A new day seldom changes the others."""
+    """Picks the last day, and every first, second, fourth or so. A new day seldom moves those."""
     days = sorted({outcome.played.date() for outcome in played if outcome.played})
     stride = 1 << (max(len(days) - 2, 0) // (MOST_DAYS - 1)).bit_length()
     return [*days[:-1:stride], *days[-1:]]

@@ -35,7 +35,7 @@ class RankBy(Choice):
 
 
 class Points(str):
-    """`linear`, points by place (`9,6,4`), or a list for each table size (`3=5,2;4=6,3,1`)."""
+    """A points scheme: `linear`, by place (`9,6,4`), or by table size (`3=5,2;4=6,3,1`)."""
 
     __slots__ = ()
 
@@ -55,7 +55,7 @@ class Points(str):
         return cls(text)
 
     def by_place(self, size: int) -> list[Fraction]:
-        """A size with no list of its own takes the list without a size, else `linear`."""
+        # A size with no list of its own takes the list without a size, else `linear`.
         lists = dict(part.rpartition("=")[::2] for part in self.split(";"))
         listed = lists.get(str(size)) or lists.get("", LINEAR)
         if listed == LINEAR:
@@ -96,7 +96,7 @@ class Scoring(Part):
 
     @property
     def system(self) -> System | None:
-        """A table that is ranked by rating has one, even if none was chosen."""
+        # A table that is ranked by rating has one, even if none was chosen.
         return self.rating or (System.OPENSKILL if self.rank_by is RankBy.RATING else None)
 
     @property

@@ -45,7 +45,7 @@ class Season:
 
     @cached_property
     def finishes(self) -> Counter[int | None]:
-        """How often they took each place."""
+        """Counts how often they took each place."""
         return Counter([earned.finish.place for earned in self.results])
 
     @property
@@ -53,7 +53,7 @@ class Season:
         return self.finishes[1]
 
     def until(self, day: date, best: int | None) -> "Season":
-        """As it stood at the end of that day. Its results do not say which were dropped then."""
+        """Gives the season as it stood after that day, without marking dropped results."""
         played = bisect_right(self.results, day, key=_day_of)
         adjustments = [one for one in self.adjustments if (one.day or day) <= day]
         if (played, adjustments) == (len(self.results), self.adjustments):
@@ -62,7 +62,7 @@ class Season:
         return Season(self.player, results, adjustments, _total(_best(results, best), adjustments))
 
     def mean_of_the_best(self, best: int | None) -> Fraction:
-        """The total, with its penalties, over the results that count."""
+        """Divides the total, with its penalties, over the results that count."""
         return self.points / (min(len(self.results), best or len(self.results)) or 1)
 
     @property
@@ -94,7 +94,7 @@ def seasons(
 def season_of(
     player: str, scoring: Scoring, played: Iterable[Outcome], adjustments: list[Adjustment]
 ) -> Season:
-    """`played` is in the order played."""
+    """Adds up a player's season, from outcomes in the order played."""
     scheme, ties, results = scoring.scheme, scoring.ties, []
     for outcome in played:
         places = [finish.place for finish in outcome.finishes]

@@ -30,7 +30,7 @@ class RankedSeason:
 
     @property
     def place(self) -> int | None:
-        """The rank that is shown. Those who have played too little come last, and have none."""
+        """Gives the rank that is shown. Those who have played too little have none."""
         return self.rank if self.has_played_enough else None
 
 
@@ -46,7 +46,6 @@ def standings(
 def ranked(
     everyone: Mapping[str, Season], scoring: Scoring, ratings: Mapping[str, float] | None = None
 ) -> list[RankedSeason]:
-    """`ratings` are needed only to rank by them."""
     enough = [one for one in everyone.values() if len(one.results) >= scoring.min_played]
     ranks: list[tuple[list[Season], Edge | None]] = [(enough, None)]
     for test in (first_test(scoring, ratings or {}), *tests(scoring.tiebreak, everyone)):
@@ -66,7 +65,7 @@ def places_in(rows: Iterable[RankedSeason]) -> dict[str, int]:
 def _split(
     level: list[Season], edge: Edge | None, test: Test
 ) -> Sequence[tuple[list[Season], Edge | None]]:
-    """The last part keeps the edge that the whole had over the next rank."""
+    # The last part keeps the edge that the whole had over the next rank.
     if len(level) < 2:
         return [(level, edge)]
     players = {season.player for season in level}

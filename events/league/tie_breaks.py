@@ -25,7 +25,7 @@ ON_POINTS = Test("points", say("points"), lambda season, _: season.points)
 
 
 def first_test(scoring: Scoring, ratings: Mapping[str, float]) -> Test:
-    """What orders the table. Someone with no rating has not played, and goes below all who have."""
+    """Gives what orders the table. Someone with no rating goes below all who have one."""
     if scoring.rank_by is RankBy.MEAN:
         return Test("mean", say("points a match"), lambda s, _: s.mean_of_the_best(scoring.best))
     if scoring.rank_by is RankBy.TOTAL:
@@ -65,7 +65,7 @@ def _countback(place: int) -> Test:
 
 
 def _total_score(season: Season, _: Collection[str]) -> Value:
-    """Where the lowest score wins, a score counts against its player."""
+    # Where the lowest score wins, a score counts against its player.
     return Fraction(
         sum(
             -earned.finish.score if earned.outcome.lowest_wins else earned.finish.score

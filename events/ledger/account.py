@@ -19,7 +19,7 @@ _NEW_EPOCH = {"restore": say("a restore"), "move": say("a move"), NEW_KEY: say("
 
 @dataclass(frozen=True)
 class Account:
-    """With what the bundle was held to: a key, a kept seal, receipts, and files by name."""
+    """A verified bundle, with the key, kept seal, receipts and files that it was held to."""
 
     verified: Verified
     pinned: bool = False
@@ -33,7 +33,7 @@ class Account:
 
     @property
     def rows(self) -> list[tuple[int | None, str, float | None]]:
-        """Each player's place, name, and score or points."""
+        """Gives each player's place, name, and score or points."""
         bundle, result = self.verified.bundle, self.verified.bundle.result
         if bundle.kind == "match":
             return [(row["place"], row["player"], row["score"]) for row in result["scoreboard"]]

@@ -69,7 +69,7 @@ class Bundle(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
     @property
     def signed_text(self) -> str:
-        """It has two lines, so it can never pass for a checkpoint."""
+        """Gives two lines, so that the text can never pass for a checkpoint."""
         body = msgspec.to_builtins(self)
         del body["signature"]
         members = (b'"%s":%s' % (key.encode(), _canonical(body[key])) for key in sorted(body))
@@ -79,7 +79,7 @@ class Bundle(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
         return msgspec.structs.replace(self, signature=signer.sign(self.signed_text))
 
     def write(self) -> bytes:
-        """With an event or a leaf on each line."""
+        """Writes the bundle with an event or a leaf on each line."""
 
         def lines(value: Any, depth: int) -> bytes:
             if depth and value and isinstance(value, dict):
@@ -95,7 +95,7 @@ class Bundle(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 def _canonical(value: Any) -> bytes:
-    """RFC 8785. A list is written item by item, because the leaves of a league take a second."""
+    """Writes RFC 8785. A list goes item by item, because the leaves of a league take a second."""
     if isinstance(value, list):
         return b"[%s]" % b",".join(map(rfc8785.dumps, paced(value)))
     return rfc8785.dumps(value)
@@ -133,7 +133,7 @@ class Replayed:
 
     @property
     def events(self) -> dict[str, list[Json]]:
-        """Each match's readable events, without the fields that only an id of format 1 gives."""
+        """Gives each match's readable events, without the fields that an id of format 1 gives."""
         return {
             id: [
                 {key: value for key, value in wire.write(event).items() if key in leaf["event"]}
@@ -146,12 +146,12 @@ class Replayed:
         return verdict_on(self.reports[id].match, [leaf["recorder"] for leaf in self.streams[id]])
 
     def matches_fixed_in(self, league_id: str) -> Sequence[str]:
-        """Those of a tournament, or of an ended season."""
+        """Lists the matches of a tournament, or of an ended season."""
         tournament, ended = self.club.tournaments.get(league_id), self.club.ended.get(league_id)
         return tournament.matches if tournament else ended.matches if ended else ()
 
     def stages(self, league_id: str) -> dict[str, bool]:
-        """For each ended stage of a circuit, whether its matches are here too."""
+        """Says of each ended stage of a circuit whether its matches are here too."""
         played = stages_played(self.club, league_id) if league_id in self.club.circuits else ()
         own = {stage.match: set(self.matches_fixed_in(stage.match)) for stage in played}
         return {id: bool(ids) and ids <= self.reports.keys() for id, ids in own.items()}
@@ -205,7 +205,7 @@ class Replayed:
 
 
 def _match_result(report: Report) -> Json:
-    """Without the wording, which a later release may improve."""
+    """Gives a result without its wording, which a later release may improve."""
     whole = msgspec.to_builtins(write_report(report, trials=0), enc_hook=str)
     kept = {
         "scoreboard": ("place", "player", "score"),

@@ -15,7 +15,7 @@ def node_hash(left: bytes, right: bytes) -> bytes:
 
 
 def _half(size: int) -> int:
-    """The largest power of two below the size."""
+    """Gives the largest power of two below the size."""
     return 1 << (size - 1).bit_length() - 1
 
 
@@ -46,7 +46,7 @@ class Tree:
 
 
 def _siblings(position: int, size: int, stop_at_edge: bool = False) -> Iterator[tuple[int, int]]:
-    """From the root down to the leaf, or to the subtree that ends with it."""
+    """Walks from the root down to the leaf, or to the subtree that ends with it."""
     start, end = 0, size
     while end - start > 1 and not (stop_at_edge and end == position):
         middle = start + _half(end - start)

@@ -43,7 +43,7 @@ class Verifier:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """From NAME+ID+KEY."""
+        """Reads NAME+ID+KEY."""
         found = re.fullmatch(r"([^\s+]+)\+[0-9a-f]{8}\+(\S{44})", text.strip())
         if not found or str(verifier := cls(found[1], decode(found[2])[1:])) != found[0]:
             raise NotProved(say("The key is not an Ed25519 verifier key."))
@@ -58,11 +58,11 @@ class Verifier:
 
     @property
     def fingerprint(self) -> str:
-        """Of the key alone, so that it stays when a new epoch changes the name."""
+        """Hashes the key alone, so that the fingerprint stays when a new epoch changes the name."""
         return in_groups(sha256(self.public_key).digest()[:16])
 
     def open(self, note: str) -> str:
-        """The note's text, if this key signed it. Other keys' signatures are ignored."""
+        """Gives the note's text, if this key signed it. Other keys' signatures are ignored."""
         text, _, signatures = note.rpartition("\n\n")
         if _SIGNATURE.sub("", signatures):
             raise NotProved(say("There is unsigned text among the signatures."))
@@ -107,7 +107,7 @@ class Checkpoint:
 
     @classmethod
     def open(cls, note: str, public_key: bytes) -> Self:
-        """A club's key goes by the name of the origin that it signs for."""
+        # A club's key goes by the name of the origin that it signs for.
         return cls.parse(Verifier(cls.parse(note).origin, public_key).open(note))
 
     @property
@@ -128,7 +128,7 @@ class Mark:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """From NUMBER:HASH, with at least 12 bytes of the hash in hex, or all of it in base64."""
+        """Reads NUMBER:HASH, with at least 12 bytes of the hash in hex, or all of it in base64."""
         number, _, rest = text.strip().partition(":")
         if re.fullmatch(r"[1-9][0-9]{0,17}", number):
             if re.fullmatch(r"([0-9a-fA-F]{2}){12,32}", digits := rest.replace("-", "")):

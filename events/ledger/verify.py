@@ -44,12 +44,12 @@ class Verified:
 
     @property
     def files(self) -> list[Attached]:
-        """The videos and photos that were attached, deleted or not."""
+        """Lists the videos and photos that were attached, deleted or not."""
         return [event for event in self.replayed.club_events if isinstance(event, Attached)]
 
 
 def claims_to_be_a_bundle(data: bytes) -> bool:
-    """Also a damaged one, so that it is not then explained as a match log."""
+    """Recognises a damaged bundle too, so that it is not then explained as a match log."""
     with suppress(ValueError):
         return bool(_SAYS_IT_IS_ONE.search(text.decode(data)))
     return False
@@ -67,7 +67,7 @@ def read_bundle(data: bytes) -> Bundle:
 
 
 def verify(bundle: Bundle, pinned: str | None = None) -> Verified:
-    """`pinned` is the club's verifier key, or its fingerprint. Raises NotProved."""
+    """Proves a bundle or raises NotProved. `pinned` is the club's key, or its fingerprint."""
     verifier = Verifier.parse(bundle.key)
     if pinned is not None:
         _require_key(verifier, pinned)
@@ -110,7 +110,7 @@ def _changed_since_it_was_signed(bundle: Bundle) -> Message:
 
 
 def _differences(bundle: Bundle, replayed: Replayed) -> Iterator[Message]:
-    """Between what the bundle shows a reader, and what its proved leaves give."""
+    """Compares what the bundle shows a reader with what its proved leaves give."""
     for match, proved in replayed.events.items():
         for number, pair in enumerate(zip_longest(proved, bundle.events.get(match, ())), 1):
             if rfc8785.dumps(pair[0]) != rfc8785.dumps(pair[1]):
@@ -218,7 +218,7 @@ def _require_a_fair_day(replayed: Replayed, tournament: Tournament) -> None:
 
 
 def require_growth(verified: Verified, kept: Mark, fetched: Earlier | None = None) -> None:
-    """That the log of an earlier checkpoint or seal is the beginning of this one.
+    """Proves that the log of an earlier checkpoint or seal is the beginning of this one.
 
     A proof that the bundle lacks may be `fetched` from anywhere, because it is checked.
     """
@@ -292,7 +292,7 @@ def require_receipt(verified: Verified, receipt: Mark) -> None:
 
 
 def require_file(verified: Verified, name: str, file: str) -> None:
-    """`file` is the SHA-256 of the video or photo with that name."""
+    """Proves that the video or photo with this name, whose SHA-256 is `file`, is in the log."""
     if all(attached.file != file for attached in verified.files):
         raise NotProved(
             say(

@@ -42,7 +42,7 @@ def source_of(report: Report) -> tuple[Source, Message]:
 
 
 def explained(report: Report) -> Iterator[Message]:
-    """The source, and then each thing that bears on it."""
+    """Names the source, and then each thing that bears on it."""
     source, why = source_of(report)
     yield why
     if source is Source.REMOVED:

@@ -39,8 +39,8 @@ class Deal(ABC):
 
     @abstractmethod
     def differs(self, play: Play) -> Message | None:
-        """How the next play turns up something else than the seed gives."""
+        """Says how the next play turns up something else than the seed gives."""
 
     @abstractmethod
     def follow(self, play: Play) -> None:
-        """Call it after the table has taken each play."""
+        """Keeps up with the table, after it has taken each play."""

@@ -32,7 +32,6 @@ class Draft:
 
     @cached_property
     def changes(self) -> list[Change[Play]]:
-        """Those that the dispute proposes, or else those that its player must mean."""
         return meant_by(self._match, self._dispute)
 
     @cached_property
@@ -43,12 +42,12 @@ class Draft:
 
     @property
     def with_changes(self) -> Sequence[Line] | None:
-        """The scoreboard if the proposed changes were made."""
+        """Gives the scoreboard if the proposed changes were made."""
         return self._trial.scoreboard if self._dispute.changes and self._trial else None
 
     @property
     def breaks(self) -> Finding | None:
-        """The event at which the proposed changes break the log."""
+        """Finds the event at which the proposed changes break the log."""
         return self._trial.halt if self._dispute.changes and self._trial else None
 
     @cached_property

@@ -55,7 +55,7 @@ class EffectiveLog:
         self.void.update(compress(count(), struck) if 1 in struck else ())
 
     def after(self, number: int, review: Undo | Ruling[Play]) -> Self:
-        """A copy with this as its next event, which must overturn no ruling in force."""
+        """Copies the log with this as its next event, which must overturn no ruling in force."""
         log = copy(self)
         log.plays, log.rulings = dict(self.plays), dict(self.rulings)
         log.void, log.replaced = set(self.void), set(self.replaced)
@@ -68,7 +68,7 @@ class EffectiveLog:
         return log
 
     def in_order(self, last: int | None = None) -> list[tuple[int, Play]]:
-        """As far as event `last` and what is inserted after it. 0 gives the start alone."""
+        """Lists the plays up to event `last` and its insertions. 0 gives the start alone."""
         if last == 0:
             return [(1, self.plays[1])]
         if last is None and not (self.void or self.inserted):
@@ -85,7 +85,7 @@ class EffectiveLog:
 
     @property
     def latest(self) -> int:
-        """The number of the last play event that is not void."""
+        """Gives the number of the last play event that is not void."""
         return next(number for number in reversed(self.plays) if number not in self.void)
 
     def check_undo(self, number: int) -> None:

@@ -56,30 +56,30 @@ class Table(ABC):
         """
 
     def after_a_gap(self) -> "Table":
-        """The table that takes over when moves have been missed."""
+        """Gives the table that takes over when moves have been missed."""
         return ReportedTable(self.lowest_wins)
 
     def as_they_say(self, event: Play, player: Player) -> Sequence[Play] | None:
-        """What a player who disputes the next event must mean in its place. None if unclear."""
+        """Says what a player who disputes the next event must mean, if that is clear."""
         return None
 
     def end(self) -> None:
         self.ended = True
 
     def standings(self) -> list[Standing] | None:
-        """The log's own result so far, or None where only a reported result can rank."""
+        """Gives the log's own result so far, or None where only a reported result can rank."""
         return None
 
     def tallies(self, player: Player) -> dict[str, Any]:
-        """The game's own columns of the scoreboard."""
+        """Gives the game's own columns of the scoreboard."""
         return {}
 
     def counted(self, player: Player) -> dict[str, int]:
-        """Those of the tallies that someone counted. A page leaves the others blank."""
+        """Gives the tallies that someone counted. A page leaves the others blank."""
         return {name: n for name, n in self.tallies(player).items() if isinstance(n, int)}
 
     def reactions(self, player: Player) -> list[int]:
-        """In milliseconds, where a device timed them."""
+        """Lists the reactions that a device timed, in milliseconds."""
         return []
 
     def bonuses(self) -> list[Bonus]:

@@ -52,7 +52,7 @@ class Match:
 
     @property
     def first_start(self) -> Start:
-        """The start as it was recorded. `replay.start` is the one that rulings have left."""
+        """Gives the start as it was recorded. `replay.start` is the one that rulings have left."""
         assert isinstance(self.events[0], Start)
         return self.events[0]
 
@@ -65,7 +65,7 @@ class Match:
         return self.replay.notes.findings + self.deal_findings() + halt
 
     def deal_findings(self) -> list[Finding]:
-        """They cost a replay, so they are kept until the match grows."""
+        """Checks the deal. That costs a replay, so the findings are kept until the match grows."""
         count = len(self.events)
         if self._mismatches[0] != count and count > len(self.log.plays):
             self._mismatches = count, list(mismatches(self.game, self.roster, self.events))
@@ -75,7 +75,7 @@ class Match:
         return self.log.after(len(self.events) + 1, Ruling(reason=Text(""), changes=list(changes)))
 
     def replay_of(self, plays: Sequence[tuple[int, Play]]) -> Replay:
-        """Another version of this match's log, or the beginning of one."""
+        """Replays another version of this match's log, or the beginning of one."""
         return self._replayer.run(plays)
 
     def _review(self, event: Event) -> None:

@@ -12,7 +12,7 @@ class Timing(NamedTuple):
 
 
 def moments(timings: Mapping[int, Timing], anchors: Mapping[int, int]) -> dict[int, int]:
-    """In milliseconds into the video, by the nearest anchor that can tell.
+    """Places each event in the video, in milliseconds, by the nearest anchor that can tell.
 
     An event that nothing places is left out, and so is one from before the video began.
     """

@@ -44,12 +44,12 @@ class Play(Event):
 
     @property
     def needs_a_witness(self) -> bool:
-        """Whether it turns on who was quicker or clumsier, which no log can know."""
+        """Says whether it turns on who was quicker or clumsier, which no log can know."""
         return False
 
     @property
     def suspects(self) -> Sequence[Named]:
-        """Those whose timed reaction was too quick to be believed."""
+        """Lists those whose timed reaction was too quick to be believed."""
         return ()
 
 
@@ -83,12 +83,12 @@ class Start(Play, tag="start"):
 
     @property
     def hands(self) -> tuple[str, ...]:
-        """The names of each player's seats, where a player has several."""
+        """Gives the names of each player's seats, where a player has several."""
         return ()
 
     @property
     def commitment(self) -> str | None:
-        """The hash of the seed, if the match was dealt."""
+        """Gives the hash of the seed, if the match was dealt."""
         return getattr(self, "deal", None)
 
 

@@ -37,7 +37,7 @@ class Quota:
 
 
 def room_for_rulings(events: Iterable[Event]) -> tuple[int, int]:
-    """How many more rulings a match takes, and how many more events they may insert."""
+    """Says how many more rulings a match takes, and how many more events they may insert."""
     rulings = [event for event in events if type(event) is Ruling]
     inserted = sum(change.event is not None for one in rulings for change in one.changes)
     return max(0, limits.RULINGS - len(rulings)), limits.INSERTED_EVENTS - inserted

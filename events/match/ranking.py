@@ -23,7 +23,7 @@ class Line:
 
 
 def share_places(keys: Mapping[T, Any]) -> dict[T, int]:
-    """Lower keys are better. Equal keys share the better place, and the next is skipped."""
+    """Ranks the lowest key first. Equal keys share the better place, and the next is skipped."""
     first: dict[Any, int] = {}
     for place, key in enumerate(sorted(keys.values()), 1):
         first.setdefault(key, place)
@@ -33,7 +33,7 @@ def share_places(keys: Mapping[T, Any]) -> dict[T, int]:
 def rank(
     seated: Sequence[Player], table: Table, result: Result | None, remedies: Sequence[Remedy] = ()
 ) -> list[Line]:
-    """The scoreboard, by place and then by seat."""
+    """Gives the scoreboard, by place and then by seat."""
     standings, placed = _standings(seated, table, result)
     standings = [_adjusted(standing, remedies) for standing in standings]
     order = _order(table.lowest_wins)
@@ -54,7 +54,7 @@ def rank(
 def as_reported(
     seated: Sequence[Player], lowest_wins: bool, result: Result, remedies: Sequence[Remedy] = ()
 ) -> list[Line]:
-    """The scoreboard that a result gives by itself, whatever the log's own would be."""
+    """Gives the scoreboard that a result gives by itself, whatever the log's own would be."""
     return rank(seated, ReportedTable(lowest_wins), result, remedies)
 
 
@@ -65,7 +65,7 @@ def annulled(remedies: Iterable[Remedy]) -> bool:
 def _standings(
     seated: Sequence[Player], table: Table, result: Result | None
 ) -> tuple[list[Standing], set[Player]]:
-    """Everyone's standing, and who gets a place."""
+    """Gives everyone's standing, and who gets a place."""
     if (own := table.standings()) is not None:
         return own, set(seated)
     if result is None:

@@ -23,7 +23,7 @@ class Replay:
 
     @property
     def detail(self) -> Detail:
-        """As it is now. A gap and a recount change it from that of the start."""
+        """Gives the present detail, which a gap and a recount change from that of the start."""
         return Detail.SUMMARY if self._summary else Detail.MOVES
 
     @classmethod
@@ -35,7 +35,7 @@ class Replay:
         return replay
 
     def go_on(self, plays: Sequence[tuple[int, Play]]) -> None:
-        """As far as the first impossible event."""
+        """Plays on as far as the first impossible event."""
         try:
             for number, event in () if self.halt else paced(plays):
                 self.play(number, event)

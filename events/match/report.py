@@ -19,12 +19,12 @@ class Status(StrEnum):
 
 
 class Report:
-    """It reads the match's table as it stands, so use it before the match takes another event."""
+    """What a match comes to. It reads the live table, so it is stale after the next event."""
 
     def __init__(
         self, match: Match, refused: Finding | None = None, rules: int = RULES_VERSION
     ) -> None:
-        """`rules` leaves out the findings that later versions of the rules added."""
+        # `rules` leaves out the findings that later versions of the rules added.
         self.match = match
         first, start = match.first_start, match.replay.start
         # Before version 3, a ruling that replaced the start made a bundle forget the bots.
@@ -64,23 +64,23 @@ class Report:
 
     @property
     def mismatches(self) -> list[int]:
-        """The reported results that contradict the log, and that no referee has settled."""
+        """Lists the reported results that contradict the log, and that no referee has settled."""
         return [f.event for f in self.findings if f.rule is MISMATCH and not self.settled(f)]
 
     @property
     def suspect(self) -> list[int]:
-        """The events with a reaction that was too quick to be believed."""
+        """Lists the events with a reaction that was too quick to be believed."""
         plays = self.match.log.in_order() if self.match.replay.start.commitment else ()
         return [number for number, play in plays if play.suspects]
 
     @property
     def has_a_result(self) -> bool:
-        """A summary whose time was called is finished, but ranks nobody until it is reported."""
+        # A summary whose time was called is finished, but ranks nobody until it is reported.
         return self.status is Status.FINISHED and any(line.place for line in self.scoreboard)
 
     @property
     def was_counted(self) -> bool:
-        """Where every move was to be logged and only a slip came, the scores are as dealt."""
+        # Where every move was to be logged and only a slip came, the scores are as dealt.
         if self.match.replay.detail is not Detail.MOVES or not self.match.replay.table.ended:
             return True
         moved = (type(play) not in (Stop, Result) for _, play in self.match.log.in_order()[1:])

@@ -123,6 +123,6 @@ class Roster:
         self.seat = Labels(self.seats)
 
     def seats_of(self, seated: Sequence[Player]) -> list[Seat]:
-        """The seats clockwise, when the players sit in this order."""
+        """Lists the seats clockwise, when the players sit in this order."""
         firsts = range(0, len(self.seats), len(self.players))
         return [self.seats[first + player.index] for first in firsts for player in seated]

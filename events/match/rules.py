@@ -73,7 +73,7 @@ class Notes:
         """Where its findings begin. Inserted events share a number, so that cannot tell."""
 
     def flag(self, rule: Rule, template: str, /, since: int = 0, **params: object) -> None:
-        """An event has one finding for each rule, however often it breaks it."""
+        # An event has one finding for each rule, however often it breaks it.
         if all(finding.rule is not rule for finding in self.findings[self.since :]):
             self.findings.append(Finding(self.number, rule, Message(template, params), since))
 

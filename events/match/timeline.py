@@ -12,17 +12,17 @@ from events.match.rules import Impossible
 
 class Timeline:
     def __init__(self, match: Match, ruled: bool) -> None:
-        """As recorded, undos apply and rulings do not."""
+        # As recorded, undos apply and rulings do not.
         self._match = match
         self.log = match.log if ruled else EffectiveLog(match.events, heed_rulings=False)
 
     def at(self, number: int) -> tuple[Replay, list[Line]]:
-        """The table after that event and all that was inserted after it, and its scoreboard."""
+        """Gives the table and the scoreboard after that event and its insertions."""
         replay = Replay.run(self._match.game, self._match.roster, self.log.in_order(number))
         return replay, replay.scoreboard(self._remedies(number))
 
     def scores(self, every: int = 1) -> Iterator[tuple[int, list[Line]]]:
-        """The scoreboard after the first event, the last, and every so many between."""
+        """Gives the scoreboard after the first event, the last, and every so many between."""
         replay, _ = self.at(0)
         last = len(self._match.events)
         for number in range(1, last + 1):

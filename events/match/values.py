@@ -29,7 +29,7 @@ def tidy(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The form in which two spellings of one name are equal."""
+    """Gives the form in which two spellings of one name are equal."""
     return unicodedata.normalize("NFC", tidy(text).casefold())
 
 
@@ -173,5 +173,4 @@ def _spellings(kind: type[Choice]) -> dict[str, Choice]:
 
 @lru_cache(maxsize=1024)
 def letters_of(text: str) -> str:
-    """Without case, spaces or hyphens."""
     return re.sub(r"[\s!_-]", "", fold(text))

@@ -27,12 +27,12 @@ class StateCache:
         self._lock = threading.Lock()
 
     def share(self, key: Hashable) -> Any:
-        """For a state that never changes. None if it is not kept."""
+        """Gives a state that never changes, or None if it is not kept."""
         with self._lock:
             return self._kept.get(key, (None, 0))[0]
 
     def borrow(self, key: Hashable) -> Any:
-        """For a state that its user changes. No other thread finds it until it is kept again."""
+        """Hands over a state to be changed. No other thread finds it until it is kept again."""
         with self._lock:
             return self._kept.pop(key, (None, 0))[0]
 

@@ -63,7 +63,7 @@ class Commits:
 
 
 def _wait_in(queue: _Queue, own: _Append, patience: float) -> list[_Append]:
-    """All that this thread is to commit. It is nothing if another has taken its append along."""
+    """Waits for what this thread is to commit, which is nothing if another took its append."""
     with queue.changed:
         queue.waiting.append(own)
         queue.changed.wait_for(lambda: own not in queue.waiting or not queue.committing, patience)

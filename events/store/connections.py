@@ -67,7 +67,7 @@ def _connect_to_postgresql(_dialect: object, _record: object, _: object, paramet
 
 
 def _refuse_if_closed(connection: Any, *_: object) -> None:
-    """An idle connection has something to read only if the server has said goodbye.
+    """Drops an idle connection with something to read, which is the server's goodbye.
 
     The pool then makes another. Its own ping would cost every request a round trip.
     """

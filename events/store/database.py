@@ -38,17 +38,17 @@ class Database:
         self._listeners: set[Listener] = set()
 
     def listen(self, listener: Listener) -> None:
-        """It hears of every append once that is durable, so it must neither fail nor block."""
+        """Adds a listener to every durable append. The listener must neither fail nor block."""
         self._listeners = self._listeners | {listener}
 
     def reading(self) -> Connection:
-        """Each statement sees what was committed when it began."""
+        """Connects so that each statement sees what was committed when it began."""
         self._file.require()
         return self.engine.connect()
 
     @contextmanager
     def writing(self, club_id: str | None = None, patient: bool = True) -> Iterator[Connection]:
-        """One transaction. Name the club if it will lock that club.
+        """Opens a transaction. The club must be named if the transaction will lock it.
 
         Work that can be done later is not `patient`: it soon raises Busy, and goes on to other
         clubs. On SQLite there are none to go on to, as all share one lock.
@@ -101,7 +101,7 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """Every statement sees the database as it was at the first."""
+        """Connects so that every statement sees the database as it was at the first."""
         with self.reading() as connection:
             begin = "BEGIN" if self.sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ"
             connection.exec_driver_sql(begin)
@@ -156,7 +156,7 @@ def _soon(holds: Callable[[], object]) -> bool:
 
 
 def _journal_is_emptied(connection: Connection) -> bool:
-    """It waits only a moment for readers, because every writer waits for it."""
+    """Empties the journal. It waits only a moment for readers, as every writer waits for it."""
     connection.exec_driver_sql(f"PRAGMA busy_timeout = {int(1000 * _A_MOMENT)}")
     try:
         return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
@@ -165,7 +165,7 @@ def _journal_is_emptied(connection: Connection) -> bool:
 
 
 def _earlier_reads_have_ended(connection: Connection) -> bool:
-    """A rewritten table keeps every row that an open transaction could still see."""
+    # A rewritten table keeps every row that an open transaction could still see.
     next_id = "SELECT txid_snapshot_xmax(txid_current_snapshot()) & 4294967295"
     since = connection.exec_driver_sql(next_id).scalar()
     earlier = f"""SELECT count(*) FROM pg_stat_activity
@@ -174,7 +174,7 @@ def _earlier_reads_have_ended(connection: Connection) -> bool:
 
 
 def _rewritten(connection: Connection, table: str) -> bool:
-    """It never waits for its lock, because every later query would wait behind it."""
+    """Rewrites a table. It never waits for the lock, as every later query would wait behind it."""
     file = f"SELECT pg_relation_filenode('{table}')"
     before = connection.exec_driver_sql(file).scalar()
 
@@ -195,14 +195,14 @@ def _noting_appends(connection: Connection) -> Iterator[set[tuple[str, str]]]:
 
 
 def appended_by(connection: Connection) -> set[tuple[str, str]]:
-    """What this transaction has appended so far. The listeners hear of it after the commit."""
+    """Gives the streams that this transaction has appended to, for the listeners after commit."""
     appended: set[tuple[str, str]] = connection.info.get(_APPENDED, set())
     return appended
 
 
 @contextmanager
 def passing_over(club_id: str) -> Iterator[None]:
-    """In a sweep, a club that is locked or damaged must not hold up the others."""
+    """Keeps a club that is locked or damaged from holding up the others in a sweep."""
     try:
         yield
     except Busy:

@@ -41,7 +41,6 @@ class Prepared:
         return [value for (value,) in self.rows(connection, **values)]
 
     def value(self, connection: Connection, **values: object) -> Any:
-        """None if there is no row."""
         rows = self.rows(connection, **values)
         return rows[0][0] if rows else None
 
@@ -56,12 +55,12 @@ def execute(connection: Connection, statement: str) -> None:
 
 
 def insert_all(connection: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:
-    """Each row has every column."""
+    """Inserts rows, each of which has every column."""
     insert_tuples(connection, table, map(_as_tuple(table), rows))
 
 
 def insert_tuples(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
-    """In the order of the table's columns. They go in batches, and so need little memory."""
+    """Inserts rows in the order of the table's columns, in batches that need little memory."""
     rows, on_sqlite = iter(rows), connection.dialect.name == "sqlite"
     while batch := list(islice(rows, _ROWS_A_STATEMENT if on_sqlite else _ROWS_AT_ONCE)):
         with _Cursor(connection) as cursor:

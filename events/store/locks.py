@@ -39,7 +39,7 @@ class KeyedLock:
 
 
 class ProcessLock:
-    """One thread of a process may use it at a time. A process that is killed lets go.
+    """A lock between processes, for one thread of each at a time. A killed process lets go.
 
     It is SQLite's own lock on an empty file, which costs a tenth of opening a lock file each time.
     """

@@ -150,7 +150,7 @@ def match_of(stream_id: str) -> str:
 
 
 def reserve(connection: Connection, club_id: str, count: int) -> int:
-    """The first of so many positions. It locks the club's head row until commit.
+    """Gives the first of so many positions, and locks the club's head row until commit.
 
     So positions are gapless and in commit order. With a sequence, a reader could pass a number
     that commits later.
@@ -181,7 +181,7 @@ def receipt(connection: Connection, stream_id: str, number: int) -> Mark:
 
 
 def last_hash(stream_id: ColumnElement[str]) -> ScalarSelect[bytes]:
-    """For a query that names streams: the hash of each one's last event."""
+    """Selects the hash of the last event of each stream that a query names."""
     query = select(events.c.leaf_hash).where(events.c.stream_id == stream_id)
     return query.order_by(events.c.number.desc()).limit(1).scalar_subquery()
 
@@ -254,12 +254,12 @@ def whole_streams(connection: Connection, stream_ids: Collection[str]) -> Iterat
 
 
 def texts_of(connection: Connection, stream_id: str) -> dict[str, str]:
-    """Read these after the leaves, so that every text that a leaf names is committed."""
+    """Reads a stream's texts. Its leaves must be read first, so that none names a missing text."""
     return dict(_TEXTS.rows(connection, stream=stream_id))
 
 
 def texts_in(connection: Connection, stream_id: str, some: Iterable[bytes]) -> dict[str, str]:
-    """The texts that some of a stream's leaves name, without reading those of all the others."""
+    """Reads only the texts that some of a stream's leaves name."""
     hashes = {digest.decode() for leaf in some for digest in _TEXT_HASH.findall(leaf)}
     if len(hashes) > _MOST_LOOKED_UP:
         return texts_of(connection, stream_id)
@@ -268,6 +268,6 @@ def texts_in(connection: Connection, stream_id: str, some: Iterable[bytes]) -> d
 
 
 def texts_after(connection: Connection, club_id: str, position: int) -> set[str]:
-    """The hashes of the texts that the club's later events name."""
+    """Gives the hashes of the texts that the club's later events name."""
     later = select(events.c.leaf).where(events.c.club_id == club_id, events.c.position > position)
     return {one.decode() for leaf in connection.scalars(later) for one in _TEXT_HASH.findall(leaf)}

@@ -59,7 +59,6 @@ def find(connection: Connection, match_id: str) -> MatchRecord | None:
 
 
 def among(connection: Connection, stream_ids: Collection[str]) -> set[str]:
-    """Those that are matches."""
     return set(connection.scalars(select(matches.c.id).where(matches.c.id.in_(stream_ids))))
 
 
@@ -87,7 +86,7 @@ def was_seated(connection: Connection, match_id: str) -> bool:
 
 
 def one_of(match_ids: Iterable[str]) -> ColumnElement[bool]:
-    """The ids are written into the statement, because a database takes only so many parameters."""
+    # The ids are written into the statement, because a database takes only so many parameters.
     return matches.c.id.in_(bindparam(None, sorted(match_ids), String, literal_execute=True))
 
 

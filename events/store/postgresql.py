@@ -37,7 +37,7 @@ class ServerConnection(psycopg.Connection[Any]):
         return super().wait(self._while_it_answers(gen), *given, **named)
 
     def _while_it_answers(self, steps: Generator[Any, Any, T]) -> Generator[Any, Any, T]:
-        """A statement may rightly take minutes, so silence only prompts a second connection."""
+        # A statement may rightly take minutes, so silence only prompts a second connection.
         ready, heard = None, time.monotonic()
         while True:
             try:

@@ -46,7 +46,7 @@ class Repository:
 
     @cached_property
     def club(self) -> ClubState:
-        """The club's state when it was first asked for. It is frozen, because threads share it."""
+        """Gives the club's state as it was when first asked for. Threads share it, frozen."""
         # The cache is asked before the log, so that what it gives is not ahead of this reader.
         kept = self._cache.share(self.club_id)
         return self._club_at(kept, Version(_LAST_OWN.value(self.connection, club=self.club_id)))

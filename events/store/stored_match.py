@@ -59,7 +59,7 @@ class StoredMatch:
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        """The number of each event that has an id."""
+        """Gives the number of each event that has an id."""
         return {event.id: n for n, event in enumerate(self.match.events, 1) if event.id}
 
     @cached_property
@@ -77,7 +77,7 @@ class StoredMatch:
         self.numbers.update((event.id, n) for n, event in enumerate(events, first) if event.id)
 
     def forget_counts(self) -> None:
-        """Must be called when the match has taken events other than through `judge`."""
+        """Resets the counts, after the match has taken events other than through `judge`."""
         for name in ("numbers", "_quota"):
             vars(self).pop(name, None)
 

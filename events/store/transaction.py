@@ -36,7 +36,6 @@ class NewMatch:
 
     @property
     def position(self) -> int:
-        """Where it begins in the log, once it is stored."""
         return self.entries.receipt.number - len(self.entries.events) + 1
 
 

@@ -38,7 +38,6 @@ class Entry:
 
     @property
     def player(self) -> str:
-        """Who has it now."""
         return next((one.substitute for one in self.changes[::-1] if one.substitute), self.id)
 
     @property
@@ -72,7 +71,7 @@ class Round:
         return [entry for table in self.tables for entry in table]
 
     def time_left(self, now: int) -> int:
-        """In milliseconds, and negative in overtime."""
+        """Gives milliseconds, which are negative in overtime."""
         running = max(now - self.running_since, 0) if self.running_since else 0
         return self.plan.round_minutes * MINUTE - self.elapsed - running
 
@@ -98,7 +97,6 @@ class Tournament:
         self._entered = 0
 
     def __copy__(self) -> "Tournament":
-        """The copy can take decisions without changing this one."""
         own = Tournament(self.plan)
         vars(own).update({name: copy(value) for name, value in vars(self).items()})
         own.rounds = list(map(copy, self.rounds))
@@ -186,12 +184,12 @@ class Tournament:
                 self.seal = None
 
     def _keep_the_fixed_tables(self) -> None:
-        """The order of a final's tables decides places, so those stay as they are."""
+        # The order of a final's tables decides places, so those stay as they are.
         if self.waiting and not self.waiting.seated.final:
             self.waiting.tables = renumbered(self.waiting.tables, self.fixed_tables)
 
     def _reverse(self, entry: Entry) -> None:
-        """Whoever has played stays tied to the entry, or their results would belong to nobody."""
+        # Whoever has played stays tied to the entry, or their results would belong to nobody.
         substitute = entry.changes.pop().substitute
         still_named = {entry.id, *(change.substitute for change in entry.changes)}
         if substitute and substitute not in self._have_played | still_named:

@@ -29,7 +29,7 @@ def design(players: int, tables: int, rounds: int) -> list[Tables]:
 
 
 def _lines(size: int) -> Callable[[int, int, int], int]:
-    """row + slope * column: in the field of this size, or else modulo the size."""
+    """Gives row + slope * column, in the field of this size or else modulo the size."""
     prime = next((n for n in range(2, size + 1) if size % n == 0), size)
     degree = next((n for n in range(2, size) if prime**n == size), 1)
     if degree == 1:
@@ -46,7 +46,7 @@ def _lines(size: int) -> Callable[[int, int, int], int]:
 
 
 def _powers_of_a_generator(prime: int, degree: int) -> list[tuple[int, ...]]:
-    """1, x, x² and so on, modulo the first polynomial under which they are all but zero."""
+    """Lists 1, x, x² and so on, modulo the first polynomial under which they are all but zero."""
     for polynomial in product(range(prime), repeat=degree):
         powers = [(1,) + (0,) * (degree - 1)]
         while len(powers) < prime**degree:

@@ -9,7 +9,7 @@ from events.tournament.seating import Seating, in_order, seat, tables_for
 
 
 def tables_needed(game: str, players: int, table_size: int) -> int:
-    """Nobody gets a bye: an odd field of pairs has one table of three."""
+    # Nobody gets a bye: an odd field of pairs has one table of three.
     fewest = max(2, game_called(game).players.start)
     return min(tables_for(players, table_size), players // fewest)
 
@@ -17,7 +17,7 @@ def tables_needed(game: str, players: int, table_size: int) -> int:
 def draw(
     plan: Planned, by_standing: Sequence[Entry], earlier: Sequence[Round], final: bool = False
 ) -> list[list[str]]:
-    """At a final table the better qualifier sits first. The caller has made the cut."""
+    """Draws a round after any cut. At a final table the better qualifier sits first."""
     tables = tables_needed(plan.game, len(by_standing), plan.table_size)
     if final:
         return in_order([entry.id for entry in by_standing], tables)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 
 def renumbered(drawn: Sequence[Sequence[str]], fixed: Mapping[str, int]) -> list[list[str]]:
-    """Whole tables change numbers, so the draw still says who meets whom.
+    """Renumbers whole tables for those with a fixed one, so the draw still says who meets whom.
 
     Only where it puts two such players together does one of them change places with someone.
     """

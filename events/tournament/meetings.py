@@ -73,7 +73,7 @@ class Untangler:
         return [[table.copy() for table in tables] for tables in self._rounds]
 
     def _tangled(self) -> Iterator[tuple[int, int, int]]:
-        """The round, table and player of each seat beside an old opponent."""
+        """Gives the round, table and player of each seat beside an old opponent."""
         for round, tables in enumerate(self._rounds):
             for here, table in enumerate(tables):
                 for player in table:
@@ -81,7 +81,7 @@ class Untangler:
                         yield round, here, player
 
     def _swaps(self, round: int, here: int, player: int) -> Iterator[tuple[int, int, int, int]]:
-        """The change in repeats and in distance from home, and the other's table and number."""
+        """Gives each swap's change in repeats and in distance, and the other's table and number."""
         met, home, tables = self._met.of, self._home, self._rounds[round]
         own, staying = met[player], [one for one in tables[here] if one != player]
         saved = sum(own[one] - 1 for one in staying)

@@ -28,7 +28,7 @@ def tables_for(players: int, table_size: int) -> int:
 
 
 def in_order(field: Sequence[P], tables: int) -> list[list[P]]:
-    """The first at the first table. Sizes differ by one at most, and the larger come first."""
+    """Fills the tables in order. Sizes differ by one at most, and the larger come first."""
     each, larger = divmod(len(field), tables)
     queue = iter(field)
     return [list(islice(queue, each + (table < larger))) for table in range(tables)]
@@ -42,7 +42,7 @@ def seat(
     seed: int,
     rounds: int,
 ) -> list[list[P]]:
-    """`field` is by standing for Swiss. For mixed it must keep one order from round to round.
+    """Seats a round. `field` is by standing for Swiss, and in one lasting order for mixed.
 
     `earlier` holds the rounds so far, and may name players who have left. `rounds` are planned.
     """
@@ -61,7 +61,7 @@ def seat(
 
 
 def _rotated(table: list[int], sat: Counter[tuple[int | None, int]], lots: Lots) -> list[int]:
-    """Whoever has begun least often begins, and the others take the seats they have had least."""
+    # Whoever has begun least often begins, and the others take the seats they have had least.
     first, *rest = sorted(lots.shuffled(table), key=lambda player: sat[player, 0])
     order = [first, *rest]
     for _ in rest:
@@ -72,7 +72,7 @@ def _rotated(table: list[int], sat: Counter[tuple[int | None, int]], lots: Lots)
 
 
 def schedule(players: int, table_size: int, rounds: int, seed: int) -> list[Tables]:
-    """Every round of a mixed tournament whose players, numbered from 1, all stay."""
+    """Seats every round of a mixed tournament whose players, numbered from 1, all stay."""
     field, tables = range(1, players + 1), tables_for(players, table_size)
     played: list[Tables] = []
     for _ in range(rounds):

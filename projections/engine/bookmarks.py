@@ -38,7 +38,7 @@ positions = Table(
 
 @dataclass(frozen=True, slots=True)
 class Bookmark:
-    """One that was left under another version does not count."""
+    """How far a projection has come. One that was left under another version does not count."""
 
     name: str
     version: str
@@ -59,7 +59,7 @@ class Bookmark:
         club_id: str,
         first: Callable[[Connection, str], int] = lambda connection, club_id: 0,
     ) -> int:
-        """Where there is none yet, it begins at `first`."""
+        """Reads the bookmark, which begins at `first` where there is none yet."""
         with database.reading() as connection:
             position = self.read(connection, club_id)
         if position is None:
@@ -76,7 +76,7 @@ class Bookmark:
             connection.execute(insert(positions), own | {"club_id": club_id, "name": self.name})
 
     def rewind(self, connection: Connection, club_id: str) -> None:
-        """To below 0, and lower each time, so that a worker that began at 0 is overtaken too."""
+        """Goes below 0, and lower each time, so that a worker that began at 0 is overtaken too."""
         lower = case((positions.c.position > 0, -1), else_=positions.c.position - 1)
         connection.execute(update(positions).where(self._of(club_id)).values(position=lower))
 
@@ -86,14 +86,13 @@ class Bookmark:
         return connection.scalar(query) or 0
 
     def move(self, connection: Connection, club_id: str, origin: int, position: int) -> None:
-        """Do this first in the transaction that writes the rows: it keeps other workers out."""
+        """Moves the bookmark. As the first write of a transaction, it keeps other workers out."""
         here = and_(positions.c.version == self.version, positions.c.position == origin)
         move = update(positions).where(self._of(club_id), here).values(position=position)
         if not connection.execute(move).rowcount:
             raise Overtaken
 
     def of_each_club(self) -> ScalarSelect[int]:
-        """For a query on `clubs`."""
         query = select(positions.c.position).where(positions.c.version == self.version)
         return query.where(self._of(clubs.c.id)).correlate(clubs).scalar_subquery()
 

@@ -22,7 +22,7 @@ failures = Table(
 
 @contextmanager
 def set_aside(stream_id: str, errors: dict[str, str]) -> Iterator[None]:
-    """One match or league that cannot be projected must not hold up the others."""
+    """Keeps one match or league that cannot be projected from holding up the others."""
     try:
         yield
     except OUTAGES:

@@ -33,7 +33,7 @@ class LeagueRunner:
         self._kept = StateCache(MOST_MATCHES_KEPT)
 
     def catch_up(self, club_id: str, target: int) -> None:
-        """`target` is how far the matches are projected. Raises Overtaken."""
+        """Projects up to `target`, as far as the matches are projected. Raises Overtaken."""
         with self._database.reading() as connection:
             if not connection.scalar(select(schema.leagues.c.id).filter_by(club_id=club_id)):
                 return
@@ -85,7 +85,7 @@ class LeagueRunner:
     def _carried_on(
         self, club_id: str, club: ClubState, league: League, bearing: Bearing
     ) -> tuple[KeptLeague, list[Logged] | None]:
-        """The league as it is kept. If another worker has written since, all its matches too."""
+        """Gives the kept league, with all its matches if another worker has written since."""
         kept = self._kept.borrow(league.id)
         with self._database.reading() as connection:
             stored = standings.revisions(connection, league.id).values()
@@ -101,7 +101,7 @@ def _counted(club: ClubState, league: League, logged: Sequence[Logged]) -> list[
 
 
 def _due(repo: Repository, bearing: Bearing, touched: Sequence[Logged]) -> list[League]:
-    """Most events are moves of a running match, and change no league."""
+    # Most events are moves of a running match, and change no league.
     had_one = select(league_matches.c.league_id).join(schema.matches).where(one_of(bearing.matches))
     named = bearing.afresh.union(bearing.adjusted, repo.connection.scalars(had_one.distinct()))
     return [

@@ -15,7 +15,7 @@ _MATCHES_AT_ONCE = 50
 
 
 class Rebuilder:
-    """Its bookmark counts down: the matches that began at or before it may have stale rows."""
+    """Projects matches again. Its bookmark counts down, and those at or before it may be stale."""
 
     def __init__(
         self,
@@ -30,7 +30,7 @@ class Rebuilder:
         self._stale, self._live, self._leagues = stale, live, leagues
 
     def left(self, club_id: str) -> int:
-        """Under a new version, all that has been projected so far is stale."""
+        # Under a new version, all that has been projected so far is stale.
         return self._stale.position(self._database, club_id, self._reached)
 
     def begin(self, club_id: str) -> None:

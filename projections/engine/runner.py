@@ -35,7 +35,7 @@ class Runner:
         projections: Sequence[Projection] = PROJECTIONS,
         stretch: int = 2_000,
     ) -> None:
-        """`stretch` is how many of the log's events one transaction covers."""
+        # `stretch` is how many of the log's events one transaction covers.
         self._database = database
         self._announce = announce
         self._projections = projections
@@ -83,7 +83,7 @@ class Runner:
         return True
 
     def catch_up_leagues(self, club_id: str) -> None:
-        """As far as the matches are projected."""
+        """Projects the leagues as far as the matches are projected."""
         while True:
             with suppress(Overtaken):
                 self._leagues.catch_up(club_id, BOOKMARK.position(self._database, club_id))

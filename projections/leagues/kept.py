@@ -27,7 +27,7 @@ from projections.leagues.standings import (
 
 @dataclass(slots=True)
 class RowChanges:
-    """By table, the keys of the rows that go, and the rows that come. Neither has `league_id`."""
+    """The keys of the rows that go and the rows that come, by table and without `league_id`."""
 
     afresh: bool
     gone: dict[Table, list[Row]] = field(default_factory=dict)
@@ -49,7 +49,7 @@ class RowChanges:
 
 
 class KeptLeague:
-    """It holds the league as its stored rows have it, while their revision is its own."""
+    """A league as its stored rows have it, for as long as their revision is its own."""
 
     def __init__(self, scoring: Scoring) -> None:
         self.revision: int | None = None
@@ -66,7 +66,7 @@ class KeptLeague:
         counted: Iterable[Logged],
         adjustments: Sequence[Adjustment],
     ) -> RowChanges:
-        """Of the matches that were `looked_at`, only those that are `counted` are in the league."""
+        """Takes in the matches that were `looked_at`. Only the `counted` are in the league."""
         changes = RowChanges(afresh=self.revision is None)
         self.revision = revision
         self._take(looked_at, {one.outcome.match: one for one in counted}, changes)

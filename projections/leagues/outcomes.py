@@ -33,12 +33,11 @@ class Logged(NamedTuple):
 
 
 def finished(repo: Repository, *conditions: ColumnElement[bool]) -> list[Logged]:
-    """In the order recorded."""
     return _finished(repo, matches.c.club_id == repo.club_id, *conditions)
 
 
 def among(repo: Repository, match_ids: Iterable[str]) -> list[Logged]:
-    """As `finished`. Given the club too, SQLite would walk through all of its matches."""
+    # As `finished`. Given the club too, SQLite would walk through all of its matches.
     return _finished(repo, one_of(match_ids))
 
 
@@ -60,7 +59,7 @@ def near(repo: Repository, league: League) -> list[Logged]:
 
 
 def if_it_were(repo: Repository, match_id: str, report: Report) -> list[Logged]:
-    """The match as this report has it. Empty unless it is finished."""
+    """Gives the match as this report has it, or nothing unless it is finished."""
     match = repo.connection.execute(select(*_MATCH).where(matches.c.id == match_id)).one()
     outcome = outcome_of(repo.club, match_id, match.recorded, report)
     return [Logged(outcome, match.position)] if outcome else []
@@ -87,7 +86,7 @@ def of_league(
 
 
 def counted_in(repo: Repository, league: League, until: date | None = None) -> list[Outcome]:
-    """A league's matches, or a circuit's stages."""
+    """Lists a league's matches, or a circuit's stages."""
     if league.id in repo.club.circuits:
         return [
             one for one in stages_played(repo.club, league.id) if one.day <= (until or date.max)

@@ -80,7 +80,7 @@ league_matches = Table(
 def rows_of(
     club: ClubState, league: League, played: Sequence[Outcome]
 ) -> Mapping[Table, list[Row]]:
-    """All of one league's rows, worked out afresh, without their `league_id` and `revision`."""
+    """Works out all of one league's rows afresh, without their `league_id` and `revision`."""
     scoring, games = league.settings.scoring, by_game(played)
     system = scoring.system
     rated = {game: histories(games[game], system, scoring.k) for game in games} if system else {}
@@ -123,7 +123,7 @@ def rating_row(game: str, player: str, steps: Sequence[Step]) -> Row:
 
 
 def revisions(connection: Connection, league_id: str) -> dict[str, int]:
-    """For each stored form, the position in the log at which its rows were last written."""
+    """Gives the position in the log at which each stored form's rows were last written."""
     query = select(league_tables.c.form, league_tables.c.revision).filter_by(league_id=league_id)
     return dict(connection.execute(query).all())
 
@@ -137,7 +137,7 @@ def _of(table: Table, league_id: str, form: StandingsForm) -> tuple[ColumnElemen
 def read(
     connection: Connection, league_id: str, form: StandingsForm, brief: bool = False
 ) -> list[RowJson]:
-    """Each row's `player` is an id. Only in a snapshot are its results of the same revision."""
+    """Reads a table with ids for players. Only in a snapshot are its results of one revision."""
     query = select(league_tables.c.lines).where(*_of(league_tables, league_id, form))
     lines: list[RowJson] = connection.scalar(query) or []
     if brief:
@@ -167,7 +167,7 @@ def read_ratings(connection: Connection, league_id: str, player_id: str | None) 
 
 
 def counting(connection: Connection, league_id: str, match_ids: Sequence[str]) -> set[str]:
-    """Those of the matches that count in the league."""
+    """Picks those of the matches that count in the league."""
     own = select(league_matches.c.match_id).filter_by(league_id=league_id)
     return set(connection.scalars(own.where(league_matches.c.match_id.in_(match_ids))))
 
@@ -182,7 +182,7 @@ def on_the_day(
     form: StandingsForm,
     day: date,
 ) -> list[RowJson]:
-    """By today's settings and rulings, with only the matches and adjustments up to that day."""
+    """Ranks the matches and adjustments up to that day, by today's settings and rulings."""
     played = outcomes.counted_in(repo, league, day)
     adjustments = repo.club.adjustments_of(league, day)
     return write_table(form.of(played), league.settings.scoring, adjustments)

@@ -135,7 +135,7 @@ def one(repo: Repository, match_id: str) -> MatchJson:
 
 
 def day_of(repo: Repository, match_id: str, report: Report) -> date:
-    """From the report itself, with no wait for the projection."""
+    """Dates a match from its report, with no wait for the projection."""
     recorded = repo.connection.execute(
         select(matches.c.recorded).filter_by(id=match_id)
     ).scalar_one()
@@ -186,7 +186,7 @@ def _of_a_game_with(club: ClubState, word: str) -> ColumnElement[bool]:
 
 
 def _between(repo: Repository, since: date, until: date) -> ColumnElement[bool]:
-    """By the club's clock. The database knows only the written or the UTC day, which is near it."""
+    """Filters by the club's clock. The database knows only the written or the UTC day."""
     day = func.substr(scoreboards.c.played, 1, 10)
 
     def roughly(margin: int) -> ColumnElement[bool]:

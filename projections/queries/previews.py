@@ -73,7 +73,7 @@ def preview(repo: Repository, match_id: str, lines: Sequence[SourceLine]) -> Pre
 def compared(
     repo: Repository, before: tuple[str, Report], after: tuple[str, Report]
 ) -> PreviewJson:
-    """Each is a match's id and its report. With them come the rows that differ in each league."""
+    """Compares two matches, each an id and a report, and the rows that differ in each league."""
     [effect] = effects(repo, before, [after])
     return {"before": write_report(before[1]), "after": write_report(after[1]), **effect}
 
@@ -84,7 +84,7 @@ def effects(
     afters: Sequence[tuple[str, Report]],
     forms: Sequence[StandingsForm] = tuple(StandingsForm),
 ) -> list[EffectJson]:
-    """For each way in which a match could come to read: its warnings, and each league's changes."""
+    """Gives the warnings and each league's changes, for each way in which a match could read."""
     club = repo.club
     old, *new = (outcomes.if_it_were(repo, *one) for one in (before, *afters))
     own, either = club.tournament_of.get(before[0]), list(chain(old, *new))
@@ -156,7 +156,7 @@ def _changes(
 def moves_in(
     club: ClubState, league: League, names: Mapping[str, str], *either: Sequence[Outcome]
 ) -> list[RankChangeJson]:
-    """The rows that differ between the league's table of some matches, and that of others."""
+    """Gives the rows that differ between the league's table of some matches, and that of others."""
     return list(_changes(names, *(_ranks(club, league, played) for played in either)))
 
 

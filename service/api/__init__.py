@@ -77,7 +77,7 @@ def register_api(app: Flask) -> None:
 
 
 def _open_to_other_sites(response: Response) -> Response:
-    """A browser shares such an answer only if it sent no cookie, so it holds what is published."""
+    # A browser shares such an answer only if it sent no cookie, so it holds what is published.
     reads = request.method in ("GET", "HEAD", "OPTIONS") and request.path.startswith(PREFIX)
     if reads and "Authorization" not in request.headers:
         response.access_control_allow_origin = "*"

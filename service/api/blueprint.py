@@ -27,7 +27,7 @@ class _Parser(FlaskParser):
     DEFAULT_UNKNOWN_BY_LOCATION = FlaskParser.DEFAULT_UNKNOWN_BY_LOCATION | {"query": RAISE}
 
     def _raw_load_json(self, req: Request) -> Any:
-        """Whatever the content type says: `curl -d` calls everything a form."""
+        """Reads JSON whatever the content type says, because `curl -d` calls everything a form."""
         try:
             return msgspec.json.decode(text.decode(req.get_data()) or "{}")
         except (msgspec.DecodeError, RecursionError) as error:
@@ -35,7 +35,7 @@ class _Parser(FlaskParser):
 
 
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
-    """Its name is a tag, and each route's an operation's id. Generated clients use both."""
+    """A group of routes. Generated clients use its name as a tag, and theirs as operation ids."""
 
     ARGUMENTS_PARSER = _Parser()
 
@@ -110,5 +110,5 @@ def _as_json(answer: object, status: int) -> tuple[Response | str, int]:
 
 
 def next_page(**changed: object) -> str:
-    """This request's address, with some of its query changed."""
+    """Gives this request's address, with some of its query changed."""
     return f"{request.script_root}{request.path}?{urlencode(request.args.to_dict() | changed)}"

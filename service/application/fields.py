@@ -22,7 +22,7 @@ class _Whole(fields.Integer):
 
 
 def whole(least: int = 0, most: int = _LARGEST, about: str = "", **options: Any) -> fields.Integer:
-    """Bounded, because a larger number overflows in the database's driver."""
+    """Makes a bounded field, because a larger number overflows in the database's driver."""
     return _Whole(
         validate=Range(least, most, error="Give a whole number from {min:,} to {max:,}."),
         metadata={"description": about},

@@ -42,7 +42,7 @@ class UseCase(Generic[P, R]):
             raise TypeError(f"{run.__name__} must take one of {_SUBJECTS} after the caller")
 
     def admit(self, caller: Caller, /, **ids: Any) -> None:
-        """An adapter asks this before it parses, so that a stranger learns nothing from a 422."""
+        """Checks access before an adapter parses, so that a stranger learns nothing from a 422."""
         if self._or_a_player and caller.player_id:
             return
         if isinstance(self.who, Role):
@@ -58,7 +58,7 @@ class UseCase(Generic[P, R]):
 def use_case(
     who: Role | Readable | None, takes: type[Schema] | None = None, or_a_player: bool = False
 ) -> Callable[[Callable[Concatenate[Caller, P], R]], UseCase[P, R]]:
-    """The id of the match, league or club that it is about comes straight after the caller.
+    """Declares a use case, whose match, league or club comes straight after the caller.
 
     `or_a_player` also admits a phone that is linked to a player, whatever its role.
     """

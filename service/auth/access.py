@@ -56,7 +56,7 @@ class Caller:
 
     @classmethod
     def with_token(cls, tablelog: Tablelog, token: str) -> Self:
-        """A stranger unless the token is live. An invitation counts only once it is accepted."""
+        """Gives a stranger unless the token is live. An invitation must first be accepted."""
         with tablelog.database.reading() as connection:
             found = tokens.holder_of(connection, token.strip())
         return cls(tablelog, None if found and found.kind in _LEAD_TO_A_SIGN_IN else found)
@@ -80,7 +80,7 @@ class Caller:
 
     @cached_property
     def player_id(self) -> str | None:
-        """The person whose own phone this is."""
+        """Gives the person whose own phone this is."""
         if self.visitor is None or self.visitor.kind is not TokenKind.BROWSER:
             return None
         with self.reading() as repo:
@@ -110,19 +110,19 @@ class Caller:
         return self.tablelog.database.writing(self.club_id)
 
     def deciding(self) -> AbstractContextManager[ClubTransaction]:
-        """A transaction in which the caller records their club's own events."""
+        """Opens a transaction in which the caller records their club's own events."""
         return self.tablelog.deciding(self.recorder)
 
     @cached_property
     def linked_matches(self) -> set[str]:
-        """Those that a table's link may score, or a seat's token read."""
+        """Gives the matches that a table's link may score, or a seat's token read."""
         if self.visitor is None or not self.visitor.is_tied_to_a_table:
             return set()
         with self.reading() as repo:
             return _linked(repo.connection, self.visitor)
 
     def may(self, role: Role, match_id: str | None = None) -> bool:
-        """In their own club. A table's link, or a player's phone, may score its own matches."""
+        """Says whether they have the role. A table's link or a phone may score its own."""
         if self.visitor is None:
             return False
         if not self.visitor.role.includes(role):
@@ -170,7 +170,7 @@ class Caller:
         return self.has_role_in(club_id, Role.REFEREE)
 
     def as_its_audience(self, league_id: str) -> "Caller":
-        """For a file that will be passed on: a stranger if it is published, or else a member."""
+        """Gives the reader of a file that is passed on: a stranger if published, or a member."""
         if self.readable_league(league_id).published:
             return Caller(self.tablelog)
         return Caller(self.tablelog, replace(self.holder, role=Role.VIEWER))
@@ -199,7 +199,7 @@ class Caller:
         return self._leagues[league_id]
 
     def _follows(self, league: LeagueRecord) -> bool:
-        """A table's slip, or a seat at one, also opens the tournament that it is from."""
+        # A table's slip, or a seat at one, also opens the tournament that it is from.
         if self.has_role_in(league.club_id) or not self.linked_matches:
             return self.has_role_in(league.club_id)
         with self.reading() as repo:
@@ -212,7 +212,7 @@ class Caller:
         return False
 
     def readable_club(self, club_id: str) -> None:
-        """A club's key and proofs hold only hashes, and are open once it has published anything."""
+        # A club's key and proofs hold only hashes, and are open once it has published anything.
         if self.visitor and self.club_id == club_id:
             return
         with self.reading() as repo:
@@ -221,13 +221,13 @@ class Caller:
                 raise self._refusal(NotFound(why))
 
     def club_or_own(self, club_id: str | None) -> str:
-        """Anyone may list what a club has published. Only its members may leave its id out."""
+        # Anyone may list what a club has published. Only its members may leave its id out.
         if club_id is None:
             self.require(Role.VIEWER)
         return club_id or self.club_id
 
     def _refusal(self, missing: NotFound) -> Declined:
-        """What is private and what is missing get the same answer, so that ids cannot be probed."""
+        # What is private and what is missing get the same answer, so that ids cannot be probed.
         return missing if self.visitor else NeedsToken()
 
 

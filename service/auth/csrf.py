@@ -19,12 +19,12 @@ def token_for_a_page() -> str:
 
 
 def csrf_token() -> str:
-    """Only this site's pages can know it, as no other can read the cookie."""
+    """Derives a token from the cookie, which no other site can read."""
     return sha256(f"csrf {request.cookies.get(COOKIE, '')}".encode(errors="replace")).hexdigest()
 
 
 def refuse_forgery() -> None:
-    """A browser sends cookies by itself, also when another site makes the request."""
+    # A browser sends cookies by itself, also when another site makes the request.
     if request.method in ("GET", "HEAD", "OPTIONS") or request.headers.get("Authorization"):
         return
     site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")

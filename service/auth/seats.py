@@ -34,7 +34,7 @@ def issue(
     table_id: str,
     players: Iterable[int] = (),
 ) -> tuple[str, Holder]:
-    """With no players, the token only watches. It is revoked with its maker's."""
+    """Issues a seat's token, which is revoked with its maker's. With no players, it watches."""
     token = tokens.issue(connection, club_id, Role.VIEWER, kind=TokenKind.SEAT, parent_id=maker)
     holder = tokens.holder_of(connection, token)
     assert holder
@@ -43,7 +43,7 @@ def issue(
 
 
 def pass_on(connection: Connection, seat: Holder, table_id: str) -> tuple[str, Holder]:
-    """A token that the holder of a seat's link makes. It has that link's maker and its end."""
+    """Issues a token for the holder of a seat's link, with that link's maker and its end."""
     token, holder = issue(connection, seat.club_id, seat.parent_id, table_id)
     tokens.end_with(connection, holder.id, seat.id)
     return token, holder
@@ -57,13 +57,13 @@ def add(
 
 
 def players_of(connection: Connection, token_id: str, table_id: str) -> list[int] | None:
-    """None unless the token is at that table."""
+    """Gives the token's players, or None unless it is at that table."""
     found = _AT.column(connection, token=token_id, table=table_id)
     return [index for index in found if index != _WATCHES] if found else None
 
 
 def tables_of(connection: Connection, token_id: str) -> list[str]:
-    """The latest first."""
+    """Lists the token's tables, the latest first."""
     query = select(dealt_tables.c.id).join(seats, seats.c.table_id == dealt_tables.c.id)
     query = query.where(_OF_A_TOKEN, seats.c.player_index == _WATCHES)
     return list(

@@ -44,7 +44,7 @@ class Allowance:
         self._lock = threading.Lock()
 
     def spend(self, key: str, cost: float = 1) -> bool:
-        """False, and nothing is spent, unless at least one is left."""
+        """Spends from an allowance, or returns False if less than one is left."""
         with self._lock:
             now = self._clock()
             left, then = self._left.get(key, (self._burst, now))
@@ -97,7 +97,7 @@ def _count_the_request() -> None:
 
 
 def allow_a_sign_in() -> None:
-    """Only failures count, since everyone at a venue may share one address."""
+    # Only failures count, since everyone at a venue may share one address.
     if not _limits().sign_ins.spend(_address(), 0):
         raise TooMany(say("There were too many failed sign-ins. Wait a moment, and try again."))
 
@@ -112,7 +112,7 @@ def allow_a_demo_table() -> None:
 
 
 def allow_a_request_to_join() -> None:
-    """A whole club may scan its code from one address."""
+    # A whole club may scan its code from one address.
     if not _limits().requests_to_join.spend(_address()):
         raise TooMany(say("There were too many requests. Wait a moment, and try again."))
 

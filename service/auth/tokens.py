@@ -124,7 +124,7 @@ def _expiry(kind: TokenKind) -> int | None:
 
 
 def end_with(connection: Connection, token_id: str, source_id: str) -> None:
-    """A link that another link made must not outlive it, or a seat would last for good."""
+    # A link that another link made must not outlive it, or a seat would last for good.
     ends = connection.scalar(select(tokens.c.expires).filter_by(id=source_id))
     connection.execute(update(tokens).filter_by(id=token_id).values(expires=ends))
 
@@ -134,7 +134,7 @@ def holder_of(connection: Connection, token: str) -> Holder | None:
 
 
 def accept_invitation(connection: Connection, invitation: str, name: str) -> str | None:
-    """The member's own secret takes the invitation's place, so the link works once."""
+    # The member's own secret takes the invitation's place, so the link works once.
     invited = holder_of(connection, invitation)
     if not invited or invited.kind is not TokenKind.INVITATION:
         return None
@@ -147,7 +147,7 @@ def accept_invitation(connection: Connection, invitation: str, name: str) -> str
 
 
 def first_invitation(connection: Connection, club_id: str) -> str | None:
-    """None once the club has an organiser who has signed in. It replaces any earlier one."""
+    """Replaces the founder's invitation, or gives None once an organiser has signed in."""
     organisers = [one for one in in_use(connection, club_id) if one.role is Role.ORGANISER]
     if any(one.kind is TokenKind.BROWSER for one in organisers):
         return None
@@ -169,7 +169,7 @@ def matches_linked(connection: Connection, token_id: str) -> set[str]:
 
 
 def with_a_link(connection: Connection, match_ids: Collection[str]) -> set[str]:
-    """Those of the matches that a table's link still opens."""
+    """Picks those of the matches that a table's link still opens."""
     linked = select(table_links).where(table_links.c.match_id.in_(match_ids))
     links = connection.execute(linked).all()
     live = live_among(connection, {link.token_id for link in links})
@@ -189,7 +189,7 @@ def live_among(connection: Connection, ids: Collection[str]) -> set[str]:
 
 
 def names_of(connection: Connection, ids: Collection[str]) -> dict[str, str]:
-    """Revoked ones too: the log names its recorders for good."""
+    """Names tokens, revoked ones too, because the log names its recorders for good."""
     query = select(tokens.c.id, tokens.c.name).where(tokens.c.id.in_(ids))
     return dict(connection.execute(query).all())
 
@@ -210,7 +210,7 @@ def _live(connection: Connection, club_id: str, which: ColumnElement[bool]) -> l
 
 
 def grant(connection: Connection, request_id: str, name: str) -> None:
-    """The secret with which a phone asked now signs it in."""
+    """Lets the secret with which a phone asked sign it in."""
     member = {"kind": str(TokenKind.BROWSER), "name": name, "expires": None}
     connection.execute(update(tokens).filter_by(id=request_id).values(member))
 
@@ -221,7 +221,7 @@ def when_made(connection: Connection, club_id: str) -> dict[str, datetime]:
 
 
 def revoke(connection: Connection, club_id: str, token_id: str, and_theirs: bool = True) -> bool:
-    """`and_theirs` also revokes the tokens, devices and table links that its holder made."""
+    """Revokes a token, and with `and_theirs` the tokens, devices and links that its holder made."""
     live = (tokens.c.club_id == club_id, tokens.c.revoked.is_(None))
     revoked = connection.execute(
         update(tokens).where(*live, tokens.c.id == token_id).values(revoked=now())
@@ -254,11 +254,11 @@ def _code() -> str:
 
 
 def as_a_code(typed: str) -> str:
-    """In groups of four, whatever the case and the spacing, and with no letter like a digit."""
+    """Tidies a typed code into groups of four, with no letter that looks like a digit."""
     letters = "".join(filter(str.isalnum, typed.upper())).translate(str.maketrans("OIL", "011"))
     return "-".join(letters[at : at + 4] for at in range(0, len(letters), 4))
 
 
 def _hash(token: str) -> str:
-    """A token is 256 random bits and a code 100, so they need no salt and no slow hash."""
+    # A token is 256 random bits and a code 100, so they need no salt and no slow hash.
     return sha256(token.encode(errors="replace")).hexdigest()

@@ -16,7 +16,7 @@ View = TypeVar("View", bound=Callable[..., Any])
 
 
 def caller() -> Caller:
-    """A bad token is refused even where none is needed. A stale cookie makes a stranger."""
+    """Finds the caller. A bad token is always refused, and a stale cookie makes a stranger."""
     if "caller" not in g:
         g.caller = _bearer() if request.headers.get("Authorization") else _signed_in()
         FOR_A_STRANGER.set(g.caller.visitor is None)
@@ -25,7 +25,7 @@ def caller() -> Caller:
 
 
 def forget_the_stranger(_error: BaseException | None) -> None:
-    """The thread may go on to other work, which has waiting places of its own."""
+    # The thread may go on to other work, which has waiting places of its own.
     FOR_A_STRANGER.set(False)
 
 

@@ -64,7 +64,7 @@ def ready_settings(data: Path, must_exist: bool = False, moving: bool = False) -
 def installation(
     data: Path, must_exist: bool = False, club: str | None = None, moving: bool = False
 ) -> Iterator[Tablelog]:
-    """`club` takes the place of the first club."""
+    """Opens the data, with `club` in the place of the first club."""
     try:
         with opened(ready_settings(data, must_exist, moving)) as tablelog:
             yield replace(tablelog, first_club=_club_called(tablelog, club)) if club else tablelog

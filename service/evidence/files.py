@@ -30,7 +30,7 @@ class EvidenceFiles:
         self._settings, self._club_id = settings, club_id
 
     def path(self, file: str) -> Path:
-        """A club that was moved here brings its own log, which must not name any other path."""
+        # A club that was moved here brings its own log, which must not name any other path.
         if not (_HASH.fullmatch(file) and self._club_id.isalnum()):
             raise ValueError(f"{file[:80]!r} is not the hash of a file")
         return self._settings.evidence / self._club_id / file
@@ -55,7 +55,7 @@ class EvidenceFiles:
                 archive.write(self.path(file), self._packed(file), ZIP_STORED)
 
     def not_in(self, archive: Archive, files: Iterable[str]) -> set[str]:
-        """Those that are here, and that the archive lacks."""
+        """Picks the files that are here, and that the archive lacks."""
         return {
             file for file in self.every().intersection(files) if self._packed(file) not in archive
         }
@@ -76,7 +76,7 @@ class EvidenceFiles:
         return set(filter(_HASH.fullmatch, names))
 
     def changed(self, files: Iterable[str]) -> Iterator[Path]:
-        """Those that are here, and no longer have the hash that the log holds."""
+        """Finds the files that no longer have the hash that the log holds."""
         paths = map(self.path, sorted(files))
         return (path for path in paths if path.exists() and hash_of(path) != path.name)
 
@@ -95,7 +95,7 @@ class MissingFile(NamedTuple):
 
 
 def missing_files(repo: Repository, settings: Settings) -> list[MissingFile]:
-    """Those that the log says a match has, and that are not in the data folder."""
+    """Lists the files that the log says a match has, and that are not in the data folder."""
     club, here = repo.club, EvidenceFiles(settings, repo.club_id).every()
     return [
         MissingFile(file, id, [one.label for one in repo.match(id, 1).roster.players])

@@ -27,7 +27,7 @@ _PHOTOS = {f"image/{kind}" for kind in ("jpeg", "png", "gif", "webp", "heic", "a
 
 class Upload:
     def __init__(self, settings: Settings, match_id: str, whose: str, size: int) -> None:
-        """`whose` tells it from every other upload to the match."""
+        # `whose` tells it from every other upload to the match.
         if size > LARGEST_FILE:
             raise PastLimit(say("This is over the limit of 16 GB a file. Trim the video first."))
         self.size, self._folder = size, settings.evidence / "uploads"
@@ -36,7 +36,7 @@ class Upload:
 
     @property
     def file(self) -> str | None:
-        """Its hash, once it is attached. A sender who missed that answer need not send it again."""
+        """Gives the hash once the file is attached, so that a sender need not send it again."""
         with suppress(FileNotFoundError):
             return self._finished.read_text() or None
         return None
@@ -53,7 +53,7 @@ class Upload:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """A piece that is sent again may arrive while the first is still being written."""
+        # A piece that is sent again may arrive while the first is still being written.
         self._folder.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(self.part.with_suffix(".lock"), timeout=1):
@@ -101,7 +101,7 @@ class Upload:
 
 
 def drop_uploads(settings: Settings, match_ids: Collection[str]) -> None:
-    """What has arrived so far of any file for these matches."""
+    """Deletes what has arrived so far of any file for these matches."""
     marks = set(map(_mark, match_ids))
     for part in (settings.evidence / "uploads").glob("*.part"):
         if part.name.partition("-")[0] in marks:
@@ -113,7 +113,7 @@ def _mark(text: str) -> str:
 
 
 def _media_of(content: bytes | Path) -> str:
-    """By the content alone, because a file's name and type are whatever the sender says."""
+    """Goes by the content alone, because a file's name and type are whatever the sender says."""
     media: str = filetype.guess_mime(content) or ""
     if not (media.startswith("video/") or media in _PHOTOS):
         raise Malformed(

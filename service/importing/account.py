@@ -94,7 +94,7 @@ def account(plan: Plan, imported: Imported | None, warnings: Sequence[Message]) 
 
 
 def warnings_about(plan: Plan) -> Iterator[Message]:
-    """What bears on the table, though it does not stop the import."""
+    """Says what bears on the table, though it does not stop the import."""
     for match in plan.changed if not plan.request.sync else ():
         yield say(
             "{place}: This match was imported before with another result, which stands. "

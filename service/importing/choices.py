@@ -36,7 +36,7 @@ class Choices(msgspec.Struct, omit_defaults=True):
 
     @classmethod
     def of(cls, club: ClubState, league_id: str | None, name: str | None) -> "Choices":
-        """For the file of this name, or with None for the latest. Names hold for every file."""
+        """Gives those kept for this file, or with None the latest. Names hold for every file."""
         kept = {file: text for (id, file), text in club.choices.items() if id == league_id}
         latest = cls._decoded(next(reversed(kept.values()), "{}"))
         own = latest if name is None else cls._decoded(kept.get(mark(name), "{}"))
@@ -52,26 +52,26 @@ class Choices(msgspec.Struct, omit_defaults=True):
         return Text(msgspec.json.encode(self, order="sorted").decode())
 
     def fit(self, reading: Reading) -> bool:
-        """A new or renamed column is harmless, unless the players' were listed one by one."""
+        # A new or renamed column is harmless, unless the players' were listed one by one.
         was, now = set(self.titles), set(_titles(reading))
         listed = "player_columns" in self.flags or "seat" in self.flags
         return was == now if listed or not was else 2 * len(was & now) > len(was)
 
     def outgrown_by(self, reading: Reading) -> set[str]:
-        """The flags whose question must be asked again."""
+        """Gives the flags whose question must be asked again."""
         again = {"leave_out"} if _left_out(reading) > self.left_out else set()
         return again | ({"year"} if _first_day(reading) != self.first_day else set())
 
 
 def mark(text: str) -> str:
-    """It tells a few texts apart, and is too short to keep a name that is later erased."""
+    """Tells a few texts apart by a mark that is too short to keep a name that is later erased."""
     return sha256(fold(text).encode()).hexdigest()[:6]
 
 
 def read_as_chosen(
     read: Callable[[Flags], Reading], given: Mapping[str, Any], kept: Choices
 ) -> tuple[Reading, Choices]:
-    """What is given stands over what was kept, and what was kept holds only for a file like it."""
+    """Reads a file as given, and otherwise as was kept for a file like it."""
     flags = {name: value for name, value in given.items() if value and Options.takes(name)}
     overridden = {name for name, value in given.items() if value or value is False}
     overridden.update(*(group for group in _EITHER if group & flags.keys()))

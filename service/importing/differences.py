@@ -72,7 +72,7 @@ class Difference:
 
     @property
     def turns(self) -> bool:
-        """Whether the lowest score won it, and nothing says why the highest now would."""
+        """Says whether the lowest score won it, and nothing says why the highest now would."""
         if not self.now or self.action is Action.NONE or not self.stored.lowest_wins:
             return False
         match = self.now[0]
@@ -102,7 +102,7 @@ class Difference:
 def carry_out(
     transaction: ClubTransaction, league_id: str, differences: Sequence[Difference], people: People
 ) -> None:
-    """All but the adding and the dropping, which the import's own event records."""
+    """Does all but the adding and the dropping, which the import's own event records."""
     for one in differences:
         try:
             _carry_out(transaction, league_id, one, people)
@@ -118,7 +118,7 @@ def carry_out(
 
 
 def _only_ours(differences: Sequence[Difference]) -> Iterator[str]:
-    """A match that stays though its row is gone keeps its key, in case the row comes back."""
+    # A match that stays though its row is gone keeps its key, in case the row comes back.
     return (
         one.stored.known.match_id
         for one in differences

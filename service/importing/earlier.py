@@ -21,14 +21,14 @@ class Earlier:
     """A Known always has the id under which its match was first stored."""
 
     def __init__(self, repo: Repository, league: League | None) -> None:
-        """`league` is None for an import that is for every league."""
+        # `league` is None for an import that is for every league.
         self._connection, self._club, self._sources = repo.connection, repo.club, Sources(repo.club)
         self._league, self._league_id = league, league.id if league else ""
         self._by_key = imports.known_keys(repo.connection, repo.club_id)
         self._by_id = self._own_ids(repo.club_id)
 
     def _own_ids(self, club_id: str) -> dict[tuple[str | None, str | None], Known]:
-        """The club's own matches come back under their ids in an export, or a log's start."""
+        # The club's own matches come back under their ids in an export, or a log's start.
         stored = schema.matches.c
         query = select(stored.id, stored.position, stored.start_id)
         query = query.where(stored.club_id == club_id, not_withdrawn(self._club))
@@ -55,7 +55,7 @@ class Earlier:
         return next((known for known in found if anywhere or self._is_offered(known)), None)
 
     def missing(self, name: str, present: Iterable[Known]) -> list[Known]:
-        """Those that a file of this name brought into the league, but for the ones present."""
+        """Lists the matches that a file of this name brought to the league, and now lacks."""
         ours = {
             known.match_id: known for known in self._by_key.values() if self._holds(known, name)
         }
@@ -64,7 +64,7 @@ class Earlier:
         return list(ours.values())
 
     def resembling(self, name: str, present: Collection[Known]) -> str | None:
-        """The name of an earlier file that has some of these matches, and further ones."""
+        """Names an earlier file that has some of these matches, and further ones."""
         anothers = (known for known in present if not self._holds(known, name))
         common = Counter(str(one.name) for known in anothers for one in self._bringing(known))
         return next((one for one, _ in common.most_common(3) if self.missing(one, present)), None)
@@ -73,7 +73,7 @@ class Earlier:
         return any(fold(one.name) != fold(name) for one in self._bringing(known))
 
     def is_anothers(self, known: Known, name: str | None) -> bool:
-        """Whether it was imported, but not into this league from a file of this name, or of any."""
+        """Says whether it was imported, but not into this league from this file, or any."""
         own = (one.name for one in self._bringing(known) if one.league)
         held = any(name is None or fold(other) == fold(name) for other in own)
         return bool(self._sources.of(*known[:2])) and not held
@@ -104,7 +104,7 @@ class Earlier:
         return any(fold(one.name) == fold(name) for one in self._bringing(known))
 
     def _bringing(self, known: Known) -> list[Imported]:
-        """The imports that hold it for this league, or for every league."""
+        """Lists the imports that hold it for this league, or for every league."""
         holders = self._sources.holding(*known[:2]) if self._league else ()
         own = [one for one in holders if one.league in (self._league_id, None)]
         return own if all(one.league for one in own) or self._is_offered(known) else []

@@ -63,7 +63,7 @@ def _as_stored(plan: Plan, match: FileMatch, stored: ClubMatch | None) -> Outcom
 
 
 def of_withdrawing(repo: Repository, import_id: str) -> list[LossJson]:
-    """For each league that would lose matches: how many, and whose rank would move."""
+    """Says how many matches each league would lose, and whose rank would move."""
     (without := repo.club.draft()).evolve(Withdrawn(id=import_id, spares=True))
     logged = outcomes.finished(repo)
     names, found = players.told_apart(repo), []

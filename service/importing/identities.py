@@ -14,7 +14,7 @@ from service.importing.files.model import FileMatch
 
 
 def identities(matches: Iterable[FileMatch]) -> Iterator[Identity]:
-    """By the source's own id, else by content. The occurrence keeps identical rematches apart."""
+    """Identifies matches by their own ids, else by content. Identical rematches are numbered."""
     seen: Counter[str] = Counter()
     for match in matches:
         content = _content(match)
@@ -45,5 +45,5 @@ def _content(match: FileMatch) -> str:
 
 
 def _digest(*parts: object) -> str:
-    """These are stored, so what goes into them must never change."""
+    """Hashes the parts. The hashes are stored, so what goes into them must never change."""
     return sha256(msgspec.json.encode(parts)).hexdigest()[:32]

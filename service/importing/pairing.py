@@ -54,7 +54,7 @@ def pairs(
     stored: Sequence[ClubMatch],
     people: People,
 ) -> dict[int, ClubMatch]:
-    """By the index in `unsettled`. `named` has the stored match for an identity's key."""
+    """Pairs each index in `unsettled` with a stored match. `named` has those known by their key."""
     left = {
         index: _of_a_file(match, identity, named.get(identity.key), people)
         for index, (match, identity) in enumerate(unsettled if stored else ())

@@ -30,11 +30,11 @@ class People:
         self._linked: dict[str, str] = {}
 
     def linked(self, name: str) -> str:
-        """As `guess`, but it also knows the newcomers, once they are linked."""
+        """Finds the person as `guess` does, and the newcomers too once they are linked."""
         return self._linked.get(fold(name)) or self.guess(name)
 
     def guess(self, name: str, id: str | None = None) -> str:
-        """The person's id. A name that settles on nobody stands for itself."""
+        """Gives the person's id. A name that settles on nobody stands for itself."""
         try:
             found = id if id in self.names else self._known(fold(name))
         except Declined:
@@ -42,7 +42,7 @@ class People:
         return self.repo.club.person(found) if found else self.erased.get(fold(name), fold(name))
 
     def label(self, entry: FileResult) -> str:
-        """What a new match calls them. An erased name must not be stored again."""
+        """Says what a new match calls them. An erased name must not be stored again."""
         erased = self.erased.get(fold(entry.name or ""))
         return self.names[erased] if erased else entry.name or "Anonymous"
 
@@ -69,7 +69,7 @@ class People:
         return problems
 
     def _link(self, name: str, spelt: Mapping[str, str]) -> str:
-        """A name can be said to mean another in the file, whom the club does not know yet."""
+        # A name can be said to mean another in the file, whom the club does not know yet.
         other = fold(self._meant.get(name, ""))
         new = other in spelt and other not in self._meant and not self._known(other)
         own = other if new else name

@@ -55,7 +55,7 @@ OVERTAKEN = Problem(
 
 
 def read_meant(text: str) -> tuple[str, str]:
-    """One pair of `ImportRequest.players`."""
+    """Reads one pair of `ImportRequest.players`."""
     name, _, player = text.rpartition("=")
     if not (name.strip() and player.strip()):
         raise Malformed(say("Write the file's name, =, and the id or name of the club's player."))
@@ -94,13 +94,13 @@ class Plan:
 
     @property
     def as_league(self) -> League | None:
-        """The league, also where the import is yet to found it."""
+        """Gives the league, also where the import is yet to found it."""
         unfounded = League(LeagueSet(league="", name=Text(self.request.league or "")))
         return self.league or (unfounded if self.request.league else None)
 
     @property
     def also(self) -> list[str]:
-        """The matches that the club has from another import, and that this one is to hold too."""
+        """Lists the matches from another import that this one is to hold too."""
         name = self.request.name if self.request.sync else None
         stays = (one.stored.known for one in self.differences if not one.drops_it)
         found = (*(known for _, known in self.known), *stays) if self.request.league else ()
@@ -108,7 +108,7 @@ class Plan:
 
     @cached_property
     def resembles(self) -> str | None:
-        """The name under which this file seems to have been imported before."""
+        """Gives the name under which this file seems to have been imported before."""
         return self.earlier.resembling(self.request.name, [known for _, known in self.known])
 
     @property
@@ -118,7 +118,7 @@ class Plan:
 
     @property
     def new_choices(self) -> Choices | None:
-        """What the league is to remember, if it does not already."""
+        """Says what the league is to remember, if it does not already."""
         if not (self.league and (choices := self.request.choices)):
             return None
         known = self.names | {player.id: player.name for player in self.newcomers}
@@ -155,7 +155,7 @@ class Plan:
         return {key: known for key, known in named.items() if known.match_id not in taken}
 
     def _find_the_erased(self) -> None:
-        """Only an unchanged row tells: in a changed one, the name may be somebody else's."""
+        # Only an unchanged row tells: in a changed one, the name may be somebody else's.
         with_one = self.earlier.with_an_erased_player()
         changed = set(map(id, self.changed))
         rows = [
@@ -187,7 +187,7 @@ class Plan:
         self._flag_reversed_score_order()
 
     def _flag_reversed_score_order(self) -> None:
-        """A choice that was not remembered must not reverse every result."""
+        # A choice that was not remembered must not reverse every result.
         if self.request.choices and self.request.choices.flags.get("highest_wins"):
             return
         if turned := next((one.now[0] for one in self.differences if one.now and one.turns), None):
@@ -244,7 +244,7 @@ def _league_of(club: ClubState, request: ImportRequest) -> League | None:
 
 
 def _require_kept_nowhere_else(club: ClubState, league: League, file: str) -> None:
-    """A row that was changed would count twice: as it is now, and as the other league has it."""
+    # A row that was changed would count twice: as it is now, and as the other league has it.
     for one in club.imports.values():
         elsewhere = one.league != league.id and one.id not in club.withdrawn
         if one.league and elsewhere and fold(one.name) == fold(file):

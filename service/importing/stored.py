@@ -56,7 +56,7 @@ class ClubMatch:
         self._club = repo.club
 
     def _mended_by_hand(self, repo: Repository, match: Match) -> bool:
-        """Whether a person, and not a file, had the last word on it."""
+        """Says whether a person, and not a file, had the last word on it."""
         began, *later = repo.match_events(self.id)
         last = next((leaf for leaf in reversed(later) if _is_a_mend(leaf.event)), began)
         if isinstance(last.event, Ruling) and last.event.reason == FROM_THE_FILE:
@@ -64,7 +64,7 @@ class ClubMatch:
         return last.time > began.time or self.id != self.known.match_id
 
     def seat_of(self, entry: FileResult, people: People) -> Seat | None:
-        """Its own labels come first, so a seat that was moved to the right namesake stays moved."""
+        """Finds a seat by its own label first, so that one moved to a namesake stays moved."""
         name, person = fold(entry.name or ""), people.guess(entry.name or "", entry.id)
         labelled = (s for s in self.seats if fold(s.label) == name and entry.id not in people.names)
         return next(labelled, None) or next((s for s in self.seats if s.person == person), None)
@@ -81,7 +81,7 @@ class ClubMatch:
     def erased_in(
         self, match: FileMatch, people: People, surely: bool
     ) -> Iterator[tuple[str, str]]:
-        """The folded names that the file has for its erased players, each with that player.
+        """Pairs the folded names that the file has for a match's erased players with those players.
 
         Of two who tied, either can be either. They are told only if not `surely`.
         """

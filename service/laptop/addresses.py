@@ -23,14 +23,14 @@ class Address(NamedTuple):
 
 
 def is_only_local(host: str) -> bool:
-    """Whether, to a phone, this would mean the phone itself."""
+    """Says whether, to a phone, this would mean the phone itself."""
     with suppress(ValueError):
         return (address := ip_address(host)).is_loopback or address.is_unspecified
     return host.rstrip(".").rpartition(".")[2] == "localhost"
 
 
 def own_addresses() -> list[Address]:
-    """The likeliest first."""
+    """Lists the laptop's addresses, the likeliest first."""
     found = [
         Address(one.ip, adapter.nice_name)
         for adapter in ifaddr.get_adapters()
@@ -50,7 +50,7 @@ def _unlikelihood(address: Address) -> tuple[bool, bool, bool]:
 
 
 def reachable_at(settings: Settings) -> list[Address]:
-    """The one that phones are given comes first. Empty while they are not let in."""
+    """Lists the addresses, with the phones' own first. There are none while phones are shut out."""
     if settings.listens_on not in ("0.0.0.0", "::"):
         return [] if is_only_local(settings.listens_on) else [Address(settings.listens_on, "")]
     picked = Preferences.of(settings.data).address
@@ -58,7 +58,7 @@ def reachable_at(settings: Settings) -> list[Address]:
 
 
 def for_phones(url: str, settings: Settings) -> str | None:
-    """The same page, at an address that a phone can open. None if there is none."""
+    """Gives the same page at an address that a phone can open, if there is one."""
     parts = urlsplit(url)
     if settings.public_url:
         public = urlsplit(settings.public_url)

@@ -23,7 +23,7 @@ _FAILED = """Setting up failed, for the reason above. Install 64-bit Python 3.12
 
 
 def _wanted() -> str:
-    """It changes with what must be installed, and when the folder or its Python is another."""
+    """Gives a mark that changes with what must be installed, the folder and its Python."""
     lists = [(FOLDER / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
     return hashlib.sha256(repr((lists, FOLDER, sys.version_info[:2])).encode()).hexdigest()
 
@@ -37,7 +37,7 @@ def _install() -> None:
 
 
 def why_it_failed(error: OSError | subprocess.CalledProcessError) -> str:
-    """pip ends on the same words when it is offline and when a package does not exist."""
+    # pip ends on the same words when it is offline and when a package does not exist.
     said = (getattr(error, "stderr", None) or b"").decode(errors="replace") or str(error)
     return f"{said}\n{_OFFLINE if 'connection broken' in said else _FAILED}"
 

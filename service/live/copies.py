@@ -46,7 +46,7 @@ class Copy:
         return self.html.replace(PLACE_OF_THE_TOKEN, csrf_token).encode()
 
     def gzipped(self, csrf_token: str) -> bytes:
-        """All strangers have one token, so the last that was packed is often wanted again."""
+        # All strangers have one token, so the last that was packed is often wanted again.
         if not (packed := self._packed.get(csrf_token)):
             self._packed.clear()
             packed = self._packed[csrf_token] = gzip.compress(self.body(csrf_token), 4)
@@ -62,7 +62,7 @@ class Copies:
         self._checks = Allowance(_CHECKS_A_SECOND, _CHECKS_AT_ONCE)
 
     def latest(self, key: str, revision: Callable[[], Hashable], render: Callable[[], str]) -> Copy:
-        """It is rendered only if its revision has changed, and by one thread for all who ask."""
+        """Gives the copy, which one thread renders for all who ask if its revision has changed."""
         asked, wanted = time.monotonic(), revision()
         with self._rendering.take(key):
             copy = self._find(key)
@@ -76,7 +76,7 @@ class Copies:
             return copy
 
     def for_a_crowd(self, key: str) -> Copy | None:
-        """The copy as it is, if so many are asking that it was checked just now."""
+        """Gives the copy as it is, if so many are asking that it was checked just now."""
         with self._lock:
             just_now = time.monotonic() < self._checked.get(key, -math.inf) + _A_MOMENT
         return self._find(key) if not self._checks.spend(key) and just_now else None

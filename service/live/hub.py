@@ -79,7 +79,7 @@ T = TypeVar("T", bound=Topic[Any])
 
 
 class Hub:
-    """Its thread runs while anyone follows anything."""
+    """Gives every topic its turns, in a thread that runs while anyone follows anything."""
 
     def __init__(self, tablelog: Tablelog) -> None:
         self._tablelog, self._watch, self._lock = tablelog, Watch(), threading.Lock()

@@ -17,7 +17,7 @@ _MOST_WAITING = 16 * 2**20
 
 class Outlet:
     def __init__(self, seconds: float = 3600, beat: Callable[[], bytes] = bytes) -> None:
-        """Only a write shows that a reader has gone, so a `beat` is sent every so many seconds."""
+        # Only a write shows that a reader has gone, so a `beat` is sent every so many seconds.
         self.closing = ExitStack()
         self._seconds, self._beat = seconds, beat
         # Beats are spread out, because a hall that answered its pings at once would hold up flips.
@@ -29,7 +29,7 @@ class Outlet:
         self._wake: Callable[[], object] = lambda: None
 
     def put(self, *chunks: bytes) -> None:
-        """A reader who has fallen far behind is let go, and starts afresh when they come back."""
+        # A reader who has fallen far behind is let go, and starts afresh when they come back.
         with self._lock:
             self._ended |= self._waiting > _MOST_WAITING
             if not self._ended:
@@ -39,7 +39,6 @@ class Outlet:
 
     @property
     def unsent(self) -> int:
-        """How many bytes its reader has yet to take."""
         return self._waiting
 
     def end(self) -> None:
@@ -60,7 +59,7 @@ class Outlet:
             return chunks, self._ended
 
     def __iter__(self) -> Iterator[bytes]:
-        """For a server that gives each stream a thread."""
+        """Serves the stream where a server gives each one a thread."""
         woken, ended = threading.Event(), False
         self._wake = woken.set
         while not ended:

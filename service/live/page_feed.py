@@ -71,7 +71,7 @@ class Pages(Topic[_Reader]):
 
 
 class StrangersPages(Pages):
-    """These have their own turn, so that they cannot delay a desk."""
+    """Strangers' pages, which have their own turn so that they cannot delay a desk."""
 
 
 def follow(

@@ -25,7 +25,7 @@ class PageMessage:
 
 
 def changes(old: Sequence[str], new: Sequence[str]) -> list[Run]:
-    """The new lines in terms of the old, in one pass. difflib is quadratic on a long table."""
+    """Gives the new lines in terms of the old, in one pass, where difflib is quadratic."""
     alone = {line: at for at, line in enumerate(old)}
     paired = {pair: at for at, pair in enumerate(pairwise(old))}
     runs: list[Run] = []

@@ -28,7 +28,6 @@ def game_file(game: str, name: str) -> Response:
 
 
 def file_url(pages: GamePages, name: str) -> str | None:
-    """None if the game has no such file."""
     if pages.package and (files(pages.package) / "static" / name).is_file():
         return url_for("game_file", game=pages.game.name, name=name)
     return None

@@ -30,7 +30,7 @@ class Pages(Blueprint):
 
 
 def submitted() -> Form:
-    """The fields that are filled in. A button named `do` carries several, as a query string."""
+    """Gives the filled fields. A button named `do` carries several, as a query string."""
     pairs = [*parse_qsl(request.form.get("do", "")), *request.form.items(multi=True)]
     return MultiDict([(name, value.strip()) for name, value in pairs if value.strip()])
 
@@ -43,7 +43,7 @@ def with_prefix(form: Form, prefix: str) -> Form:
 
 
 def words(form: Form, name: str) -> Iterator[str]:
-    """Ticked one by one, or typed with commas between."""
+    """Gives words that were ticked one by one, or typed with commas between."""
     return (word.strip() for text in form.getlist(name) for word in text.split(",") if word.strip())
 
 
@@ -66,7 +66,7 @@ def whole(text: str | None) -> int:
 
 
 def load(schema: Schema, data: Mapping[str, Any]) -> dict[str, Any]:
-    """By the use case's own schema, so that a page and the API take the same values."""
+    """Loads by the use case's own schema, so that a page and the API take the same values."""
     try:
         loaded: dict[str, Any] = schema.load(data)
     except ValidationError as error:

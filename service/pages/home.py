@@ -76,5 +76,5 @@ def reference_file(name: str) -> Response:
 
 @routes.get("/offline.js")
 def service_worker() -> Response:
-    """A service worker only serves pages at or below its own address."""
+    # A service worker only serves pages at or below its own address.
     return current_app.send_static_file("offline.js")

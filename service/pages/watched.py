@@ -35,7 +35,7 @@ def register(app: Flask) -> None:
 def watched(
     revision: Callable[[Caller, str], Hashable],
 ) -> Callable[[Page], Callable[..., Response]]:
-    """For a page of a league. It may depend on the reader's role and language, and on no more."""
+    """Marks a league's page, which may depend on the reader's role and language, and no more."""
 
     def decorate(page: Page) -> Callable[..., Response]:
         @wraps(page)
@@ -69,7 +69,7 @@ def watched(
 
 
 def _is_asked_for_plainly() -> bool:
-    """Otherwise each spelling of one page would be kept and pushed by itself."""
+    """Keeps each spelling of one page's address from being kept and pushed by itself."""
     given = ((request.args.get(name), form) for name, form in _ARGUMENTS.items())
     return all(re.fullmatch(form, value) for value, form in given if value)
 
@@ -86,7 +86,7 @@ def _key(club_id: str) -> str:
 
 
 def _again(latest: Callable[[], Copy]) -> Renew:
-    """It runs in another thread, as if this request were made again by that holder."""
+    """Renders in another thread, as if the holder made this request again."""
     context, environ, wired = current_app.request_context, dict(request.environ), tablelog()
 
     def renew(holder: Holder | None) -> Copy:
@@ -120,7 +120,7 @@ def _encoded(response: Response) -> Response:
 
 
 def embedded(view: View) -> View:
-    """For a page that other sites may frame. It shows everyone only what a stranger may see."""
+    """Marks a page that other sites may frame. It shows everyone only what a stranger may see."""
 
     def as_a_stranger(**_: object) -> None:
         treat_as_a_stranger()

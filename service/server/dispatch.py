@@ -29,7 +29,7 @@ Headers = list[tuple[str, str]]
 
 
 class Dispatch:
-    """Only the event loop uses it."""
+    """Sends answers within a budget of bytes. Only the event loop uses it."""
 
     def __init__(self, most_bytes: int, most_seconds: float | None = None) -> None:
         self._room, self._most_seconds = most_bytes, most_seconds
@@ -46,7 +46,7 @@ class Dispatch:
         peer: Peer,
         leaving: "asyncio.Future[None]",
     ) -> None:
-        """`leaving` is done when the connection ends."""
+        """Sends an answer. `leaving` is done when the connection ends."""
         (status, headers, body), sent = answer, 0
         try:
             transport = protocol.response_stream(status, [*headers, ("Connection", "close")])
@@ -69,7 +69,7 @@ class Dispatch:
         deadline.cancel()
 
     def _give_up_on(self, peer: Peer) -> None:
-        """Finding a connection means looking at them all, so it is done for many at once."""
+        # Finding a connection means looking at them all, so it is done for many at once.
         if not self._overdue:
             asyncio.get_running_loop().call_later(1, self._hang_up_on_the_overdue)
         self._overdue.add(peer)
@@ -92,7 +92,7 @@ async def _chunks(body: bytes | Outlet) -> AsyncIterator[bytes]:
 
 
 def _hang_up(peers: Collection[Peer]) -> None:
-    """granian cannot be asked to. Windows lists no open files, so there the total alone holds."""
+    """Closes sockets, as granian cannot. Windows lists none, so there the total alone holds."""
     for number in (int(file.name) for file in Path("/dev/fd").glob("*")):
         with suppress(OSError):
             if stat.S_ISSOCK(os.fstat(number).st_mode):

@@ -122,7 +122,7 @@ class Gateway:
             )
 
     async def _is_of_a_club(self, environ: WSGIEnvironment) -> bool:
-        """It chooses a lane, and grants nothing. Anyone in the room can have a seat's link."""
+        """Chooses a lane, and grants nothing. Anyone in the room can have a seat's link."""
         path, token = environ["PATH_INFO"], environ.get("HTTP_AUTHORIZATION", "").partition(" ")[2]
         if path.startswith("/seat/"):
             token = path.split("/")[2]

@@ -27,7 +27,7 @@ ALWAYS_TAKEN = 16 * 2**10
 
 
 class Intake:
-    """Only the event loop uses it."""
+    """Takes bodies in, within a budget of bytes. Only the event loop uses it."""
 
     def __init__(self, most_bytes: int) -> None:
         self._room = most_bytes

@@ -67,7 +67,7 @@ def seconds_taken() -> float:
 
 
 def route() -> str:
-    """Its pattern. The path and the query can hold a secret or a name."""
+    """Gives the route's pattern, because the path and the query can hold a secret or a name."""
     return rule.rule if (rule := request.url_rule) else "unknown"
 
 

@@ -85,7 +85,7 @@ def serve(
 
 
 def _allow_open_files() -> None:
-    """Each connection is one, and macOS begins with 256."""
+    """Raises the limit of open files. Each connection is one, and macOS begins with 256."""
     if sys.platform != "win32":
         import resource
 

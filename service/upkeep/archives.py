@@ -26,7 +26,7 @@ class BadArchive(Exception):
 
 @contextmanager
 def writing_archive(file: Path) -> Iterator[ZipFile]:
-    """The file appears only once it is whole. It replaces an earlier archive, and nothing else."""
+    # The file appears only once it is whole. It replaces an earlier archive, and nothing else.
     if file.exists() and not is_zipfile(file):
         raise FileExistsError(errno.EEXIST, "another kind of file has that name")
     prefix = f"{file.name}.{UNFINISHED}"
@@ -45,10 +45,10 @@ def writing_archive(file: Path) -> Iterator[ZipFile]:
 
 
 class Archive:
-    """Its files go by the names that they were written under, whatever folder they are in now."""
+    """A ZIP whose files go by the names they were written under, in whatever folder."""
 
     def __init__(self, zipped: ZipFile, marker: str) -> None:
-        """Every archive of its kind has a file called `marker`."""
+        # Every archive of its kind has a file called `marker`.
         self._zipped = zipped
         # Some Windows programs write their own kind of slash.
         names = {name.replace("\\", "/"): name for name in zipped.namelist()}

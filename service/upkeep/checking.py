@@ -87,7 +87,7 @@ def check_log(
 def _stretches(
     connection: Connection, club_id: str
 ) -> Iterator[tuple[list[Any], dict[int, bytes]]]:
-    """Every stored event, also one outside the log's positions, with its nodes of the tree."""
+    """Reads every stored event with its nodes of the tree, also one outside the positions."""
     first = _FIRST.value(connection, club=club_id, after=-(2**63))
     while first is not None:
         last = min(first + _STRETCH, 2**63 - 1)
@@ -110,7 +110,7 @@ def _place(leaf: bytes) -> tuple[str, int, str, int] | None:
 
 
 def _checkpoints(connection: Connection, keys: Keys | None, club_id: str) -> dict[int, set[bytes]]:
-    """The roots that were signed, by size."""
+    """Gives the roots that were signed, by size."""
     try:
         club = Repository(connection, club_id).club
     except (ValueError, LookupError):

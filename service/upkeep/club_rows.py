@@ -24,7 +24,7 @@ from worker.webhooks.schema import deliveries, webhooks
 
 
 def own_rows(club_id: str) -> dict[Table, ColumnElement[bool]]:
-    """Every table that cannot be worked out again, each after those that it refers to."""
+    """Gives every table that cannot be worked out again, each after those that it refers to."""
     matches = select(schema.matches.c.id).filter_by(club_id=club_id)
     players = select(schema.players.c.id).filter_by(club_id=club_id)
     by_club = (events, schema.matches, schema.players, schema.leagues, schema.import_keys)
@@ -89,7 +89,7 @@ def stored(
 
 
 def drop_if_unused(connection: Connection, club: Club) -> None:
-    """A new installation makes an empty club, which must not stand before the one moved in."""
+    # A new installation makes an empty club, which must not stand before the one moved in.
     others = [table for table in own_rows(club.id) if "club_id" in table.c]
     if not any(
         connection.execute(select(t.c.club_id).filter_by(club_id=club.id).limit(1)).first()

@@ -33,7 +33,7 @@ NO_ROOM = "tablelog.no_room"
 
 
 def largest_body(path: str, signed_in: bool) -> int:
-    """What the server takes in before the application has seen the request."""
+    """Says what the server takes in before the application has seen the request."""
     if signed_in and path.endswith("/backups/restore"):
         return LARGEST_BACKUP
     return LARGEST_IMPORT if path.endswith(("/import", "/imports", "/audit")) else LARGEST_BODY

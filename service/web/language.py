@@ -31,7 +31,6 @@ _SPOKEN: ContextVar[str | None] = ContextVar("language", default=None)
 
 @contextmanager
 def speaking(code: str) -> Iterator[None]:
-    """Whatever language the request asks for."""
     before = _SPOKEN.set(code)
     try:
         yield
@@ -56,7 +55,7 @@ def _asked_for() -> str:
 
 @cache
 def _translations(code: str) -> NullTranslations:
-    """Compiled here, so that there is no build step and no binary file to go stale."""
+    """Compiles the catalogue, so that there is no build step and no binary file to go stale."""
     if code == "en":
         return NullTranslations()
     compiled = io.BytesIO()
@@ -75,12 +74,12 @@ def register(app: Flask) -> None:
 
 
 def in_language(code: str, message: Message) -> str:
-    """For a message without parameters, where no request says what the language is."""
+    """Translates a message without parameters, where no request says what the language is."""
     return _translations(code).gettext(message.template)
 
 
 def word(name: object) -> str:
-    """One of the games' own words, as the reader's language has it."""
+    """Gives one of the games' own words, as the reader's language has it."""
     return translate(WORDS[name]) if isinstance(name, str) and name in WORDS else str(name)
 
 

@@ -49,7 +49,7 @@ class Pace:
         return max(self._busy_until - time.monotonic(), 0)
 
     def wait(self, used: float, latest: float) -> None:
-        """The request has `used` so many seconds, and the `latest` of them since it rested."""
+        # The request has `used` so many seconds, and the `latest` of them since it rested.
         if used < _A_PAGE:
             time.sleep(min(latest / _SHARE, self._busy_for()))
         else:
@@ -115,7 +115,7 @@ class Work:
         raise refusal
 
     def excuse(self) -> None:
-        """What it has done so far was for many readers, and need not be rested for."""
+        """Spares the request a rest for what it has done so far, which was for many readers."""
         self._paid = max(self._paid, self.used)
 
     def finish(self) -> None:

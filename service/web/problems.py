@@ -169,7 +169,7 @@ def _disk(error: OSError) -> Response:
 
 
 def _unless_there_is_no_room(response: Response) -> Response:
-    """Only a read is refused, because a write has been made by now."""
+    # Only a read is refused, because a write has been made by now.
     is_long = not response.direct_passthrough and (response.content_length or 0) > SHORT
     if is_long and request.method == "GET" and request.environ.get(NO_ROOM):
         return problem(

@@ -33,12 +33,12 @@ def pace_of(app: Flask) -> Pace:
 
 
 def _payer() -> str:
-    """A whole venue may have one address, so a costly route does not shut them out of the rest."""
+    # A whole venue may have one address, so a costly route does not shut them out of the rest.
     return f"{request.remote_addr} {request.endpoint}"
 
 
 def _begin(pace: Pace, budget: Allowance | None) -> None:
-    """A stranger's other requests write, and must not be held up or stopped half-way."""
+    # A stranger's other requests write, and must not be held up or stopped half-way.
     only_reads = request.method in ("GET", "HEAD") or request.endpoint == "replay.audit"
     if only_reads and (sender_left := request.environ.get(SENDER_LEFT)):
         if budget and not budget.spend(_payer(), 0):
@@ -61,7 +61,7 @@ def _finish(_error: BaseException | None) -> None:
 
 @contextmanager
 def for_a_crowd() -> Iterator[None]:
-    """Many are waiting for this work, so it goes at full speed. It is charged all the same."""
+    """Runs work that many are waiting for at full speed. It is charged all the same."""
     before = GOVERNOR.set(None)
     try:
         yield

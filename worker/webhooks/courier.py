@@ -40,7 +40,7 @@ def queue(connection: Connection, webhook_id: str, notices: Sequence[Notice]) ->
 
 
 def tell_of_a_restore(connection: Connection, club_id: str, kept: int) -> None:
-    """The log is as it was up to the position `kept`. Receivers are told so, and what follows."""
+    """Tells receivers that the log is as it was up to the position `kept`, and what follows."""
     for webhook in connection.execute(select(webhooks).filter_by(club_id=club_id)).all():
         own = delete(deliveries).filter_by(webhook_id=webhook.id, state=str(State.WAITING))
         connection.execute(own.where(deliveries.c.position > kept))
@@ -62,7 +62,7 @@ class Courier:
             return connection.scalars(query).all()
 
     def serve(self, webhook_id: str) -> None:
-        """One turn. The receiver is held meanwhile, so that two workers keep one order."""
+        """Takes one turn. The receiver is held meanwhile, so that two workers keep one order."""
         hold = update(webhooks).where(webhooks.c.id == webhook_id, *_is_free())
         with self._database.writing() as connection:
             held = hold.values(held_until=now() + _HELD).returning(webhooks)
@@ -88,7 +88,7 @@ class Courier:
                 queue(connection, webhook.id, notices)
 
     def _send_the_next(self, webhook: Any) -> float | None:
-        """None if another may follow at once, and otherwise how long to wait."""
+        """Sends one notice, and returns how long to wait, or None if another may follow at once."""
         own = select(deliveries).filter_by(webhook_id=webhook.id, state=str(State.WAITING))
         with self._database.reading() as connection:
             query = own.order_by(deliveries.c.position, deliveries.c.turn).limit(1)

@@ -44,7 +44,7 @@ _TOPICS: dict[type, Topic] = {
 
 
 def notices_in(repo: Repository, entries: Sequence[Entry]) -> list[Notice]:
-    """In order. A ruling comes before the change that it makes."""
+    """Lists the notices in order, with a ruling before the change that it makes."""
     found: list[Notice] = []
     of_matches: defaultdict[str, list[Leaf[Any]]] = defaultdict(list)
     for leaf, match_id in entries:
@@ -58,7 +58,7 @@ def notices_in(repo: Repository, entries: Sequence[Entry]) -> list[Notice]:
 
 
 def _results(match: Match, leaves: Sequence[Leaf[Any]]) -> Iterator[Notice]:
-    """A run of plays is looked at once, at its end."""
+    # A run of plays is looked at once, at its end.
     reviews = {leaf.number for leaf in leaves if type(leaf.event) in REVIEWS}
     before = _result(match, leaves[0].number - 1)
     for leaf in leaves:
@@ -69,7 +69,6 @@ def _results(match: Match, leaves: Sequence[Leaf[Any]]) -> Iterator[Notice]:
 
 
 def _result(match: Match, events: int) -> Hashable:
-    """None while it has none."""
     if not events:
         return None
     report = Report(Match(match.game, match.roster, match.events[:events]))
@@ -80,7 +79,7 @@ def _result(match: Match, events: int) -> Hashable:
 
 
 def message(repo: Repository, notice: Notice, time: int) -> Json:
-    """It is made when it is sent, so a name that was erased meanwhile is not in it."""
+    """Writes a notice when it is sent, so that a name that was erased meanwhile is not in it."""
     data: Json = {"club": repo.club_id}
     if notice.topic is Topic.RESTORED:
         data["kept"] = notice.position

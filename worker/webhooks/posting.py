@@ -55,7 +55,7 @@ def addresses_of(url: str, also: Networks) -> list[str]:
 
 
 def post(url: str, secret: str, id: str, body: bytes, also: Networks) -> Answer:
-    """A redirect is not followed."""
+    """Posts a signed body, and follows no redirect."""
     sent = datetime.now(UTC)
     headers = {
         "Content-Type": "application/json",
@@ -77,7 +77,7 @@ def post(url: str, secret: str, id: str, body: bytes, also: Networks) -> Answer:
 def _exchange(
     url: SplitResult, addresses: list[str], headers: dict[str, str], body: bytes
 ) -> Answer:
-    """It connects to an address that was checked, because a second look-up could give another."""
+    """Connects to an address that was checked, because a second look-up could give another."""
     secure = url.scheme == "https"
     line = _connect(addresses, url.port or (443 if secure else 80))
     with closing(HTTPConnection(url.netloc)) as connection, closing(line.dup()) as handle:

@@ -23,7 +23,7 @@ MOST = 500
 
 
 def listing(connection: Connection, club_id: str, wanted: Catalogue) -> dict[str, Json]:
-    """Each face by its id, with c2 before c10. Where only names are kept, the faces are empty."""
+    """Lists the faces by id, with c2 before c10. Where only names are kept, the faces are empty."""
     query = select(catalogue.c.name, catalogue.c.face).filter_by(club_id=club_id, kind=wanted.kind)
     found = dict(connection.execute(query).all())
     order = sorted(found, key=lambda name: (name[:1], len(name) if wanted.face else 0, name))
@@ -50,7 +50,7 @@ def add(connection: Connection, club_id: str, to: Catalogue, raw: Any) -> Json:
 
 
 def _face(raw: Any, of: Catalogue, taken: Container[str]) -> Json:
-    """One with no id gets the next that is free, such as c7."""
+    """Reads a face. One with no id gets the next that is free, such as c7."""
     raw = loose.parse(msgspec.json.encode(raw))
     letter = str(raw.get("kind", of.kind))[:1]
     free = next(id for n in count(1) if (id := f"{letter}{n}") not in taken)

@@ -25,7 +25,7 @@ class ClubGame:
 
 
 def every(repo: Repository) -> list[ClubGame]:
-    """Those with rules, those that are listed and those that were played. The most played first."""
+    """Lists the games that have rules, are listed or were played, the most played first."""
     found = {game.name: ClubGame(game.name, (), game.lowest_wins) for game in GAMES}
     for listed in repo.club.games.values():
         found[game_key(listed.name)] = ClubGame(listed.name, listed.aliases, listed.lowest_wins)
@@ -40,7 +40,7 @@ def every(repo: Repository) -> list[ClubGame]:
 
 
 def put(transaction: ClubTransaction, name: str, aliases: Iterable[str], lowest_wins: bool) -> None:
-    """An alias that names another listed game merges that game, with its own aliases."""
+    """Lists a game. An alias that names another listed game merges that game and its aliases."""
     games, rules = transaction.club.games, game_called(name)
     own, names = games.get(game_key(name)), {game_key(alias): str(alias) for alias in aliases}
     if own and game_key(own.name) not in (game_key(name), *names):

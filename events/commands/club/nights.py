@@ -29,7 +29,7 @@ def here_now(club: ClubState) -> set[str]:
 
 
 def tick(transaction: ClubTransaction, arrived: Iterable[str], left: Iterable[str]) -> None:
-    """Each is an id or a name. Only changes are recorded, so two phones can tick at once."""
+    """Ticks people by id or name. Only changes are recorded, so two phones can tick at once."""
     club = transaction.club
     night = club.nights.get(day := tonight(club), Night())
     come = {club.person(players.known_or_new(transaction, n).id) for n in arrived}

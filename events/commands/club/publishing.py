@@ -25,7 +25,6 @@ def publish_match(transaction: ClubTransaction, match_id: str, published: bool) 
 
 
 def publish_league(transaction: ClubTransaction, league_id: str, published: bool | None) -> None:
-    """None leaves it as it is."""
     leagues.get(transaction.club, league_id)
     was = league_id in leagues.published_by(transaction.connection, transaction.club_id)
     if published is not None and published != was:
@@ -34,7 +33,7 @@ def publish_league(transaction: ClubTransaction, league_id: str, published: bool
 
 
 def archive(transaction: ClubTransaction, league_id: str, archived: bool) -> None:
-    """An archived league is private, takes no changes, and leaves its name free."""
+    """Makes a league private, closes it to changes and frees its name, or brings it back."""
     name = leagues.get(transaction.club, league_id).settings.name
     if archived == (league_id in transaction.club.archived):
         return

@@ -73,12 +73,12 @@ def read(connection: Connection, table_id: str) -> Row:
 
 
 def stands(connection: Connection, table_id: str) -> tuple[str, int] | None:
-    """Its club and its version."""
+    """Gives a table's club and version."""
     return next(map(tuple, _STANDS.rows(connection, table=table_id)), None)
 
 
 def advance(connection: Connection, table_id: str, was: int, state: bytes, due: int | None) -> bool:
-    """False, and nothing is written, if it is no longer at the version that it `was`."""
+    """Stores the next state, unless the table is no longer at the version that it `was`."""
     return bool(_ADVANCE.rows(connection, table=table_id, was=was, after=state, next=due))
 
 

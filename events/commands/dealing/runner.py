@@ -71,7 +71,7 @@ class TableRunner:
         """They are called with the table locked, so they must neither fail nor block."""
 
     def look(self, table_id: str) -> Look:
-        """It first does whatever is due."""
+        """Does whatever is due, and then shows the table."""
         return self._step(table_id, lambda table, now: False)
 
     def hear(self, table_id: str, players: Collection[int], lag: int | None = None) -> Look:

@@ -51,7 +51,7 @@ def get(club: ClubState, league_id: str) -> League:
 
 
 def called(club: ClubState, name: str) -> League | None:
-    """By its name or its id. One that is archived has given up its name."""
+    """Finds a league by name or id. One that is archived has given up its name."""
     in_use = (league for id, league in club.leagues.items() if id not in club.archived)
     by_name = {fold(league.settings.name): league for league in in_use}
     return club.leagues.get(name) or by_name.get(fold(name))
@@ -107,7 +107,7 @@ def adjust(
     id: str | None = None,
     public: bool = False,
 ) -> Adjusted:
-    """`id` is the sender's own key, which makes a retry harmless."""
+    """Gives a penalty or a bonus. `id` is the sender's own key, which makes a retry harmless."""
     stored = transaction.club.adjustments.get(id or "")
     adjustment = Adjusted(
         id=id or new_id(),

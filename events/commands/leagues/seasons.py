@@ -91,7 +91,7 @@ def reopen(transaction: ClubTransaction, league_id: str) -> None:
 
 
 def require_unchanged(transaction: ClubTransaction, league_ids: Iterable[str]) -> None:
-    """Call it after recording something that may bear on these ended seasons."""
+    """Refuses if what was just recorded has changed the table of one of these ended seasons."""
     for league in map(transaction.club.leagues.__getitem__, league_ids):
         rows = _table(transaction.club, league, _played(transaction, league.id))
         ending = ending_of(transaction.club, league.id)
@@ -100,7 +100,7 @@ def require_unchanged(transaction: ClubTransaction, league_ids: Iterable[str]) -
 
 
 def set_time_zone(transaction: ClubTransaction, zone: str) -> None:
-    """The zone can change the order of two matches, and ratings depend on that."""
+    # The zone can change the order of two matches, and ratings depend on that.
     leagues.set_time_zone(transaction, zone)
     ranked_by = {
         id: transaction.club.leagues[id].settings.scoring.rank_by for id in transaction.club.ended
@@ -119,7 +119,7 @@ def would_change(league: League) -> Conflict:
 def next_dates(
     club: ClubState, league_id: str, starts: date | None = None
 ) -> tuple[date, date | None]:
-    """The next season is as long as this one. One that ended early hands over on that same day."""
+    """Dates a season as long as this one. One that ended early hands over on that same day."""
     old, ended = _season(club, league_id).settings, club.ended.get(league_id)
     day = ended.day if ended else leagues.today(club)
     ran_its_course = old.ends and old.ends < date.max and (old.ends <= day or not ended)
@@ -144,7 +144,7 @@ def _months(day: date) -> int:
 def start_the_next(
     transaction: ClubTransaction, league_id: str, name: str, starts: date, ends: date | None
 ) -> League:
-    """No match counts in both, even one of the day that they share."""
+    """Founds the next season. No match counts in both, even one of the day that they share."""
     old = _season(transaction.club, league_id).settings
     if league_id not in transaction.club.ended and starts <= (old.ends or date.max):
         why = say(

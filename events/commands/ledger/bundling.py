@@ -111,7 +111,7 @@ def _needed(
 def _with_public_texts(
     own: Sequence[Json], private: Collection[str], for_officials: bool
 ) -> list[Json]:
-    """No table shows a file's name, a former name, or the reason for what was taken back."""
+    # No table shows a file's name, a former name, or the reason for what was taken back.
     said = [leaf["event"] for leaf in own]
     settings = {event["league"]: event for event in said if event["type"] == "league"}
     said = [event for event in said if event.get("league") not in private]

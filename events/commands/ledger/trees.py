@@ -39,14 +39,14 @@ def origin_of(club_id: str, club: ClubState) -> str:
 
 
 def still_binding(signed: Checkpoint | None, club: ClubState) -> Checkpoint | None:
-    """None if a recorded epoch has ended the origin that it was signed under."""
+    """Gives the checkpoint back, unless a recorded epoch has ended its origin."""
     cited = (note for epoch in club.epochs for note in (epoch.continues, epoch.abandons) if note)
     ended = {Checkpoint.parse(note).origin for note in cited}
     return None if signed is None or signed.origin in ended else signed
 
 
 def _subtrees(connection: Connection, club_id: str) -> Subtrees:
-    """A row holds the hashes of all the subtrees that end at its position, from level 0 up."""
+    # A row holds the hashes of all the subtrees that end at its position, from level 0 up.
 
     @cache
     def row(position: int) -> bytes:

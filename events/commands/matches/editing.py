@@ -112,7 +112,7 @@ def _require_replaceable(transaction: ClubTransaction, match_id: str) -> None:
 def _who_played(
     transaction: ClubTransaction, match_id: str, match: Match, finishers: Sequence[Finisher] | None
 ) -> list[Player]:
-    """For each finisher, the match's own player or a new one. All are linked as of today."""
+    """Gives each finisher the match's own player or a new one, linked as of today."""
     own = match.roster.players
     for player in own:
         player.link = transaction.club.who_sat(match_id, player.index, player.link)
@@ -163,7 +163,7 @@ def _mend(
 
 
 def _labels(transaction: ClubTransaction, match_id: str, seated: Sequence[Player]) -> list[str]:
-    """A seat that was moved to someone else must not take the first person's name along."""
+    # A seat that was moved to someone else must not take the first person's name along.
 
     def label(player: Player) -> str:
         if player.link and (match_id, player.index) in transaction.club.relinked:
@@ -176,7 +176,7 @@ def _labels(transaction: ClubTransaction, match_id: str, seated: Sequence[Player
 def _copy(
     transaction: ClubTransaction, match_id: str, seated: Sequence[Player], labels: Sequence[str]
 ) -> Log:
-    """Every event of the match, with each newcomer in the seat of someone who did not play."""
+    """Copies the match, with each newcomer in the seat of someone who did not play."""
     match = transaction.match(match_id)
     free = iter(sorted({p.index for p in match.roster.players} - {p.index for p in seated}))
     for player, label in zip(seated, labels, strict=True):

@@ -29,7 +29,7 @@ def statements_on(club: ClubState, match_id: str) -> list[Stated]:
 
 
 def kept_files(club: ClubState, match_ids: Collection[str] | None = None) -> set[str]:
-    """The hashes of the files that these matches, or any, still have."""
+    """Gives the hashes of the files that these matches, or any, still have."""
     every = (exhibits_of(club, id) for id in (club.evidence if match_ids is None else match_ids))
     return {file for own in every for file, exhibit in own.items() if not exhibit.deleted}
 
@@ -52,7 +52,7 @@ def require_a_dispute(match: Match, number: int) -> None:
 
 
 def attach(transaction: ClubTransaction, event: Attached) -> None:
-    """A file that the match has already adds nothing, so even a sealed match can get it back."""
+    # A file that the match has already adds nothing, so even a sealed match can get it back.
     if event.file not in kept_files(transaction.club, [event.match]):
         require_open(transaction.club, event.match)
         require_room(transaction.club, event.match)
@@ -60,7 +60,7 @@ def attach(transaction: ClubTransaction, event: Attached) -> None:
 
 
 def align(transaction: ClubTransaction, match: Match, event: Aligned) -> None:
-    """It changes no result, so a sealed match takes it too."""
+    # It changes no result, so a sealed match takes it too.
     exhibit = find(transaction.club, event.match, event.file)
     if not exhibit.attached.media.startswith("video/"):
         raise Conflict(say("A photo has no moments. Line up a video."))
@@ -79,7 +79,7 @@ def align(transaction: ClubTransaction, match: Match, event: Aligned) -> None:
 
 
 def delete(transaction: ClubTransaction, match_ids: Collection[str], file: str) -> None:
-    """Also from the records that these matches stand in for, or that stand in for them."""
+    """Deletes a file from these matches, and from their earlier and later stand-ins."""
     club = transaction.club
     standing = set(map(club.standing, match_ids))
     for match_id in [id for id in club.evidence if club.standing(id) in standing]:
@@ -111,7 +111,7 @@ def state(
 
 
 def carry_over(transaction: ClubTransaction, match_id: str, to: str) -> None:
-    """The match that stands in for another has its files."""
+    """Attaches a match's files to the match that stands in for it."""
     for exhibit in exhibits_of(transaction.club, match_id).values():
         if not exhibit.deleted:
             transaction.record(replace(exhibit.attached, match=to, dispute=None))

@@ -25,7 +25,7 @@ class Identity(NamedTuple):
     """Equal where its result is too."""
 
     def key_within(self, league_id: str | None) -> str:
-        """For where the plain key is taken: two leagues can each have a match 1 on one evening."""
+        """Gives a second key, because two leagues can each have a match 1 on one evening."""
         return f"{self.key} {league_id}"
 
 
@@ -80,7 +80,7 @@ def add_keys(
     league_id: str | None,
     import_id: str = "",
 ) -> None:
-    """Each is the id under which a match was first stored, and what the file now says of it."""
+    """Remembers the id under which each match was first stored, and what the file says of it."""
     own = import_keys.c.club_id == transaction.club_id
     taken = set(transaction.connection.scalars(select(import_keys.c.key).where(own)))
     keys = [one.key_within(league_id) if one.key in taken else one.key for _, one in identities]
@@ -95,7 +95,7 @@ def add_keys(
 
 
 def forget(transaction: ClubTransaction, which: ColumnElement[bool]) -> None:
-    """These matches are new to the next file that has them."""
+    """Makes these matches new to the next file that has them."""
     own = (schema.matches.c.club_id == transaction.club_id, which)
     keys = import_keys.c.match_id.in_(select(schema.matches.c.id).where(*own))
     transaction.connection.execute(
@@ -105,7 +105,7 @@ def forget(transaction: ClubTransaction, which: ColumnElement[bool]) -> None:
 
 
 def withdraw(transaction: ClubTransaction, import_id: str) -> Imported:
-    """Its matches stay in the log, and count only where another import holds them too."""
+    """Withdraws an import. Its matches stay in the log, and count where another holds them."""
     imported = get(transaction.club, import_id)
     if import_id not in transaction.club.withdrawn:
         transaction.record(Withdrawn(id=import_id, spares=True))

@@ -99,7 +99,7 @@ def traces_of(repo: Repository, player_id: str) -> Traces:
 def erase(
     transaction: ClubTransaction, player_id: str, keep: Collection[str] = ()
 ) -> tuple[Erased, Mentions]:
-    """`keep` holds texts that only seem to name them. Their matches' files are marked deleted."""
+    """Erases a player's texts and files. `keep` holds texts that only seem to name them."""
     connection, club = transaction.connection, transaction.club
     traces = traces_of(transaction, player_id)
     for file in sorted(evidence.kept_files(club, traces.matches)):
@@ -119,7 +119,7 @@ def erase(
 
 
 def nameless(connection: Connection, club_id: str) -> set[str]:
-    """The players who are called what an erasure calls them."""
+    """Finds the players who are called what an erasure calls them."""
     own = schema.players.c
     query = select(own.id, own.name).where(own.club_id == club_id, own.name.startswith(_ANONYMOUS))
     found = connection.execute(query)
@@ -127,7 +127,7 @@ def nameless(connection: Connection, club_id: str) -> set[str]:
 
 
 def _copies(club: ClubState, stored: list[Any], hashes: set[str]) -> set[str]:
-    """A match that stands in for another has its texts, even where someone else took the seat."""
+    # A match that stands in for another has its texts, even where someone else took the seat.
     said = {(club.standing(row.stream_id), row.text) for row in stored if row.hash in hashes}
     copied = (row for row in stored if row.stream_id in club.stands_in_for)
     return {row.hash for row in copied if (club.standing(row.stream_id), row.text) in said}

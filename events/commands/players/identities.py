@@ -20,7 +20,7 @@ from events.store.transaction import ClubTransaction
 
 
 def matches_of(club: ClubState, player_id: str = "", *others: str) -> Select[str]:
-    """A query for the ids of these people's matches, under any of their records."""
+    """Makes a query for the ids of these people's matches, under any of their records."""
     records = set().union(*map(club.records_of, (player_id, *others)))
     seat = tuple_(entrants.c.match_id, entrants.c.player_index)
     theirs: ColumnElement[bool] = entrants.c.player_id.in_(records)
@@ -47,7 +47,7 @@ def add(transaction: ClubTransaction, name: str, aliases: Iterable[str] = ()) ->
 def edit(
     transaction: ClubTransaction, player_id: str, name: str | None, aliases: Iterable[str] | None
 ) -> None:
-    """None leaves that part as it is. A former name joins the aliases, also those given here."""
+    """Changes what is not None. A former name joins the aliases, also those given here."""
 
     def names() -> tuple[ClubPlayer, dict[str, list[str]]]:
         player = players.get(transaction.connection, transaction.club_id, player_id)
@@ -111,7 +111,7 @@ def unmerge(transaction: ClubTransaction, player_id: str) -> None:
 
 
 def _record(transaction: ClubTransaction, event: Merged | Unmerged, *player_ids: str) -> None:
-    """A penalty follows the person, so who is who can move points in a sealed table."""
+    # A penalty follows the person, so who is who can move points in a sealed table.
     club = transaction.club
     records = {record for id in player_ids for record in club.records_of(id)}
     theirs = [t for t in club.tournaments.values() if t.seal and records & t.entry_of.keys()]

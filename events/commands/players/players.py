@@ -76,7 +76,7 @@ def names(connection: Connection, club_id: str) -> dict[str, str]:
 
 
 def told_apart(repo: Repository) -> dict[str, str]:
-    """As `names`, with a number after each namesake. A merged duplicate keeps its plain name.
+    """Gives the names, with a number after each namesake. A merged duplicate gets none.
 
     The number comes from the id, so no rename or newcomer can pass it to someone else.
     """
@@ -91,7 +91,7 @@ def told_apart(repo: Repository) -> dict[str, str]:
 
 
 def latest_first(connection: Connection, club_id: str) -> list[ClubPlayer]:
-    """Those of the latest matches come first, and each group goes by name."""
+    """Lists those of the latest matches first, and each group by name."""
     latest = select(matches.c.id).filter_by(club_id=club_id).order_by(matches.c.position.desc())
     regulars = select(entrants.c.player_id).where(entrants.c.match_id.in_(latest.limit(20)))
     order = (case((players.c.id.in_(regulars), 0), else_=1), players.c.name_key)
@@ -100,7 +100,7 @@ def latest_first(connection: Connection, club_id: str) -> list[ClubPlayer]:
 
 
 def called(repo: Repository, name: str) -> ClubPlayer | None:
-    """By name, else by alias. Raises Conflict if that could be several people."""
+    """Finds a player by name, else by alias. Raises Conflict if that could be several people."""
     for query in (_BY_NAME, _BY_ALIAS):
         found = _found(repo.connection, query, repo.club_id, fold(name))
         people = {repo.club.person(player.id): player for player in found}
@@ -158,7 +158,7 @@ def set_aliases(connection: Connection, player: ClubPlayer, others: Iterable[str
 
 
 def rename(connection: Connection, club_id: str, player_id: str, name: str) -> ClubPlayer:
-    """The old name becomes an alias, so that an old spreadsheet still finds the player."""
+    # The old name becomes an alias, so that an old spreadsheet still finds the player.
     old, new = get(connection, club_id, player_id), ClubPlayer(player_id, str(name), guest=False)
     values = {"name": new.name, "name_key": fold(name), "guest": False}
     connection.execute(update(players).where(players.c.id == player_id).values(values))

@@ -48,7 +48,7 @@ def give(
 
 
 def in_the_running_round(tournament: Tournament, entry: Entry) -> list[Forfeit]:
-    """Latest first."""
+    """Lists an entry's forfeits, the latest first."""
     forfeits = (change.forfeit for change in reversed(entry.changes))
     return [one for one in forfeits if one and one.match in tournament.rounds[-1].matches]
 
@@ -70,7 +70,7 @@ def take_back(
 
 
 def _took_no_place(report: Report, player: Player) -> bool:
-    """They have forfeited, or the slip left their seat blank."""
+    """Says whether the player has forfeited, or the slip left their seat blank."""
     result = report.match.replay.result
     blank = set(report.match.roster.players) - {*result.places, *result.scores} if result else ()
     # A result that names only the winner says nothing about who else was there.
@@ -83,7 +83,7 @@ def _is_decided(report: Report) -> bool:
 
 
 def _settle_the_walkover(work: Mending) -> None:
-    """It is worked out afresh, because each leaver and each reversal can change it."""
+    """Works the walkover out afresh, because each leaver and each reversal can change it."""
     for number in walkovers(work.report):
         work.add(Ruling(reason=_REVERSED, overturns=number))
     match, report = work.match, work.report

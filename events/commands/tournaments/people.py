@@ -125,7 +125,7 @@ def reverse(
 def by_themselves(
     transaction: ClubTransaction, tournament: Tournament, player: str, change: Change
 ) -> None:
-    """A member registers, checks in or withdraws. They cannot undo the desk's decisions."""
+    """Lets a member register, check in or withdraw. They cannot undo the desk's decisions."""
     if not takes_entries(transaction.club, tournament):
         raise Conflict(say("This tournament takes no entries from phones now. Ask at the desk."))
     day = transaction.club.leagues[tournament.id].settings.starts

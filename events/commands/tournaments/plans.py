@@ -65,7 +65,7 @@ def change(transaction: ClubTransaction, tournament: Tournament, **changes: Any)
 
 
 def _checked(plan: Planned) -> Planned:
-    """It is tried on a full table now, so that no round is refused on the day."""
+    """Tries the plan on a full table now, so that no round is refused on the day."""
     most = game_called(plan.game).players.stop - 1
     if plan.table_size > most:
         raise Malformed(say("This must be at most {most}.", most=most), "table_size")

@@ -73,7 +73,6 @@ def _seat(
 
 
 def names_of(tables: Sequence[Sitting]) -> list[object]:
-    """The first few."""
     named = [
         say("round {round} table {table}", round=t.round.number, table=t.number) for t in tables
     ]
@@ -107,7 +106,7 @@ def swap(transaction: ClubTransaction, tournament: Tournament, one: str, other: 
 
 
 def is_out_of_date(tournament: Tournament, round: Round) -> bool:
-    """Whether someone has come or gone since it was seated."""
+    """Says whether someone has come or gone since it was seated."""
     present = {entry.id for entry in tournament.entries.values() if entry.present}
     return (
         not present >= set(round.entries) if round.seated.final else present != set(round.entries)

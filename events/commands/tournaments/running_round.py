@@ -17,7 +17,6 @@ from events.tournament.decisions import Called, ClockSet, Extended
 
 
 def _round(tournament: Tournament, number: int | None = None) -> Round:
-    """The latest by default."""
     if not tournament.rounds or (number or 0) > len(tournament.rounds):
         raise Conflict(say("That round has not begun."))
     return tournament.rounds[(number or 0) - 1]

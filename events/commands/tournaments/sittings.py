@@ -69,7 +69,7 @@ class Sitting:
 
     @property
     def entries(self) -> list[str]:
-        """Its entries, in the order of the match's players."""
+        """Lists the entries in the order of the match's players."""
         return self.round.tables[self.number - 1]
 
     @property
@@ -78,7 +78,7 @@ class Sitting:
 
     @property
     def progress(self) -> SittingState:
-        """Its state by its events alone. The passing of the protest window may confirm it too."""
+        """Gives the state by the events alone. The end of the protest window may confirm it too."""
         report = self.report
         if report.open_disputes or report.mismatches or report.status is Status.BROKEN:
             return SittingState.DISPUTED
@@ -93,7 +93,7 @@ class Sitting:
 
     @property
     def revision(self) -> tuple[object, ...]:
-        """What changes when the tournament shows this table differently, and not at each move."""
+        """Changes when the tournament shows this table differently, and not at each move."""
         if self.decided is None and (progress := self.progress) is SittingState.PLAYING:
             return progress, len(self.corrections)
         return len(self.leaves), len(self.given)
@@ -126,7 +126,7 @@ def _replayed(stream: Stream) -> _Replayed:
 
 
 def late_corrections(tournament: Tournament, tables: Sequence[Sitting]) -> dict[str, int]:
-    """The first event of each match that changed its record after the next round was seated."""
+    """Finds each match's first event that changed it after the next round was seated."""
     seated_after = {round.number - 1: round.seated.after for round in tournament.every_round()}
     late: dict[str, int] = {}
     for table in tables:
@@ -142,7 +142,7 @@ def ranked(
     tables: Sequence[Sitting],
     without: dict[str, int] | None = None,
 ) -> list[Qualifier]:
-    """`without` leaves out some matches' events, each from that number on."""
+    """Ranks the entries. `without` leaves out some matches' events, each from that number on."""
     cut_short = {match_id: number - 1 for match_id, number in (without or {}).items()}
     outcomes = ((t.outcome(club, cut_short.get(t.match_id)), t.leaves[0].position) for t in tables)
     played = Membership(club, club.leagues[tournament.id]).counted(

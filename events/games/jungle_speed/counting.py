@@ -62,7 +62,7 @@ class CardCounter:
             face_up.specials += 1
 
     def _doubt(self, draw: Pile, card: Card) -> Message | None:
-        """Why a card that is not known to lie in this pile cannot have come from it."""
+        """Says why a card that is not known to lie in this pile cannot have come from it."""
         if card in self._sightings and (pile := self._lose_track_of(card)):
             return say(
                 "it was seen at event {event} and lay in {pile}",

@@ -17,7 +17,7 @@ COLOURS = ("blue", "orange", "pink", "black")
 
 
 def deck_of(options: Options) -> list[Card]:
-    """A deck with more shapes or colours than have names here goes on with numbers."""
+    # A deck with more shapes or colours than have names here goes on with numbers.
     shapes = [*SHAPES, *(f"shape{n + 1}" for n in range(len(SHAPES), options.deck.shapes))]
     colours = [*COLOURS, *(f"colour{n + 1}" for n in range(len(COLOURS), options.deck.colours))]
     names = [
@@ -54,7 +54,6 @@ class JungleDeal(Deal):
         self._recounted = False
 
     def top(self, seat: Seat) -> Card:
-        """Of the draw pile."""
         return self._draw[seat][0]
 
     def differs(self, play: Play) -> Message | None:
@@ -89,7 +88,7 @@ class JungleDeal(Deal):
         return place.draw.size - len(self._draw[place.seat])
 
     def _picked_up(self, place: Place) -> list[Card]:
-        """A face-up pile that has gone is its owner's if they took cards, and else the pot's."""
+        # A face-up pile that has gone is its owner's if they took cards, and else the pot's.
         if place.face_up.size:
             return []
         cards, self._face_up[place.seat] = self._face_up[place.seat], []

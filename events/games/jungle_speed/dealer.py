@@ -156,7 +156,7 @@ class JungleDealer(Dealer[Memory]):
         return {self._places[seat].seat.player for seat in self.memory.grabs}
 
     def _quickest(self) -> Place:
-        """A dead heat goes to the grab that arrived first."""
+        # A dead heat goes to the grab that arrived first.
         return self._places[min(self.memory.grabs, key=self.memory.grabs.__getitem__)]
 
     def _next_flip(self, due: Place) -> Timer:
@@ -186,7 +186,7 @@ class JungleDealer(Dealer[Memory]):
         memory.grabs, memory.began, memory.choosing_since, memory.flips_at = {}, {}, None, None
 
     def _hand_of(self, player: Player) -> Place:
-        """Of a player's two seats, the one for which a grab does most good."""
+        """Picks the one of a player's two seats for which a grab does most good."""
         chances, at_stake = self.memory.chances, self._layout.race or ()
 
         def worth(place: Place) -> tuple[bool, bool, bool, bool, int]:
@@ -238,7 +238,7 @@ class JungleDealer(Dealer[Memory]):
             self._claim(self.seed.pick(choices, f"choice {self.latest}") if choices else None)
 
     def _choices(self) -> list[Move]:
-        """An even share comes first. Any other that adds up may be sent too."""
+        """Offers an even share first. Any other that adds up may be sent too."""
         layout, winner = self._layout, self._quickest()
         player, cards = winner.seat.player, winner.face_up.size + layout.pot.size
         race: list[Move] = [WinTheRace(player=player)] * (layout.race is not None)

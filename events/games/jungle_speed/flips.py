@@ -47,7 +47,7 @@ def flip_all(layout: Layout, counter: CardCounter, event: FlipAll) -> None:
 
 
 def _play_specials(layout: Layout, places: Sequence[Place]) -> None:
-    """The special cards that these places have just turned, in the order turned."""
+    """Plays the special cards that these places have just turned, in the order turned."""
     layout.colour_mode = False
     turned: dict[str | None, list[Place]] = {INWARD: [], OUTWARD: [], COLOUR: []}
     for place in places:

@@ -39,7 +39,6 @@ class Layout:
         """Every timed grab that the cards allowed."""
 
     def clockwise(self, first: Place, among: Iterable[Place] | None = None) -> list[Place]:
-        """From `first`, and including it."""
         index = self.places.index(first)
         order = self.places[index:] + self.places[:index]
         return order if among is None else sorted(among, key=order.index)
@@ -53,7 +52,7 @@ class Layout:
         return place
 
     def on_a_last_card(self, place: Place) -> bool:
-        """Whether the special card that this place has just turned does more for being its last."""
+        """Says whether the special card just turned here does more for being the last."""
         return not place.draw.size and self.options.last_card is LastCard.PUBLISHER
 
     def call_for_an_all_flip(self, place: Place) -> None:
@@ -73,7 +72,7 @@ class Layout:
         return not place.out and (self.race is not None or bool(self.rivals(place)))
 
     def possible_rivals(self, place: Place) -> list[Place]:
-        """Those whom an unreadable card might make rivals."""
+        """Finds those whom an unreadable card might make rivals."""
         if not (self.unreadable_seen and (top := place.face_up.top)):
             return []
         return [o for o in self._facing[place] if o.face_up.top and might_match(top, o.face_up.top)]
@@ -103,7 +102,7 @@ class Layout:
         self.race = self.all_flip_from = None
 
     def send_out(self) -> None:
-        """Whoever has no cards goes out. Call it once an event: they share a place."""
+        """Sends out all who have no cards. It runs once an event, as they share a place."""
         turn = max(place.out for place in self.places) + 1
         for place in self.places:
             if not (place.out or place.cards):

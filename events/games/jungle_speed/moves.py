@@ -157,12 +157,12 @@ class Claim(Play, tag="claim"):
 
     @property
     def call(self) -> Call | None:
-        """How the table scored it, if it said."""
+        """Says how the table scored it, if it said."""
         return Call.DUEL if self.against or self.shares is not None else self.as_
 
     @property
     def best_hand(self) -> Seat | None:
-        """Most fingers, then the innermost. None without a single winner."""
+        """Picks the hand with most fingers, then the innermost. None means no single winner."""
         most = max((hand.fingers for hand in self.hands), default=0)
         level = [hand for hand in self.hands if hand.fingers == most]
         layers = [hand.layer for hand in level if hand.layer]

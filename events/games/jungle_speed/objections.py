@@ -9,7 +9,7 @@ from events.match.roster import Player, Seat
 
 
 def by_the_call(event: Play, player: Player, seats: Sequence[Seat]) -> list[Play] | None:
-    """The loser of a duel or a race says that they were first, and the blamed that they are not."""
+    """Reverses the call: a loser says that they were first, and the blamed that they are not."""
     if isinstance(event, Knock | Foul) and event.player and event.player.player is player:
         return [Knock(at=event.at)] if isinstance(event, Knock) else []
     if not (isinstance(event, Claim) and (winner := event.player or event.best_hand)):
@@ -26,7 +26,7 @@ def by_the_call(event: Play, player: Player, seats: Sequence[Seat]) -> list[Play
 
 
 def by_the_cards(layout: Layout, event: Play, player: Player) -> list[Play] | None:
-    """As `by_the_call`. But where the table's call was wrong, they want that put right."""
+    """Objects as `by_the_call` does, except that a wrong call of the table is put right."""
     seats = [place.seat for place in layout.places if not place.out]
     if not (isinstance(event, Claim) and (winner := event.player or event.best_hand)):
         return by_the_call(event, player, seats)

@@ -117,7 +117,7 @@ class SummaryTable(Table):
         paused: MovesTable | None = None,
         dealt: Callable[[], MovesTable] | None = None,
     ) -> None:
-        """A recount resumes the table that a gap has `paused`, or else one newly `dealt`."""
+        # A recount resumes the table that a gap has `paused`, or else one newly `dealt`.
         self._paused, self._dealt = paused, dealt
         self._tallies = {s: paused.layout.at[s].tally if paused else Tally() for s in roster.seats}
 
@@ -156,7 +156,7 @@ class SummaryTable(Table):
         return add_up(tally for seat, tally in self._tallies.items() if seat.player is player)
 
     def counted(self, player: Player) -> dict[str, int]:
-        """A summary has no flips, and a result alone says nothing of duels or fouls."""
+        # A summary has no flips, and a result alone says nothing of duels or fouls.
         if all(tally == Tally() for tally in self._tallies.values()):
             return {}
         return {name: count for name, count in self.tallies(player).items() if name != "flips"}

@@ -35,7 +35,7 @@ def _invented() -> list[Face]:
 
 class PickersDeal(Deal):
     def __init__(self, seed: Seed, table: MovesTable, catalogue: Sequence[Face] = ()) -> None:
-        """With no catalogue, the cards are the invented set."""
+        # With no catalogue, the cards are the invented set.
         self._seed, self._layout, self._plays = seed, table.layout, 0
         self._decks: dict[Deck, list[Face]] = {table.layout.deals: [], table.layout.auctions: []}
         for card in sorted(catalogue or _invented(), key=self._lot):
@@ -51,11 +51,10 @@ class PickersDeal(Deal):
         return list(islice((tile for tile in shaken if tile not in out), count))
 
     def cards(self, deck: Deck, count: int) -> list[Face]:
-        """Fewer, once the deck has run out."""
         return self._decks[deck][deck.revealed : deck.revealed + count]
 
     def pictures(self) -> dict[Player, int]:
-        """Of the next round. They pass to the left, and are new once everyone has had each."""
+        """Deals the next pictures. They pass left, and are new once everyone has had each."""
         order, players = self._seed.shuffled(_PICTURES, "pictures"), self._layout.pickers
         sets, passes = divmod(self._layout.round, count := len(players))
         return {p: order[count * sets + (seat - passes) % count] for seat, p in enumerate(players)}
@@ -83,7 +82,7 @@ class PickersDeal(Deal):
         return None
 
     def _other_card(self, cards: Sequence[Face]) -> Message | None:
-        """The log lacks a club's own deck, so only the order of its cards can be checked."""
+        # The log lacks a club's own deck, so only the order of its cards can be checked.
         for card in cards:
             seen = self._seen[deck := self._layout.deck_of(card)]
             if any(one.id.startswith(INVENTED) for one in (card, *seen[:1])):

@@ -145,7 +145,7 @@ class PickersDealer(Dealer[Memory]):
         return dealt_views.of_a_seat(self._layout, self.seed, player)
 
     def _deciding(self) -> list[Player]:
-        """Those for whom the table waits, outside the search."""
+        """Lists those for whom the table waits, outside the search."""
         layout = self._layout
         if layout.phase is Phase.PREPARE:
             undecided = (p for p in layout.now.last_tokens if p.index not in self.memory.skipped)
@@ -253,7 +253,7 @@ class PickersDealer(Dealer[Memory]):
         self.memory.sent.append(sent)
 
     def _count_a_moved_marker(self, player: Player) -> None:
-        """Each is an event, and a full log would end the match while this player leads."""
+        # Each is an event, and a full log would end the match while this player leads.
         if (moved := self.memory.moved.get(player.index, 0)) >= MOST_MARKERS_MOVED:
             raise NotOpen(say("You have moved your markers too often in this round."))
         self.memory.moved[player.index] = moved + 1
@@ -312,7 +312,7 @@ class PickersDealer(Dealer[Memory]):
         self.memory.sent.append(Sent(at, player.index, str(tile), str(spot)))
 
     def _release(self, sent: Sent) -> None:
-        """It comes to nothing if a quicker player has taken the tile meanwhile."""
+        """Plays a held move, which comes to nothing if a quicker player has taken the tile."""
         self.memory.sent.remove(sent)
         player = self.players[sent.player]
         if not (sent.tile and sent.spot):

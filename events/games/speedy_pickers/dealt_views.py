@@ -47,7 +47,7 @@ def _applied_to(layout: Layout, player: Player) -> list[Power]:
 def in_sight(
     layout: Layout, seed: Seed, player: Player
 ) -> tuple[list[pictures.Placed], pictures.Cloth | None]:
-    """What lies under a cloth never reaches the device."""
+    # What lies under a cloth never reaches the device.
     number = (layout.pictures[-1] or {})[player]
     cloth = pictures.cloth(seed, number) if Power.CLOTH in _applied_to(layout, player) else None
     return [

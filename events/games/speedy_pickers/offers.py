@@ -23,7 +23,7 @@ def unused_powers(layout: Layout) -> Iterator[tuple[Player, Online]]:
 
 
 def still_searching(layout: Layout, catching_up: bool = False) -> list[Player]:
-    """With `catching_up`, those who still searched when the time ran out."""
+    """Lists those who search, or with `catching_up` those who still did when the time ran out."""
 
     def has_a_marker(picker: Picker) -> bool:
         used = layout.now.claims.count(picker.player)
@@ -34,13 +34,13 @@ def still_searching(layout: Layout, catching_up: bool = False) -> list[Player]:
 
 
 def over_the_cap(layout: Layout) -> list[Picker]:
-    """Those who must discard before trading begins."""
+    """Lists those who must discard before trading begins."""
     pickers = () if layout.now.trading else layout.pickers.values()
     return [picker for picker in pickers if len(picker.held) > MOST_HELD]
 
 
 def affordable(layout: Layout, player: Player) -> Iterator[tuple[Face, list[Tile]]]:
-    """Each card that the player can pay for, once for each way of paying."""
+    """Gives each card that the player can pay for, once for each way of paying."""
     held = sorted(layout.pickers[player].held)
     for card in layout.cards.values():
         prices = (
@@ -59,6 +59,6 @@ def affordable(layout: Layout, player: Player) -> Iterator[tuple[Face, list[Tile
 
 
 def passing_order(layout: Layout) -> list[Player]:
-    """The order in which everyone who is still trading would pass."""
+    """Gives the order in which everyone who is still trading would pass."""
     now = layout.now
     return now.waiting + [p for p in now.tokens if p not in now.passed and p not in now.waiting]

@@ -38,20 +38,20 @@ class TakeAToken(Move, tag="done"):
 
 
 class PutBack(Move, tag="discard"):
-    """Any tiles will do that leave five."""
+    """A discard. Any tiles will do that leave five."""
 
     tiles: list[Tile]
 
 
 class Sell(Move, tag="trade"):
-    """Any held tiles will do that pay for the card."""
+    """A sale. Any held tiles will do that pay for the card."""
 
     card: Word
     tiles: list[Tile]
 
 
 class StopTrading(Move, tag="pass"):
-    """For this round."""
+    """The end of a player's trading, for this round."""
 
 
 def powers(layout: Layout, player: Player) -> list[Move]:
@@ -80,7 +80,7 @@ def _uses(layout: Layout, player: Player, card: Online) -> Iterator[Use]:
 
 
 def sought(layout: Layout, player: Player) -> list[Tile]:
-    """The tiles that the player could claim now."""
+    """Lists the tiles that the player could claim now."""
     if player not in offers.still_searching(layout):
         return []
     return sorted(layout.pickers[player].reserved) + sorted(layout.tiles)
@@ -97,7 +97,7 @@ def markable(layout: Layout, player: Player) -> list[Tile]:
 
 
 def searching(layout: Layout, player: Player, in_sight: Sequence[Tile]) -> list[Move]:
-    """A tile whose item lies under the cloth can be marked too, but only wrongly."""
+    # A tile whose item lies under the cloth can be marked too, but only wrongly.
     marks = [
         Mark(player=player, tile=tile, spot=tile if tile in in_sight else in_sight[0])
         for tile in markable(layout, player)
@@ -112,6 +112,6 @@ def discards(layout: Layout, player: Player) -> list[Move]:
 
 
 def sales(layout: Layout, player: Player) -> list[Move]:
-    """The best paid first."""
+    """Lists a player's sales, the best paid first."""
     ways = sorted(offers.affordable(layout, player), key=lambda way: -way[0].pays)
     return [Sell(player=player, card=card.id, tiles=tiles) for card, tiles in ways]

@@ -40,7 +40,7 @@ class Cloth(NamedTuple):
 
 @lru_cache(maxsize=512)
 def picture(seed: Seed, number: int) -> tuple[Placed, ...]:
-    """Each item lies near a cell of its own, so that none can hide another."""
+    # Each item lies near a cell of its own, so that none can hide another.
     cells = seed.shuffled(range(_COLUMNS * _ROWS), f"picture {number}")
     placed = []
     for item, cell in zip(ITEMS, cells, strict=False):

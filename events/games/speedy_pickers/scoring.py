@@ -19,7 +19,7 @@ Earned = tuple[int, list[str], list[str], Message]
 
 @dataclass(frozen=True)
 class Haul:
-    """All that a player has: tiles by category, sold or not, and cards in the order obtained."""
+    """A player's tiles by category, sold or not, and their cards in the order obtained."""
 
     player: Player
     tiles: Mapping[Category, Sequence[str]]

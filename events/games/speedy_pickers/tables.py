@@ -38,7 +38,7 @@ class ScoredTable(Table):
 
     @abstractmethod
     def haul(self, player: Player) -> Haul | None:
-        """None while the log cannot score the match."""
+        """Gives what a player has, or None while the log cannot score the match."""
 
     def _hauls(self) -> list[Haul]:
         return [haul for player in self.players if (haul := self.haul(player))]
@@ -72,7 +72,7 @@ class MovesTable(ScoredTable):
         return SheetsTable(self._start, self.layout.notes)
 
     def as_they_say(self, event: Play, player: Player) -> list[Play] | None:
-        """Whoever disputes another's find says that they found it first."""
+        # Whoever disputes another's find says that they found it first.
         if isinstance(event, moves.Claim) and event.player is not player:
             return [moves.Claim(player=player, tile=event.tile, at=event.at)]
         return None

@@ -23,7 +23,7 @@ def _as_tile(word: str) -> str | None:
 
 
 class Tile(Word):
-    """`CATEGORY-NAME`."""
+    """A tile, written as `CATEGORY-NAME`."""
 
     category: Category
 

@@ -14,7 +14,7 @@ from events.messages import Message, say
 
 
 def why_in_vain(match: Match, events: Sequence[Event]) -> Message | None:
-    """None also where the rules refuse them, because the rules then say why."""
+    """Says why events would do nothing. Where the rules refuse them, the rules say why."""
     trial = Match(match.game, match.roster, match.events)
     try:
         for event in events:
@@ -52,7 +52,7 @@ def _against_a_ruling(match: Match, after: Report, ruling: Ruling[Play]) -> Mess
 
 
 def _replacing_the_same(match: Match, number: int) -> int | None:
-    """The latest ruling in force that replaces an event which this earlier one replaced."""
+    """Finds the latest ruling in force that replaces an event which this earlier one replaced."""
     replaced = {
         n: {c.replace for c in r.changes if c.replace} for n, r in match.log.rulings.items()
     }
@@ -84,7 +84,7 @@ def _own_places(report: Report) -> dict[Player, int | None]:
 
 
 def side_effects(before: Report, after: Report) -> Iterator[Message]:
-    """What a ruling would do that its referee is unlikely to want."""
+    """Says what a ruling would do that its referee is unlikely to want."""
     if before.has_a_result and not after.has_a_result and after.status is not Status.ANNULLED:
         yield say("The match would no longer have a result, and so would count nowhere.")
     lost = (after.match.log.void - before.match.log.void) & before.match.log.plays.keys()

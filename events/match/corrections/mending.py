@@ -20,7 +20,7 @@ from events.messages import say
 
 
 def require_a_ranking(places: Mapping[Player, int]) -> None:
-    """After a tie, people skip the next place or they do not. Any other gap is a mistake."""
+    # After a tie, people skip the next place or they do not. Any other gap is a mistake.
     distinct = sorted(set(places.values()))
     if places != share_places(places) and distinct != list(range(1, len(distinct) + 1)):
         cause = say(
@@ -31,7 +31,7 @@ def require_a_ranking(places: Mapping[Player, int]) -> None:
 
 
 def forfeits_against(report: Report, result: Result) -> set[Player]:
-    """Those who have forfeited, and whom this result does not put behind all the others."""
+    """Finds those who have forfeited, and whom this result does not put behind all the others."""
     gone = {remedy.forfeit for remedy in report.remedies if remedy.forfeit}
     places = {line.player: line.place for line in _reported(report.match, result) if line.place}
     last = max((place for player, place in places.items() if player not in gone), default=64)
@@ -111,7 +111,7 @@ class Mending:
         self._lift(in_the_way, endings=True)
 
     def _lift(self, goes: Callable[[Ruling[Play], Remedy], bool], endings: bool = False) -> None:
-        """A ruling lapses only as a whole, so the one that overturns it repeats what stays."""
+        # A ruling lapses only as a whole, so the one that overturns it repeats what stays.
         for number, old in list(self.match.log.rulings.items()):
             ends = (Result, Stop) if old.walkover else Result
             changes = [c for c in old.changes if not (endings and isinstance(c.event, ends))]

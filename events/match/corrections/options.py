@@ -41,7 +41,7 @@ class Option:
 
 
 def meant_by(match: Match, dispute: Dispute[Play]) -> list[Change[Play]]:
-    """The changes that it proposes, or else those that its player must mean."""
+    """Gives the changes that a dispute proposes, or else those that its player must mean."""
     number = dispute.event
     if dispute.changes or number == 1 or number in match.log.void:
         return dispute.changes
@@ -53,7 +53,7 @@ def meant_by(match: Match, dispute: Dispute[Play]) -> list[Change[Play]]:
 
 
 def _as_far_as(log: EffectiveLog, last: int) -> list[tuple[int, Play]]:
-    """Without the gap that closes a transcribed stretch, after which nobody has a score."""
+    """Cuts the log, without the gap that ends a transcribed stretch and leaves nobody a score."""
     plays = log.in_order(last)
     return plays[:-1] if isinstance(plays[-1][1], Gap) and plays[-1][0] != last else plays
 
@@ -81,7 +81,7 @@ class Trial:
 def options(
     match: Match, dispute: int, trial: Trial | None, remedies: Sequence[Remedy]
 ) -> Iterator[Option]:
-    """`remedies` are those already in force."""
+    """Lists the ways to decide a dispute, given the `remedies` that are already in force."""
     rulings, inserts = room_for_rulings(match.events)
 
     def option(kind: Way, scoreboard: Sequence[Line] = (), **acts: Any) -> Iterator[Option]:
@@ -130,7 +130,7 @@ def _what_it_cost(match: Match, trial: Trial) -> list[Remedy]:
 
 
 def _tie_breaks_owed(match: Match, trial: Trial, remedies: Sequence[Remedy]) -> list[Remedy]:
-    """Where the scores come out as if it had not happened, the event must not break their ties."""
+    # Where the scores come out as if it had not happened, the event must not break their ties.
     if not (remedies and trial.scoreboard and trial.ended and match.replay.table.ended):
         return []
     made_up = match.replay.scoreboard([*trial.remedies, *remedies])
@@ -140,7 +140,7 @@ def _tie_breaks_owed(match: Match, trial: Trial, remedies: Sequence[Remedy]) -> 
 
 
 def _ending(match: Match, trial: Trial) -> list[Change[Play]] | None:
-    """None where that would rank nobody, or where an earlier ruling has inserted later play."""
+    """Ends the match here, unless that ranks nobody or an earlier ruling inserted later play."""
     if trial.inserted_later or not any(line.place for line in trial.then or ()):
         return None
     later = [n for n in match.log.plays if n > trial.last and n not in match.log.void]

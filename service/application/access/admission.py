@@ -57,7 +57,7 @@ def _token(holder: Holder) -> TokenJson:
 
 @use_case(Role.ORGANISER)
 def when_made(caller: Caller) -> dict[str, datetime]:
-    """By a token's id. It tells one person's sign-ins apart."""
+    """Dates each token by its id, which tells one person's sign-ins apart."""
     with caller.reading() as repo:
         return tokens.when_made(repo.connection, caller.club_id)
 
@@ -76,7 +76,7 @@ def issue_token(caller: Caller, role: str, name: str = "") -> TokenJson:
 
 @use_case(Role.ORGANISER, NewTokenSchema)
 def invite(caller: Caller, role: str, name: str = "") -> str:
-    """Whoever accepts it stays in the club, even if the one who invited them is revoked."""
+    """Makes an invitation. Whoever accepts it stays, even if the inviter is revoked."""
     with caller.writing() as connection:
         return tokens.issue(connection, caller.club_id, Role(role), name, TokenKind.INVITATION)
 
@@ -89,7 +89,7 @@ def invite_the_first_organiser(caller: Caller) -> str | None:
 
 @use_case(Role.ORGANISER)
 def invite_the_laptops_owner(caller: Caller) -> str:
-    """For whoever starts Tablelog. They come in under the first organiser's name."""
+    """Invites whoever starts Tablelog, under the first organiser's name."""
     with caller.writing() as connection:
         if first := tokens.first_invitation(connection, caller.club_id):
             return first
@@ -100,7 +100,7 @@ def invite_the_laptops_owner(caller: Caller) -> str:
 
 @use_case(ANYONE)
 def enter_as_the_owner(caller: Caller, token: str) -> tuple[bool, str | None]:
-    """Whether they are in, and their new secret if they need one. A founder must first join."""
+    """Says whether they are in, with a new secret if they need one. A founder must first join."""
     invited = _holder_of(caller, token, TokenKind.INVITATION)
     if not (caller.tablelog.settings.on_a_laptop and invited.role is Role.ORGANISER):
         return False, None
@@ -117,7 +117,7 @@ def _organises(holder: Holder) -> bool:
 
 @use_case(Role.ORGANISER)
 def make_a_recovery_code(caller: Caller) -> str:
-    """It takes the place of the caller's earlier one."""
+    """Makes a code that takes the place of the caller's earlier one."""
     own = caller.holder
     with caller.writing() as connection:
         for one in tokens.in_use(connection, own.club_id):
@@ -152,7 +152,7 @@ def revoke(caller: Caller, token_id: str) -> None:
 
 @use_case(ANYONE)
 def may_give_way(caller: Caller) -> bool:
-    """Whether a link may replace this browser's sign-in. The only organiser's must stay."""
+    """Says whether a link may replace this browser's sign-in. The only organiser's must stay."""
     own = caller.visitor
     if own is None or own.kind is not TokenKind.BROWSER or own.role is not Role.ORGANISER:
         return True
@@ -187,7 +187,7 @@ def join(
 
 @use_case(ANYONE)
 def sign_in(caller: Caller, token: str) -> str:
-    """With an API token or a recovery code. The browser gets a secret of its own."""
+    """Signs in with an API token or a recovery code. The browser gets a secret of its own."""
     with caller.reading() as repo:
         found = (
             tokens.holder_of(repo.connection, one)
@@ -206,7 +206,7 @@ def sign_in(caller: Caller, token: str) -> str:
 
 @use_case(ANYONE)
 def sign_out(caller: Caller) -> None:
-    """A table's link is shared by its phones, so one that leaves does not end it."""
+    # A table's link is shared by its phones, so one that leaves does not end it.
     if caller.visitor and caller.visitor.kind is TokenKind.BROWSER:
         with caller.writing() as connection:
             tokens.revoke(connection, caller.club_id, caller.visitor.id, and_theirs=False)
@@ -223,7 +223,7 @@ def link_table(caller: Caller, match_id: str) -> str:
 
 @use_case(ANYONE)
 def at_table(caller: Caller, token: str) -> tuple[str, bool]:
-    """The match of a table's link, and whether the caller needs that link to score it."""
+    """Gives the match of a table's link, and whether the caller needs that link to score it."""
     table = Caller(caller.tablelog, _holder_of(caller, token, TokenKind.TABLE))
     if not (match_id := current_match(table)):
         raise NotFound(SLIP_TAKEN_BACK)
@@ -235,7 +235,7 @@ def at_table(caller: Caller, token: str) -> tuple[str, bool]:
 
 @use_case(ANYONE)
 def current_match(caller: Caller) -> str | None:
-    """The latest match of a table's link. None for everyone else."""
+    """Gives the latest match of a table's link, and None to everyone else."""
     if not (caller.linked_matches and caller.holder.kind is TokenKind.TABLE):
         return None
     with caller.reading() as repo:

@@ -50,7 +50,7 @@ class PhoneJson(TypedDict):
 
 
 def check_number(request: Holder) -> int:
-    """The phone and the organiser both see it, so that nobody is approved as someone else."""
+    """Gives a number that the phone and the organiser both see, so that nobody is mistaken."""
     return 1000 + crc32(request.id.encode()) % 9000
 
 
@@ -82,7 +82,7 @@ def ask(caller: Caller, club_id: str, name: str) -> str:
 
 @use_case(ANYONE)
 def asked(caller: Caller, secret: str) -> Holder | None:
-    """The request while it waits, and the sign-in that it became once it is approved."""
+    """Finds the request while it waits, and the sign-in that it became once it is approved."""
     with caller.reading() as repo:
         found = tokens.holder_of(repo.connection, secret)
     return found if found and found.kind in (TokenKind.REQUEST, TokenKind.BROWSER) else None

@@ -55,7 +55,7 @@ def of_a_match(caller: Caller, match_id: str, since: int | None = None) -> Bundl
 def of_a_league(
     caller: Caller, league_id: str, since: int | None = None, private: bool = False
 ) -> BundleFile:
-    """A bundle is passed on, so it holds no more than the league's audience may read.
+    """Gives a bundle with no more than the league's audience may read, because it is passed on.
 
     An official may ask for a `private` one, which holds all that they may read.
     """
@@ -78,7 +78,7 @@ def of_a_league(
 
 @contextmanager
 def _in_turn(wanted: Wanted, is_a_stranger: bool) -> Iterator[None]:
-    """A member does not wait for a stranger, whose work may be held back."""
+    # A member does not wait for a stranger, whose work may be held back.
     with ExitStack() as held:
         if is_a_stranger:
             if not _strangers.acquire(blocking=False):

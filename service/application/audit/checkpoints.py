@@ -50,7 +50,7 @@ class Seal:
 def seal(
     tablelog: Tablelog, club_id: str, match_id: str | None = None, size: int | None = None
 ) -> Seal | None:
-    """Of the log at this size, or at its latest checkpoint. None while there is no checkpoint."""
+    """Seals the log at this size, or at its latest checkpoint if there is one."""
     with tablelog.database.reading() as connection:
         receipt = (
             log.receipt(connection, match_id, log.length(connection, match_id))

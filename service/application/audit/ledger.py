@@ -33,7 +33,7 @@ def match_seal(caller: Caller, match_id: str) -> Seal | None:
 
 @use_case(Caller.readable_league)
 def league_seal(caller: Caller, league_id: str) -> Seal | None:
-    """A sealed tournament's is of the log as it was at the seal, so that it never changes."""
+    """Gives a league's seal. A sealed tournament's is of the log as it was then, and stays."""
     club_id = caller.readable_league(league_id).club_id
     with caller.reading(club_id) as repo:
         club = repo.club
@@ -93,7 +93,7 @@ def check_a_bundle(
 
 
 def _grown_from(caller: Caller, verified: Verified, size: int) -> Earlier | None:
-    """A bundle has proofs from only some earlier sizes. The club's own server has them all."""
+    # A bundle has proofs from only some earlier sizes. The club's own server has them all.
     with suppress(Declined, Malformed):
         club_id, now = verified.bundle.club, verified.checkpoint.size
         proof = consistency(caller, club_id, size, now)["proof"]

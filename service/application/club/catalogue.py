@@ -63,7 +63,7 @@ def add(caller: Caller, /, **parts: Iterable[Any]) -> None:
 
 @use_case(Role.SCORER, CatalogueSchema)
 def add_at_the_table(caller: Caller, /, match_id: str, **parts: Iterable[Any]) -> list[Json]:
-    """A card can turn up that nobody has typed yet, also on a phone with only a table's link."""
+    """Adds a card that nobody has typed yet, also from a phone with only a table's link."""
     caller.own_match(match_id)
     return _add(caller, parts)
 

@@ -42,14 +42,14 @@ def listing(caller: Caller) -> list[ClubGame]:
 
 @use_case(Role.VIEWER)
 def called(caller: Caller, name: str) -> ClubGame | None:
-    """By its name or an alias."""
+    """Finds a game by its name or an alias."""
     every, key = listing(caller), game_key(name)
     return next((one for one in every if key in map(game_key, (one.name, *one.aliases))), None)
 
 
 @use_case(Role.VIEWER)
 def like(caller: Caller, name: str) -> list[str]:
-    """The club's games that a new name is within one slip of."""
+    """Lists the club's games that a new name is within one slip of."""
     if called(caller, name):
         return []
     spellings = {n: one.name for one in listing(caller) for n in (one.name, *one.aliases)}

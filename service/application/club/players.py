@@ -57,7 +57,7 @@ def listing(caller: Caller, containing: str, offset: int, limit: int) -> list[Pl
 
 @use_case(Role.VIEWER)
 def names(caller: Caller) -> tuple[dict[str, str], dict[str, str]]:
-    """Every player's name by their id, and the id into which each duplicate was merged."""
+    """Gives every player's name by their id, and the id into which each duplicate was merged."""
     with caller.reading() as repo:
         club = repo.club
         return players.told_apart(repo), club.merged
@@ -65,7 +65,7 @@ def names(caller: Caller) -> tuple[dict[str, str], dict[str, str]]:
 
 @use_case(Role.SCORER, or_a_player=True)
 def to_choose_from(caller: Caller) -> list[ClubPlayer]:
-    """Each person once: the caller, then those who are here tonight, then the latest to play."""
+    """Lists each person once: the caller, those who are here tonight, and the latest to play."""
     shown, merged = names(caller)
     with caller.reading() as repo:
         everyone = players.latest_first(repo.connection, caller.club_id)
@@ -138,14 +138,14 @@ def unmerge(caller: Caller, player_id: str) -> None:
 
 @use_case(Role.ORGANISER)
 def texts_naming(caller: Caller, player_id: str) -> list[str]:
-    """Other people's texts that an erasure would take too."""
+    """Lists other people's texts that an erasure would take too."""
     with caller.reading() as repo:
         return sorted(erasure.traces_of(repo, player_id).mentioning)
 
 
 @use_case(Role.ORGANISER)
 def files_showing(caller: Caller, player_id: str) -> int:
-    """How many videos and photos their matches have. An erasure deletes those."""
+    """Counts the videos and photos of their matches, which an erasure deletes."""
     with caller.reading() as repo:
         club = repo.club
         if not club.evidence:

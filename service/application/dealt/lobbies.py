@@ -39,7 +39,7 @@ class BotSchema(GuestSchema):
 
 @use_case(ANYONE)
 def at_a_seat(caller: Caller, token: str) -> tuple[Caller, str]:
-    """Whoever holds a seat's link, and their latest table."""
+    """Finds whoever holds a seat's link, and their latest table."""
     seated = Caller.with_token(caller.tablelog, token)
     if not (seated.visitor and seated.visitor.kind is TokenKind.SEAT):
         raise NotFound(say("This link has been used, revoked or has expired. Ask for a new one."))
@@ -148,7 +148,7 @@ def is_in_the_demo(seated: Caller) -> bool:
 
 @use_case(ANYONE, GameSchema)
 def try_the_demo(caller: Caller, names: Sequence[str], game: str) -> str:
-    """A short game against two bots. `names` are the visitor's and theirs, from no form."""
+    """Deals a short game against two bots. `names` are the visitor's and theirs, from no form."""
     with caller.reading() as repo:
         if not (club := clubs.first(repo.connection, demo=True)):
             raise NotFound(say("This server has no demo. Sign in to start a table."))

@@ -153,7 +153,7 @@ def seen(caller: Caller, match_id: str) -> DealtTableJson:
 
 @use_case(own_players)
 def look(caller: Caller, match_id: str) -> tuple[Look, list[int]]:
-    """For a seat, looking shows that its players are there."""
+    """Shows the table. For a seat, looking also shows that its players are there."""
     own = own_players(caller, match_id)
     seen = caller.tablelog.tables.hear(match_id, own)
     # A lobby may have been dealt between the two reads, and only then has a seat its players.
@@ -162,7 +162,7 @@ def look(caller: Caller, match_id: str) -> tuple[Look, list[int]]:
 
 @use_case(own_players)
 def may_invite(caller: Caller, match_id: str) -> bool:
-    """The invitation is a way in, so someone who may only read the match is not shown it."""
+    # The invitation is a way in, so someone who may only read the match is not shown it.
     with caller.reading() as repo:
         club_id, _ = rows.stands(repo.connection, match_id) or ("", 0)
     return caller.has_role_in(club_id, Role.SCORER)

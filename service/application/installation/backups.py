@@ -75,7 +75,7 @@ def files_missing(caller: Caller) -> list[MissingFile]:
 
 @use_case(Role.ORGANISER)
 def naming(caller: Caller, player_id: str) -> list[Backup]:
-    """Those that an erasure does not rewrite, and that hold any of the player's records."""
+    """Lists the backups that an erasure does not rewrite, and that hold the player's records."""
     settings = caller.tablelog.settings
     with caller.reading() as repo:
         records = records_of(settings, repo, player_id)
@@ -105,7 +105,7 @@ def back_up(caller: Caller) -> Path:
 
 @use_case(Role.ORGANISER)
 def of_this_moment(caller: Caller) -> str:
-    """The name of a backup that lacks nothing."""
+    """Gives the name of a backup that lacks nothing."""
     with _plainly():
         file = schedule.up_to_date(_settings(caller), caller.tablelog.database, Occasion.PLAY)
     if not file:
@@ -146,7 +146,7 @@ def losses(caller: Caller, name: str) -> Losses | None:
 
 @use_case(Role.ORGANISER)
 def restore(caller: Caller, name: str) -> tuple[bool, str | None]:
-    """Whether later decisions were carried over, and a sign-in if the caller's own is gone."""
+    """Restores. Says whether later decisions were carried over, with a new sign-in if need be."""
     settings, tablelog = _settings(caller), caller.tablelog
     with _plainly():
         before = folder.place_for(settings, Occasion.RESTORE)
@@ -164,7 +164,7 @@ def restore(caller: Caller, name: str) -> tuple[bool, str | None]:
 
 
 def described(backup: Backup) -> list[Message]:
-    """What it holds, such as "round 2 begun" and "31 matches"."""
+    """Says what a backup holds, such as "round 2 begun" and "31 matches"."""
     if not (contents := backup.contents):
         return [say("It cannot be read")]
     count = contents.matches

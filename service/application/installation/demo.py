@@ -39,7 +39,7 @@ _FIRST_EVENING = date(2026, 3, 5)
 
 
 def add_demo(tablelog: Tablelog) -> clubs.Club:
-    """Each start has an id, so a second call adds nothing."""
+    """Adds the demo club. Each start has an id, so a second call adds nothing."""
     with tablelog.database.writing() as connection:
         club = clubs.first(connection, demo=True) or clubs.create(connection, NAME, demo=True)
     recorder = Recorder("demo", club.id, Role.ORGANISER)
@@ -69,7 +69,7 @@ def add_demo(tablelog: Tablelog) -> clubs.Club:
 
 @use_case(ANYONE)
 def as_a_member(caller: Caller) -> Caller:
-    """Only for showing a page. No secret leads to it, so nobody can send a form as this member."""
+    """Gives a caller for showing a page. No secret leads to it, so it can send no form."""
     with caller.reading() as repo:
         if not (club := clubs.first(repo.connection, demo=True)):
             raise NotFound(say("This server has no demo. Sign in to start a table."))
@@ -92,7 +92,7 @@ def _add_a_short_tournament(transaction: ClubTransaction) -> None:
 
 
 def _add_tournament(tablelog: Tablelog, recorder: Recorder) -> None:
-    """Sixteen players, a withdrawal, and a late ruling that changes the cut. All of it, or none."""
+    """Adds sixteen players, a withdrawal and a late ruling that changes the cut, or nothing."""
     with tablelog.deciding(recorder) as transaction:
         if leagues.called(transaction.club, TOURNAMENT):
             return

@@ -28,7 +28,6 @@ _WEEKS_A_SEASON = 7
 
 
 def add_the_year(transaction: ClubTransaction, tournament_ids: list[str]) -> None:
-    """It leads up to today."""
     for name, aliases in _GAMES.items():
         games.put(transaction, name, aliases, lowest_wins=False)
     transaction.record(PhoneLinked(recorder=PHONE, player=_id_of(transaction, MEMBER)))
@@ -62,7 +61,7 @@ def add_the_year(transaction: ClubTransaction, tournament_ids: list[str]) -> Non
 
 
 def add_tonight(transaction: ClubTransaction) -> None:
-    """So that the member always has a result to confirm."""
+    """Adds a match, so that the member always has a result to confirm."""
     if (day := nights.tonight(transaction.club)) not in transaction.club.nights:
         _play(transaction, day)
 

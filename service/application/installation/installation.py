@@ -44,7 +44,7 @@ _OR_RESTORE = (
 
 
 class CannotOpen(Exception):
-    """Its text names the cause and the fix."""
+    """The data cannot be used. The text names the cause and the fix."""
 
 
 @contextmanager
@@ -84,7 +84,7 @@ def _back_up_before_an_upgrade(settings: Settings) -> None:
 
 
 def every_club(tablelog: Tablelog) -> dict[Club, int]:
-    """Each with how many events it has."""
+    """Gives each club with how many events it has."""
     with tablelog.database.reading() as connection:
         return {club: log.head(connection, club.id) for club in clubs.every(connection)}
 
@@ -111,7 +111,7 @@ def rebuild(tablelog: Tablelog, club_id: str, progress: Progress) -> list[str]:
 
 
 def check_club(tablelog: Tablelog, club_id: str, progress: Progress) -> tuple[int, bool]:
-    """How many events are intact, and whether some are still to be projected. A fault raises."""
+    """Counts the intact events, and says whether some are still to be projected. A fault raises."""
     with tablelog.database.snapshot() as connection:
         count = check_log(connection, tablelog.signer.keys, club_id, progress)
         files = evidence.kept_files(Repository(connection, club_id).club)
@@ -126,7 +126,7 @@ def files_missing(tablelog: Tablelog, club_id: str) -> list[MissingFile]:
 
 
 def backing_up(tablelog: Tablelog) -> AbstractContextManager[None]:
-    """For as long as a server runs. Whoever runs PostgreSQL backs that up."""
+    """Backs SQLite up for as long as a server runs. Whoever runs PostgreSQL backs that up."""
     if not tablelog.database.sqlite:
         return nullcontext()
     return schedule.Schedule(tablelog.settings, tablelog.database).running()
@@ -145,7 +145,7 @@ def backups_in(settings: Settings) -> list[Backup]:
 
 
 def backup_to_fall_back_on(settings: Settings) -> Backup | None:
-    """None unless the database cannot be read, or is gone."""
+    """Finds a backup if the database cannot be read, or is gone."""
     is_gone = not (settings.database_url or settings.sqlite_file.exists())
     return folder.to_fall_back_on(settings) if is_gone or restoring.is_damaged(settings) else None
 
@@ -165,7 +165,7 @@ def without_a_key(tablelog: Tablelog) -> dict[Club, Conflict]:
 
 
 def replace_lost_key(tablelog: Tablelog) -> str:
-    """Of the first club. Returns the new key's fingerprint."""
+    """Gives the first club a new key, and returns its fingerprint."""
     with tablelog.deciding(console_of(tablelog.first_club.id)) as transaction:
         tablelog.signer.begin_with_a_new_key(transaction)
         return tablelog.signer.signer(transaction).verifier.fingerprint
@@ -176,13 +176,13 @@ def erasure_is_unfinished(tablelog: Tablelog) -> bool:
 
 
 def finish_erasure(tablelog: Tablelog) -> bool:
-    """A server does this by itself."""
+    # A server does this by itself.
     forget_the_erased(tablelog.settings, tablelog.database)
     return tablelog.tasks.scrubber.finish()
 
 
 def losses_by(settings: Settings, file: Path) -> Losses | None:
-    """None if the present data is too damaged to tell."""
+    """Says what a restore would lose, or None if the present data is too damaged to tell."""
     if restoring.is_damaged(settings):
         return None
     with opened(settings) as tablelog:
@@ -191,9 +191,9 @@ def losses_by(settings: Settings, file: Path) -> Losses | None:
 
 
 def restore_from(settings: Settings, file: Path, aside: Path) -> bool:
-    """What was there goes to the folder `aside` if it is damaged, or else to a ZIP of that name.
+    """Restores, and says whether the decisions made after the backup could be carried over.
 
-    Returns whether the decisions that were made after the backup could be carried over.
+    What was there goes to the folder `aside` if it is damaged, or else to a ZIP of that name.
     """
     with restoring.damage_set_aside(settings, aside) as damaged, opened(settings) as tablelog:
         _require_sqlite(tablelog)

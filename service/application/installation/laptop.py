@@ -24,14 +24,14 @@ def looks_after_it(caller: Caller) -> bool:
 
 @use_case(Role.ORGANISER)
 def let_phones_in(caller: Caller, wanted: bool, address: str | None = None) -> None:
-    """`tablelog start` notices, and serves anew."""
+    # `tablelog start` notices, and serves anew.
     if not looks_after_it(caller):
         raise Conflict(say("Whoever runs this server looks after its network."))
     Preferences.change(caller.tablelog.settings.data, lets_phones_in=wanted, address=address)
 
 
 def note_this_release(settings: Settings) -> None:
-    """Another release gets a backup first, even one that leaves the schema alone."""
+    # Another release gets a backup first, even one that leaves the schema alone.
     earlier, release = Preferences.of(settings.data).release, version("tablelog")
     if earlier not in ("", release) and settings.has_a_sqlite_file:
         making.make(settings, Occasion.UPGRADE)

@@ -38,7 +38,7 @@ _COLUMNS = Schema.from_dict({f"{role}_column": NameField() for role in headers.R
 
 
 class ImportQuery(_COLUMNS):  # type: ignore[misc, valid-type]
-    """Each is the flag of that name in `tablelog import`."""
+    """The flags of `tablelog import`, under the same names."""
 
     name = NameField(load_default=UNNAMED, metadata={"description": "For the list of imports"})
     league = NameField(metadata={"description": "The id or name of the league that it is for"})

@@ -24,9 +24,9 @@ def table(
     qualifying: bool = False,
     player_id: str | None = None,
 ) -> list[StandingJson]:
-    """A sealed tournament's is in its final order, unless it is of a day or `qualifying`.
+    """Gives a league's table, or with `player_id` that player's row alone.
 
-    With `player_id`, it is that player's row alone.
+    A sealed tournament's is in its final order, unless it is of a day or `qualifying`.
     """
     club = repo.club
     # A circuit has no projection, because the club's own events hold all that it needs.

@@ -46,7 +46,7 @@ def start_the_next(caller: Caller, /, league_id: str, name: str, **dates: Any) -
 
 @use_case(Role.SCORER, or_a_player=True)
 def ended_on(caller: Caller, game: str, day: date) -> list[str]:
-    """The names of the ended seasons in which a match of this game and day would have counted."""
+    """Names the ended seasons in which a match of this game and day would have counted."""
     with caller.reading() as repo:
         club = repo.club
     match = Outcome("", game, on_the_clock(str(day)), ())

@@ -100,7 +100,7 @@ def statements(caller: Caller, match_id: str) -> list[StatementJson]:
 
 @use_case(Role.VIEWER)
 def content(caller: Caller, match_id: str, file: str) -> tuple[Path, str]:
-    """Where the file is, and its media type."""
+    """Says where the file is, and its media type."""
     if caller.holder.kind is TokenKind.SEAT:
         caller.require(Role.VIEWER)
     exhibit = evidence.find(_club(caller, match_id), match_id, file)
@@ -129,7 +129,7 @@ def upload(
     piece: bytes,
     dispute: int | None = None,
 ) -> Progress:
-    """The last piece attaches the file. Only that takes the club's lock, and only for a moment."""
+    """Takes a piece. The last attaches the file, and only that locks the club, for a moment."""
     with (arriving := _upload(caller, match_id, key, size)).held():
         if (so_far := progress(caller, match_id, key, size)).file:
             return so_far
@@ -148,7 +148,7 @@ def upload(
 
 
 def _require_a_place(caller: Caller, match_id: str, size: int, dispute: int | None) -> None:
-    """Nobody should learn only after gigabytes that the match takes no file."""
+    # Nobody should learn only after gigabytes that the match takes no file.
     club = _club(caller, match_id)
     known = (exhibit.attached.size for exhibit in evidence.exhibits_of(club, match_id).values())
     if size not in known:  # Otherwise it may be a lost file that is being brought back.

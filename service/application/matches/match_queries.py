@@ -119,7 +119,7 @@ def listing(
 
 @use_case(Caller.readable_league)
 def of_a_league(caller: Caller, /, league_id: str, limit: int, **filters: Any) -> list[MatchJson]:
-    """Those that count in it. Whoever may read the league may read these."""
+    """Lists the matches that count in a league, for whoever may read the league."""
     club_id = caller.readable_league(league_id).club_id
     caller.tablelog.caught_up(club_id, LEAGUES_BOOKMARK, bool(caller.visitor))
     wanted = MatchFilter(league=league_id, by_aliases=caller.has_role_in(club_id), **filters)
@@ -129,7 +129,7 @@ def of_a_league(caller: Caller, /, league_id: str, limit: int, **filters: Any) -
 
 @use_case(Role.VIEWER)
 def in_a_bundle(caller: Caller, league_id: str, bundle: BundleFile, limit: int) -> list[MatchJson]:
-    """For a static site. That takes seconds for a long league, so strangers may not ask for one."""
+    """Lists a static site's matches. That can take seconds, so strangers may not ask."""
     wanted = MatchFilter(ids=bundle.matches, as_played=True)
     with caller.reading_league(league_id) as repo:
         return match_list.page(repo, wanted, limit)
@@ -168,7 +168,7 @@ def report(
 
 @use_case(ANYONE)
 def audit(caller: Caller, data: bytes) -> Report:
-    """Nothing is stored. Each ruling costs a replay, to see that the log can still be played."""
+    """Audits a log without storing it. Each ruling costs a replay."""
     log = read_log(data)
     rulings = sum(isinstance(event, Ruling) for event in log.events)
     if not caller.visitor and rulings * len(log.events) > MOST_REPLAYED_FOR_A_STRANGER:

@@ -71,7 +71,7 @@ def append(
     irregular: bool = False,
     expect: int | None = None,
 ) -> Appended:
-    """A ruling among the events needs a referee."""
+    """Appends events. A ruling among them needs a referee."""
     return caller.tablelog.match_writer.append(caller.recorder, match_id, lines, irregular, expect)
 
 

@@ -51,7 +51,7 @@ class QualifierJson(PlacedJson):
 
 
 class SeatJson(TypedDict):
-    """It has `replaces` until its round begins, and the rest from then on."""
+    """A seat, which has `replaces` until its round begins, and the rest from then on."""
 
     player: str
     player_id: str

@@ -34,7 +34,7 @@ from service.application.tournaments.tournament_answers import (
 
 class TournamentView:
     def __init__(self, repo: Repository, record: LeagueRecord, in_full: bool = False) -> None:
-        """`in_full` reads each table's match too, for its running scores and its history."""
+        # `in_full` reads each table's match too, for its running scores and its history.
         self.record, self.club, self.names = record, repo.club, players.told_apart(repo)
         self.tournament = plans.get(self.club, record.id)
         self.league = self.club.leagues[record.id].settings
@@ -91,7 +91,7 @@ class TournamentView:
 
     @cached_property
     def latest(self) -> RoundJson | None:
-        """The last of `rounds`, without the work of the others."""
+        """Gives the last of `rounds`, without the work of the others."""
         return next(map(self._round, reversed(list(self.tournament.every_round()))), None)
 
     def round(self, number: int) -> RoundJson | None:
@@ -152,7 +152,7 @@ class TournamentView:
 
     @cached_property
     def standings(self) -> list[QualifierJson]:
-        """The standings of the rounds before the final."""
+        """Gives the standings of the rounds before the final."""
         ranked, through = self._display["standings"], self._display["through"]
         entries = self.tournament.entries
         below = [id for id in ranked if entries[id].present and id not in through]

@@ -190,7 +190,7 @@ def whereabouts(caller: Caller, match_id: str) -> Whereabouts | None:
 
 @use_case(Role.REFEREE)
 def slips(caller: Caller, league_id: str) -> tuple[TournamentView, RoundJson, list[str]]:
-    """The latest round that has begun, and a new link for each table. Earlier links still work."""
+    """Gives the latest round that has begun, with one more link for each table."""
     day = own_view(caller, league_id)
     if not (round := next((one for one in reversed(day.rounds) if one["begun"]), None)):
         raise Conflict(say("That round has not begun."))

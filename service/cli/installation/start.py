@@ -88,7 +88,7 @@ def _run(settings: Settings, enter: Callable[[int], None]) -> None:
 
 
 def _keep_serving(settings: Settings, port: int, enter: Callable[[int], None]) -> None:
-    """It serves anew whenever the organiser lets phones in, or shuts them out."""
+    """Serves anew whenever the organiser lets phones in, or shuts them out."""
     first = True
     while True:
         host = Preferences.of(settings.data).host
@@ -113,7 +113,7 @@ def _make_ready(settings: Settings) -> None:
 
 
 def _agrees(backup: installation.Backup, settings: Settings) -> bool:
-    """Whoever deleted the database may want a new club. A damaged one cannot be gone on with."""
+    # Whoever deleted the database may want a new club. A damaged one cannot be gone on with.
     holds = ", ".join([f"{backup.made.astimezone():%Y-%m-%d %H:%M}", *map(str, described(backup))])
     return click.confirm(_DAMAGED.format(name=printable(holds)), abort=settings.has_a_sqlite_file)
 
@@ -136,7 +136,7 @@ def _claimed(port: int) -> socket.socket | None:
 
 @contextmanager
 def _serving(settings: Settings, host: str, port: int) -> Iterator[BaseProcess]:
-    """The server stops when the pipe closes, which it also does if this process is killed."""
+    # The server stops when the pipe closes, which it also does if this process is killed.
     context = multiprocessing.get_context("spawn")
     theirs, ours = context.Pipe(duplex=False)
     arguments = (create_app, settings, host, port, "", theirs)

@@ -59,7 +59,7 @@ _FLAGS = (
 
 
 def file_options(command: Command) -> Command:
-    """The command takes them as keyword arguments, for `Options.from_flags`."""
+    """Adds the flags, which the command takes as keywords for `Options.from_flags`."""
     for flag in reversed(_FLAGS):
         command = flag(command)
     return command

@@ -106,7 +106,7 @@ def _read_all(files: Sequence[str], options: Options) -> list[FileMatch]:
 
 
 def _names(matches: Sequence[FileMatch]) -> dict[str, str]:
-    """Each player's commonest spelling, so that the order of the rows does not choose it."""
+    """Gives each player's commonest spelling, so that the order of the rows does not choose it."""
     spellings = Counter((e.key, e.name) for match in matches for e in match.entries if e.name)
     ranked = sorted(spellings, key=lambda spelling: (-spellings[spelling], spelling[1]))
     return {key: name for key, name in reversed(ranked) if key}

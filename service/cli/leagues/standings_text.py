@@ -29,7 +29,7 @@ def readable(rows: Sequence[RowJson], explain: bool = False) -> str:
 
 
 def _aligned(values: Sequence[Any]) -> list[str]:
-    """With as many decimals as any of them has."""
+    """Writes each value with as many decimals as any of them has."""
     decimals = max(len(f"{value or 0:.2f}".rstrip("0").partition(".")[2]) for value in values)
     return ["-" if value is None else f"{value:.{decimals}f}" for value in values]
 

@@ -68,7 +68,7 @@ def command(
 
 
 def _given(value: str) -> str:
-    """The value itself, or the text of the file that it names."""
+    """Gives the value itself, or the text of the file that it names."""
     is_a_file = len(value) < 250 and Path(value).is_file()
     return (
         text.decode(read_file(value, LARGEST_BUNDLE)).replace("\r\n", "\n") if is_a_file else value
@@ -76,7 +76,7 @@ def _given(value: str) -> str:
 
 
 def _field(given: str, name: str) -> str:
-    """One field of the API's answer, if that is what was saved."""
+    """Takes one field of the API's answer, if that is what was saved."""
     if not given.lstrip().startswith("{"):
         return given
     try:

@@ -50,7 +50,6 @@ class Dates:
         return _readings(text, self._from_1904) or _in_the_year(text, self._year)
 
     def _read(self, text: str) -> str | None:
-        """As an ISO date or date-time."""
         if is_blank(text):
             return None
         if self._year is None and not _readings(text) and _in_the_year(text, _A_LEAP_YEAR):
@@ -65,7 +64,7 @@ class Dates:
 
     @cached_property
     def _years_on(self) -> dict[str, int]:
-        """Among dates with no year, a new one begins where January follows December."""
+        # Among dates with no year, a new one begins where January follows December.
         found, years = {}, 0
         month: int | None = None
         for text in self._texts if self._year else ():
@@ -123,7 +122,7 @@ def _in_the_year(text: str, year: int | None) -> dict[str, str]:
 
 
 def _readings(text: str, from_1904: bool = False) -> dict[str, str]:
-    """What it means in each order of day, month and year that makes a date of it."""
+    """Reads a text in each order of day, month and year that makes a date of it."""
     word = plain(text)
     if _SERIAL.fullmatch(word):
         seconds = round(float(word.replace(",", ".")) * 86_400)
@@ -169,5 +168,5 @@ def _time(clock: re.Match[str] | None) -> time:
 
 
 def _iso(moment: datetime) -> str:
-    """A spreadsheet turns a day into its midnight, so midnight is read as the day."""
+    # A spreadsheet turns a day into its midnight, so midnight is read as the day.
     return Played.read(moment.isoformat().removesuffix("T00:00:00"))

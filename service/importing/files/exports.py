@@ -62,7 +62,7 @@ class Export:
         return f"{_NOT_IN_A_FILE_NAME.sub('-', ' '.join(filter(None, words))).lstrip('. ')}.{form}"
 
     def worded(self, wording: Callable[[Message], str]) -> "Export":
-        """With its header as people read it. The reader of files knows these words too."""
+        """Gives the header as people read it. The reader of files knows these words too."""
         header = [wording(HEADINGS[key]) if key in HEADINGS else key for key in self.header]
         return replace(self, header=header)
 
@@ -70,7 +70,7 @@ class Export:
         return {"csv": self._csv, "xlsx": self._xlsx, "json": self._json}[form]()
 
     def _csv(self) -> bytes:
-        """Without the byte-order mark, Korean Excel reads UTF-8 as CP949."""
+        # Without the byte-order mark, Korean Excel reads UTF-8 as CP949.
         text = io.StringIO()
         csv.writer(text).writerows([self.header, *(map(_guarded, row) for row in self.rows)])
         return text.getvalue().encode("utf-8-sig")
@@ -107,7 +107,7 @@ def _for_xml(text: str) -> str:
 
 
 def _guarded(value: Any) -> Any:
-    """An apostrophe keeps a spreadsheet from running a name such as `=1+1`."""
+    # An apostrophe keeps a spreadsheet from running a name such as `=1+1`.
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 

@@ -33,7 +33,7 @@ class Grid:
     """Whether the workbook counts its days from 1904, as old Macs did."""
 
     def padded(self, index: int) -> list[str]:
-        """One row, as wide as those just below it. The last column may have no header."""
+        """Gives one row, as wide as those just below it. The last column may have no header."""
         width = max(len(cells) for _, cells in self.rows[index : index + 20])
         return self.rows[index][1] + [""] * (width - len(self.rows[index][1]))
 
@@ -57,7 +57,7 @@ def letter(column: int) -> str:
 
 
 def delimiters(text: str) -> list[str]:
-    """The likeliest first."""
+    """Lists the possible delimiters, the likeliest first."""
     if declared := re.match(r'"?sep=(.)"?\r?\n', text):
         return [declared[1]]
     lines = text[:20_000].splitlines()[:50]
@@ -89,7 +89,7 @@ def _cells(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
 
 
 def _despite_stray_quotes(text: str, delimiter: str) -> list[NumberedCells]:
-    """A stray mark is harmless unless it runs on past its line, and takes other rows with it."""
+    # A stray mark is harmless unless it runs on past its line, and takes other rows with it.
     rows: list[list[str]] = []
     with suppress(csv.Error):
         for row in _cells(text, delimiter, strict=False):

@@ -78,7 +78,7 @@ IGNORED = "note"
 
 @lru_cache(maxsize=4096)
 def word(header: str) -> str:
-    """Without case, punctuation, or a unit in brackets."""
+    """Strips a header of case, punctuation, and a unit in brackets."""
     text = plain(header)
     text = re.sub(r"(?<=\S) ?\(.*\)$", "", re.sub(r"(?<=\w) ?#$", "no", text))
     return re.sub(r"[\W_]", "", text)
@@ -89,7 +89,7 @@ def role_of(header: str) -> str | None:
 
 
 def is_aside(header: str) -> bool:
-    """Whether it is a column of notes or figures that is no player's."""
+    """Says whether it is a column of notes or figures that is no player's."""
     return bool(_ASIDE.fullmatch(word(header)) or role_of(re.sub(r"\d+$", "", word(header))))
 
 
@@ -98,12 +98,12 @@ def is_total(cell: str) -> bool:
 
 
 def is_a_summary(cell: str) -> bool:
-    """Whether it labels a row of figures about the rows above, such as Wins."""
+    """Says whether it labels a row of figures about the rows above, such as Wins."""
     return len(cell) < 20 and bool(_SUMMARY.fullmatch(word(cell)))
 
 
 def is_an_extreme(cell: str) -> bool:
-    """Some of these are names too."""
+    """Says whether it is a word such as Max, some of which are names too."""
     return word(cell) in ("best", "worst", "max", "min", "최고", "최고점", "최저", "최저점")
 
 
@@ -117,7 +117,7 @@ def place_named(header: str) -> int | None:
 
 
 def score_owner(header: str) -> str | None:
-    """`Ana` for `Ana Score`."""
+    """Gives `Ana` for `Ana Score`."""
     found = None if role_of(header) else _SCORE_OF.fullmatch(header)
     return (found[1] or found[2]) if found else None
 
@@ -127,13 +127,13 @@ def counts_cards_left(header: str) -> bool:
 
 
 def presence_of(header: str) -> tuple[str, bool] | None:
-    """`ana` and True for `Ana played`, and False for `Ana absent`."""
+    """Gives `ana` and True for `Ana played`, and False for `Ana absent`."""
     found = _PRESENCE.fullmatch(word(header))
     return (found[1], bool(found[2])) if found else None
 
 
 def part_of_a_seat(header: str) -> tuple[str, str] | None:
-    """The seat and the role: `home` and `score` for `Home_Score`, or `1` and `player` for `P1`."""
+    """Gives the seat and the role, such as `home` and `score` for `Home_Score`."""
     for role, names in reversed(_PARTS_OF_A_SEAT.items()):
         found = re.fullmatch(rf"(.+?)(?:{names})|(?:{names})(.+)", word(header))
         if found and not role_of(header):
@@ -170,7 +170,7 @@ def column_called(header: Sequence[str], name: str) -> int | None:
 
 
 def roles_in(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int] | None:
-    """The column of each role. None if a column that was named is not in this row."""
+    """Finds the column of each role, or None if a column that was named is not in this row."""
     chosen: dict[str, int] = {}
     for role, name in named.items():
         if (index := column_called(header, name)) is None:

@@ -11,7 +11,7 @@ _MOST = 3
 
 
 def lookalikes(new: Iterable[str], known: Iterable[str] = ()) -> dict[str, list[str]]:
-    """For each new name, the known or earlier names within one slip of it.
+    """Finds the known or earlier names that are within one slip of each new name.
 
     Names are indexed by each of their letters left out, so thousands need no comparing in pairs.
     """

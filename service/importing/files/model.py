@@ -50,7 +50,7 @@ class Options:
 
     @classmethod
     def from_flags(cls, flags: Mapping[str, Any]) -> Self:
-        """From values named as the flags are, with None for those not given."""
+        """Takes values that are named as the flags are, with None for those not given."""
         given = {name: value for name, value in flags.items() if value}
         return cls(
             given.get("game"),
@@ -194,12 +194,12 @@ class Reading:
     """A workbook's sheets that may hold results, and were not asked for."""
 
     def skip(self, why: str, place: Location) -> None:
-        """For what may be a slip, so that the account says where to look."""
+        """Notes what may be a slip, so that the account says where to look."""
         self.skipped[why] += 1
         self.first_skipped.setdefault(why, place)
 
     def name_the_file(self, name: str) -> None:
-        """For when several are read together."""
+        """Names the file in each message, for when several are read together."""
         self.problems = [p._replace(place=f"{name}, {p.place}".strip(", ")) for p in self.problems]
         for match in self.matches:
             match.place = f"{name}, {match.place}"

@@ -67,7 +67,7 @@ class Ambiguous(Malformed):
 
 @lru_cache(maxsize=8192)
 def plain(text: str) -> str:
-    """Lower case, with ordinary digits, spaces and minus signs."""
+    """Gives lower case, with ordinary digits, spaces and minus signs."""
     text = unicodedata.normalize("NFKC", text).replace("\u2212", "-").replace("\u2019", "'")
     return " ".join(text.lower().split()).removeprefix("'")
 
@@ -92,7 +92,7 @@ def read_place(text: str) -> Decimal | None:
 
 
 def read_mark(text: str) -> bool | None:
-    """None where it is neither a yes nor a no."""
+    """Reads a yes or a no, and gives None for anything else."""
     word = plain(text)
     return True if word in _YES else False if word in _NO or word in _BLANK else None
 
@@ -101,7 +101,7 @@ class Scores:
     """Reads one file's scores. Whether `1,234` has a decimal comma is decided by the others."""
 
     def __init__(self, texts: Iterable[str], mark: str | None, usual: str | None) -> None:
-        """`usual` is the mark to assume where nothing in the file decides."""
+        # `usual` is the mark to assume where nothing in the file decides.
         if not mark:
             terms = {term.strip("- ") for text in set(texts) for term in _bare(text).split("+")}
             marks = {fits[0] for term in terms if len(fits := _marks_that_fit(term)) == 1}
@@ -110,7 +110,7 @@ class Scores:
         self.read = lru_cache(maxsize=None)(self.read_once)
 
     def read_once(self, text: str) -> Decimal | None:
-        """A number, or a sum such as `10+5+`. It is never evaluated as code."""
+        """Reads a number, or a sum such as `10+5+`. It is never evaluated as code."""
         if is_blank(text) or did_not_finish(text):
             return None
         terms = [self._term(term.strip(), text) for term in _bare(text).split("+") if term.strip()]

@@ -14,7 +14,7 @@ ORDERS = ("place", "score")
 
 
 def is_in_doubt(matches: Sequence[FileMatch], options: Options) -> Problem | None:
-    """A column called rank can hold the turn order. Then the winners and scores contradict it."""
+    # A column called rank can hold the turn order. Then the winners and scores contradict it.
     if options.order_by or any(entry.id for match in matches[:1] for entry in match.entries):
         return None
     against = [_contradictions(match.entries) for match in matches]
@@ -37,7 +37,7 @@ def is_in_doubt(matches: Sequence[FileMatch], options: Options) -> Problem | Non
 
 
 def _contradictions(entries: Sequence[FileResult]) -> tuple[bool, bool] | None:
-    """If the highest score wins, and if the lowest does. None with nothing to compare."""
+    """Says whether the highest and the lowest score winning are contradicted, if that shows."""
     placed = sorted((e for e in entries if e.place), key=lambda entry: entry.place or 0)
     if not placed:
         return None
@@ -51,7 +51,7 @@ def _contradictions(entries: Sequence[FileResult]) -> tuple[bool, bool] | None:
 
 
 def lacks_a_first(match: FileMatch) -> Problem | None:
-    """Joint winners may be written 1.5, 1.5 or 2, 2. Else the winner's row has gone astray."""
+    # Joint winners may be written 1.5, 1.5 or 2, 2. Else the winner's row has gone astray.
     places = [entry.place for entry in match.entries if entry.place]
     if len(match.entries) < 2 or not places or min(places) <= places.count(min(places)):
         return None
@@ -61,7 +61,7 @@ def lacks_a_first(match: FileMatch) -> Problem | None:
 
 
 def learn_who_wins(matches: Sequence[FileMatch], reading: Reading, options: Options) -> None:
-    """Marked winners who have the lowest scores show that the lowest score wins that game."""
+    # Marked winners who have the lowest scores show that the lowest score wins that game.
     games: defaultdict[str, list[FileMatch]] = defaultdict(list)
     for match in () if options.lowest_wins or options.highest_wins else matches:
         if not (match.says_who_wins or match.lowest_wins or game_called(match.game or "").moves):

@@ -30,7 +30,7 @@ from service.importing.files.workbooks import is_a_workbook, xlsx_grids
 
 
 def read_results(data: bytes, options: Options) -> Reading:
-    """The matches that count, each with its places. Raises BadFile with every problem."""
+    """Reads the matches that count, each with its places. Raises BadFile with every problem."""
     reading = read_despite_problems(data, options)
     if reading.problems:
         raise BadFile(reading.problems)
@@ -38,7 +38,7 @@ def read_results(data: bytes, options: Options) -> Reading:
 
 
 def read_despite_problems(data: bytes, options: Options) -> Reading:
-    """For a preview. It still raises BadFile where nothing at all can be read."""
+    """Reads for a preview. It still raises BadFile where nothing at all can be read."""
     if len(data) > limits.FILE_BYTES:
         raise limits.past("32 MiB")
     reading = _by_form(data, options)
@@ -69,7 +69,7 @@ def read_despite_problems(data: bytes, options: Options) -> Reading:
 
 
 def _counts(match: FileMatch, reading: Reading, options: Options, asks: bool) -> bool:
-    """An app marks what is no match. In a table that is more often a slip, so it `asks`."""
+    # An app marks what is no match. In a table that is more often a slip, so it `asks`.
     if not match.log:
         placing.place(match, options)
     if len(match.entries) > 1 and any(entry.place for entry in match.entries):
@@ -130,7 +130,7 @@ def _by_form(data: bytes, options: Options) -> Reading:
 
 
 def grids_in(data: bytes) -> list[Grid]:
-    """The cells of a spreadsheet, whatever they mean."""
+    """Reads the cells of a spreadsheet, whatever they mean."""
     if is_a_workbook(data):
         return xlsx_grids(data)
     text = _as_text(data)

@@ -48,7 +48,7 @@ def _headed(grid: Grid) -> tuple[Grid, int, int] | None:
 
 
 def _plain(grid: Grid) -> tuple[Grid, int, int]:
-    """With no header, the names must be the only column that holds more than numbers."""
+    # With no header, the names must be the only column that holds more than numbers.
     worded = {
         column
         for _, cells in grid.rows

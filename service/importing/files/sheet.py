@@ -51,7 +51,7 @@ def cell(row: NumberedCells, column: int | None) -> str:
 
 
 def header_of(titles: Sequence[str], options: Options) -> list[str]:
-    """The titles, with each column that an option names headed as that option says."""
+    """Gives the titles, with each column that an option names headed as that option says."""
     renamed = dict.fromkeys(options.ignored_columns, headers.IGNORED)
     result = "Place" if options.order_by == "place" else "Score"
     for seat, columns in enumerate(options.seats, 1):
@@ -86,7 +86,7 @@ class Sheet:
         return Layout(columns, self._below[:_ROWS_SHOWN])
 
     def filled(self, index: int) -> list[str]:
-        """The first of a column's cells that hold anything, which is enough to tell its kind."""
+        """Gives a column's first cells that hold anything, which is enough to tell its kind."""
         return list(islice((text for text in self.column(index) if not is_blank(text)), 200))
 
     def holds_results(self, index: int) -> bool:
@@ -97,7 +97,7 @@ class Sheet:
         return bool(self.filled(index)) and not self.holds_results(index)
 
     def mark_winners(self, row: NumberedCells, entries: Sequence[FileResult]) -> None:
-        """By the names in this row's winner cell."""
+        """Marks the winners whom this row's winner cell names."""
         column = self.roles.get("winner")
         text = fold(cell(row, column))
         by_name = {fold(entry.name or ""): entry for entry in entries}
@@ -114,7 +114,7 @@ class Sheet:
 
     @cached_property
     def rows(self) -> list[NumberedCells]:
-        """Without repeated headers and totals."""
+        """Gives the rows without repeated headers and totals."""
         header = list(map(plain, self.titles[: len(self.header)]))
         while header[1:] and not header[-1]:
             header.pop()
@@ -141,7 +141,7 @@ class Sheet:
         return Dates(texts, self.options.date_order, self.options.year, self.grid.from_1904)
 
     def read(self, row: NumberedCells, column: int | None, reader: Callable[[str], T]) -> T | None:
-        """None for an empty cell, and for a bad one, which is listed as a problem."""
+        """Reads a cell. An empty one gives None, as does a bad one, which is noted."""
         if column is None or not (text := cell(row, column)):
             return None
         try:
@@ -177,7 +177,7 @@ class Sheet:
     def matches_by_row(
         self, rows: Sequence[NumberedCells]
     ) -> Iterator[tuple[NumberedCells, FileMatch]]:
-        """An empty date or game means the one above, as a merged cell does."""
+        # An empty date or game means the one above, as a merged cell does.
         played = game = None
         for row in rows:
             played = self.read(row, self.roles.get("date"), self.dates.read) or played
@@ -189,14 +189,14 @@ class Sheet:
 
 @lru_cache(maxsize=1024)
 def id_in(text: str) -> str:
-    """`1.0` is how a spreadsheet can save the id 1."""
+    # `1.0` is how a spreadsheet can save the id 1.
     return re.sub(r"^(\d+)[.,]0+$", r"\1", plain(text))
 
 
 def is_away(
     sheet: Sheet, row: NumberedCells, mark: int, means_present: bool, score: int | None
 ) -> bool:
-    """Whether a column of attendance marks the player as absent. Their 0 is then no result."""
+    """Says whether a column of attendance marks the player absent. Their 0 is then no result."""
     text = cell(row, mark)
     # Beside O for present, X means absent. By itself it is a tick.
     is_a_cross = plain(text) == "x" and "o" in sheet.marks_in(mark)

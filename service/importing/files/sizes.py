@@ -22,7 +22,7 @@ def column_number(letters: bytes) -> int:
 
 
 def require_small(sheets: Iterable[bytes], shared_strings: bytes) -> None:
-    """A sheet takes its whole rectangle, and a shared text is copied for each cell that has it."""
+    # A sheet takes its whole rectangle, and a shared text is copied for each cell that has it.
     lengths = list(map(len, _STRING.split(shared_strings)[1:]))
     cells = text = 0
     for xml in sheets:
@@ -47,7 +47,7 @@ def _last_row(xml: bytes) -> int:
 
 
 def require_few_repeats(content: bytes) -> None:
-    """ODS writes a run of equal rows or cells once. Only a run that holds a value takes room."""
+    # ODS writes a run of equal rows or cells once. Only a run that holds a value takes room.
     cells = rows = columns = width = area = text = 0
     height = 1
     for found, following in pairwise(chain(_PART_OF_A_TABLE.finditer(content), [None])):
@@ -71,7 +71,7 @@ def require_few_repeats(content: bytes) -> None:
 
 
 def require_few_merged(ranges: Sequence[tuple[_Corner, _Corner]], rows: int) -> None:
-    """Merged ranges may overlap in a damaged file, and each is filled in."""
+    # Merged ranges may overlap in a damaged file, and each is filled in.
     areas = (
         max(min(bottom, rows) - top + 1, 0) * min(right - left + 1, limits.COLUMNS)
         for (top, left), (bottom, right) in ranges

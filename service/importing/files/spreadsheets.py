@@ -111,7 +111,7 @@ def _titles(grids: Sequence[Grid]) -> list[str | None]:
 
 
 def _find(grid: Grid, options: Options) -> _Found | None:
-    """The header is the first row that names a shape, else the last one before the numbers."""
+    # The header is the first row that names a shape, else the last one before the numbers.
     last = None
     above_the_numbers = True
     for index, (_, cells) in enumerate(grid.rows[:_HEADER_ROWS]):
@@ -129,7 +129,7 @@ def _find(grid: Grid, options: Options) -> _Found | None:
 
 
 def _under(grid: Grid, index: int, options: Options) -> Sheet | None:
-    """The table with this row for its header. None if a column that was named is not in it."""
+    """Reads the table under this header, or gives None if a named column is not in it."""
     titles = grid.padded(index)
     roles = headers.roles_in(header_of(titles, options), options.columns)
     if roles is None or sum(map(bool, titles)) < 2:
@@ -172,7 +172,7 @@ def _shape_of(sheet: Sheet, index: int, numbers: int) -> Callable[[Sheet], None]
 
 
 def _is_a_match(grid: Grid, index: int) -> bool:
-    """Then `1st, 2nd` is a match under the players' names, and no header."""
+    """Says whether `1st, 2nd` is a match under the players' names, and no header."""
     (_, cells), *below = grid.rows[index : index + 2]
     places = [column for column, text in enumerate(cells) if headers.place_named(text)]
     under = [text for row in below for column in places if (text := cell(row, column))]
@@ -182,7 +182,7 @@ def _is_a_match(grid: Grid, index: int) -> bool:
 
 
 def _tell_match_from_game(sheet: Sheet) -> None:
-    """`Game` can head the matches' numbers, and not the game's name."""
+    # `Game` can head the matches' numbers, and not the game's name.
     roles = sheet.roles
     if "game" in roles and "match" not in roles and "game" not in sheet.options.columns:
         values = set(sheet.column(roles["game"])) - {""}
@@ -191,7 +191,6 @@ def _tell_match_from_game(sheet: Sheet) -> None:
 
 
 def _not_recognised(grid: Grid, options: Options) -> BadFile:
-    """It says only what is missing."""
     if not grid.rows:
         return BadFile.because(say("The file is empty. Choose one with results in it."))
     top = range(len(grid.rows[:_HEADER_ROWS]))

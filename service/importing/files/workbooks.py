@@ -41,7 +41,7 @@ def is_a_workbook(data: bytes) -> bool:
 
 
 def xlsx_grids(data: bytes) -> list[Grid]:
-    """The sheets that are not hidden, of any kind of workbook."""
+    """Reads the sheets that are not hidden, of any kind of workbook."""
     try:
         return list(_sheets(data))
     except (BadFile, KeyboardInterrupt):
@@ -95,7 +95,7 @@ def _elements(tag: str, xml: bytes) -> Iterator[dict[str, str]]:
 
 
 def _show_unusable_cells(cells: list[list[Any]], xml: bytes) -> None:
-    """Each gets its text, so that a reader who needs it names it and does not take it for blank."""
+    """Gives each its text, so that a reader who needs it does not take it for blank."""
     formulas = _NO_VALUE.findall(xml) if re.search(rb"[<:]f[ >]", xml) else ()
     errors = [(c, r, text) for c, r, _, text in _ERROR.findall(xml)] if b't="e"' in xml else ()
     for letters, number, text in [*((c, r, b"=" + text) for c, r, text in formulas), *errors]:
@@ -109,7 +109,7 @@ def _show_unusable_cells(cells: list[list[Any]], xml: bytes) -> None:
 
 
 def _fill(cells: list[list[Any]], top: int, left: int, bottom: int, right: int) -> None:
-    """A merged cell holds for each of its rows. Only a number holds across, as text is a title."""
+    # A merged cell holds for each of its rows. Only a number holds across, as text is a title.
     if top >= len(cells) or left >= len(cells[top]):
         return
     value = cells[top][left]

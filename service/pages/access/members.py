@@ -21,7 +21,7 @@ _ASKED = "tablelog-asked"
 
 
 def request_of_this_browser() -> Holder | None:
-    """One that waits, or that was approved and has not signed this browser in yet."""
+    """Finds a request that waits, or that was approved and has not signed this browser in yet."""
     secret, own = request.cookies.get(_ASKED), caller().visitor
     asked = members.asked(caller(), secret) if secret else None
     is_used = asked and asked.kind is TokenKind.BROWSER and own and own.kind is TokenKind.BROWSER
@@ -38,7 +38,7 @@ def once_approved(asked: Holder) -> Response | None:
 
 @routes.get("/clubs/<club_id>/me")
 def this_is_me(club_id: str) -> str | Response:
-    """A tournament's code leads here too, and on to its page for those who may read that."""
+    # A tournament's code leads here too, and on to its page for those who may read that.
     asked, tournament = request_of_this_browser(), request.args.get("tournament")
     if asked and (response := once_approved(asked)):
         return response
@@ -91,7 +91,7 @@ def everyone() -> str:
 
 @routes.post("/members/<phone_id>", offers=members.approve)
 def answer(phone_id: str) -> tuple[str, int]:
-    """It answers with nothing, so that a long list keeps its place."""
+    """Answers with nothing, so that a long list keeps its place."""
     form = submitted()
     if "decline" in form:
         admission.revoke(caller(), phone_id)

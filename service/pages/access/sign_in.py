@@ -31,7 +31,7 @@ _IN_AN_APP = re.compile(
 def signed_in(
     response: Response, token: str, cookie: str = visitors.COOKIE, seconds: int = _A_YEAR
 ) -> Response:
-    """Over a venue's plain HTTP, a browser would drop a cookie that is marked Secure."""
+    # Over a venue's plain HTTP, a browser would drop a cookie that is marked Secure.
     secure = request.is_secure or request.headers.get("X-Forwarded-Proto") == "https"
     response.set_cookie(cookie, token, seconds, secure=secure, httponly=True, samesite="Lax")
     return response
@@ -39,7 +39,7 @@ def signed_in(
 
 @routes.after_app_request
 def _renew_the_sign_in(response: Response) -> Response:
-    """Once a day, so that a sign-in lasts for a year after its last use."""
+    """Renews the cookie once a day, so that a sign-in lasts for a year after its last use."""
     token, own = request.cookies.get(visitors.COOKIE), "caller" in g and caller().visitor
     is_due = _RENEWED not in request.cookies and "Set-Cookie" not in response.headers
     if token and is_due and own and not request.authorization and response.mimetype == "text/html":
@@ -48,7 +48,7 @@ def _renew_the_sign_in(response: Response) -> Response:
 
 
 def out_of_the_app() -> str | None:
-    """The page that leads to the phone's own browser, for a link that was opened inside an app."""
+    """Renders the way to the phone's own browser, for a link that was opened inside an app."""
     if "here" in request.args or not (app := _IN_AN_APP.search(request.user_agent.string)):
         return None
     outside = f"kakaotalk://web/openExternal?{urlencode({'url': request.url})}"
@@ -68,7 +68,7 @@ def _counting_failures() -> Iterator[None]:
 
 
 def _present_sign_in() -> dict[str, Any]:
-    """Empty where nothing would be lost: a table's link can be scanned again."""
+    """Describes what a new sign-in would lose. A table's link can be scanned again."""
     if not (own := caller().visitor) or own.kind is not TokenKind.BROWSER:
         return {}
     return {"present": own, "may_give_way": admission.may_give_way(caller())}
@@ -85,7 +85,7 @@ def _require_leave_to_replace() -> None:
 
 @routes.get("/join/<token>")
 def invitation(token: str) -> str:
-    """It changes nothing, because chat apps open a link to preview it."""
+    """Shows an invitation and changes nothing, because chat apps open a link to preview it."""
     with _counting_failures():
         invited, club = admission.invitation(caller(), token)
     return out_of_the_app() or render_template(
@@ -103,7 +103,7 @@ def join(token: str) -> Response:
 
 @routes.get("/start/<token>")
 def started(token: str) -> Response:
-    """`tablelog start` opens this itself, so no chat app has a chance to preview it."""
+    # `tablelog start` opens this itself, so no chat app has a chance to preview it.
     with _counting_failures():
         is_in, own = admission.enter_as_the_owner(caller(), token)
     response = go_to("home.home") if is_in else go_to(".invitation", token=token)

@@ -37,6 +37,6 @@ def add_at_the_table(match_id: str) -> dict[str, Any]:
 
 
 def _parts(form: Form) -> dict[str, Any]:
-    """Each game's form names the game in its address, so no other game reads its fields."""
+    # Each game's form names the game in its address, so no other game reads its fields.
     own = (pages for pages in PAGES if request.args.get("game") in (None, pages.game.name))
     return {p.game.catalogue.plural: p.catalogue_items(form) for p in own if p.game.catalogue}

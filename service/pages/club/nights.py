@@ -29,7 +29,7 @@ def tonight() -> str:
 
 @routes.post("/night/presence", offers=nights.tick)
 def tick() -> Response:
-    """The form says who it showed as here, so that it undoes nothing that another phone ticked."""
+    # The form says who it showed as here, so that it undoes nothing that another phone ticked.
     form = submitted()
     shown, ticked = set(form.getlist("shown")), set(form.getlist("here"))
     if typed := list(words(form, "names")):

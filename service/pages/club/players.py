@@ -68,7 +68,6 @@ def confirm_erasure(player_id: str) -> str:
 
 @routes.app_template_global()
 def backups_naming(player_id: str) -> list[datetime]:
-    """When each was made."""
     kept = backups.naming(caller(), player_id) if caller().may(Role.ORGANISER) else ()
     return [backup.made.astimezone(club.zone(caller())) for backup in kept]
 

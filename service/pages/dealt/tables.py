@@ -88,7 +88,7 @@ def _table(who: Caller, table_id: str, **more: Any) -> str:
 
 @routes.get("/seat/<token>/feed")
 def follow(token: str) -> Response:
-    """A browser cannot send a token in the headers of a feed."""
+    # A browser cannot send a token in the headers of a feed.
     seated, table_id = lobbies.at_a_seat(caller(), token)
     return table_feed.follow(seated, request.args.get("table", table_id))
 
@@ -122,7 +122,7 @@ def play_again(token: str) -> Response:
 
 @routes.post("/seat/<token>/replay")
 def replay(token: str) -> Response:
-    """The seat's token becomes the browser's sign-in, unless that has one worth keeping."""
+    # The seat's token becomes the browser's sign-in, unless that has one worth keeping.
     seated, latest = lobbies.at_a_seat(caller(), token)
     match_id = seated.readable_match(submitted().get("table", latest)).id
     response = go_to("replay.match", match_id=match_id)
@@ -138,7 +138,7 @@ def replay(token: str) -> Response:
 
 @routes.get("/seat/<token>/audit")
 def audit(token: str) -> str:
-    """For someone who is signed in to another club, and so cannot open this one's replay."""
+    """Shows the audit to someone who is signed in to another club, and cannot open the replay."""
     seated, table_id = lobbies.at_a_seat(caller(), token)
     view = MatchView(Report(match_queries.replay(seated, table_id)))
     deal = match_queries.setting(seated, table_id, view.report).deal

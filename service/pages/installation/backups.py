@@ -26,7 +26,7 @@ def backups_are_failing() -> bool:
 
 
 def _cannot_be_overheard() -> bool:
-    """Anyone on the same Wi-Fi can copy a cookie that travels over plain HTTP."""
+    # Anyone on the same Wi-Fi can copy a cookie that travels over plain HTTP.
     return request.is_secure or addresses.is_this_computer(request.remote_addr or "")
 
 

@@ -14,7 +14,7 @@ routes = Pages("demo_tour", __name__)
 
 @routes.get("/demo/<any(member, night, recap, games):page>")
 def show(page: str) -> str:
-    """The visitor is that member for this one answer, and is given nothing to act with."""
+    # The visitor is that member for this one answer, and is given nothing to act with.
     g.caller, g.touring = demo.as_a_member(caller()), True
     if page == "recap":
         return nights.recap(day=request.args.get("day", ""))

@@ -34,7 +34,7 @@ def connect() -> str:
 
 @routes.post("/connect", offers=laptop.let_phones_in)
 def choose() -> str:
-    """The page then waits for the server to be back."""
+    # The page then waits for the server to be back.
     form = submitted()
     laptop.let_phones_in(caller(), wanted := "phones" in form, form.get("address"))
     return render_template(

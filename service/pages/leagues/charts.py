@@ -22,7 +22,7 @@ class Chart:
     def __init__(
         self, lines: Mapping[str, Sequence[Point]], last_x: float, low_is_up: bool = False
     ) -> None:
-        """x runs from 1. Each line is labelled at its end, so none is told by its colour."""
+        # x runs from 1. Each line is labelled at its end, so none is told by its colour.
         lines = {label: points for label, points in list(lines.items())[:MOST_LINES] if points}
         values = [y for points in lines.values() for _, y in points] or [0]
         self._last_x = max(last_x, 2)

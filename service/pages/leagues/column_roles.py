@@ -35,7 +35,7 @@ _OF_A_SEAT = ("player", "place", "score")
 
 
 class Pick(NamedTuple):
-    """As an option's value it is `chosen:score:Points`, or `seen:score:Points`."""
+    """A column's role. As an option's value it is `chosen:score:Points`, or `seen:score:Points`."""
 
     how: str
     role: str
@@ -54,7 +54,7 @@ def picks_in(values: Iterable[str]) -> list[Pick]:
 
 
 def as_flags(picks: Sequence[Pick]) -> tuple[dict[str, Any], list[Problem]]:
-    """Several columns of players are seats, and take the columns of results in their order."""
+    # Several columns of players are seats, and take the columns of results in their order.
     chosen = [pick for pick in picks if pick.how == "chosen"]
     flags: dict[str, Any] = {
         "ignore": _columns(chosen, "ignore"),
@@ -108,7 +108,7 @@ def role_lists(layout: Layout, picks: Iterable[Pick]) -> Iterator[RoleList]:
 
 
 def _name_for(index: int, titles: Sequence[str]) -> str | None:
-    """A title still finds its column after another is put before it, and a letter does not."""
+    # A title still finds its column after another is put before it, and a letter does not.
     title = titles[index]
     plain = title.isprintable() and "," not in title and len(title) <= 100
     return title if plain and headers.column_called(titles, title) == index else None

@@ -11,7 +11,7 @@ _DIGITS_THAT_MATTER = 3
 
 
 def fitted(column: Iterable[float | None]) -> Callable[[float | None], str]:
-    """Three digits of the largest, and more only where two that differ would look the same."""
+    """Shows three digits of the largest, and more where two that differ would look the same."""
     values = {value for value in column if value is not None}
     whole_digits = len(str(int(max(map(abs, values), default=0))))
     enough = (
@@ -30,7 +30,7 @@ def _rounded(value: float, decimals: int) -> str:
 
 
 def trend(values: list[float]) -> str:
-    """The points of a small line, in a box of 100 by 30."""
+    """Gives the points of a small line, in a box of 100 by 30."""
     low, span = min(values), (max(values) - min(values)) or 1
     step = 96 / max(len(values) - 1, 1)
     return " ".join(
@@ -42,7 +42,7 @@ def trend(values: list[float]) -> str:
 def table_columns(
     rows: Sequence[Json], scoring: Scoring
 ) -> dict[str, Callable[[float | None], str]]:
-    """How to write each figure of a league's rows. The one that orders the table comes first."""
+    """Says how to write each figure of a league's rows. The one that orders the table is first."""
     first = "points" if scoring.rank_by is RankBy.TOTAL else str(scoring.rank_by)
     keys = (key for key in (first, "played", "points", "wins", "rating") if key in rows[0])
     return {key: fitted(row[key] for row in rows) for key in keys}

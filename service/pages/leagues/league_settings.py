@@ -29,7 +29,7 @@ def _choices() -> dict[str, Any]:
 
 @routes.get("/leagues/new", offers=leagues.found)
 def new_league() -> str:
-    """With no first day, it would begin with every result that the club has."""
+    """Offers a first day, without which the league would begin with every result of the club."""
     starts = club.today(caller()) if match_queries.listing(caller(), 1) else None
     return render_template(
         "leagues/league_settings.html", league=None, starts=starts, preset="total", **_choices()

@@ -24,7 +24,7 @@ _MOST_ROWS = 100
 
 
 def _table(league_id: str, player_id: str | None = None) -> dict[str, Any]:
-    """With `player_id`, it is that one row with its results. Otherwise no row has its results."""
+    """Gives the rows without their results, or with `player_id` that one row with its results."""
     official = request.args.get("form") == StandingsForm.OFFICIAL
     form = StandingsForm.OFFICIAL if official else StandingsForm.PROVISIONAL
     day = request.args.get("date", type=date.fromisoformat)
@@ -42,7 +42,7 @@ def _table(league_id: str, player_id: str | None = None) -> dict[str, Any]:
 
 
 def _revision(who: Caller, league_id: str) -> Hashable:
-    """A reader who opens the page waits for the newest results. A pushed page gets them later."""
+    # A reader who opens the page waits for the newest results. A pushed page gets them later.
     current, revision = standings.revision(who, league_id, wait=not g.get("pushing"))
     g.current = current or g.get("pushing", False)
     return revision if g.current else (revision, "behind")
@@ -75,7 +75,7 @@ def embed(league_id: str) -> str:
 
 
 def _seal(table: dict[str, Any]) -> Seal | None:
-    """A seal is of the log as it is now, so a page of an earlier day has none."""
+    # A seal is of the log as it is now, so a page of an earlier day has none.
     return (
         ledger.league_seal(caller(), table["record"].id)
         if table["rows"] and not table["day"]
@@ -110,7 +110,7 @@ def arithmetic(league_id: str, player_id: str) -> str:
 def _ranks(
     league_id: str, form: StandingsForm, until: date | None, rows: Sequence[Json]
 ) -> tuple[Chart | None, list[date]]:
-    """The leaders' ranks at the end of some of the season's days."""
+    """Charts the leaders' ranks at the end of some of the season's days."""
     ranks = standings.ranks(caller(), league_id, form)
     rows = [row for row in rows if row["rank"]]
     if until and any(day > until for day in ranks):

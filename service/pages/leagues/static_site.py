@@ -27,7 +27,7 @@ def explain(league_id: str) -> str:
 
 @routes.get("/leagues/<league_id>/site.zip", offers=match_queries.in_a_bundle)
 def download(league_id: str) -> Response:
-    """Its front page is in the reader's language. It holds only what its audience may read."""
+    """Sends a site with what its audience may read, and a front page in the reader's language."""
     audience = caller().as_its_audience(league_id)
     table, heading = standings.table(audience, league_id), standings.heading(audience, league_id)
     bundle = bundles.of_a_league(caller(), league_id)

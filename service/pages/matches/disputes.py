@@ -77,7 +77,7 @@ def dispute(match_id: str, event: int) -> Response:
 
 
 def _speaks_against_themselves(match: Match, event: int, by: str) -> bool:
-    """Whether the event went this player's way, so that the usual plea can change nothing."""
+    """Says whether the event went this player's way, so that the usual plea can change nothing."""
     player, credited = (
         match.roster.player.read(by),
         getattr(match.log.plays.get(event), "player", None),
@@ -106,7 +106,7 @@ def ruling_form(match_id: str) -> str:
 
 
 def _choices(match_id: str, view: MatchView, draft: Draft) -> list[tuple[Option, EffectJson]]:
-    """Where nothing follows the disputed event, to end the match there is only to mend it."""
+    # Where nothing follows the disputed event, to end the match there is only to mend it.
     mend = next(
         (option.ruling.changes for option in draft.options if option.kind is Way.MEND), None
     )
@@ -137,7 +137,7 @@ def rule(match_id: str) -> str | Response:
 
 
 def _take_an_option(match_id: str, form: Form) -> Response:
-    """It is drafted from the match as the referee saw it, so that it is what the page promised."""
+    """Drafts the ruling from the match as the referee saw it, so that it is what was promised."""
     seen = match_queries.replay(caller(), match_id, expect := whole(form.get("expect")) or 1)
     if not (option := _chosen(seen, form)):
         raise Conflict(say("The match has changed. Reload the page, and look again."))
@@ -230,7 +230,7 @@ def _corrections(form: Form, forms: EventForms, event: int) -> list[Json]:
 
 
 def _won_by(result: Result, winner: Player) -> Json:
-    """Where everyone was placed, the others keep their order."""
+    # Where everyone was placed, the others keep their order.
     others = {player: place for player, place in result.places.items() if player is not winner}
     behind = share_places(others) if len(result.places) > 1 else {}
     places = {winner.label: 1} | {player.label: place + 1 for player, place in behind.items()}

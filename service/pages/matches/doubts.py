@@ -11,7 +11,7 @@ from service.pages.forms import Form
 
 
 def ask_first(form: Form, doubts: Iterable[Message | None]) -> None:
-    """One answer covers them all, so all are asked at once."""
+    # One answer covers them all, so all are asked at once.
     if "sure" not in form and (found := list(filter(None, doubts))):
         slips = {
             str(d.params["card"]): str(d.params["meant"]) for d in found if "meant" in d.params

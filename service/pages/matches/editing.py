@@ -39,7 +39,7 @@ def edit_form(match_id: str) -> str:
 
 
 def _rows(report: Report) -> list[Json]:
-    """By seat. A match under way has places so far, which are not a result."""
+    """Lists the rows by seat. A match under way has places so far, which are not a result."""
     shown = report.has_a_result
     scored = shown and report.was_counted
     return [
@@ -92,7 +92,7 @@ def _typed_rows(form: Form) -> list[Json]:
 
 
 def _by_id(rows: list[Json], match: Match) -> list[Json]:
-    """The list of names numbers namesakes, and only its own ids say who each of those is."""
+    # The list of names numbers namesakes, and only its own ids say who each of those is.
     ids = {player.name: player.id for player in players.to_choose_from(caller())}
     others = {name: id for name, id in ids.items() if not match.roster.player.find(name)}
     return [row | {"player": others.get(row["player"], row["player"])} for row in rows]

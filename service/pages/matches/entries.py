@@ -15,7 +15,7 @@ from service.web.language import translate
 
 
 def events_of(form: Form, forms: EventForms) -> list[Json]:
-    """`forms` has the match as the scorer saw it, so an entry sent again means the same events."""
+    """Reads an entry by the match as the scorer saw it, so that sending it again means the same."""
     match, late = forms.match, form.get("late")
     stamp = {"at": whole(form["at"])} if "at" in form else {}
     if "line" in form:
@@ -44,7 +44,7 @@ def _plays(form: Form, forms: EventForms) -> list[Json]:
 
 
 def _undoing(form: Form, forms: EventForms) -> list[Json]:
-    """It names the entry by its key or its event. One from an earlier release means the latest."""
+    """Undoes the entry that a key or an event names. An earlier release's means the latest."""
     made = taps.latest_first(forms)
     if "undoes" in form:
         meant = next((tap for tap in made if tap.key == form["undoes"]), None)
@@ -77,7 +77,7 @@ def _ending(match: Match) -> int | None:
 
 
 def _for_the_referee(events: list[Json], match: Match) -> Json:
-    """A dispute which proposes the entry that came too late."""
+    """Writes a dispute which proposes the entry that came too late."""
     last = match.log.latest
     if events[0]["type"] == match.log.plays[last].type == "result":
         changes = [{"replace": last, "with": events[0]}]

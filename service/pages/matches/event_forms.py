@@ -40,7 +40,7 @@ class EventForms:
 
     @property
     def kinds(self) -> dict[str, Sequence[Field]]:
-        """The events allowed now. A correction may go where the match's detail was another."""
+        """Gives the events allowed now. A correction may go where the detail was another."""
         replay, log = self.match.replay, self.match.log
         details = {replay.detail, replay.start.detail if self.correcting else replay.detail}
         if self.correcting and any(isinstance(play, Gap) for _, play in log.in_order()):
@@ -54,7 +54,7 @@ class EventForms:
         return self.match.roster.seats_of(self.match.replay.start.seated)
 
     def who(self, kind: str) -> Sequence[Named]:
-        """Those whom this kind of event can name, clockwise."""
+        """Lists those whom this kind of event can name, clockwise."""
         return self.match.replay.start.seated if kind in _SHARED else self.seats
 
     def read(self, form: Form) -> Json:
@@ -83,7 +83,7 @@ class EventForms:
         return readers.get(field.input, lambda: form.get(field.name))()
 
     def _face(self, card: str) -> Json:
-        """In play, the face that this match logged stands. A correction takes the catalogue's."""
+        # In play, the face that this match logged stands. A correction takes the catalogue's.
         logged = next((wire.write(f) for f in self._logged_faces() if f.id == fold(card)), None)
         listed = self.catalogue.get(fold(card))
         if not (face := (listed or logged) if self.correcting else (logged or listed)):
@@ -100,7 +100,7 @@ class EventForms:
                     yield face
 
     def filled(self, play: Play) -> Form:
-        """The form that would give this event."""
+        """Gives the form that would give this event."""
         event = wire.write(play)
         fields = [field for field in self.kinds.get(play.type, ()) if field.name in event]
         return MultiDict(

@@ -46,7 +46,7 @@ def clock(ms: int) -> str:
 
 
 def citation(form: Form) -> str | None:
-    """It goes in the ruling's note, so that the two are stored together and any log shows it."""
+    """Cites a video in the ruling's note, so that both are stored together and any log shows it."""
     file, _, ms = form.get("cites", "").partition(" ")
     return f"Video {file[:12]} at {clock(whole(ms))}" if file else None
 

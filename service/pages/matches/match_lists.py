@@ -23,7 +23,7 @@ _PAGE, _LAST_PAGE = 50, 10_000
 
 
 def searched(find: Callable[..., Sequence[MatchJson]], **more: Any) -> str:
-    """`find` takes a limit, and the filters of the page's own form."""
+    """Renders what `find` gives for a limit and the filters of the page's own form."""
     asked = {name: value.strip() for name, value in request.args.items() if value.strip()}
     page = min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)
     filters: dict[str, Any] = {
@@ -48,7 +48,7 @@ def searched(find: Callable[..., Sequence[MatchJson]], **more: Any) -> str:
 
 @routes.get("/leagues/<league_id>/matches")
 def of_a_league(league_id: str) -> str:
-    """Its organiser can also see the club's other matches, and count any or leave it out."""
+    """Lists a league's matches. Its organiser sees the club's others too, and can count any."""
     league = leagues.settings(caller(), league_id)
     may_choose = caller().has_role_in(league["club"], Role.ORGANISER) and league["kind"] == "league"
     may_choose &= not (league["ended"] or league["archived"])

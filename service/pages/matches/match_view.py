@@ -74,7 +74,7 @@ class MatchView:
 
 
 def rows(scoreboard: list[Line], replay: Replay, counted: bool = True) -> list[dict[str, Any]]:
-    """Each line with the game's own figures."""
+    """Gives each line with the game's own figures."""
     return [
         {
             "place": line.place,

@@ -43,12 +43,12 @@ def reason(ruling: Ruling[Any] | Dispute[Any]) -> str:
 
 
 def own_words(text: str) -> str:
-    """The reasons and notes that Tablelog gives by itself are stored in English."""
+    # The reasons and notes that Tablelog gives by itself are stored in English.
     return translate(_OWN_REASONS[text]) if text in _OWN_REASONS else text
 
 
 def acts(match: Match, number: int) -> Iterator[str]:
-    """What one ruling does. A correction also says what the record was before it."""
+    """Says what one ruling does. A correction also says what the record was before it."""
     ruling = match.events[number - 1]
     assert isinstance(ruling, Ruling)
     earlier, in_full = EffectiveLog(match.events[: number - 1]).plays, pages_of(match.game).in_full

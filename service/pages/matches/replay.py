@@ -82,7 +82,6 @@ def audit_form() -> str:
 
 @routes.post("/audit")
 def audit() -> str:
-    """Nothing is stored."""
     request.max_content_length = LARGEST_IMPORT
     if not (file := request.files.get("file")):
         raise Malformed(say("Send one file."))
@@ -99,7 +98,7 @@ def audit() -> str:
 
 
 def _verified(data: bytes, name: str | None) -> str:
-    """The seal's field also takes all that the seal's QR code holds."""
+    # The seal's field also takes all that the seal's QR code holds.
     form = submitted()
     scanned = dict(parse_qsl(form.get("seal", "").partition("#")[2]))
     seal = scanned.get("since") or form.get("seal")

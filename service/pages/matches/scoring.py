@@ -141,7 +141,7 @@ def _pad(match_id: str) -> dict[str, Any]:
 
 
 def _contestable(forms: EventForms) -> int | None:
-    """The latest event that turned on who was quicker."""
+    """Finds the latest event that turned on who was quicker."""
     log = forms.match.log
     standing = (n for n in reversed(log.plays) if n not in log.void)
     return next((number for number in standing if forms.pages.plea(log.plays[number])), None)

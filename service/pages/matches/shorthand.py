@@ -18,7 +18,7 @@ _ONLY_IN_FULL = ("stop", "result", "gap")
 
 
 def read_shorthand(line: str, forms: EventForms) -> Form:
-    """The event's name or its beginning, then its fields in order or as NAME=VALUE."""
+    """Reads the event's name or its beginning, then its fields in order or as NAME=VALUE."""
     try:
         first, *rest = shlex.split(line)
     except ValueError:
@@ -78,7 +78,7 @@ def _pairs(field: Field, value: str, who: Sequence[Named]) -> Iterator[tuple[str
 
 
 def _label(text: str, who: Sequence[Named]) -> str:
-    """By the label, its beginning, or the seat's number."""
+    """Finds a label by itself, its beginning, or the seat's number."""
     exact = [one for one in who if fold(one.label) == fold(text)]
     by_seat = [one for seat, one in enumerate(who, 1) if str(seat) == text]
     fitting = exact or by_seat or [one for one in who if fold(one.label).startswith(fold(text))]

@@ -34,7 +34,7 @@ _MOST_MOVES = 200
 
 @dataclass
 class Stretch:
-    """It is played on a copy of the match as that stood after event `after`."""
+    """Moves that are played on a copy of the match as it stood after event `after`."""
 
     forms: EventForms
     after: int
@@ -59,7 +59,7 @@ class Stretch:
 
     @property
     def changes(self) -> list[Json]:
-        """A gap closes it, because the rest of the match was not transcribed."""
+        """Closes the stretch with a gap, because the rest of the match was not transcribed."""
         own = self.steps[:-1] if self.judged else self.steps
         changes = [{"insert_after": self.after, "event": wire.write(play)} for play, _ in own]
         closing = {"insert_after": self.judged or self.after, "event": {"type": "gap"}}
@@ -67,7 +67,7 @@ class Stretch:
 
 
 def _before(forms: EventForms, event: int | None) -> Stretch:
-    """With no event, it goes before the result, or after all that there is."""
+    """Places a stretch before an event, else before the result, or else after all that there is."""
     log = forms.match.log
     standing = [number for number in log.plays if number not in log.void]
     endings = (number for number in standing if isinstance(log.plays[number], Result | Stop))
@@ -85,7 +85,7 @@ def _before(forms: EventForms, event: int | None) -> Stretch:
 
 @routes.app_template_global()
 def takes_a_stretch(view: MatchView, event: int) -> bool:
-    """Whether the game has a count, and the moves that led to this event are missing."""
+    """Says whether the game has a count, and the moves that led to this event are missing."""
     counts = EventForms(view.match, {}).pages.counting is not None
     return counts and view.timeline.at(max(event - 1, 1))[0].detail is Detail.SUMMARY
 

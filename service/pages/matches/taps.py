@@ -16,7 +16,7 @@ class Tap(NamedTuple):
 
 
 def latest_first(forms: EventForms) -> list[Tap]:
-    """Those that still stand."""
+    """Lists the taps that still stand."""
     match, found = forms.match, list[Tap]()
     keys = [(event.id or "").rpartition(".")[0] or None for event in match.events]
     undone = Counter(key for key, e in zip(keys, match.events, strict=True) if isinstance(e, Undo))

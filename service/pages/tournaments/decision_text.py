@@ -20,7 +20,7 @@ from service.web.language import translate, word
 
 
 def decided(event: ClubEvent, view: TournamentView) -> str:
-    """Empty for the routine ones, such as a check-in."""
+    """Words a decision. A routine one, such as a check-in, gets no words."""
     if not (what := _what(event, view)):
         return ""
     reason = getattr(as_shown(event), "reason", None) or getattr(event, "override", None)
@@ -28,7 +28,7 @@ def decided(event: ClubEvent, view: TournamentView) -> str:
 
 
 def for_officials(event: ClubEvent) -> str:
-    """The reason that `decided` leaves out. The event has it only if its reader is an official."""
+    """Gives the reason that `decided` leaves out, which the event has only for an official."""
     return "" if as_shown(event) is event else getattr(event, "reason", None) or ""
 
 

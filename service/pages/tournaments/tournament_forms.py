@@ -60,7 +60,7 @@ def change(league_id: str) -> Response:
 
 
 def _plan(form: Form, options: dict[str, Any]) -> dict[str, Any]:
-    """`options` holds those that only the API can set."""
+    # `options` holds those that only the API can set.
     game = form.get("game") or form.get("other", "")
     usual = {} if "league_id" in (request.view_args or ()) else games.usual_options(caller(), game)
     return given(form, *_PLAIN) | {
@@ -106,7 +106,7 @@ def call(match_id: str) -> Response:
 
 
 def _slip(form: Form) -> dict[str, Any]:
-    """From one typed line: the table's number, then a number or a dash for each seat."""
+    """Reads one typed line: the table's number, then a number or a dash for each seat."""
     if "correction" in form and not ("reason" in form and "round" in form):
         raise Malformed(say("A correction needs its round and a reason. Give both."))
     table, *seats = re.split(r"[\s,+]+", form.get("line", ""))

@@ -71,7 +71,7 @@ def desk(league_id: str) -> str:
 
 @routes.post("/tournaments/<league_id>/slips", offers=tournaments.slips)
 def slips(league_id: str) -> str:
-    """A link's secret is not kept, so each printing makes new ones. The earlier ones still work."""
+    # A link's secret is not kept, so each printing makes new ones. The earlier ones still work.
     view, round, tokens = tournaments.slips(caller(), league_id)
     links = [url_for("sign_in.at_table", token=token, _external=True) for token in tokens]
     dealt = round["tables"] if view.tournament.plan.dealt else ()

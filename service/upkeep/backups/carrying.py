@@ -23,7 +23,7 @@ from worker.webhooks.schema import Pause, deliveries, webhooks
 
 
 def carry_over(transaction: ClubTransaction, replaced: Replaced, is_an_ancestor: bool) -> None:
-    """A copy that `is_an_ancestor` has no event that the replaced data lacks."""
+    # A copy that `is_an_ancestor` has no event that the replaced data lacks.
     _carry_tokens(transaction, replaced.connection)
     _carry_tables(transaction, replaced.connection)
     _carry_phones(transaction, replaced.connection)
@@ -42,7 +42,7 @@ def _put(connection: Connection, table: Table, rows: Iterable[dict[str, Any]]) -
 
 
 def _carry_tokens(transaction: ClubTransaction, present: Connection) -> None:
-    """The backup may come from another laptop, where a token was accepted or revoked later."""
+    # The backup may come from another laptop, where a token was accepted or revoked later.
     own = own_rows(transaction.club_id)[tokens]
     older = {row["id"]: row for row in stored(transaction.connection, tokens, own)}
 
@@ -59,7 +59,7 @@ def _carry_tokens(transaction: ClubTransaction, present: Connection) -> None:
 
 
 def _carry_tables(transaction: ClubTransaction, present: Connection) -> None:
-    """A dealt table goes on only if its match is the same, because its players have seen cards."""
+    # A dealt table goes on only if its match is the same, because its players have seen cards.
     copy = transaction.connection
     known = set(copy.scalars(select(schema.matches.c.id).filter_by(club_id=transaction.club_id)))
     own = select(tokens.c.id).filter_by(club_id=transaction.club_id)

@@ -82,7 +82,7 @@ class Contents(msgspec.Struct):
 
 
 def mark_of(connection: Connection) -> str:
-    """It changes with every event, and when someone is let in or shut out."""
+    """Gives a mark that changes with every event, and when someone is let in or shut out."""
     real = select(club_table.c.id).where(~club_table.c.demo)
     last = and_(events.c.club_id == club_table.c.id, events.c.position == club_table.c.head)
     queries = (
@@ -131,7 +131,7 @@ def contents_of(file: Path) -> Contents | None:
 
 @lru_cache(maxsize=128)
 def _read(file: Path, *_version: int) -> Contents | None:
-    """A backup of an earlier release does not say what it holds, and is looked into."""
+    # A backup of an earlier release does not say what it holds, and is looked into.
     with suppress(BadArchive, NewerSchema), reading_archive(file, DATABASE) as archive:
         with suppress(KeyError, msgspec.DecodeError):
             return msgspec.json.decode(archive.read(CONTENTS), type=Contents)

@@ -19,7 +19,7 @@ DAMAGED_ROWS = (ValueError, LookupError)
 
 
 def copy_database(source: str | Path, target: str | Path) -> None:
-    """A plain copy of the file would miss what is still in the journal, and look sound."""
+    # A plain copy of the file would miss what is still in the journal, and look sound.
     with closing(sqlite3.connect(source, 30)) as old, closing(sqlite3.connect(target, 30)) as new:
         old.backup(new)
 
@@ -44,7 +44,7 @@ def migrated(copy: Path) -> Iterator[Database]:
 
 @contextmanager
 def unpacked(archive: Archive, folder: Path) -> Iterator[Database]:
-    """The backup's database, as `DATABASE` in that folder."""
+    """Unpacks the backup's database, as `DATABASE` in that folder."""
     archive.extract(DATABASE, folder / DATABASE)
     with migrated(folder / DATABASE) as database:
         with database.reading() as connection:

@@ -53,22 +53,21 @@ class Backup:
 
     @property
     def contents(self) -> Contents | None:
-        """None if it cannot be read."""
         return contents_of(self.file)
 
     @property
     def is_tablelogs_own(self) -> bool:
-        """An erasure rewrites these. One from before an upgrade must suit its own release."""
+        """Says whether an erasure rewrites it. One from before an upgrade is left as it is."""
         return self.occasion in (*ROUTINE, Occasion.RESTORE) and not self.was_copied_here
 
     @property
     def was_copied_here(self) -> bool:
-        """A download has a longer name. It may hold the only copy of its videos."""
+        # A download has a longer name. It may hold the only copy of its videos.
         return not self.file.name.startswith(self.occasion)
 
 
 def listing(settings: Settings) -> list[Backup]:
-    """The newest first. `tablelog restore` leaves its own in the data folder itself."""
+    """Lists the newest first. `tablelog restore` leaves its own in the data folder itself."""
     found = []
     for file in (*settings.backups.glob("*.zip"), *settings.data.glob("*.zip")):
         with suppress(FileNotFoundError):
@@ -86,7 +85,7 @@ def place_for(settings: Settings, occasion: Occasion) -> Path:
 
 
 def to_fall_back_on(settings: Settings) -> Backup | None:
-    """The newest that can be read. What a restore has discarded is never offered again."""
+    """Finds the newest that can be read. What a restore has discarded is never offered again."""
     for backup in listing(settings):
         if backup.occasion is Occasion.RESTORE:
             break
@@ -96,7 +95,7 @@ def to_fall_back_on(settings: Settings) -> Backup | None:
 
 
 def prune(settings: Settings) -> None:
-    """It goes by count and not by age, so a laptop that was shut for a year loses nothing."""
+    """Prunes by count and not by age, so a laptop that was shut for a year loses nothing."""
     own = [
         backup
         for backup in listing(settings)

@@ -33,8 +33,10 @@ from worker.scrubbing import workspace
 
 
 def records_of(settings: Settings, repo: Repository, player_id: str) -> set[str]:
-    """The player's records, here and in backups. One who is entered again after a restore gets a
-    new id, so a namesake whom only a backup has is taken to be them.
+    """Finds the player's records, here and in backups.
+
+    One who is entered again after a restore gets a new id, so a namesake whom only a backup has
+    is taken to be them.
     """
     known = players.names(repo.connection, repo.club_id)
     records = repo.club.records_of(player_id) & known.keys()
@@ -50,9 +52,7 @@ def records_of(settings: Settings, repo: Repository, player_id: str) -> set[str]
 
 
 def drop_stray_files(settings: Settings, transaction: ClubTransaction, records: set[str]) -> None:
-    """A restore leaves the later videos, so that it can be undone. The log no longer says who is
-    in them, so each stays only if a backup says that it shows other people.
-    """
+    """Deletes the later videos that a restore left, unless a backup says that they show others."""
     own = EvidenceFiles(settings, transaction.club_id)
     if not (strays := own.every() - evidence.kept_files(transaction.club)):
         return

@@ -34,7 +34,6 @@ class Replaced:
 
     @classmethod
     def by(cls, copy: Connection, present: Connection, club_id: str) -> Self | None:
-        """None if the present data does not have that club."""
 
         def differs(position: int) -> bool:
             query = select(events.c.leaf_hash).filter_by(club_id=club_id, position=position)

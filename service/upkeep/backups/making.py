@@ -32,7 +32,7 @@ _SECONDS_TO_DOWNLOAD = 60 * 60
 
 
 def make(settings: Settings, occasion: Occasion) -> Path:
-    """Those that nobody asked for leave the videos out, or their copies would fill the disk."""
+    """Makes a backup. One that nobody asked for has no videos, which would fill the disk."""
     file = backup_folder.place_for(settings, occasion)
     write_backup(settings, file, with_files=occasion is Occasion.ASKED)
     backup_folder.prune(settings)
@@ -40,7 +40,7 @@ def make(settings: Settings, occasion: Occasion) -> Path:
 
 
 def _require_room(folder: Path, size: int) -> None:
-    """A copy that filled the disk would stop the scoring."""
+    # A copy that filled the disk would stop the scoring.
     if shutil.disk_usage(folder).free < size + _LEFT_FOR_THE_DATABASE:
         raise OSError(errno.ENOSPC, "the disk is too full")
 
@@ -52,7 +52,7 @@ def _size_of(file: Path) -> int:
 
 
 def back_up(tablelog: Tablelog, file: Path, with_files: bool = True) -> None:
-    """The backup that it replaces may have the last copy of a lost key, so that is carried over."""
+    # The backup that it replaces may have the last copy of a lost key, so that is carried over.
     keys = {}
     if (keyless := clubs_without_a_key(tablelog)) and is_zipfile(file):
         with ZipFile(file) as earlier:
@@ -96,7 +96,7 @@ def write_backup(
 
 
 def pack_database(settings: Settings, archive: ZipFile, copy: Path) -> Contents | None:
-    """A log whose rows are damaged is backed up too, as it is before a restore."""
+    # A log whose rows are damaged is backed up too, as it is before a restore.
     archive.write(copy, DATABASE, compresslevel=1)
     with suppress(*DAMAGED_ROWS), migrated(copy) as database, database.reading() as connection:
         (contents := Contents.of(connection)).promises.erased |= erased.read(settings)
@@ -106,7 +106,7 @@ def pack_database(settings: Settings, archive: ZipFile, copy: Path) -> Contents 
 
 
 def _leave_out_live_tables(database: Path) -> None:
-    """Their seeds would show the cards to come. A backup from before an upgrade may have none."""
+    """Removes live tables, whose seeds are still secret. An old schema may have none."""
     with closing(sqlite3.connect(database, isolation_level=None)) as copy:
         has_tables = copy.execute(
             "SELECT 1 FROM sqlite_master WHERE name = 'dealt_tables'"
@@ -116,7 +116,7 @@ def _leave_out_live_tables(database: Path) -> None:
 
 
 def with_its_files(settings: Settings, backup: Backup) -> Path:
-    """The backup itself, or a copy that also holds the videos and photos of the data folder."""
+    """Gives the backup itself, or a copy that also holds the data folder's videos and photos."""
     named = contents.files if (contents := backup.contents) else {}
     if not any(named.values()):
         return backup.file
@@ -138,7 +138,7 @@ def with_its_files(settings: Settings, backup: Backup) -> Path:
 
 
 def drop_downloads(settings: Settings, seconds_old: float = _SECONDS_TO_DOWNLOAD) -> None:
-    """One that is still being sent is open, and so is sent to its end."""
+    """Deletes old downloads. One that is still being sent is open, and so is sent to its end."""
     for folder in settings.data.glob(f"{_DOWNLOAD}*"):
         with suppress(OSError):
             if folder.stat().st_mtime <= time.time() - seconds_old:

@@ -80,7 +80,7 @@ def _unpublish(transaction: ClubTransaction, private: set[str]) -> None:
 
 
 def erase_again(transaction: ClubTransaction, erased: set[str], replaced: Replaced | None) -> None:
-    """The texts that the organiser chose to keep are those that the replaced data still has."""
+    # The texts that the organiser chose to keep are those that the replaced data still has.
     connection, club, club_id = transaction.connection, transaction.club, transaction.club_id
     done = erased_in(transaction)
     if not (due := erased.intersection(players.names(connection, club_id)) - done):
@@ -106,7 +106,7 @@ def _hashes(connection: Connection, club_id: str) -> set[str]:
 
 
 def _drop_texts(connection: Connection, club_id: str, but: Collection[str]) -> None:
-    """The erasure may have found these by a nickname that the copy does not know yet."""
+    # The erasure may have found these by a nickname that the copy does not know yet.
     for row in erasure.texts_of_the_club(connection, club_id):
         if row.hash not in but:
             connection.execute(delete(texts).filter_by(stream_id=row.stream_id, hash=row.hash))

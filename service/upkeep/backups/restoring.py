@@ -37,7 +37,6 @@ _UNSIGNED_AT_MOST = 1_000
 
 
 def losses(tablelog: Tablelog, file: Path) -> Losses | None:
-    """None if the present data is too damaged to tell."""
     with (
         workspace(tablelog.settings.data) as folder,
         reading_archive(file, DATABASE) as archive,
@@ -51,7 +50,7 @@ def losses(tablelog: Tablelog, file: Path) -> Losses | None:
 
 
 def restore(tablelog: Tablelog, file: Path, before: Path | None) -> bool:
-    """The copy is checked and made ready first, and then replaces the data in one step.
+    """Checks and prepares the copy, and then replaces the data with it in one step.
 
     The data as it was is backed up to `before`. Returns False if that could not tell, for some
     club, what has been revoked, erased or unpublished since.
@@ -80,14 +79,14 @@ def restore(tablelog: Tablelog, file: Path, before: Path | None) -> bool:
 
 
 def record_a_restore(tablelog: Tablelog) -> None:
-    """For a database that was put back by other means, which left nothing to carry over from."""
+    """Begins an epoch in a database that was put back by other means."""
     with tablelog.database.reading() as connection:
         known = _known(tablelog.settings, Contents.of(connection))
     _begin_epochs(tablelog, tablelog.database, None, known)
 
 
 def _known(settings: Settings, *restored: Contents | None) -> list[Contents]:
-    """The oldest first. They remember what the data has lost, by damage or an earlier restore."""
+    """Lists the backups, oldest first. They remember what damage or an earlier restore has lost."""
     every = [*restored, *(one.contents for one in reversed(backup_folder.listing(settings)))]
     return sorted(filter(None, every), key=lambda contents: contents.latest)
 
@@ -134,7 +133,7 @@ def _go_on_from(replaced: Replaced, tablelog: Tablelog, transaction: ClubTransac
 
 
 def _go_on_alone(latest: Contents, tablelog: Tablelog, transaction: ClubTransaction) -> None:
-    """The `latest` backup and the last checkpoint are all that is left of the replaced log."""
+    # The `latest` backup and the last checkpoint are all that is left of the replaced log.
     head, signed = (
         transaction.head(),
         tablelog.signer.keys.last_signed(transaction.club_id),
@@ -152,7 +151,7 @@ def _undone(transaction: ClubTransaction, epochs: Iterable[Epoch]) -> list[Epoch
 
 
 def _unsettled(kept: int, reached: int, undone: Iterable[Epoch]) -> tuple[int, int]:
-    """The positions that a follower may know otherwise, also from restores that this one undoes."""
+    """Gives the positions that a follower may know otherwise, also from restores now undone."""
     for epoch in undone:
         if epoch.kept is not None:
             kept, reached = min(kept, epoch.kept), max(reached, epoch.reached)
@@ -173,7 +172,7 @@ def install_key(tablelog: Tablelog, club_id: str, pem: bytes) -> None:
 
 
 def is_damaged(settings: Settings) -> bool:
-    """SQLite would take an empty file for a new database."""
+    # SQLite would take an empty file for a new database.
     file = settings.sqlite_file
     return settings.has_a_sqlite_file and not (file.stat().st_size and is_sound(file))
 

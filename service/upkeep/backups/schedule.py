@@ -29,10 +29,7 @@ _failing: set[Path] = set()
 
 
 def up_to_date(settings: Settings, database: Database, occasion: Occasion) -> Path | None:
-    """A backup of the data as it is now, made if need be.
-
-    A club with no event yet gets none, because restoring that could only wipe it.
-    """
+    """Finds or makes a backup of now. A club with no event gets none, as it could only wipe it."""
     with database.reading() as connection:
         if not any(log.head(connection, id) for id in _real_clubs(connection)):
             return None
@@ -44,7 +41,7 @@ def up_to_date(settings: Settings, database: Database, occasion: Occasion) -> Pa
 
 
 def is_failing(settings: Settings) -> bool:
-    """Whether this process's latest try at a backup failed."""
+    """Says whether this process's latest try at a backup failed."""
     return settings.data in _failing
 
 
@@ -62,7 +59,7 @@ class Schedule:
         self._due: tuple[float, Occasion] | None = None
 
     def look(self) -> None:
-        """The first look is like one after a restore: the last stop may not have been clean."""
+        # The first look is like one after a restore: the last stop may not have been clean.
         with self._database.reading() as connection:
             if (mark := mark_of(connection)) != self._mark:
                 self._note_the_change(connection)

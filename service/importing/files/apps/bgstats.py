@@ -99,7 +99,7 @@ def read(document: Mapping[str, Any], options: Options) -> Reading:
 
 
 def _names(players: list[_Player]) -> dict[int, str | None]:
-    """The app keeps two people of one name apart, and so must the table."""
+    # The app keeps two people of one name apart, and so must the table.
     seen: Counter[str] = Counter()
     names: dict[int, str | None] = {}
     for player in sorted(players, key=lambda player: player.id):
@@ -118,12 +118,12 @@ def _left_out(play: _Play, game: _Game) -> str | None:
 
 
 def _text(line: _Score) -> str:
-    """The app's keypad can take off as well as add."""
+    # The app's keypad can take off as well as add.
     return re.sub(r"(?<=\d) *-", "+-", as_text(line.score).replace("--", "+")).removesuffix("-")
 
 
 def _score(line: _Score, scores: Scores, decided: bool, odd: list[str]) -> Decimal | None:
-    """Where the play says who won, a sum that makes no sense need not hold up the file."""
+    # Where the play says who won, a sum that makes no sense need not hold up the file.
     try:
         return score_or_none(scores, _text(line))
     except Malformed:

@@ -19,7 +19,7 @@ def game_named(name: str, boardgamegeek_id: str) -> str | None:
 
 
 def score_or_none(scores: Scores, text: str) -> Decimal | None:
-    """The apps take any words for a score, such as `5 stars`. The winner's mark then decides."""
+    # The apps take any words for a score, such as `5 stars`. The winner's mark then decides.
     return scores.read(text) if looks_like_a_score(text) else None
 
 

@@ -23,7 +23,7 @@ def _names_column(sheet: Sheet) -> int | None:
 
 
 def match_columns(sheet: Sheet) -> list[int]:
-    """Empty unless the table clearly has this shape."""
+    """Finds the matches' columns, or none unless the table clearly has this shape."""
     if sheet.roles.keys() & {"date", "match", "round", "table", "winner"}:
         return []
     titled = [i for i, t in enumerate(sheet.header) if headers.names_a_match(t) or _is_a_day(t)]
@@ -61,7 +61,7 @@ def read(sheet: Sheet) -> None:
 
 
 def _ask_about_other_columns(sheet: Sheet, columns: list[int]) -> None:
-    """One such as `Final` holds a match too, and must not be dropped in silence."""
+    """Asks about a column such as `Final`, which may hold a match and must not be dropped."""
     for index, title in enumerate(sheet.header[columns[0] :], columns[0]):
         known = index in columns or headers.is_aside(title) or headers.sounds_computed(title)
         if not known and sheet.holds_results(index):

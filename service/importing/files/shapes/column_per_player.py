@@ -29,7 +29,7 @@ _MAY_SUM_UP = say(
 
 
 def player_columns(sheet: Sheet) -> dict[int, str]:
-    """The player of each column that has one. Empty unless the table clearly has this shape."""
+    """Finds the players' columns, or none unless the table clearly has this shape."""
     header, options = sheet.header, sheet.options
     if options.player_columns:
         found = _called(sheet, options.player_columns)
@@ -117,7 +117,7 @@ def read_by_player(sheet: Sheet) -> None:
 
 
 def _without_odd_last_rows(sheet: Sheet, rows: list[NumberedCells]) -> list[NumberedCells]:
-    """Under numbered or dated matches, a row that has only words for a label may sum them up."""
+    # Under numbered or dated matches, a row that has only words for a label may sum them up.
     label = sheet.roles.get("match", sheet.roles.get("date", sheet.roles.get("game")))
     numbered = [n for n, row in enumerate(rows) if any(map(str.isdigit, cell(row, label)))]
     odd = [row for row in rows[numbered[-1] + 1 :] if cell(row, label)] if numbered[1:] else []
@@ -129,7 +129,7 @@ def _without_odd_last_rows(sheet: Sheet, rows: list[NumberedCells]) -> list[Numb
 
 
 def _attendance(sheet: Sheet, players: dict[int, str]) -> dict[int, tuple[int, bool]]:
-    """For a player's column, the one that marks them, and whether a tick there means present."""
+    """Finds the column that marks each player, and whether a tick there means present."""
     by_name = {headers.word(name): index for index, name in players.items()}
     marks = (
         (i, headers.presence_of(text)) for i, text in enumerate(sheet.header) if i not in players
@@ -146,7 +146,7 @@ def are_places(sheet: Sheet, columns: Iterable[int]) -> bool:
 def result_in(
     sheet: Sheet, row: NumberedCells, index: int, name: str, scores: Scores | None
 ) -> list[FileResult]:
-    """Nothing for an empty cell. Without `scores`, the cell holds a place."""
+    """Reads a cell's result, if it has one. Without `scores`, the cell holds a place."""
     if is_blank(text := cell(row, index)):
         return []
     place = None if scores else sheet.read(row, index, read_place)
@@ -155,7 +155,7 @@ def result_in(
 
 
 def ask_if_they_are_places(sheet: Sheet) -> None:
-    """Where every match holds 1 to N, reading them as scores would turn the table upside down."""
+    # Where every match holds 1 to N, reading them as scores would turn the table upside down.
     options, matches = sheet.options, sheet.reading.matches
     if options.order_by or options.lowest_wins or options.highest_wins or sheet.counts_cards_left:
         return
@@ -179,7 +179,7 @@ def ask_if_they_are_places(sheet: Sheet) -> None:
 
 
 def _drop_totals(sheet: Sheet, rows: Sequence[NumberedCells]) -> None:
-    """The last rows are no matches if they have no label, and add up or average those above."""
+    # The last rows are no matches if they have no label, and add up or average those above.
     matches = sheet.reading.matches
     for end in range(max(len(matches) - _MOST_ROWS_OF_TOTALS, 2), len(matches)):
         labelled = any(cell(row, index) for row in rows[end:] for index in sheet.roles.values())
@@ -214,7 +214,7 @@ def _totals_and_means(matches: Iterable[FileMatch]) -> tuple[_Figures, _Figures]
 
 
 def _is_one_of(figures: tuple[_Figures, _Figures], match: FileMatch) -> bool:
-    """Whole numbers can equal the means by chance, so only a row with a fraction is those."""
+    # Whole numbers can equal the means by chance, so only a row with a fraction is those.
     (totals, means), own = figures, {entry.key: entry.score or 0 for entry in match.entries}
     near = own.keys() == means.keys() and all(20 * abs(own[k] - means[k]) <= 1 for k in own)
     return Counter(own) == Counter(totals) or (near and any(n % 1 for n in own.values()))

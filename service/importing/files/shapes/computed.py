@@ -31,10 +31,7 @@ def _numbers(sheet: Sheet, columns: Iterable[int]) -> list[list[Decimal | None]]
 
 
 def adds_up(sheet: Sheet, index: int, among: Collection[int], least: int = 1) -> bool:
-    """Whether a column is the others' sum, running sum, highest, lowest or spread in each row.
-
-    It takes at least `least` rows to show it.
-    """
+    """Says whether `least` rows show a column to be others' sum, running sum, extreme or spread."""
     rows = _numbers(sheet, [index, *(other for other in among if other != index)])
     pairs = [(own, [n for n in rest if n is not None]) for own, *rest in rows]
     if len(pairs := [(own, rest) for own, rest in pairs if len(rest) > 1]) < least:
@@ -47,7 +44,7 @@ def adds_up(sheet: Sheet, index: int, among: Collection[int], least: int = 1) ->
 
 
 def is_a_total(sheet: Sheet, row: NumberedCells, names: int) -> bool:
-    """For a row with a total's word in place of a name. Sum is also a name, so that is asked."""
+    """Judges a row with a total's word in place of a name. Sum is also a name, so that is asked."""
     if not headers.is_total(name := cell(row, names)):
         return False
     if fold(name) in _ALSO_NAMES:
@@ -56,7 +53,7 @@ def is_a_total(sheet: Sheet, row: NumberedCells, names: int) -> bool:
 
 
 def sums_up(sheet: Sheet, row: NumberedCells, names: int) -> bool:
-    """As `is_a_total`, where any row may be worked out from those above it."""
+    """Judges as `is_a_total` does, where any row may be worked out from those above it."""
     if is_a_total(sheet, row, names) or headers.is_a_summary(cell(row, names)):
         return True
     if suspect := headers.sounds_computed(cell(row, names)) or _repeats_others(sheet, row, names):
@@ -65,7 +62,7 @@ def sums_up(sheet: Sheet, row: NumberedCells, names: int) -> bool:
 
 
 def _repeats_others(sheet: Sheet, row: NumberedCells, names: int) -> bool:
-    """Max may be a player, or the highest result of each match."""
+    # Max may be a player, or the highest result of each match.
     own = ((index, text) for index, text in enumerate(row[1]) if text and index != names)
     return headers.is_an_extreme(cell(row, names)) and all(
         list(sheet.column(index)).count(text) > 1 for index, text in own
@@ -81,7 +78,7 @@ def _ask_if_it_is_a_player(sheet: Sheet, row: NumberedCells, names: int) -> None
 
 
 def _is_another_kind(sheet: Sheet, index: int, among: Collection[int]) -> bool:
-    """A stake or a duration stays the same, or dwarfs the scores."""
+    # A stake or a duration stays the same, or dwarfs the scores.
     rows = _numbers(sheet, [index, *(other for other in among if other != index)])
     pairs = [(own, [abs(n) for n in rest if n]) for own, *rest in rows if own]
     pairs = [(own, rest) for own, rest in pairs if len(rest) > 1]

@@ -23,7 +23,7 @@ _EVERYONE = re.compile(
 
 
 def place_columns(header: Sequence[str], roles: dict[str, int]) -> dict[int, int]:
-    """The place of each column that has one."""
+    """Gives the place of each column that has one."""
     places = {
         index: place for index, text in enumerate(header) if (place := headers.place_named(text))
     }
@@ -63,7 +63,7 @@ def _score_column(header: Sequence[str], index: int, place: int) -> int | None:
 
 
 def seat_columns(sheet: Sheet) -> dict[str, dict[str, int]]:
-    """The columns of each seat, by role. Empty unless the table clearly has this shape."""
+    """Finds each seat's columns by role, or none unless the table clearly has this shape."""
     seats: defaultdict[str, dict[str, int]] = defaultdict(dict)
     repeated = [i for i, text in enumerate(sheet.header) if headers.role_of(text) == "player"]
     latest = None
@@ -137,7 +137,7 @@ def _at_a_seat(
 
 
 def column_of_everyone(sheet: Sheet) -> int | None:
-    """The column that lists who played, beside one that names the winner."""
+    """Finds the column that lists who played, beside one that names the winner."""
     roles = sheet.roles
     if "winner" not in roles or "place" in roles or not sheet.holds_names(roles["winner"]):
         return None

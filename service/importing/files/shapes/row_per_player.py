@@ -62,7 +62,7 @@ def read(sheet: Sheet) -> None:
 
 
 def _cards_left_beside_scores(sheet: Sheet) -> int | None:
-    """A club that plays both games may have a column for each kind of score."""
+    # A club that plays both games may have a column for each kind of score.
     score = sheet.roles.get("score")
     if score is None or headers.counts_cards_left(sheet.header[score]):
         return None
@@ -73,14 +73,14 @@ def _cards_left_beside_scores(sheet: Sheet) -> int | None:
 
 
 def _tell_presence_from_dates(sheet: Sheet) -> None:
-    """`Played` can head the dates, or say who took part."""
+    # `Played` can head the dates, or say who took part.
     filled = sheet.filled(sheet.roles["date"]) if "date" in sheet.roles else ()
     if filled and None not in map(read_mark, filled):
         sheet.roles["present"] = sheet.roles.pop("date")
 
 
 def _names_the_winner(sheet: Sheet) -> bool:
-    """A player may be called V or X, so the whole column decides between names and ticks."""
+    # A player may be called V or X, so the whole column decides between names and ticks.
     cells = list(map(fold, sheet.column(sheet.roles["winner"]))) if "winner" in sheet.roles else []
     values = {text for text in set(cells) if not is_blank(text)}
     everyone = set(map(fold, set(sheet.column(sheet.roles["player"])))) if values else set()
@@ -119,7 +119,7 @@ def _was_away(sheet: Sheet, row: NumberedCells) -> bool:
 
 
 def _grouped(sheet: Sheet) -> Iterator[tuple[NumberedCells, FileMatch]]:
-    """Where no column tells the matches apart, blank lines between whole matches do."""
+    # Where no column tells the matches apart, blank lines between whole matches do.
     grouped = list(_by_their_columns(sheet))
     if sheet.roles.keys() & {"match", "table"} or len(_blocks([row for row, _ in grouped])) < 2:
         yield from grouped
@@ -143,7 +143,7 @@ def _is_a_whole_match(sheet: Sheet, block: Sequence[NumberedCells]) -> bool:
 
 
 def _by_their_columns(sheet: Sheet) -> Iterator[tuple[NumberedCells, FileMatch]]:
-    """An empty cell means the match's own value, else the one above, as a merged cell does."""
+    # An empty cell means the match's own value, else the one above, as a merged cell does.
     id_columns = [sheet.roles[role] for role in _IDS if role in sheet.roles]
     date_column, game_column = sheet.roles.get("date"), sheet.roles.get("game")
     matches: dict[object, FileMatch] = {}
@@ -167,7 +167,7 @@ def _by_their_columns(sheet: Sheet) -> Iterator[tuple[NumberedCells, FileMatch]]
 
 
 def _one_date_each(sheet: Sheet, id_columns: list[int]) -> bool:
-    """False where the numbers begin again each evening."""
+    """Says whether each match number has one date, and does not begin again each evening."""
     dates = sheet.roles.get("date")
     dated = {
         (*(cell(row, c) for c in id_columns), cell(row, dates))
@@ -191,7 +191,7 @@ def _entry(sheet: Sheet, row: NumberedCells, name: str, scores: Scores) -> FileR
 
 
 def _refuse_tables_run_together(sheet: Sheet) -> None:
-    """1, 2, 3, 1, 2, 3 on one day is two tables, not three ties."""
+    # 1, 2, 3, 1, 2, 3 on one day is two tables, not three ties.
     for match in sheet.reading.matches:
         places = [entry.place for entry in match.entries]
         if places.count(1) > 1 and places.count(2) > 1:

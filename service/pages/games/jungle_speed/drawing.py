@@ -82,7 +82,7 @@ def card_look(card: Card) -> dict[str, Any]:
 
 
 def shape_look(shape: str) -> dict[str, Any]:
-    """A name that says no one figure is drawn as its initials, which cannot contradict it."""
+    # A name that says no one figure is drawn as its initials, which cannot contradict it.
     if shape in FIGURES:
         return {"path": FIGURES[shape], "ink": "thin", "twice": False}
     words = _WORDS.findall(shape)

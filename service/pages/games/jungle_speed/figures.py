@@ -60,7 +60,7 @@ def _bubbles(count: int, core: bool) -> str:
 
 
 def _frame(corner: str) -> str:
-    """`corner` is drawn across each corner, from one side to the next."""
+    # `corner` is drawn across each corner, from one side to the next.
     sides = (
         (2, 9, 9, 9, 9, 2),
         (15, 2, 15, 9, 22, 9),

@@ -20,7 +20,7 @@ _ALIKE = 0.75
 
 
 class CardNames:
-    """In an order that new names only add to, so that a card's keys stay the same."""
+    """Card names in an order that new ones only add to, so that a card's keys stay the same."""
 
     def __init__(self, match: Match, catalogue: Collection[str]) -> None:
         seen = [card for _, play in match.log.in_order() for card in _shown_by(play) if card.shape]
@@ -29,7 +29,7 @@ class CardNames:
 
     @property
     def colours(self) -> list[str]:
-        """The four usual ones as this match spells them, and then any others."""
+        """Lists the four usual ones as this match spells them, and then any others."""
         spelt = {ink_of(colour): colour for colour in reversed(self.seen_colours)}
         usual = [spelt.get(ink) or INKS[ink][language() == "ko"] for ink in _USUAL_INKS]
         return list(dict.fromkeys([*usual, *self.seen_colours]))

@@ -44,7 +44,7 @@ NARRATION: dict[type, Callable[[Any], Message]] = {
 
 
 def in_full(play: Any) -> list[str]:
-    """A sheet's counts, and each card's face."""
+    """Lists a sheet's counts, and each card's face."""
     counts = play.tiles.items() if isinstance(play, moves.Sheet) else ()
     cards = [
         *getattr(play, "cards", ()),

@@ -46,7 +46,7 @@ def _drawn(form: Form, layout: Layout) -> Iterator[str]:
 
 
 def goes_before(form: Form, match: Match) -> int | None:
-    """A find that was made in time, and that the scorer enters only after the timer."""
+    """Places a find that was made in time, and that the scorer enters only after the timer."""
     table = match.replay.table
     if "in_time" in form and isinstance(table, MovesTable) and table.layout.now.time_up:
         return max(number for number, play in match.log.in_order() if isinstance(play, TimeUp))
