@@ -13,11 +13,13 @@ run: .venv/.installed
 test: .venv/.installed-dev
 	$(BIN)/pytest --quiet --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-lint: .venv/.installed-dev
+lint: .venv/.installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	npx eslint .
+	npx tsc
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -54,9 +56,13 @@ $(BIN)/python:
 	@$(COMPILE)
 	@touch $@ .venv/.installed
 
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --silent --no-audit --no-fund
+
+REFUSALS := Conflict Malformed NotAllowed NotFound NotOpen PastLimit TooMany Unavailable
 # Adds new English messages to the Korean catalogue, and drops those that are gone.
 messages: .venv/.installed-dev
 	$(BIN)/pybabel -q extract -F babel.cfg -k say -k refuse -k flag:2 -k impossible:2 -k irregular:2 \
-		--no-location --sort-output -o .venv/messages.pot .
+		$(REFUSALS:%=-k %) --no-location --sort-output -o .venv/messages.pot .
 	$(BIN)/pybabel -q update -i .venv/messages.pot -o service/translations/ko.po -l ko \
 		--no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date --no-wrap
