@@ -16,6 +16,7 @@ USUAL = (
     "dealt",
     "hall",
     "league",
+    "growth",
     "fairness",
     "workers",
     "worst",

@@ -24,10 +24,8 @@ GameList = Mapping[str, GameListed]
 """By the key of each name and alias."""
 
 
-def with_game(games: GameList, game: GameListed) -> GameList:
-    keys = game.keys
-    kept = {key: other for key, other in games.items() if keys.isdisjoint(other.keys)}
-    return kept | dict.fromkeys(keys, game)
+def displaced_by(games: GameList, game: GameListed) -> GameList:
+    return {key: games[own] for own in game.keys & games.keys() for key in games[own].keys}
 
 
 def listed_name(games: GameList, name: str) -> str:

@@ -31,7 +31,7 @@ from events.club.events import (
     ZoneSet,
 )
 from events.club.evidence import AboutAMatch
-from events.club.game_list import GameList, GameListed, listed_name, with_game
+from events.club.game_list import GameList, GameListed, displaced_by, listed_name
 from events.club.nights import Attended, Night, NightEnded
 from events.club.reasons import as_shown
 from events.club.seasons import CircuitSet, SeasonEnded, SeasonEvent, SeasonReopened, Stage
@@ -112,6 +112,8 @@ class ClubState:
         self.published: dict[str, bool] = {}
         """The latest decision on each league or match."""
         self.games: GameList = {}
+        self.displaced: dict[int, GameList] = {}
+        """The entries of `games` that each listing replaced, by the number of its event."""
         self.nights: dict[date, Night] = {}
         self.phones: dict[str, str | None] = {}
         """The player whom each recorder is linked to."""
@@ -203,7 +205,9 @@ class ClubState:
             case CircuitSet():
                 self.circuits[event.league] = event.stages
             case GameListed():
-                self.games = with_game(self.games, event)
+                self.displaced[self.events] = gone = displaced_by(self.games, event)
+                kept = {key: one for key, one in self.games.items() if key not in gone}
+                self.games = kept | dict.fromkeys(event.keys, event)
             case Attended() | NightEnded():
                 self.nights[event.day] = self.nights.get(event.day, Night()).after(event)
             case Published():

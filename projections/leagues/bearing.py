@@ -19,7 +19,9 @@ from events.club.events import (
     Superseded,
     Unmerged,
 )
+from events.club.game_list import GameList, GameListed, listed_name
 from events.commands.players import identities
+from events.games import game_key
 from events.store import log, schema
 from events.store.matches import one_of
 from events.store.repository import Repository
@@ -47,7 +49,10 @@ class Bearing:
             set(repo.connection.scalars(select(schema.matches.c.id).where(one_of(streams))))
         )
         for leaf in repo.club_events_between(origin, target):
-            bearing._add(repo, leaf.event)
+            if isinstance(leaf.event, GameListed):
+                bearing._rename_games(repo, leaf.event, repo.club.displaced[leaf.number])
+            else:
+                bearing._add(repo, leaf.event)
         bearing.matches.update(list(map(repo.club.standing, bearing.matches)))
         touched = map(repo.club.tournament_of.get, {*bearing.matches, *map(log.match_of, streams)})
         bearing.tournaments = {tournament.id for tournament in touched if tournament}
@@ -81,3 +86,20 @@ class Bearing:
             case _ if not isinstance(event, _HARMLESS):
                 league = repo.club.league_of(event)
                 self.afresh.update([league] if league else repo.club.leagues)
+
+    def _rename_games(self, repo: Repository, listed: GameListed, before: GameList) -> None:
+        now, stored = repo.club.games, schema.matches.c
+        keys = {
+            key
+            for key in listed.keys | before.keys()
+            if not (key in before and key in now and before[key].name == now[key].name)
+        }
+
+        def is_renamed(game: str) -> bool:
+            return game_key(game) in keys and listed_name(before, game) != listed_name(now, game)
+
+        query = select(stored.id, stored.game).filter_by(club_id=repo.club_id)
+        found = repo.connection.execute(query.where(stored.game_key.in_(keys)))
+        self.matches.update(id for id, game in found if is_renamed(game))
+        leagues = repo.club.leagues.values()
+        self.afresh.update(one.id for one in leagues if any(map(is_renamed, one.settings.games)))
