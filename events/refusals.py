@@ -1,16 +1,32 @@
-"""Why the store turned a request down. In every case it has written nothing."""
+"""Why input or a request was turned down. In every case nothing has been written.
 
+Each refusal takes a message, or what `say` takes to make one.
+"""
+
+from collections.abc import Hashable, Iterable
 from typing import Any
 
-from events.match.rules import Finding
-from events.messages import Message
+from events.messages import Json, Message, say
+
+
+class Malformed(ValueError):
+    """Bad input. It is a ValueError, so that msgspec reports it with the path of its field."""
+
+    def __init__(self, cause: str | Message, field: str | None = None, /, **params: Any) -> None:
+        self.cause = say(cause, **params) if isinstance(cause, str) else cause
+        self.field = field or None
+        super().__init__(str(self.cause))
+
+
+class PastLimit(Malformed):
+    """The input is too long, too deep or has too many parts."""
 
 
 class Declined(Exception):
-    def __init__(self, why: Message, **details: Any) -> None:
-        super().__init__(str(why))
-        self.why = why
-        self.details = details
+    def __init__(self, why: str | Message, /, details: Json | None = None, **params: Any) -> None:
+        self.why = say(why, **params) if isinstance(why, str) else why
+        self.details = details or {}
+        super().__init__(str(self.why))
 
 
 class NotFound(Declined):
@@ -29,8 +45,9 @@ class Unavailable(Declined):
     """The same request may succeed in a moment."""
 
 
-class AgainstTheRules(Exception):
-    def __init__(self, line: int, *findings: Finding) -> None:
-        super().__init__(str(findings[0].message))
-        self.line = line
-        self.findings = findings
+def require_distinct(values: Iterable[Hashable], field: str) -> None:
+    seen: set[Hashable] = set()
+    for value in values:
+        if value in seen:
+            raise Malformed("{value} is listed twice. Remove one.", field, value=value)
+        seen.add(value)

@@ -20,7 +20,7 @@ with atheris.instrument_imports(include=["events", "service.files"]):
     from events.ledger.bundles import statement
     from events.ledger.notes import NotProved, Signer
     from events.ledger.verify import read_bundle, verify
-    from events.match.errors import Malformed
+    from events.refusals import Malformed
     from service.importing.files.model import BadFile, Options
     from service.importing.files.reader import read_results
     from tests.support.logs import CONFORMANCE, ROOT, audit_file

@@ -11,7 +11,6 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from events.ledger.notes import Checkpoint, NotProved
-from events.messages import say
 from events.refusals import Conflict
 from events.stamps import new_id
 
@@ -87,5 +86,6 @@ def _read(path: Path, parse: Callable[[bytes], T]) -> T | None:
     try:
         return parse(path.read_bytes()) if path.exists() else None
     except (ValueError, NotProved):
-        why = say("The file keys/{name} is damaged. Restore it, or remove it.", name=path.name)
-        raise Conflict(why) from None
+        raise Conflict(
+            "The file keys/{name} is damaged. Restore it, or remove it.", name=path.name
+        ) from None

@@ -89,7 +89,7 @@ class CheckpointSigner:
         except Conflict:
             self.begin_epoch(transaction, NEW_KEY)
         else:
-            raise Conflict(say("The club's key is not lost, so it needs no new one."))
+            raise Conflict("The club's key is not lost, so it needs no new one.")
         size = trees.extend_to_the_head(connection, club_id)
         self.keys.set_aside(club_id)
         signer = Signer(trees.origin_of(club_id, transaction.club), self.keys.create(club_id))
@@ -100,13 +100,11 @@ class CheckpointSigner:
         last, key = trees.latest(connection, club_id), self.keys.find(club_id)
         if last and (key is None or key.public_key().public_bytes_raw() != last.public_key):
             raise Conflict(
-                say(
-                    "The club's signing key is missing. Restore the keys folder from a backup. "
-                    "If there is none, run `tablelog new-key`.",
-                    on_a_page=say(
-                        "The club's signing key is missing. Tell whoever looks after Tablelog."
-                    ),
-                )
+                "The club's signing key is missing. Restore the keys folder from a backup. "
+                "If there is none, run `tablelog new-key`.",
+                on_a_page=say(
+                    "The club's signing key is missing. Tell whoever looks after Tablelog."
+                ),
             )
         return key
 
@@ -121,12 +119,10 @@ class CheckpointSigner:
         )
         if not (self.makes_the_first_key or any(others)):
             raise Conflict(
-                say(
-                    "This worker's data folder has no keys. Give it the servers' with --data.",
-                    on_a_page=say(
-                        "The club's signing key is missing. Tell whoever looks after Tablelog."
-                    ),
-                )
+                "This worker's data folder has no keys. Give it the servers' with --data.",
+                on_a_page=say(
+                    "The club's signing key is missing. Tell whoever looks after Tablelog."
+                ),
             )
         return self.keys.create(club_id)
 
@@ -148,14 +144,12 @@ class CheckpointSigner:
                 or trees.tree(repo.connection, repo.club_id).root(earlier.size) != earlier.root
             ):
                 raise Conflict(
-                    say(
-                        "The log no longer begins with what was signed. If an older database was "
-                        "put back on purpose, record that with `tablelog restore --in-place`.",
-                        on_a_page=say(
-                            "The record is older than what was signed. "
-                            "Tell whoever looks after Tablelog."
-                        ),
-                    )
+                    "The log no longer begins with what was signed. If an older database was "
+                    "put back on purpose, record that with `tablelog restore --in-place`.",
+                    on_a_page=say(
+                        "The record is older than what was signed. "
+                        "Tell whoever looks after Tablelog."
+                    ),
                 )
         return key
 

@@ -75,30 +75,29 @@ def require_may_record(club: ClubState, event: ClubEvent) -> None:
 def require_role(recorder: Recorder, events: Sequence[Event]) -> None:
     if not recorder.role.includes(Role.REFEREE) and Ruling in map(type, events):
         raise NotAllowed(
-            say(
-                "Only a referee may send a ruling. Use a referee's token.",
-                on_a_page=say("Only a referee may make a ruling."),
-            )
+            "Only a referee may send a ruling. Use a referee's token.",
+            on_a_page=say("Only a referee may make a ruling."),
         )
 
 
 def require_unsealed(tournament: Tournament | None) -> None:
     if tournament and tournament.seal:
-        raise Conflict(say("This tournament is sealed. Only its organiser can reopen it."))
+        raise Conflict("This tournament is sealed. Only its organiser can reopen it.")
 
 
 def require_unarchived(club: ClubState, league_id: str) -> None:
     if league_id in club.archived:
-        raise Conflict(say("This is archived. Bring it back first, under Settings."))
+        raise Conflict("This is archived. Bring it back first, under Settings.")
 
 
 def require_unended(club: ClubState, league_id: str) -> None:
     if league_id in club.ended:
         name = club.leagues[league_id].settings.name
-        why = say(
-            "{name} has ended, so its table is fixed. Its organiser can reopen it.", name=name
+        raise Conflict(
+            "{name} has ended, so its table is fixed. Its organiser can reopen it.",
+            name=name,
+            details={"league": league_id},
         )
-        raise Conflict(why, league=league_id)
 
 
 def require_open(club: ClubState, match_id: str) -> None:
@@ -108,8 +107,10 @@ def require_open(club: ClubState, match_id: str) -> None:
     if season := club.ended_with(match_id):
         require_unended(club, season.id)
     if match_id in club.superseded:
-        why = say("Another match stands in this one's place. Open that one.")
-        raise Conflict(why, match=club.standing(match_id))
+        raise Conflict(
+            "Another match stands in this one's place. Open that one.",
+            details={"match": club.standing(match_id)},
+        )
 
 
 def is_open(club: ClubState, match_id: str) -> bool:
@@ -126,9 +127,7 @@ def is_theirs(club: ClubState, recorder: Recorder, match_id: str, seat: Player) 
 
 def require_own_word(club: ClubState, recorder: Recorder, match_id: str, seat: Player) -> None:
     if recorder.is_only_a_player and not is_theirs(club, recorder, match_id, seat):
-        raise NotAllowed(
-            say("{name} must do this on their own phone, or with a scorer.", name=seat)
-        )
+        raise NotAllowed("{name} must do this on their own phone, or with a scorer.", name=seat)
 
 
 def _require_no_shows_kept(club: ClubState, addition: Addition) -> None:
@@ -137,7 +136,7 @@ def _require_no_shows_kept(club: ClubState, addition: Addition) -> None:
         lapsing = addition.events[number - 1] if number else None
         for remedy in lapsing.remedies if isinstance(lapsing, Ruling) else ():
             if remedy.forfeit and (addition.match_id, remedy.forfeit.index) in club.absent:
-                raise Conflict(say("That ruling records a no-show. Reverse it under People."))
+                raise Conflict("That ruling records a no-show. Reverse it under People.")
 
 
 def _require_left_to_the_dealer(recorder: Recorder, addition: Addition) -> None:
@@ -149,14 +148,14 @@ def _require_left_to_the_dealer(recorder: Recorder, addition: Addition) -> None:
         return not (may_end_it or isinstance(event, Dispute))
 
     if Reveal in map(type, addition.new) and list(map(type, addition.events)).count(Reveal) > 1:
-        raise Conflict(say("This match's seed has been revealed already."))
+        raise Conflict("This match's seed has been revealed already.")
     if addition.is_being_dealt and any(map(meddles, addition.new)):
-        raise Conflict(say("This match is being dealt. Wait for its end, or call time first."))
+        raise Conflict("This match is being dealt. Wait for its end, or call time first.")
 
 
 def _require_own_match(club: ClubState, recorder: Recorder, addition: Addition) -> None:
     if not any(is_theirs(club, recorder, addition.match_id, p) for p in addition.roster.players):
-        raise NotAllowed(say("You can record only a match that you played in. Add yourself."))
+        raise NotAllowed("You can record only a match that you played in. Add yourself.")
     for event in addition.new:
         if isinstance(event, Dispute):
             require_own_word(club, recorder, addition.match_id, event.by)
@@ -169,7 +168,7 @@ def _require_own_entries(club: ClubState, recorder: Recorder, addition: Addition
         touched.append(max(n for n, one in enumerate(recorded, 1) if isinstance(one.event, Play)))
     _require_no_ruling_since(addition, touched)
     if any(club.player_of(recorded[n - 1].recorder) != recorder.player for n in touched):
-        raise NotAllowed(say("Someone else recorded that. Dispute it instead."))
+        raise NotAllowed("Someone else recorded that. Dispute it instead.")
 
 
 def _require_unsettled(club: ClubState, addition: Addition, now: int) -> None:
@@ -178,13 +177,11 @@ def _require_unsettled(club: ClubState, addition: Addition, now: int) -> None:
     # Any change would void the confirmations, and so open the way to an undo.
     changes = any(map(changes_the_result, addition.new))
     if changes and is_confirmed(match, not_voided(addition.confirmations, match)):
-        raise NotAllowed(
-            say("The players have confirmed this result. Only a referee may change it.")
-        )
+        raise NotAllowed("The players have confirmed this result. Only a referee may change it.")
     _require_no_ruling_since(addition, _undone(addition))
     day = club.tournament_of.get(addition.match_id)
     if day and day.protests_are_over(when_decided(Report(match), addition.recorded), now):
-        raise NotAllowed(say("The protest window has closed. Ask a referee."))
+        raise NotAllowed("The protest window has closed. Ask a referee.")
 
 
 def _undone(addition: Addition) -> list[int]:
@@ -193,4 +190,4 @@ def _undone(addition: Addition) -> list[int]:
 
 def _require_no_ruling_since(addition: Addition, numbers: Sequence[int]) -> None:
     if numbers and Ruling in map(type, addition.events[min(numbers) : addition.stored]):
-        raise NotAllowed(say("A referee has ruled since that entry. Dispute it instead."))
+        raise NotAllowed("A referee has ruled since that entry. Dispute it instead.")

@@ -53,8 +53,10 @@ class Timer(NamedTuple):
 class NotOpen(Conflict):
     """The move cannot be made now. Raise it only before anything has changed."""
 
-    def __init__(self, why: Message | None = None) -> None:
-        super().__init__(why or say("That move is not open now. Look at the table again."))
+    def __init__(self, why: str | Message | None = None, /, **params: Any) -> None:
+        super().__init__(
+            why or say("That move is not open now. Look at the table again."), **params
+        )
 
 
 class Dealer(ABC, Generic[M]):
@@ -114,7 +116,7 @@ class Dealer(ABC, Generic[M]):
         except Impossible as refusal:
             findings = [refusal.at(len(self.match.events) + 1)]
         if findings:
-            raise Conflict(findings[0].message, rule=findings[0].rule.id)
+            raise Conflict(findings[0].message, details={"rule": findings[0].rule.id})
         shown = self.state.shown
         shown[:] = [*shown[-_PLAYS_REMEMBERED:], (len(self.match.events), self.now)]
 
@@ -143,14 +145,14 @@ class Dealer(ABC, Generic[M]):
 
     def require_current(self, answer: Answer) -> None:
         if answer.seen < self.latest:
-            raise NotOpen(say("The table has changed since you saw it. Look again."))
+            raise NotOpen("The table has changed since you saw it. Look again.")
 
     def shown_at(self, answer: Answer) -> tuple[int, int]:
         """Gives the latest play that the player had seen, and its moment."""
         earlier = (one for one in reversed(self.state.shown) if one[0] <= answer.seen)
         if shown := next(earlier, None):
             return shown
-        raise NotOpen(say("The table has changed since you saw it. Look again."))
+        raise NotOpen("The table has changed since you saw it. Look again.")
 
     def made_at(self, player: Player, answer: Answer) -> int:
         """Dates a move by the device's timing, as far as its measured lag explains the delay."""

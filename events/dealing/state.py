@@ -10,7 +10,6 @@ from msgspec import Struct
 
 
 class Speed(StrEnum):
-
     SLOW = "slow"
     STEADY = "steady"
     QUICK = "quick"

@@ -179,10 +179,10 @@ class DealtTable:
         key, taken = f"{move.player.index} {id}", self.state.taken
         if key in taken:
             if taken[key] != checksum:
-                raise NotOpen(say("That id was given to another move. Give each move its own."))
+                raise NotOpen("That id was given to another move. Give each move its own.")
             return False
         if answer.seen > len(self.match.events):
-            raise NotOpen(say("The match has no such event yet. Look at the table again."))
+            raise NotOpen("The match has no such event yet. Look at the table again.")
         if self.state.stage is Stage.PLAYING and not isinstance(move, Ready | Begin):
             self.dealer.take(move, answer)
         elif move not in self.open_to(move.player):

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from events.match.errors import Malformed
 from events.messages import Message, say
+from events.refusals import Malformed
 
 _PATH = re.compile(r" - at (?:`key` in )?`\$([^`]*)`$")
 _KINDS = {
@@ -38,12 +38,12 @@ def explain(error: msgspec.ValidationError, kind: Any, raw: Any) -> Malformed:
             cause = say("There is no such field. Use: {fields}.", fields=_words(kind, raw, path))
         return Malformed(cause, f"{path}.{name}".lstrip("."))
     if invalid := re.fullmatch(r"Invalid (?:enum )?value (.*)", text, re.S):
-        cause = say(
+        return Malformed(
             "{value} is not known here. Use one of: {words}.",
+            path,
             value=invalid[1][:100],
             words=_words(kind, raw, path),
         )
-        return Malformed(cause, path)
     return Malformed(_wrong_value(text), path or None)
 
 

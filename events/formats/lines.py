@@ -9,8 +9,8 @@ import msgspec
 
 from events.formats import text
 from events.match import limits
-from events.match.errors import Malformed, PastLimit
 from events.messages import FaultJson, Message, say
+from events.refusals import Malformed, PastLimit
 
 SourceLine = tuple[int, bytes]
 
@@ -64,7 +64,7 @@ def split(data: bytes, first: int | None = None) -> list[SourceLine]:
         raise MalformedLog(BadLine(1, error)) from None
     lines = list(islice(_events_in(data), min(first or limits.FILE_BYTES, limits.EVENTS + 1)))
     if not lines:
-        raise MalformedLog(BadLine(1, Malformed(say("There are no events. Add at least one."))))
+        raise MalformedLog(BadLine(1, Malformed("There are no events. Add at least one.")))
     if len(lines) > limits.EVENTS:
         cause = say(
             "This is over the limits of 5,000 play events, 200 undos and disputes, "
@@ -119,19 +119,15 @@ def bad_json(error: Exception) -> Malformed:
     why = re.sub(r"^JSON is malformed: | \(byte \d+\)$", "", str(error))
     if why == "trailing characters":
         return Malformed(
-            say(
-                "Something follows the event on this line. Put each event on a line of its own, "
-                "with no comma after it. With curl, send a file with --data-binary."
-            )
+            "Something follows the event on this line. Put each event on a line of its own, "
+            "with no comma after it. With curl, send a file with --data-binary."
         )
     why = "it ends too early" if "truncated" in why else why
     return Malformed(
-        say(
-            "This is not JSON ({why}). Check its commas and braces, and that quotes are straight.",
-            why=why,
-        )
+        "This is not JSON ({why}). Check its commas and braces, and that quotes are straight.",
+        why=why,
     )
 
 
 def too_deep() -> PastLimit:
-    return PastLimit(say("This is over the limit of 16 levels of nesting."))
+    return PastLimit("This is over the limit of 16 levels of nesting.")

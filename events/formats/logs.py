@@ -12,16 +12,15 @@ from events.formats import first_format, loose
 from events.formats.lines import BadLine, MalformedLog, SourceLine, split
 from events.formats.wire import Reader
 from events.match import limits
-from events.match.errors import Malformed
 from events.match.game import Game
 from events.match.match import Match, audit
 from events.match.play import Event, Start
 from events.match.quota import Quota
 from events.match.report import Report
 from events.match.roster import Roster
-from events.match.rules import Impossible
+from events.match.rules import AgainstTheRules, Impossible
 from events.messages import say
-from events.refusals import AgainstTheRules
+from events.refusals import Malformed
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,13 +126,14 @@ def _the_first_of(errors: Iterable[BadLine]) -> MalformedLog:
 
 
 def misplaced_start() -> Malformed:
-    return Malformed(say("Only event 1 is a start. Keep each match in a log of its own."), "type")
+    return Malformed("Only event 1 is a start. Keep each match in a log of its own.", "type")
 
 
 def _require_new_id(ids: dict[str, int], id: str, line: int) -> None:
     if id in ids:
-        cause = say("{id} is also the id on line {line}. Give each its own.", id=id, line=ids[id])
-        raise Malformed(cause, "id")
+        raise Malformed(
+            "{id} is also the id on line {line}. Give each its own.", "id", id=id, line=ids[id]
+        )
     ids[id] = line
 
 

@@ -8,9 +8,8 @@ import msgspec
 
 from events.formats.lines import bad_json, too_deep
 from events.match import limits
-from events.match.errors import Malformed, PastLimit, require_distinct
 from events.match.values import fold
-from events.messages import say
+from events.refusals import Malformed, PastLimit, require_distinct
 
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 _TAGS = ("type", "kind")
@@ -27,13 +26,13 @@ def parse(line: bytes) -> dict[str, Any]:
     except msgspec.DecodeError as error:
         raise bad_json(error) from None
     if not isinstance(event, dict):
-        raise Malformed(say('An event is a JSON object, such as {{"type": "stop"}}.'))
+        raise Malformed('An event is a JSON object, such as {{"type": "stop"}}.')
     require_no_repeated_key(line)
     return _tidy_object(event, None)
 
 
 def too_long() -> PastLimit:
-    return PastLimit(say("This is over the limit of 64 KiB an event."))
+    return PastLimit("This is over the limit of 64 KiB an event.")
 
 
 def require_no_repeated_key(line: bytes) -> None:
@@ -67,7 +66,7 @@ def _tidy_object(fields: dict[str, Any], parent: str | None) -> dict[str, Any]:
         if parent == "deck" and "color" in key:
             key = key.replace("color", "colour")
             if key in fields:
-                raise Malformed(say("{value} is listed twice. Remove one.", value=key), "deck")
+                raise Malformed("{value} is listed twice. Remove one.", "deck", value=key)
         if key in _TAGS and isinstance(value, str) and parent not in _BY_PLAYER:
             value = fold(value)
         # A null field is left out, and so is a null score. A null count or card is a mistake.

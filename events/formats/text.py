@@ -4,8 +4,7 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
-from events.match.errors import Malformed
-from events.messages import say
+from events.refusals import Malformed
 
 # Without a list, short Korean is misread. Without the short sample, a file full of emoji or odd
 # names is taken for UTF-16. JSON begins with punctuation, which is enough to tell these apart.
@@ -18,5 +17,5 @@ TABLE = {"cp_isolation": _ENCODINGS, "chunk_size": 1}
 def decode(data: bytes, kind: dict[str, Any] = JSON) -> str:
     best = from_bytes(data, steps=1, threshold=99, preemptive_behaviour=False, **kind).best()
     if best is None:
-        raise Malformed(say("This is not text in a known encoding. Save the file as UTF-8."))
+        raise Malformed("This is not text in a known encoding. Save the file as UTF-8.")
     return str(best)

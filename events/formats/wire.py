@@ -12,12 +12,11 @@ from events.formats.types import Maker, Values, any_event
 from events.games import GAMES, game_called, read_game_name
 from events.games.other import OTHER
 from events.match import limits
-from events.match.errors import Malformed, require_distinct
 from events.match.game import Game
 from events.match.play import Event, GameName, Part
 from events.match.roster import Entrant, Named, Player, Roster, Seat
 from events.match.values import Name, Score, as_number, fold
-from events.messages import say
+from events.refusals import Malformed, require_distinct
 
 _VALUES = Values(lambda kind: kind.read)
 _KEYS = msgspec.json.Decoder(dict[str, msgspec.Raw])
@@ -77,7 +76,7 @@ class Reader:
     def for_start(cls, line: bytes) -> "Reader":
         start = loose.parse(line)
         if start.get("type") != "start":
-            raise Malformed(say("A match begins with a start event. Put one first."), "type")
+            raise Malformed("A match begins with a start event. Put one first.", "type")
         if isinstance(start.get("players"), list):
             start["players"] = list(map(_spelt_out, start["players"]))
         opening: _Opening = convert(start, _Opening)
@@ -105,12 +104,12 @@ class Reader:
         except Malformed as error:
             if error.field != "type" or self.game is not OTHER:
                 raise
-            cause = say(
+            raise Malformed(
                 "{error} Only {games} have moves: is the game in start misspelt?",
+                "type",
                 error=error.cause,
                 games=[game.name for game in GAMES],
-            )
-            raise Malformed(cause, "type") from None
+            ) from None
         return event
 
     def _entrant(self, raw: object) -> Entrant:
@@ -131,18 +130,18 @@ def _is_someone_else(player: Player, listed: _Listed) -> bool:
 def _players(game: Game, opening: _Opening) -> list[Player]:
     listed = opening.players
     if len(listed) not in game.players:
-        cause = say(
+        raise Malformed(
             "{game} takes {least} to {most} players, not {count}.",
+            "players",
             game=opening.game,
             least=game.players[0],
             most=game.players[-1],
             count=len(listed),
         )
-        raise Malformed(cause, "players")
     require_distinct((fold(entrant.name) for entrant in listed), "players")
     require_distinct((entrant.id for entrant in listed if entrant.id), "players")
     if any(entrant.id and entrant.anonymous for entrant in listed):
-        raise Malformed(say("An anonymous player has no id. Remove one of the two."), "players")
+        raise Malformed("An anonymous player has no id. Remove one of the two.", "players")
     return [
         Player(index, str(entrant.name), entrant.id and str(entrant.id), entrant.anonymous)
         for index, entrant in enumerate(listed)

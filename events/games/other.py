@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
-from events.match.errors import Malformed
 from events.match.game import Game, ReportedTable
 from events.match.play import Detail, Part, Start
 from events.match.roster import Roster
 from events.match.rules import Notes
-from events.messages import say
+from events.refusals import Malformed
 
 
 class Options(Part):
@@ -22,11 +21,11 @@ class OtherStart(Start):
 
     def fit(self, roster: Roster) -> None:
         if self.detail is not Detail.SUMMARY:
-            cause = say(
+            raise Malformed(
                 "Tablelog has no rules for {game}. Check its spelling, or use the detail summary.",
+                "detail",
                 game=self.game,
             )
-            raise Malformed(cause, "detail")
 
 
 class ResultOnly(ReportedTable):

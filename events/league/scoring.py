@@ -6,10 +6,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Self
 
-from events.match.errors import Malformed, require_distinct
 from events.match.play import Part
 from events.match.values import Choice, Score
-from events.messages import say
+from events.refusals import Malformed, require_distinct
 
 LINEAR = "linear"
 TIE_BREAKS = ("wins", "countback", "score", "head-to-head", "opponents")
@@ -45,12 +44,12 @@ class Points(str):
         if text != LINEAR:
             lists = [_LIST.fullmatch(part) for part in text.split(";")]
             if not all(lists):
-                cause = say(
+                raise Malformed(
                     "{value} is not a points scheme. Write linear, or points by place such as "
                     "9,6,4, or a list for each table size such as 3=5,2;4=6,3,1.",
+                    "points",
                     value=text[:100],
                 )
-                raise Malformed(cause, "points")
             require_distinct((found[1] or "A list" for found in lists if found), "points")
         return cls(text)
 
@@ -74,12 +73,12 @@ def read_tie_breaks(raw: str | Sequence[str]) -> tuple[str, ...]:
     names = tuple(word.strip().lower() for word in words if word.strip())
     for name in names:
         if name not in TIE_BREAKS and not re.fullmatch(r"countback:[1-9][0-9]{0,2}", name):
-            cause = say(
+            raise Malformed(
                 "{value} is not a tie-break. Use any of: {names}, or countback:DEPTH.",
+                "tiebreak",
                 value=name[:100],
                 names=TIE_BREAKS,
             )
-            raise Malformed(cause, "tiebreak")
     require_distinct(names, "tiebreak")
     return names
 

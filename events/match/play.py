@@ -5,10 +5,10 @@ from typing import Any, dataclass_transform
 
 from msgspec import Struct, StructMeta, field
 
-from events.match.errors import Malformed, require_distinct
 from events.match.roster import Entrant, Named, Player, Roster
 from events.match.values import Choice, Milliseconds, Name, Number, Played, Score, Text
 from events.messages import say
+from events.refusals import Malformed, require_distinct
 
 
 class _KeywordOnly(StructMeta):
@@ -110,10 +110,8 @@ class Result(Play, tag="result"):
     def __post_init__(self) -> None:
         if not (self.places or self.scores):
             raise Malformed(
-                say(
-                    "A result needs places or scores. Add one of them.",
-                    on_a_page=say("Give the places, or the scores."),
-                )
+                "A result needs places or scores. Add one of them.",
+                on_a_page=say("Give the places, or the scores."),
             )
         require_distinct([*self.places, *self.unplaced], "unplaced")
 
@@ -126,8 +124,8 @@ def require_places_from_the_top(places: Mapping[Player, int], field: Collection[
         return
     for ahead, place in enumerate(sorted(places.values())):
         if place > ahead + 1:
-            cause = say(
+            raise Malformed(
                 "Nobody has place {place}. Add that player: only the last may be left out.",
+                "places",
                 place=ahead + 1,
             )
-            raise Malformed(cause, "places")

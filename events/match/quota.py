@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from events.match import limits
-from events.match.errors import PastLimit
 from events.match.play import Event
 from events.match.review import REVIEWS, Reveal, Ruling
 from events.messages import Message, say
+from events.refusals import PastLimit
 
 
 class Quota:
@@ -45,7 +45,5 @@ def room_for_rulings(events: Iterable[Event]) -> tuple[int, int]:
 
 def _past(limit: int, things: Message) -> PastLimit:
     return PastLimit(
-        say(
-            "This is over the limit of {limit} {things} a match.", limit=f"{limit:,}", things=things
-        )
+        "This is over the limit of {limit} {things} a match.", limit=f"{limit:,}", things=things
     )

@@ -5,11 +5,11 @@ from typing import Annotated, Generic, TypeVar
 
 from msgspec import Meta, field
 
-from events.match.errors import Malformed
 from events.match.play import Event, Part, Play, require_places_from_the_top
 from events.match.roster import Player, Roster
 from events.match.values import Choice, Hex, Number, Score, Text
 from events.messages import say
+from events.refusals import Malformed
 
 P = TypeVar("P", bound=Play, covariant=True)
 
@@ -32,11 +32,9 @@ class Change(Part, Generic[P]):
         forms = ({"replace", "with_"}, {"void"}, {"void", "through"}, {"insert_after", "event"})
         if _given(self) not in forms:
             raise Malformed(
-                say(
-                    "A change has replace and with, or void and perhaps through, "
-                    "or insert_after and event. Use one of these forms.",
-                    on_a_page=say("Say what the record should be."),
-                )
+                "A change has replace and with, or void and perhaps through, "
+                "or insert_after and event. Use one of these forms.",
+                on_a_page=say("Say what the record should be."),
             )
 
 
@@ -53,10 +51,8 @@ class Remedy(Part):
         forms = ({"adjust", "amount"}, {"places"}, {"forfeit"}, {"annul"})
         if _given(self) not in forms or self.annul is False:
             raise Malformed(
-                say(
-                    "A remedy has adjust and amount, or places, or forfeit, or annul: true. "
-                    "Use one of these forms."
-                )
+                "A remedy has adjust and amount, or places, or forfeit, or annul: true. "
+                "Use one of these forms."
             )
 
 
@@ -99,7 +95,7 @@ class Ruling(Event, Generic[P], tag="ruling"):
     def __post_init__(self) -> None:
         if (self.dispute is None) != (self.decision is None):
             raise Malformed(
-                say("A ruling has both dispute and decision, or neither. Add the other."),
+                "A ruling has both dispute and decision, or neither. Add the other.",
                 "decision" if self.decision is None else "dispute",
             )
 

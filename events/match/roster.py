@@ -6,9 +6,8 @@ from itertools import chain, count
 from typing import Any, ClassVar, Generic, TypeVar
 
 from events.match import limits
-from events.match.errors import Malformed
 from events.match.values import Name, fold, read_name
-from events.messages import say
+from events.refusals import Malformed
 
 # These are no dataclasses, because msgspec would decode those from objects and skip our readers.
 
@@ -95,11 +94,9 @@ class Labels(Generic[N]):
         if isinstance(raw, str) and (found := self.find(raw)):
             return found
         raise Malformed(
-            say(
-                "{name} is not in this match. Use one of: {names}.",
-                name=read_name(raw),
-                names=self._named,
-            )
+            "{name} is not in this match. Use one of: {names}.",
+            name=read_name(raw),
+            names=self._named,
         )
 
 

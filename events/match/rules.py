@@ -87,3 +87,10 @@ MISMATCH = irregular("result.mismatch", "The result that the log yields stands."
 REFERENCE = impossible("log.reference", "A review must name an earlier event that it may act on.")
 BREAKS = impossible("log.breaks", "A review must leave a log that can have happened.")
 DEAL = irregular("deal.mismatch", "A dealt match is dealt from the seed that its start commits to.")
+
+
+class AgainstTheRules(Exception):
+    def __init__(self, line: int, *findings: Finding) -> None:
+        super().__init__(str(findings[0].message))
+        self.line = line
+        self.findings = findings

@@ -11,8 +11,7 @@ from typing import Annotated, Any, ClassVar, Self
 from msgspec import Meta
 
 from events.match import limits
-from events.match.errors import Malformed, PastLimit
-from events.messages import say
+from events.refusals import Malformed, PastLimit
 
 # Beyond this, JSON readers in other languages would round, and hash other bytes.
 _LARGEST_EXACT = 2**53 - 1
@@ -35,19 +34,19 @@ def fold(text: str) -> str:
 
 def _text(raw: object, longest: int) -> str:
     if not isinstance(raw, str):
-        raise Malformed(say("This must be text, in double quotes."))
+        raise Malformed("This must be text, in double quotes.")
     text = tidy(raw)
     if len(text) > longest:
-        raise PastLimit(say("This is over the limit of {limit} characters.", limit=f"{longest:,}"))
+        raise PastLimit("This is over the limit of {limit} characters.", limit=f"{longest:,}")
     return text
 
 
 def read_name(raw: object) -> str:
     name = _text(raw, limits.NAME_CHARACTERS)
     if not name:
-        raise Malformed(say("This is empty. Fill it in."))
+        raise Malformed("This is empty. Fill it in.")
     if _CONTROL.search(name):
-        raise Malformed(say("This holds a line break or a control character. Remove it."))
+        raise Malformed("This holds a line break or a control character. Remove it.")
     return name
 
 
@@ -85,7 +84,7 @@ class Hex(Name):
     @classmethod
     def read(cls, raw: object) -> Self:
         if not re.fullmatch("[0-9a-f]{64}", digits := read_name(raw).lower()):
-            raise Malformed(say("This must be 64 digits of hex. Copy it whole."))
+            raise Malformed("This must be 64 digits of hex. Copy it whole.")
         return cls(digits)
 
 
@@ -99,7 +98,7 @@ class Text(str):
     def read(cls, raw: object) -> Self:
         text = _text(raw, limits.TEXT_CHARACTERS)
         if "\0" in text:
-            raise Malformed(say("This holds a NUL character. Remove it."))
+            raise Malformed("This holds a NUL character. Remove it.")
         return cls(text)
 
 
@@ -120,7 +119,7 @@ class Played(Name):
             if date.min.year < moment.year < date.max.year:
                 return cls(moment.isoformat())
         raise Malformed(
-            say("{value} is not an ISO date. Write 2026-03-05 or 2026-03-05T19:30.", value=raw)
+            "{value} is not an ISO date. Write 2026-03-05 or 2026-03-05T19:30.", value=raw
         )
 
 
@@ -131,11 +130,11 @@ class Score(Decimal):
     @classmethod
     def read(cls, raw: object) -> Self:
         if isinstance(raw, bool) or not isinstance(raw, int | float):
-            raise Malformed(say("This must be a number, without quotes."))
+            raise Malformed("This must be a number, without quotes.")
         if not abs(raw) < _LARGEST_SCORE:
-            raise Malformed(say("A score has at most twelve digits before the point."))
+            raise Malformed("A score has at most twelve digits before the point.")
         if round(raw, 3) != raw:
-            raise Malformed(say("A score has at most three decimals. Round it."))
+            raise Malformed("A score has at most three decimals. Round it.")
         return cls(int(raw) if raw == int(raw) else repr(raw))
 
 

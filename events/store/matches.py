@@ -45,10 +45,8 @@ class MatchRecord:
 
 def no_such_match() -> NotFound:
     return NotFound(
-        say(
-            "This club has no match with that id. Look it up in the list of matches.",
-            on_a_page=say("This club has no such match."),
-        )
+        "This club has no match with that id. Look it up in the list of matches.",
+        on_a_page=say("This club has no such match."),
     )
 
 

@@ -10,12 +10,12 @@ from events.formats.lines import BadLine, MalformedLog
 from events.formats.logs import judge
 from events.formats.wire import Reader
 from events.ledger.notes import Mark
-from events.match.errors import PastLimit
 from events.match.match import Match
 from events.match.play import Event
 from events.match.quota import Quota
 from events.match.review import REVIEWS
 from events.match.rules import Impossible
+from events.refusals import PastLimit
 from events.store.log import Stream
 
 

@@ -59,14 +59,14 @@ class MatchTransaction(Repository):
         require_open(self.club, match_id)
         stored = self.stored_match(match_id)
         if expect not in (None, stored.stored):
-            why = say(
+            raise Conflict(
                 "The match has changed since you saw it. Look again, and then mend it.",
                 on_a_page=say(
                     "Someone else has changed this match. "
                     "See how it stands now, before you save again."
                 ),
+                details={"events": stored.stored},
             )
-            raise Conflict(why, events=stored.stored)
         return stored
 
     def append(self, stored: StoredMatch) -> Mark:

@@ -7,8 +7,7 @@ from typing import Any
 import msgspec
 from flask import Response, current_app, request, stream_with_context
 
-from events.match.errors import Malformed
-from events.messages import say
+from events.refusals import Malformed
 from service.api.blueprint import Blueprint
 from service.api.description import FILE_BODY
 from service.application.leagues import imports
@@ -60,7 +59,7 @@ def _upload() -> bytes:
     if request.mimetype != "multipart/form-data":
         return request.get_data()
     if len(files := list(request.files.values())) != 1:
-        raise Malformed(say("Send one file."))
+        raise Malformed("Send one file.")
     return bytes(files[0].read())
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from marshmallow import fields
 from marshmallow.validate import Length, OneOf, Range
 
-from events.match.errors import Malformed
 from events.match.values import Name, Text, read_name
+from events.refusals import Malformed
 
 _LARGEST = 2**31 - 1
 

@@ -144,21 +144,15 @@ class Caller:
         if self.may(role, match_id):
             return
         if self.holder.kind is TokenKind.SEAT:
-            raise NotAllowed(say("A seat's link plays only at its table. Sign in for more."))
+            raise NotAllowed("A seat's link plays only at its table. Sign in for more.")
         if self.holder.kind is TokenKind.TABLE and not self.linked_matches:
             raise NotAllowed(SLIP_TAKEN_BACK)
         if self.holder.kind is TokenKind.TABLE:
-            raise NotAllowed(
-                say("A table's link scores only that table. Ask the organiser for more.")
-            )
+            raise NotAllowed("A table's link scores only that table. Ask the organiser for more.")
         if role is Role.SCORER and match_id and self.player_id:
-            raise NotAllowed(say("You did not play in this match. Ask a scorer."))
+            raise NotAllowed("You did not play in this match. Ask a scorer.")
         raise NotAllowed(
-            say(
-                "This needs the role {needed}, and yours is {role}.",
-                needed=role,
-                role=self.holder.role,
-            )
+            "This needs the role {needed}, and yours is {role}.", needed=role, role=self.holder.role
         )
 
     def has_role_in(

@@ -6,7 +6,6 @@ from hmac import compare_digest
 from flask import g, request
 from markupsafe import Markup
 
-from events.messages import say
 from events.refusals import NotAllowed
 from service.auth.visitors import COOKIE
 
@@ -35,7 +34,7 @@ def refuse_forgery() -> None:
         foreign = not compare_digest(sent.encode(errors="replace"), csrf_token().encode())
     if foreign:
         raise NotAllowed(
-            say("This did not come from a current Tablelog page. Reload it, and try again.")
+            "This did not come from a current Tablelog page. Reload it, and try again."
         )
 
 

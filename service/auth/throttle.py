@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 from cachetools import LRUCache
 from flask import Flask, current_app, request
 
-from events.messages import say
 from events.refusals import Declined, Unavailable
 from service.auth.access import NeedsToken
 from service.auth.visitors import caller
@@ -93,13 +92,13 @@ def _count_the_request() -> None:
     if not (
         _limits().holders.spend(holder.id) if holder else _limits().strangers.spend(_address())
     ):
-        raise TooMany(say("There were too many requests. Wait a moment, and try again."))
+        raise TooMany("There were too many requests. Wait a moment, and try again.")
 
 
 def allow_a_sign_in() -> None:
     # Only failures count, since everyone at a venue may share one address.
     if not _limits().sign_ins.spend(_address(), 0):
-        raise TooMany(say("There were too many failed sign-ins. Wait a moment, and try again."))
+        raise TooMany("There were too many failed sign-ins. Wait a moment, and try again.")
 
 
 def note_a_failed_sign_in() -> None:
@@ -108,13 +107,13 @@ def note_a_failed_sign_in() -> None:
 
 def allow_a_demo_table() -> None:
     if not _limits().demo_tables.spend(_address()):
-        raise TooMany(say("There were too many requests. Wait a moment, and try again."))
+        raise TooMany("There were too many requests. Wait a moment, and try again.")
 
 
 def allow_a_request_to_join() -> None:
     # A whole club may scan its code from one address.
     if not _limits().requests_to_join.spend(_address()):
-        raise TooMany(say("There were too many requests. Wait a moment, and try again."))
+        raise TooMany("There were too many requests. Wait a moment, and try again.")
 
 
 def open_streams() -> int:
@@ -127,7 +126,7 @@ def open_stream() -> Callable[[], None]:
     with limits.lock:
         crowded = stranger and limits.streams[True] >= MOST_STRANGERS_STREAMS
         if crowded or limits.streams.total() >= MOST_STREAMS:
-            raise Unavailable(say("This server has too many open feeds. Try again in a moment."))
+            raise Unavailable("This server has too many open feeds. Try again in a moment.")
         limits.streams[stranger] += 1
 
     def close() -> None:

@@ -5,8 +5,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from events.match.errors import Malformed
-from events.messages import say
+from events.refusals import Malformed
 
 _CHUNK = 64 * 1024
 
@@ -20,9 +19,8 @@ def read_file(name: str, limit: int) -> bytes:
             # Asking for it all at once would allocate the whole limit for each small file.
             return b"".join(islice(iter(partial(file.read, _CHUNK), b""), limit // _CHUNK + 1))
     except OSError as error:
-        cause = say(
+        raise Malformed(
             "{file} cannot be read ({why}). Check the name of the file.",
             file=name.encode(errors="replace").decode(),
             why=error.strerror,
-        )
-        raise Malformed(cause) from None
+        ) from None

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from zipfile import ZIP_STORED, ZipFile
 
 from events.commands.matches import evidence
-from events.messages import say
 from events.refusals import Conflict
 from events.store.repository import Repository
 from service.settings import Settings
@@ -44,9 +43,7 @@ class EvidenceFiles:
             for file in files:
                 self.path(file).unlink(missing_ok=True)
         except PermissionError:  # Windows cannot delete a file that is being sent.
-            raise Conflict(
-                say("Someone is watching that video. Close it, and try again.")
-            ) from None
+            raise Conflict("Someone is watching that video. Close it, and try again.") from None
 
     def pack(self, archive: ZipFile, files: Iterable[str]) -> None:
         """Videos are compressed already."""

@@ -11,9 +11,7 @@ from pathlib import Path
 import filetype
 from filelock import FileLock, Timeout
 
-from events.match.errors import Malformed, PastLimit
-from events.messages import say
-from events.refusals import Conflict, Unavailable
+from events.refusals import Conflict, Malformed, PastLimit, Unavailable
 from service.settings import Settings
 
 LARGEST_FILE = 16 * 2**30
@@ -29,7 +27,7 @@ class Upload:
     def __init__(self, settings: Settings, match_id: str, whose: str, size: int) -> None:
         # `whose` tells it from every other upload to the match.
         if size > LARGEST_FILE:
-            raise PastLimit(say("This is over the limit of 16 GB a file. Trim the video first."))
+            raise PastLimit("This is over the limit of 16 GB a file. Trim the video first.")
         self.size, self._folder = size, settings.evidence / "uploads"
         name = f"{_mark(match_id)}-{_mark(f'{whose} {size}')}"
         self.part, self._finished = (self._folder / f"{name}.{end}" for end in ("part", "done"))
@@ -59,31 +57,27 @@ class Upload:
             with FileLock(self.part.with_suffix(".lock"), timeout=1):
                 yield
         except FileNotFoundError:
-            why = say("A player of this match was erased, and the file was dropped with them.")
-            raise Conflict(why) from None
-        except Timeout:
-            raise Unavailable(
-                say("This file is still being stored. Try again in a moment.")
+            raise Conflict(
+                "A player of this match was erased, and the file was dropped with them."
             ) from None
+        except Timeout:
+            raise Unavailable("This file is still being stored. Try again in a moment.") from None
 
     def add(self, offset: int, piece: bytes) -> None:
         if offset != (received := self.received):
-            why = say(
-                "The server has {count} bytes of this file. Go on from there.", count=received
+            raise Conflict(
+                "The server has {count} bytes of this file. Go on from there.",
+                count=received,
+                details={"received": received},
             )
-            raise Conflict(why, received=received)
         if offset + len(piece) > self.size:
-            raise Malformed(
-                say("This piece goes past the size that was given for the file."), "size"
-            )
+            raise Malformed("This piece goes past the size that was given for the file.", "size")
         if not offset:
             self._drop_abandoned_ones()
             if len(piece) >= min(self.size, _ENOUGH_TO_TELL):
                 _media_of(piece[:_ENOUGH_TO_TELL])
         if shutil.disk_usage(self._folder).free < self.size - offset + _LEFT_FOR_THE_DATABASE:
-            raise Conflict(
-                say("The server's disk is too full for this file. Make room, or trim it.")
-            )
+            raise Conflict("The server's disk is too full for this file. Make room, or trim it.")
         with self.part.open("r+b" if offset else "wb") as stream:
             stream.seek(offset)
             stream.write(piece)
@@ -117,6 +111,6 @@ def _media_of(content: bytes | Path) -> str:
     media: str = filetype.guess_mime(content) or ""
     if not (media.startswith("video/") or media in _PHOTOS):
         raise Malformed(
-            say("This is no video or photo. Choose one such as MP4, MOV, WebM, JPEG, PNG or HEIC.")
+            "This is no video or photo. Choose one such as MP4, MOV, WebM, JPEG, PNG or HEIC."
         )
     return media

@@ -11,10 +11,10 @@ from events.commands.matches.editing import Edit, Finisher
 from events.commands.matches.imports import Identity
 from events.games import game_key
 from events.league.outcomes import UNNAMED_GAME
-from events.match.errors import Malformed
+from events.match.rules import AgainstTheRules
 from events.match.values import Score
 from events.messages import say
-from events.refusals import AgainstTheRules, Declined
+from events.refusals import Declined, Malformed
 from events.store import matches
 from events.store.transaction import ClubTransaction
 from service.importing.files.model import BadFile, FileMatch, Problem

@@ -13,10 +13,9 @@ from events.club.state import ClubState, League
 from events.commands.leagues import leagues
 from events.commands.matches.imports import Identity, Known
 from events.games import game_called
-from events.match.errors import Malformed
 from events.match.values import Text, fold, read_name
 from events.messages import say
-from events.refusals import Conflict
+from events.refusals import Conflict, Malformed
 from events.store.repository import Repository
 from service.importing.choices import UNNAMED, Choices, mark
 from service.importing.differences import Action, Difference
@@ -58,7 +57,7 @@ def read_meant(text: str) -> tuple[str, str]:
     """Reads one pair of `ImportRequest.players`."""
     name, _, player = text.rpartition("=")
     if not (name.strip() and player.strip()):
-        raise Malformed(say("Write the file's name, =, and the id or name of the club's player."))
+        raise Malformed("Write the file's name, =, and the id or name of the club's player.")
     return read_name(name), read_name(player)
 
 
@@ -230,14 +229,14 @@ class Plan:
 
 def _league_of(club: ClubState, request: ImportRequest) -> League | None:
     if request.sync and not request.league:
-        raise Conflict(say("A sync makes one league agree with the file. Say which league."))
+        raise Conflict("A sync makes one league agree with the file. Say which league.")
     league = leagues.called(club, request.league) if request.league else None
     require_unarchived(club, league.id if league else "")
     require_unended(club, league.id if league else "")
     if league and league.id in club.circuits:
-        raise Conflict(say("A circuit counts its stages, and no match by itself."))
+        raise Conflict("A circuit counts its stages, and no match by itself.")
     if league and league.id in club.tournaments:
-        raise Conflict(say("A tournament takes results at its desk. Import into a league."))
+        raise Conflict("A tournament takes results at its desk. Import into a league.")
     if league and league.settings.all_imports and request.name != UNNAMED:
         _require_kept_nowhere_else(club, league, request.name)
     return league
@@ -248,10 +247,9 @@ def _require_kept_nowhere_else(club: ClubState, league: League, file: str) -> No
     for one in club.imports.values():
         elsewhere = one.league != league.id and one.id not in club.withdrawn
         if one.league and elsewhere and fold(one.name) == fold(file):
-            why = say(
+            raise Conflict(
                 "This league counts {file} through {other}. Import it there, or stop counting "
                 "other leagues' imports under Settings.",
                 file=file,
                 other=club.leagues[one.league].settings.name,
             )
-            raise Conflict(why)

@@ -9,8 +9,7 @@ from marshmallow import Schema, ValidationError
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
-from events.match.errors import Malformed
-from events.messages import say
+from events.refusals import Malformed
 from service.application.use_case import R, UseCase
 from service.auth.visitors import View, after, caller
 from service.importing.files.numbers import Scores
@@ -53,15 +52,13 @@ def given(form: Form, *names: str) -> dict[str, str]:
 
 def number(text: str) -> int | float:
     if (value := _SCORES.read_once(text)) is None:
-        raise Malformed(
-            say("{value} is not a score. Write a number, or leave it blank.", value=text)
-        )
+        raise Malformed("{value} is not a score. Write a number, or leave it blank.", value=text)
     return int(value) if value == int(value) else float(value)
 
 
 def whole(text: str | None) -> int:
     if not (text and text.isascii() and text.isdigit() and len(text) < 10):
-        raise Malformed(say("Give a whole number, such as 3."))
+        raise Malformed("Give a whole number, such as 3.")
     return int(text)
 
 
@@ -71,7 +68,7 @@ def load(schema: Schema, data: Mapping[str, Any]) -> dict[str, Any]:
         loaded: dict[str, Any] = schema.load(data)
     except ValidationError as error:
         field = next(iter(error.messages_dict))
-        raise Malformed(say("This is missing or not valid. Check it."), field) from None
+        raise Malformed("This is missing or not valid. Check it.", field) from None
     return loaded
 
 

@@ -4,7 +4,6 @@ from dataclasses import asdict
 
 from flask import Flask
 
-from events.messages import say
 from events.refusals import Unavailable
 from projections.engine.lag import Lag, lag
 from service.context import tablelog
@@ -24,7 +23,7 @@ def healthz() -> dict[str, str]:
 def readyz() -> dict[str, object]:
     """Appends need neither the broker nor a worker, so those are reported, and fail nothing."""
     if tablelog().changes.closed:
-        raise Unavailable(say("The server is stopping. Try again in a moment."))
+        raise Unavailable("The server is stopping. Try again in a moment.")
     relay = tablelog().relay
     broker = "none" if relay is None else "ok" if relay.is_up() else "away"
     return {"status": "ok", "broker": broker, "lag": asdict(current_lag())}

@@ -11,7 +11,6 @@ from wsgiref.types import WSGIEnvironment
 from granian.rsgi import HTTPProtocol  # type: ignore[attr-defined]
 from werkzeug.exceptions import RequestTimeout
 
-from events.messages import say
 from events.refusals import Unavailable
 from service.web.bodies import DISK_FULL, REFUSAL
 
@@ -45,7 +44,7 @@ class Intake:
                     more = max((size := size + len(chunk)) - ALWAYS_TAKEN, 0) - counted
                     if more > self._room:
                         raise Unavailable(
-                            say("The server is receiving too much. Try again in a moment.")
+                            "The server is receiving too much. Try again in a moment."
                         )
                     self._room, counted = self._room - more, counted + more
                     body.write(chunk)

@@ -10,7 +10,6 @@ from sqlalchemy import URL, Connection, select
 from events.commands.club import clubs
 from events.commands.club.clubs import Club
 from events.ledger.notes import NotProved
-from events.messages import say
 from events.refusals import Conflict
 from events.store import log
 from events.store.database import Database
@@ -62,4 +61,4 @@ def _require_unused(file: Path) -> None:
         with closing(sqlite3.connect(file, timeout=1)) as alone:
             alone.execute("PRAGMA journal_mode=DELETE")  # It fails while anyone has the file open.
     except sqlite3.OperationalError:
-        raise Conflict(say("The SQLite database is in use. Stop the server first.")) from None
+        raise Conflict("The SQLite database is in use. Stop the server first.") from None

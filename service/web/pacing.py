@@ -102,7 +102,7 @@ class Work:
         if self._steps % _STEPS_BETWEEN_LOOKS or self.used < self._paid + _SLICE:
             return
         if self._sender_left.is_set():
-            self._stop(Unavailable(say("The sender has gone, so the work was stopped.")))
+            self._stop(Unavailable("The sender has gone, so the work was stopped."))
         if self.used > _COSTLY_SECONDS and not self._has_a_place:
             self._has_a_place = self._pace.places.acquire(timeout=0.5)
             if not self._has_a_place:

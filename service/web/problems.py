@@ -13,10 +13,17 @@ from werkzeug.exceptions import HTTPException
 from events.dealing.dealer import NotOpen
 from events.formats.lines import MalformedLog
 from events.formats.reports import write_finding
-from events.match.errors import Malformed, PastLimit
-from events.match.rules import Kind
+from events.match.rules import AgainstTheRules, Kind
 from events.messages import say
-from events.refusals import AgainstTheRules, Conflict, Declined, NotAllowed, NotFound, Unavailable
+from events.refusals import (
+    Conflict,
+    Declined,
+    Malformed,
+    NotAllowed,
+    NotFound,
+    PastLimit,
+    Unavailable,
+)
 from events.store.database import OUTAGES
 from service.auth import visitors
 from service.auth.access import NeedsToken

@@ -7,7 +7,6 @@ from functools import partial
 from flask import Flask, Response, g, request
 
 from events.effort import GOVERNOR
-from events.messages import say
 from service.auth.throttle import Allowance, TooMany
 from service.web.pacing import FREE_SECONDS, Pace, Work
 
@@ -42,7 +41,7 @@ def _begin(pace: Pace, budget: Allowance | None) -> None:
     only_reads = request.method in ("GET", "HEAD") or request.endpoint == "replay.audit"
     if only_reads and (sender_left := request.environ.get(SENDER_LEFT)):
         if budget and not budget.spend(_payer(), 0):
-            raise TooMany(say("There were too many requests. Wait a moment, and try again."))
+            raise TooMany("There were too many requests. Wait a moment, and try again.")
         g.work = Work(pace, sender_left)
         GOVERNOR.set(g.work.pause)
 

@@ -15,7 +15,6 @@ import truststore
 from standardwebhooks import Webhook
 from werkzeug import Response
 
-from events.messages import say
 from events.refusals import Conflict
 
 Networks = Sequence[IPv4Network | IPv6Network]
@@ -46,10 +45,8 @@ def addresses_of(url: str, also: Networks) -> list[str]:
     addresses = [str(address[0]) for *_, address in found]
     if not all(is_allowed(ip_address(address), also) for address in addresses):
         raise Conflict(
-            say(
-                "This is a private or local address. Use a public one, "
-                "or have whoever runs Tablelog list it in TABLELOG_WEBHOOK_NETWORKS."
-            )
+            "This is a private or local address. Use a public one, "
+            "or have whoever runs Tablelog list it in TABLELOG_WEBHOOK_NETWORKS."
         )
     return addresses
 

@@ -11,11 +11,10 @@ import msgspec
 from sqlalchemy import Connection, delete, insert, select
 
 from events.formats import loose, wire
-from events.match.errors import PastLimit
 from events.match.game import Catalogue
 from events.match.values import Word
-from events.messages import Json, say
-from events.refusals import Conflict
+from events.messages import Json
+from events.refusals import Conflict, PastLimit
 from events.store import log
 from events.store.schema import catalogue
 
@@ -38,11 +37,9 @@ def add(connection: Connection, club_id: str, to: Catalogue, raw: Any) -> Json:
     name = face["id"] if to.face else str(Word.read(raw))
     if name in known:
         if known[name] != face:
-            raise Conflict(
-                say("The catalogue has another card {card}. Choose another id.", card=name)
-            )
+            raise Conflict("The catalogue has another card {card}. Choose another id.", card=name)
     elif len(known) >= MOST:
-        raise PastLimit(say("The catalogue is at its limit of {limit}. Remove one.", limit=MOST))
+        raise PastLimit("The catalogue is at its limit of {limit}. Remove one.", limit=MOST)
     else:
         row = {"club_id": club_id, "kind": to.kind, "name": name, "face": face}
         connection.execute(insert(catalogue).values(row))

@@ -9,7 +9,6 @@ from events.club.game_list import GameListed, listed_name
 from events.games import GAMES, game_called, game_key
 from events.games.other import OTHER
 from events.league.outcomes import UNNAMED_GAME
-from events.messages import say
 from events.refusals import Conflict
 from events.store import matches, schema
 from events.store.repository import Repository
@@ -44,15 +43,16 @@ def put(transaction: ClubTransaction, name: str, aliases: Iterable[str], lowest_
     games, rules = transaction.club.games, game_called(name)
     own, names = games.get(game_key(name)), {game_key(alias): str(alias) for alias in aliases}
     if own and game_key(own.name) not in (game_key(name), *names):
-        why = say("{name} is another name of {game}. Change that game.", name=name, game=own.name)
-        raise Conflict(why)
+        raise Conflict(
+            "{name} is another name of {game}. Change that game.", name=name, game=own.name
+        )
     for other in [games[key] for key in names if key in games and games[key] is not own]:
         if game_key(other.name) not in names:
-            raise Conflict(say("That is already another name of {game}.", game=other.name))
+            raise Conflict("That is already another name of {game}.", game=other.name)
         names |= {game_key(alias): alias for alias in other.aliases}
     names.pop(game_key(name), None)
     if ruled := next((one for one in names.values() if game_called(one) is not OTHER), None):
-        raise Conflict(say("{game} has rules here, so it keeps its name.", game=ruled))
+        raise Conflict("{game} has rules here, so it keeps its name.", game=ruled)
     new = GameListed(
         name=str(name),
         aliases=tuple(names.values()),

@@ -11,7 +11,6 @@ from events.club.reports import when_played
 from events.club.state import ClubState
 from events.commands.players import identities, players
 from events.commands.tournaments import plans
-from events.messages import say
 from events.refusals import Conflict
 from events.stamps import now
 from events.store import schema
@@ -64,7 +63,7 @@ def begin(
         stored.club_id == transaction.club_id, stored.position > after, theirs
     )
     if len(people) < len(everyone) or transaction.connection.scalar(since):
-        raise Conflict(say("Some of these players have been seated since. Draw the tables again."))
+        raise Conflict("Some of these players have been seated since. Draw the tables again.")
     plan = Planned(league="", game=game, options=options_for(club.games, game))
     names = players.told_apart(transaction)
     starts = {number: plans.opening_for(plan, table, names) for number, table in seating.items()}

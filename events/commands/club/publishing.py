@@ -4,7 +4,6 @@ from events.club.events import Archived, Published
 from events.club.permissions import require_unarchived
 from events.club.state import League
 from events.commands.leagues import counting, leagues
-from events.messages import say
 from events.refusals import Conflict
 from events.store.repository import Repository
 from events.store.transaction import ClubTransaction
@@ -14,11 +13,9 @@ def publish_match(transaction: ClubTransaction, match_id: str, published: bool) 
     match = transaction.require_match(match_id)
     if not published and (league := public_through(transaction, match_id)):
         raise Conflict(
-            say(
-                "Anyone can read this match through {name}. Leave it out, or make that private.",
-                name=league.settings.name,
-            ),
-            league=league.id,
+            "Anyone can read this match through {name}. Leave it out, or make that private.",
+            name=league.settings.name,
+            details={"league": league.id},
         )
     if match.published != published:
         transaction.record(Published(match=match_id, published=published))
@@ -40,7 +37,7 @@ def archive(transaction: ClubTransaction, league_id: str, archived: bool) -> Non
     if archived:
         publish_league(transaction, league_id, False)
     elif leagues.called(transaction.club, name):
-        raise Conflict(say("Another league is now called {name}. Rename that first.", name=name))
+        raise Conflict("Another league is now called {name}. Rename that first.", name=name)
     transaction.record(Archived(league=league_id, archived=archived))
 
 

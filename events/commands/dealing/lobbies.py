@@ -11,7 +11,6 @@ from events.commands.players import players
 from events.games import game_called
 from events.match.roster import distinct_labels
 from events.match.values import fold
-from events.messages import say
 from events.refusals import Conflict
 from events.stamps import now
 from events.store.repository import Repository
@@ -29,14 +28,14 @@ def open_lobby(connection: Connection, club_id: str, plan: Plan) -> str:
 @contextmanager
 def changing(transaction: ClubTransaction, table_id: str) -> Iterator[Plan]:
     if (row := rows.read(transaction.connection, table_id)).state:
-        raise Conflict(say("This match has begun. You can watch it, and join the next."))
+        raise Conflict("This match has begun. You can watch it, and join the next.")
     yield row.plan
     rows.change(transaction.connection, table_id, row.plan)
 
 
 def seat(repo: Repository, plan: Plan, guest: Guest) -> None:
     if len(plan.guests) + 1 not in range(game_called(plan.game).players.stop):
-        raise Conflict(say("Every seat is taken. Remove someone first, or watch."))
+        raise Conflict("Every seat is taken. Remove someone first, or watch.")
     if guest.bot:
         guest.name = distinct_labels([*(one.name for one in plan.guests), guest.name])[-1]
     else:
@@ -54,11 +53,12 @@ def unseat(transaction: ClubTransaction, is_meant: Callable[[Guest], bool]) -> N
 def _require_a_seat_of_their_own(repo: Repository, plan: Plan, guest: Guest) -> None:
     most = opening.dealer_of(plan.game).on_one_screen
     if sum(one.token == guest.token for one in plan.guests) >= most:
-        raise Conflict(say("No more can play this game on one device. Use another phone."))
+        raise Conflict("No more can play this game on one device. Use another phone.")
     known = guest.link or getattr(players.called(repo, guest.name), "id", None)
     guest.link = known
     if any(
         fold(one.name) == fold(guest.name) or (known and one.link == known) for one in plan.guests
     ):
-        why = say("{name} already has a seat. Remove it, or use another name.", name=guest.name)
-        raise Conflict(why)
+        raise Conflict(
+            "{name} already has a seat. Remove it, or use another name.", name=guest.name
+        )

@@ -16,10 +16,8 @@ from events.dealing.state import DealerState, Sitter, Stage
 from events.formats.logs import Log, start_of
 from events.games import DEALERS, game_called
 from events.match.deal import Seed
-from events.match.errors import Malformed
 from events.match.play import Detail
-from events.messages import say
-from events.refusals import Conflict
+from events.refusals import Conflict, Malformed
 from events.stamps import new_id, now
 from events.store.repository import Repository
 from events.store.schema import dealt_tables
@@ -32,7 +30,7 @@ MOST_LIVE = 300
 def dealer_of(game: str) -> type[Dealer[Any]]:
     if not (dealer := DEALERS.get(game_called(game))):
         known = [one.name for one in DEALERS]
-        raise Malformed(say("Only these games can be dealt: {games}.", games=known), "game")
+        raise Malformed("Only these games can be dealt: {games}.", "game", games=known)
     return dealer
 
 
@@ -56,9 +54,7 @@ def add_row(connection: Connection, club_id: str, plan: Plan, due: int) -> str:
 
 def require_room(connection: Connection, club_id: str) -> None:
     if rows.count_live(connection, club_id) >= MOST_LIVE:
-        raise Conflict(
-            say("The club has {limit} tables open. Wait for one to end.", limit=MOST_LIVE)
-        )
+        raise Conflict("The club has {limit} tables open. Wait for one to end.", limit=MOST_LIVE)
 
 
 def deal(

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from events.dealing.state import DealerState, Speed
 from events.match.deal import Seed
-from events.messages import Json, say
+from events.messages import Json
 from events.refusals import NotFound
 from events.store.driver import Prepared
 from events.store.schema import dealt_tables
@@ -61,7 +61,7 @@ class Row:
 
 
 def no_such_table() -> NotFound:
-    return NotFound(say("There is no such table, or it has closed. Start a new one."))
+    return NotFound("There is no such table, or it has closed. Start a new one.")
 
 
 def read(connection: Connection, table_id: str) -> Row:

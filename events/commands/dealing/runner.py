@@ -28,7 +28,7 @@ from events.games import DEALERS
 from events.ledger.notes import Mark
 from events.match.report import Report
 from events.match.roster import Player, Seat
-from events.messages import Json, say
+from events.messages import Json
 from events.refusals import Conflict, NotAllowed
 from events.stamps import now
 from events.store.database import Database
@@ -202,5 +202,5 @@ def _read_move(table: DealtTable, own: list[Player], sent: Json) -> Move:
     raw = loose.parse(msgspec.json.encode(named | sent))
     move: Move = wire.convert(raw, reduce(or_, table.move_types), readers)
     if move.player not in own:
-        raise NotAllowed(say("A seat's token moves only that seat. Send one of its own moves."))
+        raise NotAllowed("A seat's token moves only that seat. Send one of its own moves.")
     return move

@@ -7,9 +7,7 @@ from events.club.seasons import CircuitSet, Stage
 from events.club.state import ClubState
 from events.commands.leagues import leagues
 from events.league.scoring import Points
-from events.match.errors import Malformed
-from events.messages import say
-from events.refusals import NotFound
+from events.refusals import Malformed, NotFound
 from events.store.transaction import ClubTransaction
 
 USUAL_POINTS = Points("25,18,15,12,10,8,6,4,2,1")
@@ -17,7 +15,7 @@ USUAL_POINTS = Points("25,18,15,12,10,8,6,4,2,1")
 
 def get(club: ClubState, circuit_id: str) -> tuple[Stage, ...]:
     if circuit_id not in club.circuits:
-        raise NotFound(say("This club has no such circuit. Look it up on the front page."))
+        raise NotFound("This club has no such circuit. Look it up on the front page.")
     return club.circuits[circuit_id]
 
 
@@ -48,6 +46,7 @@ def change(
 def _set_stages(transaction: ClubTransaction, circuit_id: str, stages: Sequence[Stage]) -> None:
     ids = [leagues.get(transaction.club, stage.league).id for stage in stages]
     if len(set(ids)) < len(ids) or not {circuit_id, *transaction.club.circuits}.isdisjoint(ids):
-        cause = say("A stage is a tournament or a season, and counts once. Check the stages.")
-        raise Malformed(cause, "stages")
+        raise Malformed(
+            "A stage is a tournament or a season, and counts once. Check the stages.", "stages"
+        )
     transaction.record(CircuitSet(league=circuit_id, stages=tuple(stages)))

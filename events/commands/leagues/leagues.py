@@ -12,10 +12,9 @@ from events.club.events import Adjusted, Counted, LeagueSet, Revoked, ZoneSet
 from events.club.state import ClubState, League
 from events.commands.players import players
 from events.league.scoring import RankBy, Scoring, System
-from events.match.errors import Malformed
 from events.match.values import Score, Text, fold
 from events.messages import say
-from events.refusals import Conflict, NotFound
+from events.refusals import Conflict, Malformed, NotFound
 from events.stamps import as_datetime, new_id, now
 from events.store.schema import leagues
 from events.store.transaction import ClubTransaction
@@ -31,7 +30,7 @@ class LeagueRecord:
 
 
 def no_such_league() -> NotFound:
-    return NotFound(say("This club has no such league. Look it up in the list of leagues."))
+    return NotFound("This club has no such league. Look it up in the list of leagues.")
 
 
 def find(connection: Connection, league_id: str) -> LeagueRecord | None:
@@ -70,14 +69,14 @@ def _set(transaction: ClubTransaction, old: LeagueSet, changes: dict[str, Any]) 
     scoring = replace(old.scoring, **changes.pop("scoring", {}))
     new = replace(old, **changes, scoring=scoring)
     if new.starts and new.ends and new.ends < new.starts:
-        raise Malformed(say("The league would end before it starts. Check both days."), "ends")
+        raise Malformed("The league would end before it starts. Check both days.", "ends")
     tournament = transaction.club.tournaments.get(old.league)
     if tournament:
         require_ranking_by_total(scoring)
     if tournament and tournament.rounds and _ranking(scoring) != _ranking(old.scoring):
-        raise Conflict(say("Play has begun, so the points and tie-breaks stay."))
+        raise Conflict("Play has begun, so the points and tie-breaks stay.")
     if (namesake := called(transaction.club, new.name)) and namesake.id != new.league:
-        raise Conflict(say("There is a league called {name}. Choose another name.", name=new.name))
+        raise Conflict("There is a league called {name}. Choose another name.", name=new.name)
     if new != old or new.league not in transaction.club.leagues:
         transaction.record(replace(new, name=Text(new.name)))
     return transaction.club.leagues[new.league]
@@ -85,8 +84,7 @@ def _set(transaction: ClubTransaction, old: LeagueSet, changes: dict[str, Any]) 
 
 def require_ranking_by_total(scoring: Scoring) -> None:
     if scoring.rank_by is not RankBy.TOTAL or scoring.min_played:
-        cause = say("A tournament ranks everyone, by total points. Leave this out.")
-        raise Malformed(cause, "scoring")
+        raise Malformed("A tournament ranks everyone, by total points. Leave this out.", "scoring")
 
 
 def _ranking(scoring: Scoring) -> tuple[object, ...]:
@@ -122,10 +120,8 @@ def adjust(
         transaction.record(adjustment)
     elif stored != adjustment:
         raise Conflict(
-            say(
-                "Another penalty or bonus has this id. Give a new one a new id.",
-                on_a_page=say("This was already sent with other content. Reload the page."),
-            )
+            "Another penalty or bonus has this id. Give a new one a new id.",
+            on_a_page=say("This was already sent with other content. Reload the page."),
         )
     return adjustment
 
@@ -133,7 +129,7 @@ def adjust(
 def revoke(transaction: ClubTransaction, league_id: str, adjustment_id: str) -> None:
     adjustment = transaction.club.adjustments.get(adjustment_id)
     if adjustment is None or adjustment.league != league_id:
-        raise NotFound(say("This league has no such penalty or bonus. Look it up in the list."))
+        raise NotFound("This league has no such penalty or bonus. Look it up in the list.")
     if adjustment_id not in transaction.club.revoked:
         transaction.record(Revoked(adjustment=adjustment_id))
 
@@ -142,18 +138,19 @@ def count_match(transaction: ClubTransaction, league_id: str, match_id: str, cou
     league = get(transaction.club, league_id)
     transaction.require_match(match_id)
     if league.id in transaction.club.circuits:
-        raise Conflict(say("A circuit counts its stages, and no match by itself."))
+        raise Conflict("A circuit counts its stages, and no match by itself.")
     if league.id in transaction.club.tournaments:
-        raise Conflict(say("A tournament counts the matches of its rounds. Annul one by a ruling."))
+        raise Conflict("A tournament counts the matches of its rounds. Annul one by a ruling.")
     if counts and transaction.match(match_id, 1).first_start.bots:
-        raise Conflict(say("A match with a bot counts in no league."))
+        raise Conflict("A match with a bot counts in no league.")
     if league.chosen.get(match_id) != counts:
         transaction.record(Counted(league=league_id, match=match_id, counts=counts))
 
 
 def set_time_zone(transaction: ClubTransaction, zone: str) -> None:
     if zone not in available_timezones() - {"localtime"}:
-        cause = say("{zone} is not a time zone. Name one such as Asia/Seoul.", zone=zone)
-        raise Malformed(cause, "time_zone")
+        raise Malformed(
+            "{zone} is not a time zone. Name one such as Asia/Seoul.", "time_zone", zone=zone
+        )
     if zone != transaction.club.zone.key:
         transaction.record(ZoneSet(zone=zone))

@@ -15,7 +15,6 @@ from events.league.outcomes import Outcome
 from events.league.scoring import RankBy
 from events.league.standings import RankedSeason, standings
 from events.match.report import Status
-from events.messages import say
 from events.refusals import Conflict
 from events.stamps import now
 from events.store import matches, schema
@@ -27,7 +26,7 @@ _ABANDONED_AFTER = 12 * 60 * 60 * 1000
 
 def _season(club: ClubState, league_id: str) -> League:
     if league_id in club.tournaments or league_id in club.circuits:
-        raise Conflict(say("Only a league has seasons. A tournament is sealed at its desk."))
+        raise Conflict("Only a league has seasons. A tournament is sealed at its desk.")
     return leagues.get(club, league_id)
 
 
@@ -45,15 +44,15 @@ def end(transaction: ClubTransaction, league_id: str) -> None:
         return
     played = _played(transaction, league_id)
     if waiting := [outcome.match for outcome in played if not outcome.official]:
-        why = say(
+        raise Conflict(
             "Matches that wait for a referee: {count}. Settle them under Disputes first.",
             count=len(waiting),
+            details={"matches": waiting},
         )
-        raise Conflict(why, matches=waiting)
     _require_play_to_be_over(transaction, league, played)
     table = final_rows(_table(transaction.club, league, played))
     if not (played and table and table[0].rank):
-        raise Conflict(say("Nobody has a rank yet, so there would be no champion."))
+        raise Conflict("Nobody has a rank yet, so there would be no champion.")
     day = min(leagues.today(transaction.club), league.settings.ends or date.max)
     counted = tuple(outcome.match for outcome in played)
     transaction.record(SeasonEnded(league=league_id, day=day, matches=counted, table=table))
@@ -67,9 +66,7 @@ def _require_play_to_be_over(
     for day in filter(None, (club.tournament_of.get(outcome.match) for outcome in played)):
         if not (day.seal or day.id in club.archived):
             name = club.leagues[day.id].settings.name
-            raise Conflict(
-                say("Matches of {name} count here. Seal that tournament first.", name=name)
-            )
+            raise Conflict("Matches of {name} count here. Seal that tournament first.", name=name)
     lately = schema.matches.c.recorded > now() - _ABANDONED_AFTER
     others, running = lately & ~matches.one_of(outcome.match for outcome in played), []
     for begun, report in counting.replayed_near(transaction, league, transaction.head(), others):
@@ -78,11 +75,11 @@ def _require_play_to_be_over(
         if report.status is Status.PLAYING and league.covers(would_be, club.games):
             running.append(begun.id)
     if running:
-        why = say(
+        raise Conflict(
             "Matches that are still being played: {count}. Finish or remove them first.",
             count=len(running),
+            details={"matches": running},
         )
-        raise Conflict(why, matches=running)
 
 
 def reopen(transaction: ClubTransaction, league_id: str) -> None:
@@ -109,11 +106,11 @@ def set_time_zone(transaction: ClubTransaction, zone: str) -> None:
 
 
 def would_change(league: League) -> Conflict:
-    why = say(
+    return Conflict(
         "This would change the final table of {name}. Reopen that season first.",
         name=league.settings.name,
+        details={"league": league.id},
     )
-    return Conflict(why, league=league.id)
 
 
 def next_dates(
@@ -147,11 +144,10 @@ def start_the_next(
     """Founds the next season. No match counts in both, even one of the day that they share."""
     old = _season(transaction.club, league_id).settings
     if league_id not in transaction.club.ended and starts <= (old.ends or date.max):
-        why = say(
+        raise Conflict(
             "{name} would count the same matches. End it first, or begin after its last day.",
             name=old.name,
         )
-        raise Conflict(why)
     same = {"games": old.games, "scoring": asdict(old.scoring), "all_imports": old.all_imports}
     new = leagues.found(transaction, name, starts=starts, ends=ends, **same)
     for outcome in _played(transaction, league_id):

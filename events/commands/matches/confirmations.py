@@ -6,7 +6,6 @@ from events.club.confirmations import Confirmed, changes_the_result, not_voided
 from events.club.permissions import is_theirs, require_own_word
 from events.match.report import Report
 from events.match.roster import Player
-from events.messages import say
 from events.refusals import Conflict
 from events.store.transaction import MatchTransaction
 
@@ -17,7 +16,7 @@ def confirm(transaction: MatchTransaction, match_id: str, label: str, events: in
     player = match.roster.player.read(label)
     require_own_word(transaction.club, transaction.recorder, match_id, player)
     if events > len(match.events) or any(map(changes_the_result, match.events[events:])):
-        raise Conflict(say("The match has changed since you saw it. Look again, then confirm."))
+        raise Conflict("The match has changed since you saw it. Look again, then confirm.")
     confirm_for(transaction, match_id, Report(match), [player])
 
 
@@ -25,7 +24,7 @@ def confirm_for(
     transaction: MatchTransaction, match_id: str, report: Report, players: Iterable[Player]
 ) -> None:
     if not report.has_a_result:
-        raise Conflict(say("The match has no result to confirm yet."))
+        raise Conflict("The match has no result to confirm yet.")
     given, match, new = transaction.confirmations(match_id)[match_id], report.match, []
     for player in players:
         own = is_theirs(transaction.club, transaction.recorder, match_id, player)

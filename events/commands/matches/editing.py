@@ -21,7 +21,6 @@ from events.formats.logs import Log, start_of
 from events.games import game_called, game_key
 from events.games.other import OTHER
 from events.match.corrections.mending import Mending
-from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Result
 from events.match.ranking import annulled
@@ -29,8 +28,7 @@ from events.match.report import Report
 from events.match.review import Ruling
 from events.match.roster import Player, distinct_labels
 from events.match.values import Played, Score, Text
-from events.messages import say
-from events.refusals import Conflict
+from events.refusals import Conflict, Malformed
 from events.stamps import as_datetime
 from events.store.stored_match import StoredMatch
 from events.store.transaction import ClubTransaction, NewMatch
@@ -64,23 +62,23 @@ def edit(transaction: ClubTransaction, stored: StoredMatch, wanted: Edit) -> str
     recorded = as_datetime(began.time).astimezone(club.zone)
     played = match.replay.start.played or recorded.isoformat(timespec="seconds")
     if club.withdrawn and Sources(club).is_withdrawn(match_id, began.position):
-        raise Conflict(say("This match's import was withdrawn. Import the mended file instead."))
+        raise Conflict("This match's import was withdrawn. Import the mended file instead.")
     placed = any(line.place or line.score is not None for line in wanted.results or ())
     if annulled(Report(match).remedies) and not placed:
-        raise Conflict(say("This match is removed. Bring it back first, or give its result."))
+        raise Conflict("This match is removed. Bring it back first, or give its result.")
     seated = _who_played(transaction, match_id, match, wanted.results)
     same_game = game_key(wanted.game or match.game_name) == game_key(match.game_name)
     if same_game and set(seated) == set(match.roster.players):
         with results.mending(transaction, stored, wanted.reason) as work:
             _mend(transaction, match_id, work, wanted, seated, played)
             if not work.events:
-                raise Conflict(say("The match already reads like this. Change something first."))
+                raise Conflict("The match already reads like this. Change something first.")
         return match_id
     _require_replaceable(transaction, match_id)
     players.require_different_people(club, seated)
     copies = same_game and len(seated) == len(match.roster.players)
     if not (copies or placed):
-        raise Malformed(say("With another game or other players, give the places or the scores."))
+        raise Malformed("With another game or other players, give the places or the scores.")
     labels = _labels(transaction, match_id, seated)
     if copies:
         log = _copy(transaction, match_id, seated, labels)
@@ -102,11 +100,9 @@ def edit(transaction: ClubTransaction, stored: StoredMatch, wanted: Edit) -> str
 
 def _require_replaceable(transaction: ClubTransaction, match_id: str) -> None:
     if match_id in transaction.club.tournament_of:
-        raise Conflict(
-            say("A tournament decides its game and who sits where. Mend that at its desk.")
-        )
+        raise Conflict("A tournament decides its game and who sits where. Mend that at its desk.")
     if transaction.is_being_dealt(match_id):
-        raise Conflict(say("This match is being dealt. Wait for its end, or call time first."))
+        raise Conflict("This match is being dealt. Wait for its end, or call time first.")
 
 
 def _who_played(
@@ -126,7 +122,7 @@ def _who_played(
 
     found = own if finishers is None else [find(finisher.player) for finisher in finishers]
     if twice := next((p for n, p in enumerate(found) if p in found[:n]), None):
-        raise Malformed(say("{name} is listed twice. List each person once.", name=twice))
+        raise Malformed("{name} is listed twice. List each person once.", name=twice)
     return found
 
 

@@ -7,12 +7,10 @@ from msgspec.structs import replace
 from events.club.evidence import Aligned, Attached, Exhibit, FileDeleted, Stated, exhibits
 from events.club.permissions import require_open, require_own_word
 from events.club.state import ClubState
-from events.match.errors import Malformed, PastLimit
 from events.match.match import Match
 from events.match.review import Dispute
 from events.match.values import Text
-from events.messages import say
-from events.refusals import Conflict, NotFound
+from events.refusals import Conflict, Malformed, NotFound, PastLimit
 from events.store.transaction import ClubTransaction
 
 MOST_FILES = 20
@@ -36,19 +34,20 @@ def kept_files(club: ClubState, match_ids: Collection[str] | None = None) -> set
 
 def find(club: ClubState, match_id: str, file: str) -> Exhibit:
     if not (exhibit := exhibits_of(club, match_id).get(file)):
-        raise NotFound(say("This match has no such video or photo. Look it up on its page."))
+        raise NotFound("This match has no such video or photo. Look it up on its page.")
     return exhibit
 
 
 def require_room(club: ClubState, match_id: str) -> None:
     if len(kept_files(club, [match_id])) >= MOST_FILES:
-        cause = say("A match keeps at most {most} videos and photos. Delete one.", most=MOST_FILES)
-        raise PastLimit(cause)
+        raise PastLimit(
+            "A match keeps at most {most} videos and photos. Delete one.", most=MOST_FILES
+        )
 
 
 def require_a_dispute(match: Match, number: int) -> None:
     if number > len(match.events) or not isinstance(match.events[number - 1], Dispute):
-        raise Malformed(say("Event {number} is not a dispute.", number=number), "dispute")
+        raise Malformed("Event {number} is not a dispute.", "dispute", number=number)
 
 
 def attach(transaction: ClubTransaction, event: Attached) -> None:
@@ -63,18 +62,16 @@ def align(transaction: ClubTransaction, match: Match, event: Aligned) -> None:
     # It changes no result, so a sealed match takes it too.
     exhibit = find(transaction.club, event.match, event.file)
     if not exhibit.attached.media.startswith("video/"):
-        raise Conflict(say("A photo has no moments. Line up a video."))
+        raise Conflict("A photo has no moments. Line up a video.")
     if event.event not in match.log.plays:
-        raise Malformed(say("Event {number} is not a play event.", number=event.event), "event")
+        raise Malformed("Event {number} is not a play event.", "event", number=event.event)
     if exhibit.anchors.get(event.event) == event.ms:
         return
     if (
         sum(isinstance(one, Aligned) for one in transaction.club.evidence[event.match])
         >= MOST_ALIGNMENTS
     ):
-        raise PastLimit(
-            say("A match's videos are lined up at most {most} times.", most=MOST_ALIGNMENTS)
-        )
+        raise PastLimit("A match's videos are lined up at most {most} times.", most=MOST_ALIGNMENTS)
     transaction.record(event)
 
 
@@ -106,7 +103,7 @@ def state(
     if id and new in said:
         return
     if len(said) >= MOST_STATEMENTS:
-        raise PastLimit(say("A match takes at most {most} statements.", most=MOST_STATEMENTS))
+        raise PastLimit("A match takes at most {most} statements.", most=MOST_STATEMENTS)
     transaction.record(new)
 
 

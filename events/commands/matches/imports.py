@@ -9,7 +9,6 @@ from events.club.events import Imported, Withdrawn
 from events.club.state import ClubState
 from events.commands.leagues import seasons
 from events.match.values import Text
-from events.messages import say
 from events.refusals import NotFound
 from events.stamps import new_id
 from events.store import matches, schema
@@ -125,5 +124,5 @@ def _require_ended_seasons_whole(transaction: ClubTransaction) -> None:
 
 def get(club: ClubState, import_id: str) -> Imported:
     if not (imported := club.imports.get(import_id)):
-        raise NotFound(say("This club has no such import. Look it up in the list of imports."))
+        raise NotFound("This club has no such import. Look it up in the list of imports.")
     return imported

@@ -16,9 +16,9 @@ from events.commands.players import players
 from events.formats.lines import BadLine, MalformedLog, SourceLine
 from events.formats.logs import Log, read_events, read_lines
 from events.ledger.notes import Mark
-from events.match.errors import Malformed
 from events.match.match import Match
-from events.refusals import AgainstTheRules, Declined
+from events.match.rules import AgainstTheRules
+from events.refusals import Declined, Malformed
 from events.store import log, matches
 from events.store.cache import cache_of
 from events.store.commits import Commits

@@ -15,10 +15,9 @@ from events.match.play import Result
 from events.match.quota import Quota
 from events.match.ranking import annulled
 from events.match.review import Remedy
-from events.match.rules import Impossible
+from events.match.rules import AgainstTheRules, Impossible
 from events.match.values import Text
-from events.messages import say
-from events.refusals import AgainstTheRules, Conflict
+from events.refusals import Conflict
 from events.store import log
 from events.store.stored_match import StoredMatch
 from events.store.transaction import ClubTransaction
@@ -44,17 +43,13 @@ def set_result(transaction: ClubTransaction, match_id: str, work: Mending, resul
         entry = tournament.entries[tournament.seated_at(match_id)[player.index]]
         if entry.disqualified or (match_id, player.index) in transaction.club.absent:
             raise Conflict(
-                say(
-                    "{player} is down as a no-show or as disqualified, and so comes last. "
-                    "Give that seat no place, or reverse it under People.",
-                    player=player,
-                )
+                "{player} is down as a no-show or as disqualified, and so comes last. "
+                "Give that seat no place, or reverse it under People.",
+                player=player,
             )
     work.set_result(result)
     if not already_gives(work.report, result):
-        raise Conflict(
-            say("An earlier ruling stands in the way of this result. Overturn it first.")
-        )
+        raise Conflict("An earlier ruling stands in the way of this result. Overturn it first.")
 
 
 def remove(transaction: ClubTransaction, stored: StoredMatch, reason: Text) -> None:
@@ -67,7 +62,7 @@ def bring_back(transaction: ClubTransaction, stored: StoredMatch, reason: Text) 
     with mending(transaction, stored, reason) as work:
         work.bring_back()
         if not work.events:
-            raise Conflict(say("This match is not removed."))
+            raise Conflict("This match is not removed.")
 
 
 def supersede(transaction: ClubTransaction, stored: StoredMatch, by: str, reason: Text) -> None:

@@ -26,13 +26,13 @@ def already_stored(
     # A sender who missed the answer expects the count from before its own stored events.
     own_tail = expect is not None and known == list(range(min(expect, count) + 1, count + 1))
     if len(known) < len(sent) and expect not in (None, count) and not (known and own_tail):
-        why = say(
+        raise Conflict(
             "The match is at event {count}, not {expect}. Read what is new, then send again.",
             count=count,
             expect=expect,
             on_a_page=say("The match has changed. Reload the page, and look again."),
+            details={"events": count},
         )
-        raise Conflict(why, events=count)
     return known
 
 
@@ -52,12 +52,10 @@ def _numbers_of(match: Match, numbers: Mapping[str, int], sent: Sequence[Event])
     for event in sent[len(stored) :]:
         if event.id and event.id in numbers:
             raise Conflict(
-                say(
-                    "{id} is already stored as event {number}, but comes after a new event here. "
-                    "Send the events in the order in which they happened.",
-                    id=event.id,
-                    number=numbers[event.id],
-                )
+                "{id} is already stored as event {number}, but comes after a new event here. "
+                "Send the events in the order in which they happened.",
+                id=event.id,
+                number=numbers[event.id],
             )
     return stored
 
@@ -76,13 +74,11 @@ def require_same_start(match: Match, resent: Log) -> None:
 
 def differs(number: int) -> Conflict:
     return Conflict(
-        say(
-            "This id is already stored, and event {number} of its match has other content. "
-            "Give a new event or match a new id, and mend a stored one with a ruling.",
-            number=number,
-            on_a_page=say("This was already sent with other content. Reload the page."),
-        ),
-        event=number,
+        "This id is already stored, and event {number} of its match has other content. "
+        "Give a new event or match a new id, and mend a stored one with a ruling.",
+        number=number,
+        on_a_page=say("This was already sent with other content. Reload the page."),
+        details={"event": number},
     )
 
 

@@ -109,7 +109,9 @@ def erase(
         connection.execute(delete(texts).filter_by(stream_id=row.stream_id, hash=row.hash))
 
     person, records = club.person(player_id), club.records_of(player_id)
-    anonymous = f"{_ANONYMOUS} {len(club.erased | {person})}"
+    anonymous = f"{_ANONYMOUS} {len(club.erased) + 1}"
+    if person in club.erased:
+        anonymous = players.get(connection, transaction.club_id, person).name
     blank = {"name": anonymous, "name_key": fold(anonymous), "guest": False}
     connection.execute(delete(aliases).where(aliases.c.player_id.in_(records)))
     connection.execute(update(schema.players).where(schema.players.c.id.in_(records)).values(blank))

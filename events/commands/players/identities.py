@@ -11,7 +11,6 @@ from events.commands.leagues import seasons
 from events.commands.players import players
 from events.commands.players.players import ClubPlayer
 from events.commands.tournaments import sealing
-from events.messages import say
 from events.refusals import Conflict, NotFound
 from events.store import matches, schema
 from events.store.repository import Repository
@@ -55,7 +54,7 @@ def edit(
 
     before = names()
     if transaction.club.person(player_id) in transaction.club.erased:
-        raise Conflict(say("That player was erased. Add a new player instead."))
+        raise Conflict("That player was erased. Add a new player instead.")
     if aliases is not None:
         players.set_aliases(transaction.connection, before[0], aliases)
     if name:
@@ -71,25 +70,23 @@ def merge(transaction: ClubTransaction, player_id: str, into_id: str) -> None:
     )
     if club.person(player.id) == club.person(into.id):
         if player.id not in club.merged:
-            raise Conflict(say("These are already one player."))
+            raise Conflict("These are already one player.")
         return
     if player.id in club.merged:
-        raise Conflict(say("{name} is already merged. Undo that first.", name=player.name))
+        raise Conflict("{name} is already merged. Undo that first.", name=player.name)
     if shared := _shared_match(transaction, player.id, into.id):
         raise Conflict(
-            say(
-                "{one} and {other} played in one match, so they are two people. "
-                "If the wrong one was picked there, move that match first.",
-                one=player.name,
-                other=into.name,
-            ),
-            match=shared,
+            "{one} and {other} played in one match, so they are two people. "
+            "If the wrong one was picked there, move that match first.",
+            one=player.name,
+            other=into.name,
+            details={"match": shared},
         )
     for tournament in club.tournaments.values():
         if {club.person(player.id), club.person(into.id)} <= set(
             map(club.person, tournament.entry_of)
         ):
-            raise Conflict(say("Both are entered in one tournament, so they are two people."))
+            raise Conflict("Both are entered in one tournament, so they are two people.")
     _record(transaction, Merged(player=player.id, into=into.id), player.id, into.id)
 
 
@@ -125,7 +122,7 @@ def _record(transaction: ClubTransaction, event: Merged | Unmerged, *player_ids:
         if sealing.as_it_stands(transaction, tournament) != table:
             name = club.leagues[tournament.id].settings.name
             raise Conflict(
-                say("This would change the sealed table of {name}. Reopen it first.", name=name)
+                "This would change the sealed table of {name}. Reopen it first.", name=name
             )
 
 
@@ -133,14 +130,14 @@ def relink(transaction: ClubTransaction, match_id: str, index: int, player_id: s
     club = transaction.club
     transaction.require_match(match_id)
     if match_id in club.tournament_of:
-        raise Conflict(say("This match is in a tournament. Make a substitution there instead."))
+        raise Conflict("This match is in a tournament. Make a substitution there instead.")
     player = players.get(transaction.connection, transaction.club_id, player_id)
     seats = transaction.connection.execute(select(entrants).where(entrants.c.match_id == match_id))
     people = {seat.player_index: club.who_sat(*seat) for seat in seats}
     if index not in people:
-        raise NotFound(say("This match has no player at index {index}.", index=index))
+        raise NotFound("This match has no player at index {index}.", index=index)
     if people[index] == club.person(player.id):
         return
     if club.person(player.id) in people.values():
-        raise Conflict(say("{name} already has a place in this match.", name=player.name))
+        raise Conflict("{name} already has a place in this match.", name=player.name)
     transaction.record(Relinked(match=match_id, index=index, player=player.id))

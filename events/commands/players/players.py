@@ -9,12 +9,11 @@ from zlib import crc32
 from sqlalchemy import Connection, bindparam, case, delete, or_, select, update
 
 from events.club.state import ClubState
-from events.match.errors import Malformed
 from events.match.limits import NAME_CHARACTERS
 from events.match.roster import Player, distinct_labels
 from events.match.values import fold
 from events.messages import say
-from events.refusals import Conflict, NotAllowed, NotFound
+from events.refusals import Conflict, Malformed, NotAllowed, NotFound
 from events.stamps import new_id
 from events.store.driver import Prepared, insert_all
 from events.store.repository import Repository
@@ -65,9 +64,7 @@ def get(connection: Connection, club_id: str, player_id: str) -> ClubPlayer:
 
 
 def _no_such_player(player: str) -> NotFound:
-    return NotFound(
-        say("This club has no player {player}. Look in the list of players.", player=player)
-    )
+    return NotFound("This club has no player {player}. Look in the list of players.", player=player)
 
 
 def names(connection: Connection, club_id: str) -> dict[str, str]:
@@ -106,16 +103,17 @@ def called(repo: Repository, name: str) -> ClubPlayer | None:
         people = {repo.club.person(player.id): player for player in found}
         if len(people) > 1:
             raise Conflict(
-                say(
-                    "Several players are called {name}. Say which, by giving the id.",
-                    name=name,
-                    on_a_page=say(
-                        "Several players are called {name}. "
-                        "Pick the one that you mean from the list."
-                    ),
+                "Several players are called {name}. Say which, by giving the id.",
+                name=name,
+                on_a_page=say(
+                    "Several players are called {name}. Pick the one that you mean from the list."
                 ),
-                name=str(name),
-                candidates=[{"id": id, "name": player.name} for id, player in people.items()],
+                details={
+                    "name": str(name),
+                    "candidates": [
+                        {"id": id, "name": player.name} for id, player in people.items()
+                    ],
+                },
             )
         if found:
             return next((player for player in found if player.id in people), found[0])
@@ -186,12 +184,12 @@ def require_different_people(club: ClubState, entrants: Iterable[Player]) -> Non
             entrant.link
             and (other := seen.setdefault(club.person(entrant.link), entrant)) is not entrant
         ):
-            cause = say(
+            raise Malformed(
                 "{one} and {other} are the same player of this club. List each person once.",
+                "players",
                 one=other,
                 other=entrant,
             )
-            raise Malformed(cause, "players")
 
 
 def known_or_new(repo: Repository, name: str) -> ClubPlayer:
@@ -208,6 +206,4 @@ def require_true_names(repo: Repository, seats: Iterable[Player]) -> None:
         with suppress(Conflict):  # Namesakes are told apart by the id.
             named = called(repo, seat.label)
             if named and seat.link and repo.club.person(named.id) != repo.club.person(seat.link):
-                raise NotAllowed(
-                    say("{name} is another player. Use each one's own name.", name=seat)
-                )
+                raise NotAllowed("{name} is another player. Use each one's own name.", name=seat)

@@ -9,7 +9,6 @@ from events.commands.players import players
 from events.commands.players.players import ClubPlayer
 from events.commands.tournaments import forfeits
 from events.match.values import Text
-from events.messages import say
 from events.refusals import Conflict, NotFound
 from events.store.transaction import ClubTransaction
 from events.tournament.day import Entry, Tournament
@@ -35,7 +34,7 @@ def change(
 ) -> None:
     """Enters, checks in or drops players, by id or name. Saying it again changes nothing."""
     if (change is Change.SUBSTITUTION) != bool(substitute) or (substitute and len(players) != 1):
-        raise Conflict(say("A substitution names one player and one substitute. Give both."))
+        raise Conflict("A substitution names one player and one substitute. Give both.")
     why = _Why(reason=reason, public=public)
     for name in players:
         if change in _ARRIVALS:
@@ -69,7 +68,7 @@ def _arrive(
         for forfeit in forfeits.in_the_running_round(tournament, entry):
             forfeits.take_back(transaction, entry, forfeit, if_undecided=True)
     if not entry and len(tournament.entries) >= MOST_PLAYERS:
-        raise Conflict(say("A tournament has at most {most} players.", most=f"{MOST_PLAYERS:,}"))
+        raise Conflict("A tournament has at most {most} players.", most=f"{MOST_PLAYERS:,}")
     if change is Change.CHECK_IN and tournament.rounds:
         change = Change.LATE_ENTRY
     entry_id = entry.id if entry else person
@@ -86,7 +85,7 @@ def _substitute(
     if entry.disqualified:
         raise _reverse_first(players.get(transaction.connection, transaction.club_id, entry.player))
     if theirs not in (None, entry):
-        raise Conflict(say("{name} is in this tournament. Choose someone else.", name=player.name))
+        raise Conflict("{name} is in this tournament. Choose someone else.", name=player.name)
     change = Change.SUBSTITUTION
     transaction.record(
         Changed(league=tournament.id, entry=entry.id, change=change, substitute=person, **why)
@@ -116,7 +115,7 @@ def reverse(
     """Reverses a player's latest change. It is named, so a second tap takes back nothing more."""
     entry = entry_called(transaction, tournament, player)
     if not entry.changes or entry.status is not change or number not in (None, len(entry.changes)):
-        raise Conflict(say("That is not this player's latest change. Look again."))
+        raise Conflict("That is not this player's latest change. Look again.")
     if forfeit := entry.changes[-1].forfeit:
         forfeits.take_back(transaction, entry, forfeit)
     transaction.record(Reversed(league=tournament.id, entry=entry.id, change=change))
@@ -127,10 +126,10 @@ def by_themselves(
 ) -> None:
     """Lets a member register, check in or withdraw. They cannot undo the desk's decisions."""
     if not takes_entries(transaction.club, tournament):
-        raise Conflict(say("This tournament takes no entries from phones now. Ask at the desk."))
+        raise Conflict("This tournament takes no entries from phones now. Ask at the desk.")
     day = transaction.club.leagues[tournament.id].settings.starts
     if change is Change.CHECK_IN and day and leagues.today(transaction.club) < day:
-        raise Conflict(say("Check-in opens on {day}.", day=day))
+        raise Conflict("Check-in opens on {day}.", day=day)
     own = players.get(transaction.connection, transaction.club_id, player)
     if change is not Change.WITHDRAWAL:
         entry = _entry_of(transaction, tournament, own)
@@ -156,11 +155,10 @@ def fix_table(
     """Keeps a player at one table."""
     entry = entry_called(transaction, tournament, player)
     if any(fixed == table and id != entry.id for id, fixed in tournament.fixed_tables.items()):
-        why = say(
+        raise Conflict(
             "Someone else stays at table {table}, and they would always meet. Choose another.",
             table=table,
         )
-        raise Conflict(why)
     if tournament.fixed_tables.get(entry.id) != table:
         transaction.record(TableFixed(league=tournament.id, entry=entry.id, table=table))
 
@@ -168,7 +166,7 @@ def fix_table(
 def entry_called(transaction: ClubTransaction, tournament: Tournament, name: str) -> Entry:
     player = players.meant(transaction, name)
     if not (entry := _entry_of(transaction, tournament, player)):
-        raise NotFound(say("{name} is not in this tournament. Enter them first.", name=player.name))
+        raise NotFound("{name} is not in this tournament. Enter them first.", name=player.name)
     return entry
 
 
@@ -184,6 +182,4 @@ def _known_or_new(transaction: ClubTransaction, name: str) -> ClubPlayer:
 
 
 def _reverse_first(player: ClubPlayer) -> Conflict:
-    return Conflict(
-        say("{name} was disqualified or replaced. Reverse that first.", name=player.name)
-    )
+    return Conflict("{name} was disqualified or replaced. Reverse that first.", name=player.name)

@@ -13,10 +13,8 @@ from events.commands.leagues import leagues
 from events.formats import wire
 from events.formats.logs import Log, start_of
 from events.games import game_called
-from events.match.errors import Malformed
 from events.match.roster import distinct_labels
-from events.messages import say
-from events.refusals import Conflict, NotFound
+from events.refusals import Conflict, Malformed, NotFound
 from events.store.transaction import ClubTransaction
 from events.tournament.day import Tournament
 from events.tournament.decisions import Planned
@@ -26,7 +24,7 @@ _FIXED_ONCE_BEGUN = ("game", "options", "seed", "protest_minutes")
 
 def get(club: ClubState, tournament_id: str) -> Tournament:
     if tournament_id not in club.tournaments:
-        raise NotFound(say("This club has no such tournament. Look it up on the front page."))
+        raise NotFound("This club has no such tournament. Look it up on the front page.")
     return club.tournaments[tournament_id]
 
 
@@ -58,7 +56,7 @@ def change(transaction: ClubTransaction, tournament: Tournament, **changes: Any)
     old, new = tournament.plan, _checked(replace(tournament.plan, **changes))
     if tournament.rounds and any(getattr(old, f) != getattr(new, f) for f in _FIXED_ONCE_BEGUN):
         raise Conflict(
-            say("Play has begun, so the game, its options, the seed and the protest window stay.")
+            "Play has begun, so the game, its options, the seed and the protest window stay."
         )
     if new != old:
         transaction.record(new)
@@ -68,15 +66,15 @@ def _checked(plan: Planned) -> Planned:
     """Tries the plan on a full table now, so that no round is refused on the day."""
     most = game_called(plan.game).players.stop - 1
     if plan.table_size > most:
-        raise Malformed(say("This must be at most {most}.", most=most), "table_size")
+        raise Malformed("This must be at most {most}.", "table_size", most=most)
     if plan.cut == 1:
-        raise Malformed(say("A final needs two players or more. Give 0 for no final."), "cut")
+        raise Malformed("A final needs two players or more. Give 0 for no final.", "cut")
     if plan.dealt:
         dealer_of(plan.game)
     table = [f"Seat {seat}" for seat in range(plan.table_size)]
     options = wire.write(opening(plan, table).start).get("options", {})
     for name in options.keys() & game_called(plan.game).seating_options:
-        raise Malformed(say("The seating says who begins. Leave this out."), f"options.{name}")
+        raise Malformed("The seating says who begins. Leave this out.", f"options.{name}")
     return replace(plan, options=options)
 
 

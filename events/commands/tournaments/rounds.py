@@ -23,7 +23,7 @@ def seat(
 ) -> None:
     """Seats everyone who is present for the next round, in place of any that has not begun."""
     if len(tournament.rounds) >= MOST_ROUNDS:
-        raise Conflict(say("A tournament has at most {most} rounds.", most=MOST_ROUNDS))
+        raise Conflict("A tournament has at most {most} rounds.", most=MOST_ROUNDS)
     _seat(transaction, tournament, override, None)
 
 
@@ -35,7 +35,7 @@ def cut(
 ) -> None:
     """Seats the final tables."""
     if not tournament.rounds:
-        raise Conflict(say("No round has been played. Seat the first round."))
+        raise Conflict("No round has been played. Seat the first round.")
     _seat(
         transaction, tournament, override, size or tournament.plan.cut or tournament.plan.table_size
     )
@@ -45,18 +45,18 @@ def _seat(
     transaction: ClubTransaction, tournament: Tournament, override: Text | None, cut: int | None
 ) -> None:
     if tournament.final and tournament.final.matches:
-        raise Conflict(say("The final has begun, and no round follows it."))
+        raise Conflict("The final has begun, and no round follows it.")
     tables = sittings.sittings(transaction, tournament)
     unsettled = [table for table in tables if table.state is not SittingState.CONFIRMED]
     if unsettled and not override:
-        why = say(
+        raise Conflict(
             "These tables are not confirmed: {tables}. Wait, or give a reason to go on.",
             tables=names_of(unsettled),
+            details={"matches": [table.match_id for table in unsettled]},
         )
-        raise Conflict(why, matches=[table.match_id for table in unsettled])
     present = [q for q in sittings.ranked(transaction.club, tournament, tables) if q.entry.present]
     if len(present) < 2:
-        raise Conflict(say("A round needs two players or more. Check them in."))
+        raise Conflict("A round needs two players or more. Check them in.")
     field = [qualifier.entry for qualifier in present[:cut]]
     seated = Seated(
         league=tournament.id,
@@ -87,7 +87,7 @@ def placed(ranks: Iterable[tuple[int, Qualifier]]) -> tuple[Placed, ...]:
 
 def _waiting(tournament: Tournament) -> Round:
     if not tournament.waiting:
-        raise Conflict(say("No round is waiting to begin. Seat one first."))
+        raise Conflict("No round is waiting to begin. Seat one first.")
     return tournament.waiting
 
 
@@ -101,7 +101,7 @@ def swap(transaction: ClubTransaction, tournament: Tournament, one: str, other: 
     seated = _waiting(tournament).entries
     first, second = (people.entry_called(transaction, tournament, name).id for name in (one, other))
     if first == second or not {first, second} <= set(seated):
-        raise Conflict(say("Choose two different players who are seated in this round."))
+        raise Conflict("Choose two different players who are seated in this round.")
     transaction.record(Swapped(league=tournament.id, one=first, other=second))
 
 
@@ -121,12 +121,12 @@ def misses_the_cut(round: Round, through: Iterable[str]) -> bool:
 def begin(transaction: ClubTransaction, tournament: Tournament) -> None:
     """Begins the seated round, with a match at every table or at none."""
     if is_out_of_date(tournament, round := _waiting(tournament)):
-        raise Conflict(say("Someone has come or gone since this round was seated. Seat it again."))
+        raise Conflict("Someone has come or gone since this round was seated. Seat it again.")
     tables = sittings.sittings(transaction, tournament) if round.seated.final else []
     if misses_the_cut(
         round, above_the_cut(tournament, sittings.ranked(transaction.club, tournament, tables))
     ):
-        raise Conflict(say("The standings have changed since the cut. Discard it, and cut again."))
+        raise Conflict("The standings have changed since the cut. Discard it, and cut again.")
     transaction.record(
         Begun(league=tournament.id, matches=start_matches(transaction, tournament, round.tables))
     )

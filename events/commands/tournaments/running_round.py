@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from events.commands.matches import confirmations, results
 from events.match.basis import Source, source_of, walkovers
 from events.match.corrections.mending import already_gives, require_a_ranking
-from events.match.errors import Malformed
 from events.match.play import Result
 from events.match.values import Score, Text
-from events.messages import say
-from events.refusals import Conflict, NotFound
+from events.refusals import Conflict, Malformed, NotFound
 from events.stamps import steady_now
 from events.store.transaction import ClubTransaction
 from events.tournament.day import Round, Tournament
@@ -18,13 +16,13 @@ from events.tournament.decisions import Called, ClockSet, Extended
 
 def _round(tournament: Tournament, number: int | None = None) -> Round:
     if not tournament.rounds or (number or 0) > len(tournament.rounds):
-        raise Conflict(say("That round has not begun."))
+        raise Conflict("That round has not begun.")
     return tournament.rounds[(number or 0) - 1]
 
 
 def _match_at(tournament: Tournament, table: int, round: int | None) -> str:
     if table > len(found := _round(tournament, round).matches):
-        raise NotFound(say("That round has tables 1 to {tables}.", tables=len(found)))
+        raise NotFound("That round has tables 1 to {tables}.", tables=len(found))
     return found[table - 1]
 
 
@@ -52,7 +50,7 @@ def call(
 ) -> None:
     transaction.require_match(match_id)
     if not (tournament := transaction.club.tournament_of.get(match_id)):
-        raise Conflict(say("This match is in no tournament, so there is no desk to call."))
+        raise Conflict("This match is in no tournament, so there is no desk to call.")
     if waiting != (match_id in tournament.calls):
         transaction.record(
             Called(league=tournament.id, match=match_id, waiting=waiting, answered=answered)
@@ -85,21 +83,17 @@ def enter_result(
     seated = stored.match.roster.players
     if {len(places), len(scores)} - {0} != {len(seated)}:
         raise Malformed(
-            say(
-                "Table {table} has {seats} seats. Give a number for each.",
-                table=table,
-                seats=len(seated),
-            )
+            "Table {table} has {seats} seats. Give a number for each.",
+            table=table,
+            seats=len(seated),
         )
     if (given := list(filter(None, places))) and (min(given) > 1 or max(given) > len(seated)):
         raise Malformed(
-            say(
-                "Places at this table go from 1 to {seats}. If these are scores, say so.",
-                seats=len(seated),
-            )
+            "Places at this table go from 1 to {seats}. If these are scores, say so.",
+            seats=len(seated),
         )
     if not any(places) and all(score is None for score in scores):
-        raise Malformed(say("Every seat is blank. Give a place or a score for those who played."))
+        raise Malformed("Every seat is blank. Give a place or a score for those who played.")
     result = Result(
         places={p: place for p, place in zip(seated, places, strict=False) if place},
         scores={p: score for p, score in zip(seated, scores, strict=False) if score is not None},
@@ -109,12 +103,11 @@ def enter_result(
         source, why = source_of(report := work.report)
         stands = source in (Source.RULING, Source.REMOVED) or report.has_a_result
         if stands and not (correction or walkovers(report) or already_gives(report, result)):
-            cause = say(
+            raise Conflict(
                 "Table {table} has another result. {why} To change it, enter a correction.",
                 table=table,
                 why=why,
             )
-            raise Conflict(cause)
         results.set_result(transaction, stored.id, work, result)
     if signed or (signed is None and not correction):
         confirmations.confirm_for(transaction, stored.id, work.report, seated)

@@ -4,7 +4,6 @@ from events.commands.tournaments import rounds, sittings
 from events.commands.tournaments.sittings import SittingState
 from events.match.rules import RULES_VERSION
 from events.match.values import Text
-from events.messages import say
 from events.refusals import Conflict
 from events.stamps import now
 from events.store.transaction import ClubTransaction
@@ -15,17 +14,17 @@ from events.tournament.decisions import Placed, Reopened, Sealed
 def seal(transaction: ClubTransaction, tournament: Tournament) -> None:
     """Finalises and seals the tournament."""
     if tournament.waiting:
-        raise Conflict(say("A round is seated and has not begun. Begin it, or discard it."))
+        raise Conflict("A round is seated and has not begun. Begin it, or discard it.")
     if not (tables := sittings.sittings(transaction, tournament)):
-        raise Conflict(say("No round has been played. Seat the first round."))
+        raise Conflict("No round has been played. Seat the first round.")
     if unfinished := [
         t for t in tables if t.state in (SittingState.PLAYING, SittingState.DISPUTED)
     ]:
-        why = say(
+        raise Conflict(
             "These tables have no result, or an open dispute: {tables}. Close them first.",
             tables=rounds.names_of(unfinished),
+            details={"matches": [table.match_id for table in unfinished]},
         )
-        raise Conflict(why, matches=[table.match_id for table in unfinished])
     sealed = Sealed(
         league=tournament.id,
         table=rounds.placed(sittings.final_table(transaction.club, tournament, tables)),
@@ -44,5 +43,5 @@ def as_it_stands(transaction: ClubTransaction, tournament: Tournament) -> tuple[
 def reopen(transaction: ClubTransaction, tournament: Tournament, reason: Text) -> None:
     """Reopens a sealed tournament."""
     if not tournament.seal:
-        raise Conflict(say("This tournament is not sealed."))
+        raise Conflict("This tournament is not sealed.")
     transaction.record(Reopened(league=tournament.id, reason=reason, time=now()))

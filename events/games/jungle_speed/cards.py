@@ -2,9 +2,8 @@
 
 from typing import Self
 
-from events.match.errors import Malformed
 from events.match.values import Word
-from events.messages import say
+from events.refusals import Malformed
 
 INWARD, OUTWARD, COLOUR = SPECIALS = ("inward", "outward", "colour")
 UNREADABLE = "?"
@@ -39,11 +38,9 @@ class Card(Word):
             return cls(known)
         if not (shape and colour):
             raise Malformed(
-                say(
-                    "{card} is not a card. Write SHAPE-COLOUR, such as cross-green, "
-                    "or inward, outward, colour or ?.",
-                    card=name,
-                )
+                "{card} is not a card. Write SHAPE-COLOUR, such as cross-green, "
+                "or inward, outward, colour or ?.",
+                card=name,
             )
         return cls(f"{shape}-{colour}")
 

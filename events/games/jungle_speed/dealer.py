@@ -98,7 +98,7 @@ class JungleDealer(Dealer[Memory]):
         if not isinstance(move, Turn):
             self._claim(move)
         elif self.memory.grabs:
-            raise NotOpen(say("Someone else had the totem first."))
+            raise NotOpen("Someone else had the totem first.")
         elif self.memory.flips_at is None:
             # A grab that was made before this flip may still be on its way.
             racing = [self._places[seat].seat.player for seat in self.memory.chances]
@@ -200,12 +200,12 @@ class JungleDealer(Dealer[Memory]):
         if player in self._grabbers():
             return
         if memory.claimed and answer.seen < memory.claimed.event:
-            raise NotOpen(say("Someone else had the totem first."))
+            raise NotOpen("Someone else had the totem first.")
         opened, began = memory.chances.get(seat) or self.shown_at(answer)
         missed = [memory.missed.get(place.seat.index, 0) for place in self._places_of(player)]
         # What was right for the table seen is never a foul, and what was wrong never wins.
         if answer.seen < (opened if seat in memory.chances else max(missed)):
-            raise NotOpen(say("A card was turned first. That is no foul."))
+            raise NotOpen("A card was turned first. That is no foul.")
         self._reach(seat, began, self.made_at(player, answer))
 
     def _reach(self, seat: int, began: int, at: int) -> None:

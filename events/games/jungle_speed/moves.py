@@ -6,11 +6,11 @@ from typing import Annotated
 from msgspec import Meta, field
 
 from events.games.jungle_speed.cards import COLOUR, INWARD, OUTWARD, Card
-from events.match.errors import Malformed, require_distinct
 from events.match.play import Part, Play, Start
 from events.match.roster import Roster, Seat
 from events.match.values import Choice, Hex, Milliseconds
 from events.messages import say
+from events.refusals import Malformed, require_distinct
 
 MOST_CARDS = 400
 QUICKEST_HUMAN_MS = 100
@@ -81,21 +81,21 @@ class JungleStart(Start):
     def fit(self, roster: Roster) -> None:
         variant, size = self.options.variant, self.options.deck_size
         if variant and len(self.players) != _PLAYERS[variant]:
-            cause = say(
+            raise Malformed(
                 "The {variant} variant is for {needed} players, not {given}.",
+                "options.variant",
                 variant=variant,
                 needed=_PLAYERS[variant],
                 given=len(self.players),
             )
-            raise Malformed(cause, "options.variant")
         if not len(roster.seats) <= size <= MOST_CARDS:
-            cause = say(
+            raise Malformed(
                 "This deck has {size} cards. It needs {least} to {most}.",
+                "options.deck",
                 size=size,
                 least=len(roster.seats),
                 most=MOST_CARDS,
             )
-            raise Malformed(cause, "options.deck")
 
 
 class Flip(Play, tag="flip"):
@@ -140,20 +140,18 @@ class Claim(Play, tag="claim"):
             require_distinct((hand.player for hand in self.hands), "hands")
         elif self.player is None:
             raise Malformed(
-                say(
-                    "A claim needs player or hands. Add one of them.",
-                    on_a_page=say("Choose who took the totem."),
-                ),
+                "A claim needs player or hands. Add one of them.",
                 "player",
+                on_a_page=say("Choose who took the totem."),
             )
         if self.against or self.shares is not None:
             require_distinct(self.against, "against")
             if self.as_ not in (None, Call.DUEL):
-                cause = say(
+                raise Malformed(
                     "Only a duel has against or shares. Remove them, or change as.",
+                    "as",
                     on_a_page=say("Only a duel has losers. Clear them, or choose Duel."),
                 )
-                raise Malformed(cause, "as")
 
     @property
     def call(self) -> Call | None:
@@ -214,8 +212,9 @@ class Piles(Part):
 
     def __post_init__(self) -> None:
         if self.top and not self.face_up:
-            cause = say("A face-up pile of no cards has no top. Count it again, or leave that out.")
-            raise Malformed(cause, "top")
+            raise Malformed(
+                "A face-up pile of no cards has no top. Count it again, or leave that out.", "top"
+            )
 
 
 class Recount(Play, tag="recount"):
@@ -228,5 +227,6 @@ class Recount(Play, tag="recount"):
 
     def fit(self, roster: Roster) -> None:
         if missing := [seat for seat in roster.seats if seat not in self.piles]:
-            cause = say("The count leaves out {players}. Give everyone's piles.", players=missing)
-            raise Malformed(cause, "piles")
+            raise Malformed(
+                "The count leaves out {players}. Give everyone's piles.", "piles", players=missing
+            )

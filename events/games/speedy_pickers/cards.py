@@ -5,9 +5,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from events.games.speedy_pickers.tiles import Category
-from events.match.errors import require_distinct
 from events.match.play import Part
 from events.match.values import Choice, Word
+from events.refusals import require_distinct
 
 DEALS = 76
 AUCTIONS = 24

@@ -26,7 +26,7 @@ from events.match.deal import Seed
 from events.match.match import Match
 from events.match.play import Start
 from events.match.roster import Player
-from events.messages import Json, say
+from events.messages import Json
 
 TO_DECIDE, TO_TAKE_A_TOKEN = 40_000, 5_000
 _BETWEEN_ROUNDS, _BEFORE_THE_SEARCH, _BEFORE_THE_CHECK, _A_BOTS_TURN = 3_500, 4_000, 2_000, 1_800
@@ -109,7 +109,7 @@ class PickersDealer(Dealer[Memory]):
         if not isinstance(move, PutBack):  # Several players may be discarding at once.
             self.require_current(answer)
         elif len(self._layout.pickers[move.player].held) - len(move.tiles) != MOST_HELD:
-            raise NotOpen(say("Put back just enough tiles to keep five."))
+            raise NotOpen("Put back just enough tiles to keep five.")
         self._make(move)
 
     def timers(self) -> Iterator[Timer]:
@@ -244,9 +244,9 @@ class PickersDealer(Dealer[Memory]):
         sent = Sent(min(self.now, self.made_at(move.player, answer)), move.player.index)
         if isinstance(move, Mark):
             if not self._may_mark(move.player, move.tile) or sent.at > self._search_ends():
-                raise NotOpen(say("That tile is taken, or you have no marker or time left."))
+                raise NotOpen("That tile is taken, or you have no marker or time left.")
             if move.spot not in self._items_of(move.player):
-                raise NotOpen(say("Your picture does not show that item."))
+                raise NotOpen("Your picture does not show that item.")
             if move.tile in open_moves.marked(self._layout, move.player):
                 self._count_a_moved_marker(move.player)
             sent.tile, sent.spot = str(move.tile), str(move.spot)
@@ -255,7 +255,7 @@ class PickersDealer(Dealer[Memory]):
     def _count_a_moved_marker(self, player: Player) -> None:
         # Each is an event, and a full log would end the match while this player leads.
         if (moved := self.memory.moved.get(player.index, 0)) >= MOST_MARKERS_MOVED:
-            raise NotOpen(say("You have moved your markers too often in this round."))
+            raise NotOpen("You have moved your markers too often in this round.")
         self.memory.moved[player.index] = moved + 1
 
     def _may_mark(self, player: Player, tile: Tile) -> bool:

@@ -6,11 +6,10 @@ from msgspec import Meta
 
 from events.games.speedy_pickers.cards import Auction, Face
 from events.games.speedy_pickers.tiles import Spot, Tile, TileCounts
-from events.match.errors import Malformed, require_distinct
 from events.match.play import Part, Play, Start
 from events.match.roster import Player, Roster
 from events.match.values import Choice, Hex, Milliseconds, Word
-from events.messages import say
+from events.refusals import Malformed, require_distinct
 
 
 class Mode(Choice):
@@ -45,8 +44,9 @@ class Round(Play, tag="round"):
     def fit(self, roster: Roster) -> None:
         if self.pictures is not None and len(self.pictures) < len(roster.players):
             missing = [player for player in roster.players if player not in self.pictures]
-            cause = say("There is no picture for {players}. Give everyone's.", players=missing)
-            raise Malformed(cause, "pictures")
+            raise Malformed(
+                "There is no picture for {players}. Give everyone's.", "pictures", players=missing
+            )
 
 
 class Special(Play, tag="special"):

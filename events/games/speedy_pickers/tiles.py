@@ -2,9 +2,8 @@
 
 from typing import Any, ClassVar, Self
 
-from events.match.errors import Malformed, require_distinct
 from events.match.values import Choice, Word
-from events.messages import say
+from events.refusals import Malformed, require_distinct
 
 MOST_ON_A_SHEET = 1_000
 
@@ -37,11 +36,9 @@ class Tile(Word):
         word = Word.read(raw)
         if not (tile := _as_tile(word)):
             raise Malformed(
-                say(
-                    "{tile} is not a tile. Write CATEGORY-NAME, with one of: {categories}.",
-                    tile=word,
-                    categories=list(Category),
-                )
+                "{tile} is not a tile. Write CATEGORY-NAME, with one of: {categories}.",
+                tile=word,
+                categories=list(Category),
             )
         # The English category can be longer than the Korean, and the log must read back.
         return cls(Word.read(tile))
@@ -71,11 +68,9 @@ class TileCounts(dict[str, int]):
     def read(cls, raw: object) -> Self:
         if not isinstance(raw, dict) or not all(map(Category.called, raw)):
             raise Malformed(
-                say("This must give a count for any of: {categories}.", categories=list(Category))
+                "This must give a count for any of: {categories}.", categories=list(Category)
             )
         require_distinct(map(Category.called, raw), "")
         if not all(type(n) is int and 0 <= n <= MOST_ON_A_SHEET for n in raw.values()):
-            raise Malformed(
-                say("A count is a whole number from 0 to {most}.", most=MOST_ON_A_SHEET)
-            )
+            raise Malformed("A count is a whole number from 0 to {most}.", most=MOST_ON_A_SHEET)
         return cls({str(Category(name)): count for name, count in raw.items()})

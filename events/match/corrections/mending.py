@@ -8,7 +8,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from events.match.basis import walkovers
-from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Event, Play, Result, Stop
 from events.match.ranking import Line, as_reported, share_places
@@ -16,18 +15,18 @@ from events.match.report import Report
 from events.match.review import Change, Remedy, Ruling
 from events.match.roster import Player
 from events.match.values import Score, Text
-from events.messages import say
+from events.refusals import Malformed
 
 
 def require_a_ranking(places: Mapping[Player, int]) -> None:
     # After a tie, people skip the next place or they do not. Any other gap is a mistake.
     distinct = sorted(set(places.values()))
     if places != share_places(places) and distinct != list(range(1, len(distinct) + 1)):
-        cause = say(
+        raise Malformed(
             "The places {places} leave one out. Count from 1, and write a tie as 1, 2, 2, 4.",
+            "places",
             places=sorted(places.values()),
         )
-        raise Malformed(cause, "places")
 
 
 def forfeits_against(report: Report, result: Result) -> set[Player]:

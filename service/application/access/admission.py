@@ -143,10 +143,8 @@ def revoke(caller: Caller, token_id: str) -> None:
     with caller.writing() as connection:
         if not tokens.revoke(connection, caller.club_id, token_id):
             raise NotFound(
-                say(
-                    "This club has no such token in use. Look it up in the list.",
-                    on_a_page=say("That was already revoked. Reload the page."),
-                )
+                "This club has no such token in use. Look it up in the list.",
+                on_a_page=say("That was already revoked. Reload the page."),
             )
 
 
@@ -195,9 +193,7 @@ def sign_in(caller: Caller, token: str) -> str:
         )
         holder = next(filter(None, found), None)
     if holder is None or holder.kind not in (TokenKind.API, TokenKind.RECOVERY):
-        raise NotAllowed(
-            say("That code or token is not valid. Check it, or ask for an invitation.")
-        )
+        raise NotAllowed("That code or token is not valid. Check it, or ask for an invitation.")
     with caller.tablelog.database.writing() as connection:
         return tokens.issue(
             connection, holder.club_id, holder.role, holder.name, TokenKind.BROWSER, holder.id
@@ -251,4 +247,4 @@ def _holder_of(caller: Caller, token: str, kind: TokenKind) -> Holder:
 
 
 def _spent() -> NotFound:
-    return NotFound(say("This link has been used, revoked or has expired. Ask for a new one."))
+    return NotFound("This link has been used, revoked or has expired. Ask for a new one.")

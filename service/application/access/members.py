@@ -61,7 +61,7 @@ def club_to_join(caller: Caller, club_id: str) -> Club:
             club for club in clubs.every(repo.connection) if club.id == club_id and not club.demo
         ]
     if not found:
-        raise NotFound(say("There is no such club. Scan its code again."))
+        raise NotFound("There is no such club. Scan its code again.")
     return found[0]
 
 
@@ -71,11 +71,11 @@ def ask(caller: Caller, club_id: str, name: str) -> str:
     club_to_join(caller, club_id)
     own = caller.visitor if caller.visitor and caller.visitor.kind is TokenKind.BROWSER else None
     if own and own.club_id != club_id:
-        raise Conflict(say("This browser is signed in to another club. Sign out there first."))
+        raise Conflict("This browser is signed in to another club. Sign out there first.")
     with caller.tablelog.database.writing(club_id) as connection:
         log.lock(connection, club_id)
         if len(tokens.requests(connection, club_id)) >= MOST_REQUESTS:
-            raise Conflict(say("Too many are waiting. Ask the organiser to answer them first."))
+            raise Conflict("Too many are waiting. Ask the organiser to answer them first.")
         parent = own.id if own else None
         return tokens.issue(connection, club_id, Role.VIEWER, name, TokenKind.REQUEST, parent)
 
@@ -117,13 +117,13 @@ def approve(caller: Caller, phone_id: str, player: str | None = None) -> None:
             one.id: one for one in tokens.requests(transaction.connection, transaction.club_id)
         }
         if not (request := waiting.get(phone_id)):
-            raise NotFound(say("That request was answered, or taken back. Look at the list again."))
+            raise NotFound("That request was answered, or taken back. Look at the list again.")
         if player:
             person = players.meant(transaction, player)
         else:
             person = identities.add(transaction, request.name)
         if transaction.club.person(person.id) in transaction.club.erased:
-            raise Conflict(say("That player was erased. Add a new player instead."))
+            raise Conflict("That player was erased. Add a new player instead.")
         if request.parent_id:
             tokens.revoke(transaction.connection, transaction.club_id, request.id)
         else:
@@ -155,10 +155,8 @@ def unlink(caller: Caller, phone_id: str) -> None:
     """Unlinks a phone. One that is only a member's is signed out."""
     if not (phone := next((one for one in phones(caller) if one["id"] == phone_id), None)):
         raise NotFound(
-            say(
-                "This club has no such token in use. Look it up in the list.",
-                on_a_page=say("That was already revoked. Reload the page."),
-            )
+            "This club has no such token in use. Look it up in the list.",
+            on_a_page=say("That was already revoked. Reload the page."),
         )
     with caller.deciding() as transaction:
         if phone["role"] == Role.VIEWER:

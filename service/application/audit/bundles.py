@@ -13,7 +13,6 @@ from events.commands.ledger import bundling
 from events.commands.ledger.bundling import Wanted
 from events.commands.ledger.trees import Signed
 from events.ledger.notes import Mark
-from events.messages import say
 from events.refusals import Unavailable
 from events.store.locks import KeyedLock
 from events.store.repository import Repository
@@ -83,7 +82,7 @@ def _in_turn(wanted: Wanted, is_a_stranger: bool) -> Iterator[None]:
         if is_a_stranger:
             if not _strangers.acquire(blocking=False):
                 raise Unavailable(
-                    say("The server is busy with other long requests. Try again in a moment.")
+                    "The server is busy with other long requests. Try again in a moment."
                 )
             held.callback(_strangers.release)
         with _making.take(f"{wanted} {is_a_stranger}"):

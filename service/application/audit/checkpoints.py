@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from events.commands.ledger import trees
 from events.commands.ledger.trees import Signed
 from events.ledger.notes import Mark
-from events.messages import say
 from events.refusals import Conflict, Unavailable
 from events.store import log
 from events.store.repository import Repository
@@ -26,7 +25,7 @@ def covering(tablelog: Tablelog, club_id: str, position: int | None = None) -> S
     with tablelog.database.reading() as connection:
         wanted = position or log.head(connection, club_id)
         if not wanted:
-            raise Conflict(say("The club's log is still empty, so there is nothing to sign."))
+            raise Conflict("The club's log is still empty, so there is nothing to sign.")
         if not reaches(trees.latest(connection, club_id)):
             tablelog.signer.key(connection, club_id)  # Without it, waiting would be in vain.
             tablelog.nudger.nudge(club_id, SIGN)
@@ -34,7 +33,7 @@ def covering(tablelog: Tablelog, club_id: str, position: int | None = None) -> S
     if signed is None or not reaches(signed):
         with tablelog.database.reading() as connection:
             tablelog.signer.require_able(Repository(connection, club_id))  # It raises any reason.
-        raise Unavailable(say("The worker has not caught up yet. Try again in a moment."))
+        raise Unavailable("The worker has not caught up yet. Try again in a moment.")
     return signed
 
 

@@ -11,9 +11,8 @@ from events.ledger.bundles import Earlier
 from events.ledger.merkle import Tree
 from events.ledger.notes import Mark, encode
 from events.ledger.verify import Verified, read_bundle, require_growth, require_receipt, verify
-from events.match.errors import Malformed
-from events.messages import about, say
-from events.refusals import Declined
+from events.messages import about
+from events.refusals import Declined, Malformed
 from service.application.audit import checkpoints
 from service.application.audit.checkpoints import Seal
 from service.application.use_case import ANYONE, use_case
@@ -69,7 +68,7 @@ def _proof(
 ) -> ProofJson:
     signed = checkpoints.covering(caller.tablelog, club_id).checkpoint.size
     if not first <= (size := size or signed) <= signed:
-        raise Malformed(say("This must be at most {most}.", most=min(size, signed)))
+        raise Malformed("This must be at most {most}.", most=min(size, signed))
     with caller.reading() as repo:
         tree = trees.tree(repo.connection, club_id)
         return {

@@ -11,7 +11,7 @@ from events.commands.club import games
 from events.commands.club.games import ClubGame
 from events.games import game_key, read_game_name
 from events.match.values import Name
-from events.messages import Json, say
+from events.messages import Json
 from events.refusals import NotFound
 from service.application.fields import NameField, ReadBy
 from service.application.use_case import use_case
@@ -69,7 +69,7 @@ def put(caller: Caller, name: str, aliases: Sequence[str] = (), lowest_wins: boo
 def merge(caller: Caller, name: str, into: str) -> None:
     merged, kept = called(caller, name), called(caller, into)
     if not (merged and kept):
-        raise NotFound(say("This club has no such game. Look it up in the list of games."))
+        raise NotFound("This club has no such game. Look it up in the list of games.")
     put(caller, kept.name, (*kept.aliases, merged.name), kept.lowest_wins)
 
 

@@ -15,11 +15,10 @@ from events.commands.players import players
 from events.formats.tables import StandingJson, with_names, write_table
 from events.games import game_called, read_game_name
 from events.league.scoring import Scoring
-from events.match.errors import Malformed
 from events.match.report import Status
 from events.match.values import Name, fold
-from events.messages import about, say
-from events.refusals import Conflict, NotAllowed
+from events.messages import about
+from events.refusals import Conflict, Malformed, NotAllowed
 from events.store.repository import Repository
 from events.tournament.draws import tables_needed
 from events.tournament.seating import MOST_PLAYERS, Seating, seat
@@ -127,7 +126,7 @@ def who_is_here(caller: Caller) -> set[str]:
 def tick(caller: Caller, arrived: Sequence[str] = (), left: Sequence[str] = ()) -> None:
     """Notes who has arrived, and who has left."""
     if caller.recorder.is_only_a_player and {*arrived, *left} != {caller.player_id}:
-        raise NotAllowed(say("You can tick only yourself. A scorer can tick the others."))
+        raise NotAllowed("You can tick only yourself. A scorer can tick the others.")
     with caller.deciding() as transaction:
         nights.tick(transaction, arrived, left)
 
@@ -141,7 +140,7 @@ def draw(caller: Caller, game: str, table_size: int) -> DrawnJson:
     free = {one["id"]: one["name"] for one in night["here"] if one["free"]}
     size = min(table_size, game_called(game).players.stop - 1)
     if not (count := tables_needed(game, len(free), size)) or len(free) > MOST_PLAYERS:
-        raise Conflict(say("It takes two free players. Tick more, or finish a match first."))
+        raise Conflict("It takes two free players. Tick more, or finish a match first.")
     earlier = [[player["id"] or "" for player in match["players"]] for match in night["matches"]]
     seed = night["day"].toordinal() + len(earlier)
     tables = seat(list(free), [earlier], count, Seating.MIXED, seed, 2)
@@ -156,7 +155,7 @@ def begin(
 ) -> None:
     """Starts a match at each table of a draw."""
     if not len(tables) == len(numbers) == len(set(numbers)):
-        raise Malformed(say("Give each table a number of its own."), "numbers")
+        raise Malformed("Give each table a number of its own.", "numbers")
     seating = {number: list(map(str, table)) for number, table in zip(numbers, tables, strict=True)}
     with caller.deciding() as transaction:
         nights.begin(transaction, str(game), seating, after)

@@ -134,6 +134,10 @@ def unmerge(caller: Caller, player_id: str) -> None:
     """Undoes a merge."""
     with caller.deciding() as transaction:
         identities.unmerge(transaction, player_id)
+        # A record that was erased as part of another is now an erased player of its own.
+        nameless = erasure.nameless(transaction.connection, transaction.club_id)
+        if player_id in nameless - transaction.club.erased:
+            erase_from_the_database(transaction, player_id)
 
 
 @use_case(Role.ORGANISER)

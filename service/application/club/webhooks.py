@@ -11,9 +11,8 @@ from marshmallow import Schema
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from events.club.roles import Role
-from events.match.errors import Malformed
-from events.messages import about, say
-from events.refusals import Conflict, NotFound
+from events.messages import about
+from events.refusals import Conflict, Malformed, NotFound
 from events.stamps import as_datetime, new_id
 from events.store import log
 from service.application.fields import ReadBy
@@ -36,7 +35,7 @@ def _read_url(raw: object) -> str:
         known = url.scheme in ("http", "https") and url.hostname and url.port != 0
         if plain and known and len(text) <= _LONGEST_URL:
             return text
-    raise Malformed(say("Give an address such as https://example.org/hook, with no password."))
+    raise Malformed("Give an address such as https://example.org/hook, with no password.")
 
 
 class NewWebhookSchema(Schema):
@@ -67,7 +66,7 @@ def add(caller: Caller, url: str) -> WebhookJson:
     with suppress(OSError, UnicodeError):  # A laptop may be offline. Each delivery checks again.
         posting.addresses_of(url, caller.tablelog.settings.webhook_networks)
     if len(listing(caller)) >= MOST_WEBHOOKS:
-        raise Conflict(say("A club has at most {most} webhooks. Remove one.", most=MOST_WEBHOOKS))
+        raise Conflict("A club has at most {most} webhooks. Remove one.", most=MOST_WEBHOOKS)
     secret = f"whsec_{b64encode(secrets.token_bytes(32)).decode()}"
     made = {"id": new_id(), "url": url, "secret": secret}
     with caller.writing() as connection:
@@ -102,7 +101,7 @@ def send_a_test(caller: Caller, webhook_id: str) -> None:
     """Queues a test message, and tries again at once whatever waits."""
     with caller.writing() as connection:
         if _lock(connection, caller, webhook_id).paused:
-            raise Conflict(say("This webhook is paused. Resume it first."))
+            raise Conflict("This webhook is paused. Resume it first.")
         untried = {"webhook_id": webhook_id, "state": str(State.WAITING), "type": str(Topic.TEST)}
         if not connection.execute(select(deliveries).filter_by(**untried)).first():
             courier.queue(connection, webhook_id, [Notice(0, Topic.TEST)])
@@ -148,4 +147,4 @@ def _lock(connection: Connection, caller: Caller, webhook_id: str) -> Any:
 
 
 def _no_such_webhook() -> NotFound:
-    return NotFound(say("This club has no such webhook. Look it up in the list."))
+    return NotFound("This club has no such webhook. Look it up in the list.")

@@ -14,7 +14,7 @@ from events.commands.dealing import lobbies, opening, rows
 from events.commands.dealing.rows import Guest, Plan
 from events.dealing.state import Speed
 from events.dealing.table import COUNTDOWN
-from events.messages import Json, say
+from events.messages import Json
 from events.refusals import Conflict, NotFound, Unavailable
 from events.stamps import now
 from events.store.transaction import ClubTransaction
@@ -42,7 +42,7 @@ def at_a_seat(caller: Caller, token: str) -> tuple[Caller, str]:
     """Finds whoever holds a seat's link, and their latest table."""
     seated = Caller.with_token(caller.tablelog, token)
     if not (seated.visitor and seated.visitor.kind is TokenKind.SEAT):
-        raise NotFound(say("This link has been used, revoked or has expired. Ask for a new one."))
+        raise NotFound("This link has been used, revoked or has expired. Ask for a new one.")
     with caller.reading() as repo:
         if not (tables := seats.tables_of(repo.connection, seated.holder.id)):
             raise rows.no_such_table()
@@ -114,10 +114,10 @@ def play_again(seated: Caller, table_id: str) -> None:
             or table_id in club.tournament_of
             or clubs.get(connection, club_id).demo
         ):
-            raise Conflict(say("This table has no rematch. Start a new match from the front page."))
+            raise Conflict("This table has no rematch. Start a new match from the front page.")
         if not (row.plan.next and rows.stands(connection, row.plan.next)):
             if not seats.players_of(connection, own.id, table_id):
-                raise Conflict(say("Only one of the players can open the next round."))
+                raise Conflict("Only one of the players can open the next round.")
             again = Plan(row.plan.game, row.plan.options, row.plan.bots)
             row.plan.next = lobbies.open_lobby(connection, club_id, again)
             again.invitation, _ = seats.pass_on(connection, own, row.plan.next)
@@ -151,7 +151,7 @@ def try_the_demo(caller: Caller, names: Sequence[str], game: str) -> str:
     """Deals a short game against two bots. `names` are the visitor's and theirs, from no form."""
     with caller.reading() as repo:
         if not (club := clubs.first(repo.connection, demo=True)):
-            raise NotFound(say("This server has no demo. Sign in to start a table."))
+            raise NotFound("This server has no demo. Sign in to start a table.")
     visitor, slow, steady = names
     guests = [Guest(visitor, anonymous=True), Guest(slow, Speed.SLOW), Guest(steady, Speed.STEADY)]
     plan = Plan(game, dict(opening.dealer_of(game).short_game), guests)
@@ -159,7 +159,7 @@ def try_the_demo(caller: Caller, names: Sequence[str], game: str) -> str:
         connection = transaction.connection
         is_full = rows.count_live(connection, club.id) >= DEMO_TABLES_AT_ONCE
         if is_full or rows.count_since(connection, club.id, now() - _DAY) >= DEMO_TABLES_A_DAY:
-            raise Unavailable(say("The demo's tables are all taken. Try again later."))
+            raise Unavailable("The demo's tables are all taken. Try again later.")
         id = opening.add_row(connection, club.id, plan, 0)
         opening.deal(transaction, id, plan, after_ms=COUNTDOWN)
         token, _ = seats.issue(connection, club.id, None, id, [0])

@@ -15,12 +15,11 @@ from events.dealing.dealer import Answer
 from events.dealing.state import Speed
 from events.formats import wire
 from events.games import read_game_name
-from events.match.errors import Malformed
 from events.match.play import Part
 from events.match.roster import Entrant
 from events.match.values import Name
 from events.messages import Json, about, say
-from events.refusals import NotAllowed
+from events.refusals import Malformed, NotAllowed
 from service.application.fields import NameField, ReadBy, whole
 from service.application.use_case import use_case
 from service.auth import seats
@@ -50,14 +49,14 @@ class _Listed(Part):
 def _read_guest(raw: object) -> Guest:
     one: _Listed = wire.convert(raw if isinstance(raw, dict) else {"name": raw}, _Listed)
     if not (isinstance(one.bot, bool) or one.bot in list(Speed)):
-        raise Malformed(say("A bot is true, or one of: {speeds}.", speeds=list(Speed)))
+        raise Malformed("A bot is true, or one of: {speeds}.", speeds=list(Speed))
     bot = Speed.STEADY if one.bot is True else Speed(one.bot) if one.bot else None
     return Guest(str(one.name), bot, link=one.id and str(one.id), anonymous=one.anonymous)
 
 
 def _read_guests(raw: object) -> list[Guest]:
     if not isinstance(raw, list) or len(raw) > _MOST_LISTED:
-        raise Malformed(say("Give the players as a list, one for each seat."))
+        raise Malformed("Give the players as a list, one for each seat.")
     return list(map(_read_guest, raw))
 
 

@@ -33,7 +33,7 @@ from worker.scrubbing import workspace
 
 def _settings(caller: Caller) -> Settings:
     if not laptop.looks_after_it(caller) or caller.tablelog.settings.database_url:
-        raise Conflict(say("Whoever runs this server looks after its backups."))
+        raise Conflict("Whoever runs this server looks after its backups.")
     return caller.tablelog.settings
 
 
@@ -42,19 +42,20 @@ def _plainly() -> Iterator[None]:
     try:
         yield
     except NewerSchema:
-        raise Conflict(say("A later release made this backup. Install that release.")) from None
+        raise Conflict("A later release made this backup. Install that release.") from None
     except (BadArchive, NotProved):
-        why = say("This is not a whole Tablelog backup, so nothing changed. Choose another.")
-        raise Conflict(why) from None
+        raise Conflict(
+            "This is not a whole Tablelog backup, so nothing changed. Choose another."
+        ) from None
     except OSError as error:
         if error.errno == errno.EIO:
-            why = say("The database is damaged. Start Tablelog again, and it offers a backup.")
-            raise Conflict(why) from None
-        why = say(
+            raise Conflict(
+                "The database is damaged. Start Tablelog again, and it offers a backup."
+            ) from None
+        raise Conflict(
             "A copy could not be written ({cause}), so nothing changed. Make room on the disk.",
             cause=error.strerror,
-        )
-        raise Conflict(why) from None
+        ) from None
 
 
 @use_case(Role.ORGANISER)
@@ -94,7 +95,7 @@ def called(caller: Caller, name: str) -> Backup:
     for backup in kept(caller):
         if backup.file.name == name:
             return backup
-    raise NotFound(say("That backup is no longer there. Reload the page."))
+    raise NotFound("That backup is no longer there. Reload the page.")
 
 
 @use_case(Role.ORGANISER)
@@ -109,7 +110,7 @@ def of_this_moment(caller: Caller) -> str:
     with _plainly():
         file = schedule.up_to_date(_settings(caller), caller.tablelog.database, Occasion.PLAY)
     if not file:
-        raise Conflict(say("Nothing has been recorded yet, so there is nothing to keep."))
+        raise Conflict("Nothing has been recorded yet, so there is nothing to keep.")
     return file.name
 
 

@@ -16,7 +16,7 @@ from events.games.speedy_pickers import SPEEDY_PICKERS
 from events.league.scoring import Points
 from events.match.review import Remedy
 from events.match.values import Text
-from events.messages import Json, say
+from events.messages import Json
 from events.refusals import NotFound
 from events.store import matches
 from events.store.transaction import ClubTransaction
@@ -72,7 +72,7 @@ def as_a_member(caller: Caller) -> Caller:
     """Gives a caller for showing a page. No secret leads to it, so it can send no form."""
     with caller.reading() as repo:
         if not (club := clubs.first(repo.connection, demo=True)):
-            raise NotFound(say("This server has no demo. Sign in to start a table."))
+            raise NotFound("This server has no demo. Sign in to start a table.")
     phone = Holder(demo_year.PHONE, club.id, Role.VIEWER, demo_year.MEMBER, TokenKind.BROWSER)
     return Caller(caller.tablelog, phone)
 

@@ -14,7 +14,6 @@ from events.commands.club import clubs
 from events.commands.club.clubs import Club
 from events.commands.matches import evidence
 from events.ledger.notes import NotProved
-from events.messages import say
 from events.refusals import Conflict
 from events.store import log
 from events.store.database import Database
@@ -92,7 +91,7 @@ def every_club(tablelog: Tablelog) -> dict[Club, int]:
 def create_club(tablelog: Tablelog, name: str) -> Club:
     with tablelog.database.writing() as connection:
         if any(club.name == name for club in clubs.every(connection)):
-            raise Conflict(say("A club has that name already. Choose another."))
+            raise Conflict("A club has that name already. Choose another.")
         return clubs.create(connection, str(name))
 
 

@@ -4,7 +4,6 @@ from importlib.metadata import version
 
 from events.club.roles import Role
 from events.commands.club import clubs
-from events.messages import say
 from events.refusals import Conflict
 from service.application.use_case import use_case
 from service.auth.access import Caller
@@ -26,7 +25,7 @@ def looks_after_it(caller: Caller) -> bool:
 def let_phones_in(caller: Caller, wanted: bool, address: str | None = None) -> None:
     # `tablelog start` notices, and serves anew.
     if not looks_after_it(caller):
-        raise Conflict(say("Whoever runs this server looks after its network."))
+        raise Conflict("Whoever runs this server looks after its network.")
     Preferences.change(caller.tablelog.settings.data, lets_phones_in=wanted, address=address)
 
 

@@ -17,7 +17,7 @@ from events.commands.players import players
 from events.formats.tables import RatingStepJson, StandingJson
 from events.games import game_key
 from events.league.outcomes import StandingsForm, in_order_played
-from events.messages import about, say
+from events.messages import about
 from events.refusals import NotFound
 from events.store.repository import Repository
 from projections.engine.bookmarks import LEAGUES_BOOKMARK
@@ -175,7 +175,7 @@ def record(caller: Caller, league_id: str, player_id: str, day: date | None = No
     """Reads the record of a player who is in the table, in this league's matches alone."""
     own = table(caller, league_id, day=day, brief=True, wait=False, player_id=player_id)
     if not own["standings"]:
-        raise NotFound(say("That player is not in this league's table."))
+        raise NotFound("That player is not in this league's table.")
     with caller.reading_league(league_id) as repo:
         return player_records.record(repo, player_id, repo.club.leagues[league_id], day)
 

@@ -15,7 +15,7 @@ from events.commands.matches import evidence
 from events.match.moments import Timing, moments
 from events.match.play import Play
 from events.match.values import Text
-from events.messages import about, say
+from events.messages import about
 from events.refusals import NotFound
 from service.application.fields import NameField, reason_field, whole
 from service.application.use_case import use_case
@@ -105,7 +105,7 @@ def content(caller: Caller, match_id: str, file: str) -> tuple[Path, str]:
         caller.require(Role.VIEWER)
     exhibit = evidence.find(_club(caller, match_id), match_id, file)
     if exhibit.deleted or not (path := _files(caller).path(file)).exists():
-        raise NotFound(say("This file is no longer here. Attach it again to bring it back."))
+        raise NotFound("This file is no longer here. Attach it again to bring it back.")
     return path, exhibit.attached.media
 
 

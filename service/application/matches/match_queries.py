@@ -26,13 +26,13 @@ from events.formats.reports import (
     write_report,
 )
 from events.league.outcomes import StandingsForm
-from events.match.errors import PastLimit
 from events.match.match import Match
 from events.match.play import Event
 from events.match.report import Report, Status
 from events.match.review import Ruling
 from events.match.roster import Player
-from events.messages import about, say
+from events.messages import about
+from events.refusals import PastLimit
 from events.stamps import now
 from events.store import log, matches
 from projections.engine.bookmarks import LEAGUES_BOOKMARK
@@ -173,10 +173,8 @@ def audit(caller: Caller, data: bytes) -> Report:
     rulings = sum(isinstance(event, Ruling) for event in log.events)
     if not caller.visitor and rulings * len(log.events) > MOST_REPLAYED_FOR_A_STRANGER:
         raise PastLimit(
-            say(
-                "This log has too many rulings for its length to be checked without signing in. "
-                "Sign in, or check it with Tablelog on your own computer."
-            )
+            "This log has too many rulings for its length to be checked without signing in. "
+            "Sign in, or check it with Tablelog on your own computer."
         )
     return log.audit()
 

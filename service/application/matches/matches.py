@@ -18,7 +18,7 @@ from events.formats.logs import read_events, start_of
 from events.match.corrections.effect import why_in_vain
 from events.match.match import Match
 from events.match.play import Result
-from events.messages import Json, say
+from events.messages import Json
 from events.refusals import Conflict
 from events.store import log, matches
 from events.store.transaction import NewMatch
@@ -89,8 +89,9 @@ def enter(
         require_open(repo.club, match_id)
         is_current = log.length(repo.connection, match_id) == len(seen.events) == expect
     if is_current and (why := why_in_vain(seen, read)):
-        fix = say("This would not change the result. {why} A referee can use Edit result.", why=why)
-        raise Conflict(fix)
+        raise Conflict(
+            "This would not change the result. {why} A referee can use Edit result.", why=why
+        )
     stored = append(caller, match_id, lines, irregular, expect)
     if Result in map(type, read):
         _confirm_as_its_author(caller, stored)
@@ -110,7 +111,7 @@ def rematch(caller: Caller, match_id: str) -> str:
         connection, club = transaction.connection, transaction.club
         before = transaction.match(transaction.require_match(match_id).id).replay.start
         if match_id in club.tournament_of or match_id in club.superseded:
-            raise Conflict(say("This table has no rematch. Start a new match from the front page."))
+            raise Conflict("This table has no rematch. Start a new match from the front page.")
         if not (rematch_id := matches.rematch_of(connection, caller.club_id, match_id)):
             people = {p: club.who_sat(match_id, p.index, p.link) for p in before.seated}
             seats = [{"name": p.label, "id": id, "anonymous": not id} for p, id in people.items()]

@@ -15,7 +15,6 @@ from events.commands.leagues import leagues
 from events.commands.players.players import ClubPlayer
 from events.commands.tournaments import people, plans, reseating, rounds, running_round, sealing
 from events.commands.tournaments.sittings import Sitting
-from events.messages import say
 from events.refusals import Conflict
 from events.stamps import as_datetime
 from events.store.repository import Repository
@@ -95,7 +94,7 @@ def enter_oneself(caller: Caller, league_id: str, change: str) -> None:
     with caller.deciding() as transaction:
         tournament = plans.unsealed(transaction.club, league_id)
         if not caller.player_id:
-            raise Conflict(say("This phone is linked to no player. Scan the club's code first."))
+            raise Conflict("This phone is linked to no player. Scan the club's code first.")
         people.by_themselves(transaction, tournament, caller.player_id, Change(change))
 
 
@@ -193,7 +192,7 @@ def slips(caller: Caller, league_id: str) -> tuple[TournamentView, RoundJson, li
     """Gives the latest round that has begun, with one more link for each table."""
     day = own_view(caller, league_id)
     if not (round := next((one for one in reversed(day.rounds) if one["begun"]), None)):
-        raise Conflict(say("That round has not begun."))
+        raise Conflict("That round has not begun.")
     names = {table["match"]: f"R{round['round']} T{table['table']}" for table in round["tables"]}
     with caller.writing() as connection:
         links = [tokens.link_table(connection, caller.holder, *table) for table in names.items()]

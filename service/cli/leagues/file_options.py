@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
-from events.match.errors import Malformed
 from events.match.values import read_name
+from events.refusals import Malformed
 from service.cli.terminal import printable
 from service.importing.files import dates, headers, placing
 from service.importing.files.model import BadFile, Reading

@@ -8,8 +8,7 @@ from typing import Any
 
 import click
 
-from events.match.errors import Malformed
-from events.refusals import Declined
+from events.refusals import Declined, Malformed
 from service.application.installation.installation import project
 from service.application.leagues import imports, standings
 from service.application.leagues.imports import Upload

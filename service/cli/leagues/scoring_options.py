@@ -5,16 +5,15 @@ from typing import Any
 import click
 
 from events.league.scoring import Points, RankBy, Scoring, System, Ties, read_tie_breaks
-from events.match.errors import Malformed
 from events.match.values import Score
-from events.messages import say
+from events.refusals import Malformed
 from service.cli.leagues.file_options import Checked, Command
 from service.importing.files.numbers import Scores
 
 
 def _read_k(text: str) -> Score:
     if not (k := Scores((), ".", None).read(text)) or not 0 < k <= 1000:
-        raise Malformed(say("Give a number above 0, up to 1000."))
+        raise Malformed("Give a number above 0, up to 1000.")
     return Score(k)
 
 

@@ -12,9 +12,8 @@ import msgspec
 from events.formats.tables import in_table_order, write_table
 from events.league.scoring import Scoring
 from events.league.seasons import Adjustment
-from events.match.errors import Malformed
 from events.match.values import fold
-from events.messages import say
+from events.refusals import Malformed
 from service.cli.inputs import read_file
 from service.cli.leagues import standings_text
 from service.cli.leagues.file_options import (
@@ -36,7 +35,7 @@ from service.importing.files.reader import read_results
 def _read_penalty(text: str) -> tuple[str, Decimal]:
     name, _, points = text.rpartition("=")
     if not name.strip() or (amount := Scores((), ".", None).read(points)) is None:
-        raise Malformed(say("Write NAME=POINTS, such as Ana=10."))
+        raise Malformed("Write NAME=POINTS, such as Ana=10.")
     return name, amount
 
 

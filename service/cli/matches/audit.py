@@ -11,7 +11,7 @@ from events.formats.lines import BadLine, MalformedLog
 from events.formats.logs import read_log
 from events.formats.reports import write_malformed, write_report
 from events.match import limits
-from events.match.errors import Malformed
+from events.refusals import Malformed
 from service.cli.inputs import read_file
 from service.cli.matches import audit_text
 from service.cli.terminal import Progress

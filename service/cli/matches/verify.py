@@ -21,7 +21,7 @@ from events.ledger.verify import (
     require_receipt,
     verify,
 )
-from events.match.errors import Malformed
+from events.refusals import Malformed
 from service.cli.inputs import read_file
 from service.cli.terminal import columns, printable
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from functools import cached_property, lru_cache
 
-from events.match.errors import Malformed
 from events.match.values import Played
 from events.messages import say
+from events.refusals import Malformed
 from service.importing.files.numbers import Ambiguous, is_blank, plain
 
 ORDERS = ("dmy", "mdy", "ymd")
@@ -82,7 +82,7 @@ class Dates:
         if len(possible) == 1:
             return possible.pop()
         if not readings or (self._orders and not possible):
-            raise Malformed(say("{value} is not a date. Write it as 2026-03-05.", value=text))
+            raise Malformed("{value} is not a date. Write it as 2026-03-05.", value=text)
         if not self._orders and len(readings) == len(ORDERS) == list(readings.values()).count(
             readings["dmy"]
         ):

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
-from events.match.errors import Malformed
 from events.messages import Message, say
+from events.refusals import Malformed
 
 _NOT_FINISHED = {"dnf", "dq", "dsq", "dns", "dnq", "ret", "nc", "wd", "기권", "실격", "중도포기"}
 _BLANK = {
@@ -86,7 +86,7 @@ def read_place(text: str) -> Decimal | None:
         return None
     if not (found := _PLACE.fullmatch(plain(text))) or not int(found[1]):
         raise Malformed(
-            say("{value} is not a place. Write 1, 2nd, T2 or DNF, or leave it blank.", value=text)
+            "{value} is not a place. Write 1, 2nd, T2 or DNF, or leave it blank.", value=text
         )
     return Decimal(f"{found[1]}.{found[2] or 0}")
 
@@ -160,8 +160,7 @@ def _marks_that_fit(digits: str) -> list[str]:
 
 def _not_a_score(text: str) -> Malformed:
     if text.startswith("="):
-        cause = say(
+        return Malformed(
             "{value} is not calculated yet. Open the workbook, and save it again.", value=text
         )
-        return Malformed(cause)
-    return Malformed(say("{value} is not a score. Write a number, or leave it blank.", value=text))
+    return Malformed("{value} is not a score. Write a number, or leave it blank.", value=text)

@@ -10,10 +10,10 @@ from events.formats import text as encodings
 from events.formats.lines import MalformedLog, bad_json
 from events.formats.logs import read_log
 from events.games import game_key, read_game_name
-from events.match.errors import Malformed
 from events.match.report import Status
 from events.match.rules import Kind
 from events.messages import say
+from events.refusals import Malformed
 from service.importing.files import limits, placing, spreadsheets
 from service.importing.files.apps import bgstats, boardgamegeek
 from service.importing.files.grids import Grid, as_text, csv_grid, delimiters, kept_rows

@@ -2,9 +2,9 @@
 
 import re
 
-from events.match.errors import Malformed
 from events.match.values import fold, read_name
 from events.messages import say
+from events.refusals import Malformed
 from service.importing.files import headers
 from service.importing.files.grids import Grid
 from service.importing.files.model import BadFile

@@ -6,9 +6,9 @@ from functools import cache, cached_property, lru_cache
 from itertools import islice
 from typing import TypeVar
 
-from events.match.errors import Malformed
 from events.match.values import fold, read_name
 from events.messages import Message, say
+from events.refusals import Malformed
 from service.importing.files import headers
 from service.importing.files.dates import Dates
 from service.importing.files.grids import Grid, NumberedCells, letter

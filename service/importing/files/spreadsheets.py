@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from events.match.errors import Malformed
 from events.match.values import fold
 from events.messages import say
+from events.refusals import Malformed
 from service.importing.files import headers
 from service.importing.files.dates import looks_like_a_date
 from service.importing.files.grids import Grid, csv_grid, delimiters

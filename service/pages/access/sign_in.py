@@ -9,7 +9,6 @@ from urllib.parse import urlencode
 from flask import g, render_template, request, url_for
 from werkzeug import Response
 
-from events.messages import say
 from events.refusals import Conflict, NotAllowed, NotFound
 from service.application.access import admission
 from service.auth import throttle, visitors
@@ -79,7 +78,7 @@ def _require_leave_to_replace() -> None:
         present["may_give_way"] and "replace" in submitted()
     ):
         raise Conflict(
-            say("This browser is already signed in. Open the link on the other person's phone.")
+            "This browser is already signed in. Open the link on the other person's phone."
         )
 
 

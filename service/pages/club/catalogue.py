@@ -5,8 +5,7 @@ from typing import Any
 from flask import render_template, request
 from werkzeug import Response
 
-from events.match.errors import Malformed
-from events.messages import say
+from events.refusals import Malformed
 from service.application.club import catalogue
 from service.auth.visitors import caller
 from service.pages.forms import Form, Pages, go_to, perform, submitted
@@ -32,7 +31,7 @@ def change() -> Response:
 @routes.post("/matches/<match_id>/cards", offers=catalogue.add_at_the_table)
 def add_at_the_table(match_id: str) -> dict[str, Any]:
     if not (added := perform(catalogue.add_at_the_table, match_id, **_parts(submitted()))):
-        raise Malformed(say("This is missing or not valid. Check it."))
+        raise Malformed("This is missing or not valid. Check it.")
     return added[0]
 
 

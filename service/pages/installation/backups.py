@@ -3,9 +3,7 @@
 from flask import render_template, request
 from werkzeug import Response
 
-from events.match.errors import Malformed
-from events.messages import say
-from events.refusals import NotAllowed
+from events.refusals import Malformed, NotAllowed
 from service.application.club import club, webhooks
 from service.application.installation import backups
 from service.auth.visitors import after, caller
@@ -33,9 +31,7 @@ def _cannot_be_overheard() -> bool:
 @after
 def _in_private(**_: str) -> None:
     if not _cannot_be_overheard():
-        raise NotAllowed(
-            say("Others on this network could listen in. Do this on the laptop itself.")
-        )
+        raise NotAllowed("Others on this network could listen in. Do this on the laptop itself.")
 
 
 @routes.get("/backups", offers=backups.kept)
@@ -82,7 +78,7 @@ def delete(name: str) -> Response:
 def choose() -> Response:
     request.max_content_length = LARGEST_BACKUP
     if not (file := request.files.get("file")):
-        raise Malformed(say("Send one file."))
+        raise Malformed("Send one file.")
     return go_to(".losses", name=backups.take_in(caller(), file.stream))
 
 

@@ -7,8 +7,7 @@ from flask import render_template, request
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
-from events.match.errors import Malformed
-from events.messages import say
+from events.refusals import Malformed
 from service.application.club import players
 from service.application.leagues import imports, leagues
 from service.application.leagues.imports import ImportOutcome, ImportQuery, Upload
@@ -39,7 +38,7 @@ def import_file(league_id: str) -> str | Response:
     request.max_content_length = LARGEST_IMPORT
     form, league = submitted(), leagues.own(caller(), league_id)
     if not (file := request.files.get("file")):
-        raise Malformed(say("Send one file."))
+        raise Malformed("Send one file.")
     name = "".join(filter(str.isprintable, file.filename or "")).strip()[:100]
     if form.get("answers_for", name) != name:
         form = MultiDict()  # They were given about another file.

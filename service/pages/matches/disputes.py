@@ -9,7 +9,6 @@ from werkzeug import Response
 from events.formats import wire
 from events.match.corrections.options import Option, Way, meant_by
 from events.match.disputes import Case, Draft
-from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Play, Result
 from events.match.ranking import share_places
@@ -17,8 +16,8 @@ from events.match.report import Report
 from events.match.review import Dispute
 from events.match.roster import Player
 from events.match.values import Text
-from events.messages import Json, say
-from events.refusals import Conflict
+from events.messages import Json
+from events.refusals import Conflict, Malformed
 from service.application.matches import match_queries, matches
 from service.application.matches.match_queries import EffectJson, PreviewJson
 from service.application.matches.matches import as_lines
@@ -67,10 +66,10 @@ def dispute(match_id: str, event: int) -> Response:
     form = submitted()
     filed: Json = {"type": "dispute", "id": form.get("id"), "event": event, "by": form.get("by")}
     if not (reason := form.get("reason") or form.get("plea")):
-        raise Malformed(say("Say what you dispute."))
+        raise Malformed("Say what you dispute.")
     forms = _open(match_id)["forms"]
     if "reason" not in form and _speaks_against_themselves(forms.match, event, form.get("by", "")):
-        raise Malformed(say("The record already says so. Choose the player who disputes it."))
+        raise Malformed("The record already says so. Choose the player who disputes it.")
     filed |= {"reason": reason, "changes": _corrections(form, forms, event)}
     matches.append(caller(), match_id, as_lines([filed]))
     return go_to("replay.match", match_id=match_id, at=event, _anchor="review")
@@ -129,7 +128,7 @@ def rule(match_id: str) -> str | Response:
             "matches/preview.html", preview=_preview(match_id, ruling), **context
         )
     if not ruling["reason"]:
-        raise Malformed(say("Give the reason for the ruling."))
+        raise Malformed("Give the reason for the ruling.")
     matches.enter(
         caller(), match_id, context["view"].match, [ruling], False, whole(form.get("expect"))
     )
@@ -140,7 +139,7 @@ def _take_an_option(match_id: str, form: Form) -> Response:
     """Drafts the ruling from the match as the referee saw it, so that it is what was promised."""
     seen = match_queries.replay(caller(), match_id, expect := whole(form.get("expect")) or 1)
     if not (option := _chosen(seen, form)):
-        raise Conflict(say("The match has changed. Reload the page, and look again."))
+        raise Conflict("The match has changed. Reload the page, and look again.")
     # A table that plays on must not keep the referee from a ruling that is still the same.
     now = match_queries.replay(caller(), match_id)
     if all(isinstance(event, Play) for event in now.events[expect:]):
@@ -163,7 +162,7 @@ def _chosen(match: Match, form: Form) -> Option | None:
 def overturn(match_id: str, ruling: int) -> Response:
     form, match = submitted(), forms_for(match_id).match
     if "reason" not in form:
-        raise Malformed(say("Give the reason for the ruling."))
+        raise Malformed("Give the reason for the ruling.")
     event = {"type": "ruling", "overturns": ruling, **given(form, "id", "reason")}
     matches.enter(caller(), match_id, match, [event], False, whole(form.get("expect")))
     return go_to("replay.match", match_id=match_id)
@@ -183,7 +182,7 @@ def _ruling(form: Form, view: MatchView, forms: EventForms) -> Json:
     meant = case and (case.draft.changes if case.draft else case.dispute.changes)
     proposed = meant if meant and upheld and "proposed" in form else []
     if case and "decision" not in form:
-        raise Malformed(say("Choose whether the dispute is upheld or rejected."))
+        raise Malformed("Choose whether the dispute is upheld or rejected.")
     return {
         "type": "ruling",
         "id": form.get("id"),

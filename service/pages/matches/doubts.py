@@ -16,7 +16,7 @@ def ask_first(form: Form, doubts: Iterable[Message | None]) -> None:
         slips = {
             str(d.params["card"]): str(d.params["meant"]) for d in found if "meant" in d.params
         }
-        raise Conflict(reduce(_one_after_another, found), doubt=True, slips=slips)
+        raise Conflict(reduce(_one_after_another, found), details={"doubt": True, "slips": slips})
 
 
 def _one_after_another(first: Message, second: Message) -> Message:

@@ -7,11 +7,11 @@ from werkzeug import Response
 
 from events.games import GAMES, game_called
 from events.games.other import OTHER
-from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.report import Report
 from events.match.values import as_number
-from events.messages import Json, say
+from events.messages import Json
+from events.refusals import Malformed
 from service.application.club import club, players
 from service.application.matches import editing, match_queries
 from service.auth.visitors import caller
@@ -86,8 +86,7 @@ def _typed_rows(form: Form) -> list[Json]:
                 {"player": name, "place": place and whole(place), "score": score and number(score)}
             )
         elif place or score:
-            cause = say("Row {row} has no name. Give one, or clear the whole row.", row=row + 1)
-            raise Malformed(cause)
+            raise Malformed("Row {row} has no name. Give one, or clear the whole row.", row=row + 1)
     return rows
 
 
@@ -100,7 +99,7 @@ def _by_id(rows: list[Json], match: Match) -> list[Json]:
 
 def _reason(form: Form) -> dict[str, str]:
     if "reason" not in form:
-        raise Malformed(say("Give the reason. It goes into the match's history."))
+        raise Malformed("Give the reason. It goes into the match's history.")
     return given(form, "reason")
 
 

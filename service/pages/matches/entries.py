@@ -51,11 +51,11 @@ def _undoing(form: Form, forms: EventForms) -> list[Json]:
     elif "event" in form:
         meant = next((tap for tap in made if whole(form["event"]) in tap.numbers), None)
     elif not (meant := next(iter(made), None)):
-        raise Conflict(say("There is nothing to undo."))
+        raise Conflict("There is nothing to undo.")
     if meant is None:
         return []  # It was undone already, or was never stored.
     if meant is not made[0]:
-        raise Conflict(say("Other entries follow that one. Undo those first, or dispute it."))
+        raise Conflict("Other entries follow that one. Undo those first, or dispute it.")
     return [*_undos([*meant.numbers, *meant.repeated]), *_again(forms.match, meant.repeated)]
 
 

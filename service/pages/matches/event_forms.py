@@ -7,12 +7,12 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from events.formats import wire
-from events.match.errors import Malformed
 from events.match.match import Match
 from events.match.play import Detail, Gap, Play
 from events.match.roster import Named
 from events.match.values import fold
 from events.messages import Json, say
+from events.refusals import Malformed
 from service.pages.fields import Field, Input
 from service.pages.forms import Form, number, with_prefix, words
 from service.pages.game_pages import GamePages
@@ -60,7 +60,7 @@ class EventForms:
     def read(self, form: Form) -> Json:
         kind = form.get("type", "")
         if kind not in self.kinds:
-            raise Malformed(say("Choose what happened."))
+            raise Malformed("Choose what happened.")
         values = ((field, self._value(kind, field, form)) for field in self.kinds[kind])
         return {"type": kind} | {f.name: value for f, value in values if value or f.always}
 
@@ -87,7 +87,7 @@ class EventForms:
         logged = next((wire.write(f) for f in self._logged_faces() if f.id == fold(card)), None)
         listed = self.catalogue.get(fold(card))
         if not (face := (listed or logged) if self.correcting else (logged or listed)):
-            raise Malformed(say("The catalogue has no card {card}. Add it first.", card=card))
+            raise Malformed("The catalogue has no card {card}. Add it first.", card=card)
         return face
 
     def _logged_faces(self) -> Iterator[Any]:
@@ -126,7 +126,7 @@ class EventForms:
 def _piles(form: Form, seat: Named) -> Json:
     own = with_prefix(form, f"{seat.index}.")
     if "draw" not in own or ("top" in own and "face_up" not in own):
-        raise Malformed(say("Count both of {player}'s piles. Write 0 for none.", player=seat))
+        raise Malformed("Count both of {player}'s piles. Write 0 for none.", player=seat)
     return {
         "draw": number(own["draw"]),
         "face_up": number(own.get("face_up", "0")),

@@ -9,9 +9,8 @@ from werkzeug import Response
 from events.club.deals import verdict_on
 from events.ledger.notes import NotProved
 from events.ledger.verify import claims_to_be_a_bundle
-from events.match.errors import Malformed
 from events.match.report import Report
-from events.messages import say
+from events.refusals import Malformed
 from service.application.audit import ledger
 from service.application.club import games
 from service.application.dealt import tables
@@ -84,7 +83,7 @@ def audit_form() -> str:
 def audit() -> str:
     request.max_content_length = LARGEST_IMPORT
     if not (file := request.files.get("file")):
-        raise Malformed(say("Send one file."))
+        raise Malformed("Send one file.")
     if claims_to_be_a_bundle(data := file.read()):
         return _verified(data, file.filename)
     view = MatchView(match_queries.audit(caller(), data))

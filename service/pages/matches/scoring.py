@@ -9,12 +9,11 @@ from werkzeug import Response
 
 from events.games import GAMES, game_called
 from events.games.other import OTHER
-from events.match.errors import Malformed
 from events.match.report import Report
 from events.match.roster import distinct_labels
 from events.match.values import read_name
-from events.messages import Json, Message, say
-from events.refusals import Conflict
+from events.messages import Json, Message
+from events.refusals import Conflict, Malformed
 from service.application.club import catalogue, club, nights, players
 from service.application.club import games as club_games
 from service.application.dealt import tables
@@ -77,7 +76,7 @@ def _opening(form: Form) -> list[Json]:
         form.get("depth", "result"),
     )
     if not game:
-        raise Malformed(say("Choose the game, or type its name."))
+        raise Malformed("Choose the game, or type its name.")
     seats = [seat for seat in map(str, range(64)) if f"name.{seat}" in form]
     labels = distinct_labels([form[f"name.{seat}"] for seat in seats])
     entrants = [{"name": n, "id": form.get(f"id.{s}")} for s, n in zip(seats, labels, strict=True)]

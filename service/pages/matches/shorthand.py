@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from werkzeug.datastructures import MultiDict
 
-from events.match.errors import Malformed
 from events.match.roster import Named
 from events.match.values import fold
-from events.messages import say
+from events.refusals import Malformed
 from service.pages.fields import Field, Input
 from service.pages.forms import Form
 from service.pages.matches.event_forms import EventForms
@@ -22,19 +21,18 @@ def read_shorthand(line: str, forms: EventForms) -> Form:
     try:
         first, *rest = shlex.split(line)
     except ValueError:
-        raise Malformed(say("Choose what happened.")) from None
+        raise Malformed("Choose what happened.") from None
     if fold(first) in ("u", "undo"):
         return MultiDict({"type": "undo"})
     kind = _kind(fold(first), forms)
     if kind in _ONLY_IN_FULL and fold(first) != kind:
-        raise Malformed(say("Type {word} in full, so that no slip of a key does that.", word=kind))
+        raise Malformed("Type {word} in full, so that no slip of a key does that.", word=kind)
     if kind is None and (meant := forms.pages.bare_word(" ".join([first, *rest]), forms.match)):
         return meant
     if kind is None:
-        cause = say(
+        raise Malformed(
             "{value} is not known here. Use one of: {words}.", value=first, words=list(forms.kinds)
         )
-        raise Malformed(cause)
     return MultiDict([("type", kind), *_fields(rest, forms.kinds[kind], forms.who(kind))])
 
 
@@ -50,7 +48,7 @@ def _fields(
 ) -> Iterator[tuple[str, str]]:
     by_name = {field.name: field for field in fields}
     if any(field.input is Input.PILES for field in fields):
-        raise Malformed(say("A count does not fit on a line. Use its form."))
+        raise Malformed("A count does not fit on a line. Use its form.")
     if fields and fields[0].input in _EACH and not any("=" in value for value in values):
         values = [",".join(values)]
     in_order = iter(fields)
@@ -58,16 +56,14 @@ def _fields(
         name, _, given = value.partition("=")
         field = by_name[name] if given and name in by_name else next(in_order, None)
         if field is None:
-            raise Malformed(
-                say("{value} is one value too many. Put commas within a list.", value=value)
-            )
+            raise Malformed("{value} is one value too many. Put commas within a list.", value=value)
         yield from _pairs(field, given if given and name in by_name else value, who)
 
 
 def _pairs(field: Field, value: str, who: Sequence[Named]) -> Iterator[tuple[str, str]]:
     if field.input in _EACH:
         if len(parts := value.split(",")) != len(who):
-            raise Malformed(say("Give one value for each seat, and - for a seat without one."))
+            raise Malformed("Give one value for each seat, and - for a seat without one.")
         pairs = zip(who, parts, strict=True)
         yield from ((f"{field.name}.{one.index}", part) for one, part in pairs if part != "-")
     elif field.input in (Input.ONE, Input.SOME):

@@ -9,13 +9,12 @@ from werkzeug import Response
 from events.formats import wire
 from events.formats.lines import MalformedLog
 from events.formats.logs import read_events
-from events.match.errors import Malformed, PastLimit
 from events.match.match import Match
 from events.match.play import Detail, Play, Result, Stop
 from events.match.report import Report
 from events.match.rules import Finding, Impossible
 from events.messages import Json, Message, say
-from events.refusals import Conflict
+from events.refusals import Conflict, Malformed, PastLimit
 from service.application.matches import match_queries, matches
 from service.application.matches.matches import as_lines
 from service.auth.visitors import caller
@@ -97,7 +96,7 @@ def _open(match_id: str) -> tuple[Stretch, Counting, dict[str, Any]]:
         abort(404)
     if stretch.forms.match.replay.detail is Detail.MOVES:
         raise Conflict(
-            say("These moves are already on the record. To mend a count, overturn its ruling.")
+            "These moves are already on the record. To mend a count, overturn its ruling."
         )
     view = MatchView(Report(forms.match))
     return (
@@ -121,7 +120,7 @@ def judge(match_id: str) -> str | Response:
     if "preview" in form:
         return render_template("matches/stretch_verdict.html", **context)
     if not stretch.counted:
-        raise Malformed(say("Only a count of every pile can go on the record. Fill in the counts."))
+        raise Malformed("Only a count of every pile can go on the record. Fill in the counts.")
     ruling: Json = {"type": "ruling", "reason": "A stretch of play was transcribed"}
     ruling |= given(form, "id")
     ruling |= {"changes": stretch.changes, "note": exhibits.citation(form)}
@@ -138,20 +137,20 @@ def _transcribe(stretch: Stretch, counting: Counting, form: Form, match: Match) 
     stretch.counted = made_up is None
     lines = [line for line in form.get("moves", "").splitlines() if line.strip()]
     if len(lines) > _MOST_MOVES:
-        raise PastLimit(say("A stretch has at most {most} moves.", most=_MOST_MOVES))
+        raise PastLimit("A stretch has at most {most} moves.", most=_MOST_MOVES)
     place = say("The count")
     try:
         stretch.play(forms.read(made_up or count))
         for line in lines:
             place = say("The move “{line}”", line=line.strip())
             if (move := forms.read(read_shorthand(line, forms)))["type"] not in forms.pages.moves:
-                raise Malformed(say("A stretch holds only the game's own moves."))
+                raise Malformed("A stretch holds only the game's own moves.")
             stretch.play(move)
         if stretch.judged:
             place = say("Event {number}", number=stretch.judged)
             stretch.play(match.log.plays[stretch.judged])
     except (Impossible, Malformed, MalformedLog) as error:
-        raise Malformed(say("{place}: {why}", place=place, why=_why(error))) from None
+        raise Malformed("{place}: {why}", place=place, why=_why(error)) from None
     stretch.reading = stretch.reading or counting.reading(forms.match.replay.table)
 
 

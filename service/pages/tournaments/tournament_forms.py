@@ -8,8 +8,7 @@ from flask import render_template, request
 from werkzeug import Response
 
 from events.games import GAMES, game_called
-from events.match.errors import Malformed
-from events.messages import say
+from events.refusals import Malformed
 from events.tournament.decisions import Change, Planned
 from service.application.club import games
 from service.application.tournaments import tournaments
@@ -86,7 +85,7 @@ def add_to_roster(league_id: str) -> Response:
     lists = [form.get("names", "").encode(), file.read() if file else b""]
     names = [*form.getlist("players"), *(name for one in lists if one for name in read_roster(one))]
     if not names:
-        raise Malformed(say("There are no names in this. Give one on each line."))
+        raise Malformed("There are no names in this. Give one on each line.")
     tournaments.enter(
         caller(), league_id, names, Change.CHECK_IN if "here" in form else Change.ENTRY
     )
@@ -108,7 +107,7 @@ def call(match_id: str) -> Response:
 def _slip(form: Form) -> dict[str, Any]:
     """Reads one typed line: the table's number, then a number or a dash for each seat."""
     if "correction" in form and not ("reason" in form and "round" in form):
-        raise Malformed(say("A correction needs its round and a reason. Give both."))
+        raise Malformed("A correction needs its round and a reason. Give both.")
     table, *seats = re.split(r"[\s,+]+", form.get("line", ""))
     kind = "scores" if form.get("kind") == "scores" else "places"
     values = [

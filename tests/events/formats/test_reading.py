@@ -6,7 +6,7 @@ import pytest
 
 from events.formats.lines import MalformedLog
 from events.formats.logs import read_log
-from events.match.errors import PastLimit
+from events.refusals import PastLimit
 from tests.support.logs import (
     DUEL,
     as_file,

@@ -13,8 +13,8 @@ from events.league.ratings import histories
 from events.league.scoring import TIE_BREAKS, Points, RankBy, Scoring, System, Ties, read_tie_breaks
 from events.league.seasons import Adjustment
 from events.league.standings import standings
-from events.match.errors import Malformed
 from events.match.ranking import share_places
+from events.refusals import Malformed
 
 
 def match(order, day=None, lowest_wins=False, **scores):

@@ -18,8 +18,8 @@ from events.commands.matches.match_writer import MatchWriter
 from events.formats.lines import MalformedLog
 from events.formats.reports import write_report
 from events.match.report import Report
-from events.match.rules import RULES_VERSION
-from events.refusals import AgainstTheRules, Conflict
+from events.match.rules import RULES_VERSION, AgainstTheRules
+from events.refusals import Conflict
 from events.store import database, schema
 from events.store.database import Database
 from events.store.repository import Repository

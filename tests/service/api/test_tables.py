@@ -34,9 +34,7 @@ def test_a_table_of_bots_plays_to_its_end_at_once(app, club, game):
 
 def test_a_match_with_a_bot_counts_in_no_league_also_when_it_is_edited_or_imported(app, club):
     league, table = found(club), Dealt(app, club.scorer, players=["Ana", BOTS[0]])
-    table.make(0, "flip")
-    club.scorer.post(f"{table.match}/events", event("stop"))
-    table.seats[0].get(table.path)
+    table.call_time(club.scorer)
 
     edited = club.referee.post(
         f"{table.match}/edit",

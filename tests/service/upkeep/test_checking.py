@@ -7,11 +7,17 @@ from events.commands.ledger import trees
 from events.formats.leaf import leaf_hash
 from events.ledger.notes import NotProved
 from events.refusals import Conflict
+from events.store import schema
 from events.store.repository import Repository
+from service.app import create_app
+from service.application.installation.installation import check_club, rebuild
 from service.upkeep.backups.restoring import record_a_restore
 from service.upkeep.checking import check_log
 from service.upkeep.checking_projections import check_projections
+from tests.support.clients import Club
 from tests.support.logs import DUEL, as_lines, event
+from tests.support.rows import rows
+from tests.support.tournaments import Day
 
 UNGUARD = {
     "sqlite": [
@@ -122,3 +128,28 @@ def test_the_key_is_its_owners_alone_and_is_never_replaced(idle, referee, signed
 
     with pytest.raises(Conflict, match="key is missing"):
         idle.signer.sign(referee.club_id)
+
+
+DAMAGE = {
+    "matches": "UPDATE matches SET bots = true, day = NULL",
+    "entrants": "DELETE FROM entrants WHERE player_index = 1",
+    "leagues": "UPDATE leagues SET published = true",
+    "tree_nodes": "DELETE FROM tree_nodes WHERE position = 2",
+    "tournament_displays": "DELETE FROM tournament_displays",
+}
+
+
+@pytest.mark.parametrize("table", DAMAGE)
+def test_check_names_a_damaged_index_and_rebuild_mends_it(idle, table):
+    Day(club := Club(create_app(idle), idle)).play()
+    idle.sweep()
+    before = rows(idle, schema.metadata.tables[table])
+    with idle.database.writing() as connection:
+        connection.execute(text(DAMAGE[table]))
+
+    with pytest.raises(NotProved, match=f"{table} differs"):
+        check_club(idle, club.id, lambda *_: None)
+    rebuild(idle, club.id, lambda *_: None)
+
+    assert rows(idle, schema.metadata.tables[table]) == before
+    assert check_club(idle, club.id, lambda *_: None)[1] is False

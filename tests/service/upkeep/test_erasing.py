@@ -95,3 +95,18 @@ def test_a_seat_that_was_moved_to_someone_else_loses_the_erased_label(club):
     club.organiser.delete(f"/players/{wrong}")
 
     assert "Wrongo" not in club.viewer.get(f"{path}/log").text
+
+
+def test_each_erased_player_keeps_a_number_of_their_own(club):
+    club.scorer.record(played("Ana Ben"))
+    twin, ana, ben = (
+        club.organiser.post("/players", {"name": "Ann"}).json["id"],
+        *(player(club, name) for name in ("Ana", "Ben")),
+    )
+    club.organiser.call("PUT", f"/players/{twin}/merge", {"into": ana})
+
+    for path in (ana, ben, ana, f"{twin}/merge"):
+        assert club.organiser.delete(f"/players/{path}").status_code < 300
+
+    names = [club.viewer.get(f"/players/{id}").json["name"] for id in (ana, ben, twin)]
+    assert names == ["Erased player 1", "Erased player 2", "Erased player 3"]

@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
-from events.match.errors import Malformed
 from events.match.values import fold
 from events.messages import say
+from events.refusals import Malformed
 from service.importing.files.apps.plays import game_named, note_wordy_scores, score_or_none
 from service.importing.files.dates import Dates
 from service.importing.files.grids import as_text
@@ -130,8 +130,9 @@ def _score(line: _Score, scores: Scores, decided: bool, odd: list[str]) -> Decim
         if decided:
             odd.append(as_text(line.score))
             return None
-        cause = say("{value} is not a score. Write a number, or leave it blank.", value=line.score)
-        raise Malformed(cause) from None
+        raise Malformed(
+            "{value} is not a score. Write a number, or leave it blank.", value=line.score
+        ) from None
 
 
 def _match(

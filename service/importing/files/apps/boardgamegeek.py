@@ -5,9 +5,9 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from events.match.errors import Malformed
 from events.match.values import fold
 from events.messages import say
+from events.refusals import Malformed
 from service.importing.files import limits
 from service.importing.files.apps.plays import game_named, note_wordy_scores, score_or_none
 from service.importing.files.dates import Dates

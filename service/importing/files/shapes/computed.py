@@ -5,9 +5,9 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import accumulate
 
-from events.match.errors import Malformed
 from events.match.values import fold
 from events.messages import Message, say
+from events.refusals import Malformed
 from service.importing.files import headers
 from service.importing.files.grids import NumberedCells, letter
 from service.importing.files.model import Problem

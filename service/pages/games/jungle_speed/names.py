@@ -9,9 +9,9 @@ from typing import Any
 
 from events.games.jungle_speed.cards import Card
 from events.games.jungle_speed.moves import Flip, FlipAll, Recount
-from events.match.errors import Malformed
 from events.match.match import Match
 from events.messages import Json, Message, say
+from events.refusals import Malformed
 from service.pages.games.jungle_speed.drawing import INKS, figure_of, ink_of
 from service.web.language import language
 

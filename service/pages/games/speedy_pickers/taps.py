@@ -11,9 +11,9 @@ from events.games.speedy_pickers.layout import Layout, Phase
 from events.games.speedy_pickers.moves import Sheet, TimeUp
 from events.games.speedy_pickers.tables import MovesTable
 from events.games.speedy_pickers.tiles import Category
-from events.match.errors import Malformed
 from events.match.match import Match
 from events.messages import Json, Message, say
+from events.refusals import Malformed
 from service.pages.forms import Form, whole, words
 
 _MOST_DRAWN = 40
@@ -41,7 +41,7 @@ def _drawn(form: Form, layout: Layout) -> Iterator[str]:
     for category in Category:
         free = (tile for n in count(1) if (tile := f"{category}-{n}") not in layout.out_of_the_bag)
         if (drawn := whole(form.get(f"drawn.{category}", "0"))) > _MOST_DRAWN:
-            raise Malformed(say("This must be at most {most}.", most=_MOST_DRAWN))
+            raise Malformed("This must be at most {most}.", most=_MOST_DRAWN)
         yield from (next(free) for _ in range(drawn))
 
 
