@@ -2,16 +2,27 @@
 
 import gzip
 import json
+import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from operator import itemgetter
 
 import pytest
 
+from events.club.roles import Role
 from events.ledger.verify import read_bundle, verify
+from events.store.repository import Repository
+from service.app import create_app
+from service.application.access.admission import issue_token
+from service.application.installation.installation import every_club
+from service.auth.access import Caller
 from service.settings import Settings
+from service.upkeep import reindexing
 from service.upkeep.checking import check_log
 from service.wiring import wire
+from tests.support.clients import Client
+from tests.support.forms import Browser
 from tests.support.laptops import laptop
 from tests.support.logs import ROOT
 from tests.support.servers import run_tablelog
@@ -86,3 +97,46 @@ def test_a_backup_and_a_club_of_the_second_format_open_whole_and_keep_reasons_pr
         ]
         [webhook] = own.organiser.get("/webhooks").json["webhooks"]
         assert webhook["paused"] == ("restored" if action == "restore" else None)
+
+
+FACTS = STORED.with_name("stored-2") / "facts-in-ids"
+
+
+@pytest.mark.parametrize(("name", "rows"), [("ended", 3), ("running", 5), ("tournament", 2)])
+def test_a_bundle_of_the_second_format_verifies_by_the_rules_that_made_it(name, rows):
+    bundle = read_bundle(gzip.decompress((FACTS / f"{name}-bundle.json.gz").read_bytes()))
+
+    assert len(verify(bundle).bundle.result["provisional"]) == rows
+
+
+@pytest.mark.parametrize("how", ["database", "restore backup.zip", "import-club club.zip"])
+def test_facts_that_the_second_format_kept_in_ids_keep_their_meaning(tmp_path, how):
+    if how == "database":
+        shutil.unpack_archive(FACTS / "backup.zip", tmp_path)
+    else:
+        action, file = how.split()
+        assert run_tablelog(action, FACTS / file, "--data", tmp_path).returncode == 0
+
+    with wire(Settings(tmp_path)) as tablelog:
+        tablelog.sweep()
+        [club] = [one for one in every_club(tablelog) if one.name == "Test club"]
+        token = issue_token(Caller.at_the_console(replace(tablelog, first_club=club)), Role.REFEREE)
+        api = Client(app := create_app(tablelog), token["token"])
+        leagues = {one["name"]: one["id"] for one in api.get("/leagues").json["leagues"]}
+        night, _, _, rematch, first, *_ = api.get("/matches").json["matches"][1:]
+
+        def ranked(name):
+            rows = api.get(f"/leagues/{leagues[name]}/standings").json["standings"]
+            return {row["player"] for row in rows}
+
+        assert ranked("Running") == {"Ana", "Ben", "Hal", "Ivy"}
+        # That release ended this season with a bot's match in it, and an ended table stays.
+        assert ranked("Ended") == {"Ana", "Ben", "Cho"}
+        [round] = api.get(f"/tournaments/{leagues['Open']}").json["rounds"]
+        assert (round["tables"][0]["source"], night["table"]) == ("walkover", 1)
+        assert rematch["id"] in Browser(app, api).post(f"/matches/{first['id']}/rematch").location
+        assert all(
+            verify(read_bundle(api.get(f"/leagues/{id}/bundle").data)) for id in leagues.values()
+        )
+        with tablelog.database.reading() as connection:
+            assert list(reindexing.differences(Repository(connection, club.id))) == []

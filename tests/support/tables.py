@@ -39,3 +39,9 @@ class Dealt:
             self.make(seat, "flip")
         grabs = [self.offered(seat, "grab") | {"ms": 1_900 + 40 * seat} for seat in (0, 1)]
         return [self.send(seat, grabs[seat]).json for seat in (1, 0)][-1]
+
+    def call_time(self, scorer):
+        """Ends it after the first seat's flip. Looking at the table has the dealer reveal."""
+        self.make(0, "flip")
+        assert scorer.post(f"{self.match}/events", {"type": "stop"}).status_code == 201
+        self.seats[0].get(self.path)

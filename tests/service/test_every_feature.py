@@ -1,0 +1,298 @@
+"""A seeded walk through the API over every feature. Give each new action a step here.
+
+Every few steps, all the ways to a league's table must agree, and a stranger must read only what
+is published. Set WALKS to take more walks.
+"""
+
+import os
+from contextlib import contextmanager
+from itertools import count
+from random import Random
+
+import pytest
+
+from events.ledger.verify import read_bundle, verify
+from events.store import log
+from service.app import create_app
+from service.application.installation import installation
+from service.settings import Settings
+from service.wiring import wire
+from tests.support.clients import Client
+from tests.support.editing import finishers
+from tests.support.laptops import laptop
+from tests.support.leagues import circuit, end, found, played
+from tests.support.logs import dispute, event, ruling
+from tests.support.tables import ONE_SHAPE, Dealt
+from tests.support.tournaments import NAMES, Day
+
+STEPS, STEPS_BETWEEN_CHECKS = 60, 12
+DAYS = [f"2026-0{month}-05" for month in range(1, 7)]
+GAMES = ["Azul", "Hive", "Tiles"]
+ACTIONS = []
+
+
+def action(step):
+    ACTIONS.append(step)
+    return step
+
+
+class Walk:
+    def __init__(self, own, seed):
+        self.own, self.api, self.draw, self.keys = own, own.organiser, Random(seed), count()
+        self.seasons = [found(own, published=True), found(own, name="Azul", games=["Azul"])]
+        self.days, self.circuits, self.disputes, self.sheet = [], [], [], {}
+        self.with_bots, self.made_public, self.seasons_compared = set(), set(), 0
+        self.record()
+
+    @property
+    def leagues(self):
+        return [*self.seasons, *(day.league for day in self.days), *self.circuits]
+
+    def matches(self):
+        return [one["id"] for one in self.api.get("/matches?limit=200").json["matches"]][::-1]
+
+    def a_match(self):
+        return f"/matches/{self.draw.choice(self.matches())}"
+
+    def people(self, size):
+        return self.draw.sample(NAMES, size)
+
+    def a_player(self):
+        players = self.api.get("/players").json["players"]
+        return self.draw.choice(sorted(players, key=lambda one: one["name"]))["id"]
+
+    def head(self):
+        with self.own.tablelog.database.reading() as connection:
+            return log.head(connection, self.own.id)
+
+    def send(self, method, path, body=None, client=None, **more):
+        """A request is carried out, or it is refused and has written nothing."""
+        before, answer = self.head(), (client or self.api).call(method, path, body, **more)
+        if answer.status_code < 400:
+            return answer
+        assert answer.status_code in (403, 404, 409, 422), answer.text
+        assert self.head() == before
+        return None
+
+    @action
+    def record(self):
+        order = " ".join(self.people(self.draw.randint(2, 4)))
+        self.send("POST", "/matches", played(order, *map(self.draw.choice, (DAYS, GAMES))))
+
+    @action
+    def deal_to_people(self):
+        Dealt(self.own.app, self.api, players=self.people(2), options=ONE_SHAPE).let_ana_win()
+
+    @action
+    def deal_with_a_bot(self):
+        table = Dealt(self.own.app, self.api, players=[*self.people(1), {"name": "Z", "bot": True}])
+        table.call_time(self.api)
+        self.with_bots.add(table.id)
+        self.edit(table.match)
+
+    @action
+    def edit(self, match=None):
+        match = match or self.a_match()
+        wanted = self.draw.choice(
+            [
+                {"played": self.draw.choice(DAYS)},
+                {"game": self.draw.choice(GAMES)},
+                {"results": finishers(*self.people(self.draw.randint(2, 3)))},
+            ]
+        )
+        answer = self.send("POST", f"{match}/edit", {"reason": "Misheard"} | wanted)
+        if answer and match.split("/")[-1] in self.with_bots:
+            self.with_bots.add(answer.json["id"])
+
+    @action
+    def rule(self):
+        name = self.draw.choice(self.api.get(match := self.a_match()).json["players"])["label"]
+        remedy = self.draw.choice([{"places": {name: 1}}, {"forfeit": name}, {"annul": True}])
+        self.send("POST", f"{match}/events", ruling(remedies=[remedy]))
+
+    @action
+    def raise_a_dispute(self):
+        known = self.api.get(match := self.a_match()).json
+        raised = self.send("POST", f"{match}/events", dispute(1, known["players"][0]["label"]))
+        if raised:
+            self.disputes.append((match, known["events"] + 1))
+
+    def settle_disputes(self):
+        while self.disputes:
+            match, number = self.disputes.pop()
+            self.send("POST", f"{match}/events", ruling(dispute=number, decision="rejected"))
+
+    @action
+    def undo_as_a_scorer(self):
+        self.send("POST", f"{self.a_match()}/events", event("undo", event=2), self.own.scorer)
+
+    @action
+    def remove_or_bring_back(self):
+        act = self.draw.choice(["removal", "reinstatement"])
+        self.send("POST", f"{self.a_match()}/{act}", {"reason": "Entered twice"})
+
+    @action
+    def merge(self):
+        twin, other = f"Twin{next(self.keys)}", self.people(1)[0]
+        self.send("POST", "/matches", played(f"{twin} {other}", self.draw.choice(DAYS)))
+        [player] = self.api.get(f"/players?name={twin}").json["players"]
+        self.send("PUT", f"/players/{player['id']}/merge", {"into": self.a_player()})
+
+    @action
+    def undo_a_merge(self):
+        merges = [e for e in self.api.get("/club/events").json["events"] if e["type"] == "merge"]
+        if merges:
+            self.send("DELETE", f"/players/{self.draw.choice(merges)['player']}/merge")
+
+    @action
+    def erase(self):
+        self.send("DELETE", f"/players/{self.a_player()}")
+
+    @action
+    def sync(self):
+        self.sheet[self.draw.choice(DAYS)] = self.draw.sample(range(9, 40), 3)
+        rows = [",".join([day, *map(str, scores)]) for day, scores in sorted(self.sheet.items())]
+        data = "\n".join(["date,Ana,Ben,Cho", *rows])
+        query = f"league={self.seasons[0].split('/')[-1]}&name=league.csv&sync=true&conflicts=file"
+        self.send("POST", f"/imports?{query}", data=data)
+
+    @action
+    def give_a_game_another_name(self):
+        aliases = self.draw.sample(GAMES[1:], self.draw.randint(0, 2))
+        self.send("POST", "/games", {"name": "Azul", "aliases": aliases})
+
+    @action
+    def adjust(self):
+        penalty = {"player": self.a_player(), "points": -3, "reason": "Late"}
+        self.send("POST", f"{self.draw.choice(self.leagues)}/adjustments", penalty)
+
+    @action
+    def choose_a_match(self):
+        method = self.draw.choice(["PUT", "DELETE"])
+        self.send(method, f"{self.draw.choice(self.seasons)}{self.a_match()}")
+
+    @action
+    def publish_or_not(self):
+        path, wanted = self.draw.choice([self.a_match(), *self.leagues]), self.draw.random() < 0.6
+        if self.send("PATCH", path, {"published": wanted}) and path.startswith("/matches"):
+            (self.made_public.add if wanted else self.made_public.discard)(path.split("/")[-1])
+
+    @action
+    def end_a_season_and_go_on(self):
+        self.settle_disputes()
+        if self.send("PUT", f"{self.seasons[0]}/end"):
+            following = {"name": f"Season {next(self.keys)}", "starts": DAYS[0], "ends": None}
+            made = self.send("POST", f"{self.seasons[0]}/next", following)
+            self.seasons.insert(0, f"/leagues/{made.json['id']}")
+
+    @action
+    def hold_a_tournament(self):
+        plan = {"name": f"Open {next(self.keys)}", "published": self.draw.random() < 0.5}
+        self.days.append(day := Day(self.own, self.people(5), table_size=3, cut=0, **plan))
+        day.begin()
+        day.finish()
+        day.do("seal")
+
+    @action
+    def reopen_and_seal(self):
+        if self.days and self.send("POST", f"{self.days[-1].path}/reopening", {"reason": "Slip"}):
+            self.edit(f"/matches/{self.days[-1].tables[0]['match']}")
+            self.send("POST", f"{self.days[-1].path}/seal", {})
+
+    @action
+    def found_a_circuit(self):
+        stages = [*self.seasons[:2], *(day.league for day in self.days)]
+        self.circuits.append(circuit(self.own, *stages, name=f"Circuit {next(self.keys)}"))
+
+    def tables(self, client):
+        answers = {league: client.get(f"{league}/standings").json for league in self.leagues}
+        assert all(answer["current"] for answer in answers.values())
+        return {league: answer["standings"] for league, answer in answers.items()}
+
+    def check(self, new_installation):
+        tablelog, tables = self.own.tablelog, self.tables(self.api)
+        for league, rows in tables.items():
+            bundle = read_bundle(self.api.get(f"{league}/bundle?private=true").data)
+            assert _brief(verify(bundle).bundle.result["provisional"], "player") == _brief(rows)
+            assert not self.with_bots & _counted(rows)
+        self.check_what_a_stranger_reads(tables)
+        assert installation.check_club(tablelog, self.own.id, _quietly) == (self.head(), False)
+        assert installation.rebuild(tablelog, self.own.id, _quietly) == []
+        assert self.tables(self.api) == tables
+        with new_installation(tablelog) as restored:
+            client = Client(create_app(restored))
+            client.headers = self.api.headers
+            assert self.tables(client) == tables
+        self.settle_disputes()
+        self.check_that_a_season_ends_with(self.tables(self.api))
+
+    def check_that_a_season_ends_with(self, tables):
+        for league in self.seasons:
+            is_running = not self.api.get(league).json["ended"]
+            if is_running and end(self.own, league).status_code == 409:
+                continue
+            history = self.api.get("/club/events").json["events"]
+            own = [e for e in history if "table" in e and league.endswith(e["league"])]
+            assert set(own[-1]["matches"]) == _counted(tables[league])
+            if is_running:
+                ranks = {row["player"]: row.get("rank") for row in own[-1]["table"]}
+                assert ranks == {row["player_id"]: row["rank"] for row in tables[league]}
+                assert end(self.own, league, "DELETE").status_code == 204
+                self.seasons_compared += 1
+        self.own.tablelog.sweep()
+
+    def check_what_a_stranger_reads(self, tables):
+        def can_read(path):
+            return self.own.visitor.get(path).status_code == 200
+
+        published = {league for league in self.leagues if self.api.get(league).json["published"]}
+        assert {league for league in self.leagues if can_read(f"{league}/standings")} == published
+        public = self.made_public.union(*(_counted(tables[league]) for league in published))
+        for day in (day for day in self.days if day.league in published):
+            public |= {table["match"] for table in day.tables}
+        every = self.matches()
+        assert {id for id in every if can_read(f"/matches/{id}/log")} == public.intersection(every)
+        assert not any(map(can_read, ("/players", "/club/log", "/imports")))
+
+
+def _quietly(done, total):
+    pass
+
+
+def _brief(rows, player="player_id"):
+    return {row[player]: (row["rank"], row["points"]) for row in rows}
+
+
+def _counted(rows):
+    return {result["match"] for row in rows for result in row["results"]}
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "2"))))
+def test_every_way_to_a_table_agrees_after_any_mix_of_features(new_database, tmp_path, seed):
+    folders = (tmp_path / str(number) for number in count())
+
+    @contextmanager
+    def restored(tablelog):
+        """PostgreSQL has no backup of Tablelog's own, so there the club is moved instead."""
+        settings, file = Settings(next(folders), new_database(), rate_limit=0), next(folders)
+        if tablelog.database.sqlite:
+            installation.back_up(tablelog, file)
+            installation.restore_from(settings, file, next(folders))
+        with wire(settings) as new:
+            if not tablelog.database.sqlite:
+                installation.send_club(tablelog, file)
+                installation.receive_club(new, file)
+            new.sweep()
+            yield new
+
+    with laptop(next(folders), database_url=new_database()) as own, own.tablelog.projecting():
+        walk = Walk(own, seed)
+        steps = (ACTIONS * STEPS)[:STEPS]
+        walk.draw.shuffle(steps)
+        for number, step in enumerate(steps, 1):
+            own.tablelog.sweep()
+            step(walk)
+            if number % STEPS_BETWEEN_CHECKS == 0:
+                walk.check(restored)
+
+    assert walk.seasons_compared
