@@ -12,7 +12,7 @@ from service.cli.terminal import Progress, printable
 @click.command("rebuild")
 @data_option
 def command(data: Path) -> None:
-    """Compute every projection afresh from the log. The server may keep running."""
+    """Compute every index and projection afresh from the log. The server may keep running."""
     failed: list[str] = []
     with installation(data, must_exist=True) as tablelog:
         for club, count in every_club(tablelog).items():
