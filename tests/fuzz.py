@@ -15,7 +15,7 @@ from random import Random
 
 import atheris
 
-with atheris.instrument_imports(include=["events", "service.files"]):
+with atheris.instrument_imports(include=["events", "service.importing"]):
     from events.formats.lines import MalformedLog
     from events.ledger.bundles import statement
     from events.ledger.notes import NotProved, Signer

@@ -56,10 +56,8 @@ class CheckpointSigner:
                 size = trees.extend(connection, club_id, _STRETCH)
                 if size < log.head(connection, club_id):
                     continue
-                signer, last = (
-                    self.signer(Repository(connection, club_id)),
-                    trees.latest(connection, club_id),
-                )
+                signer = self.signer(Repository(connection, club_id))
+                last = trees.latest(connection, club_id)
                 if size and not (last and last.checkpoint.size == size):
                     self._store_checkpoint(connection, club_id, signer, size)
                 return
@@ -129,10 +127,8 @@ class CheckpointSigner:
     def require_able(self, repo: Repository) -> Ed25519PrivateKey | None:
         """Gives the club's key, if the log still begins with all that the key has signed."""
         club = repo.club
-        last, key = (
-            trees.latest(repo.connection, repo.club_id),
-            self.key(repo.connection, repo.club_id),
-        )
+        last = trees.latest(repo.connection, repo.club_id)
+        key = self.key(repo.connection, repo.club_id)
         witnessed = trees.still_binding(self.keys.last_signed(repo.club_id), club)
         ahead = witnessed and trees.size(repo.connection, repo.club_id) < witnessed.size
         if witnessed and ahead and self._reaches(repo.connection, repo.club_id, witnessed.size):

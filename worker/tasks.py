@@ -1,7 +1,8 @@
 """The Celery app and its tasks.
 
 The database holds the work, and a task only says "catch up". So a task may be lost, doubled or
-late, and the sweep finds whatever is left.
+late, and the sweep finds whatever is left. A task that queues itself again says how far it came,
+and ends if another has moved on since, or each sweep would add one more to a long backlog.
 """
 
 import logging
@@ -81,13 +82,17 @@ class Tasks:
         return app
 
     def _add_to(self, app: Celery) -> None:
-        runner, signer = self.runner, self.signer
+        runner, rebuilder, signer = self.runner, self.runner.rebuilder, self.signer
 
         @app.task(name=CATCH_UP, shared=False)
         @unless_an_outage()
-        def catch_up(club_id: str) -> None:
+        def catch_up(club_id: str, reached: int | None = None) -> None:
             """Projects one stretch. A backlog then goes behind the other clubs in the queue."""
-            (catch_up if runner.step_matches(club_id) else leagues).delay(club_id)
+            if reached in (None, runner.reached(club_id)):
+                if runner.step_matches(club_id):
+                    catch_up.delay(club_id, runner.reached(club_id))
+                else:
+                    leagues.delay(club_id)
 
         @app.task(name=LEAGUES, shared=False)
         @unless_an_outage()
@@ -96,9 +101,9 @@ class Tasks:
 
         @app.task(name=REBUILD, shared=False)
         @unless_an_outage()
-        def rebuild(club_id: str) -> None:
-            if runner.step_rebuild(club_id):
-                rebuild.delay(club_id)
+        def rebuild(club_id: str, left: int | None = None) -> None:
+            if left in (None, rebuilder.left(club_id)) and (left := rebuilder.step(club_id)):
+                rebuild.delay(club_id, left)
 
         @app.task(name=SWEEP, shared=False)
         @unless_an_outage()
@@ -106,7 +111,7 @@ class Tasks:
             runner.retry_failures_once()
             for task, clubs in (
                 (catch_up, runner.clubs_behind()),
-                (rebuild, runner.clubs_to_rebuild()),
+                (rebuild, rebuilder.clubs_due()),
             ):
                 for club_id in clubs:
                     task.delay(club_id)

@@ -142,7 +142,7 @@ def _require_no_shows_kept(club: ClubState, addition: Addition) -> None:
 def _require_left_to_the_dealer(recorder: Recorder, addition: Addition) -> None:
     def meddles(event: Event | None) -> bool:
         if isinstance(event, Ruling):
-            return any(meddles(change.event) for change in event.changes)
+            return any(not event.walkover or meddles(change.event) for change in event.changes)
         # A player who could call time would do so while they lead.
         may_end_it = isinstance(event, Stop | Result) and not recorder.is_only_a_player
         return not (may_end_it or isinstance(event, Dispute))

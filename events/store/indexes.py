@@ -12,12 +12,13 @@ from events.messages import Json
 from events.stamps import as_datetime
 from events.store import schema
 from events.store.driver import insert_all
+from events.store.log import PendingEvents
 
 _STRETCH = 500
 
 
-def rows_of(first_leaf: bytes) -> tuple[Json, list[Json]]:
-    """Gives a new match's row of `matches`, and its rows of `entrants`."""
+def rows_of(first_leaf: bytes, events: Sequence[bytes]) -> tuple[Json, list[Json]]:
+    """Gives a match's row of `matches`, and its rows of `entrants`."""
     leaf = msgspec.json.decode(first_leaf)
     id, start = leaf["match"], leaf["event"]
     match = {"id": id, "club_id": leaf["club"], "position": leaf["position"], "published": False}
@@ -25,16 +26,17 @@ def rows_of(first_leaf: bytes) -> tuple[Json, list[Json]]:
     match |= {"game": start["game"], "game_key": game_key(start["game"])}
     match |= {"bots": start.get("bots", False), "rematch_of": leaf.get("rematch_of")}
     match["night_table"] = leaf.get("night_table")
-    match["day"] = (start.get("played") or as_datetime(leaf["time"]).isoformat())[:10]
+    played = start.get("played") or as_datetime(leaf["time"]).isoformat()
+    match["day"] = None if any(map(replaces_the_start, events)) else played[:10]
     if leaf["format"] == 1 and "id" in start:
         match |= first_format.facts_in(start["id"])
     seats = enumerate(seat.get("link") for seat in leaf["roster"])
     return match, [{"match_id": id, "player_index": n, "player_id": link} for n, link in seats]
 
 
-def add_matches(connection: Connection, first_leaves: Sequence[bytes]) -> None:
-    for at in range(0, len(first_leaves), _STRETCH):
-        rows = list(map(rows_of, first_leaves[at : at + _STRETCH]))
+def add_matches(connection: Connection, begun: Sequence[PendingEvents]) -> None:
+    for at in range(0, len(begun), _STRETCH):
+        rows = [rows_of(one.first, one.events) for one in begun[at : at + _STRETCH]]
         insert_all(connection, schema.matches, (match for match, _ in rows))
         insert_all(connection, schema.entrants, (seat for _, seats in rows for seat in seats))
 

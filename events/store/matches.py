@@ -78,9 +78,10 @@ def rematch_of(connection: Connection, club_id: str, match_id: str) -> str | Non
     return found
 
 
-def was_seated(connection: Connection, match_id: str) -> bool:
-    query = select(*matches.c["rematch_of", "night_table"]).filter_by(id=match_id)
-    return any(connection.execute(query).one())
+def origin_of(connection: Connection, match_id: str) -> tuple[str | None, int | None]:
+    """Gives the match whose rematch this is, and its table at a club night."""
+    query = select(matches.c.rematch_of, matches.c.night_table).filter_by(id=match_id)
+    return tuple(connection.execute(query).one())
 
 
 def one_of(match_ids: Iterable[str]) -> ColumnElement[bool]:

@@ -50,7 +50,7 @@ class MatchTransaction(Repository):
         for match in new:
             require_may_append(self.club, self.recorder, match.addition, now())
         self._write(*(match.entries for match in new))
-        indexes.add_matches(self.connection, [match.entries.first for match in new])
+        indexes.add_matches(self.connection, [match.entries for match in new])
         return [match.id for match in new]
 
     def open(self, match_id: str, expect: int | None = None) -> StoredMatch:

@@ -12,7 +12,7 @@ from events.store.database import Database
 from events.store.locks import KeyedLock
 from events.store.matches import one_of
 from events.store.repository import Repository
-from projections.engine.bookmarks import Bookmark
+from projections.engine.bookmarks import LEAGUES_BOOKMARK
 from projections.engine.failures import failures_of, record_failures, set_aside
 from projections.leagues import outcomes, standings
 from projections.leagues.bearing import Bearing
@@ -26,9 +26,8 @@ MOST_MATCHES_KEPT = 40_000
 
 
 class LeagueRunner:
-    def __init__(self, database: Database, bookmark: Bookmark) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        self._bookmark = bookmark
         self._locks = KeyedLock()
         self._kept = StateCache(MOST_MATCHES_KEPT)
 
@@ -38,7 +37,7 @@ class LeagueRunner:
             if not connection.scalar(select(schema.leagues.c.id).filter_by(club_id=club_id)):
                 return
         with self._locks.take(club_id):
-            if (origin := self._bookmark.position(self._database, club_id)) < target:
+            if (origin := LEAGUES_BOOKMARK.position(self._database, club_id)) < target:
                 self._project(club_id, origin, target)
 
     def _project(self, club_id: str, origin: int, target: int) -> None:
@@ -50,7 +49,7 @@ class LeagueRunner:
             touched = outcomes.among(repo, bearing.matches)
             due = _due(repo, bearing, touched)
             bearing.afresh.update(failures_of(connection, club_id) if due else ())
-            shown = self._displays(repo, bearing, errors)
+            shown = _displays(repo, bearing, errors)
         for league in due:
             with set_aside(league.id, errors):
                 kept, logged = self._carried_on(club_id, club, league, bearing)
@@ -58,29 +57,20 @@ class LeagueRunner:
                 changes = kept.follow(target, bearing.matches, counted, club.adjustments_of(league))
                 computed[league.id] = kept, changes
         with self._database.writing() as connection:
-            self._bookmark.move(connection, club_id, origin, target)
+            LEAGUES_BOOKMARK.move(connection, club_id, origin, target)
             for league_id, (_, changes) in computed.items():
                 with set_aside(league_id, errors), connection.begin_nested():
                     changes.write(connection, league_id)
             for league_id, display in shown.items():
-                displays.write(connection, league_id, display)
+                # Most moves change no display, but another worker may have written since this one.
+                at, written = self._kept.share(("display", league_id)) or (None, None)
+                if at != origin or written is not display or league_id in bearing.afresh:
+                    displays.write(connection, league_id, display)
             record_failures(connection, club_id, {*errors, *(one.id for one in due)}, errors)
         for league_id, display in shown.items():
-            self._kept.keep(("display", league_id), display, 0)
+            self._kept.keep(("display", league_id), (target, display), 0)
         for league_id, (kept, _) in computed.items():
             self._kept.keep(league_id, kept, len(kept.logged))
-
-    def _displays(
-        self, repo: Repository, bearing: Bearing, errors: dict[str, str]
-    ) -> dict[str, Display | None]:
-        """Works out those that differ from what this worker last wrote. One that fails is None."""
-        shown: dict[str, Display | None] = dict.fromkeys(bearing.tournaments)
-        for id in bearing.tournaments:
-            with set_aside(id, errors):
-                shown[id] = display = displays.from_the_log(repo, repo.club.tournaments[id])
-                if id not in bearing.afresh and display is self._kept.share(("display", id)):
-                    del shown[id]
-        return shown
 
     def _carried_on(
         self, club_id: str, club: ClubState, league: League, bearing: Bearing
@@ -93,6 +83,17 @@ class LeagueRunner:
                 return kept, None
             logged = outcomes.near(Repository(connection, club_id), league)
         return KeptLeague(league.settings.scoring), logged
+
+
+def _displays(
+    repo: Repository, bearing: Bearing, errors: dict[str, str]
+) -> dict[str, Display | None]:
+    """Works out the display of each tournament that was touched. One that fails is None."""
+    shown: dict[str, Display | None] = dict.fromkeys(bearing.tournaments)
+    for id in shown:
+        with set_aside(id, errors):
+            shown[id] = displays.from_the_log(repo, repo.club.tournaments[id])
+    return shown
 
 
 def _counted(club: ClubState, league: League, logged: Sequence[Logged]) -> list[Logged]:

@@ -10,7 +10,7 @@ from events.store import log, matches, schema
 from events.store.database import Database, passing_over
 from events.store.locks import KeyedLock, Overtaken
 from events.store.repository import Repository
-from projections.engine.bookmarks import BOOKMARK, LEAGUES_BOOKMARK, STALE_BOOKMARK
+from projections.engine.bookmarks import BOOKMARK, LEAGUES_BOOKMARK
 from projections.engine.failures import failures_of
 from projections.engine.league_runner import LeagueRunner
 from projections.engine.match_rows import MatchRows, touched_between
@@ -40,10 +40,8 @@ class Runner:
         self._announce = announce
         self._projections = projections
         self._stretch = stretch
-        self._leagues = LeagueRunner(database, LEAGUES_BOOKMARK)
-        self._rebuilder = Rebuilder(
-            database, projections, STALE_BOOKMARK, BOOKMARK, LEAGUES_BOOKMARK
-        )
+        self._leagues = LeagueRunner(database)
+        self.rebuilder = Rebuilder(database, projections)
         # One thread at a time projects a club. A second would only be overtaken by the first.
         self._locks = KeyedLock()
         self._has_retried = False
@@ -53,6 +51,9 @@ class Runner:
             with_leagues = set(connection.scalars(select(schema.leagues.c.club_id).distinct()))
             behind = with_leagues.intersection(LEAGUES_BOOKMARK.clubs_behind(connection))
             return behind.union(BOOKMARK.clubs_behind(connection))
+
+    def reached(self, club_id: str) -> int:
+        return BOOKMARK.position(self._database, club_id)
 
     def sweep(self) -> None:
         """Catches up on every club here and now, for a command that may have no worker."""
@@ -69,8 +70,8 @@ class Runner:
     def step_matches(self, club_id: str, progress: Progress = lambda done, total: None) -> bool:
         with self._locks.take(club_id), suppress(Overtaken):
             # The rebuild's bookmark is set before this step, or its new rows would count as stale.
-            self._rebuilder.left(club_id)
-            origin = BOOKMARK.position(self._database, club_id)
+            self.rebuilder.left(club_id)
+            origin = self.reached(club_id)
             with self._database.reading() as connection:
                 head = log.head(connection, club_id)
                 target = min(origin + self._stretch, head)
@@ -86,26 +87,16 @@ class Runner:
         """Projects the leagues as far as the matches are projected."""
         while True:
             with suppress(Overtaken):
-                self._leagues.catch_up(club_id, BOOKMARK.position(self._database, club_id))
+                self._leagues.catch_up(club_id, self.reached(club_id))
                 return self._announce(club_id)
 
     def rebuild(self, club_id: str, progress: Progress = lambda done, total: None) -> None:
         """Replaces each match's rows whole, so that readers are answered throughout."""
-        self._rebuilder.begin(club_id)
-        total = self._rebuilder.left(club_id)
-        while self.step_rebuild(club_id):
-            progress(total - self._rebuilder.left(club_id), total)
+        self.rebuilder.begin(club_id)
+        total = self.rebuilder.left(club_id)
+        while left := self.rebuilder.step(club_id):
+            progress(total - left, total)
         self.catch_up(club_id, progress)
-
-    def clubs_to_rebuild(self) -> list[str]:
-        """Lists those that a new version, or a rebuild that was broken off, has left stale."""
-        return self._rebuilder.clubs_due()
-
-    def step_rebuild(self, club_id: str) -> bool:
-        """Writes some matches' rows afresh, and says whether more are stale."""
-        with suppress(Overtaken):
-            self._rebuilder.step(club_id)
-        return bool(self._rebuilder.left(club_id))
 
     def retry_failures_once(self) -> None:
         """Tries again what was set aside, because a new release may be able to project it."""
@@ -116,7 +107,7 @@ class Runner:
             due = {id: matches.among(connection, own) for id, own in failed.items() if own}
         for club_id, match_ids in due.items():
             with passing_over(club_id):
-                position = BOOKMARK.position(self._database, club_id)
+                position = self.reached(club_id)
                 with self._locks.take(club_id), suppress(Overtaken):
                     self._project(club_id, match_ids, position, position)
                 with self._database.writing() as connection:

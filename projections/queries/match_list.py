@@ -173,7 +173,7 @@ def _searched(repo: Repository, wanted: MatchFilter) -> Iterator[ColumnElement[b
         listed = repo.club.games.get(key := game_key(wanted.game))
         yield matches.c.game_key.in_(listed.keys if listed else [key])
     for word in (wanted.text or "").split()[:_MOST_WORDS]:
-        found = players.page(repo.connection, repo.club_id, word, 0, _MOST_NAMED)
+        found = players.page(repo, word, 0, _MOST_NAMED)
         named = [one.id for one in found if wanted.by_aliases or fold(word) in fold(one.name)]
         yield _of_a_game_with(repo.club, word) | matches.c.id.in_(matches_of(repo.club, *named))
 

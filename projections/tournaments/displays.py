@@ -87,10 +87,8 @@ def from_the_log(repo: Repository, tournament: Tournament) -> Display:
 def _display(
     club: ClubState, tournament: Tournament, tables: Sequence[Sitting], revision: str
 ) -> Display:
-    ranked, late = (
-        sittings.ranked(club, tournament, tables),
-        sittings.late_corrections(tournament, tables),
-    )
+    ranked = sittings.ranked(club, tournament, tables)
+    late = sittings.late_corrections(tournament, tables)
     through = finals.above_the_cut(tournament, ranked)
     before = tournament.final.entries if tournament.final else through
     if not (since_the_cut := set(before) != set(through)) and late:

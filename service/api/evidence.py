@@ -3,11 +3,11 @@
 import mimetypes
 
 from flask import Response, request
-from marshmallow import Schema, fields
+from marshmallow import Schema
 
 from service.api.blueprint import Blueprint
 from service.api.description import A_FILE, FILE_BODY
-from service.application.fields import whole
+from service.application.fields import switch, whole
 from service.application.matches import evidence
 from service.application.matches.evidence import Progress
 from service.auth.visitors import caller
@@ -28,7 +28,7 @@ class PieceQuery(SizeQuery):
 
 
 class DownloadQuery(Schema):
-    download = fields.Boolean(metadata={"description": "Have a browser save it"})
+    download = switch("Have a browser save it")
 
 
 routes.offer(f"GET {_MATCH}/files", evidence.files, "list_files", under="files")

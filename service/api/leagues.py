@@ -1,10 +1,10 @@
 """Leagues and circuits: their settings, seasons and matches, and penalties and bonuses."""
 
 from flask import request
-from marshmallow import Schema, fields
+from marshmallow import Schema
 
 from service.api.blueprint import Blueprint
-from service.application.fields import NameField
+from service.application.fields import NameField, switch
 from service.application.leagues import circuits, leagues, seasons
 from service.auth.visitors import caller
 
@@ -13,8 +13,8 @@ year = Blueprint("seasons", "Seasons, and circuits that add them up with tournam
 
 
 class LeaguesQuery(Schema):
-    club = NameField(metadata={"description": "List this club's published leagues"})
-    archived = fields.Boolean(metadata={"description": "List those that are archived instead"})
+    club = NameField("List this club's published leagues")
+    archived = switch("List those that are archived instead")
 
 
 _LEAGUE, _PENALTIES = "/leagues/<league_id>", "/leagues/<league_id>/adjustments"

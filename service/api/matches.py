@@ -13,7 +13,7 @@ from events.messages import about
 from service.api.blueprint import Blueprint, next_page
 from service.api.description import content, events_body
 from service.application.club import following
-from service.application.fields import NameField, day, one_of, whole
+from service.application.fields import NameField, day, one_of, switch, whole
 from service.application.matches import editing, match_queries, matches
 from service.application.matches.match_queries import MatchJson, PreviewJson
 from service.application.matches.matches import Appended
@@ -31,15 +31,13 @@ _OF_A_LOG = ("application/jsonl", "text/plain")
 
 
 class MatchQuery(Schema):
-    club = NameField(metadata={"description": "List this club's published matches"})
+    club = NameField("List this club's published matches")
     game = NameField()
     status = one_of(Status)
-    player = NameField(metadata={"description": "A player's id or name"})
-    text = NameField(metadata={"description": "Words from the game's name or the players'"})
-    league = NameField(metadata={"description": "Those that count in the league with this id"})
-    needs_referee = fields.Boolean(
-        metadata={"description": "Whether a finding is unsettled or a dispute open"}
-    )
+    player = NameField("A player's id or name")
+    text = NameField("Words from the game's name or the players'")
+    league = NameField("Those that count in the league with this id")
+    needs_referee = switch("Whether a finding is unsettled or a dispute open")
     published = fields.Boolean()
     since = day("By the day played, else the day recorded, on the club's clock")
     until = day()
@@ -75,7 +73,7 @@ class WaitQuery(Schema):
 
 class FeedQuery(Schema):
     after = whole(about="Begin after this event", load_default=0)
-    alive = fields.Boolean(metadata={"description": "Send an `alive` message when it is quiet"})
+    alive = switch("Send an `alive` message when it is quiet")
 
 
 class FeedHeaders(Schema):

@@ -19,13 +19,13 @@ tokens = Blueprint("tokens", "A club's API tokens")
 
 
 class PlayerQuery(Schema):
-    name = NameField(metadata={"description": "Any part of a name or an alias"})
+    name = NameField("Any part of a name or an alias")
     offset = whole(load_default=0)
     limit = whole(1, 1000, load_default=200)
 
 
 class RecordQuery(Schema):
-    league = NameField(metadata={"description": "Count only the league with this id"})
+    league = NameField("Count only the league with this id")
 
 
 class PlayerPageJson(TypedDict):

@@ -12,7 +12,7 @@ from events.formats.tables import OfAMatchJson
 from events.league.outcomes import StandingsForm
 from service.api.blueprint import Blueprint
 from service.api.description import content
-from service.application.fields import NameField, day, one_of
+from service.application.fields import NameField, day, one_of, switch
 from service.application.leagues import standings
 from service.application.leagues.standings import StandingsJson
 from service.auth.visitors import caller
@@ -23,10 +23,7 @@ routes = Blueprint("standings", "A league's standings, ratings and results")
 
 
 class WaitingQuery(Schema):
-    wait = fields.Boolean(
-        load_default=True,
-        metadata={"description": "Wait up to five seconds for the worker to catch up"},
-    )
+    wait = switch("Wait up to five seconds for the worker to catch up", load_default=True)
 
 
 class ExportQuery(WaitingQuery):
@@ -47,12 +44,12 @@ class StandingsQuery(DatedQuery):
         load_default="final",
         metadata={"description": "Of a sealed tournament: its final order, or the rounds before"},
     )
-    brief = fields.Boolean(load_default=False, metadata={"description": "Without each `results`"})
+    brief = switch("Without each `results`", load_default=False)
 
 
 class RatingsQuery(WaitingQuery):
     game = NameField()
-    player = NameField(metadata={"description": "A player's id"})
+    player = NameField("A player's id")
 
 
 class ExportedResultJson(OfAMatchJson):

@@ -35,6 +35,10 @@ def day(about: str = "", **options: Any) -> fields.Date:
     return fields.Date(error_messages=errors, metadata={"description": about}, **options)
 
 
+def switch(about: str, **options: Any) -> fields.Boolean:
+    return fields.Boolean(metadata={"description": about}, **options)
+
+
 def one_of(words: Iterable[str], **options: Any) -> fields.String:
     return fields.String(validate=OneOf(list(map(str, words))), **options)
 
@@ -58,8 +62,8 @@ class ReadBy(fields.Raw):
 
 
 class NameField(ReadBy):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(read_name, Name.schema, **options)
+    def __init__(self, about: str = "", **options: Any) -> None:
+        super().__init__(read_name, Name.schema | {"description": about}, **options)
 
 
 def reason_field(about: str = "", **options: Any) -> ReadBy:
@@ -68,5 +72,4 @@ def reason_field(about: str = "", **options: Any) -> ReadBy:
 
 
 def public_reason_field() -> fields.Boolean:
-    about = "Whether others than referees and organisers may read the reason. By default, not"
-    return fields.Boolean(metadata={"description": about})
+    return switch("Whether others than officials may read the reason. By default, not")

@@ -51,6 +51,10 @@ class Allowance:
             self._left[key] = (left - cost if left >= 1 else left, now)
             return left >= 1
 
+    def require(self, key: str, cost: float = 1) -> None:
+        if not self.spend(key, cost):
+            raise TooMany("There were too many requests. Wait a moment, and try again.")
+
 
 @dataclass(slots=True)
 class _Limits:
@@ -89,10 +93,10 @@ def _count_the_request() -> None:
     holder = None
     with suppress(NeedsToken):
         holder = caller().visitor
-    if not (
-        _limits().holders.spend(holder.id) if holder else _limits().strangers.spend(_address())
-    ):
-        raise TooMany("There were too many requests. Wait a moment, and try again.")
+    if holder:
+        _limits().holders.require(holder.id)
+    else:
+        _limits().strangers.require(_address())
 
 
 def allow_a_sign_in() -> None:
@@ -106,14 +110,12 @@ def note_a_failed_sign_in() -> None:
 
 
 def allow_a_demo_table() -> None:
-    if not _limits().demo_tables.spend(_address()):
-        raise TooMany("There were too many requests. Wait a moment, and try again.")
+    _limits().demo_tables.require(_address())
 
 
 def allow_a_request_to_join() -> None:
     # A whole club may scan its code from one address.
-    if not _limits().requests_to_join.spend(_address()):
-        raise TooMany("There were too many requests. Wait a moment, and try again.")
+    _limits().requests_to_join.require(_address())
 
 
 def open_streams() -> int:

@@ -70,9 +70,7 @@ def of_withdrawing(repo: Repository, import_id: str) -> list[LossJson]:
     for id, league in repo.club.leagues.items():
         before, after = (Membership(one, league).counted(logged) for one in (repo.club, without))
         if len(after) < len(before):
-            name, moves = (
-                str(league.settings.name),
-                moves_in(repo.club, league, names, before, after),
-            )
+            name = str(league.settings.name)
+            moves = moves_in(repo.club, league, names, before, after)
             found.append(LossJson(id=id, name=name, matches=len(before) - len(after), ranks=moves))
     return found

@@ -66,7 +66,7 @@ def _write(
         plan.league = leagues.change(transaction, plan.league.id, scoring=request.scoring)
     if plan.league and request.publish:
         publishing.publish_league(transaction, plan.league.id, True)
-    players.add(transaction.connection, transaction.club_id, plan.newcomers)
+    players.add(transaction, plan.newcomers)
     league_id = plan.league.id if plan.league else None
     if league_id:
         differences.carry_out(transaction, league_id, plan.differences, plan.people)
@@ -86,7 +86,7 @@ def _remember(transaction: ClubTransaction, league_id: str, plan: Plan) -> None:
     meant = {name: id for name, id in meant.items() if id in known}
     for name, id in meant.items():
         # The file gave a guest their name, so a corrected spelling is theirs too.
-        guest = players.get(transaction.connection, transaction.club_id, id)
+        guest = players.get(transaction, id)
         if guest.guest and fold(guest.name) in no_longer and fold(name) in in_the_file:
             identities.edit(transaction, id, name, None)
     if choices := plan.new_choices:
@@ -99,7 +99,7 @@ def _is_outdated(plan: Plan, repo: Repository) -> bool:
     since = log.streams_between(repo.connection, repo.club_id, plan.head, repo.head())
     if plan.differences and since.keys() & {repo.club_id, *(d.stored.id for d in plan.differences)}:
         return True
-    names = players.names(repo.connection, repo.club_id)
+    names = players.names(repo)
     changed = {fold(name) for _, name in names.items() ^ plan.names.items()}
     touched = bool(changed) and not changed.isdisjoint(_names_in(plan.request))
     return touched or _basis(repo.club) != _basis(plan.club)

@@ -16,7 +16,7 @@ from service.importing.files.model import FileMatch, FileResult, Problem
 
 class People:
     def __init__(self, repo: Repository, meant: Mapping[str, str]) -> None:
-        self.names = players.names(repo.connection, repo.club_id)
+        self.names = players.names(repo)
         self.links: dict[str, str] = {}
         """The club's player for each entry's key."""
         self.newcomers: list[ClubPlayer] = []

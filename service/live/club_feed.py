@@ -9,7 +9,7 @@ from flask import Response
 from events.store.repository import Repository
 from service.application.club import following
 from service.auth.access import Caller
-from service.live.hub import Follower, Topic, hub, message
+from service.live.hub import Follower, Topic, ending_on_a_fault, hub, message
 from service.live.outlets import Outlet
 
 _STRETCH, _MOST_UNSENT, _HEARTBEAT_SECONDS = 500, 2**20, 5.0
@@ -38,14 +38,14 @@ class ClubLogs(Topic[_Program]):
             return len(found), b"".join(message(f"id: {one['position']}\n", one) for one in found)
 
         for one in followers:
-            has_room = one.outlet.unsent < _MOST_UNSENT
-            count, text = (
-                stretch(one.club_id, one.position, one.is_an_official) if has_room else (0, b"")
-            )
-            if count == _STRETCH or not has_room:
-                self.tablelog.changes.announce(one.key)  # There is more to come.
-            one.position += count
-            yield one, text
+            with ending_on_a_fault([one]):
+                count, text = 0, b""
+                if has_room := one.outlet.unsent < _MOST_UNSENT:
+                    count, text = stretch(one.club_id, one.position, one.is_an_official)
+                if count == _STRETCH or not has_room:
+                    self.tablelog.changes.announce(one.key)  # There is more to come.
+                one.position += count
+                yield one, text
 
 
 def follow(caller: Caller, after: int, epoch: str | None) -> Response:

@@ -133,11 +133,9 @@ class Hub:
                 self._tablelog.changes.remove(key, self._watch)
 
     def _run(self) -> None:
-        due, turns, poll = (
-            defaultdict[Topic[Any], set[str]](set),
-            dict[Topic[Any], Future[None]](),
-            0.0,
-        )
+        due = defaultdict[Topic[Any], set[str]](set)
+        turns = dict[Topic[Any], Future[None]]()
+        poll = 0.0
         with ThreadPoolExecutor(thread_name_prefix="topic", max_workers=8) as threads:
             while True:
                 rung = self._watch.wait(poll - time.monotonic())

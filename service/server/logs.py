@@ -78,7 +78,7 @@ def _end(response: Response) -> Response:
     if logger.isEnabledFor(level):
         asked = {"method": request.method, "route": route(), "status": status}
         asked |= {k: v for k, v in (request.view_args or {}).items() if k.endswith("_id")}
-        if visitor := g.get("visitor"):
+        if visitor := "caller" in g and g.caller.visitor:
             asked |= {"club": visitor.club_id, "recorder": visitor.id}
         logger.log(level, "request", extra=asked | {"ms": round(seconds * 1000, 1)})
     return response

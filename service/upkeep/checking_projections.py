@@ -23,10 +23,8 @@ def check_projections(repo: Repository) -> bool:
         raise _differs(difference.table, next(iter(difference.key.values())))
     if trees.has_holes(connection, club_id):
         raise _differs(schema.tree_nodes, club_id)
-    reached, stale = (
-        BOOKMARK.read(connection, club_id) or 0,
-        STALE_BOOKMARK.read(connection, club_id),
-    )
+    reached = BOOKMARK.read(connection, club_id) or 0
+    stale = STALE_BOOKMARK.read(connection, club_id)
     pending = set(log.streams_between(connection, club_id, reached, repo.head()))
     every = select(stored.id, stored.position).filter_by(club_id=club_id).order_by(stored.position)
     for match_id, position in connection.execute(every).all():

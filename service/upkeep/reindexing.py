@@ -67,16 +67,12 @@ def _of_matches(
     repo: Repository, origin: int, published: Mapping[str, bool]
 ) -> Iterator[Difference]:
     stored, sources, stretch = schema.matches.c, Sources(repo.club), (origin + 1, origin + _STRETCH)
-    firsts = select(events.c.stream_id, events.c.leaf).filter_by(club_id=repo.club_id, number=1)
-    found = repo.connection.execute(firsts.where(events.c.position.between(*stretch))).all()
-    rows = [indexes.rows_of(leaf) for id, leaf in found if repo.club_id != id == log.match_of(id)]
-    ids = [match["id"] for match, _ in rows]
-    restarted = {
-        one.id for one in repo.streams(ids) if any(map(indexes.replaces_the_start, one.leaves))
-    }
+    begun = select(events.c.stream_id).filter_by(club_id=repo.club_id, number=1)
+    found = repo.connection.scalars(begun.where(events.c.position.between(*stretch)))
+    ids = [id for id in found if repo.club_id != id == log.match_of(id)]
+    rows = [indexes.rows_of(one.leaves[0], one.leaves) for one in repo.streams(ids)]
     for match, _ in rows:
         match["published"] = published.get(match["id"], False)
-        match["day"] = None if match["id"] in restarted else match["day"]
         if match["start_id"] and sources.of(match["id"], match["position"]):
             # A withdrawal or a sync frees an imported log's id, and no event says so.
             own = select(stored.id).filter_by(id=match["id"], start_id=match["start_id"])

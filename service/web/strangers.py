@@ -7,7 +7,7 @@ from functools import partial
 from flask import Flask, Response, g, request
 
 from events.effort import GOVERNOR
-from service.auth.throttle import Allowance, TooMany
+from service.auth.throttle import Allowance
 from service.web.pacing import FREE_SECONDS, Pace, Work
 
 SENDER_LEFT = "tablelog.sender_left"
@@ -40,8 +40,8 @@ def _begin(pace: Pace, budget: Allowance | None) -> None:
     # A stranger's other requests write, and must not be held up or stopped half-way.
     only_reads = request.method in ("GET", "HEAD") or request.endpoint == "replay.audit"
     if only_reads and (sender_left := request.environ.get(SENDER_LEFT)):
-        if budget and not budget.spend(_payer(), 0):
-            raise TooMany("There were too many requests. Wait a moment, and try again.")
+        if budget:
+            budget.require(_payer(), 0)
         g.work = Work(pace, sender_left)
         GOVERNOR.set(g.work.pause)
 

@@ -8,7 +8,7 @@ from events.commands.players import erasure
 from events.games.simulation import SIMULATORS, simulate
 from events.store.locks import Overtaken
 from events.store.repository import Repository
-from projections.engine import rebuilder, runner
+from projections.engine import rebuilder
 from projections.engine.bookmarks import BOOKMARK, Bookmark
 from projections.engine.failures import failures_of
 from projections.engine.match_rows import MatchRows
@@ -82,7 +82,7 @@ def test_a_new_version_projects_everything_afresh(idle, played, monkeypatch):
     idle.runner.sweep()
     assert projected(idle) == {}
 
-    monkeypatch.setattr(runner, "STALE_BOOKMARK", Bookmark("stale", "later"))
+    monkeypatch.setattr(rebuilder, "STALE_BOOKMARK", Bookmark("stale", "later"))
     with started(Worker(replace(idle.tasks, runner=Runner(idle.database)))):
         eventually(lambda: projected(idle))
 

@@ -80,6 +80,12 @@ class Walk:
         self.send("POST", "/matches", played(order, *map(self.draw.choice, (DAYS, GAMES))))
 
     @action
+    def record_with_a_mended_date(self):
+        log = played(" ".join(self.people(2)), self.draw.choice(DAYS))
+        mended = log[0] | {"played": self.draw.choice(DAYS)}
+        self.send("POST", "/matches", [*log, ruling(changes=[{"replace": 1, "with": mended}])])
+
+    @action
     def deal_to_people(self):
         Dealt(self.own.app, self.api, players=self.people(2), options=ONE_SHAPE).let_ana_win()
 

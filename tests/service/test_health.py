@@ -39,6 +39,7 @@ def test_each_request_is_logged_with_its_id_and_no_secret(tmp_path):
     text = (tmp_path / "log").read_text()
     lines = {line["request_id"]: line for line in map(json.loads, text.splitlines())}
     assert (lines[own]["route"], lines["from-the-proxy"]["status"]) == ("/join/<token>", 201)
+    assert {"club", "recorder"} <= lines["from-the-proxy"].keys()
     assert [word for word in (link.strip(), server.token, "Zenobia") if word in text] == []
 
 

@@ -17,7 +17,7 @@ from tests.support.servers import TABLELOG, Process, Server, environment, eventu
 from worker import running
 from worker.nudger import Nudger
 from worker.running import Worker
-from worker.tasks import CATCH_UP, LEAGUES, QUEUES, SWEEP
+from worker.tasks import CATCH_UP, LEAGUES, QUEUES, REBUILD, SWEEP
 
 
 @contextmanager
@@ -143,3 +143,19 @@ def test_a_sweep_passes_over_a_club_that_another_process_has_locked(postgresql, 
         assert (signed, is_projected(tablelog, other)) == ([False, True], True)
         tablelog.sweep()
         assert is_projected(tablelog, held)
+
+
+def test_a_task_that_queued_itself_ends_when_another_has_moved_on(idle, referee):
+    idle.match_writer.start(referee, as_lines(DUEL))
+    idle.runner.catch_up(club_id := referee.club_id)
+    later = idle.match_writer.start(referee, as_lines(DUEL)).match_id
+    idle.runner.rebuilder.begin(club_id)
+    tasks, before = idle.tasks.app(None).tasks, idle.runner.reached(club_id)
+
+    tasks[CATCH_UP](club_id, before - 1)
+    tasks[REBUILD](club_id, before + 1)
+    assert (is_projected(idle, later), idle.runner.rebuilder.left(club_id)) == (False, before)
+
+    tasks[CATCH_UP](club_id, before)
+    tasks[REBUILD](club_id, before)
+    assert (is_projected(idle, later), idle.runner.rebuilder.left(club_id)) == (True, 0)

@@ -53,10 +53,7 @@ def begin(
 ) -> list[str]:
     """Starts a match at every table, or at none. `after` is where the log stood at the draw."""
     club, everyone = transaction.club, [id for table in seating.values() for id in table]
-    people = {
-        club.person(players.get(transaction.connection, transaction.club_id, id).id)
-        for id in everyone
-    }
+    people = {club.person(players.get(transaction, id).id) for id in everyone}
     stored = schema.matches.c
     theirs = stored.id.in_(identities.matches_of(club, *people))
     since = select(stored.id).where(

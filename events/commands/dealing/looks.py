@@ -49,10 +49,8 @@ class Look:
 
     def seen_by(self, players: Collection[int], now: int) -> DealtTableJson:
         """Shows it to the device at which these players sit. One with none only watches."""
-        own, running = (
-            [s for index, s in enumerate(self.seats) if index in players],
-            now - self.origin,
-        )
+        own = [s for index, s in enumerate(self.seats) if index in players]
+        running = now - self.origin
         return {
             "events": self.events,
             "status": self.status,

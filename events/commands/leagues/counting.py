@@ -24,10 +24,8 @@ _REPLAYED_AT_ONCE = 200
 
 def counting_it(repo: Repository, league_ids: Collection[str], match_id: str) -> Iterator[League]:
     """Yields those of these leagues in which the match counts."""
-    club, (_, position, recorded) = (
-        repo.club,
-        repo.connection.execute(_BEGUN.filter_by(id=match_id)).one(),
-    )
+    club = repo.club
+    (_, position, recorded) = repo.connection.execute(_BEGUN.filter_by(id=match_id)).one()
     with suppress(ValueError):  # A damaged match counts nowhere, and must not show that it exists.
         outcome = outcome_of(club, match_id, recorded, repo.shared([match_id], _report)[match_id])
         for league in map(club.leagues.__getitem__, sorted(league_ids)):

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
-from zoneinfo import available_timezones
 
 from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
-from events.club.events import Adjusted, Counted, LeagueSet, Revoked, ZoneSet
+from events.club.events import Adjusted, Counted, LeagueSet, Revoked
 from events.club.state import ClubState, League
 from events.commands.players import players
 from events.league.scoring import RankBy, Scoring, System
@@ -145,12 +144,3 @@ def count_match(transaction: ClubTransaction, league_id: str, match_id: str, cou
         raise Conflict("A match with a bot counts in no league.")
     if league.chosen.get(match_id) != counts:
         transaction.record(Counted(league=league_id, match=match_id, counts=counts))
-
-
-def set_time_zone(transaction: ClubTransaction, zone: str) -> None:
-    if zone not in available_timezones() - {"localtime"}:
-        raise Malformed(
-            "{zone} is not a time zone. Name one such as Asia/Seoul.", "time_zone", zone=zone
-        )
-    if zone != transaction.club.zone.key:
-        transaction.record(ZoneSet(zone=zone))

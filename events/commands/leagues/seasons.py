@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
+from zoneinfo import available_timezones
 
 from msgspec.structs import asdict
 
 from events.club.circuits import ending_of
-from events.club.events import Counted, LeagueSet
+from events.club.events import Counted, LeagueSet, ZoneSet
 from events.club.reports import when_played
 from events.club.seasons import SeasonEnded, SeasonReopened, final_rows
 from events.club.state import ClubState, League
@@ -15,7 +16,7 @@ from events.league.outcomes import Outcome
 from events.league.scoring import RankBy
 from events.league.standings import RankedSeason, standings
 from events.match.report import Status
-from events.refusals import Conflict
+from events.refusals import Conflict, Malformed
 from events.stamps import now
 from events.store import matches, schema
 from events.store.transaction import ClubTransaction
@@ -97,8 +98,13 @@ def require_unchanged(transaction: ClubTransaction, league_ids: Iterable[str]) -
 
 
 def set_time_zone(transaction: ClubTransaction, zone: str) -> None:
+    if zone not in available_timezones() - {"localtime"}:
+        raise Malformed(
+            "{zone} is not a time zone. Name one such as Asia/Seoul.", "time_zone", zone=zone
+        )
+    if zone != transaction.club.zone.key:
+        transaction.record(ZoneSet(zone=zone))
     # The zone can change the order of two matches, and ratings depend on that.
-    leagues.set_time_zone(transaction, zone)
     ranked_by = {
         id: transaction.club.leagues[id].settings.scoring.rank_by for id in transaction.club.ended
     }

@@ -63,7 +63,7 @@ def gather(
     )
     revealed = [row for row in rows if row.hash in public]
     replayed = Replayed(leaves, {text_hash(row.salt, row.text): row.text for row in revealed})
-    result, names = replayed.result(kind, id), players.names(repo.connection, repo.club_id)
+    result, names = replayed.result(kind, id), players.names(repo)
     listed = [*result.get("provisional", ()), *result.get("final", ())]
     first = next((leaf["position"] for leaf in leaves if "match" in leaf), size)
     sizes = _earlier_sizes(repo.connection, repo.club_id, first, size) | (

@@ -163,7 +163,7 @@ def _labels(transaction: ClubTransaction, match_id: str, seated: Sequence[Player
 
     def label(player: Player) -> str:
         if player.link and (match_id, player.index) in transaction.club.relinked:
-            return players.get(transaction.connection, transaction.club_id, player.link).name
+            return players.get(transaction, player.link).name
         return player.label
 
     return distinct_labels(list(map(label, seated)))

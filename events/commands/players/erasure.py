@@ -53,9 +53,9 @@ class Traces:
 
 
 def traces_of(repo: Repository, player_id: str) -> Traces:
-    person = repo.club.person(players.get(repo.connection, repo.club_id, player_id).id)
+    person = repo.club.person(players.get(repo, player_id).id)
     records = repo.club.records_of(person)
-    known = players.names(repo.connection, repo.club_id)
+    known = players.names(repo)
     names = {known.pop(record) for record in records}
     names.update(
         name for own in players.aliases_of(repo.connection, records).values() for name in own
@@ -111,7 +111,7 @@ def erase(
     person, records = club.person(player_id), club.records_of(player_id)
     anonymous = f"{_ANONYMOUS} {len(club.erased) + 1}"
     if person in club.erased:
-        anonymous = players.get(connection, transaction.club_id, person).name
+        anonymous = players.get(transaction, person).name
     blank = {"name": anonymous, "name_key": fold(anonymous), "guest": False}
     connection.execute(delete(aliases).where(aliases.c.player_id.in_(records)))
     connection.execute(update(schema.players).where(schema.players.c.id.in_(records)).values(blank))

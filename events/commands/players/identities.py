@@ -35,9 +35,7 @@ def played_in(repo: Repository, player_id: str, match_id: str) -> bool:
 
 
 def add(transaction: ClubTransaction, name: str, aliases: Iterable[str] = ()) -> ClubPlayer:
-    players.add(
-        transaction.connection, transaction.club_id, [player := players.newcomer(name, guest=False)]
-    )
+    players.add(transaction, [player := players.newcomer(name, guest=False)])
     players.set_aliases(transaction.connection, player, aliases)
     transaction.record(PlayerAdded(player=player.id))
     return player
@@ -49,7 +47,7 @@ def edit(
     """Changes what is not None. A former name joins the aliases, also those given here."""
 
     def names() -> tuple[ClubPlayer, dict[str, list[str]]]:
-        player = players.get(transaction.connection, transaction.club_id, player_id)
+        player = players.get(transaction, player_id)
         return player, players.aliases_of(transaction.connection, [player_id])
 
     before = names()
@@ -58,16 +56,14 @@ def edit(
     if aliases is not None:
         players.set_aliases(transaction.connection, before[0], aliases)
     if name:
-        players.rename(transaction.connection, transaction.club_id, player_id, name)
+        players.rename(transaction, player_id, name)
     if names() != before:
         transaction.record(PlayerEdited(player=player_id))
 
 
 def merge(transaction: ClubTransaction, player_id: str, into_id: str) -> None:
     club = transaction.club
-    player, into = (
-        players.get(transaction.connection, transaction.club_id, id) for id in (player_id, into_id)
-    )
+    player, into = (players.get(transaction, id) for id in (player_id, into_id))
     if club.person(player.id) == club.person(into.id):
         if player.id not in club.merged:
             raise Conflict("These are already one player.")
@@ -102,7 +98,7 @@ def _shared_match(repo: Repository, one: str, other: str) -> str | None:
 
 
 def unmerge(transaction: ClubTransaction, player_id: str) -> None:
-    player = players.get(transaction.connection, transaction.club_id, player_id)
+    player = players.get(transaction, player_id)
     if player.id in transaction.club.merged:
         _record(transaction, Unmerged(player=player.id), player.id)
 
@@ -131,7 +127,7 @@ def relink(transaction: ClubTransaction, match_id: str, index: int, player_id: s
     transaction.require_match(match_id)
     if match_id in club.tournament_of:
         raise Conflict("This match is in a tournament. Make a substitution there instead.")
-    player = players.get(transaction.connection, transaction.club_id, player_id)
+    player = players.get(transaction, player_id)
     seats = transaction.connection.execute(select(entrants).where(entrants.c.match_id == match_id))
     people = {seat.player_index: club.who_sat(*seat) for seat in seats}
     if index not in people:

@@ -40,25 +40,31 @@ def newcomer(name: str, guest: bool = True) -> ClubPlayer:
     return ClubPlayer(new_id(), str(name), guest)
 
 
-def add(connection: Connection, club_id: str, new: Iterable[ClubPlayer]) -> None:
+def add(repo: Repository, new: Iterable[ClubPlayer]) -> None:
     rows = (
-        {"id": p.id, "club_id": club_id, "name": p.name, "name_key": fold(p.name), "guest": p.guest}
+        {
+            "id": p.id,
+            "club_id": repo.club_id,
+            "name": p.name,
+            "name_key": fold(p.name),
+            "guest": p.guest,
+        }
         for p in new
     )
-    insert_all(connection, players, rows)
+    insert_all(repo.connection, players, rows)
 
 
-def find(connection: Connection, club_id: str, player_id: str) -> ClubPlayer | None:
-    return next(iter(_found(connection, _BY_ID, club_id, player_id)), None)
+def find(repo: Repository, player_id: str) -> ClubPlayer | None:
+    return next(iter(_found(repo, _BY_ID, player_id)), None)
 
 
-def _found(connection: Connection, query: Prepared, club_id: str, key: str) -> list[ClubPlayer]:
-    rows = query.rows(connection, club=club_id, key=str(key))
+def _found(repo: Repository, query: Prepared, key: str) -> list[ClubPlayer]:
+    rows = query.rows(repo.connection, club=repo.club_id, key=str(key))
     return [ClubPlayer(id, name, bool(guest)) for id, name, guest in rows]
 
 
-def get(connection: Connection, club_id: str, player_id: str) -> ClubPlayer:
-    if not (player := find(connection, club_id, player_id)):
+def get(repo: Repository, player_id: str) -> ClubPlayer:
+    if not (player := find(repo, player_id)):
         raise _no_such_player(player_id)
     return player
 
@@ -67,9 +73,9 @@ def _no_such_player(player: str) -> NotFound:
     return NotFound("This club has no player {player}. Look in the list of players.", player=player)
 
 
-def names(connection: Connection, club_id: str) -> dict[str, str]:
-    query = select(players.c.id, players.c.name).where(players.c.club_id == club_id)
-    return dict(connection.execute(query).all())
+def names(repo: Repository) -> dict[str, str]:
+    query = select(players.c.id, players.c.name).where(players.c.club_id == repo.club_id)
+    return dict(repo.connection.execute(query).all())
 
 
 def told_apart(repo: Repository) -> dict[str, str]:
@@ -77,7 +83,7 @@ def told_apart(repo: Repository) -> dict[str, str]:
 
     The number comes from the id, so no rename or newcomer can pass it to someone else.
     """
-    every = names(repo.connection, repo.club_id)
+    every = names(repo)
     people = sorted(every.keys() - repo.club.merged.keys())
     bearers = Counter(fold(every[id]) for id in people)
     shared = [id for id in people if bearers[fold(every[id])] > 1]
@@ -87,19 +93,21 @@ def told_apart(repo: Repository) -> dict[str, str]:
     return every | dict(zip(shared, distinct_labels(numbered), strict=True))
 
 
-def latest_first(connection: Connection, club_id: str) -> list[ClubPlayer]:
+def latest_first(repo: Repository) -> list[ClubPlayer]:
     """Lists those of the latest matches first, and each group by name."""
-    latest = select(matches.c.id).filter_by(club_id=club_id).order_by(matches.c.position.desc())
+    latest = (
+        select(matches.c.id).filter_by(club_id=repo.club_id).order_by(matches.c.position.desc())
+    )
     regulars = select(entrants.c.player_id).where(entrants.c.match_id.in_(latest.limit(20)))
     order = (case((players.c.id.in_(regulars), 0), else_=1), players.c.name_key)
-    query = _SELECT.where(players.c.club_id == club_id).order_by(*order)
-    return [ClubPlayer(*row) for row in connection.execute(query)]
+    query = _SELECT.where(players.c.club_id == repo.club_id).order_by(*order)
+    return [ClubPlayer(*row) for row in repo.connection.execute(query)]
 
 
 def called(repo: Repository, name: str) -> ClubPlayer | None:
     """Finds a player by name, else by alias. Raises Conflict if that could be several people."""
     for query in (_BY_NAME, _BY_ALIAS):
-        found = _found(repo.connection, query, repo.club_id, fold(name))
+        found = _found(repo, query, fold(name))
         people = {repo.club.person(player.id): player for player in found}
         if len(people) > 1:
             raise Conflict(
@@ -121,23 +129,21 @@ def called(repo: Repository, name: str) -> ClubPlayer | None:
 
 
 def meant(repo: Repository, id_or_name: str) -> ClubPlayer:
-    player = find(repo.connection, repo.club_id, id_or_name) or called(repo, id_or_name)
+    player = find(repo, id_or_name) or called(repo, id_or_name)
     if player is None:
         raise _no_such_player(id_or_name)
     return player
 
 
-def page(
-    connection: Connection, club_id: str, containing: str, offset: int, limit: int
-) -> list[ClubPlayer]:
+def page(repo: Repository, containing: str, offset: int, limit: int) -> list[ClubPlayer]:
     part = fold(containing)
     by_alias = select(aliases.c.player_id).where(aliases.c.name_key.contains(part, autoescape=True))
     query = _SELECT.where(
-        players.c.club_id == club_id,
+        players.c.club_id == repo.club_id,
         or_(players.c.name_key.contains(part, autoescape=True), players.c.id.in_(by_alias)),
     )
     query = query.order_by(players.c.name_key, players.c.id).offset(offset).limit(limit)
-    return [ClubPlayer(*row) for row in connection.execute(query)]
+    return [ClubPlayer(*row) for row in repo.connection.execute(query)]
 
 
 def aliases_of(connection: Connection, player_ids: Collection[str]) -> dict[str, list[str]]:
@@ -155,12 +161,14 @@ def set_aliases(connection: Connection, player: ClubPlayer, others: Iterable[str
     insert_all(connection, aliases, rows)
 
 
-def rename(connection: Connection, club_id: str, player_id: str, name: str) -> ClubPlayer:
+def rename(repo: Repository, player_id: str, name: str) -> ClubPlayer:
     # The old name becomes an alias, so that an old spreadsheet still finds the player.
-    old, new = get(connection, club_id, player_id), ClubPlayer(player_id, str(name), guest=False)
+    old, new = get(repo, player_id), ClubPlayer(player_id, str(name), guest=False)
     values = {"name": new.name, "name_key": fold(name), "guest": False}
-    connection.execute(update(players).where(players.c.id == player_id).values(values))
-    set_aliases(connection, new, [*aliases_of(connection, [player_id])[player_id], old.name])
+    repo.connection.execute(update(players).where(players.c.id == player_id).values(values))
+    set_aliases(
+        repo.connection, new, [*aliases_of(repo.connection, [player_id])[player_id], old.name]
+    )
     return new
 
 
@@ -168,11 +176,11 @@ def link(repo: Repository, entrants: Sequence[Player]) -> None:
     """Finds the club's player for each entrant. Unknown names become guests."""
     for entrant in entrants:
         if entrant.picked and entrant.link:
-            if not find(repo.connection, repo.club_id, entrant.link):
+            if not find(repo, entrant.link):
                 raise Malformed(_no_such_player(entrant.link).why, "players")
         elif not entrant.anonymous:
             if not (player := called(repo, entrant.label)):
-                add(repo.connection, repo.club_id, [player := newcomer(entrant.label)])
+                add(repo, [player := newcomer(entrant.label)])
             entrant.link = player.id
     require_different_people(repo.club, entrants)
 
@@ -196,7 +204,7 @@ def known_or_new(repo: Repository, name: str) -> ClubPlayer:
     try:
         return meant(repo, name)
     except NotFound:
-        add(repo.connection, repo.club_id, [player := newcomer(name)])
+        add(repo, [player := newcomer(name)])
         return player
 
 

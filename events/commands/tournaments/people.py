@@ -6,7 +6,7 @@ from typing import TypedDict
 from events.club.state import ClubState
 from events.commands.leagues import leagues
 from events.commands.players import players
-from events.commands.players.players import ClubPlayer
+from events.commands.players.players import ClubPlayer, known_or_new
 from events.commands.tournaments import forfeits
 from events.match.values import Text
 from events.refusals import Conflict, NotFound
@@ -38,7 +38,7 @@ def change(
     why = _Why(reason=reason, public=public)
     for name in players:
         if change in _ARRIVALS:
-            _arrive(transaction, tournament, _known_or_new(transaction, name), change)
+            _arrive(transaction, tournament, known_or_new(transaction, name), change)
         elif substitute:
             _substitute(
                 transaction,
@@ -78,12 +78,12 @@ def _arrive(
 def _substitute(
     transaction: ClubTransaction, tournament: Tournament, entry: Entry, name: str, why: _Why
 ) -> None:
-    player = _known_or_new(transaction, name)
+    player = known_or_new(transaction, name)
     person, theirs = transaction.club.person(player.id), _entry_of(transaction, tournament, player)
     if transaction.club.person(entry.player) == person:
         return
     if entry.disqualified:
-        raise _reverse_first(players.get(transaction.connection, transaction.club_id, entry.player))
+        raise _reverse_first(players.get(transaction, entry.player))
     if theirs not in (None, entry):
         raise Conflict("{name} is in this tournament. Choose someone else.", name=player.name)
     change = Change.SUBSTITUTION
@@ -98,7 +98,7 @@ def _leave(
     if entry.status is change:
         return
     if entry.disqualified:
-        raise _reverse_first(players.get(transaction.connection, transaction.club_id, entry.player))
+        raise _reverse_first(players.get(transaction, entry.player))
     forfeit = forfeits.give(transaction, tournament, entry, change)
     transaction.record(
         Changed(league=tournament.id, entry=entry.id, change=change, forfeit=forfeit, **why)
@@ -130,7 +130,7 @@ def by_themselves(
     day = transaction.club.leagues[tournament.id].settings.starts
     if change is Change.CHECK_IN and day and leagues.today(transaction.club) < day:
         raise Conflict("Check-in opens on {day}.", day=day)
-    own = players.get(transaction.connection, transaction.club_id, player)
+    own = players.get(transaction, player)
     if change is not Change.WITHDRAWAL:
         entry = _entry_of(transaction, tournament, own)
         if entry and entry.status is Change.WITHDRAWAL and change is Change.ENTRY:
@@ -175,10 +175,6 @@ def _entry_of(
 ) -> Entry | None:
     ids = (tournament.entry_of.get(record) for record in transaction.club.records_of(player.id))
     return next((tournament.entries[id] for id in ids if id), None)
-
-
-def _known_or_new(transaction: ClubTransaction, name: str) -> ClubPlayer:
-    return players.known_or_new(transaction, name)
 
 
 def _reverse_first(player: ClubPlayer) -> Conflict:

@@ -22,7 +22,7 @@ from service.auth.tokens import Holder, TokenKind
 
 class NewTokenSchema(Schema):
     role = one_of(Role, required=True)
-    name = NameField(metadata={"description": "Shown beside the events that it records"})
+    name = NameField("Shown beside the events that it records")
 
 
 class JoiningSchema(Schema):

@@ -30,7 +30,7 @@ class ThisIsMeSchema(Schema):
 
 
 class ApprovalSchema(Schema):
-    player = NameField(metadata={"description": "An id or a name. Leave it out for a new player"})
+    player = NameField("An id or a name. Leave it out for a new player")
 
 
 class PhoneRequestJson(TypedDict):

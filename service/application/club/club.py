@@ -18,7 +18,7 @@ from service.auth.access import Caller
 
 class ClubSchema(Schema):
     name = NameField()
-    time_zone = NameField(metadata={"description": "It decides a match's day. Such as Asia/Seoul"})
+    time_zone = NameField("It decides a match's day. Such as Asia/Seoul")
 
 
 class ClubJson(TypedDict):

@@ -88,10 +88,8 @@ def competitions(caller: Caller, club_id: str) -> tuple[list[Competition], list[
         for one in every:
             ending, over = ending_of(repo.club, one["id"]), _over_on(repo.club, one["id"])
             champions = [names[person] for person in ending.champions] if ending else []
-            record, is_news = (
-                LeagueRecord(one["id"], club_id, one["published"]),
-                today - over <= STILL_NEWS,
-            )
+            record = LeagueRecord(one["id"], club_id, one["published"])
+            is_news = today - over <= STILL_NEWS
             table = (
                 league_views.table(repo, record, StandingsForm.PROVISIONAL, brief=True)
                 if is_news

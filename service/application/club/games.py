@@ -13,7 +13,7 @@ from events.games import game_key, read_game_name
 from events.match.values import Name
 from events.messages import Json
 from events.refusals import NotFound
-from service.application.fields import NameField, ReadBy
+from service.application.fields import NameField, ReadBy, switch
 from service.application.use_case import use_case
 from service.auth.access import Caller
 from service.importing.files.lookalikes import lookalikes
@@ -28,9 +28,7 @@ class ClubGameSchema(Schema):
         validate=Length(max=50),
         metadata={"description": "Matches under these names count as this game's"},
     )
-    lowest_wins = fields.Boolean(
-        metadata={"description": "For matches that are entered from now on"}
-    )
+    lowest_wins = switch("For matches that are entered from now on")
 
 
 @use_case(Role.VIEWER)

@@ -45,13 +45,13 @@ class PlayerChangesSchema(PlayerSchema):
 
 
 class MergeSchema(Schema):
-    into = NameField(required=True, metadata={"description": "The id of the record that stays"})
+    into = NameField("The id of the record that stays", required=True)
 
 
 @use_case(Role.VIEWER)
 def listing(caller: Caller, containing: str, offset: int, limit: int) -> list[PlayerJson]:
     with caller.reading() as repo:
-        found = players.page(repo.connection, caller.club_id, containing, offset, limit)
+        found = players.page(repo, containing, offset, limit)
         return _in_full(repo, found)
 
 
@@ -68,7 +68,7 @@ def to_choose_from(caller: Caller) -> list[ClubPlayer]:
     """Lists each person once: the caller, those who are here tonight, and the latest to play."""
     shown, merged = names(caller)
     with caller.reading() as repo:
-        everyone = players.latest_first(repo.connection, caller.club_id)
+        everyone = players.latest_first(repo)
         club = repo.club
     here, gone = nights.here_now(club), {*merged, *club.erased}
     everyone.sort(key=lambda one: (one.id != caller.player_id, one.id not in here))
@@ -79,7 +79,7 @@ def to_choose_from(caller: Caller) -> list[ClubPlayer]:
 def one(caller: Caller, player_id: str) -> PlayerJson:
     """Reads a player."""
     with caller.reading() as repo:
-        found = players.get(repo.connection, caller.club_id, player_id)
+        found = players.get(repo, player_id)
         return _in_full(repo, [found])[0]
 
 
@@ -97,7 +97,7 @@ def record(
     if wait:
         caller.tablelog.caught_up(caller.club_id)
     with caller.reading() as repo:
-        players.get(repo.connection, caller.club_id, player_id)
+        players.get(repo, player_id)
         club = repo.club
         within = leagues.get(club, league) if league else None
         return player_records.record(repo, player_id, within)

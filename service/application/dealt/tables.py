@@ -79,7 +79,7 @@ class TableMoveSchema(Schema):
         unknown = INCLUDE
 
     type = NameField(required=True)
-    id = NameField(required=True, metadata={"description": "It makes a retry harmless"})
+    id = NameField("It makes a retry harmless", required=True)
     seen = whole(about="The `events` of the view that it answers", required=True)
     ms = whole(0, 86_400_000, "From drawing that view to the move, by the device's own clock")
 

@@ -17,7 +17,7 @@ from events.match.values import fold
 from events.messages import Message
 from events.stamps import as_datetime
 from projections.queries.previews import RankChangeJson
-from service.application.fields import NameField, ReadBy, one_of, whole
+from service.application.fields import NameField, ReadBy, one_of, switch, whole
 from service.application.use_case import use_case
 from service.auth.access import Caller
 from service.importing import forecast, importer
@@ -40,12 +40,11 @@ _COLUMNS = Schema.from_dict({f"{role}_column": NameField() for role in headers.R
 class ImportQuery(_COLUMNS):  # type: ignore[misc, valid-type]
     """The flags of `tablelog import`, under the same names."""
 
-    name = NameField(load_default=UNNAMED, metadata={"description": "For the list of imports"})
-    league = NameField(metadata={"description": "The id or name of the league that it is for"})
+    name = NameField("For the list of imports", load_default=UNNAMED)
+    league = NameField("The id or name of the league that it is for")
     dry_run = fields.Boolean(load_default=False)
-    progress = fields.Boolean(
-        load_default=False,
-        metadata={"description": "Answer in JSON Lines: counts as it goes, then the outcome"},
+    progress = switch(
+        "Answer in JSON Lines: counts as it goes, then the outcome", load_default=False
     )
     player = fields.List(ReadBy(read_meant, {"type": "string", "description": "NAME=ID"}))
     game = NameField()
@@ -62,9 +61,9 @@ class ImportQuery(_COLUMNS):  # type: ignore[misc, valid-type]
     ignore = fields.List(NameField())
     also_player = fields.List(NameField())
     seat = fields.List(fields.String(validate=Length(max=220)))
-    sync = fields.Boolean(metadata={"description": "Make the league agree with the file"})
+    sync = switch("Make the league agree with the file")
     conflicts = one_of(CONFLICTS)
-    afresh = fields.Boolean(metadata={"description": "Forget how the league's file was read"})
+    afresh = switch("Forget how the league's file was read")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from events.club.seasons import Stage
 from events.games import read_game_name
 from events.league.scoring import Points, RankBy, System, Ties, read_tie_breaks
 from events.match.values import Name, Score, Text
-from service.application.fields import NameField, ReadBy, day, public_reason_field, whole
+from service.application.fields import NameField, ReadBy, day, public_reason_field, switch, whole
 
 _BY_PLACE = [{"type": "string"}, {"type": "array", "items": Score.schema}]
 _POINTS = {
@@ -45,10 +45,8 @@ class LeagueSchema(Schema):
         metadata={"description": "Empty for every game"},
     )
     scoring = fields.Nested(ScoringSchema)
-    published = fields.Boolean(metadata={"description": "Anyone may read it, and its matches"})
-    all_imports = fields.Boolean(
-        metadata={"description": "Matches that were imported into other leagues count too"}
-    )
+    published = switch("Anyone may read it, and its matches")
+    all_imports = switch("Matches that were imported into other leagues count too")
 
     @post_load
     def _read(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
@@ -60,8 +58,8 @@ class LeagueChangesSchema(LeagueSchema):
 
 
 class AdjustmentSchema(Schema):
-    id = NameField(metadata={"description": "Your own key, which makes a retry harmless"})
-    player = NameField(required=True, metadata={"description": "An id or a name"})
+    id = NameField("Your own key, which makes a retry harmless")
+    player = NameField("An id or a name", required=True)
     points = ReadBy(
         Score.read, Score.schema | {"description": "Negative for a penalty"}, required=True
     )
@@ -77,7 +75,7 @@ class NextSeasonSchema(Schema):
 
 
 class StageSchema(Schema):
-    league = NameField(required=True, metadata={"description": "A tournament's or a season's id"})
+    league = NameField("A tournament's or a season's id", required=True)
     weight = ReadBy(Score.read, Score.schema, validate=Range(0, 1000, min_inclusive=False))
 
     @post_load

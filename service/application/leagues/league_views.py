@@ -45,7 +45,7 @@ def table(
     if not (day or qualifying) and (seal := sealed_after_a_final(club, league.id)):
         rows = _in_final_order(club, club.tournaments[league.id], seal, rows)
     rows = [row for row in rows if player_id in (None, row["player"])]
-    return with_names(rows, players.names(repo.connection, repo.club_id), players.told_apart(repo))
+    return with_names(rows, players.names(repo), players.told_apart(repo))
 
 
 def sealed_after_a_final(club: ClubState, league_id: str) -> Sealed | None:

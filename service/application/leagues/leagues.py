@@ -157,7 +157,7 @@ def adjust(caller: Caller, /, league_id: str, **details: Any) -> AdjustmentJson:
     """Gives a penalty or a bonus, with its reason."""
     with caller.deciding() as transaction:
         adjustment = leagues.adjust(transaction, league_id, **details)
-        names = players.names(transaction.connection, transaction.club_id)
+        names = players.names(transaction)
     return _adjustment(transaction.club, names, adjustment)
 
 

@@ -139,7 +139,7 @@ def ratings(
     state, rows = _caught_up(caller, league_id, wait), list[RatingJson]()
     with caller.reading_league(league_id) as repo:
         key = game and game_key(listed_name(repo.club.games, game))
-        names = players.names(repo.connection, repo.club_id)
+        names = players.names(repo)
         for rated, id, steps in projected.read_ratings(repo.connection, league_id, player):
             history = [step for step in steps if step["date"] <= str(day or date.max)]
             if history and key in (None, game_key(rated)):
@@ -159,7 +159,7 @@ def results(
     _caught_up(caller, league_id, wait)
     with caller.reading_league(league_id) as repo:
         played = form.of(outcomes.counted_in(repo, repo.club.leagues[league_id], day))
-        return results_export(in_order_played(played), players.names(repo.connection, repo.club_id))
+        return results_export(in_order_played(played), players.names(repo))
 
 
 @use_case(Caller.readable_league)

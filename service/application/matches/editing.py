@@ -20,14 +20,14 @@ from events.store.stored_match import StoredMatch
 from events.store.transaction import ClubTransaction
 from projections.queries import match_list, previews
 from projections.queries.previews import PreviewJson
-from service.application.fields import NameField, ReadBy, day, reason_field, whole
+from service.application.fields import NameField, ReadBy, day, reason_field, switch, whole
 from service.application.use_case import use_case
 from service.auth import tokens
 from service.auth.access import Caller
 
 
 class FinisherSchema(Schema):
-    player = NameField(required=True, metadata={"description": "A label, an id or a name"})
+    player = NameField("A label, an id or a name", required=True)
     place = whole(1, 64, allow_none=True)
     score = ReadBy(Score.read, Score.schema, allow_none=True)
 
@@ -39,7 +39,7 @@ class FinisherSchema(Schema):
 class MendingSchema(Schema):
     reason = reason_field("Whoever can read the match can read this", required=True)
     expect = whole(1, about="Go on only if the match has exactly this many events")
-    dry_run = fields.Boolean(metadata={"description": "Show what would change, and store nothing"})
+    dry_run = switch("Show what would change, and store nothing")
 
 
 class EditSchema(MendingSchema):
@@ -50,7 +50,7 @@ class EditSchema(MendingSchema):
     )
     played = day()
     game = ReadBy(read_game_name, Name.schema)
-    lowest_wins = fields.Boolean(metadata={"description": "For a game without rules here"})
+    lowest_wins = switch("For a game without rules here")
 
 
 class MendedJson(PreviewJson):

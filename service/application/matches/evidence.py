@@ -36,7 +36,7 @@ class StatementSchema(Schema):
     dispute = whole(1, required=True)
     by = NameField(required=True)
     text = reason_field("Whoever can read the match can read this", required=True)
-    id = NameField(metadata={"description": "The sender's own key, which makes a retry harmless"})
+    id = NameField("The sender's own key, which makes a retry harmless")
 
 
 class FileJson(TypedDict):

@@ -99,8 +99,8 @@ class Setting(NamedTuple):
     renamed: dict[Player, str]
     public_through: LeagueSet | None
     deal: DealVerdict | None
-    was_seated: bool
-    """Whether it is a rematch or a table of a club night, which nobody began by hand."""
+    is_a_rematch: bool
+    night_table: int | None
 
 
 @use_case(ANYONE)
@@ -284,6 +284,7 @@ def setting(caller: Caller, match_id: str, report: Report) -> Setting:
         own_seat = {id: player.label for player, id in people.items() if id}
         only_a_player = caller.visitor and caller.recorder.is_only_a_player
         may_follow = record.published or caller.has_role_in(repo.club_id, match_id=match_id)
+        rematch_of, night_table = matches.origin_of(repo.connection, match_id)
         return Setting(
             day=match_list.day_of(repo, match_id, report),
             zone=club.zone,
@@ -300,5 +301,6 @@ def setting(caller: Caller, match_id: str, report: Report) -> Setting:
             renamed={p: names[id] for p, id in people.items() if id and names[id] != p.label},
             public_through=league.settings if league else None,
             deal=verdict_on(match, [leaf.recorder for leaf in recorded]),
-            was_seated=matches.was_seated(repo.connection, match_id),
+            is_a_rematch=bool(rematch_of),
+            night_table=night_table,
         )

@@ -37,7 +37,7 @@ class PublishSchema(Schema):
 
 
 class RelinkSchema(Schema):
-    id = NameField(required=True, metadata={"description": "The right player's id"})
+    id = NameField("The right player's id", required=True)
 
 
 class ConfirmationSchema(Schema):

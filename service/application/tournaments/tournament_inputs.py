@@ -15,6 +15,7 @@ from service.application.fields import (
     one_of,
     public_reason_field,
     reason_field,
+    switch,
     whole,
 )
 from service.application.leagues.league_inputs import ScoringSchema
@@ -32,10 +33,8 @@ class PlanChangesSchema(Schema):
     cut = whole(0, MOST_PLAYERS, "How many go on to the final tables")
     round_minutes = whole(1, 1440)
     protest_minutes = whole(0, 1440, "After this, a result counts as confirmed")
-    dealt = fields.Boolean(metadata={"description": "Its tables play on phones"})
-    self_entry = fields.Boolean(
-        metadata={"description": "Members register and check in themselves"}
-    )
+    dealt = switch("Its tables play on phones")
+    self_entry = switch("Members register and check in themselves")
     starts = day("The day on which it is held", allow_none=True)
     scoring = fields.Nested(ScoringSchema)
     published = fields.Boolean()
@@ -89,10 +88,8 @@ class ExtraTimeSchema(AtTableSchema):
 class SlipSchema(AtTableSchema):
     places = fields.List(whole(1, 64, allow_none=True), metadata={"description": "By seat"})
     scores = fields.List(ReadBy(Score.read, Score.schema, allow_none=True))
-    signed = fields.Boolean(
-        metadata={"description": "It confirms the result. True by default, except for a correction"}
-    )
-    correction = fields.Boolean(metadata={"description": "It replaces an earlier result"})
+    signed = switch("It confirms the result. True by default, except for a correction")
+    correction = switch("It replaces an earlier result")
     reason = reason_field("Why it is corrected")
 
 

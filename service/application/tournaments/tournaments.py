@@ -156,10 +156,8 @@ def history(caller: Caller, league_id: str, tables: Sequence[Sitting]) -> Histor
             for leaf in repo.club_events(0, repo.club.events)
             if repo.club.league_of(leaf.event) == league_id
         )
-        official, by = (
-            caller.is_an_official(repo.club_id),
-            {e.recorder for t in tables for e in t.leaves},
-        )
+        official = caller.is_an_official(repo.club_id)
+        by = {e.recorder for t in tables for e in t.leaves}
         return History(
             club=clubs.get(repo.connection, repo.club_id),
             decisions=[(as_datetime(leaf.time), as_shown(leaf.event, official)) for leaf in own],

@@ -28,7 +28,7 @@ from service.cli.terminal import Progress, printable
 @click.command("check")
 @data_option
 def check(data: Path) -> None:
-    """Check every hash and checkpoint, and every projection against a fresh replay."""
+    """Check every hash and checkpoint, and every index and projection against a fresh replay."""
     sound = True
     with installation(data, must_exist=True) as tablelog:
         for club in every_club(tablelog):

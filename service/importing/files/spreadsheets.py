@@ -208,28 +208,24 @@ def _not_recognised(grid: Grid, options: Options) -> BadFile:
             "There is no column {name}. The file has: {headers}.", name=unknown[0], headers=listed
         )
     elif row_per_player.has_results(sheet.roles):
-        option, cause = (
-            "match_column",
-            say(
-                "The players and their results were found, but nothing tells the matches apart. "
-                "Put a blank line between them, or name the column that does: --match-column NAME.",
-                on_a_page=say(
-                    "The players and their results were found, but nothing tells the matches "
-                    "apart. "
-                    "Put a blank line between them, or set the column that does to “Match number”."
-                ),
+        option = "match_column"
+        cause = say(
+            "The players and their results were found, but nothing tells the matches apart. "
+            "Put a blank line between them, or name the column that does: --match-column NAME.",
+            on_a_page=say(
+                "The players and their results were found, but nothing tells the matches "
+                "apart. "
+                "Put a blank line between them, or set the column that does to “Match number”."
             ),
         )
     elif "player" in sheet.roles:
-        option, cause = (
-            "score_column",
-            say(
+        option = "score_column"
+        cause = say(
+            "The players were found, but not their results. "
+            "Name that column: --place-column, --score-column or --winner-column.",
+            on_a_page=say(
                 "The players were found, but not their results. "
-                "Name that column: --place-column, --score-column or --winner-column.",
-                on_a_page=say(
-                    "The players were found, but not their results. "
-                    "Set that column to “Place”, “Score” or “Winner”."
-                ),
+                "Set that column to “Place”, “Score” or “Winner”."
             ),
         )
     elif row_per_player.fits(sheet.roles | {"player": 0}):

@@ -79,11 +79,9 @@ def _conflicts_in(form: Form) -> dict[str, str]:
 
 def _preview_of(name: str, form: Form, outcome: ImportOutcome) -> str:
     plan, told, warnings, refused = outcome
-    [reading], choices, overtaken = (
-        plan.request.readings,
-        plan.request.choices,
-        OVERTAKEN in refused,
-    )
+    [reading] = plan.request.readings
+    choices = plan.request.choices
+    overtaken = OVERTAKEN in refused
     return _preview(
         name,
         form,

@@ -77,10 +77,8 @@ def dispute(match_id: str, event: int) -> Response:
 
 def _speaks_against_themselves(match: Match, event: int, by: str) -> bool:
     """Says whether the event went this player's way, so that the usual plea can change nothing."""
-    player, credited = (
-        match.roster.player.read(by),
-        getattr(match.log.plays.get(event), "player", None),
-    )
+    player = match.roster.player.read(by)
+    credited = getattr(match.log.plays.get(event), "player", None)
     dispute: Dispute[Play] = Dispute(event=event, by=player, reason=Text(""))
     return player is getattr(credited, "player", credited) and not meant_by(match, dispute)
 

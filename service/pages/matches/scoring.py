@@ -71,10 +71,8 @@ def start() -> dict[str, str]:
 
 
 def _opening(form: Form) -> list[Json]:
-    game, depth = (
-        form.get("meant") or form.get("game") or form.get("other", ""),
-        form.get("depth", "result"),
-    )
+    game = form.get("meant") or form.get("game") or form.get("other", "")
+    depth = form.get("depth", "result")
     if not game:
         raise Malformed("Choose the game, or type its name.")
     seats = [seat for seat in map(str, range(64)) if f"name.{seat}" in form]

@@ -76,7 +76,7 @@ def _carry_tables(transaction: ClubTransaction, present: Connection) -> None:
 
 
 def _carry_phones(transaction: ClubTransaction, present: Connection) -> None:
-    known = players.names(transaction.connection, transaction.club_id)
+    known = players.names(transaction)
     for recorder, player in Repository(present, transaction.club_id).club.phones.items():
         if (linked := player if player in known else None) != transaction.club.phones.get(recorder):
             transaction.record(PhoneLinked(recorder=recorder, player=linked))

@@ -64,7 +64,7 @@ class Contents(msgspec.Struct):
             repo = Repository(connection, club.id)
             contents.promises.update(Promises.of(repo))
             nameless = erasure.nameless(connection, club.id)
-            names = players.names(connection, club.id).items()
+            names = players.names(repo).items()
             contents.named |= {id: fold(name) for id, name in names if id not in nameless}
             contents.epochs[club.id] = repo.club.epochs
             contents.files[club.id] = _who_is_shown(repo)

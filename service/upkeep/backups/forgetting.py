@@ -38,14 +38,14 @@ def records_of(settings: Settings, repo: Repository, player_id: str) -> set[str]
     One who is entered again after a restore gets a new id, so a namesake whom only a backup has
     is taken to be them.
     """
-    known = players.names(repo.connection, repo.club_id)
+    known = players.names(repo)
     records = repo.club.records_of(player_id) & known.keys()
     aliases = chain.from_iterable(players.aliases_of(repo.connection, records).values())
     names = set(map(fold, [*(known[id] for id in records), *aliases]))
     here = {
         id
         for club in clubs.every(repo.connection)
-        for id in players.names(repo.connection, club.id)
+        for id in players.names(Repository(repo.connection, club.id))
     }
     earlier = (one.named.items() for one in _every_contents(settings) if repo.club_id in one.files)
     return records | {id for id, name in chain(*earlier) if name in names and id not in here}

@@ -104,7 +104,7 @@ class Losses:
 
     def _add_decisions(self, replaced: Replaced) -> None:
         repo, entries, others = replaced.repo, {}, 0
-        names = players.names(repo.connection, repo.club_id)
+        names = players.names(repo)
         for leaf in repo.club_events_between(replaced.kept, replaced.head):
             if line := _worth_a_line(repo.club, leaf.event):
                 self.lines.append(line)

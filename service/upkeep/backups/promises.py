@@ -83,7 +83,7 @@ def erase_again(transaction: ClubTransaction, erased: set[str], replaced: Replac
     # The texts that the organiser chose to keep are those that the replaced data still has.
     connection, club, club_id = transaction.connection, transaction.club, transaction.club_id
     done = erased_in(transaction)
-    if not (due := erased.intersection(players.names(connection, club_id)) - done):
+    if not (due := erased.intersection(players.names(transaction)) - done):
         return
     for player, into in list(club.merged.items()):
         # They were told apart before one was erased, and the other must keep their name.

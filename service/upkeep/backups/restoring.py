@@ -134,10 +134,8 @@ def _go_on_from(replaced: Replaced, tablelog: Tablelog, transaction: ClubTransac
 
 def _go_on_alone(latest: Contents, tablelog: Tablelog, transaction: ClubTransaction) -> None:
     # The `latest` backup and the last checkpoint are all that is left of the replaced log.
-    head, signed = (
-        transaction.head(),
-        tablelog.signer.keys.last_signed(transaction.club_id),
-    )
+    head = transaction.head()
+    signed = tablelog.signer.keys.last_signed(transaction.club_id)
     longest = max(head, signed.size if signed else 0, latest.heads.get(transaction.club_id, 0))
     undone = _undone(transaction, latest.epochs[transaction.club_id])
     kept, reached = _unsettled(head, longest + _UNSIGNED_AT_MOST, undone)

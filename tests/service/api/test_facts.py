@@ -94,3 +94,32 @@ def test_only_a_deal_that_the_dealer_recorded_is_vouched_for(app, club):
         return VOUCHED in Browser(app, club.viewer).get(match).text, VOUCHED in said
 
     assert (vouching(table.match), vouching(copy)) == ((True, True), (False, False))
+
+
+def test_a_log_that_arrives_with_its_date_mended_counts_in_the_season_of_that_date(club):
+    league, log = found(club, starts="2026-06-01", ends="2026-06-30"), played("Ana Ben")
+    changes = [{"replace": 1, "with": log[0] | {"played": "2026-06-10"}}]
+    club.referee.record([*log, ruling(changes=changes)])
+
+    assert len(proved(club, league).replayed.reports) == 1
+    assert end(club, league).status_code == 204
+    assert points(club, league) == {"Ana": 100, "Ben": 0}
+
+
+def test_a_finished_table_of_a_club_night_leads_back_to_the_night(app, club):
+    club.scorer.post("/night/presence", {"arrived": ["Ana", "Ben"]})
+    drawn = club.scorer.post("/night/draw", {"game": "Azul", "table_size": 2}).json
+    seated = f"/matches/{club.scorer.post('/night/tables', drawn).json['matches'][0]['id']}"
+    club.scorer.post(f"{seated}/events", event("result", places={"Ana": 1}))
+    other = club.scorer.record(played("Ana Ben"))
+
+    pages = [Browser(app, club.scorer).get(f"{one}/score").text for one in (seated, other)]
+
+    assert ['class="button big" href="/night"' in page for page in pages] == [True, False]
+
+
+def test_no_ruling_but_a_walkover_changes_the_log_of_a_table_that_is_being_dealt(app, club):
+    table = Dealt(app, club.scorer)
+    stopping = ruling(changes=[{"insert_after": 1, "event": event("stop")}])
+
+    assert club.referee.post(f"{table.match}/events", stopping).status_code == 409

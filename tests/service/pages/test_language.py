@@ -8,15 +8,20 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.pofile import read_po
 
 import service
+from events.refusals import Declined, Malformed
 from service.web.language import CATALOGUES, translate
 from tests.support.logs import CONFORMANCE, ROOT, audit_file, flip, start
 
 KOREAN = {"Accept-Language": "ko-KR,ko;q=0.9,en;q=0.5"}
 
 
+def kinds_of(*refusals):
+    return [name for one in refusals for name in (one.__name__, *kinds_of(*one.__subclasses__()))]
+
+
 @pytest.mark.filterwarnings("ignore")
 def test_every_message_is_translated_with_its_parameters():
-    keywords = DEFAULT_KEYWORDS | {"say": None, "refuse": None}
+    keywords = DEFAULT_KEYWORDS | dict.fromkeys(("say", "refuse", *kinds_of(Declined, Malformed)))
     keywords |= dict.fromkeys(("flag", "impossible", "irregular"), (2,))
     methods = [("**.py", "python"), ("**.html", "jinja2")]
     folders = (ROOT / name for name in ("events", "projections", "service", "worker"))

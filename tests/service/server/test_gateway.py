@@ -19,7 +19,8 @@ MIB = 2**20
 
 def server_with(data, *patches, **options):
     server = Server(data, **options)
-    imports = "import tempfile; from service.http import dispatch, gateway, intake, strangers"
+    imports = "import tempfile; from service.server import dispatch, gateway, intake; "
+    imports += "from service.web import strangers"
     program = "; ".join([imports, *patches, "from service.cli import main; main()"])
     server.command = [sys.executable, "-c", program, *server.command[1:]]
     return server

@@ -7,6 +7,7 @@ import pytest
 from events.club.roles import console_of
 from events.commands.players import players
 from events.match.values import Score, Text
+from events.store.repository import Repository
 from projections.engine.runner import Runner
 from service.app import create_app
 from service.application.club.players import erase
@@ -34,7 +35,7 @@ def with_zenobia(tablelog):
     )
     tablelog.sweep()
     with tablelog.database.reading() as connection:
-        names = players.names(connection, recorder.club_id)
+        names = players.names(Repository(connection, recorder.club_id))
     return next(id for id, name in names.items() if name == "Zenobia")
 
 
