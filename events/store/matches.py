@@ -123,6 +123,12 @@ def near_a_league(club: ClubState, club_id: str, league: League) -> ColumnElemen
     return ID.in_(union_all(on_its_days, fitting.where(matches.c.day.is_(None)), by_hand))
 
 
+def since_about(club_id: str, first: date) -> ColumnElement[bool]:
+    """Narrows a search to the matches that may have been played on that day or later."""
+    own = select(ID).filter_by(club_id=club_id)
+    return ID.in_(union_all(own.where(around(first, date.max)), own.filter_by(day=None)))
+
+
 def around(first: date, last: date, margin: int = 2) -> ColumnElement[bool]:
     """Narrows a search to some days. No two clocks are further apart than two days."""
     ends = first.toordinal() - margin, last.toordinal() + margin

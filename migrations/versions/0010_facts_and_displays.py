@@ -32,6 +32,7 @@ def upgrade() -> None:
     _note_early_publications(op.get_bind())
     op.create_index("ix_matches_rematch_of", "matches", ["rematch_of"])
     op.create_index("ix_matches_club_id_day", "matches", ["club_id", "day"])
+    op.create_index("ix_scoreboards_needs_referee", "scoreboards", ["needs_referee"])
 
 
 def _fill_in_the_facts(connection: sa.Connection) -> None:

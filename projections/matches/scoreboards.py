@@ -13,7 +13,7 @@ scoreboards = Table(
     match_key(),
     Column("as_of", Integer, nullable=False),
     Column("status", String, nullable=False),
-    Column("needs_referee", Boolean, nullable=False),
+    Column("needs_referee", Boolean, nullable=False, index=True),
     Column("lowest_wins", Boolean, nullable=False),
     Column("played", String),
     Column("scoreboard", JSON, nullable=False),

@@ -20,7 +20,7 @@ from events.match.report import Report
 from events.match.values import fold, letters_of
 from events.messages import about
 from events.stamps import as_datetime
-from events.store.matches import not_withdrawn, one_of
+from events.store.matches import not_withdrawn, one_of, since_about
 from events.store.repository import Repository
 from events.store.schema import matches
 from projections.leagues.standings import league_matches
@@ -103,24 +103,27 @@ _MATCHES = select(
 
 def page(repo: Repository, wanted: MatchFilter, limit: int) -> list[MatchJson]:
     club = repo.club
-    query = _MATCHES.where(
-        matches.c.club_id == repo.club_id,
-        not_withdrawn(club),
-        *_conditions(repo, wanted),
-    )
+    query = _MATCHES.where(not_withdrawn(club), *_conditions(repo, wanted))
     if wanted.player:
         player = players.meant(repo, wanted.player)
         query = query.where(matches.c.id.in_(matches_of(club, player.id)))
+    # Given the club's index, SQLite would walk all of it, and not begin with the few that wait.
+    own = (
+        matches.c.club_id.concat("") if wanted.needs_referee else matches.c.club_id
+    ) == repo.club_id
     if not wanted.as_played:
-        latest = query.order_by(matches.c.position.desc()).limit(limit)
+        latest = query.where(own).order_by(matches.c.position.desc()).limit(limit)
         return _with_players(repo, repo.connection.execute(latest))
+    played, day, last = scoreboards.c.played, matches.c.day, wanted.skip + limit
+    by_day = query.with_only_columns(day).where(own, day.is_not(None)).order_by(day.desc())
+    if earliest := repo.connection.scalar(by_day.offset(last - 1).limit(1)):
+        own = since_about(repo.club_id, date.fromisoformat(earliest))
     # A match that gives no day is dated by when it was recorded, which is another column.
-    played, last = scoreboards.c.played, wanted.skip + limit
     dated, undated = (
         repo.connection.execute(
-            query.where(own).order_by(by.desc(), matches.c.position.desc()).limit(last)
+            query.where(own, kind).order_by(by.desc(), matches.c.position.desc()).limit(last)
         ).all()
-        for own, by in ((played.is_not(None), played), (played.is_(None), matches.c.position))
+        for kind, by in ((played.is_not(None), played), (played.is_(None), matches.c.position))
     )
     rows = merge(
         dated, undated, key=lambda r: when_played(club, r.played, r.recorded), reverse=True

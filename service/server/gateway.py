@@ -30,6 +30,7 @@ from service.live.outlets import OUTLET, Outlet
 from service.server.dispatch import Dispatch, Headers
 from service.server.intake import ALWAYS_TAKEN, Intake
 from service.web import bodies
+from service.web.bodies import LARGEST_BACKUP, LARGEST_IMPORT, largest_body
 from service.web.media import FILE
 from service.web.strangers import SENDER_LEFT, pace_of
 from worker.changes import MOST_WAITERS
@@ -63,12 +64,12 @@ class Gateway:
         self._club = _Lane(
             ThreadPoolExecutor(MOST_WAITERS + 8, "reader"),
             ThreadPoolExecutor(64, "writer"),
-            Intake(bodies.LARGEST_BACKUP + 8 * bodies.LARGEST_IMPORT),
+            Intake(LARGEST_BACKUP + 8 * LARGEST_IMPORT),
             Dispatch(1024 * _MIB),
         )
         threads = ThreadPoolExecutor(_STRANGERS_THREADS, "stranger")
         self._strangers = _Lane(
-            threads, threads, Intake(2 * bodies.LARGEST_IMPORT), Dispatch(256 * _MIB, 3600)
+            threads, threads, Intake(2 * LARGEST_IMPORT), Dispatch(256 * _MIB, 3600)
         )
         self._quick = ThreadPoolExecutor(8, "quick")
         self._lookups = ThreadPoolExecutor(4, "lookup")
@@ -89,7 +90,7 @@ class Gateway:
         environ, leaving = _environ(scope), None
         is_of_a_club = await self._is_of_a_club(environ)
         lane = self._club if is_of_a_club else self._strangers
-        largest = bodies.largest_body(scope.path, is_of_a_club)
+        largest = largest_body(scope.path, is_of_a_club)
         threads = lane.readers if scope.method == "GET" else lane.writers
         async with lane.intake.holding(environ, protocol, largest) as size:
             if is_of_a_club:
