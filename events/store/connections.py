@@ -15,7 +15,14 @@ BUSY_SECONDS = 30
 """How long a writer waits for another. The largest import holds its club for about a third."""
 
 # Without fullfsync, macOS leaves a commit in the disk's own cache.
-_PRAGMAS = ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON")
+_PRAGMAS: tuple[str, ...] = (
+    "synchronous=FULL",
+    "fullfsync=ON",
+    "foreign_keys=ON",
+    "secure_delete=ON",
+)
+# Most commits change the same few pages, so a journal of 16 MB is written back at less cost.
+_PRAGMAS += ("wal_autocheckpoint=4000",)
 _OLDEST_SQLITE = (3, 35)
 # Without these, a server whose host has gone would hold each request for minutes.
 _PATIENCE = {"connect_timeout": 2, "tcp_user_timeout": 3_000, "keepalives_idle": 2}

@@ -16,9 +16,8 @@ from sqlalchemy.dialects.postgresql import psycopg
 from events.store.connections import as_json
 
 _DIALECTS = (sqlite.dialect(paramstyle="named"), psycopg.dialect())  # type: ignore[no-untyped-call]
-_ROWS_AT_ONCE = 4_096
 # SQLite sets up its triggers for each statement, and PostgreSQL's COPY costs two round trips.
-_ROWS_A_STATEMENT = 16
+_SQLITE_ROWS, _COPIED_ROWS, _TOO_FEW_TO_COPY = 64, 4_096, 16
 
 
 class Prepared:
@@ -62,9 +61,9 @@ def insert_all(connection: Connection, table: Table, rows: Iterable[Mapping[str,
 def insert_tuples(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
     """Inserts rows in the order of the table's columns, in batches that need little memory."""
     rows, on_sqlite = iter(rows), connection.dialect.name == "sqlite"
-    while batch := list(islice(rows, _ROWS_A_STATEMENT if on_sqlite else _ROWS_AT_ONCE)):
+    while batch := list(islice(rows, _SQLITE_ROWS if on_sqlite else _COPIED_ROWS)):
         with _Cursor(connection) as cursor:
-            if len(batch) <= _ROWS_A_STATEMENT:
+            if on_sqlite or len(batch) <= _TOO_FEW_TO_COPY:
                 statement = _insert(table, len(batch), "?" if on_sqlite else "%s")
                 cursor.execute(statement, list(chain.from_iterable(batch)))
                 continue

@@ -1,5 +1,6 @@
 """The rows of `matches`, `entrants` and `leagues`, all of which the log implies."""
 
+import re
 from collections.abc import Sequence
 
 import msgspec
@@ -15,6 +16,7 @@ from events.store.driver import insert_all
 from events.store.log import PendingEvents
 
 _STRETCH = 500
+_REPLACES_EVENT_1 = re.compile(b'"replace":1,').search
 
 
 def rows_of(first_leaf: bytes, events: Sequence[bytes]) -> tuple[Json, list[Json]]:
@@ -27,7 +29,7 @@ def rows_of(first_leaf: bytes, events: Sequence[bytes]) -> tuple[Json, list[Json
     match |= {"bots": start.get("bots", False), "rematch_of": leaf.get("rematch_of")}
     match["night_table"] = leaf.get("night_table")
     played = start.get("played") or as_datetime(leaf["time"]).isoformat()
-    match["day"] = None if any(map(replaces_the_start, events)) else played[:10]
+    match["day"] = None if replaces_the_start(events) else played[:10]
     if leaf["format"] == 1 and "id" in start:
         match |= first_format.facts_in(start["id"])
     seats = enumerate(seat.get("link") for seat in leaf["roster"])
@@ -41,9 +43,9 @@ def add_matches(connection: Connection, begun: Sequence[PendingEvents]) -> None:
         insert_all(connection, schema.entrants, (seat for _, seats in rows for seat in seats))
 
 
-def replaces_the_start(leaf: bytes) -> bool:
-    """Looks at the bytes of a leaf, or of its event. Quotes inside a text are escaped."""
-    return b'"replace":1,' in leaf and b'"type":"ruling"' in leaf
+def replaces_the_start(leaves: Sequence[bytes]) -> bool:
+    """Looks at the bytes of leaves, or of their events. Quotes inside a text are escaped."""
+    return any(b'"type":"ruling"' in leaf for leaf in filter(_REPLACES_EVENT_1, leaves))
 
 
 def forget_the_day(connection: Connection, match_id: str) -> None:

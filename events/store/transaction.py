@@ -79,7 +79,7 @@ class MatchTransaction(Repository):
         require_may_append(self.club, self.recorder, self._addition(stored), now())
         entries = PendingEvents(stored.id, stored.stored).add(new)
         log.append(self.connection, self.recorder, position, entries)
-        if any(map(indexes.replaces_the_start, entries.events)):
+        if indexes.replaces_the_start(entries.events):
             indexes.forget_the_day(self.connection, stored.id)
         return entries.receipt
 

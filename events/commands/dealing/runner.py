@@ -131,9 +131,7 @@ class TableRunner:
         stored.dealt = kept
         return kept, is_open(repo.club, stored.id)
 
-    def _run(
-        self, act: Act, stored: StoredMatch, commit: Commit[Mark]
-    ) -> tuple[Look, NotOpen | None]:
+    def _run(self, act: Act, stored: StoredMatch, commit: Commit) -> tuple[Look, NotOpen | None]:
         (opened, may_go_on), moment, refusal = self._open(stored), self.clock(), None
         table, stage = opened.table, opened.table.state.stage
         if not may_go_on:
@@ -155,9 +153,7 @@ class TableRunner:
             listener(look, due)
         return look
 
-    def _store(
-        self, stored: StoredMatch, opened: _Open, commit: Commit[Mark], due: int | None
-    ) -> None:
+    def _store(self, stored: StoredMatch, opened: _Open, commit: Commit, due: int | None) -> None:
         row, table, state = opened.row, opened.table, msgspec.json.encode(opened.table.state)
 
         def write(connection: Connection) -> Mark:

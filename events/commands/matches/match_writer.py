@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sqlalchemy import Connection
 
@@ -31,7 +31,7 @@ from events.store.transaction import MatchTransaction, NewMatch
 
 T = TypeVar("T")
 
-Commit = Callable[[Callable[[Connection], T]], T]
+Commit = Callable[[Callable[[Connection], Mark]], Mark]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,8 @@ class MatchWriter:
             return self.start(recorder, lines, accept_irregular)
         version = Version(new.entries.receipt.hash, transaction.club.rewrites)
         stored = StoredMatch(club_id, new.id, match, version)
-        self._cache.keep(("writer", new.id), stored, stored.stored)
+        if not stored.had_ended:
+            self._cache.keep(("writer", new.id), stored, stored.stored)
         return Appended(new.id, stored.stored, stored.stored, new.entries.receipt)
 
     def append(
@@ -86,7 +87,7 @@ class MatchWriter:
         expect: int | None = None,
         resent: Log | None = None,
     ) -> Appended:
-        def attempt(stored: StoredMatch, commit: Commit[Mark]) -> Appended:
+        def attempt(stored: StoredMatch, commit: Commit) -> Appended:
             try:
                 if resent:
                     retries.require_same_start(stored.match, resent)
@@ -110,9 +111,7 @@ class MatchWriter:
 
         return self.change(recorder.club_id, match_id, attempt)
 
-    def change(
-        self, club_id: str, match_id: str, attempt: Callable[[StoredMatch, Commit[Any]], T]
-    ) -> T:
+    def change(self, club_id: str, match_id: str, attempt: Callable[[StoredMatch, Commit], T]) -> T:
         """Lends the match to `attempt` until that is not Overtaken. It may `commit` work once.
 
         Judging changes the match, so it leaves the cache, and returns only if all went well.
