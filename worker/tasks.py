@@ -88,7 +88,7 @@ class Tasks:
         @unless_an_outage()
         def catch_up(club_id: str, reached: int | None = None) -> None:
             """Projects one stretch. A backlog then goes behind the other clubs in the queue."""
-            if reached in (None, runner.reached(club_id)):
+            if reached is None or reached == runner.reached(club_id):
                 if runner.step_matches(club_id):
                     catch_up.delay(club_id, runner.reached(club_id))
                 else:

@@ -12,6 +12,8 @@ from weakref import WeakKeyDictionary
 from cachetools import LRUCache
 from sqlalchemy import Engine
 
+from events.store.locks import KeyedLock
+
 MOST_EVENTS = 120_000
 _UPKEEP = 20
 """Even an empty table takes about as much memory as this many events."""
@@ -25,6 +27,8 @@ class StateCache:
         # A long history counts for no more than this, or it could never be kept.
         self._heaviest = most_events // 4
         self._lock = threading.Lock()
+        self.working_out = KeyedLock()
+        """Lets one thread work a value out, while the others that want it wait."""
 
     def share(self, key: Hashable) -> Any:
         """Gives a state that never changes, or None if it is not kept."""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -19,6 +19,7 @@ from events.store import log, matches
 from events.store.cache import cache_of
 from events.store.database import appended_by
 from events.store.driver import Prepared
+from events.store.locks import Busy
 from events.store.log import Stream
 from events.store.matches import MatchRecord
 from events.store.schema import dealt_tables
@@ -30,6 +31,7 @@ _OWN, _MATCH = (log.last_hash(bindparam(name, type_=String)) for name in ("club"
 _LAST_OWN, _LAST_OF_BOTH = Prepared(select(_OWN)), Prepared(select(_OWN, _MATCH))
 _DUE = Prepared(select(dealt_tables.c.due).filter_by(id=bindparam("match")))
 _CONFIRMATION = msgspec.json.Decoder(Leaf[Confirmed])
+_SECONDS_FOR_A_TURN = 0.25
 _NO_EVENTS = Version(None), ClubState().freeze()
 
 
@@ -172,8 +174,11 @@ class Repository:
 
     def remembered(self, id: str, version: object, work_out: Callable[[], T], weight: int) -> T:
         """Keeps what was worked out from shared values, for as long as their version stays."""
-        if not (kept := self._cache.share(("remembered", id))) or kept[0] != version:
-            self._cache.keep(("remembered", id), kept := (version, work_out()), weight)
+        with ExitStack() as turn:
+            with suppress(Busy):  # The thread that has the turn may be a stranger's, made to rest.
+                turn.enter_context(self._cache.working_out.take(id, _SECONDS_FOR_A_TURN))
+            if not (kept := self._cache.share(("remembered", id))) or kept[0] != version:
+                self._cache.keep(("remembered", id), kept := (version, work_out()), weight)
         return cast(T, kept[1])
 
     def confirmations(self, *match_ids: str) -> Mapping[str, Sequence[Confirmed]]:

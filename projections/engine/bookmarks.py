@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import (
     BigInteger,
@@ -13,6 +14,7 @@ from sqlalchemy import (
     String,
     Table,
     and_,
+    bindparam,
     case,
     func,
     insert,
@@ -23,6 +25,7 @@ from sqlalchemy import (
 from events.match.rules import RULES_VERSION
 from events.store import log
 from events.store.database import Database
+from events.store.driver import Prepared
 from events.store.locks import Overtaken
 from events.store.schema import clubs, metadata
 
@@ -33,6 +36,18 @@ positions = Table(
     Column("name", String, primary_key=True),
     Column("version", String, nullable=False),
     Column("position", BigInteger, nullable=False),
+)
+_OWN: dict[str, Any] = {
+    "club_id": bindparam("club"),
+    "name": bindparam("own"),
+    "version": bindparam("of"),
+}
+_READ = Prepared(select(positions.c.position).filter_by(**_OWN))
+_MOVE = Prepared(
+    update(positions)
+    .filter_by(**_OWN, position=bindparam("origin"))
+    .values(position=bindparam("target"))
+    .returning(positions.c.position)
 )
 
 
@@ -47,10 +62,7 @@ class Bookmark:
         return and_(positions.c.club_id == club_id, positions.c.name == self.name)
 
     def read(self, connection: Connection, club_id: str) -> int | None:
-        query = select(positions.c.position).where(
-            self._of(club_id), positions.c.version == self.version
-        )
-        position: int | None = connection.scalar(query)
+        position: int | None = _READ.value(connection, club=club_id, own=self.name, of=self.version)
         return position
 
     def position(
@@ -87,9 +99,8 @@ class Bookmark:
 
     def move(self, connection: Connection, club_id: str, origin: int, position: int) -> None:
         """Moves the bookmark. As the first write of a transaction, it keeps other workers out."""
-        here = and_(positions.c.version == self.version, positions.c.position == origin)
-        move = update(positions).where(self._of(club_id), here).values(position=position)
-        if not connection.execute(move).rowcount:
+        own = {"club": club_id, "own": self.name, "of": self.version}
+        if not _MOVE.rows(connection, **own, origin=origin, target=position):
             raise Overtaken
 
     def of_each_club(self) -> ScalarSelect[int]:

@@ -63,11 +63,12 @@ class Display(TypedDict):
 
 def read(repo: Repository, tournament: Tournament) -> Display:
     """Gives the worker's copy, or works it out while the worker is behind. So it never lags."""
-    if LEAGUES_BOOKMARK.read(repo.connection, repo.club_id) == repo.head():
+    stored = None
+    if LEAGUES_BOOKMARK.read(repo.connection, repo.club_id) == (head := repo.head()):
         query = select(displays.c.display).filter_by(league_id=tournament.id)
-        if stored := repo.connection.scalar(query):
-            return cast(Display, stored)
-    return from_the_log(repo, tournament)
+        load, version = partial(repo.connection.scalar, query), (repo.club.revision, head)
+        stored = repo.remembered(f"stored {tournament.id}", version, load, len(tournament.matches))
+    return cast(Display, stored or from_the_log(repo, tournament))
 
 
 def write(connection: Connection, league_id: str, display: Display | None) -> None:

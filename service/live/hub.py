@@ -136,7 +136,8 @@ class Hub:
         due = defaultdict[Topic[Any], set[str]](set)
         turns = dict[Topic[Any], Future[None]]()
         poll = 0.0
-        with ThreadPoolExecutor(thread_name_prefix="topic", max_workers=8) as threads:
+        # Once the process has begun to exit, the pool refuses work with a RuntimeError.
+        with suppress(RuntimeError), ThreadPoolExecutor(8, thread_name_prefix="topic") as threads:
             while True:
                 rung = self._watch.wait(poll - time.monotonic())
                 with self._lock:
