@@ -65,7 +65,7 @@ class Account:
         yield say("The rules give this result from those events.")
         if fair := self._deals[DealVerdict.FAIR]:
             yield say("The deal matches the seed that was fixed before play ({count}).", count=fair)
-        if self.tournament and all(one.seated.method == METHOD for one in self.tournament.rounds):
+        if self.tournament and all(one.seated.method <= METHOD for one in self.tournament.rounds):
             yield say("Each round's seating follows from its recorded seed and standings.")
         if verified.bundle.id in verified.replayed.club.ended:
             yield say("This is the table with which the season was ended.")

@@ -199,7 +199,7 @@ def _require_a_fair_day(replayed: Replayed, tournament: Tournament) -> None:
     if missing := set(tournament.matches) - set(replayed.reports):
         raise NotProved(say("The tournament's match {match} is left out.", match=min(missing)))
     for round in tournament.rounds:
-        if round.seated.method == METHOD and not can_be_drawn_again(tournament, round):
+        if round.seated.method <= METHOD and not can_be_drawn_again(tournament, round):
             raise NotProved(
                 say("Round {round}'s seed and standings give another seating.", round=round.number)
             )

@@ -9,10 +9,11 @@ from events.match.values import Choice
 from events.tournament.designs import design
 from events.tournament.lots import Lots
 from events.tournament.meetings import Meetings, Tables, Untangler
+from events.tournament.nearest import Nearest
 
 P = TypeVar("P", bound=Hashable)
 
-METHOD = 1
+METHOD = 2
 """Each seating records it. Raise it with any change that seats the same field differently."""
 MOST_PLAYERS = 1_024
 MOST_ROUNDS = 30
@@ -41,6 +42,7 @@ def seat(
     seating: Seating,
     seed: int,
     rounds: int,
+    method: int = METHOD,
 ) -> list[list[P]]:
     """Seats a round. `field` is by standing for Swiss, and in one lasting order for mixed.
 
@@ -54,8 +56,11 @@ def seat(
         first = design(len(field), tables, max(rounds, done + 1))[done]
     numbers = {player: number for number, player in enumerate(field)}
     before = [table for round in earlier for table in round]
-    met = Meetings(len(field), ([numbers[p] for p in table if p in numbers] for table in before))
+    shared = [[numbers[p] for p in table if p in numbers] for table in before]
+    met = Meetings(len(field), shared)
     [best] = Untangler([first], met, lots, seating is Seating.SWISS).run(patience=120)
+    if seating is Seating.SWISS and method > 1:
+        best = Nearest(first, Meetings(len(field), shared)).improve(best)
     sat = Counter((numbers.get(p), place) for table in before for place, p in enumerate(table))
     return [[field[number] for number in _rotated(table, sat, lots)] for table in best]
 

@@ -60,7 +60,9 @@ def _seat(
     field = [qualifier.entry for qualifier in present[:cut]]
     seated = Seated(
         league=tournament.id,
-        tables=tuple(map(tuple, draw(tournament.plan, field, tournament.rounds, bool(cut)))),
+        tables=tuple(
+            map(tuple, draw(tournament.plan, field, tournament.rounds, bool(cut), METHOD))
+        ),
         standings=placed((qualifier.row.rank, qualifier) for qualifier in present),
         seed=tournament.plan.seed,
         seating=tournament.plan.seating,

@@ -11,7 +11,7 @@ from events.tournament.day import Entry, Round
 from events.tournament.decisions import Planned
 from events.tournament.draws import draw
 from events.tournament.fixed_tables import renumbered
-from events.tournament.seating import Seating, schedule, seat
+from events.tournament.seating import Seating, in_order, schedule, seat, tables_for
 from tests.support.servers import run_tablelog
 
 
@@ -107,3 +107,47 @@ def test_a_fixed_table_moves_whole_tables_unless_two_who_stay_were_drawn_togethe
 
     assert renumbered(drawn, {"e": 1, "a": 2, "c": 9}) == [["e", "f"], ["a", "b"], ["c", "d"]]
     assert renumbered(drawn, {"a": 1, "b": 3}) == [["a", "f"], ["c", "d"], ["e", "b"]]
+
+
+THREE_ROUNDS = [
+    [[0, 5, 10, 15], [1, 6, 11, 16], [2, 7, 12], [3, 8, 13], [4, 9, 14]],
+    [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10], [11, 12, 13], [14, 15, 16]],
+    [[0, 4, 8, 11], [1, 5, 9, 12], [2, 6, 14], [3, 10, 16], [7, 13, 15]],
+]
+
+
+@pytest.mark.parametrize(
+    ("method", "tables"),
+    [
+        (1, [[6, 0, 9, 13], [5, 16, 8, 2], [10, 1, 4], [11, 14, 7], [12, 15, 3]]),
+        (2, [[9, 11, 7, 3], [5, 16, 8, 2], [10, 1, 4], [13, 14, 0], [15, 12, 6]]),
+    ],
+)
+def test_each_method_of_swiss_still_draws_what_it_drew(method, tables):
+    assert seat(range(17), THREE_ROUNDS, 5, Seating.SWISS, 1, 4, method) == tables
+
+
+def every_seating(players, sizes):
+    if not sizes:
+        yield []
+    for table in combinations(sorted(players), sizes[0]) if sizes else ():
+        yield from ([table, *rest] for rest in every_seating(players - set(table), sizes[1:]))
+
+
+@settings(max_examples=25)
+@given(
+    st.sampled_from([(8, 2), (9, 3), (10, 3), (10, 4), (11, 4)]), st.integers(1, 3), st.randoms()
+)
+def test_swiss_has_the_fewest_repeats_and_then_the_fewest_steps_of_any_seating(field, rounds, draw):
+    players, count = field[0], tables_for(*field)
+    earlier = [in_order(draw.sample(range(players), players), count) for _ in range(rounds)]
+    met = Counter(pair for r in earlier for table in r for pair in combinations(sorted(table), 2))
+    by_standing = in_order(range(players), count)
+    home = {player: number for number, table in enumerate(by_standing) for player in table}
+
+    def cost(tables):
+        again = sum(met[pair] for table in tables for pair in combinations(sorted(table), 2))
+        return again, sum(abs(n - home[p]) for n, table in enumerate(tables) for p in table)
+
+    least = min(map(cost, every_seating(set(range(players)), list(map(len, by_standing)))))
+    assert cost(seat(range(players), earlier, count, Seating.SWISS, 1, 4)) == least
