@@ -29,13 +29,19 @@ def refuse_forgery() -> None:
     site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")
     # Browsers send Sec-Fetch-Site only over HTTPS, and a venue's Wi-Fi has none.
     foreign = site != "same-origin" if site else bool(origin) and _host_of(origin) != request.host
-    if not foreign and COOKIE in request.cookies:
-        sent = request.headers.get("X-CSRF-Token") or request.form.get("csrf", "")
-        foreign = not compare_digest(sent.encode(errors="replace"), csrf_token().encode())
     if foreign:
-        raise NotAllowed(
-            "This did not come from a current Tablelog page. Reload it, and try again."
-        )
+        raise _not_from_a_page()
+    if COOKIE in request.cookies:
+        sent = request.headers.get("X-CSRF-Token") or request.form.get("csrf", "")
+        if not compare_digest(sent.encode(errors="replace"), csrf_token().encode()):
+            # Back can show a page from before the cookie changed. Its script then sends again.
+            raise _not_from_a_page(csrf=csrf_token())
+
+
+def _not_from_a_page(**details: str) -> NotAllowed:
+    return NotAllowed(
+        "This did not come from a current Tablelog page. Reload it, and try again.", details=details
+    )
 
 
 def _host_of(origin: str | None) -> str:

@@ -1,9 +1,14 @@
 // Talking to the server.
 
 /** Rejects only when there is no connection. */
-export function post(url, body, signal) {
-  const csrf = document.querySelector('meta[name="csrf"]').content;
-  return fetch(url, { method: "POST", body, signal, headers: { "X-CSRF-Token": csrf } });
+export async function post(url, body, signal) {
+  const token = document.querySelector('meta[name="csrf"]');
+  const send = () => fetch(url, { method: "POST", body, signal, headers: { "X-CSRF-Token": token.content } });
+  const answer = await send();
+  const { csrf } = answer.status === 403 ? await answer.clone().json().catch(() => ({})) : {};
+  if (!csrf) return answer;
+  token.content = csrf;
+  return send();
 }
 
 let ahead = null;
