@@ -27,6 +27,10 @@ class LeagueSet(Part, tag="league"):
     scoring: Scoring = Scoring()
     all_imports: bool = False
     """Whether matches that were imported into other leagues count here too, where they fit."""
+    follows: str | None = None
+    """The season before this one."""
+    hands_over: date | None = None
+    """The first day of a later season. From then on, only a match that is added by hand counts."""
 
 
 class Adjusted(Part, tag="adjustment"):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from events.club.sources import Sources
 from events.club.state import ClubState, League
 from events.league.outcomes import UNNAMED_GAME, Outcome
+from events.match.rules import RULES_VERSION
 
 
 class Membership:
@@ -15,11 +16,15 @@ class Membership:
     ended season those that it ended with, and a circuit none of its own.
     """
 
-    def __init__(self, club: ClubState, league: League) -> None:
+    def __init__(self, club: ClubState, league: League, rules: int = RULES_VERSION) -> None:
+        # What is sealed or ended keeps the table of the rules that it closed under.
+        tournament = club.tournaments.get(league.id)
+        closing = tournament.seal if tournament else club.ended.get(league.id)
+        self._counts_no_shows = min(rules, closing.rules if closing else rules) < 3
         self._league = league
         self._heirs = club.heirs_in(league)
         self._exactly: Collection[str] | None = club.fixed.get(league.id)
-        if tournament := club.tournaments.get(league.id):
+        if tournament:
             self._exactly = tournament.qualifying_matches
         elif league.id in club.circuits:
             self._exactly = ()
@@ -30,6 +35,8 @@ class Membership:
         own = [
             outcome for outcome, at in logged if outcome.ranks_anyone and self._belongs(outcome, at)
         ]
+        if not self._counts_no_shows:
+            own = [outcome.without_no_shows() for outcome in own]
         return list(map(self._inherited, own)) if self._heirs else own
 
     def _inherited(self, outcome: Outcome) -> Outcome:

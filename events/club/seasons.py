@@ -22,6 +22,7 @@ class SeasonEnded(Part, tag="season_end"):
     day: date
     matches: tuple[str, ...]
     table: tuple[FinalRow, ...]
+    rules: int = 2
 
 
 class SeasonReopened(Part, tag="season_reopening"):

@@ -55,12 +55,16 @@ class League:
     def id(self) -> str:
         return self.settings.league
 
+    def has_the_day(self, day: date) -> bool:
+        own = self.settings
+        is_handed_over = own.hands_over and day >= own.hands_over
+        return (own.starts or day) <= day <= (own.ends or day) and not is_handed_over
+
     def covers(self, outcome: Outcome, listed: GameList | None = None) -> bool:
-        settings, day = self.settings, outcome.played and outcome.played.date()
-        if day and not (settings.starts or day) <= day <= (settings.ends or day):
+        if outcome.played and not self.has_the_day(outcome.played.date()):
             return False
         own, *wanted = (
-            game_key(listed_name(listed or {}, n)) for n in (outcome.game, *settings.games)
+            game_key(listed_name(listed or {}, n)) for n in (outcome.game, *self.settings.games)
         )
         return not wanted or own in wanted
 
@@ -267,7 +271,7 @@ class ClubState:
         """Gives one line of a scoreboard as every league counts it."""
         person = self.who_sat(match, index, link)
         if (match, index) in self.absent:
-            return Finish(person, None)
+            return Finish(person, None, no_show=True)
         return Finish(person, place, None if score is None else Decimal(score))
 
     def adjustments_of(self, league: League, until: date = date.max) -> list[Adjustment]:

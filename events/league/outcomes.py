@@ -16,6 +16,7 @@ class Finish(NamedTuple):
     place: int | None
     """None for one who did not finish."""
     score: Decimal | None = None
+    no_show: bool = False
 
 
 class Outcome(NamedTuple):
@@ -30,6 +31,21 @@ class Outcome(NamedTuple):
     weight: Decimal | None = None
     """Only a stage of a circuit has one. Its `match` is then a league's id, and `game` its name."""
     against_bots: bool = False
+    unopposed: bool = False
+    """Whether nobody else came. It earns the first place's points, and no rating."""
+
+    def without_no_shows(self) -> "Outcome":
+        """Gives the match as those who came played it."""
+        came = [finish for finish in self.finishes if not finish.no_show]
+        if len(came) == len(self.finishes):
+            return self
+        if len(came) == 1:
+            empty_seats = [Finish(None, None)] * (len(self.finishes) - 1)
+            return self._replace(finishes=[*came, *empty_seats], unopposed=True)
+        ahead = [sum(ahead_of(other, own) for other in came) for own in came]
+        return self._replace(
+            finishes=[f._replace(place=f.place and n + 1) for f, n in zip(came, ahead, strict=True)]
+        )
 
     @property
     def players(self) -> list[str]:

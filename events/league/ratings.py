@@ -60,6 +60,7 @@ class Ratings:
 
     def follow(self, played: Sequence[Outcome]) -> set[str]:
         """Rates them from the first that differs from last time. Returns whose steps changed."""
+        played = [outcome for outcome in played if not outcome.unopposed]
         same = next(compress(count(), map(is_not, played, self._rated)), None)
         same = min(len(played), len(self._rated)) if same is None else same
         changed: set[str] = set()

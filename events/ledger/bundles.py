@@ -116,6 +116,7 @@ class Replayed:
     def __init__(
         self, leaves: Iterable[Json], texts: Mapping[str, str], rules: int = RULES_VERSION
     ) -> None:
+        self._rules = rules
         self.streams: dict[str | None, list[Json]] = {}
         for leaf in leaves:
             self.streams.setdefault(leaf.get("match"), []).append(leaf)
@@ -170,7 +171,7 @@ class Replayed:
     def _league_result(self, league_id: str) -> Json:
         club, finished = self.club, self.finished
         league = club.leagues[league_id]
-        played = Membership(club, league).counted(
+        played = Membership(club, league, self._rules).counted(
             (outcome, self.streams[id][0]["position"]) for id, outcome in finished.items()
         )
         if league_id in club.circuits:

@@ -64,8 +64,9 @@ def record(
     played = (
         outcomes.of_league(repo.club, league, logged, until)
         if league
-        else [o for o, _ in logged if o.counts_by_itself]
+        else [o.without_no_shows() for o, _ in logged if o.counts_by_itself]
     )
+    played = [outcome for outcome in played if person in outcome.players]
     seats = [
         seat
         for seat in repo.connection.execute(select(placings).where(placings.c.match_id.in_(theirs)))

@@ -129,7 +129,8 @@ def test_facts_that_the_second_format_kept_in_ids_keep_their_meaning(tmp_path, h
             rows = api.get(f"/leagues/{leagues[name]}/standings").json["standings"]
             return {row["player"] for row in rows}
 
-        assert ranked("Running") == {"Ana", "Ben", "Hal", "Ivy"}
+        # That release counted Ivy, a no-show, as having played. Only a sealed table still does.
+        assert (ranked("Running"), ranked("Open")) == ({"Ana", "Ben", "Hal"}, {"Hal", "Ivy"})
         # That release ended this season with a bot's match in it, and an ended table stays.
         assert ranked("Ended") == {"Ana", "Ben", "Cho"}
         [round] = api.get(f"/tournaments/{leagues['Open']}").json["rounds"]

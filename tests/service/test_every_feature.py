@@ -23,7 +23,7 @@ from tests.support.laptops import laptop
 from tests.support.leagues import circuit, end, found, played
 from tests.support.logs import dispute, event, ruling
 from tests.support.tables import ONE_SHAPE, Dealt
-from tests.support.tournaments import NAMES, Day
+from tests.support.tournaments import NAMES, Day, seats
 
 STEPS, STEPS_BETWEEN_CHECKS = 60, 12
 DAYS = [f"2026-0{month}-05" for month in range(1, 7)]
@@ -187,9 +187,20 @@ class Walk:
     def end_a_season_and_go_on(self):
         self.settle_disputes()
         if self.send("PUT", f"{self.seasons[0]}/end"):
-            following = {"name": f"Season {next(self.keys)}", "starts": DAYS[0], "ends": None}
-            made = self.send("POST", f"{self.seasons[0]}/next", following)
+            following = {"name": f"Season {next(self.keys)}", "starts": self.draw.choice(DAYS)}
+            made = self.send("POST", f"{self.seasons[0]}/next", following | {"ends": None})
             self.seasons.insert(0, f"/leagues/{made.json['id']}")
+
+    @action
+    def reopen_a_season(self):
+        if self.api.get(season := self.draw.choice(self.seasons)).json["ended"]:
+            before = _counted(self.tables(self.api)[season])
+            self.send("DELETE", f"{season}/end")
+            assert before <= _counted(self.tables(self.api)[season])
+
+    @action
+    def move_a_first_day(self):
+        self.send("PATCH", self.draw.choice(self.seasons), {"starts": self.draw.choice(DAYS)})
 
     @action
     def hold_a_tournament(self):
@@ -197,6 +208,10 @@ class Walk:
         self.days.append(day := Day(self.own, self.people(5), table_size=3, cut=0, **plan))
         day.begin()
         day.finish()
+        if self.draw.random() < 0.5:
+            first = seats(day.tables[0])[0]
+            day.do("result", table=1, places=[None, 1, 2], correction=True, reason="Never came")
+            day.do("people", change="no_show", players=[first])
         day.do("seal")
 
     @action
@@ -221,6 +236,8 @@ class Walk:
             bundle = read_bundle(self.api.get(f"{league}/bundle?private=true").data)
             assert _brief(verify(bundle).bundle.result["provisional"], "player") == _brief(rows)
             assert not self.with_bots & _counted(rows)
+        in_the_series = [id for one in self.seasons[:-1] for id in _counted(tables[one])]
+        assert len(in_the_series) == len(set(in_the_series))
         self.check_what_a_stranger_reads(tables)
         assert installation.check_club(tablelog, self.own.id, _quietly) == (self.head(), False)
         assert installation.rebuild(tablelog, self.own.id, _quietly) == []

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 
 from events.club.events import Adjusted, Counted, LeagueSet, Revoked
 from events.club.state import ClubState, League
+from events.commands.leagues import series
 from events.commands.players import players
 from events.league.scoring import RankBy, Scoring, System
 from events.match.values import Score, Text, fold
@@ -69,6 +70,8 @@ def _set(transaction: ClubTransaction, old: LeagueSet, changes: dict[str, Any]) 
     new = replace(old, **changes, scoring=scoring)
     if new.starts and new.ends and new.ends < new.starts:
         raise Malformed("The league would end before it starts. Check both days.", "ends")
+    if new.follows and not new.starts:
+        raise Malformed("This season follows another, so it needs a first day.", "starts")
     tournament = transaction.club.tournaments.get(old.league)
     if tournament:
         require_ranking_by_total(scoring)
@@ -78,6 +81,7 @@ def _set(transaction: ClubTransaction, old: LeagueSet, changes: dict[str, Any]) 
         raise Conflict("There is a league called {name}. Choose another name.", name=new.name)
     if new != old or new.league not in transaction.club.leagues:
         transaction.record(replace(new, name=Text(new.name)))
+        series.keep_apart(transaction, new.league)
     return transaction.club.leagues[new.league]
 
 
@@ -142,5 +146,8 @@ def count_match(transaction: ClubTransaction, league_id: str, match_id: str, cou
         raise Conflict("A tournament counts the matches of its rounds. Annul one by a ruling.")
     if counts and transaction.match(match_id, 1).first_start.bots:
         raise Conflict("A match with a bot counts in no league.")
+    if counts:
+        series.require_in_no_other(transaction, league_id, match_id)
     if league.chosen.get(match_id) != counts:
         transaction.record(Counted(league=league_id, match=match_id, counts=counts))
+        series.keep_apart(transaction, league_id)

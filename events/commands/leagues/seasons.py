@@ -7,15 +7,16 @@ from zoneinfo import available_timezones
 from msgspec.structs import asdict
 
 from events.club.circuits import ending_of
-from events.club.events import Counted, LeagueSet, ZoneSet
+from events.club.events import LeagueSet, ZoneSet
 from events.club.reports import when_played
 from events.club.seasons import SeasonEnded, SeasonReopened, final_rows
 from events.club.state import ClubState, League
-from events.commands.leagues import counting, leagues
+from events.commands.leagues import counting, leagues, series
 from events.league.outcomes import Outcome
 from events.league.scoring import RankBy
 from events.league.standings import RankedSeason, standings
 from events.match.report import Status
+from events.match.rules import RULES_VERSION
 from events.refusals import Conflict, Malformed
 from events.stamps import now
 from events.store import matches, schema
@@ -56,7 +57,9 @@ def end(transaction: ClubTransaction, league_id: str) -> None:
         raise Conflict("Nobody has a rank yet, so there would be no champion.")
     day = min(leagues.today(transaction.club), league.settings.ends or date.max)
     counted = tuple(outcome.match for outcome in played)
-    transaction.record(SeasonEnded(league=league_id, day=day, matches=counted, table=table))
+    transaction.record(
+        SeasonEnded(league=league_id, day=day, matches=counted, table=table, rules=RULES_VERSION)
+    )
 
 
 def _require_play_to_be_over(
@@ -85,7 +88,9 @@ def _require_play_to_be_over(
 
 def reopen(transaction: ClubTransaction, league_id: str) -> None:
     if _season(transaction.club, league_id).id in transaction.club.ended:
+        played = _played(transaction, league_id)
         transaction.record(SeasonReopened(league=league_id))
+        series.keep_its_own(transaction, league_id, played)
 
 
 def require_unchanged(transaction: ClubTransaction, league_ids: Iterable[str]) -> None:
@@ -149,14 +154,15 @@ def start_the_next(
 ) -> League:
     """Founds the next season. No match counts in both, even one of the day that they share."""
     old = _season(transaction.club, league_id).settings
+    if later := series.next_of(transaction.club, league_id):
+        raise Conflict(
+            "{name} follows this season already. Change its settings, or start the next there.",
+            name=later.settings.name,
+        )
     if league_id not in transaction.club.ended and starts <= (old.ends or date.max):
         raise Conflict(
             "{name} would count the same matches. End it first, or begin after its last day.",
             name=old.name,
         )
     same = {"games": old.games, "scoring": asdict(old.scoring), "all_imports": old.all_imports}
-    new = leagues.found(transaction, name, starts=starts, ends=ends, **same)
-    for outcome in _played(transaction, league_id):
-        if new.covers(outcome, transaction.club.games):
-            transaction.record(Counted(league=new.id, match=outcome.match, counts=False))
-    return transaction.club.leagues[new.id]
+    return leagues.found(transaction, name, starts=starts, ends=ends, follows=league_id, **same)

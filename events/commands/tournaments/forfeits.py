@@ -61,21 +61,28 @@ def take_back(
     if stored.id in club.superseded or (if_undecided and _is_decided(Report(stored.match))):
         return
     index = club.tournament_of[stored.id].seated_at(stored.id).index(entry.id)
-    if (stored.id, index) in club.absent:
+    if was_absent := (stored.id, index) in club.absent:
         transaction.record(Absent(match=stored.id, index=index, absent=False))
-    if forfeit.ruling in stored.match.log.rulings:
-        with results.mending(transaction, stored, _REVERSED) as work:
+    with results.mending(transaction, stored, _REVERSED) as work:
+        if forfeit.ruling in stored.match.log.rulings:
             work.rule(overturns=forfeit.ruling)
+            _settle_the_walkover(work)
+        # A slip that leaves them out cannot say where they came, so the desk enters it again.
+        if was_absent and _is_left_off_the_slip(work.report, stored.match.roster.players[index]):
+            work.take_the_result_back()
             _settle_the_walkover(work)
 
 
 def _took_no_place(report: Report, player: Player) -> bool:
-    """Says whether the player has forfeited, or the slip left their seat blank."""
+    forfeits = any(remedy.forfeit is player for remedy in report.remedies)
+    return forfeits or _is_left_off_the_slip(report, player)
+
+
+def _is_left_off_the_slip(report: Report, player: Player) -> bool:
     result = report.match.replay.result
-    blank = set(report.match.roster.players) - {*result.places, *result.scores} if result else ()
+    named = {*result.places, *result.scores} if result else set()
     # A result that names only the winner says nothing about who else was there.
-    left_out = result and player in blank and len({*result.places, *result.scores}) > 1
-    return bool(left_out) or any(remedy.forfeit is player for remedy in report.remedies)
+    return len(named) > 1 and player not in named
 
 
 def _is_decided(report: Report) -> bool:

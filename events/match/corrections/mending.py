@@ -98,6 +98,13 @@ class Mending:
         if self.events and isinstance(self.events[-1], Stop):
             self.rule()  # Otherwise a scorer could undo it, as if time were called by mistake.
 
+    def take_the_result_back(self) -> None:
+        """Voids what ended the match and placed its players, so that it is being played again."""
+        self._clear_the_way(set())
+        endings = [n for n, play in self.match.log.in_order() if isinstance(play, Result | Stop)]
+        if endings:
+            self.rule(changes=[Change(void=number) for number in endings])
+
     def bring_back(self) -> None:
         self._lift(lambda ruling, remedy: bool(remedy.annul))
 

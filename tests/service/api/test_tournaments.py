@@ -1,11 +1,14 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 from events.commands.tournaments import rounds, sittings
 from events.ledger.notes import NotProved
 from events.store import stored_match
+from events.tournament.draws import can_be_drawn_again
 from events.tournament.seating import schedule
 from service.importing.files.exports import Export
 from tests.support.leagues import player, points
@@ -147,14 +150,14 @@ def test_one_who_leaves_forfeits_the_running_match_and_can_be_brought_back(club,
     day.do("people", change=change, players=["Ana"], reason="Gone")
     day.do("result", table=1, places=[NAMES.index(name) or None for name in seats(table)])
 
-    own = {"no_show": {"Ana": 0}, "withdrawal": {"Ana": 1}, "disqualification": {}}[change]
-    ranked = {"Ben": 5, "Cho": 3, "Dee": 2} | own
-    assert day.column("points") == points(club, day.league) == ranked
+    ranked = {"Ben": 5, "Cho": 3, "Dee": 2} | ({"Ana": 1} if change == "withdrawal" else {})
+    assert points(club, day.league) == ranked
+    assert day.column("points") == ranked | ({"Ana": 0} if change == "no_show" else {})
     assert sorted(seats(day.do("seating")["rounds"][1]["tables"][0])) == NAMES[1:4]
 
     day.do("reversal", player="Ana", change=change)
 
-    assert day.column("points")["Ana"] == 1
+    assert day.column("points")["Ana"] == (0 if change == "no_show" else 1)
     assert day.ask("reversal", player="Ana", change=change).status_code == 409
     assert "Seat it again" in day.ask("start").json["detail"]
 
@@ -373,3 +376,17 @@ def test_the_report_shows_a_result_that_was_corrected_and_who_won_each_seal(club
     assert report.index(f"with {first} first") < report.index(f"with {second} first")
     for path in (f"{day.path}/projector", f"{day.path}/people", f"/matches/{table['match']}"):
         assert "Misread" in page(path)
+
+
+def test_rounds_that_the_first_method_of_swiss_drew_still_verify(club, monkeypatch):
+    day = Day(club, [f"Player{number:02}" for number in range(17)], seating="swiss", rounds=4)
+    with monkeypatch.context() as earlier:
+        earlier.setattr("events.commands.tournaments.rounds.METHOD", 1)
+        day.play(4)
+
+    tournament = day.bundle().replayed.club.tournaments[day.id]
+
+    by_todays = [
+        replace(one, seated=structs.replace(one.seated, method=2)) for one in tournament.rounds
+    ]
+    assert not all(can_be_drawn_again(tournament, one) for one in by_todays)
