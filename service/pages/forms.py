@@ -46,6 +46,12 @@ def words(form: Form, name: str) -> Iterator[str]:
     return (word.strip() for text in form.getlist(name) for word in text.split(",") if word.strip())
 
 
+def names_in(form: Form, field: str) -> list[str]:
+    """Gives names that were ticked one by one, or typed one on each line."""
+    lines = (line.strip() for text in form.getlist(field) for line in text.splitlines())
+    return list(filter(None, lines))
+
+
 def given(form: Form, *names: str) -> dict[str, str]:
     return {name: form[name] for name in names if name in form}
 

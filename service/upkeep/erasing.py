@@ -9,7 +9,7 @@ from events.commands.dealing import lobbies
 from events.commands.players import erasure
 from events.store.transaction import ClubTransaction
 from projections.engine.runner import PROJECTIONS
-from service.auth.tokens import revoke, tokens
+from service.auth.tokens import TokenKind, revoke, tokens
 from worker import scrubbing
 
 _REWRITTEN = "texts, players, aliases, tokens, scoreboards, placings, bonuses, rulings"
@@ -23,7 +23,8 @@ def erase_from_the_database(
     connection, records = transaction.connection, transaction.club.records_of(player_id)
     for token in connection.execute(select(tokens).filter_by(club_id=transaction.club_id)).all():
         theirs = transaction.club.phones.get(token.id) in records
-        if theirs and token.role == Role.VIEWER:
+        asks_as_them = token.kind == TokenKind.REQUEST and mentions(token.name)
+        if asks_as_them or (theirs and token.role == Role.VIEWER):
             revoke(connection, transaction.club_id, token.id)
         if theirs or mentions(token.name):
             connection.execute(update(tokens).filter_by(id=token.id).values(name=""))

@@ -233,3 +233,28 @@ def test_a_double_tap_on_a_pads_finishing_order_saves_one_result(server, new_pag
 
     expect(pad.get_by_text("Won by Dos")).to_be_visible()
     expect(pad.locator(".pending")).to_have_count(0)
+
+
+def test_a_page_from_before_the_cookie_changed_still_sends_its_form(phones, server):
+    [phone] = phones([start("Go", ["Ana", "Ben"]), event("result", places={"Ana": 1})], count=1)
+    before, token = phone.url, server.api("/tokens", {"role": "scorer"})["token"]
+    phone.context.add_cookies([{"name": "tablelog", "value": token, "url": server.url}])
+
+    press(phone, "Rematch")
+
+    expect(phone).not_to_have_url(before)
+
+
+def test_a_roster_that_is_dropped_on_its_page_goes_into_its_field(new_page, server):
+    day = server.api("/tournaments", {"name": "Dropped", "game": "jungle-speed"})["id"]
+    (page := new_page(server, "organiser")).goto(f"/tournaments/{day}/people")
+    dragged = page.evaluate_handle("""() => {
+        const dragged = new DataTransfer();
+        dragged.items.add(new File(["Name\\nQuinn\\nRory"], "roster.csv"));
+        return dragged;
+    }""")
+
+    page.locator("main input[type=file]").dispatch_event("drop", {"dataTransfer": dragged})
+    press(page, "Add", exact=True)
+
+    expect(page.locator("main")).to_contain_text("Rory")

@@ -24,7 +24,11 @@ def tonight(club: ClubState) -> date:
 
 def here_now(club: ClubState) -> set[str]:
     night = club.nights.get(tonight(club), Night())
-    return set() if night.ended else set(map(club.person, night.here))
+    return set() if night.ended else people_at(club, night)
+
+
+def people_at(club: ClubState, night: Night) -> set[str]:
+    return set(map(club.person, night.here)) - club.erased
 
 
 def tick(transaction: ClubTransaction, arrived: Iterable[str], left: Iterable[str]) -> None:
@@ -32,6 +36,7 @@ def tick(transaction: ClubTransaction, arrived: Iterable[str], left: Iterable[st
     club = transaction.club
     night = club.nights.get(day := tonight(club), Night())
     come = {club.person(players.known_or_new(transaction, n).id) for n in arrived}
+    players.require_not_erased(club, *come)
     gone = {club.person(players.meant(transaction, name).id) for name in left}
     event = Attended(
         day=day,
@@ -54,6 +59,7 @@ def begin(
     """Starts a match at every table, or at none. `after` is where the log stood at the draw."""
     club, everyone = transaction.club, [id for table in seating.values() for id in table]
     people = {club.person(players.get(transaction, id).id) for id in everyone}
+    players.require_not_erased(club, *people)
     stored = schema.matches.c
     theirs = stored.id.in_(identities.matches_of(club, *people))
     since = select(stored.id).where(

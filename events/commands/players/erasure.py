@@ -63,6 +63,7 @@ def traces_of(repo: Repository, player_id: str) -> Traces:
 
     labels: set[str] = set()
     theirs: set[str] = set()
+    readings: set[str] = set()
     seats: set[tuple[str, int]] = set()
     # A seat that was moved to someone else still has the label that it was given for this player.
     first_linked = select(entrants.c.match_id).where(entrants.c.player_id.in_(records))
@@ -84,6 +85,8 @@ def traces_of(repo: Repository, player_id: str) -> Traces:
             theirs.add(event["reason"])
         elif event["type"] == "statement" and (event["match"], event["by"]) in seats:
             theirs.add(event["text"])
+        elif event["type"] == "reading":
+            readings.add(event["choices"])
 
     stored = texts_of_the_club(repo.connection, repo.club_id)
     theirs |= _copies(repo.club, stored, theirs) | labels
@@ -91,8 +94,10 @@ def traces_of(repo: Repository, player_id: str) -> Traces:
     named = [row for row in stored if row.hash not in theirs and mentions(row.text)]
     # Another player's label stays, even if it is the same name.
     others = _labels_in(repo.connection, {row.stream_id for row in named} - {repo.club_id})
+    # How a file was read is nobody's sentence, so the organiser is not asked whether to keep it.
+    theirs |= readings.intersection(row.hash for row in named)
     own = [row for row in stored if row.hash in theirs]
-    naming = [row for row in named if row.hash not in others]
+    naming = [row for row in named if row.hash not in others and row.hash not in theirs]
     return Traces(mentions, own, naming, {match_id for match_id, _ in seats})
 
 

@@ -51,8 +51,7 @@ def edit(
         return player, players.aliases_of(transaction.connection, [player_id])
 
     before = names()
-    if transaction.club.person(player_id) in transaction.club.erased:
-        raise Conflict("That player was erased. Add a new player instead.")
+    players.require_not_erased(transaction.club, player_id)
     if aliases is not None:
         players.set_aliases(transaction.connection, before[0], aliases)
     if name:

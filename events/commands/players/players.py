@@ -215,3 +215,8 @@ def require_true_names(repo: Repository, seats: Iterable[Player]) -> None:
             named = called(repo, seat.label)
             if named and seat.link and repo.club.person(named.id) != repo.club.person(seat.link):
                 raise NotAllowed("{name} is another player. Use each one's own name.", name=seat)
+
+
+def require_not_erased(club: ClubState, *player_ids: str) -> None:
+    if club.erased.intersection(map(club.person, player_ids)):
+        raise Conflict("That player was erased. Add a new player instead.")

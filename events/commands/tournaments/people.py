@@ -6,7 +6,7 @@ from typing import TypedDict
 from events.club.state import ClubState
 from events.commands.leagues import leagues
 from events.commands.players import players
-from events.commands.players.players import ClubPlayer, known_or_new
+from events.commands.players.players import ClubPlayer, known_or_new, require_not_erased
 from events.commands.tournaments import forfeits
 from events.match.values import Text
 from events.refusals import Conflict, NotFound
@@ -38,7 +38,8 @@ def change(
     why = _Why(reason=reason, public=public)
     for name in players:
         if change in _ARRIVALS:
-            _arrive(transaction, tournament, known_or_new(transaction, name), change)
+            require_not_erased(transaction.club, (player := known_or_new(transaction, name)).id)
+            _arrive(transaction, tournament, player, change)
         elif substitute:
             _substitute(
                 transaction,
@@ -78,7 +79,7 @@ def _arrive(
 def _substitute(
     transaction: ClubTransaction, tournament: Tournament, entry: Entry, name: str, why: _Why
 ) -> None:
-    player = known_or_new(transaction, name)
+    require_not_erased(transaction.club, (player := known_or_new(transaction, name)).id)
     person, theirs = transaction.club.person(player.id), _entry_of(transaction, tournament, player)
     if transaction.club.person(entry.player) == person:
         return

@@ -122,8 +122,7 @@ def approve(caller: Caller, phone_id: str, player: str | None = None) -> None:
             person = players.meant(transaction, player)
         else:
             person = identities.add(transaction, request.name)
-        if transaction.club.person(person.id) in transaction.club.erased:
-            raise Conflict("That player was erased. Add a new player instead.")
+        players.require_not_erased(transaction.club, person.id)
         if request.parent_id:
             tokens.revoke(transaction.connection, transaction.club_id, request.id)
         else:

@@ -99,7 +99,7 @@ def tonight(caller: Caller) -> TonightJson:
     running = [one for one in played if one["status"] in (Status.PLAYING, None)]
     busy = {player["id"] for match in running for player in match["players"]}
     night = club.nights.get(day, Night())
-    here = sorted(set(map(club.person, night.here)), key=lambda id: fold(names[id]))
+    here = sorted(nights.people_at(club, night), key=lambda id: fold(names[id]))
     return {
         "day": day,
         "ended": night.ended,

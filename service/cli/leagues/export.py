@@ -54,14 +54,15 @@ def command(
         else:
             day = date and date.date()
             table = standings.table(caller, league_id, form, day, wait=False)
-            export = standings_export(rows := table["standings"], table.get("stage"))
+            named = [row | {"player": row["told_apart"]} for row in table["standings"]]
+            export = standings_export(named, table.get("stage"))
         export = standings.labelled(caller, league_id, export, date and date.date())
     if language and kind != "json":
         export = export.worded(partial(in_language, language))
     if file:
         _save(file, export.write(kind))
     else:
-        click.echo(export.write(kind) if results else standings_text.readable(rows))
+        click.echo(export.write(kind) if results else standings_text.readable(named))
 
 
 def _save(file: Path, content: bytes) -> None:

@@ -116,7 +116,8 @@ def standings_export(rows: Sequence[Mapping[str, Any]], stage: str | None = None
     header += [key for key in ("rating", "mean") if rows and key in rows[0]]
     header += ["qualifying_rank"] if stage == "final" else []
     title = "qualifying-standings" if stage == "qualifying" else "standings"
-    return Export(title, header, [[row[key] for key in header] for row in rows])
+    named = ({**row, "player": row.get("told_apart", row["player"])} for row in rows)
+    return Export(title, header, [[row[key] for key in header] for row in named])
 
 
 def results_export(outcomes: Iterable[Outcome], names: Mapping[str, str]) -> Export:

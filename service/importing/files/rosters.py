@@ -1,5 +1,7 @@
 """Reads a roster: a spreadsheet with a column of names, or a plain list."""
 
+import csv
+import io
 import re
 
 from events.match.values import fold, read_name
@@ -10,7 +12,7 @@ from service.importing.files.grids import Grid
 from service.importing.files.model import BadFile
 from service.importing.files.reader import grids_in
 
-_NUMBERING = re.compile(r"\d{1,4}[.)]\s+")
+_NUMBERING = re.compile(r"^\d{1,4}(?:[.)]\s+|,\s*)")
 
 
 def read_roster(data: bytes) -> list[str]:
@@ -18,7 +20,28 @@ def read_roster(data: bytes) -> list[str]:
     grids = [grid for grid in grids_in(data) if grid.rows]
     if not grids:
         raise _no_names()
-    grid, column, first = next(filter(None, map(_headed, grids)), None) or _plain(grids[0])
+    return _names(*(next(filter(None, map(_headed, grids)), None) or _plain(grids[0])))
+
+
+def read_typed_roster(text: str) -> list[str]:
+    """Reads a name from each line, with any comma in it, unless a table was pasted."""
+    lines = text.strip().splitlines()
+    if not lines or "\t" in text or _is_a_heading(lines[0]):
+        return read_roster(text.encode()) if lines else []
+    if listed := next((line for line in lines if _NUMBERING.sub("", line).count(",") > 1), None):
+        raise BadFile.because(
+            say("{text} reads like several names. Give one on each line.", text=listed)
+        )
+    csv.writer(quoted := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(zip(text.splitlines()))
+    return read_roster(quoted.getvalue().encode())
+
+
+def _is_a_heading(line: str) -> bool:
+    cells = [cell.strip() for cell in re.split("[,;]", line)]
+    return len(cells) > 1 and "player" in map(headers.role_of, cells)
+
+
+def _names(grid: Grid, column: int, first: int) -> list[str]:
     names: dict[str, str] = {}
     for row, cells in grid.rows[first:]:
         if column < len(cells) and cells[column] and not headers.is_total(cells[column]):

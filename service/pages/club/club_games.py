@@ -7,7 +7,7 @@ from events.games import GAMES
 from service.application.club import games
 from service.auth.visitors import caller
 from service.importing.files.lookalikes import lookalikes
-from service.pages.forms import Pages, go_to, perform, submitted, words
+from service.pages.forms import Pages, go_to, names_in, perform, submitted
 
 routes = Pages("game_pages", __name__)
 
@@ -25,7 +25,7 @@ def change() -> Response:
     if "into" in form:
         games.merge(caller(), form.get("was", ""), form["into"])
     else:
-        aliases = [*words(form, "aliases"), *form.getlist("was")]
+        aliases = [*names_in(form, "aliases"), *form.getlist("was")]
         perform(
             games.put, name=form.get("name", ""), aliases=aliases, lowest_wins="lowest_wins" in form
         )

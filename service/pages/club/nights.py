@@ -10,7 +10,7 @@ from events.match.values import fold
 from service.application.club import club, games, nights, players
 from service.auth.visitors import caller
 from service.importing.files.lookalikes import lookalikes
-from service.pages.forms import Pages, given, go_to, perform, submitted, words
+from service.pages.forms import Pages, given, go_to, names_in, perform, submitted
 from service.pages.matches import doubts
 
 routes = Pages("night_pages", __name__)
@@ -32,7 +32,7 @@ def tick() -> Response:
     # The form says who it showed as here, so that it undoes nothing that another phone ticked.
     form = submitted()
     shown, ticked = set(form.getlist("shown")), set(form.getlist("here"))
-    if typed := list(words(form, "names")):
+    if typed := names_in(form, "names"):
         known = {fold(one.name): one.name for one in players.to_choose_from(caller())}
         alike = lookalikes((name for name in typed if fold(name) not in known), known.values())
         doubts.ask_first(form, (doubts.about_a_name(name, like[0]) for name, like in alike.items()))

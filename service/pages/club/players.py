@@ -11,7 +11,7 @@ from service.application.club import club, players
 from service.application.installation import backups
 from service.application.matches import match_queries, matches
 from service.auth.visitors import caller
-from service.pages.forms import Pages, go_to, perform, submitted, whole, words
+from service.pages.forms import Pages, go_to, names_in, perform, submitted, whole
 
 routes = Pages("player_pages", __name__)
 
@@ -54,7 +54,7 @@ def change(player_id: str) -> Response:
         match_id, _, index = form["seat"].partition(" ")
         perform(matches.relink, match_id, whole(index), id=form.get("to", ""))
     else:
-        aliases = list(words(form, "aliases"))
+        aliases = names_in(form, "aliases")
         perform(players.edit, player_id, name=form.get("name", ""), aliases=aliases)
     return go_to(".player", player_id=player_id)
 

@@ -13,7 +13,16 @@ from service.application.club import club, games, players
 from service.application.leagues import leagues
 from service.application.matches import match_queries
 from service.auth.visitors import caller
-from service.pages.forms import Form, Pages, given, go_to, number, perform, submitted, words
+from service.pages.forms import (
+    Form,
+    Pages,
+    given,
+    go_to,
+    names_in,
+    number,
+    perform,
+    submitted,
+)
 
 routes = Pages("league_settings", __name__)
 
@@ -117,7 +126,7 @@ def scoring_in(form: Form) -> dict[str, Any]:
 def _settings() -> dict[str, Any]:
     form = submitted()
     plain = {name: form.get(name) for name in ("name", "starts", "ends")}
-    chosen = {"games": list(words(form, "games")), "published": "published" in form}
+    chosen = {"games": names_in(form, "games"), "published": "published" in form}
     own = {"rank_by": form.get("rank_by", "total"), "min_played": form.get("min_played", 0)}
     preset = PRESETS.get(form.get("preset", ""))
     scoring = scoring_in(form) | (preset.settings if preset else own)

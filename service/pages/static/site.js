@@ -134,10 +134,14 @@ if (dropped) {
     document.addEventListener(type, (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;
       event.preventDefault();
-      document.body.classList.toggle("dropping", type === "dragover");
+      // A page that asks for a file of its own gets it, wherever it is dropped.
+      const own = document.querySelector('main input[type="file"][name]');
+      document.body.classList.toggle("dropping", type === "dragover" && !own);
       if (type !== "drop") return;
-      dropped.elements.file.files = event.dataTransfer.files;
-      dropped.submit();
+      (own ?? dropped.elements.file).files = event.dataTransfer.files;
+      if (!own) return dropped.submit();
+      own.closest("details")?.setAttribute("open", "");
+      own.scrollIntoView({ block: "center" });
     });
   }
 }

@@ -13,7 +13,7 @@ from events.tournament.decisions import Change, Planned
 from service.application.club import games
 from service.application.tournaments import tournaments
 from service.auth.visitors import caller
-from service.importing.files.rosters import read_roster
+from service.importing.files.rosters import read_roster, read_typed_roster
 from service.pages.forms import Form, Pages, given, go_to, number, perform, submitted, whole
 from service.pages.games import pages_of
 from service.pages.leagues.league_settings import TIE_BREAK_CHOICES, scoring_in
@@ -82,8 +82,8 @@ def roster(league_id: str) -> str:
 @routes.post("/tournaments/<league_id>/roster", offers=tournaments.enter)
 def add_to_roster(league_id: str) -> Response:
     form, file = submitted(), request.files.get("file")
-    lists = [form.get("names", "").encode(), file.read() if file else b""]
-    names = [*form.getlist("players"), *(name for one in lists if one for name in read_roster(one))]
+    names = [*form.getlist("players"), *read_typed_roster(form.get("names", ""))]
+    names += read_roster(file.read()) if file else []
     if not names:
         raise Malformed("There are no names in this. Give one on each line.")
     tournaments.enter(
