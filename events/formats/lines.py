@@ -120,7 +120,10 @@ def bad_json(error: Exception) -> Malformed:
     if why == "trailing characters":
         return Malformed(
             "Something follows the event on this line. Put each event on a line of its own, "
-            "with no comma after it. With curl, send a file with --data-binary."
+            "with no comma after it. With curl, send a file with --data-binary.",
+            on_a_page=say(
+                "Something follows the event on this line. Put each on a line of its own."
+            ),
         )
     why = "it ends too early" if "truncated" in why else why
     return Malformed(

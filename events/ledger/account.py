@@ -1,6 +1,6 @@
 """What a verified bundle says, and what that does and does not prove."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,9 +43,11 @@ class Account:
         ]
 
     @cached_property
-    def _deals(self) -> Counter[DealVerdict | None]:
-        replayed = self.verified.replayed
-        return Counter(map(replayed.verdict_on_the_deal, replayed.reports))
+    def _deals(self) -> dict[DealVerdict | None, list[str]]:
+        replayed, found = self.verified.replayed, defaultdict(list)
+        for id in replayed.reports:
+            found[replayed.verdict_on_the_deal(id)].append(id)
+        return found
 
     def caveats(self) -> Iterator[Message]:
         reports = self.verified.replayed.reports.values()
@@ -64,7 +66,9 @@ class Account:
         )
         yield say("The rules give this result from those events.")
         if fair := self._deals[DealVerdict.FAIR]:
-            yield say("The deal matches the seed that was fixed before play ({count}).", count=fair)
+            yield say(
+                "The deal matches the seed that was fixed before play ({count}).", count=len(fair)
+            )
         if self.tournament and all(one.seated.method <= METHOD for one in self.tournament.rounds):
             yield say("Each round's seating follows from its recorded seed and standings.")
         if verified.bundle.id in verified.replayed.club.ended:
@@ -94,10 +98,14 @@ class Account:
             yield say("This one's fingerprint is {key}.", key=self.verified.verifier.fingerprint)
         for name in self._stages(whole=False):
             yield say("That the final places of {name} follow from its private matches.", name=name)
-        if self._deals[DealVerdict.SECRET]:
-            yield say("That the deal was fair: a dealt match's seed was never revealed.")
-        if self._deals[DealVerdict.UNVOUCHED]:
-            yield say("That the deal was fair: someone other than the dealer recorded it.")
+        for id in self._deals[DealVerdict.SECRET]:
+            yield say(
+                "That the deal of match {match} was fair: its seed was never revealed.", match=id
+            )
+        for id in self._deals[DealVerdict.UNVOUCHED]:
+            yield say(
+                "That the deal of match {match} was fair: the dealer did not record it.", match=id
+            )
         yield say("That it was entered rightly. An intact log can still be a wrong record.")
         yield say(
             "That no last events were left out. Only a kept receipt, or the whole log, shows that."

@@ -9,6 +9,8 @@ from typing import Any
 from flask import Flask, Response, g, has_request_context, request
 from pythonjsonlogger.json import JsonFormatter
 
+from service.web.strangers import SENDER_LEFT
+
 logger = logging.getLogger("tablelog.requests")
 
 HEADER = "X-Request-ID"
@@ -71,9 +73,15 @@ def route() -> str:
     return rule.rule if (rule := request.url_rule) else "unknown"
 
 
+def status_of(response: Response) -> int:
+    """Gives nginx's 499 for work that was stopped because its sender left, which is no outage."""
+    left = request.environ.get(SENDER_LEFT)
+    return 499 if response.status_code == 503 and left and left.is_set() else response.status_code
+
+
 def _end(response: Response) -> Response:
     response.headers[HEADER] = g.request_id
-    seconds, status = seconds_taken(), response.status_code
+    seconds, status = seconds_taken(), status_of(response)
     level = logging.WARNING if status >= 500 or seconds > _SLOW_SECONDS else logging.INFO
     if logger.isEnabledFor(level):
         asked = {"method": request.method, "route": route(), "status": status}

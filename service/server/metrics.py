@@ -36,7 +36,9 @@ def register(app: Flask) -> None:
     def count(response: Response) -> Response:
         # A client can make methods up, and each would be a series for good.
         method = request.method if request.url_rule else "other"
-        requests.labels(method, logs.route(), response.status_code).observe(logs.seconds_taken())
+        requests.labels(method, logs.route(), logs.status_of(response)).observe(
+            logs.seconds_taken()
+        )
         return response
 
     @app.get("/metrics")

@@ -59,8 +59,8 @@ def edit(transaction: ClubTransaction, stored: StoredMatch, wanted: Edit) -> str
     """Returns the id of the match that now stands."""
     club, match_id, match = transaction.club, stored.id, stored.match
     began = transaction.match_events(match_id, limit=1)[0]
-    recorded = as_datetime(began.time).astimezone(club.zone)
-    played = match.replay.start.played or recorded.isoformat(timespec="seconds")
+    as_recorded = as_datetime(began.time).astimezone(club.zone).isoformat(timespec="seconds")
+    played = match.replay.start.played or as_recorded
     if club.withdrawn and Sources(club).is_withdrawn(match_id, began.position):
         raise Conflict("This match's import was withdrawn. Import the mended file instead.")
     placed = any(line.place or line.score is not None for line in wanted.results or ())
@@ -84,7 +84,9 @@ def edit(transaction: ClubTransaction, stored: StoredMatch, wanted: Edit) -> str
         log = _copy(transaction, match_id, seated, labels)
     else:
         log = _summary(match, dict(zip(labels, seated, strict=True)), wanted, same_game)
-    start = replace(log.start, id=None, played=Played(played), bots=match.first_start.bots)
+    # A copy holds the rulings that mended the date, which can be overturned.
+    first_day = (match.first_start.played or as_recorded) if copies else played
+    start = replace(log.start, id=None, played=Played(first_day), bots=match.first_start.bots)
     [new_id] = transaction.begin(NewMatch(log.with_start(start)))
     new = transaction.open(new_id)
     seats = [new.match.roster.players[p.index if copies else n] for n, p in enumerate(seated)]

@@ -86,6 +86,11 @@ def audit() -> str:
         raise Malformed("Send one file.")
     if claims_to_be_a_bundle(data := file.read()):
         return _verified(data, file.filename)
+    if b"{" not in data:
+        raise Malformed(
+            "This is neither a bundle nor a match log. "
+            "A spreadsheet of results is imported on its league's page."
+        )
     view = MatchView(match_queries.audit(caller(), data))
     return render_template(
         "matches/audit.html",

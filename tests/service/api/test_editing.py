@@ -2,7 +2,7 @@ import pytest
 
 from events.games.simulation import simulate
 from tests.support.editing import REPORTED, board, edit, finishers
-from tests.support.leagues import found, player, points
+from tests.support.leagues import found, played, player, points
 from tests.support.logs import DUEL, PLAYERS, event, ruling, start
 from tests.support.results import CLEAN
 
@@ -198,3 +198,16 @@ def test_counts_that_nobody_took_are_not_given_as_nought(club):
     [jungle] = club.viewer.get(f"/players/{player(club, 'Ana')}/record").json["games"]
 
     assert jungle == {"game": "jungle-speed", "played": 1, "wins": 1}
+
+
+def test_overturning_a_mended_date_brings_the_first_back_after_a_change_of_players(club):
+    match = club.scorer.record(played("Ana Ben", "2026-03-05"))
+    edit(club, match, played="2026-03-20")
+    match = f"/matches/{edit(club, match, results=finishers('Ana', 'Cho')).json['id']}"
+    assert club.viewer.get(f"{match}/scoreboard?wait_for=4").json["as_of"] >= 4
+    assert club.viewer.get(match).json["played"] == "2026-03-20"
+
+    count = club.referee.post(f"{match}/events", ruling(overturns=3)).json["events"]
+
+    club.viewer.get(f"{match}/scoreboard?wait_for={count}")
+    assert club.viewer.get(match).json["played"] == "2026-03-05"
