@@ -65,6 +65,19 @@ class Round:
     """None until it begins."""
     elapsed: int = 0
     running_since: int | None = None
+    vacant: Sequence[Sequence[int]] = ()
+    as_begun: Sequence[Sequence[str]] = ()
+    """The tables as the first slips show them."""
+
+    def seats_at(self, table: int) -> list[str | None]:
+        """Lists a table's entries as the lines of its slip, with None for a vacant seat."""
+        seats: list[str | None] = list(self.tables[table - 1])
+        for number in self.vacant[table - 1] if self.vacant else ():
+            seats.insert(number - 1, None)
+        return seats
+
+    def is_mended(self, table: int) -> bool:
+        return bool(self.as_begun) and self.seats_at(table) != self.as_begun[table - 1]
 
     @property
     def entries(self) -> list[str]:
@@ -199,7 +212,7 @@ class Tournament:
             self.fixed_tables.pop(entry.id, None)
 
     def _begin(self, round: Round, matches: Sequence[str]) -> None:
-        round.matches, self.waiting = matches, None
+        round.matches, round.as_begun, self.waiting = matches, round.tables, None
         self.rounds.append(round)
         self._sit(round)
 
@@ -210,6 +223,7 @@ class Tournament:
             if old in self.calls:
                 self.calls = self.calls - {old} | {new}
         round.tables, round.matches = list(map(list, event.tables)), event.matches
+        round.vacant = event.vacant
         self._sit(round)
 
     def _sit(self, round: Round) -> None:

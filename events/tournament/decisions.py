@@ -118,6 +118,8 @@ class Reseated(Decision, tag="reseating"):
 
     tables: tuple[tuple[str, ...], ...]
     matches: tuple[str, ...]
+    vacant: tuple[tuple[int, ...], ...] = ()
+    """For each table, the numbers of the seats that were given up. The others keep theirs."""
 
 
 class ClockSet(Decision, tag="clock"):

@@ -200,6 +200,10 @@ class Caller:
             day = repo.club.tournaments.get(league.id)
         return day is not None and not self.linked_matches.isdisjoint(day.matches)
 
+    def reads_the_matches_of(self, league: LeagueRecord) -> bool:
+        """Says whether they may follow its links to matches. A slip opens only its own table."""
+        return league.published or self.has_role_in(league.club_id)
+
     def may_read_league(self, league_id: str) -> bool:
         with suppress(Declined):
             return bool(self.readable_league(league_id))

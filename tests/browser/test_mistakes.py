@@ -258,3 +258,17 @@ def test_a_roster_that_is_dropped_on_its_page_goes_into_its_field(new_page, serv
     press(page, "Add", exact=True)
 
     expect(page.locator("main")).to_contain_text("Rory")
+
+
+def test_the_desk_names_the_players_of_a_slip_as_it_is_typed(new_page, server):
+    made = server.api("/tournaments", {"name": "Typed", "game": "jungle-speed"})
+    day = f"/tournaments/{made['id']}"
+    server.api(f"{day}/people", {"change": "check_in", "players": ["Ana", "Ben"]})
+    server.api(f"{day}/seating", {})
+    first, second = server.api(f"{day}/start", {})["rounds"][0]["tables"][0]["seats"]
+    (desk := new_page(server, "organiser")).goto(f"{day}/desk")
+
+    desk.locator("form.slips [name=line]").press_sequentially("1 2 1")
+
+    expected = [f"{first['player']} → 2", f"{second['player']} → 1"]
+    expect(desk.locator("form.slips .read-back li")).to_have_text(expected)

@@ -83,7 +83,8 @@ AT_A_TOURNAMENT = {
         tournament_pages.projector tournament_pages.report tournament_pages.one_round
         tournament_forms.enter_oneself""",
     "scorer": "tournaments.call tournament_forms.call",
-    "referee": "tournament_pages.desk tournament_pages.slips clock extra-time answer result",
+    "referee": """tournament_pages.desk tournament_pages.slips clock extra-time answer result
+        tournament_pages.print_them_at_the_desk tournament_forms.read_back""",
     "organiser": """tournaments.found_tournament tournaments.change_tournament
         tournaments.import_roster tournament_forms.new_tournament tournament_forms.found
         tournament_forms.plan tournament_forms.change tournament_forms.roster

@@ -208,6 +208,9 @@ class Walk:
         self.days.append(day := Day(self.own, self.people(5), table_size=3, cut=0, **plan))
         day.begin()
         day.finish()
+        one, other = (self.draw.choice(seats(table)) for table in day.tables)
+        day.do("swap", one=one, other=other, slip=self.draw.choice(["keep_places", "take_back"]))
+        day.finish(correction=True, reason="Mixed up", signed=True)
         if self.draw.random() < 0.5:
             first = seats(day.tables[0])[0]
             day.do("result", table=1, places=[None, 1, 2], correction=True, reason="Never came")

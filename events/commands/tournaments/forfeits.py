@@ -68,14 +68,18 @@ def take_back(
             work.rule(overturns=forfeit.ruling)
             _settle_the_walkover(work)
         # A slip that leaves them out cannot say where they came, so the desk enters it again.
-        if was_absent and _is_left_off_the_slip(work.report, stored.match.roster.players[index]):
+        player, report = stored.match.roster.players[index], work.report
+        if was_absent and _is_left_off_the_slip(report, player) and not _forfeits(report, player):
             work.take_the_result_back()
             _settle_the_walkover(work)
 
 
 def _took_no_place(report: Report, player: Player) -> bool:
-    forfeits = any(remedy.forfeit is player for remedy in report.remedies)
-    return forfeits or _is_left_off_the_slip(report, player)
+    return _forfeits(report, player) or _is_left_off_the_slip(report, player)
+
+
+def _forfeits(report: Report, player: Player) -> bool:
+    return any(remedy.forfeit is player for remedy in report.remedies)
 
 
 def _is_left_off_the_slip(report: Report, player: Player) -> bool:

@@ -1,20 +1,40 @@
-"""Mending the seats of a round that has begun, at tables where nothing has been recorded yet."""
+"""Mending the seats of a round that has begun. Each seat keeps its number, as on the slip."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from events.commands.matches import results
 from events.commands.tournaments import people, rounds
 from events.games import game_called
 from events.match.basis import walkovers
-from events.match.report import Report
-from events.match.values import Text
-from events.refusals import Conflict, NotFound
+from events.match.play import Result, Start, Stop
+from events.match.ranking import Line
+from events.match.report import Report, Status
+from events.match.values import Choice, Score, Text
+from events.messages import say
+from events.refusals import Conflict, Malformed, NotFound
 from events.store.transaction import ClubTransaction
 from events.tournament.day import Round, Tournament
 from events.tournament.decisions import Reseated
 
+Seats = Sequence[str | None]
 
-def swap(transaction: ClubTransaction, tournament: Tournament, one: str, other: str) -> None:
+_MENDED = Text("The seats were mended")
+
+
+class AfterASlip(Choice):
+    """What becomes of the result of a table whose seats are mended."""
+
+    TAKE_BACK = "take_back"
+    KEEP_PLACES = "keep_places"
+
+
+def swap(
+    transaction: ClubTransaction,
+    tournament: Tournament,
+    one: str,
+    other: str,
+    slip: str | None = None,
+) -> None:
     """Swaps two seats, in the round that is waiting to begin or else in the one under way."""
     if tournament.waiting or not tournament.rounds:
         return rounds.swap(transaction, tournament, one, other)
@@ -22,14 +42,20 @@ def swap(transaction: ClubTransaction, tournament: Tournament, one: str, other: 
     first, second = (people.entry_called(transaction, tournament, name) for name in (one, other))
     if first is second or not all(e.present and e.id in round.entries for e in (first, second)):
         raise Conflict("Choose two different players who are seated in this round.")
-    trade = {first.id: second.id, second.id: first.id}
-    return _reseat(
-        transaction, tournament, round, [[trade.get(e, e) for e in t] for t in round.tables]
-    )
+    trade: Mapping[str | None, str] = {first.id: second.id, second.id: first.id}
+    wanted = [[trade.get(entry, entry) for entry in seats] for seats in _seats_of(round)]
+    return _reseat(transaction, tournament, wanted, slip)
 
 
-def move(transaction: ClubTransaction, tournament: Tournament, player: str, table: int) -> None:
-    """Gives a table's last seat in the round under way to someone who sat elsewhere or nowhere."""
+def move(
+    transaction: ClubTransaction,
+    tournament: Tournament,
+    player: str,
+    table: int,
+    seat: int | None = None,
+    slip: str | None = None,
+) -> None:
+    """Seats someone in the round under way, in a seat that was given up or else in a new one."""
     if tournament.waiting or not tournament.rounds:
         raise Conflict("No round is under way. Swap seats, or seat the round again.")
     round, entry = tournament.rounds[-1], people.entry_called(transaction, tournament, player)
@@ -40,30 +66,100 @@ def move(transaction: ClubTransaction, tournament: Tournament, player: str, tabl
     if round.seated.final and not any(entry.id in seats for seats in round.seated.tables):
         raise Conflict("Only those who made the cut can sit in the final.")
     if entry.id not in round.tables[table - 1]:
-        tables = [[other for other in seats if other != entry.id] for seats in round.tables]
-        tables[table - 1].append(entry.id)
-        _reseat(transaction, tournament, round, tables)
+        wanted = [[None if e == entry.id else e for e in seats] for seats in _seats_of(round)]
+        number = _free_seat(tournament, wanted[table - 1], seat)
+        wanted[table - 1][number - 1 : number] = [entry.id]
+        _reseat(transaction, tournament, wanted, slip)
+
+
+def _seats_of(round: Round) -> list[list[str | None]]:
+    return [round.seats_at(table) for table in range(1, len(round.tables) + 1)]
+
+
+def _free_seat(tournament: Tournament, seats: Seats, asked: int | None) -> int:
+    free = [n for n, id in enumerate(seats, 1) if not (id and tournament.entries[id].present)]
+    offered = [*free, len(seats) + 1]
+    if asked in offered or (asked is None and len(free) < 2):
+        return asked or offered[0]
+    raise Malformed("Say which line of the slip they take: {seats}.", "seat", seats=offered)
 
 
 def _reseat(
-    transaction: ClubTransaction, tournament: Tournament, round: Round, wanted: Sequence[list[str]]
+    transaction: ClubTransaction, tournament: Tournament, wanted: Sequence[Seats], slip: str | None
 ) -> None:
-    tables, match_ids = list(round.tables), list(round.matches)
-    sizes = game_called(tournament.plan.game).players
-    for index in (n for n, seats in enumerate(wanted) if seats != round.tables[n]):
-        tables[index] = [entry for entry in wanted[index] if tournament.entries[entry].present]
-        if not max(2, sizes.start) <= len(tables[index]) < sizes.stop:
-            raise Conflict(
-                "That would leave table {table} with {count} players. Swap two players instead.",
-                table=index + 1,
-                count=len(tables[index]),
-            )
-        match = (old := transaction.stored_match(match_ids[index])).match
-        by_walkover = walkovers(Report(match))
-        if any(number != 1 and number not in by_walkover for number, _ in match.log.in_order()):
-            raise Conflict("Play is recorded at table {table}. Undo that first.", table=index + 1)
-        [match_ids[index]] = rounds.start_matches(transaction, tournament, [tables[index]])
-        results.supersede(transaction, old, match_ids[index], Text("The seats were mended"))
+    round = tournament.rounds[-1]
+    tables, match_ids = _seats_of(round), list(round.matches)
+    for index in (n for n, seats in enumerate(wanted) if seats != tables[n]):
+        old = transaction.stored_match(match_ids[index])
+        placed = _results_to_keep(Report(old.match), index + 1, tables[index], slip)
+        tables[index] = [
+            id if id and (tournament.entries[id].present or number in placed) else None
+            for number, id in enumerate(wanted[index], 1)
+        ]
+        _require_enough(tournament, index + 1, staying := list(filter(None, tables[index])))
+        [match_ids[index]] = rounds.start_matches(transaction, tournament, [staying])
+        results.supersede(transaction, old, match_ids[index], _MENDED)
+        if placed:
+            _enter_again(transaction, match_ids[index], tables[index], placed)
+    vacant = tuple(tuple(n for n, id in enumerate(seats, 1) if not id) for seats in tables)
     transaction.record(
-        Reseated(league=tournament.id, tables=tuple(map(tuple, tables)), matches=tuple(match_ids))
+        Reseated(
+            league=tournament.id,
+            tables=tuple(tuple(filter(None, seats)) for seats in tables),
+            matches=tuple(match_ids),
+            vacant=vacant if any(vacant) else (),
+        )
     )
+
+
+def _require_enough(tournament: Tournament, table: int, entries: Sequence[str]) -> None:
+    sizes = game_called(tournament.plan.game).players
+    if not max(2, sizes.start) <= len(entries) < sizes.stop:
+        raise Conflict(
+            "That would leave table {table} with {count} players. Swap two players instead.",
+            table=table,
+            count=len(entries),
+        )
+
+
+def _results_to_keep(report: Report, table: int, seats: Seats, slip: str | None) -> dict[int, Line]:
+    """Gives the lines that go into the new match, by seat. It refuses to lose anything unasked."""
+    if report.open_disputes:
+        raise Conflict("Table {table} has an open dispute. Rule on it first.", table=table)
+    if report.status is Status.ANNULLED:
+        return {}
+    plays = [
+        play for number, play in report.match.log.in_order() if number not in walkovers(report)
+    ]
+    if not all(isinstance(play, Start | Result | Stop) for play in plays):
+        raise Conflict(
+            "Play is recorded at table {table}. Remove its match, mend the seats, "
+            "and then enter its slip.",
+            table=table,
+        )
+    if walkovers(report) or not report.has_a_result or slip == AfterASlip.TAKE_BACK:
+        return {}
+    if not slip:
+        raise Conflict(
+            'Table {table} has a result. Send "slip": "take_back", or "keep_places" with a swap.',
+            table=table,
+            on_a_page=say("Table {table} has a result. Choose what becomes of it."),
+        )
+    numbers = [number for number, id in enumerate(seats, 1) if id]
+    gone = {remedy.forfeit for remedy in report.remedies}
+    lines = (line for line in report.scoreboard if line.place and line.player not in gone)
+    return {numbers[line.player.index]: line for line in lines}
+
+
+def _enter_again(
+    transaction: ClubTransaction, match_id: str, seats: Seats, placed: Mapping[int, Line]
+) -> None:
+    new = transaction.stored_match(match_id)
+    numbers = (number for number, id in enumerate(seats, 1) if id)
+    lines = {
+        p: placed[n] for p, n in zip(new.match.roster.players, numbers, strict=True) if n in placed
+    }
+    places = {player: line.place for player, line in lines.items() if line.place}
+    scores = {p: Score(line.score) for p, line in lines.items() if line.score is not None}
+    with results.mending(transaction, new, _MENDED) as work:
+        work.set_result(Result(places=places, scores=scores))

@@ -1,6 +1,7 @@
 """While a round is played: the clock, extra time, calls for a referee, and results on paper."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from events.commands.matches import confirmations, results
 from events.match.basis import Source, source_of, walkovers
@@ -12,6 +13,8 @@ from events.stamps import steady_now
 from events.store.transaction import ClubTransaction
 from events.tournament.day import Round, Tournament
 from events.tournament.decisions import Called, ClockSet, Extended
+
+T = TypeVar("T")
 
 
 def _round(tournament: Tournament, number: int | None = None) -> Round:
@@ -48,7 +51,7 @@ def extend(
 def call(
     transaction: ClubTransaction, match_id: str, waiting: bool, answered: bool = False
 ) -> None:
-    transaction.require_match(match_id)
+    match_id = transaction.club.standing(transaction.require_match(match_id).id)
     if not (tournament := transaction.club.tournament_of.get(match_id)):
         raise Conflict("This match is in no tournament, so there is no desk to call.")
     if waiting != (match_id in tournament.calls):
@@ -81,12 +84,11 @@ def enter_result(
     """
     stored = transaction.open(_match_at(tournament, table, round))
     seated = stored.match.roster.players
-    if {len(places), len(scores)} - {0} != {len(seated)}:
-        raise Malformed(
-            "Table {table} has {seats} seats. Give a number for each.",
-            table=table,
-            seats=len(seated),
-        )
+    seats = seats_at(tournament, table, round)
+    places, scores = (
+        _of_those_seated(table, seats, places),
+        _of_those_seated(table, seats, scores),
+    )
     if (given := list(filter(None, places))) and (min(given) > 1 or max(given) > len(seated)):
         raise Malformed(
             "Places at this table go from 1 to {seats}. If these are scores, say so.",
@@ -111,3 +113,31 @@ def enter_result(
         results.set_result(transaction, stored.id, work, result)
     if signed or (signed is None and not correction):
         confirmations.confirm_for(transaction, stored.id, work.report, seated)
+
+
+def seats_at(tournament: Tournament, table: int, round: int | None) -> list[str | None]:
+    _match_at(tournament, table, round)
+    return _round(tournament, round).seats_at(table)
+
+
+def _of_those_seated(
+    table: int, seats: Sequence[str | None], given: Sequence[T | None]
+) -> Sequence[T | None]:
+    """Leaves out vacant seats. A list without them is clear only if it has no blank."""
+    if not given or (len(given) == sum(map(bool, seats)) and None not in given):
+        return given
+    if len(given) != len(seats):
+        raise Malformed(
+            "Table {table} has {seats} seats. Give a number for each.",
+            table=table,
+            seats=len(seats),
+        )
+    for number, (entry, value) in enumerate(zip(seats, given, strict=True), 1):
+        if not entry and value is not None:
+            raise Malformed(
+                "Seat {seat} of table {table} is empty. "
+                "Leave it blank, or first seat whoever sat there.",
+                seat=number,
+                table=table,
+            )
+    return [value for entry, value in zip(seats, given, strict=True) if entry]

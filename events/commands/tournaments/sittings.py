@@ -19,6 +19,7 @@ from events.club.reports import outcome_of
 from events.club.state import ClubState
 from events.formats.leaf import Leaf, LeafReader
 from events.league.outcomes import Outcome
+from events.match.basis import walkovers
 from events.match.match import Match
 from events.match.play import Event
 from events.match.report import Report, Status
@@ -84,7 +85,7 @@ class Sitting:
             return SittingState.DISPUTED
         if self.decided is None:
             return SittingState.PLAYING
-        agreed = is_confirmed(report.match, self.confirmed)
+        agreed = walkovers(report) or is_confirmed(report.match, self.confirmed)
         return SittingState.CONFIRMED if agreed else SittingState.SUBMITTED
 
     @property

@@ -56,6 +56,7 @@ class SeatJson(TypedDict):
     player: str
     player_id: str
     replaces: NotRequired[str | None]
+    seat: NotRequired[Annotated[int, about("Its line on the slip. A vacant seat keeps its number")]]
     place: NotRequired[int | None]
     no_show: NotRequired[bool]
     score: NotRequired[float | None]
@@ -70,6 +71,7 @@ class TableJson(TypedDict):
     source: NotRequired[str]
     why: NotRequired[SentenceJson]
     extra_minutes: NotRequired[int]
+    mended: NotRequired[Annotated[bool, about("Whether its seats changed after the round began")]]
     calling: NotRequired[bool]
     answered: NotRequired[bool]
 

@@ -3,6 +3,7 @@
 from marshmallow import Schema, fields
 from marshmallow.validate import Length
 
+from events.commands.tournaments.reseating import AfterASlip
 from events.games import read_game_name
 from events.match.play import Detail
 from events.match.values import Name, Score
@@ -70,6 +71,7 @@ class CutSchema(SeatingSchema):
 class SwapSchema(Schema):
     one = NameField(required=True)
     other = NameField(required=True)
+    slip = one_of(AfterASlip, metadata={"description": "What becomes of the tables' results"})
 
 
 class ClockSchema(Schema):
@@ -96,6 +98,8 @@ class SlipSchema(AtTableSchema):
 class MoveSchema(Schema):
     player = NameField(required=True)
     table = whole(1, required=True)
+    seat = whole(1, about="Needed where several have been given up")
+    slip = one_of([AfterASlip.TAKE_BACK], metadata={"description": "If a table has a result"})
 
 
 class FixedTableSchema(Schema):

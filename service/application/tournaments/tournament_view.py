@@ -1,6 +1,7 @@
 """A tournament as people read it: its display, with names and the clock put in."""
 
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, Self, cast
 
 from msgspec.structs import asdict
@@ -99,7 +100,10 @@ class TournamentView:
         return next(map(self._round, found), None)
 
     def _round(self, round: Round) -> RoundJson:
-        seated, begun = round.seated, [self._table(*one) for one in enumerate(round.matches, 1)]
+        seated, begun = (
+            round.seated,
+            [self._table(round, *one) for one in enumerate(round.matches, 1)],
+        )
         waiting: list[TableJson] = [
             {
                 "table": number,
@@ -125,10 +129,12 @@ class TournamentView:
             "tables": begun or waiting,
         }
 
-    def _table(self, number: int, match_id: str) -> TableJson:
+    def _table(self, round: Round, number: int, match_id: str) -> TableJson:
         table, tournament = self._tables[match_id], self.tournament
+        lines = [line for line, entry in enumerate(round.seats_at(number), 1) if entry]
         seats: list[SeatJson] = [
             {
+                "seat": lines[index],
                 "player": self.names[person := self.club.person(link)],
                 "player_id": person,
                 "no_show": (is_absent := (match_id, index) in self.club.absent),
@@ -146,6 +152,7 @@ class TournamentView:
             "why": table["why"],
             "seats": seats,
             "extra_minutes": tournament.extra_minutes.get(match_id, 0),
+            "mended": round.is_mended(number),
             "calling": match_id in tournament.calls,
             "answered": match_id in tournament.answered,
         }
@@ -185,6 +192,17 @@ class TournamentView:
         return [self._placed(*one) for one in self._display["final"]]
 
     @property
+    def unseated(self) -> list[str]:
+        """Names those who are here, and have no seat in the round under way."""
+        day = self.tournament
+        if day.waiting or day.seal or not day.rounds:
+            return []
+        round = day.rounds[-1]
+        due = chain(*round.seated.tables) if round.seated.final else day.entries
+        missing = (day.entries[id] for id in set(due) - set(round.entries))
+        return sorted(self.who(entry.id)["player"] for entry in missing if entry.present)
+
+    @property
     def reopenings(self) -> list[ReopenedJson]:
         return _reopenings(self.club, self.tournament)
 
@@ -203,6 +221,8 @@ class Whereabouts(NamedTuple):
     table: int
     reopenings: list[ReopenedJson]
     sealed: bool
+    is_under_way: bool
+    """Whether its round is still the one being played."""
     calling: bool
     answered: bool
     seconds_left: int
@@ -223,6 +243,7 @@ class Whereabouts(NamedTuple):
             table,
             _reopenings(club, day),
             sealed=bool(day.seal),
+            is_under_way=round is day.rounds[-1] and not (day.seal or day.waiting),
             calling=match_id in day.calls,
             answered=match_id in day.answered,
             seconds_left=round.time_left(steady_now()) // 1000,

@@ -12,6 +12,7 @@ from events.club.roles import Role
 from events.commands.club import clubs, publishing
 from events.commands.club.clubs import Club
 from events.commands.leagues import leagues
+from events.commands.players import players
 from events.commands.players.players import ClubPlayer
 from events.commands.tournaments import people, plans, reseating, rounds, running_round, sealing
 from events.commands.tournaments.sittings import Sitting
@@ -195,3 +196,15 @@ def slips(caller: Caller, league_id: str) -> tuple[TournamentView, RoundJson, li
     with caller.writing() as connection:
         links = [tokens.link_table(connection, caller.holder, *table) for table in names.items()]
     return day, round, links
+
+
+@use_case(Role.REFEREE)
+def names_on_a_slip(
+    caller: Caller, league_id: str, table: int, round: int | None
+) -> tuple[list[str | None], bool]:
+    """Names who has each seat of a table, and says whether that changed after the round began."""
+    with caller.reading() as repo:
+        day, names = plans.get(repo.club, league_id), players.told_apart(repo)
+    seats = running_round.seats_at(day, table, round)
+    who = [id and names[repo.club.person(day.entries[id].player)] for id in seats]
+    return who, day.rounds[(round or 0) - 1].is_mended(table)

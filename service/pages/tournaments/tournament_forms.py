@@ -2,9 +2,10 @@
 
 import re
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
-from flask import render_template, request
+from flask import abort, render_template, request
 from werkzeug import Response
 
 from events.games import GAMES, game_called
@@ -101,14 +102,30 @@ def enter_oneself(league_id: str) -> Response:
 @routes.post("/matches/<match_id>/call", offers=tournaments.call)
 def call(match_id: str) -> Response:
     tournaments.call(caller(), match_id, "waiting" in submitted())
-    return go_to("scoring.score", match_id=match_id)
+    return go_to("scoring.score", match_id=caller().club().standing(match_id))
+
+
+@routes.get("/tournaments/<league_id>/slip", offers=tournaments.names_on_a_slip)
+def read_back(league_id: str) -> str:
+    """Shows whom a slip's numbers will go to, while it is being typed."""
+    table, *typed = _parts_of(request.args)
+    round = request.args.get("round", type=int) or None
+    if not (table.isdecimal() and len(table) < 5 and int(table)) or (round or 1) < 1:
+        abort(404)
+    names, is_mended = tournaments.names_on_a_slip(caller(), league_id, int(table), round)
+    lines = list(zip_longest(names, typed[: len(names)], fillvalue=""))
+    return render_template("tournaments/read_back.html", lines=lines, is_mended=is_mended)
+
+
+def _parts_of(form: Form) -> list[str]:
+    return re.split(r"[\s,+]+", form.get("line", "").strip())
 
 
 def _slip(form: Form) -> dict[str, Any]:
     """Reads one typed line: the table's number, then a number or a dash for each seat."""
     if "correction" in form and not ("reason" in form and "round" in form):
         raise Malformed("A correction needs its round and a reason. Give both.")
-    table, *seats = re.split(r"[\s,+]+", form.get("line", ""))
+    table, *seats = _parts_of(form)
     kind = "scores" if form.get("kind") == "scores" else "places"
     values = [
         None if text == "-" else number(text) if kind == "scores" else whole(text) for text in seats

@@ -3,6 +3,7 @@
 from typing import Any
 
 from flask import abort, render_template, url_for
+from werkzeug import Response
 
 from events.games import game_called
 from service.application.audit import ledger
@@ -11,7 +12,7 @@ from service.application.installation import after_a_restore
 from service.application.tournaments import tournaments
 from service.application.tournaments.tournament_view import TournamentView
 from service.auth.visitors import caller
-from service.pages.forms import Pages
+from service.pages.forms import Pages, go_to
 from service.pages.watched import embedded, watched
 
 routes = Pages("tournament_pages", __name__)
@@ -67,6 +68,11 @@ def report(league_id: str) -> str:
 def desk(league_id: str) -> str:
     to_print = after_a_restore.tables_without_a_slip(caller(), league_id)
     return render("desk", tournaments.own_view(caller(), league_id), to_print=to_print)
+
+
+@routes.get("/tournaments/<league_id>/slips", offers=tournaments.slips)
+def print_them_at_the_desk(league_id: str) -> Response:
+    return go_to(".desk", league_id=league_id)
 
 
 @routes.post("/tournaments/<league_id>/slips", offers=tournaments.slips)

@@ -87,7 +87,7 @@ def test_a_no_show_scores_nothing_and_a_lone_player_has_a_walkover(club, detail)
 
     day.do("people", change="no_show", players=["Ana"])
     assert (day.column("points"), day.tables[0]["source"]) == ({"Ben": 5, "Ana": 0}, "walkover")
-    assert points(club, day.league) == {"Ben": 5, "Ana": 0}
+    assert points(club, day.league) == {"Ben": 5}
 
     day.do("people", change="no_show", players=["Ben"])
     assert (day.column("points"), points(club, league)) == ({"Ana": 0, "Ben": 0}, {})
@@ -135,7 +135,7 @@ def test_a_begun_round_is_mended_and_its_printed_codes_go_on_working(app, club):
     assert day.tables[0]["match"] in Browser(app).get(link).location
     assert club.scorer.post(f"/matches/{one['match']}/events", event("stop")).status_code == 409
     day.finish()
-    assert "Play is recorded" in day.ask("move", player="Ivy", table=2).json["detail"]
+    assert "has a result" in day.ask("move", player="Ivy", table=2).json["detail"]
     day.play()
     day.do("seal")
     assert len(day.bundle().bundle.events) == 5

@@ -45,7 +45,8 @@ def test_a_no_show_scores_nothing_whenever_it_is_recorded(club, steps):
 
     assert day.column("points")[names[3]] == 0
     day.do("reversal", player=names[3], change="no_show")
-    assert day.column("points")[names[3]] == 1
+    expected = (1, "confirmed") if "withdrawal" in steps else (0, "playing")
+    assert (day.column("points")[names[3]], day.tables[0]["state"]) == expected
 
 
 def test_only_the_desk_reverses_a_no_show(club):
