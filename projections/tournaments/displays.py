@@ -63,12 +63,19 @@ class Display(TypedDict):
 
 def read(repo: Repository, tournament: Tournament) -> Display:
     """Gives the worker's copy, or works it out while the worker is behind. So it never lags."""
-    stored = None
-    if LEAGUES_BOOKMARK.read(repo.connection, repo.club_id) == (head := repo.head()):
-        query = select(displays.c.display).filter_by(league_id=tournament.id)
-        load, version = partial(repo.connection.scalar, query), (repo.club.revision, head)
-        stored = repo.remembered(f"stored {tournament.id}", version, load, len(tournament.matches))
-    return cast(Display, stored or from_the_log(repo, tournament))
+
+    def stored_or_afresh() -> Display:
+        stored = None
+        if LEAGUES_BOOKMARK.read(repo.connection, repo.club_id) == head:
+            stored = repo.connection.scalar(
+                select(displays.c.display).filter_by(league_id=tournament.id)
+            )
+        return cast(Display, stored or from_the_log(repo, tournament))
+
+    version = repo.club.revision, (head := repo.head())
+    return repo.remembered(
+        f"shown {tournament.id}", version, stored_or_afresh, len(tournament.matches)
+    )
 
 
 def write(connection: Connection, league_id: str, display: Display | None) -> None:

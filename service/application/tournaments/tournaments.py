@@ -15,7 +15,7 @@ from events.commands.leagues import leagues
 from events.commands.players import players
 from events.commands.players.players import ClubPlayer
 from events.commands.tournaments import people, plans, reseating, rounds, running_round, sealing
-from events.commands.tournaments.sittings import Sitting
+from events.commands.tournaments.sittings import Sitting, SittingState
 from events.refusals import Conflict
 from events.stamps import as_datetime
 from events.store.repository import Repository
@@ -124,7 +124,10 @@ def revision(caller: Caller, league_id: str) -> Hashable:
     """Gives what changes whenever the tournament may read differently."""
     with caller.reading_league(league_id) as repo:
         display = displays.read(repo, day := plans.get(repo.club, league_id))
-    states = tuple(displays.state_of(table, day) for table in display["tables"].values())
+    waiting = (
+        one for one in display["tables"].values() if one["progress"] == SittingState.SUBMITTED
+    )
+    states = tuple(displays.state_of(table, day) for table in waiting)
     return repo.club.revision, display["revision"], states
 
 
