@@ -4,7 +4,6 @@ import { Outbox, waits } from "./outbox.js";
 import { show } from "./outbox-view.js";
 import { fill, follow, refresh } from "./server.js";
 
-const A_DOUBLE_TAP_MS = 700;
 const TYPED = 'input:is([type="number"], [type="checkbox"], [type="text"]):not([name="line"])';
 
 /** `stamp` gives further fields for each entry. */
@@ -34,23 +33,14 @@ export function takeEntries(stamp = () => []) {
     add({ label: `${word}: ${entry.label}`, undoes: entry.id, fields: [["type", "undo"], naming] });
   }
 
-  let undoneAt = 0;
-  let endedAt = 0;
   document.addEventListener("submit", (event) => {
     const form = event.target;
     if (!form.dataset.entry) return;
     event.preventDefault();
     const button = buttonOf(event);
     const data = sentWith(form, button);
-    if (form.dataset.entry === "undo") {
-      if (Date.now() - undoneAt > A_DOUBLE_TAP_MS) undo(button.firstChild.textContent.trim());
-      undoneAt = Date.now();
-      return;
-    }
+    if (form.dataset.entry === "undo") return undo(button.firstChild.textContent.trim());
     const endsTheMatch = /\btype=(winner|result|stop)\b/.test(data.get("do"));
-    // The first tap has emptied the form, so a second would send a result with no places.
-    if (endsTheMatch && Date.now() - endedAt < A_DOUBLE_TAP_MS && form.dataset.entry !== "winner" && isBlank(form)) return;
-    if (endsTheMatch) endedAt = Date.now();
     if (/^(u|undo)$/i.test(data.get("line")?.trim())) undo("↶");
     else {
       const what = data.get("line") ?? button.dataset.label ?? button.textContent.trim();

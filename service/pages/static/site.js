@@ -1,6 +1,7 @@
 // What every page does: forms, conditional fields, copying, and dropped log files.
 import { buttonOf, sentWith } from "./forms.js";
 import { sendLeftovers } from "./outbox.js";
+import "./second-tap.js";
 import { post, refresh } from "./server.js";
 
 const on = (type, selector, handle) =>

@@ -30,7 +30,7 @@ function padOf(player, corner, codes, named) {
     const key = make("kbd", { "aria-hidden": "true" }, code === "Space" ? say("space") : code.slice(3));
     // A touch counts when it lands. A click with no pointer comes from a keyboard or a screen reader.
     const onpointerdown = (event) => press(player, type, event.timeStamp);
-    return make(`button.${type}`, { type: "button", onpointerdown, onclick: (event) => event.detail || onpointerdown(event) }, ...figure, say(type), key);
+    return make(`button.${type}`, { type: "button", "data-repeats": "", onpointerdown, onclick: (event) => event.detail || onpointerdown(event) }, ...figure, say(type), key);
   };
   const [flip, grab] = [button("flip", codes[0]), button("grab", codes[1], totem())];
   game.append(make(`div.pad.corner-${corner}`, { "data-player": player }, named && make("b", null, player), flip, grab));
@@ -75,7 +75,7 @@ function showChoice({ moves }) {
     if (shares[richest]) [shares[richest], shares[seat]] = [shares[richest] - 1, shares[seat] + 1];
     fill();
   };
-  const loser = ([seat, count]) => make("button", { onclick: () => oneMore(seat), "aria-label": `${say("more", { player: seat })} (${count})` }, `${seat}: ${count} ＋`);
+  const loser = ([seat, count]) => make("button", { "data-repeats": "", onclick: () => oneMore(seat), "aria-label": `${say("more", { player: seat })} (${count})` }, `${seat}: ${count} ＋`);
   const fill = () => choice.replaceChildren(
     make("h2", null, pads.size > 1 && `${share.player}: `, say("choose")),
     make("div.buttons", null, Object.entries(shares).map(loser)),
