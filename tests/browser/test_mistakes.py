@@ -229,7 +229,7 @@ def test_a_double_tap_on_a_pads_finishing_order_saves_one_result(server, new_pag
     for name in ("Dos", "Una", "Tres"):
         press(pad, name, exact=True)
 
-    pad.get_by_role("button", name="Save this order").evaluate("b => (b.click(), b.click())")
+    pad.get_by_role("button", name="Save this order").dblclick()
 
     expect(pad.get_by_text("Won by Dos")).to_be_visible()
     expect(pad.locator(".pending")).to_have_count(0)

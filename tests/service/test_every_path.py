@@ -94,7 +94,8 @@ def test_every_log_is_bundled_drawn_exported_restored_moved_and_erased(postgresq
             verify(read_bundle(api.get(f"/leagues/{league}/bundle").data))
             assert api.get(f"/leagues/{league}/standings").json["current"]
             assert api.http.get(f"/leagues/{league}", headers=api.headers).status_code == 200
-        assert len(api.get("/night").json["here"]) == 2
+        here = {one["name"] for one in api.get("/night").json["here"]}
+        assert here == ({"Zed"} if same is without_names else {"Ana", "Zed"})
 
     stored, kinds = {}, set()
     with wire(Settings(tmp_path / "first", rate_limit=0)) as first, first.projecting():
