@@ -204,10 +204,16 @@ def slips(caller: Caller, league_id: str) -> tuple[TournamentView, RoundJson, li
 @use_case(Role.REFEREE)
 def names_on_a_slip(
     caller: Caller, league_id: str, table: int, round: int | None
-) -> tuple[list[str | None], bool]:
-    """Names who has each seat of a table, and says whether that changed after the round began."""
+) -> tuple[list[tuple[str, bool] | None], bool]:
+    """Names who has each seat and whether they are a no-show, and says if the seats were mended."""
     with caller.reading() as repo:
-        day, names = plans.get(repo.club, league_id), players.told_apart(repo)
-    seats = running_round.seats_at(day, table, round)
-    who = [id and names[repo.club.person(day.entries[id].player)] for id in seats]
-    return who, day.rounds[(round or 0) - 1].is_mended(table)
+        day, names = plans.get(club := repo.club, league_id), players.told_apart(repo)
+    seats, played = running_round.seats_at(day, table, round), day.rounds[(round or 0) - 1]
+    who = {
+        id: (
+            names[club.person(day.entries[id].player)],
+            (played.matches[table - 1], n) in club.absent,
+        )
+        for n, id in enumerate(played.tables[table - 1])
+    }
+    return [who.get(id or "") for id in seats], played.is_mended(table)

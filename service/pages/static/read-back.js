@@ -7,7 +7,8 @@ async function readBack({ target }) {
   const shown = form?.querySelector("[data-reads-back]");
   if (!form || !(shown instanceof HTMLElement)) return;
   const asked = query(form);
-  const answer = await fetch(`${shown.dataset.readsBack}?${asked}`).catch(() => null);
+  const isBlank = !new FormData(form).get("line");
+  const answer = isBlank ? null : await fetch(`${shown.dataset.readsBack}?${asked}`).catch(() => null);
   const names = answer?.ok ? await answer.text() : "";
   // An answer can arrive after that to a later key.
   if (asked === query(form)) shown.innerHTML = names;

@@ -152,3 +152,12 @@ def test_a_slips_phone_is_shown_no_link_that_it_cannot_follow(app, club, day):
 
     assert len(pages) > 8
     assert [one for one in links if phone.get(one).status_code != 200] == []
+
+
+def test_a_no_show_is_marked_on_a_new_slip_and_as_it_is_typed(day):
+    absent = seats(day.tables[0])[1]
+    day.do("people", change="no_show", players=[absent])
+
+    pages = desk(day).post(f"{day.path}/slips"), desk(day).get(f"{day.path}/slip?line=1")
+
+    assert [f"{absent} <small>No-show" in page.text for page in pages] == [True, True]
