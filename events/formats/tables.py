@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from math import inf
-from typing import Annotated, NotRequired, TypedDict, TypeVar
+from typing import Annotated, Any, NotRequired, TypedDict, TypeVar
 
 from events.games import game_key
 from events.league.outcomes import Outcome
@@ -104,6 +104,11 @@ def with_names(
         for row in rows
         if (id := row["player"])
     )
+
+
+def as_people_read_it(rows: Iterable[Mapping[str, Any]]) -> list[Any]:
+    """Gives each namesake their number. A table from a file has none to give."""
+    return [{**row, "player": row.get("told_apart", row["player"])} for row in rows]
 
 
 def by_game(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:

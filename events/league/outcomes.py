@@ -6,6 +6,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
+from events.match.ranking import share_places
+
 UNNAMED_GAME = "Unnamed game"
 """The game of a match from a file that does not say."""
 
@@ -42,10 +44,8 @@ class Outcome(NamedTuple):
         if len(came) == 1:
             empty_seats = [Finish(None, None)] * (len(self.finishes) - 1)
             return self._replace(finishes=[*came, *empty_seats], unopposed=True)
-        ahead = [sum(ahead_of(other, own) for other in came) for own in came]
-        return self._replace(
-            finishes=[f._replace(place=f.place and n + 1) for f, n in zip(came, ahead, strict=True)]
-        )
+        places = share_places({n: finish.place for n, finish in enumerate(came) if finish.place})
+        return self._replace(finishes=[f._replace(place=places.get(n)) for n, f in enumerate(came)])
 
     @property
     def players(self) -> list[str]:

@@ -33,6 +33,7 @@ class Report:
         """Every ruling by number, overturned or not."""
         rulings = match.log.rulings
         self.remedies = [remedy for ruling in rulings.values() for remedy in ruling.remedies]
+        self.forfeited = {remedy.forfeit for remedy in self.remedies if remedy.forfeit}
         self.scoreboard = match.replay.scoreboard(self.remedies)
         found = [finding for finding in match.findings() if finding.since <= rules]
         self.findings = sorted(

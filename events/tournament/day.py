@@ -89,6 +89,11 @@ class Round:
         return self.plan.round_minutes * MINUTE - self.elapsed - running
 
 
+def numbers_of(seats: Sequence[str | None]) -> list[int]:
+    """Numbers the seats that are taken, in the order of the match's players."""
+    return [number for number, entry in enumerate(seats, 1) if entry]
+
+
 class Tournament:
     def __init__(self, plan: Planned) -> None:
         self.plan = plan

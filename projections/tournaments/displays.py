@@ -121,13 +121,12 @@ def _display(
 def shown_table(table: Sitting, with_running_scores: bool = False) -> ShownTable:
     report, (source, why) = table.report, source_of(table.report)
     placed, scored = report.has_a_result, with_running_scores or table.decided is not None
-    forfeits = {remedy.forfeit for remedy in report.remedies}
     seats = [
         (
             line.player.link or "",
             line.place if placed else None,
             as_number(line.score) if scored and line.score is not None else None,
-            line.player in forfeits,
+            line.player in report.forfeited,
         )
         for line in sorted(report.scoreboard, key=lambda line: line.player.index)
     ]

@@ -69,17 +69,13 @@ def take_back(
             _settle_the_walkover(work)
         # A slip that leaves them out cannot say where they came, so the desk enters it again.
         player, report = stored.match.roster.players[index], work.report
-        if was_absent and _is_left_off_the_slip(report, player) and not _forfeits(report, player):
+        if was_absent and _is_left_off_the_slip(report, player) and player not in report.forfeited:
             work.take_the_result_back()
             _settle_the_walkover(work)
 
 
 def _took_no_place(report: Report, player: Player) -> bool:
-    return _forfeits(report, player) or _is_left_off_the_slip(report, player)
-
-
-def _forfeits(report: Report, player: Player) -> bool:
-    return any(remedy.forfeit is player for remedy in report.remedies)
+    return player in report.forfeited or _is_left_off_the_slip(report, player)
 
 
 def _is_left_off_the_slip(report: Report, player: Player) -> bool:
@@ -98,8 +94,7 @@ def _settle_the_walkover(work: Mending) -> None:
     for number in walkovers(work.report):
         work.add(Ruling(reason=_REVERSED, overturns=number))
     match, report = work.match, work.report
-    gone = {remedy.forfeit for remedy in report.remedies}
-    left = [player for player in match.roster.players if player not in gone]
+    left = [player for player in match.roster.players if player not in report.forfeited]
     if len(left) > 1 or _is_decided(report):
         return
     if not left:

@@ -13,7 +13,7 @@ from events.match.values import Choice, Score, Text
 from events.messages import say
 from events.refusals import Conflict, Malformed, NotFound
 from events.store.transaction import ClubTransaction
-from events.tournament.day import Round, Tournament
+from events.tournament.day import Round, Tournament, numbers_of
 from events.tournament.decisions import Reseated
 
 Seats = Sequence[str | None]
@@ -145,8 +145,7 @@ def _results_to_keep(report: Report, table: int, seats: Seats, slip: str | None)
             table=table,
             on_a_page=say("Table {table} has a result. Choose what becomes of it."),
         )
-    numbers = [number for number, id in enumerate(seats, 1) if id]
-    gone = {remedy.forfeit for remedy in report.remedies}
+    numbers, gone = numbers_of(seats), report.forfeited
     lines = (line for line in report.scoreboard if line.place and line.player not in gone)
     return {numbers[line.player.index]: line for line in lines}
 
@@ -155,10 +154,8 @@ def _enter_again(
     transaction: ClubTransaction, match_id: str, seats: Seats, placed: Mapping[int, Line]
 ) -> None:
     new = transaction.stored_match(match_id)
-    numbers = (number for number, id in enumerate(seats, 1) if id)
-    lines = {
-        p: placed[n] for p, n in zip(new.match.roster.players, numbers, strict=True) if n in placed
-    }
+    seated = zip(new.match.roster.players, numbers_of(seats), strict=True)
+    lines = {player: placed[number] for player, number in seated if number in placed}
     places = {player: line.place for player, line in lines.items() if line.place}
     scores = {p: Score(line.score) for p, line in lines.items() if line.score is not None}
     with results.mending(transaction, new, _MENDED) as work:

@@ -31,7 +31,7 @@ def require_a_ranking(places: Mapping[Player, int]) -> None:
 
 def forfeits_against(report: Report, result: Result) -> set[Player]:
     """Finds those who have forfeited, and whom this result does not put behind all the others."""
-    gone = {remedy.forfeit for remedy in report.remedies if remedy.forfeit}
+    gone = report.forfeited
     places = {line.player: line.place for line in _reported(report.match, result) if line.place}
     last = max((place for player, place in places.items() if player not in gone), default=64)
     return {p for p in gone if p in (result.places or result.scores) and places.get(p, 65) <= last}
@@ -147,7 +147,7 @@ class Mending:
         adjusted = self.match.replay.scoreboard([*report.remedies, *remedies])
         rests_on_a_forfeit = (
             self.match.replay.table.standings() is not None
-            and any(one.forfeit for one in report.remedies)
+            and bool(report.forfeited)
             and not any(one.places for one in report.remedies)
         )
         if rests_on_a_forfeit or wanted != {one.player: one.place for one in adjusted if one.place}:

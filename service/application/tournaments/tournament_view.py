@@ -14,7 +14,7 @@ from events.commands.tournaments import plans, rounds, sittings
 from events.match.values import as_number
 from events.stamps import as_datetime, steady_now
 from events.store.repository import Repository
-from events.tournament.day import Entry, Round, Tournament
+from events.tournament.day import Entry, Round, Tournament, numbers_of
 from events.tournament.decisions import Reopened
 from projections.tournaments import displays
 from service.application.tournaments.tournament_answers import (
@@ -131,7 +131,7 @@ class TournamentView:
 
     def _table(self, round: Round, number: int, match_id: str) -> TableJson:
         table, tournament = self._tables[match_id], self.tournament
-        lines = [line for line, entry in enumerate(round.seats_at(number), 1) if entry]
+        lines = numbers_of(round.seats_at(number))
         seats: list[SeatJson] = [
             {
                 "seat": lines[index],

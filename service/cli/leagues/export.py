@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from events.formats.tables import as_people_read_it
 from events.league.outcomes import StandingsForm
 from events.match.values import fold
 from service.application.installation.installation import project
@@ -54,7 +55,7 @@ def command(
         else:
             day = date and date.date()
             table = standings.table(caller, league_id, form, day, wait=False)
-            named = [row | {"player": row["told_apart"]} for row in table["standings"]]
+            named = as_people_read_it(table["standings"])
             export = standings_export(named, table.get("stage"))
         export = standings.labelled(caller, league_id, export, date and date.date())
     if language and kind != "json":

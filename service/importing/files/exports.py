@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from events.formats.tables import as_people_read_it
 from events.league.outcomes import Outcome
 from events.match.values import as_number
 from events.messages import Message, say
@@ -116,8 +117,7 @@ def standings_export(rows: Sequence[Mapping[str, Any]], stage: str | None = None
     header += [key for key in ("rating", "mean") if rows and key in rows[0]]
     header += ["qualifying_rank"] if stage == "final" else []
     title = "qualifying-standings" if stage == "qualifying" else "standings"
-    named = ({**row, "player": row.get("told_apart", row["player"])} for row in rows)
-    return Export(title, header, [[row[key] for key in header] for row in named])
+    return Export(title, header, [[row[key] for key in header] for row in as_people_read_it(rows)])
 
 
 def results_export(outcomes: Iterable[Outcome], names: Mapping[str, str]) -> Export:

@@ -6,6 +6,7 @@ from typing import Any
 
 from flask import abort, g, get_template_attribute, render_template, request
 
+from events.formats.tables import as_people_read_it
 from events.league.outcomes import StandingsForm
 from events.messages import Json
 from service.application.audit import ledger
@@ -30,7 +31,7 @@ def _table(league_id: str, player_id: str | None = None) -> dict[str, Any]:
     day = request.args.get("date", type=date.fromisoformat)
     stage, waits = request.args.get("stage", "final"), bool(player_id)
     table = standings.table(caller(), league_id, form, day, not player_id, waits, stage, player_id)
-    rows = [row | {"player": row["told_apart"]} for row in table["standings"]]
+    rows = as_people_read_it(table["standings"])
     shown = {
         "stage": table.get("stage"),
         "form": form,

@@ -6,6 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import Response, render_template, send_file
 
+from events.formats.tables import as_people_read_it
 from service.application.audit import bundles
 from service.application.leagues import standings
 from service.application.matches import match_queries
@@ -33,7 +34,7 @@ def download(league_id: str) -> Response:
     bundle = bundles.of_a_league(caller(), league_id)
     pages = {code: "index.html" if code == language() else f"{code}.html" for code in LANGUAGES}
     shown = heading | {
-        "rows": [row | {"player": row["told_apart"]} for row in table["standings"]],
+        "rows": as_people_read_it(table["standings"]),
         "stage": table.get("stage"),
         "matches": match_queries.in_a_bundle(caller(), league_id, bundle, _MOST_MATCHES),
         "count": len(bundle.matches),
