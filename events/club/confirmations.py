@@ -34,7 +34,7 @@ def is_confirmed(match: Match, confirmed: Sequence[Player]) -> bool:
 
 def changes_the_result(event: Event) -> bool:
     if isinstance(event, Ruling):
-        return bool(event.changes or event.remedies or event.overturns)
+        return bool(event.changes or event.remedies or event.overturns or event.amends)
     return not isinstance(event, Dispute | Reveal)
 
 

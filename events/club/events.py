@@ -168,6 +168,18 @@ class Absent(Part, tag="absence"):
     absent: bool = True
 
 
+class Unwitnessed(Part, tag="unwitnessed"):
+    """A member began a match in which no opponent has a phone. It counts once it is approved."""
+
+    match: str
+
+
+class Approved(Part, tag="approval"):
+    """A scorer took a member's word for such a match."""
+
+    match: str
+
+
 class Superseded(Part, tag="supersession"):
     """A match was removed, and another with the right game or players stands in its place."""
 
@@ -220,6 +232,8 @@ ClubEvent = (
     | PlayerAdded
     | PlayerEdited
     | Absent
+    | Unwitnessed
+    | Approved
     | Superseded
     | Archived
     | ChoicesKept

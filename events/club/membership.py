@@ -13,7 +13,8 @@ class Membership:
 
     One that was imported into a league belongs to no other, unless it is imported there too, or
     that one counts all imports. A tournament has the matches of its rounds before the final, an
-    ended season those that it ended with, and a circuit none of its own.
+    ended season those that it ended with, and a circuit none of its own. A member's match
+    that no opponent could dispute waits for a scorer's approval.
     """
 
     def __init__(self, club: ClubState, league: League, rules: int = RULES_VERSION) -> None:
@@ -55,6 +56,8 @@ class Membership:
         for match in self._club.lineage(outcome.match, position)[0]:
             if match in self._league.chosen:
                 return self._league.chosen[match]
+        if outcome.match in self._club.unapproved:
+            return False
         games = self._league.settings.games
         unnamed = games and source and source.league and outcome.game == UNNAMED_GAME
         if unnamed and self._sources.offers(self._league.id, outcome.match, position):

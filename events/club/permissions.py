@@ -125,6 +125,14 @@ def is_theirs(club: ClubState, recorder: Recorder, match_id: str, seat: Player) 
     return bool(person) and club.who_sat(match_id, seat.index, seat.link) == person
 
 
+def needs_approval(club: ClubState, recorder: Recorder, roster: Roster) -> bool:
+    """Says whether a member begins a match in which nobody else has a phone to dispute it."""
+    if not recorder.is_only_a_player:
+        return False
+    with_phones = set(map(club.player_of, club.phones)) - {club.person(recorder.player or "")}
+    return not any(p.link and club.person(p.link) in with_phones for p in roster.players)
+
+
 def require_own_word(club: ClubState, recorder: Recorder, match_id: str, seat: Player) -> None:
     if recorder.is_only_a_player and not is_theirs(club, recorder, match_id, seat):
         raise NotAllowed("{name} must do this on their own phone, or with a scorer.", name=seat)
@@ -165,6 +173,8 @@ def _require_own_entries(club: ClubState, recorder: Recorder, addition: Addition
     """Keeps a loser from taking back a scorer's entry, or rewriting any unconfirmed match."""
     touched, recorded = _undone(addition), addition.recorded
     if addition.had_ended and any(map(changes_the_result, addition.new)):
+        if addition.match_id in club.approved:
+            raise NotAllowed("A scorer has approved this result. Dispute it instead.")
         touched.append(max(n for n, one in enumerate(recorded, 1) if isinstance(one.event, Play)))
     _require_no_ruling_since(addition, touched)
     if any(club.player_of(recorded[n - 1].recorder) != recorder.player for n in touched):

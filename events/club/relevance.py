@@ -49,6 +49,8 @@ def needed_by(
                 return event.player in people
             case events.Relinked() | events.Absent() | AboutAMatch():
                 return event.match in matches
+            case events.Unwitnessed() | events.Approved():
+                return event.match in matches
             case events.Superseded():
                 return event.by in lineages
             case events.Imported() | events.Withdrawn():

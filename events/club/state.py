@@ -12,6 +12,7 @@ from events.club.borrowing import Borrowing
 from events.club.events import (
     Absent,
     Adjusted,
+    Approved,
     Archived,
     ChoicesKept,
     ClubEvent,
@@ -27,6 +28,7 @@ from events.club.events import (
     Revoked,
     Superseded,
     Unmerged,
+    Unwitnessed,
     Withdrawn,
     ZoneSet,
 )
@@ -95,6 +97,8 @@ class ClubState:
         self.merged: dict[str, str] = {}
         self.relinked: dict[tuple[str, int], str] = {}
         self.absent: set[tuple[str, int]] = set()
+        self.unapproved: set[str] = set()
+        self.approved: set[str] = set()
         self.superseded: dict[str, str] = {}
         self.stands_in_for: dict[str, Superseded] = {}
         self.archived: set[str] = set()
@@ -179,6 +183,11 @@ class ClubState:
                 (self.absent.add if event.absent else self.absent.discard)(
                     (event.match, event.index)
                 )
+            case Unwitnessed():
+                self.unapproved.add(event.match)
+            case Approved():
+                self.unapproved.discard(event.match)
+                self.approved.add(event.match)
             case Superseded():
                 self.superseded[event.match] = event.by
                 self.stands_in_for[event.by] = event

@@ -6,7 +6,7 @@ and numbers stay whole and below 2^53, which is why scores are stored as text.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from typing import Any, Generic, Literal, Self, TypeVar
 
@@ -14,12 +14,14 @@ import msgspec
 
 from events.club.events import ClubEvent
 from events.formats import first_format
+from events.formats.amendments import Lineup, as_it_stands
+from events.formats.seats import is_an_amendment
 from events.formats.types import Values, any_event
 from events.games import game_called
 from events.match.game import Game
 from events.match.match import Match
 from events.match.play import Event
-from events.match.roster import Entrant, Named, Player, Roster, Seat
+from events.match.roster import Entrant, N, Named, Newcomer, Player, Roster, Seat, stand_in
 from events.match.rules import RULES_VERSION
 from events.match.values import Score, Text, fold
 
@@ -61,8 +63,11 @@ class LeafWriter:
 
     def opening(self, game: Game, roster: Roster) -> dict[str, Any]:
         """Adds what event 1 holds besides. A game may be given rules later, so it names today's."""
-        entries = [_Entry(self.conceal(p.label), p.link, p.picked) for p in roster.players]
-        return {"roster": msgspec.to_builtins(entries), "game": game.name, "rules": RULES_VERSION}
+        entries = list(map(self._entry, roster.players))
+        return {"roster": entries, "game": game.name, "rules": RULES_VERSION}
+
+    def _entry(self, player: Player) -> Any:
+        return msgspec.to_builtins(_Entry(self.conceal(player.label), player.link, player.picked))
 
     def _value(self, value: object) -> object:
         if isinstance(value, Named):
@@ -71,6 +76,8 @@ class LeafWriter:
             return self.conceal(value) if isinstance(value, Text) else str(value)
         if isinstance(value, Score):
             return str(value)
+        if isinstance(value, Newcomer):
+            return self._entry(value.player) | {"index": value.player.index}
         if isinstance(value, Entrant):
             return value.player.index
         if isinstance(value, dict):
@@ -83,6 +90,11 @@ class _Entry(msgspec.Struct, omit_defaults=True):
     link: str | None = None
     """None for an anonymous player."""
     picked: bool = False
+
+    def player(self, index: int, label: str) -> Player:
+        player = Player(index, label, self.link, anonymous=self.link is None)
+        player.picked = self.picked
+        return player
 
 
 class _Start(msgspec.Struct):
@@ -137,15 +149,17 @@ def club_leaf_reader(texts: Mapping[str, str]) -> Callable[[bytes], Leaf[ClubEve
 
 
 class LeafReader:
-    """Reads the leaves of one match. `texts` are its personal texts, by hash."""
+    """Reads the leaves of one match, from where it had this lineup. `texts` are by hash."""
 
-    def __init__(self, game: Game, roster: Roster, texts: Mapping[str, str]) -> None:
-        self.game, self.roster, players = game, roster, roster.players
+    def __init__(self, lineup: Lineup, texts: Mapping[str, str]) -> None:
+        self._lineup, self._texts, roster = lineup, texts, lineup.roster
+        player = _by_index([*roster.players, *roster.gone])
         self._hook = _VALUES.hook(
             {
-                Player: _by_index(players),
+                Player: player,
                 Seat: _by_index(roster.seats),
-                Entrant: lambda index: Entrant(players[index]),
+                Entrant: lambda index: Entrant(player(index)),
+                Newcomer: partial(_newcomer, texts),
                 Text: revealer(texts),
             }
         )
@@ -155,9 +169,10 @@ class LeafReader:
         """Makes the reader for the match that begins with this leaf."""
         opening = msgspec.json.decode(first, type=_FirstLeaf)
         game, players = game_called(opening.game), list(_players(opening.roster, texts))
-        return cls(game, Roster(players, game.hands(opening.event.options)), texts)
+        return cls(Lineup(game, Roster(players, game.hands(opening.event.options))), texts)
 
     def read(self, leaves: Sequence[bytes]) -> list[Leaf[Event]]:
+        """Reads events as they were recorded. No amendment before the last may be left out."""
         return self._decode(Leaf, leaves)
 
     def match(self, leaves: Sequence[bytes]) -> Match:
@@ -166,17 +181,27 @@ class LeafReader:
     def replay(self, decoded: Sequence[Leaf[Event]]) -> Match:
         """Replays leaves that `read` has given."""
         require_numbered(decoded)
-        return Match(self.game, self.roster, [leaf.event for leaf in decoded])
+        return as_it_stands(self._lineup, [leaf.event for leaf in decoded])
 
     def _decode(self, kind: type, leaves: Sequence[bytes]) -> list[Any]:
-        decoder = msgspec.json.Decoder(_holding(kind, self.game), dec_hook=self._hook)
-        decoded = list(map(decoder.decode, leaves))
+        decoder = msgspec.json.Decoder(_holding(kind, self._lineup.game), dec_hook=self._hook)
+        amending = next(filter(is_an_amendment, leaves), None)
+        own = leaves[: leaves.index(amending) + 1] if amending else leaves
+        decoded = list(map(decoder.decode, own))
         for leaf in [leaf for leaf in decoded if leaf.event.id and leaf.format == 1]:
             leaf.event = first_format.with_its_fields(leaf.event)
-        return decoded
+        if not amending:
+            return decoded
+        later = LeafReader(self._lineup.after(decoded[-1].event.amends), self._texts)
+        return decoded + later._decode(kind, leaves[len(own) :])
 
 
-def _by_index(named: Sequence[Named]) -> Callable[[int | str], Named]:
+def _newcomer(texts: Mapping[str, str], stored: object) -> Newcomer:
+    entry = msgspec.convert(stored, _Entry)
+    return Newcomer(entry.player(-1, texts.get(entry.label, "")))
+
+
+def _by_index(named: Sequence[N]) -> Callable[[int | str], N]:
     # As a key of a JSON object, an index is text.
     return {key: one for one in named for key in (one.index, str(one.index))}.__getitem__
 
@@ -188,14 +213,4 @@ def replay(leaves: Sequence[bytes], texts: Mapping[str, str]) -> Match:
 def _players(entries: list[_Entry], texts: Mapping[str, str]) -> Iterable[Player]:
     taken = {fold(texts[entry.label]) for entry in entries if entry.label in texts}
     for index, entry in enumerate(entries):
-        label = texts.get(entry.label) or _stand_in(index, taken)
-        player = Player(index, label, entry.link, anonymous=entry.link is None)
-        player.picked = entry.picked
-        yield player
-
-
-def _stand_in(index: int, taken: set[str]) -> str:
-    label = f"Player {index + 1}"
-    while fold(label) in taken:
-        label += "*"
-    return label
+        yield entry.player(index, texts.get(entry.label) or stand_in(index, taken))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import chain, islice
 
 import msgspec
@@ -9,16 +10,18 @@ from msgspec.structs import replace
 
 from events.effort import paced
 from events.formats import first_format, loose
+from events.formats.amendments import Lineup, amended
 from events.formats.lines import BadLine, MalformedLog, SourceLine, split
 from events.formats.wire import Reader
 from events.match import limits
 from events.match.game import Game
-from events.match.match import Match, audit
+from events.match.match import Match
 from events.match.play import Event, Start
 from events.match.quota import Quota
 from events.match.report import Report
-from events.match.roster import Roster
-from events.match.rules import AgainstTheRules, Impossible
+from events.match.review import Amendment, Ruling, amendment_in
+from events.match.roster import Player, Roster
+from events.match.rules import AgainstTheRules, Finding, Impossible
 from events.messages import say
 from events.refusals import Malformed
 
@@ -36,25 +39,62 @@ class Log:
         assert isinstance(self.events[0], Start)
         return self.events[0]
 
+    @property
+    def newcomers(self) -> list[Player]:
+        return [player for one in self._amendments for player in one.newcomers]
+
+    @property
+    def last_roster(self) -> Roster:
+        return reduce(Lineup.after, self._amendments, Lineup(self.game, self.roster)).roster
+
+    @property
+    def _amendments(self) -> Iterable[Amendment]:
+        return filter(None, map(amendment_in, self.events))
+
     def with_start(self, start: Start) -> "Log":
         return Log(self.game, self.roster, [start, *self.events[1:]], self.lines)
 
     def audit(self) -> Report:
-        return Report(*audit(self.game, self.roster, self.events))
+        """Accepts events up to the first impossible one, which becomes a finding."""
+        match = Match(self.game, self.roster, self.events[:1])
+        try:
+            for event in self.events[1:]:
+                match, _ = _accept(match, event, self.roster)
+        except Impossible as refusal:
+            return Report(match, refusal.at(len(match.events) + 1))
+        return Report(match)
 
     def judged(self, accept_irregular: bool = False) -> Match:
         match = Match(self.game, self.roster, self.events[:1])
-        judge(match, self.events[1:], self.lines[1:], accept_irregular)
-        return match
+        return judge(match, self.events[1:], self.lines[1:], accept_irregular)
+
+    def to_store(self, judged: Match) -> "Log":
+        """Gives the events as they were sent, each marked as irregular if it was found so."""
+        events = judged.events
+        if judged.roster is not self.roster:
+            pairs = zip(self.events, events, strict=True)
+            events = [replace(sent, irregular=taken.irregular) for sent, taken in pairs]
+        return Log(self.game, self.roster, events, self.lines)
+
+
+def _accept(match: Match, event: Event, first: Roster) -> tuple[Match, Sequence[Finding]]:
+    if type(event) is Ruling and event.amends:
+        return amended(match, event), ()
+    own = event if match.roster is first else Lineup(match.game, match.roster).carry(event)
+    return match, match.accept(own)
 
 
 def judge(
     match: Match, events: Iterable[Event], lines: Iterable[int], accept_irregular: bool
-) -> None:
-    """Gives the match these events as they are to be stored, or raises at the first refusal."""
+) -> Match:
+    """Gives the match these events as they are to be stored, or raises at the first refusal.
+
+    The match that is returned is another one only after an amendment.
+    """
+    first = match.roster
     for line, event in zip(lines, events, strict=True):
         try:
-            findings = match.accept(event)
+            match, findings = _accept(match, event, first)
         except Impossible as refusal:
             raise AgainstTheRules(line, refusal.at(len(match.events) + 1)) from None
         except Malformed as error:
@@ -62,7 +102,8 @@ def judge(
         if findings and not event.irregular:
             if not accept_irregular:
                 raise AgainstTheRules(line, *findings)
-            match.events[-1] = replace(event, irregular=True)
+            match.events[-1] = replace(match.events[-1], irregular=True)
+    return match
 
 
 def read_log(data: bytes, first: int | None = None) -> Log:
@@ -101,6 +142,8 @@ def read_events(reader: Reader, lines: Sequence[SourceLine]) -> list[Event]:
                 raise misplaced_start()
             if event.id:
                 _require_new_id(ids, event.id, number)
+            if type(event) is Ruling and event.amends:
+                reader = reader.after(event.amends)
         except Malformed as error:
             shared = len(lines) > 1 and lines[0][0] == lines[-1][0]
             errors.append(BadLine(number, error, len(events) + len(errors) + 1 if shared else None))

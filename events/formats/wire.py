@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from events.formats import loose
+from events.formats.amendments import Lineup, require_a_table, require_present
 from events.formats.explain import explain
 from events.formats.types import Maker, Values, any_event
 from events.games import GAMES, game_called, read_game_name
@@ -14,9 +15,10 @@ from events.games.other import OTHER
 from events.match import limits
 from events.match.game import Game
 from events.match.play import Event, GameName, Part
-from events.match.roster import Entrant, Named, Player, Roster, Seat
-from events.match.values import Name, Score, as_number, fold
-from events.refusals import Malformed, require_distinct
+from events.match.review import Amendment
+from events.match.roster import Entrant, Labels, Named, Newcomer, Player, Roster, Seat
+from events.match.values import Name, Score, as_number
+from events.refusals import Malformed
 
 _VALUES = Values(lambda kind: kind.read)
 _KEYS = msgspec.json.Decoder(dict[str, msgspec.Raw])
@@ -63,9 +65,10 @@ class Reader:
         self.game = game
         self.roster = roster
         self._own: dict[type, Maker] = {
-            Player: roster.player.read,
+            Player: self._player if roster.gone else roster.player.read,
             Seat: roster.seat.read,
             Entrant: self._entrant,
+            Newcomer: _newcomer,
             GameName: read_game_name,
         }
         exact: dict[type, Maker] = {Player: roster.player.exact, Seat: roster.seat.exact}
@@ -81,7 +84,9 @@ class Reader:
             start["players"] = list(map(_spelt_out, start["players"]))
         opening: _Opening = convert(start, _Opening)
         game = game_called(opening.game)
-        return cls(game, Roster(_players(game, opening), game.hands(opening.options)))
+        players = [_player(listed, index) for index, listed in enumerate(opening.players)]
+        require_a_table(game, opening.game, players)
+        return cls(game, Roster(players, game.hands(opening.options)))
 
     def read(self, line: bytes) -> Event:
         if len(line) > limits.EVENT_BYTES:
@@ -96,7 +101,15 @@ class Reader:
             if colons > _fewest_keys(type(event)) and colons > len(_KEYS.decode(line)):
                 loose.require_no_repeated_key(line)
         event.fit(self.roster)
+        if self.roster.gone:
+            require_present(event, self.roster)
         return event
+
+    def after(self, amendment: Amendment) -> "Reader":
+        """Gives the reader for the events that follow an amendment."""
+        game, roster = Lineup(self.game, self.roster).after(amendment)
+        require_a_table(game, amendment.game or game.name, roster.players)
+        return Reader(game, roster)
 
     def _read_loosely(self, line: bytes) -> Event:
         try:
@@ -111,6 +124,10 @@ class Reader:
                 games=[game.name for game in GAMES],
             ) from None
         return event
+
+    def _player(self, raw: object) -> Player:
+        present, gone = self.roster.player, Labels(self.roster.gone)
+        return present.find(str(raw)) or gone.find(str(raw)) or present.read(raw)
 
     def _entrant(self, raw: object) -> Entrant:
         listed = convert(_spelt_out(raw), _Listed) if not isinstance(raw, str) else None
@@ -127,25 +144,14 @@ def _is_someone_else(player: Player, listed: _Listed) -> bool:
     return bool(other_id) or listed.anonymous > player.anonymous
 
 
-def _players(game: Game, opening: _Opening) -> list[Player]:
-    listed = opening.players
-    if len(listed) not in game.players:
-        raise Malformed(
-            "{game} takes {least} to {most} players, not {count}.",
-            "players",
-            game=opening.game,
-            least=game.players[0],
-            most=game.players[-1],
-            count=len(listed),
-        )
-    require_distinct((fold(entrant.name) for entrant in listed), "players")
-    require_distinct((entrant.id for entrant in listed if entrant.id), "players")
-    if any(entrant.id and entrant.anonymous for entrant in listed):
+def _player(listed: _Listed, index: int) -> Player:
+    if listed.id and listed.anonymous:
         raise Malformed("An anonymous player has no id. Remove one of the two.", "players")
-    return [
-        Player(index, str(entrant.name), entrant.id and str(entrant.id), entrant.anonymous)
-        for index, entrant in enumerate(listed)
-    ]
+    return Player(index, str(listed.name), listed.id and str(listed.id), listed.anonymous)
+
+
+def _newcomer(raw: object) -> Newcomer:
+    return Newcomer(_player(convert(_spelt_out(raw), _Listed), -1))
 
 
 def write(part: Part) -> dict[str, Any]:

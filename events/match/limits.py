@@ -5,6 +5,7 @@ UNDOS_AND_DISPUTES = 200
 # Rulings and what they insert are counted apart, so that a referee is never locked out.
 RULINGS = 100
 INSERTED_EVENTS = 5_000
+AMENDMENTS = 20
 EVENTS = PLAY_EVENTS + UNDOS_AND_DISPUTES + RULINGS + 1  # The one more is a reveal.
 
 EVENT_BYTES = 64 * 1024

@@ -8,9 +8,9 @@ from events.match.play import Event, Play, Start
 from events.match.replay import Replay
 from events.match.replayer import Replayer
 from events.match.reveals import mismatches
-from events.match.review import REVIEWS, Change, Dispute, Reveal, Ruling, Undo
+from events.match.review import REVIEWS, Change, Dispute, Reveal, Ruling, Undo, amendment_in
 from events.match.roster import Roster
-from events.match.rules import BREAKS, REFERENCE, Finding, Impossible
+from events.match.rules import BREAKS, REFERENCE, Finding
 from events.match.values import Text
 from events.messages import Message, say
 
@@ -41,7 +41,7 @@ class Match:
         if replay.halt:
             raise BREAKS.refuse(
                 "play cannot go on until a ruling mends this: {finding}",
-                finding=_cited(replay.halt),
+                finding=cited(replay.halt),
             )
         play: Play = event  # type: ignore[assignment]
         replay.play(number, play)
@@ -52,7 +52,7 @@ class Match:
 
     @property
     def first_start(self) -> Start:
-        """Gives the start as it was recorded. `replay.start` is the one that rulings have left."""
+        """Gives event 1, as amended. `replay.start` is the one that all rulings have left."""
         assert isinstance(self.events[0], Start)
         return self.events[0]
 
@@ -98,6 +98,11 @@ class Match:
             raise REFERENCE.refuse("{number} is not an earlier dispute", number=ruling.dispute)
         if ruling.overturns and not isinstance(self._earlier(ruling.overturns), Ruling):
             raise REFERENCE.refuse("{number} is not an earlier ruling", number=ruling.overturns)
+        if ruling.overturns and amendment_in(self.events[ruling.overturns - 1]):
+            raise REFERENCE.refuse(
+                "ruling {number} mended the game or the players, which only a further edit undoes",
+                number=ruling.overturns,
+            )
         for number in ruling.settles:
             if self._earlier(number) is None:
                 raise REFERENCE.refuse("{number} is not an earlier event", number=number)
@@ -114,26 +119,15 @@ class Match:
         replay = self._replayer.run(log.in_order())
         if replay.halt:
             raise BREAKS.refuse(
-                "after this {type}, {finding}", type=review.type, finding=_cited(replay.halt)
+                "after this {type}, {finding}", type=review.type, finding=cited(replay.halt)
             )
         self.log, self.replay = log, replay
 
 
-def _cited(halt: Finding) -> Message:
+def cited(halt: Finding) -> Message:
     return say(
         "event {event} is impossible by {rule}: {what}",
         event=halt.event,
         rule=halt.rule.id,
         what=halt.what,
     )
-
-
-def audit(game: Game, roster: Roster, events: Sequence[Event]) -> tuple[Match, Finding | None]:
-    """Accepts events up to the first impossible one, and returns its finding too."""
-    match = Match(game, roster, events[:1])
-    for event in events[1:]:
-        try:
-            match.accept(event)
-        except Impossible as refusal:
-            return match, refusal.at(len(match.events) + 1)
-    return match, None

@@ -11,7 +11,7 @@ from events.refusals import PastLimit
 
 class Quota:
     def __init__(self, events: Iterable[Event] = ()) -> None:
-        self._plays = self._challenges = self._rulings = self._inserted = 0
+        self._plays = self._challenges = self._rulings = self._inserted = self._amendments = 0
         self._revealed = False
         for event in events:
             self.take(event)
@@ -24,6 +24,9 @@ class Quota:
         elif isinstance(event, Ruling):
             self._rulings += 1
             self._inserted += sum(change.event is not None for change in event.changes)
+            self._amendments += event.amends is not None
+            if self._amendments > limits.AMENDMENTS:
+                raise _past(limits.AMENDMENTS, say("changes of the game or the players"))
             if self._rulings > limits.RULINGS:
                 raise _past(limits.RULINGS, say("rulings"))
             if self._inserted > limits.INSERTED_EVENTS:

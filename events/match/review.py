@@ -5,11 +5,11 @@ from typing import Annotated, Generic, TypeVar
 
 from msgspec import Meta, field
 
-from events.match.play import Event, Part, Play, require_places_from_the_top
-from events.match.roster import Player, Roster
+from events.match.play import Event, GameName, Part, Play, require_places_from_the_top
+from events.match.roster import Newcomer, Player, Roster
 from events.match.values import Choice, Hex, Number, Score, Text
 from events.messages import say
-from events.refusals import Malformed
+from events.refusals import Malformed, require_distinct
 
 P = TypeVar("P", bound=Play, covariant=True)
 
@@ -56,6 +56,41 @@ class Remedy(Part):
             )
 
 
+class PlayerChange(Part):
+    """With both, a player takes another's seat and moves. With one, they leave or join."""
+
+    out: Player | None = None
+    in_: Newcomer | None = field(default=None, name="in")
+
+    def __post_init__(self) -> None:
+        if not _given(self):
+            raise Malformed("A change of players has out, in, or both. Add one of them.")
+
+
+class Amendment(Part):
+    """Mends what no other ruling can: the game, or who played it."""
+
+    game: GameName | None = None
+    was: GameName | None = None
+    """The game that it replaces."""
+    players: Annotated[list[PlayerChange], Meta(max_length=128)] = []
+
+    def __post_init__(self) -> None:
+        if not (self.game or self.players):
+            raise Malformed("An amendment has a game, players, or both. Add one of them.")
+        if bool(self.game) != bool(self.was):
+            raise Malformed("An amendment has both game and was, or neither. Add the other.")
+        require_distinct((change.out for change in self.players if change.out), "players")
+
+    @property
+    def newcomers(self) -> list[Player]:
+        return [change.in_.player for change in self.players if change.in_]
+
+    @property
+    def resizes(self) -> bool:
+        return not all(change.out and change.in_ for change in self.players)
+
+
 class Undo(Event, tag="undo"):
     """Voids the latest play event."""
 
@@ -91,8 +126,11 @@ class Ruling(Event, Generic[P], tag="ruling"):
     overturns: Number | None = None
     walkover: bool = False
     """Whether it ends the match for want of opponents. A later result then takes its place."""
+    amends: Amendment | None = None
 
     def __post_init__(self) -> None:
+        if self.amends and (self.dispute or self.changes or self.remedies or self.overturns):
+            raise Malformed("A ruling that amends does nothing else. Make it two.", "amends")
         if (self.dispute is None) != (self.decision is None):
             raise Malformed(
                 "A ruling has both dispute and decision, or neither. Add the other.",
@@ -113,6 +151,10 @@ class Reveal(Event, tag="reveal"):
 
 REVIEWS = frozenset({Undo, Dispute, Ruling, Reveal})
 """For the paths that every event takes, where `isinstance` on a Struct is too slow."""
+
+
+def amendment_in(event: Event) -> Amendment | None:
+    return event.amends if type(event) is Ruling else None
 
 
 def _fit_changes(changes: Sequence[Change[Play]], roster: Roster) -> None:

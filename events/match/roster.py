@@ -1,6 +1,6 @@
-"""Who plays a match. Each is one object for the whole match, so they compare by identity."""
+"""Who plays a match. Each is one object, so they compare by identity."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import chain, count
 from typing import Any, ClassVar, Generic, TypeVar
@@ -16,6 +16,8 @@ class Named:
     """People write the label. The stored log holds the index, which a change of seats keeps."""
 
     schema: ClassVar[dict[str, Any]] = Name.schema
+    formerly: Sequence[str] = ()
+    """The labels that an amendment has replaced. An entry that was on its way may still use one."""
 
     def __init__(self, index: int, label: str) -> None:
         self.index = index
@@ -70,6 +72,16 @@ class Entrant:
     def __init__(self, player: Player) -> None:
         self.player = player
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Entrant) and other.player is self.player
+
+    def __hash__(self) -> int:
+        return hash(self.player)
+
+
+class Newcomer(Entrant):
+    """A player whom an amendment brings in. The roster that takes them gives them their index."""
+
 
 N = TypeVar("N", bound=Named)
 
@@ -88,15 +100,17 @@ class Labels(Generic[N]):
 
     @cached_property
     def _by_folded_label(self) -> dict[str, N]:
-        return {fold(one.label): one for one in self._named}
+        former = {fold(label): one for one in self._named for label in one.formerly}
+        return former | {fold(one.label): one for one in self._named}
 
     def read(self, raw: object) -> N:
         if isinstance(raw, str) and (found := self.find(raw)):
             return found
-        raise Malformed(
-            "{name} is not in this match. Use one of: {names}.",
-            name=read_name(raw),
-            names=self._named,
+        raise self.stranger(read_name(raw))
+
+    def stranger(self, name: str) -> Malformed:
+        return Malformed(
+            "{name} is not in this match. Use one of: {names}.", name=name, names=self._named
         )
 
 
@@ -110,16 +124,57 @@ def distinct_labels(names: Sequence[str]) -> list[str]:
     return list(labels.values())
 
 
+def stand_in(index: int, taken: Collection[str]) -> str:
+    """Labels a player whose name is erased or withheld. `taken` holds the others', folded."""
+    label = f"Player {index + 1}"
+    while fold(label) in taken:
+        label += "*"
+    return label
+
+
 class Roster:
-    def __init__(self, players: Sequence[Player], hands: Sequence[str] = ()) -> None:
-        self.players = list(players)
-        places = [(f"{p}/{hand}", p) for hand in hands for p in players]
-        places = places or [(p.label, p) for p in players]
-        self.seats = [Seat(index, label, p) for index, (label, p) in enumerate(places)]
+    def __init__(
+        self, players: Sequence[Player], hands: Sequence[str] = (), gone: Sequence[Player] = ()
+    ) -> None:
+        self.players, self.hands = list(players), hands
+        self.gone = gone
+        """Those whom an amendment has taken out. Earlier results and disputes still name them."""
+        self.seats = [
+            Seat(side * len(players) + p.index, f"{p}/{hand}", p)
+            for side, hand in enumerate(hands)
+            for p in players
+        ] or [Seat(p.index, p.label, p) for p in players]
         self.player = Labels(self.players)
         self.seat = Labels(self.seats)
 
+    @cached_property
+    def by_index(self) -> dict[int, Player]:
+        return {player.index: player for player in (*self.players, *self.gone)}
+
     def seats_of(self, seated: Sequence[Player]) -> list[Seat]:
         """Lists the seats clockwise, when the players sit in this order."""
-        firsts = range(0, len(self.seats), len(self.players))
-        return [self.seats[first + player.index] for first in firsts for player in seated]
+        firsts, count = range(0, len(self.seats), len(self.players)), range(len(self.players))
+        order = dict(zip(self.players, count, strict=True))
+        return [self.seats[first + order[player]] for first in firsts for player in seated]
+
+    def after(
+        self, changes: Sequence[tuple[Player | None, Player | None]], hands: Sequence[str]
+    ) -> "Roster":
+        """Gives the roster once each pair's first has gone out, and its second has come in."""
+        seated, gone = {player.index: player for player in self.players}, list(self.gone)
+        for out, new in changes:
+            if out and new:
+                new.index, new.formerly = out.index, (*out.formerly, out.label)
+            elif new:
+                new.index = len(seated) + len(gone)
+            elif out:
+                gone.append(seated.pop(out.index))
+            if new:
+                others = {fold(p.label) for p in seated.values() if p.index != new.index}
+                new.label = new.label or stand_in(new.index, others)
+                seated[new.index] = new
+        roster = Roster(list(seated.values()), hands, gone)
+        for seat in roster.seats:
+            hand = seat.label.removeprefix(seat.player.label)
+            seat.formerly = [label + hand for label in seat.player.formerly]
+        return roster

@@ -19,6 +19,7 @@ from sqlalchemy import (
     bindparam,
     cast,
     func,
+    literal,
     select,
     update,
 )
@@ -271,3 +272,9 @@ def texts_after(connection: Connection, club_id: str, position: int) -> set[str]
     """Gives the hashes of the texts that the club's later events name."""
     later = select(events.c.leaf).where(events.c.club_id == club_id, events.c.position > position)
     return {one.decode() for leaf in connection.scalars(later) for one in _TEXT_HASH.findall(leaf)}
+
+
+def holds(connection: Connection, part: bytes) -> ColumnElement[bool]:
+    """Narrows a search to the events whose leaves have these bytes."""
+    find = func.instr if connection.dialect.name == "sqlite" else func.pg_catalog.position
+    return find(events.c.leaf, literal(part, LargeBinary)) > 0

@@ -9,6 +9,7 @@ from operator import attrgetter
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Select,
     String,
     and_,
     bindparam,
@@ -31,6 +32,7 @@ from events.store.schema import matches
 ID = matches.c.id
 _MOST_IMPORTS_LEFT_OUT = 50
 _FIND = Prepared(select(matches.c.club_id, matches.c.published).filter_by(id=bindparam("id")))
+_DAY = Prepared(select(matches.c.day).filter_by(id=bindparam("id")))
 _STARTED_WITH = Prepared(
     select(matches.c.id).filter_by(club_id=bindparam("club"), start_id=bindparam("id"))
 )
@@ -54,6 +56,14 @@ def find(connection: Connection, match_id: str) -> MatchRecord | None:
     for club_id, published in _FIND.rows(connection, id=match_id):
         return MatchRecord(match_id, club_id, bool(published))
     return None
+
+
+def has_a_mended_start(connection: Connection, match_id: str) -> bool:
+    return _DAY.value(connection, id=match_id) is None
+
+
+def with_a_mended_start(club_id: str) -> Select[str]:
+    return select(ID).filter_by(club_id=club_id, day=None)
 
 
 def among(connection: Connection, stream_ids: Collection[str]) -> set[str]:
@@ -126,7 +136,7 @@ def near_a_league(club: ClubState, club_id: str, league: League) -> ColumnElemen
 def since_about(club_id: str, first: date) -> ColumnElement[bool]:
     """Narrows a search to the matches that may have been played on that day or later."""
     own = select(ID).filter_by(club_id=club_id)
-    return ID.in_(union_all(own.where(around(first, date.max)), own.filter_by(day=None)))
+    return ID.in_(union_all(own.where(around(first, date.max)), with_a_mended_start(club_id)))
 
 
 def around(first: date, last: date, margin: int = 2) -> ColumnElement[bool]:

@@ -13,6 +13,7 @@ from events.club.confirmations import Confirmed
 from events.club.events import ClubEvent, Epoch, Erased
 from events.club.state import ClubState
 from events.formats.leaf import Leaf, LeafReader, club_leaf_reader, replay, require_numbered
+from events.formats.seats import is_an_amendment
 from events.match.match import Match
 from events.match.play import Event
 from events.store import log, matches
@@ -117,8 +118,11 @@ class Repository:
         )
         if not leaves:
             return []
-        [first] = log.leaves(self.connection, id, last=1) if after else leaves[:1]
-        return LeafReader.of(first, log.texts_of(self.connection, id)).read(leaves)
+        last = after if after and matches.has_a_mended_start(self.connection, id) else 1
+        first, *earlier = log.leaves(self.connection, id, last=last) if after else leaves[:1]
+        amendments = list(filter(is_an_amendment, earlier))
+        reader = LeafReader.of(first, log.texts_of(self.connection, id))
+        return reader.read([*amendments, *leaves])[len(amendments) :]
 
     def is_being_dealt(self, match_id: str) -> bool:
         return _DUE.value(self.connection, match=match_id) is not None

@@ -112,7 +112,7 @@ aliases = Table(
 )
 
 
-# Who each `start` linked. The club may since have merged or relinked them.
+# Whom each `start`, as amended, linked. The club may since have merged or relinked them.
 entrants = Table(
     "entrants",
     metadata,
@@ -159,6 +159,8 @@ catalogue = Table(
     Column("kind", String, primary_key=True),
     Column("name", String, primary_key=True),
     Column("face", JSON, nullable=False),
+    # Matches still hold a removed card, so no other may take its id.
+    Column("removed", Boolean, nullable=False, server_default=false()),
 )
 
 

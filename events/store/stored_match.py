@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from events.club.events import ClubEvent
+from events.formats.amendments import Lineup
 from events.formats.leaf import LeafReader, leaf_hash, require_numbered
 from events.formats.lines import BadLine, MalformedLog
 from events.formats.logs import judge
@@ -13,9 +14,9 @@ from events.ledger.notes import Mark
 from events.match.match import Match
 from events.match.play import Event
 from events.match.quota import Quota
-from events.match.review import REVIEWS
+from events.match.review import REVIEWS, Ruling
 from events.match.rules import Impossible
-from events.refusals import PastLimit
+from events.refusals import Malformed
 from events.store.log import Stream
 
 
@@ -70,7 +71,11 @@ class StoredMatch:
         for line, event in zip(lines, events, strict=True):
             try:
                 self._quota.take(event)
-            except PastLimit as error:
+                if type(event) is Ruling and event.amends:
+                    raise Malformed(
+                        "Only an edit can amend a stored match. Use its /edit.", "amends"
+                    )
+            except Malformed as error:
                 raise MalformedLog(BadLine(line, error)) from None
         judge(self.match, events, lines, accept_irregular)
         first = len(self.match.events) - len(events) + 1
@@ -85,7 +90,7 @@ class StoredMatch:
         """Applies the plays that are new. After False, the match must be replayed afresh."""
         if Version.at(stream.leaves[self.stored - 1 : self.stored], rewrites) != self.version:
             return False
-        reader = LeafReader(self.match.game, self.match.roster, stream.texts)
+        reader = LeafReader(Lineup(self.match.game, self.match.roster), stream.texts)
         require_numbered(new := reader.read(stream.leaves[self.stored :]), self.stored + 1)
         # Each review replays the match by itself, so one replay is quicker than several of them.
         if any(type(leaf.event) in REVIEWS for leaf in new):

@@ -3,12 +3,17 @@
 from sqlalchemy import Connection
 
 from events.club.confirmations import Confirmed
-from events.club.events import ClubEvent
-from events.club.permissions import Addition, require_may_append, require_may_record, require_open
+from events.club.events import ClubEvent, Unwitnessed
+from events.club.permissions import (
+    Addition,
+    needs_approval,
+    require_may_append,
+    require_may_record,
+    require_open,
+)
 from events.club.roles import DEALER, Recorder
 from events.formats.logs import Log
 from events.ledger.notes import Mark
-from events.match.match import Match
 from events.match.review import Undo
 from events.messages import say
 from events.refusals import Conflict
@@ -28,7 +33,7 @@ class NewMatch:
 
     __slots__ = ("addition", "entries", "id")
 
-    def __init__(self, judged: Match | Log, id: str | None = None, **facts: object) -> None:
+    def __init__(self, judged: Log, id: str | None = None, **facts: object) -> None:
         self.id = id or new_id()
         self.addition = Addition(self.id, judged.game, judged.roster, judged.events)
         self.entries = PendingEvents(self.id, 0).add(judged.events)
@@ -79,8 +84,8 @@ class MatchTransaction(Repository):
         require_may_append(self.club, self.recorder, self._addition(stored), now())
         entries = PendingEvents(stored.id, stored.stored).add(new)
         log.append(self.connection, self.recorder, position, entries)
-        if indexes.replaces_the_start(entries.events):
-            indexes.forget_the_day(self.connection, stored.id)
+        if indexes.mends_the_start(entries.events):
+            indexes.follow_the_start(self.connection, stored.id)
         return entries.receipt
 
     def _addition(self, stored: StoredMatch) -> Addition:
@@ -117,6 +122,13 @@ class ClubTransaction(MatchTransaction):
         log.lock(connection, recorder.club_id)
         super().__init__(connection, recorder)
         self.club = self.club.draft()
+
+    def begin(self, *new: NewMatch) -> list[str]:
+        ids = super().begin(*new)
+        for match in new:
+            if needs_approval(self.club, self.recorder, match.addition.roster):
+                self.record(Unwitnessed(match=match.id))
+        return ids
 
     def record(self, event: ClubEvent) -> None:
         require_may_record(self.club, event)

@@ -9,6 +9,7 @@ from events.club.events import (
     WITHOUT_EFFECT_ON_STANDINGS,
     Absent,
     Adjusted,
+    Approved,
     ClubEvent,
     Counted,
     Erased,
@@ -18,6 +19,7 @@ from events.club.events import (
     Revoked,
     Superseded,
     Unmerged,
+    Unwitnessed,
 )
 from events.club.game_list import GameList, GameListed, listed_name
 from events.commands.players import identities
@@ -61,7 +63,7 @@ class Bearing:
 
     def _add(self, repo: Repository, event: ClubEvent) -> None:
         match event:
-            case Counted() | Relinked() | Absent():
+            case Counted() | Relinked() | Absent() | Unwitnessed() | Approved():
                 self.matches.add(event.match)
             case Superseded():
                 self.matches.update((event.match, event.by))

@@ -53,6 +53,7 @@ class MatchJson(TypedDict):
     as_of: Annotated[int, about("How many events the fields below reflect")]
     status: str | None
     needs_referee: bool | None
+    needs_approval: Annotated[bool, about("A member's match that no opponent could confirm")]
     players: list[MatchPlayerJson]
 
 
@@ -226,6 +227,7 @@ def _with_players(repo: Repository, rows: Iterable[Any]) -> list[MatchJson]:
             "as_of": row.as_of,
             "status": row.status,
             "needs_referee": row.needs_referee and row.id not in club.superseded,
+            "needs_approval": row.id in club.unapproved,
             "players": [],
         }
     names = players.told_apart(repo) if found else {}

@@ -72,6 +72,10 @@ cards.offer("GET /catalogue", catalogue.listing, "get_catalogue", responses=_CAT
 cards.offer(
     "POST /catalogue", catalogue.add, "add_to_catalogue", catalogue.listing, responses=_CATALOGUE
 )
+_CARD = "/catalogue/<part>/<path:name>"
+cards.offer(f"GET {_CARD}", catalogue.card, "get_card")
+cards.offer(f"PUT {_CARD}", catalogue.edit, "edit_card")
+cards.offer(f"POST {_CARD}", catalogue.correct, "correct_matches")
 
 _HOOK = "/webhooks/<webhook_id>"
 hooks.offer("GET /webhooks", webhooks.listing, "list_webhooks", under="webhooks")

@@ -129,6 +129,7 @@ def list_matches(limit: int, **filters: Any) -> MatchPageJson:
 _MATCH, _SUMMARY = "/matches/<match_id>", match_queries.summary
 routes.offer(f"GET {_MATCH}", _SUMMARY, "get_match")
 routes.offer(f"PATCH {_MATCH}", matches.publish, "publish_match", _SUMMARY)
+routes.offer(f"POST {_MATCH}/approval", matches.approve, "approve_match", _SUMMARY)
 routes.offer(f"PUT {_MATCH}/players/<int(max=63):index>", matches.relink, "relink_player", _SUMMARY)
 
 

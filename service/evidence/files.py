@@ -95,7 +95,7 @@ def missing_files(repo: Repository, settings: Settings) -> list[MissingFile]:
     """Lists the files that the log says a match has, and that are not in the data folder."""
     club, here = repo.club, EvidenceFiles(settings, repo.club_id).every()
     return [
-        MissingFile(file, id, [one.label for one in repo.match(id, 1).roster.players])
+        MissingFile(file, id, [one.label for one in repo.match(id).roster.players])
         for id in club.evidence
         if id not in club.superseded
         for file in sorted(evidence.kept_files(club, [id]) - here)

@@ -141,7 +141,7 @@ def warnings_about(plan: Plan) -> Iterator[Message]:
         yield say("This club has erased a player. Check that none of the new players is that one.")
     if plan.repeated:
         yield say("Skipped {count}: {why}.", count=plan.repeated, why=SKIPPED["repeated"])
-    league = plan.league
+    league = plan.league_afterwards
     if league and (
         outside := sum(not league.covers(match.outcome(), plan.club.games) for match, _ in plan.new)
     ):

@@ -26,15 +26,15 @@ class LossJson(TypedDict):
 
 
 def rank_moves(repo: Repository, plan: Plan) -> list[RankChangeJson]:
-    if not (league := plan.league) or plan.problems:
+    if not (plan.league and (league := plan.league_afterwards)) or plan.problems:
         return []
     club, logged = plan.club, outcomes.finished(repo)
-    before = outcomes.of_league(club, league, logged)
+    before, stored = (outcomes.of_league(club, one, logged) for one in (plan.league, league))
     leaving = (Action.AMEND, Action.REPLACE, Action.REMOVE)
     gone = {one.stored.id for one in plan.differences if one.action in leaving}
-    joining = set(map(club.standing, plan.also)).difference(one.match for one in before)
+    joining = set(map(club.standing, plan.also)).difference(one.match for one in stored)
     added = [*(one for one, _ in logged if one.match in joining), *_from_the_file(plan)]
-    after = [one for one in before if one.match not in gone]
+    after = [one for one in stored if one.match not in gone]
     after += (
         one
         for one in added

@@ -51,7 +51,8 @@ def _judged(plan: Plan, progress: Progress) -> list[tuple[NewMatch, Identity]]:
         raise BadFile([OVERTAKEN])
     new = []
     for match, identity in plan.new:
-        new.append((NewMatch(_log_of(match, plan.people).judged(accept_irregular=True)), identity))
+        log = _log_of(match, plan.people)
+        new.append((NewMatch(log.to_store(log.judged(accept_irregular=True))), identity))
         progress(len(new), len(plan.new))
     return new
 
@@ -64,6 +65,8 @@ def _write(
         plan.league = leagues.found(transaction, request.league)
     if plan.league and request.scoring:
         plan.league = leagues.change(transaction, plan.league.id, scoring=request.scoring)
+    if plan.league and request.starts:
+        plan.league = leagues.change(transaction, plan.league.id, starts=request.starts)
     if plan.league and request.publish:
         publishing.publish_league(transaction, plan.league.id, True)
     players.add(transaction, plan.newcomers)
@@ -118,8 +121,12 @@ def _basis(club: ClubState) -> object:
 
 def _log_of(match: FileMatch, people: People) -> Log:
     if match.log:
-        for player in match.log.roster.players:
-            if not player.anonymous:
+        played = match.log.last_roster.players
+        for player in (*match.log.roster.players, *match.log.newcomers):
+            if player not in played:  # Someone whom an amendment took out becomes no guest.
+                known = people.guess(player.label, player.link)
+                player.link = known if known in people.names else None
+            elif not player.anonymous:
                 key = next(e.key for e in match.entries if e.name == player.label)
                 player.link = people.links[key or ""]
         return match.log

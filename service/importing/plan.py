@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from typing import Any
 
+from msgspec import structs
 from msgspec.structs import replace
 
 from events.club.events import LeagueSet
@@ -46,6 +48,8 @@ class ImportRequest:
     """What the league is to remember about reading the file."""
     previewed: str | None = None
     """The mark of the plan that was shown. Another plan is then refused."""
+    starts: date | None = None
+    """An earlier first day for the league, so that the file's matches count."""
 
 
 OVERTAKEN = Problem(
@@ -96,6 +100,26 @@ class Plan:
         """Gives the league, also where the import is yet to found it."""
         unfounded = League(LeagueSet(league="", name=Text(self.request.league or "")))
         return self.league or (unfounded if self.request.league else None)
+
+    @property
+    def league_afterwards(self) -> League | None:
+        if not (self.league and self.request.starts):
+            return self.league
+        return _starting(self.league, self.request.starts)
+
+    @cached_property
+    def too_early(self) -> list[date]:
+        """Lists the days of the matches that only the league's first day keeps out of it.
+
+        The days before a season that follows another are that one's.
+        """
+        if not (league := self.league) or not league.settings.starts or league.settings.follows:
+            return []
+        played = [match.outcome() for match, _ in self.new or self.known]
+        any_day, games = _starting(league, None), self.club.games
+        early = [o for o in played if any_day.covers(o, games) and not league.covers(o, games)]
+        # Once some of a file counts, its older rows are asked about only while they are new.
+        return [one.day for one in early] if self.new or len(early) == len(played) else []
 
     @property
     def also(self) -> list[str]:
@@ -225,6 +249,10 @@ class Plan:
         if len({self.club.person(link) for link in links}) < len(keys):
             cause = say("Two names in this match are one player of the club. Check their aliases.")
             self.problems.append(match.problem(cause))
+
+
+def _starting(league: League, day: date | None) -> League:
+    return League(structs.replace(league.settings, starts=day), league.chosen)
 
 
 def _league_of(club: ClubState, request: ImportRequest) -> League | None:

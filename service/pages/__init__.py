@@ -25,6 +25,7 @@ from service.pages.leagues import (
     static_site,
 )
 from service.pages.matches import (
+    differences,
     disputes,
     editing,
     exhibits,
@@ -106,7 +107,8 @@ def register_pages(app: Flask) -> None:
         dealt_games=DEALERS,
         language=language,
         drawing=drawing,
-        acts=narration.acts,
+        acts=differences.acts,
+        changed=differences.changed,
         table_columns=figures.table_columns,
         lines_to_share=figures.lines_to_share,
         explained=explained,

@@ -52,6 +52,9 @@ def showing(club_id: str) -> dict[str, Any]:
         "disputed": match_queries.listing(caller(), _MOST_COUNTED, needs_referee=True)
         if caller().has_role_in(club_id, Role.REFEREE)
         else (),
+        "unapproved": match_queries.to_approve(caller())
+        if caller().has_role_in(club_id, Role.SCORER)
+        else (),
         "requests": members.requests(caller()) if organises else (),
     }
 

@@ -40,6 +40,7 @@ def pages(server):
     server.open("/api/v1/imports", CLEAN)
     cards = [card for one in manager for card in one.get("cards", ())]
     server.api("/catalogue", {"cards": cards[:12], "shapes": ["cross", "십자"]})
+    server.api(f"/catalogue/cards/{cards[0]['id']}", {"face": cards[0] | {"pays": 99}}, "PUT")
     disputed = match(events_in(ROOT / "examples/disputed-duel.jsonl"))
     jungle, pickers = match(simulate("jungle-speed", 3, PLAYERS)), match(manager)
     player = server.api("/players?name=ana")["players"][0]["id"]
@@ -112,6 +113,7 @@ def pages(server):
         "player": f"/players/{player}",
         "erase": f"/players/{player}/erase",
         "catalogue": "/catalogue",
+        "card": f"/catalogue/cards/{cards[0]['id']}",
         "audit": "/audit",
         "sign-in": "/sign-in",
         "missing": "/nothing",

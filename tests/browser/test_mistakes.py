@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.chromium import follow, press
-from tests.support.logs import event, start
-from tests.support.scoring_pad import duel, events, received, seat
+from tests.support.editing import finishers
+from tests.support.logs import claim, event, start
+from tests.support.scoring_pad import duel, events, match_id, received, seat
 
 
 @pytest.fixture
@@ -50,7 +51,7 @@ def test_when_two_phones_meet_each_entry_is_decided_by_itself(phones, server):
 
     regain_it(other)
 
-    theirs = ["Ana won a duel against Ben", "Dee won a duel against Ana"]
+    theirs = ["2 Ana won a duel against Ben", "3 Dee won a duel against Ana"]
     expect(other.locator(".theirs li")).to_have_text(theirs)
     press(waiting(other, "Cho"), "Add mine after theirs")
     press(waiting(other, "Ana"), "Discard")
@@ -210,17 +211,101 @@ def test_waiting_entries_move_to_the_match_that_took_the_place_of_theirs(phones,
     [phone] = phones(start(detail="summary"), count=1)
     lose_the_signal(phone)
     duel(phone, "Ana", "Ben")
-    renamed = [{"player": name} for name in ("Ana", "Ben", "Cho", "Eli")]
-    old = phone.url.split("/")[-2]
-    new = server.api(f"/matches/{old}/edit", {"reason": "Misheard", "results": renamed})["id"]
+    old = f"/matches/{match_id(phone)}"
+    server.api(f"{old}/events", claim("Dee", against=["Ben"]))
+    without_dee = {"reason": "Misheard", "results": finishers("Ana", "Ben", "Cho")}
+    new = server.api(f"{old}/edit", without_dee)["id"]
 
     regain_it(phone)
     press(phone, "Move my entries")
     phone.wait_for_url(f"**/{new}/score")
+
+    expect(phone.locator(".pending")).to_contain_text("Duel")
+
+
+def test_a_waiting_entry_lands_on_the_seat_whose_name_was_mended(phones, server):
+    [phone] = phones(start(detail="summary"), count=1)
+    lose_the_signal(phone)
+    duel(phone, "Ben", "Ana")
+    renamed = [{"player": name} for name in ("Ana", "Eli", "Cho", "Dee")]
+    server.api(f"/matches/{match_id(phone)}/edit", {"reason": "Misheard", "results": renamed})
+
+    regain_it(phone)
     press(phone, "Add mine after theirs")
 
     expect(phone.locator(".pending")).to_have_count(0)
-    assert standing(server, phone) == ["ruling", "Ana"]
+    assert standing(server, phone) == ["ruling", "Eli"]
+
+
+def test_an_entry_keeps_the_time_of_its_tap_however_long_it_waits(phones, server):
+    [phone] = phones(start(detail="summary"), count=1)
+    lose_the_signal(phone)
+    began = phone.evaluate("Number(localStorage.began.split(' ')[1])")
+    for seconds, winner in ((60, "Ana"), (95, "Cho")):
+        phone.clock.set_fixed_time((began + seconds * 1000) / 1000)
+        duel(phone, winner, "Ben")
+
+    regain_it(phone)
+
+    expect(phone.locator(".pending")).to_have_count(0)
+    assert [round(one["at"], -1) for one in events(server, phone)[1:]] == [60_000, 95_000]
+
+
+def test_the_merge_list_has_the_matchs_numbers_and_marks_what_was_undone(phones, server):
+    one, other = phones([start(detail="summary"), claim("Dee", against=["Ana"])])
+    lose_the_signal(other)
+    duel(other, "Ana", "Ben")
+    for winner in ("Ana", "Cho"):
+        received(one, lambda winner=winner: duel(one, winner, "Ben"))
+    received(one, lambda: press(one, "Undo"))
+
+    regain_it(other)
+
+    theirs = other.locator(".theirs li")
+    expect(theirs).to_have_text(
+        ["3 Ana won a duel against Ben", "4 Cho won a duel against Ben (Void)"]
+    )
+    one.wait_for_timeout(500)  # Any sooner, it would be a double tap.
+    press(one, "Undo")
+    expect(theirs.first).to_contain_text("(Void)")
+
+
+def test_an_undo_that_comes_too_late_goes_to_the_referee(phones, server):
+    one, other = phones([start(detail="summary"), claim("Dee", against=["Ana"])])
+    lose_the_signal(other)
+    press(other, "Undo")
+    received(one, lambda: duel(one, "Ana", "Ben"))
+
+    regain_it(other)
+    press(other, "Send it to the referee")
+
+    expect(other.locator(".pending")).to_have_count(0)
+    filed = events(server, other)[-1]
+    assert (filed["type"], filed["event"], filed["changes"]) == ("dispute", 2, [{"void": 2}])
+
+
+def test_a_scorer_can_fall_behind_and_finish_with_no_signal(phones, server):
+    [phone] = phones(start("speedy-pickers"), count=1)
+    lose_the_signal(phone)
+
+    press(phone, "I have fallen behind")
+    phone.get_by_text("Finished? Tap the winner").click()
+    press(phone, "★ Cho")
+
+    regain_it(phone)
+    expect(phone.locator(".verdict")).to_have_text("Won by Cho")
+    assert [one["type"] for one in events(server, phone)] == ["start", "gap", "result"]
+
+
+def test_undoing_the_missed_moves_brings_the_pad_for_every_move_back(phones):
+    [phone] = phones(start("speedy-pickers"), count=1)
+    lose_the_signal(phone)
+    press(phone, "I have fallen behind")
+    expect(phone.get_by_text("Ana's sheet")).to_be_visible()
+
+    press(phone, "Undo")
+
+    expect(phone.get_by_role("button", name="Begin the round")).to_be_visible()
 
 
 def test_a_double_tap_on_a_pads_finishing_order_saves_one_result(server, new_page):

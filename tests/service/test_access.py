@@ -47,8 +47,10 @@ LOWEST_ROLE = {
         evidence_pages.state evidence_pages.align tables.open_table table_pages.new_table
         table_pages.open_lobby table_pages.call_time nights.tick_presence nights.draw_tables
         nights.begin_tables nights.end_night night_pages.tick night_pages.draw night_pages.begin
-        night_pages.end""",
-    "referee": """reports.preview leagues.adjust leagues.revoke_adjustment disputes.queue
+        night_pages.end cards.get_card cards.edit_card catalogue.card_form catalogue.edit
+        matches.approve_match scoring.approve""",
+    "referee": """cards.correct_matches
+        reports.preview leagues.adjust leagues.revoke_adjustment disputes.queue
         disputes.ruling_form disputes.rule disputes.overturn editing.edit_match editing.remove_match
         editing.bring_back_match edit_pages.edit_form edit_pages.edit edit_pages.removal_form
         edit_pages.remove league_settings.adjustments league_settings.decide
@@ -113,6 +115,7 @@ def requests(app, club):
         "token_id": club.organiser.post("/tokens", {"role": "viewer"}).json["id"],
         "adjustment_id": "none",
         "view": "print",
+        "part": "cards",
         "day": "2026-03-05",
     }
     standings(club, league)

@@ -21,11 +21,12 @@ from tests.support.clients import Client
 from tests.support.editing import finishers
 from tests.support.laptops import laptop
 from tests.support.leagues import circuit, end, found, played
-from tests.support.logs import dispute, event, ruling
+from tests.support.logs import claim, dispute, event, ruling, start
+from tests.support.members import member
 from tests.support.tables import ONE_SHAPE, Dealt
 from tests.support.tournaments import NAMES, Day, seats
 
-STEPS, STEPS_BETWEEN_CHECKS = 60, 12
+STEPS, STEPS_BETWEEN_CHECKS = 72, 18
 DAYS = [f"2026-0{month}-05" for month in range(1, 7)]
 GAMES = ["Azul", "Hive", "Tiles"]
 ACTIONS = []
@@ -42,6 +43,7 @@ class Walk:
         self.seasons = [found(own, published=True), found(own, name="Azul", games=["Azul"])]
         self.days, self.circuits, self.disputes, self.sheet = [], [], [], {}
         self.with_bots, self.made_public, self.seasons_compared = set(), set(), 0
+        self.history, self.open_disputes, self.unapproved = [], set(), []
         self.record()
 
     @property
@@ -86,6 +88,50 @@ class Walk:
         self.send("POST", "/matches", [*log, ruling(changes=[{"replace": 1, "with": mended}])])
 
     @action
+    def score_live(self):
+        one, other, third = self.people(3)
+        begun = start(players=[one, other, third], detail="summary", played=self.draw.choice(DAYS))
+        log = [begun, claim(one, against=[other]), event("result", places={one: 1})]
+        if made := self.send("POST", "/matches", log):
+            self.raise_a_dispute(match := f"/matches/{made.json['id']}")
+            self.edit(match)
+
+    @action
+    def mend_who_played(self):
+        match, newcomer = self.a_match(), {"player": self.people(1)[0]}
+        lines = self.api.get(f"{match}/replay").json["scoreboard"]
+        first, *others = ({"player": line["player"]} for line in lines)
+        changed = self.draw.choice([[newcomer], [], [first | {"place": 1}, newcomer]])
+        self.mend(match, {"results": changed + others})
+
+    @action
+    def record_as_a_member(self):
+        name = f"Member{next(self.keys)}"
+        phone = member(self.own, name).api
+        made = self.send("POST", "/matches", played(f"{name} Ghost", self.draw.choice(DAYS)), phone)
+        self.unapproved.append(f"/matches/{made.json['id']}")
+
+    def approve(self):
+        while self.unapproved:
+            events = self.api.get(match := self.unapproved.pop()).json["events"]
+            self.send("POST", f"{match}/approval", {"events": events})
+
+    @action
+    def correct_a_card(self):
+        face = {"kind": "collector", "collector": "kim", "needs": ["sport"], "pays": 10}
+        card = self.send("POST", "/catalogue", {"cards": [face]}).json["cards"][-1]
+        names = self.people(2)
+        log = [start("speedy-pickers", names, detail="summary", played=self.draw.choice(DAYS))]
+        log += [
+            event("sheet", player=name, tiles={"sport": 1 + at}, cards=[card][at:])
+            for at, name in enumerate(names)
+        ]
+        self.send("POST", "/matches", log)
+        address = f"/catalogue/cards/{card['id']}"
+        holding = self.send("PUT", address, {"face": face | {"pays": 90}}).json["matches"]
+        self.send("POST", address, {"matches": [one["match"] for one in holding]})
+
+    @action
     def deal_to_people(self):
         Dealt(self.own.app, self.api, players=self.people(2), options=ONE_SHAPE).let_ana_win()
 
@@ -106,9 +152,13 @@ class Walk:
                 {"results": finishers(*self.people(self.draw.randint(2, 3)))},
             ]
         )
+        self.mend(match, wanted)
+
+    def mend(self, match, wanted):
         answer = self.send("POST", f"{match}/edit", {"reason": "Misheard"} | wanted)
-        if answer and match.split("/")[-1] in self.with_bots:
-            self.with_bots.add(answer.json["id"])
+        for kept in (self.with_bots, self.made_public):
+            if answer and match.split("/")[-1] in kept:
+                kept.add(answer.json["id"])
 
     @action
     def rule(self):
@@ -117,13 +167,14 @@ class Walk:
         self.send("POST", f"{match}/events", ruling(remedies=[remedy]))
 
     @action
-    def raise_a_dispute(self):
-        known = self.api.get(match := self.a_match()).json
-        raised = self.send("POST", f"{match}/events", dispute(1, known["players"][0]["label"]))
+    def raise_a_dispute(self, match=None):
+        known = self.api.get(f"{(match := match or self.a_match())}/replay").json
+        raised = self.send("POST", f"{match}/events", dispute(1, known["scoreboard"][0]["player"]))
         if raised:
             self.disputes.append((match, known["events"] + 1))
 
     def settle_disputes(self):
+        self.approve()
         while self.disputes:
             match, number = self.disputes.pop()
             self.send("POST", f"{match}/events", ruling(dispute=number, decision="rejected"))
@@ -149,6 +200,37 @@ class Walk:
         merges = [e for e in self.api.get("/club/events").json["events"] if e["type"] == "merge"]
         if merges:
             self.send("DELETE", f"/players/{self.draw.choice(merges)['player']}/merge")
+
+    @action
+    def merge_and_undo_it_after_an_edit(self):
+        twin, other = f"Twin{next(self.keys)}", f"Other{next(self.keys)}"
+        made = self.send("POST", "/matches", played(f"{twin} {other}", self.draw.choice(DAYS)))
+        match, before = f"/matches/{made.json['id']}", self.tables(self.api)
+        [player] = [
+            p for p in self.api.get(f"/players?name={twin}").json["players"] if p["name"] == twin
+        ]
+        merged = f"/players/{player['id']}/merge"
+        if self.send("PUT", merged, {"into": self.a_player()}):
+            there = {"game": "Chess", "results": finishers(twin, other, "Ghost")}
+            for wanted in (there, {"game": "Azul", "results": finishers(twin, other)}):
+                self.mend(match, wanted)
+            if self.send("DELETE", merged):
+                assert self.tables(self.api) == before
+
+    @action
+    def drop_and_undo_it(self):
+        day = Day(self.own, self.people(5), table_size=3, cut=0, name=f"Open {next(self.keys)}")
+        day.play()
+        day.begin()
+        gone = self.draw.choice(seats(self.draw.choice(day.tables)))
+        before = day.now["standings"], list(map(seats, day.tables))
+        day.do(
+            "people", change=(change := self.draw.choice(["withdrawal", "no_show"])), players=[gone]
+        )
+        day.do("reversal", player=gone, change=change)
+        assert (day.now["standings"], list(map(seats, day.tables))) == before
+        day.finish()
+        day.do("seal")
 
     @action
     def erase(self):
@@ -233,6 +315,23 @@ class Walk:
         assert all(answer["current"] for answer in answers.values())
         return {league: answer["standings"] for league, answer in answers.items()}
 
+    def check_that_history_stays(self):
+        """No step changes who recorded an event, or closes a dispute without a ruling on it."""
+        entries = self.api.get("/club/log").json["entries"]
+        stamps = [
+            (e["position"], e["type"], e["recorded_by"]["id"], e["recorded_at"]) for e in entries
+        ]
+        assert stamps[: len(self.history)] == self.history
+        new, self.history = entries[len(self.history) :], stamps
+        begun = {e["match"] for e in new if e["type"] == "start"}
+        replacing = {e["by"] for e in new if e["type"] == "supersession"} & begun
+        assert not [e for e in new if e["type"] == "dispute" and e["match"] in replacing]
+        self.open_disputes |= {(e["match"], e["number"]) for e in new if e["type"] == "dispute"}
+        self.open_disputes -= {(e["match"], e.get("dispute")) for e in new if e["type"] == "ruling"}
+        self.own.tablelog.sweep()
+        waiting = self.api.get("/matches?needs_referee=true&limit=200").json["matches"]
+        assert {match for match, _ in self.open_disputes} <= {one["id"] for one in waiting}
+
     def check(self, new_installation):
         tablelog, tables = self.own.tablelog, self.tables(self.api)
         for league, rows in tables.items():
@@ -264,6 +363,7 @@ class Walk:
                 ranks = {row["player"]: row.get("rank") for row in own[-1]["table"]}
                 assert ranks == {row["player_id"]: row["rank"] for row in tables[league]}
                 assert end(self.own, league, "DELETE").status_code == 204
+                assert self.tables(self.api)[league] == tables[league]
                 self.seasons_compared += 1
         self.own.tablelog.sweep()
 
@@ -318,6 +418,7 @@ def test_every_way_to_a_table_agrees_after_any_mix_of_features(new_database, tmp
         for number, step in enumerate(steps, 1):
             own.tablelog.sweep()
             step(walk)
+            walk.check_that_history_stays()
             if number % STEPS_BETWEEN_CHECKS == 0:
                 walk.check(restored)
 

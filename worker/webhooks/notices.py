@@ -75,7 +75,8 @@ def _result(match: Match, events: int) -> Hashable:
     if not (report.has_a_result or report.status is Status.ANNULLED):
         return None
     lines = tuple((line.player.index, line.place, line.score) for line in report.scoreboard)
-    return report.status, report.match.replay.start.played, lines
+    amendments = sum(1 for ruling in report.rulings.values() if ruling.amends)
+    return report.status, report.match.replay.start.played, lines, amendments
 
 
 def message(repo: Repository, notice: Notice, time: int) -> Json:

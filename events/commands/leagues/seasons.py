@@ -8,7 +8,8 @@ from msgspec.structs import asdict
 
 from events.club.circuits import ending_of
 from events.club.events import LeagueSet, ZoneSet
-from events.club.reports import when_played
+from events.club.membership import Membership
+from events.club.reports import outcome_of, when_played
 from events.club.seasons import SeasonEnded, SeasonReopened, final_rows
 from events.club.state import ClubState, League
 from events.commands.leagues import counting, leagues, series
@@ -71,6 +72,7 @@ def _require_play_to_be_over(
         if not (day.seal or day.id in club.archived):
             name = club.leagues[day.id].settings.name
             raise Conflict("Matches of {name} count here. Seal that tournament first.", name=name)
+    _require_none_unapproved(transaction, league, played)
     lately = schema.matches.c.recorded > now() - _ABANDONED_AFTER
     others, running = lately & ~matches.one_of(outcome.match for outcome in played), []
     for begun, report in counting.replayed_near(transaction, league, transaction.head(), others):
@@ -83,6 +85,22 @@ def _require_play_to_be_over(
             "Matches that are still being played: {count}. Finish or remove them first.",
             count=len(running),
             details={"matches": running},
+        )
+
+
+def _require_none_unapproved(
+    transaction: ClubTransaction, league: League, played: Sequence[Outcome]
+) -> None:
+    if not (waiting := transaction.club.unapproved.difference(one.match for one in played)):
+        return
+    (approving := transaction.club.draft()).unapproved.clear()
+    near = counting.replayed_near(transaction, league, transaction.head(), matches.one_of(waiting))
+    outcomes = ((outcome_of(approving, m.id, m.recorded, report), m.position) for m, report in near)
+    if due := Membership(approving, league).counted((one, at) for one, at in outcomes if one):
+        raise Conflict(
+            "Matches that wait for a scorer's approval: {count}. Approve or remove them first.",
+            count=len(due),
+            details={"matches": [one.match for one in due]},
         )
 
 

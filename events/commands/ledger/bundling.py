@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from typing import Any, Literal, get_args
 
 import msgspec
@@ -17,6 +17,7 @@ from events.commands.ledger.trees import Signed
 from events.commands.players import players
 from events.effort import paced
 from events.formats.leaf import text_hash
+from events.formats.seats import first_holders, later_holders
 from events.ledger import bundles
 from events.ledger.bundles import Bundle, Earlier, Proved, Replayed, Revealed
 from events.ledger.notes import Signer, encode
@@ -102,7 +103,9 @@ def _needed(
     league_id: str, history: Sequence[ClubEvent], played: Sequence[Json], private: Collection[str]
 ) -> list[bool]:
     starts = [leaf for leaf in played if leaf["number"] == 1]
-    links = (seat["link"] for leaf in starts for seat in leaf["roster"] if "link" in seat)
+    amendments = [leaf["event"]["amends"] for leaf in played if "amends" in leaf["event"]]
+    everyone = chain(*map(first_holders, starts), later_holders(amendments))
+    links = (one.link for one in everyone if one.link)
     return needed_by(
         league_id, history, {leaf["match"]: leaf["position"] for leaf in starts}, links, private
     )

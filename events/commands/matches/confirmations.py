@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 
 from events.club.confirmations import Confirmed, changes_the_result, not_voided
+from events.club.events import Approved
 from events.club.permissions import is_theirs, require_own_word
+from events.match.match import Match
 from events.match.report import Report
 from events.match.roster import Player
 from events.refusals import Conflict
-from events.store.transaction import MatchTransaction
+from events.store.transaction import ClubTransaction, MatchTransaction
 
 
 def confirm(transaction: MatchTransaction, match_id: str, label: str, events: int) -> None:
@@ -15,9 +17,22 @@ def confirm(transaction: MatchTransaction, match_id: str, label: str, events: in
     match = transaction.open(match_id).match
     player = match.roster.player.read(label)
     require_own_word(transaction.club, transaction.recorder, match_id, player)
+    _require_as_seen(match, events)
+    confirm_for(transaction, match_id, Report(match), [player])
+
+
+def approve(transaction: ClubTransaction, match_id: str, events: int) -> None:
+    """Lets a member's match count, though no opponent could confirm it."""
+    _require_as_seen(match := transaction.open(match_id).match, events)
+    if not Report(match).has_a_result:
+        raise Conflict("The match has no result to confirm yet.")
+    if match_id in transaction.club.unapproved:
+        transaction.record(Approved(match=match_id))
+
+
+def _require_as_seen(match: Match, events: int) -> None:
     if events > len(match.events) or any(map(changes_the_result, match.events[events:])):
         raise Conflict("The match has changed since you saw it. Look again, then confirm.")
-    confirm_for(transaction, match_id, Report(match), [player])
 
 
 def confirm_for(
@@ -35,6 +50,6 @@ def confirm_for(
 
 def confirm_as_its_author(transaction: MatchTransaction, match_id: str, events: int) -> None:
     """Confirms for a player who has entered a result on their own phone."""
-    for player in transaction.match(match_id, 1).roster.players:
+    for player in transaction.match(match_id).roster.players:
         if is_theirs(transaction.club, transaction.recorder, match_id, player):
             confirm(transaction, match_id, player.label, events)

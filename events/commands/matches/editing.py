@@ -1,33 +1,37 @@
 """Editing a match's places, scores, day, game or players in one step.
 
-A match keeps the game and the players of its start for good. To change those, a new match takes its
-place, and the old one is removed.
+Each is mended by a ruling in the same match. Only where its moves cannot be those of the other game
+or players does a new match take its place, with the result alone.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from events.club.events import Relinked
 from events.club.reports import when_played
 from events.club.sources import Sources
 from events.commands.club import publishing
 from events.commands.matches import results
 from events.commands.players import players
 from events.formats import wire
+from events.formats.amendments import Lineup, amended, require_a_table
 from events.formats.logs import Log, start_of
-from events.games import game_called, game_key
+from events.games import game_called, game_key, read_game_name
 from events.games.other import OTHER
 from events.match.corrections.mending import Mending
 from events.match.match import Match
-from events.match.play import Result
+from events.match.play import Play, Result
 from events.match.ranking import annulled
 from events.match.report import Report
-from events.match.review import Ruling
-from events.match.roster import Player, distinct_labels
-from events.match.values import Played, Score, Text
+from events.match.review import Amendment, PlayerChange, Ruling
+from events.match.roster import Newcomer, Player, distinct_labels
+from events.match.rules import MISMATCH, Impossible
+from events.match.values import Played, Score, Text, fold
 from events.refusals import Conflict, Malformed
 from events.stamps import as_datetime
 from events.store.stored_match import StoredMatch
@@ -41,6 +45,8 @@ class Finisher(NamedTuple):
     score: Score | None = None
     finished: bool = True
     """False gives them no place. Otherwise one with none comes behind those who have one."""
+    instead_of: str | None = None
+    """The label of the player whose seat and moves a newcomer takes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,78 +60,116 @@ class Edit:
     game: str | None = None
     lowest_wins: bool | None = None
 
+    @property
+    def gives_a_result(self) -> bool:
+        return any(line.place or line.score is not None for line in self.results or ())
+
 
 def edit(transaction: ClubTransaction, stored: StoredMatch, wanted: Edit) -> str:
     """Returns the id of the match that now stands."""
-    club, match_id, match = transaction.club, stored.id, stored.match
-    began = transaction.match_events(match_id, limit=1)[0]
+    club, match = transaction.club, stored.match
+    began = transaction.match_events(stored.id, limit=1)[0]
     as_recorded = as_datetime(began.time).astimezone(club.zone).isoformat(timespec="seconds")
     played = match.replay.start.played or as_recorded
-    if club.withdrawn and Sources(club).is_withdrawn(match_id, began.position):
+    if club.withdrawn and Sources(club).is_withdrawn(stored.id, began.position):
         raise Conflict("This match's import was withdrawn. Import the mended file instead.")
-    placed = any(line.place or line.score is not None for line in wanted.results or ())
-    if annulled(Report(match).remedies) and not placed:
+    if annulled(Report(match).remedies) and not wanted.gives_a_result:
         raise Conflict("This match is removed. Bring it back first, or give its result.")
-    seated = _who_played(transaction, match_id, match, wanted.results)
-    same_game = game_key(wanted.game or match.game_name) == game_key(match.game_name)
-    if same_game and set(seated) == set(match.roster.players):
-        with results.mending(transaction, stored, wanted.reason) as work:
-            _mend(transaction, match_id, work, wanted, seated, played)
-            if not work.events:
-                raise Conflict("The match already reads like this. Change something first.")
-        return match_id
-    _require_replaceable(transaction, match_id)
-    players.require_different_people(club, seated)
-    copies = same_game and len(seated) == len(match.roster.players)
-    if not (copies or placed):
-        raise Malformed("With another game or other players, give the places or the scores.")
-    labels = _labels(transaction, match_id, seated)
-    if copies:
-        log = _copy(transaction, match_id, seated, labels)
-    else:
-        log = _summary(match, dict(zip(labels, seated, strict=True)), wanted, same_game)
-    # A copy holds the rulings that mended the date, which can be overturned.
-    first_day = (match.first_start.played or as_recorded) if copies else played
-    start = replace(log.start, id=None, played=Played(first_day), bots=match.first_start.bots)
-    [new_id] = transaction.begin(NewMatch(log.with_start(start)))
-    new = transaction.open(new_id)
-    seats = [new.match.roster.players[p.index if copies else n] for n, p in enumerate(seated)]
-    with results.mending(transaction, new, wanted.reason) as work:
-        _mend(transaction, new_id, work, wanted, seats, played)
-        if not work.events:
-            work.rule()  # The new match must show who made it, and why.
-    results.supersede(transaction, stored, new_id, wanted.reason)
-    if transaction.require_match(match_id).published:
-        publishing.publish_match(transaction, new_id, True)
-    return new_id
-
-
-def _require_replaceable(transaction: ClubTransaction, match_id: str) -> None:
-    if match_id in transaction.club.tournament_of:
-        raise Conflict("A tournament decides its game and who sits where. Mend that at its desk.")
-    if transaction.is_being_dealt(match_id):
-        raise Conflict("This match is being dealt. Wait for its end, or call time first.")
+    seated = _who_played(transaction, stored, wanted.results)
+    if amendment := _amendment(match, seated, wanted):
+        _require_amendable(transaction, stored, amendment, wanted)
+        if not (
+            after := _if_its_moves_allow(match, Ruling(reason=wanted.reason, amends=amendment))
+        ):
+            return _supersede(transaction, stored, seated, wanted, played)
+        stored.match = after
+        for player in amendment.newcomers:
+            if player.link and (stored.id, player.index) in club.relinked:
+                transaction.record(
+                    Relinked(match=stored.id, index=player.index, player=player.link)
+                )
+    with results.mending(transaction, stored, wanted.reason) as work:
+        _mend(transaction, stored.id, work, wanted, seated, played)
+        if not stored.new:
+            raise Conflict("The match already reads like this. Change something first.")
+        if Ruling not in map(type, stored.new):
+            work.rule()  # A result that is simply entered would not show the reason.
+    return stored.id
 
 
 def _who_played(
-    transaction: ClubTransaction, match_id: str, match: Match, finishers: Sequence[Finisher] | None
+    transaction: ClubTransaction, stored: StoredMatch, finishers: Sequence[Finisher] | None
 ) -> list[Player]:
-    """Gives each finisher the match's own player or a new one, linked as of today."""
-    own = match.roster.players
-    for player in own:
-        player.link = transaction.club.who_sat(match_id, player.index, player.link)
+    """Gives each finisher the match's own player, or a new one."""
+    club, own = transaction.club, stored.match.roster.players
+    by_label = {fold(player.label): player for player in own}
+    by_person = {club.who_sat(stored.id, player.index, player.link): player for player in own}
 
     def find(name: str) -> Player:
-        if labelled := match.roster.player.find(name):
+        if labelled := by_label.get(fold(name)):
             return labelled
         known = players.known_or_new(transaction, name)
-        person = transaction.club.person(known.id)
-        return next((p for p in own if p.link == person), None) or Player(-1, known.name, person)
+        if (person := club.person(known.id)) not in by_person:
+            players.require_not_erased(club, person)
+            # The link is the record that was named, so that undoing a merge takes it along.
+            by_person[person] = Player(-1, known.name, known.id)
+        return by_person[person]
 
     found = own if finishers is None else [find(finisher.player) for finisher in finishers]
     if twice := next((p for n, p in enumerate(found) if p in found[:n]), None):
         raise Malformed("{name} is listed twice. List each person once.", name=twice)
+    in_order = sorted(found, key=lambda player: player not in own)
+    for player, label in zip(in_order, distinct_labels(list(map(str, in_order))), strict=True):
+        player.label = label
     return found
+
+
+def _amendment(match: Match, seated: Sequence[Player], wanted: Edit) -> Amendment | None:
+    own = match.roster.players
+    going, coming = [p for p in own if p not in seated], [p for p in seated if p not in own]
+    pairs: list[tuple[Player | None, Player | None]] = []
+    for player, line in zip(seated, wanted.results or (), strict=False):
+        out = match.roster.player.read(line.instead_of) if line.instead_of else None
+        if out in going and player in coming:
+            pairs.append((going.pop(going.index(out)), coming.pop(coming.index(player))))
+    # With more going than coming, or fewer, nothing says whose seat a newcomer had.
+    unpaired = [] if len(going) == len(coming) else [None] * len(going)
+    pairs += zip_longest(going, [*unpaired, *coming])
+    changes = [PlayerChange(out=out, in_=Newcomer(new) if new else None) for out, new in pairs]
+    if wanted.game and game_key(wanted.game) != game_key(was := match.first_start.game):
+        return Amendment(game=read_game_name(wanted.game), was=was, players=changes)
+    return Amendment(players=changes) if changes else None
+
+
+def _require_amendable(
+    transaction: ClubTransaction, stored: StoredMatch, amendment: Amendment, wanted: Edit
+) -> None:
+    match = stored.match
+    if stored.id in transaction.club.tournament_of:
+        raise Conflict("A tournament decides its game and who sits where. Mend that at its desk.")
+    if transaction.is_being_dealt(stored.id):
+        raise Conflict("This match is being dealt. Wait for its end, or call time first.")
+    game, roster = Lineup(match.game, match.roster).after(amendment)
+    require_a_table(game, amendment.game or match.game_name, roster.players)
+    if Report(match).has_a_result and any(not change.out for change in amendment.players):
+        _require_a_result(wanted)
+
+
+def _require_a_result(wanted: Edit) -> None:
+    if not wanted.gives_a_result:
+        raise Malformed("With another game or other players, give the places or the scores.")
+
+
+def _if_its_moves_allow(match: Match, ruling: Ruling[Play]) -> Match | None:
+    def broken(match: Match) -> set[tuple[int, str]]:
+        # A reported result that no longer fits is mended next.
+        return {(one.event, one.rule.id) for one in match.findings() if one.rule is not MISMATCH}
+
+    try:
+        after = amended(match, ruling)
+    except Impossible:
+        return None
+    return after if broken(after) <= broken(match) else None
 
 
 def _mend(
@@ -156,41 +200,52 @@ def _mend(
         ]
         result = Result(places=places, scores=scores, unplaced=unplaced)
         results.set_result(transaction, match_id, work, result)
-    if work.events and Ruling not in map(type, work.events):
-        work.rule()  # A result that is simply entered would not show the reason.
 
 
-def _labels(transaction: ClubTransaction, match_id: str, seated: Sequence[Player]) -> list[str]:
-    # A seat that was moved to someone else must not take the first person's name along.
+def _supersede(
+    transaction: ClubTransaction,
+    stored: StoredMatch,
+    seated: Sequence[Player],
+    wanted: Edit,
+    played: str,
+) -> str:
+    _require_a_result(wanted)
+    if undecided := [case.number for case in Report(stored.match).disputes if not case.decision]:
+        raise Conflict(
+            "The moves do not fit this change, so a new match would take this one's place. "
+            "Rule on dispute {number} first.",
+            number=undecided[0],
+        )
+    log = _summary(transaction, stored, seated, wanted)
+    start = replace(log.start, played=Played(played), bots=stored.match.first_start.bots)
+    [new_id] = transaction.begin(NewMatch(log.with_start(start)))
+    with results.mending(transaction, new := transaction.open(new_id), wanted.reason) as work:
+        _mend(transaction, new_id, work, wanted, new.match.roster.players, played)
+        if Ruling not in map(type, work.events):
+            work.rule()  # The new match must show who made it, and why.
+    results.supersede(transaction, stored, new_id, wanted.reason)
+    if transaction.require_match(stored.id).published:
+        publishing.publish_match(transaction, new_id, True)
+    return new_id
 
-    def label(player: Player) -> str:
-        if player.link and (match_id, player.index) in transaction.club.relinked:
-            return players.get(transaction, player.link).name
-        return player.label
 
-    return distinct_labels(list(map(label, seated)))
-
-
-def _copy(
-    transaction: ClubTransaction, match_id: str, seated: Sequence[Player], labels: Sequence[str]
+def _summary(
+    transaction: ClubTransaction, stored: StoredMatch, seated: Sequence[Player], wanted: Edit
 ) -> Log:
-    """Copies the match, with each newcomer in the seat of someone who did not play."""
-    match = transaction.match(match_id)
-    free = iter(sorted({p.index for p in match.roster.players} - {p.index for p in seated}))
-    for player, label in zip(seated, labels, strict=True):
-        player.index = next(free) if player.index < 0 else player.index
-        seat = match.roster.players[player.index]
-        seat.label, seat.link, seat.picked = label, player.link, bool(player.link)
-    return Log(match.game, match.roster, match.events, [1] * len(match.events))
-
-
-def _summary(match: Match, seated: Mapping[str, Player], wanted: Edit, same_game: bool) -> Log:
-    """Makes the start of a match of which only the result is kept, as its moves no longer fit."""
+    """Makes the start of a match of which only the result is kept."""
+    match, relinked = stored.match, transaction.club.relinked
+    moved = {p: relinked.get((stored.id, p.index)) for p in match.roster.players}
+    # A seat that was moved to someone else must not take the first person's name along.
+    names = [players.get(transaction, to).name if (to := moved.get(p)) else p.label for p in seated]
+    links = [moved.get(player) or player.link for player in seated]
     game = game_called(name := wanted.game or match.game_name)
-    options = wire.write(match.replay.start).get("options", {}) if same_game else {}
+    options = wire.write(match.replay.start).get("options", {}) if game is match.game else {}
     unfit = {*game.seating_options, *game.full_table_options}
     return start_of(
-        [{"name": label, "id": p.link, "anonymous": not p.link} for label, p in seated.items()],
+        [
+            {"name": label, "id": link, "anonymous": not link}
+            for label, link in zip(distinct_labels(names), links, strict=True)
+        ],
         game=str(name),
         detail="summary",
         options={key: value for key, value in options.items() if key not in unfit},

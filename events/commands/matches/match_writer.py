@@ -16,7 +16,8 @@ from events.commands.players import players
 from events.formats.lines import BadLine, MalformedLog, SourceLine
 from events.formats.logs import Log, read_events, read_lines
 from events.ledger.notes import Mark
-from events.match.match import Match
+from events.match.review import amendment_in
+from events.match.roster import Roster
 from events.match.rules import AgainstTheRules
 from events.refusals import Declined, Malformed
 from events.store import log, matches
@@ -27,7 +28,7 @@ from events.store.database import Database
 from events.store.locks import Busy, KeyedLock, Overtaken
 from events.store.repository import Repository
 from events.store.stored_match import StoredMatch, Version
-from events.store.transaction import MatchTransaction, NewMatch
+from events.store.transaction import ClubTransaction, MatchTransaction, NewMatch
 
 T = TypeVar("T")
 
@@ -60,16 +61,21 @@ class MatchWriter:
         if sent.start.id:
             with self._database.reading() as connection:
                 match_id = matches.started_with(connection, club_id, sent.start.id)
+                repo = Repository(connection, club_id)
+                if match_id and (done := _sent_before_an_amendment(repo, match_id, sent)):
+                    return done
             if match_id:
                 return self.append(recorder, match_id, lines, accept_irregular, resent=sent)
         match = sent.judged(accept_irregular)
         with self._database.writing(club_id) as connection:
             log.lock(connection, club_id)
-            transaction = MatchTransaction(connection, recorder)
+            # A member's match may need one of the club's own events too.
+            kind = ClubTransaction if recorder.is_only_a_player else MatchTransaction
+            transaction = kind(connection, recorder)
             is_new = not (
                 sent.start.id and matches.started_with(connection, club_id, sent.start.id)
             )
-            new = _begin(transaction, match, sent.lines[0]) if is_new else None
+            new = _begin(transaction, sent.to_store(match), match.roster) if is_new else None
         if not new:  # A retry has won.
             return self.start(recorder, lines, accept_irregular)
         version = Version(new.entries.receipt.hash, transaction.club.rewrites)
@@ -145,12 +151,28 @@ class MatchWriter:
                 raise Overtaken
 
 
-def _begin(transaction: MatchTransaction, match: Match, line: int) -> NewMatch:
+def _begin(transaction: MatchTransaction, judged: Log, last: Roster) -> NewMatch:
     try:
-        players.link(transaction, match.roster.players)
+        players.link(transaction, judged.roster.players)
+        if last is not judged.roster:
+            for newcomer in judged.newcomers:
+                players.link(transaction, [newcomer])
+            players.require_different_people(transaction.club, last.players)
     except Malformed as error:
-        raise MalformedLog(BadLine(line, error)) from None
-    transaction.begin(new := NewMatch(match))
+        raise MalformedLog(BadLine(judged.lines[0], error)) from None
+    transaction.begin(new := NewMatch(judged))
     if transaction.recorder.is_only_a_player:
-        players.require_true_names(transaction, match.roster.players)
+        players.require_true_names(transaction, judged.roster.players)
     return new
+
+
+def _sent_before_an_amendment(repo: Repository, match_id: str, sent: Log) -> Appended | None:
+    """Answers a log that is sent again, if its match no longer has the game or players it had."""
+    if not matches.has_a_mended_start(repo.connection, match_id):
+        return None
+    recorded = [leaf.event for leaf in repo.match_events(match_id)]
+    if not any(map(amendment_in, recorded)):
+        return None
+    retries.require_all_stored(recorded, sent.events)
+    receipt = log.receipt(repo.connection, match_id, len(sent.events))
+    return Appended(match_id, len(recorded), 0, receipt)

@@ -43,7 +43,7 @@ def set_result(transaction: ClubTransaction, match_id: str, work: Mending, resul
         entry = tournament.entries[tournament.seated_at(match_id)[player.index]]
         if entry.disqualified or (match_id, player.index) in transaction.club.absent:
             raise Conflict(
-                "{player} is down as a no-show or as disqualified, and so comes last. "
+                "{player} is down as a no-show or as disqualified. "
                 "Give that seat no place, or reverse it under People.",
                 player=player,
             )

@@ -60,6 +60,12 @@ def _numbers_of(match: Match, numbers: Mapping[str, int], sent: Sequence[Event])
     return stored
 
 
+def require_all_stored(recorded: Sequence[Event], sent: Sequence[Event]) -> None:
+    for number, event in enumerate(sent, 1):
+        if number > len(recorded) or not _same(_content(recorded[number - 1]), _content(event)):
+            raise differs(min(number, len(recorded)))
+
+
 def require_same_start(match: Match, resent: Log) -> None:
     stored, sent = match.roster, resent.roster
     same_players = len(stored.seats) == len(sent.seats) and all(

@@ -39,8 +39,8 @@ class SittingState(StrEnum):
     DISPUTED = "disputed"
 
     def by_now(self, tournament: Tournament, decided: int | None) -> "SittingState":
-        is_over = self is SittingState.SUBMITTED and tournament.protests_are_over(decided, now())
-        return SittingState.CONFIRMED if is_over else self
+        is_over = tournament.seal or tournament.protests_are_over(decided, now())
+        return SittingState.CONFIRMED if self is SittingState.SUBMITTED and is_over else self
 
 
 class _Replayed(NamedTuple):

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from events.match.basis import Source, source_of
 from events.match.corrections.mending import already_gives, forfeits_against, require_a_ranking
 from events.match.match import Match
@@ -42,6 +44,8 @@ def why_in_vain(match: Match, events: Sequence[Event]) -> Message | None:
 def _against_a_ruling(match: Match, after: Report, ruling: Ruling[Play]) -> Message | None:
     if ruling.overturns and (later := _replacing_the_same(match, ruling.overturns)):
         return say("Ruling {number} has corrected the same event since.", number=later)
+    if why := _changes_nothing(match, ruling):
+        return why
     unscored = {line.player for line in after.scoreboard if line.score is None}
     for remedy in ruling.remedies:
         if remedy.adjust in unscored:
@@ -49,6 +53,26 @@ def _against_a_ruling(match: Match, after: Report, ruling: Ruling[Play]) -> Mess
         if remedy.places and (why := _against_places(after, remedy.places)):
             return why
     return None
+
+
+def _changes_nothing(match: Match, ruling: Ruling[Play]) -> Message | None:
+    log, before = match.log, Report(match)
+    for change in () if ruling.overturns else ruling.changes:
+        if change.with_ and change.replace and change.replace not in log.void:
+            was = log.plays[change.replace]
+            envelope = {name: getattr(was, name) for name in Event.__struct_fields__}
+            if replace(change.with_, **envelope) == was:
+                return say("Event {event} already reads like this.", event=change.replace)
+        elif change.void and not change.through and change.void in log.void:
+            return say("Event {event} is void already.", event=change.void)
+    if ruling.changes or ruling.decision or ruling.settles or ruling.overturns:
+        return None
+    adjusts = any(remedy.amount for remedy in ruling.remedies)
+    new = [one for one in ruling.remedies if not one.adjust and one not in before.remedies]
+    moves = match.replay.scoreboard([*before.remedies, *ruling.remedies]) != before.scoreboard
+    if adjusts or moves or any(not remedy.places for remedy in new):
+        return None
+    return say("The ruling corrects, remedies and settles nothing.")
 
 
 def _replacing_the_same(match: Match, number: int) -> int | None:

@@ -1,17 +1,20 @@
 """The ways to decide a dispute. Each is a ruling that the match takes as it is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
+from msgspec.structs import replace
+
 from events.match.effective import EffectiveLog
 from events.match.match import Match
-from events.match.play import Gap, Play, Stop
+from events.match.play import Gap, Play, Result, Stop
 from events.match.quota import room_for_rulings
-from events.match.ranking import Line
+from events.match.ranking import Line, share_places
 from events.match.review import Change, Decision, Dispute, Remedy, Ruling
+from events.match.roster import Player
 from events.match.values import Score, Text
 from events.messages import say
 
@@ -31,6 +34,7 @@ REASONS = {
     Way.ANNUL: say("The match cannot be put right, so it counts nowhere."),
     Way.REJECT: say("The event stands as it was recorded."),
 }
+WON = say("The record is corrected, and that decides who won.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +103,28 @@ def options(
         yield from option(Way.END, trial.if_it_ended, changes=[*trial.changes, *ending])
     yield from option(Way.ANNUL, remedies=[Remedy(annul=True)])
     yield from option(Way.REJECT)
+
+
+def with_the_win(match: Match, mend: Option, player: Player) -> Option | None:
+    """Makes the disputing player the winner too, where no move can change a reported result."""
+    places = {line.player: line.place for line in mend.scoreboard if line.place}
+    if match.replay.table.standings() is not None or not places:
+        return None
+    if any(isinstance(change.with_ or change.event, Result) for change in mend.ruling.changes):
+        return None
+    ruling = replace(
+        mend.ruling, reason=Text(str(WON)), remedies=[Remedy(places=won_by(places, player))]
+    )
+    remedies = [one for earlier in match.log.rulings.values() for one in earlier.remedies]
+    lines = match.replay.scoreboard([*remedies, *ruling.remedies])
+    has_won = lines[0].player is player and lines != mend.scoreboard
+    return Option(Way.MEND, ruling, lines) if has_won else None
+
+
+def won_by(places: Mapping[Player, int], winner: Player) -> dict[Player, int]:
+    """Puts one player first. The others keep their order."""
+    behind = share_places({p: place for p, place in places.items() if p is not winner})
+    return {winner: 1} | {player: place + 1 for player, place in behind.items()}
 
 
 def _still_decided(match: Match, trial: Trial) -> bool:

@@ -213,7 +213,7 @@ def link_table(caller: Caller, match_id: str) -> str:
     caller.require(Role.SCORER)  # A table's link could otherwise renew itself for good.
     caller.own_match(match_id)
     with caller.deciding() as transaction:
-        name = ", ".join(player.label for player in transaction.match(match_id, 1).roster.players)
+        name = ", ".join(player.label for player in transaction.match(match_id).roster.players)
         return tokens.link_table(transaction.connection, caller.holder, match_id, name[:100])
 
 

@@ -45,7 +45,9 @@ def entries(repo: Repository, after: int, limit: int, for_an_official: bool) -> 
     for (leaf, match_id), entry in zip(found, written, strict=True):
         entry |= {"match": match_id} if match_id else {}
         if match_id and isinstance(leaf.event, Confirmed):
-            entry["player"] = repo.match(match_id, 1).roster.players[leaf.event.player].label
+            entry["player"] = (
+                repo.match(match_id, leaf.event.events).roster.by_index[leaf.event.player].label
+            )
     return written
 
 

@@ -149,8 +149,9 @@ def _to_confirm(repo: Repository, me: str, theirs: list[MatchJson]) -> Iterator[
     given = repo.confirmations(*(row["id"] for row in finished))
     for row in finished:
         report = Report(match := repo.match(row["id"]))
-        own = next(match.roster.players[p["index"]] for p in row["players"] if p["id"] == me)
-        if report.has_a_result and own not in not_voided(given[row["id"]], match):
+        people = {repo.club.who_sat(row["id"], p.index, p.link): p for p in match.roster.players}
+        own = people.get(me)
+        if own and report.has_a_result and own not in not_voided(given[row["id"]], match):
             yield {**row, "label": own.label, "report": report}
 
 

@@ -79,7 +79,7 @@ def _play(transaction: ClubTransaction, day: date) -> list[str]:
             result = {"type": "result", "places": {name: n for n, name in enumerate(order, 1)}}
             sent = read_lines([(1, msgspec.json.encode(event)) for event in (start, result)])
             players.link(transaction, sent.roster.players)
-            new.append(NewMatch(sent.judged()))
+            new.append(NewMatch(sent.to_store(sent.judged())))
     return transaction.begin(*new)
 
 

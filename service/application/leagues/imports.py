@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, NamedTuple, TypedDict
 
 from marshmallow import Schema, fields
@@ -68,7 +68,7 @@ class ImportQuery(_COLUMNS):  # type: ignore[misc, valid-type]
 
 @dataclass(frozen=True, slots=True)
 class Upload:
-    """Some files, and what is to be done with them. The last four fields are as in a request."""
+    """Some files, and what is to be done with them. The last five fields are as in a request."""
 
     name: str
     files: Sequence[tuple[str, bytes]]
@@ -84,6 +84,7 @@ class Upload:
     scoring: Mapping[str, Any] = field(default_factory=dict)
     publish: bool = False
     previewed: str | None = None
+    starts: date | None = None
 
 
 class ImportOutcome(NamedTuple):
@@ -147,7 +148,7 @@ def _request(club: ClubState, upload: Upload) -> ImportRequest:
     conflicts = {"": flags["conflicts"]} if flags.get("conflicts") else upload.conflicts
     readings, sync = [reading for reading, _ in read], bool(flags.get("sync"))
     wanted = upload.scoring, upload.publish, sync, conflicts, choices, upload.previewed
-    return ImportRequest(upload.name, readings, upload.league, kept | given, *wanted)
+    return ImportRequest(upload.name, readings, upload.league, kept | given, *wanted, upload.starts)
 
 
 def _read(club: ClubState, upload: Upload, file: str, data: bytes) -> tuple[Reading, Choices]:

@@ -30,6 +30,7 @@ class FinisherSchema(Schema):
     player = NameField("A label, an id or a name", required=True)
     place = whole(1, 64, allow_none=True)
     score = ReadBy(Score.read, Score.schema, allow_none=True)
+    instead_of = NameField("For a newcomer: the label of the player whose seat they had")
 
     @post_load
     def _read(self, data: dict[str, Any], **_: Any) -> Finisher:
@@ -74,7 +75,7 @@ def edit(
 ) -> MendedJson:
     """Mends the places, scores, day, game or players.
 
-    With another game or other players, a new match takes this one's place.
+    If its moves cannot be those of that game or those players, a new match takes its place.
     """
 
     def act(transaction: ClubTransaction, stored: StoredMatch) -> None:

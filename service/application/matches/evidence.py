@@ -94,7 +94,7 @@ def statements(caller: Caller, match_id: str) -> list[StatementJson]:
     """Reads what the players have said about the disputes."""
     with caller.reading_match(match_id) as repo:
         said = evidence.statements_on(repo.club, match_id)
-        seated = repo.match(match_id, 1).roster.players if said else []
+        seated = repo.match(match_id).roster.by_index if said else {}
     return [StatementJson(dispute=s.dispute, by=seated[s.by].label, text=s.text) for s in said]
 
 

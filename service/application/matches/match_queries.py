@@ -27,7 +27,6 @@ from events.formats.reports import (
 )
 from events.league.outcomes import StandingsForm
 from events.match.match import Match
-from events.match.play import Event
 from events.match.report import Report, Status
 from events.match.review import Ruling
 from events.match.roster import Player
@@ -95,6 +94,7 @@ class Setting(NamedTuple):
     superseded_by: str | None
     supersedes: str | None
     earlier: Match | None
+    needs_approval: bool
     absent: list[Player]
     renamed: dict[Player, str]
     public_through: LeagueSet | None
@@ -142,6 +142,15 @@ def for_a_referee(caller: Caller) -> list[tuple[MatchJson, Report]]:
     found = listing(caller, _MOST_IN_THE_QUEUE, needs_referee=True)
     with caller.reading() as repo:
         return [(one, Report(repo.match(one["id"]))) for one in reversed(found)]
+
+
+@use_case(Role.SCORER)
+def to_approve(caller: Caller) -> list[MatchJson]:
+    """Lists the latest finished matches that wait for a scorer's approval."""
+    waiting = caller.club().unapproved
+    return (
+        listing(caller, _MOST_IN_THE_QUEUE, ids=waiting, status=Status.FINISHED) if waiting else []
+    )
 
 
 @use_case(Caller.readable_match)
@@ -228,11 +237,10 @@ def preview(caller: Caller, match_id: str, lines: Sequence[SourceLine]) -> Previ
 
 @use_case(Role.REFEREE)
 def effects_of(
-    caller: Caller, match_id: str, match: Match, rulings: Sequence[Event]
+    caller: Caller, match_id: str, match: Match, ruled: Sequence[Match]
 ) -> list[EffectJson]:
-    """Tells what each ruling would change. The match must be able to take each."""
+    """Tells what would change, for each way in which a ruling could leave the match."""
     caller.tablelog.caught_up(caller.own_match(match_id).club_id)
-    ruled = (Match(match.game, match.roster, [*match.events, one]) for one in rulings)
     before, afters = (match_id, Report(match)), [(match_id, Report(one)) for one in ruled]
     with caller.reading() as repo:
         return previews.effects(repo, before, afters, [StandingsForm.PROVISIONAL])
@@ -297,6 +305,7 @@ def setting(caller: Caller, match_id: str, report: Report) -> Setting:
             superseded_by=club.superseded.get(match_id) if may_follow else None,
             supersedes=replaced.match if replaced else None,
             earlier=repo.match(replaced.match, 1) if replaced else None,
+            needs_approval=match_id in club.unapproved,
             absent=[player for player in people if (match_id, player.index) in club.absent],
             renamed={p: names[id] for p, id in people.items() if id and names[id] != p.label},
             public_through=league.settings if league else None,

@@ -40,9 +40,12 @@ class RelinkSchema(Schema):
     id = NameField("The right player's id", required=True)
 
 
-class ConfirmationSchema(Schema):
+class SeenSchema(Schema):
+    events = whole(1, about="How many events they saw", required=True)
+
+
+class ConfirmationSchema(SeenSchema):
     player = NameField(required=True)
-    events = whole(1, about="How many events the player saw", required=True)
 
 
 def as_lines(events: list[Json]) -> list[SourceLine]:
@@ -102,6 +105,14 @@ def confirm(caller: Caller, match_id: str, player: str, events: int) -> None:
     """Confirms the result for one player. A later change voids that."""
     with caller.deciding() as transaction:
         confirmations.confirm(transaction, match_id, player, events)
+
+
+@use_case(Role.SCORER, SeenSchema)
+def approve(caller: Caller, match_id: str, events: int) -> None:
+    """Lets a member's match count, though no opponent has a phone to confirm it."""
+    caller.require(Role.SCORER)  # A member scores their own match, and must not approve it.
+    with caller.deciding() as transaction:
+        confirmations.approve(transaction, match_id, events)
 
 
 @use_case(Role.SCORER)

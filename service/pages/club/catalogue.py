@@ -1,5 +1,6 @@
 """The club's catalogue. Each game draws and reads its own part."""
 
+from collections import defaultdict
 from typing import Any
 
 from flask import render_template, request
@@ -25,6 +26,30 @@ def change() -> Response:
         catalogue.remove(caller(), form.get("kind", ""), form["remove"])
     else:
         perform(catalogue.add, **_parts(form))
+    return go_to(".listing")
+
+
+@routes.get("/catalogue/<part>/<path:name>", offers=catalogue.card)
+def card_form(part: str, name: str) -> str:
+    found = catalogue.card(caller(), part, name)
+    alike = defaultdict(list)
+    for one in found["matches"]:
+        alike[repr(one["face"])].append(one)
+    [pages] = (one for one in PAGES if one.game.catalogue and one.game.catalogue.plural == part)
+    return render_template("club/card.html", pages=pages, face=found["face"], alike=alike.values())
+
+
+@routes.post("/catalogue/<part>/<path:name>", offers=catalogue.edit)
+def edit(part: str, name: str) -> Response:
+    if "correct" in (form := submitted()):
+        if "matches" not in form:
+            raise Malformed("Tick the matches to correct.")
+        card = perform(catalogue.correct, part, name, matches=form.getlist("matches"))
+    else:
+        face = next(iter(_parts(form).get(part, ())), None)
+        card = perform(catalogue.edit, part, name, face=face)
+    if card["matches"]:
+        return go_to(".card_form", part=part, name=name)
     return go_to(".listing")
 
 

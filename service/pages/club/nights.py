@@ -6,10 +6,8 @@ from flask import abort, render_template
 from werkzeug import Response
 
 from events.league.scoring import Scoring
-from events.match.values import fold
 from service.application.club import club, games, nights, players
 from service.auth.visitors import caller
-from service.importing.files.lookalikes import lookalikes
 from service.pages.forms import Pages, given, go_to, names_in, perform, submitted
 from service.pages.matches import doubts
 
@@ -33,9 +31,8 @@ def tick() -> Response:
     form = submitted()
     shown, ticked = set(form.getlist("shown")), set(form.getlist("here"))
     if typed := names_in(form, "names"):
-        known = {fold(one.name): one.name for one in players.to_choose_from(caller())}
-        alike = lookalikes((name for name in typed if fold(name) not in known), known.values())
-        doubts.ask_first(form, (doubts.about_a_name(name, like[0]) for name, like in alike.items()))
+        known = [one.name for one in players.to_choose_from(caller())]
+        doubts.ask_first(form, doubts.about_names(typed, known))
     perform(nights.tick, arrived=[*ticked - shown, *typed], left=[*shown - ticked])
     return go_to(".tonight")
 

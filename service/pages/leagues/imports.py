@@ -1,5 +1,6 @@
 """Importing a results file into a league, with a preview."""
 
+from datetime import date
 from itertools import islice
 from typing import Any
 
@@ -53,6 +54,7 @@ def import_file(league_id: str) -> str | Response:
         problems=problems,
         conflicts=_conflicts_in(form),
         previewed=form.get("previewed"),
+        starts=form.get("starts", type=date.fromisoformat),
     )
     try:
         outcome = imports.run(caller(), upload)

@@ -7,13 +7,12 @@ from flask import abort, render_template, request
 from werkzeug import Response
 
 from events.formats import wire
-from events.match.corrections.options import Option, Way, meant_by
-from events.match.disputes import Case, Draft
+from events.match.corrections.options import Option, Way, meant_by, with_the_win, won_by
+from events.match.disputes import Case
 from events.match.match import Match
 from events.match.play import Play, Result
-from events.match.ranking import share_places
 from events.match.report import Report
-from events.match.review import Dispute
+from events.match.review import Dispute, Ruling
 from events.match.roster import Player
 from events.match.values import Text
 from events.messages import Json
@@ -25,6 +24,7 @@ from service.application.tournaments import tournaments
 from service.auth.visitors import caller
 from service.pages.forms import Form, Pages, given, go_to, number, submitted, whole, with_prefix
 from service.pages.matches import exhibits
+from service.pages.matches.differences import changed
 from service.pages.matches.event_forms import EventForms
 from service.pages.matches.match_view import MatchView
 from service.pages.matches.scoring import forms_for
@@ -96,23 +96,45 @@ def ruling_form(match_id: str) -> str:
         "matches/ruling.html",
         case=case,
         frame=view.frame(event),
-        choices=_choices(match_id, view, case.draft) if case and case.draft else [],
+        choices=_choices(match_id, view.match, case) if case and case.draft else [],
         shown=exhibits.shown(match_id, case.number if case else None),
         **context,
     )
 
 
-def _choices(match_id: str, view: MatchView, draft: Draft) -> list[tuple[Option, EffectJson]]:
+def _choices(match_id: str, match: Match, case: Case) -> list[tuple[str, Option, EffectJson, Json]]:
+    """Gives each way to decide, with what it does to the leagues and to the tallies."""
+    offered = _offered(match, case)
+    ruled = [Match(match.game, match.roster, [*match.events, o.ruling]) for o in offered.values()]
+    effects = match_queries.effects_of(caller(), match_id, match, ruled)
+    tables = [one.replay.table for one in ruled]
+    tallies = [{p.label: table.counted(p) for p in match.roster.players} for table in tables]
+    return list(zip(offered, offered.values(), effects, _where_they_differ(tallies), strict=True))
+
+
+def _offered(match: Match, case: Case) -> dict[str, Option]:
+    offered: dict[str, Option] = {one.kind: one for one in case.draft.options} if case.draft else {}
+    if not (mend := offered.get(Way.MEND)):
+        return offered
     # Where nothing follows the disputed event, to end the match there is only to mend it.
-    mend = next(
-        (option.ruling.changes for option in draft.options if option.kind is Way.MEND), None
+    if Way.END in offered and offered[Way.END].ruling.changes == mend.ruling.changes:
+        del offered[Way.END]
+    win = with_the_win(match, mend, case.dispute.by)
+    return {"win": win} | offered if win else offered
+
+
+def _where_they_differ(tallies: list[dict[str, dict[str, int]]]) -> list[Json]:
+    """Keeps, of each player's tallies under each choice, those that some choice changes."""
+    names = (
+        {p: {name: None for one in tallies for name in one[p]} for p in tallies[0]}
+        if tallies
+        else {}
     )
-    options = [
-        one for one in draft.options if one.kind is not Way.END or one.ruling.changes != mend
-    ]
-    rulings = [option.ruling for option in options]
-    effects = match_queries.effects_of(caller(), match_id, view.match, rulings)
-    return list(zip(options, effects, strict=True))
+    differ = {
+        player: [name for name in own if len({one[player].get(name, 0) for one in tallies}) > 1]
+        for player, own in names.items()
+    }
+    return [{p: {n: one[p].get(n, 0) for n in own} for p, own in differ.items()} for one in tallies]
 
 
 @routes.post("/matches/<match_id>/rule", offers=match_queries.preview)
@@ -122,9 +144,11 @@ def rule(match_id: str) -> str | Response:
         return _take_an_option(match_id, form)
     ruling = _ruling(form, context["view"], context["forms"])
     if "preview" in form:
-        return render_template(
-            "matches/preview.html", preview=_preview(match_id, ruling), **context
-        )
+        preview, match = _preview(match_id, ruling), context["view"].match
+        read = wire.Reader(match.game, match.roster).read(as_lines([ruling])[0][1])
+        assert isinstance(read, Ruling)
+        changes = changed(match, read.changes)
+        return render_template("matches/preview.html", preview=preview, changes=changes, **context)
     if not ruling["reason"]:
         raise Malformed("Give the reason for the ruling.")
     matches.enter(
@@ -152,8 +176,7 @@ def _take_an_option(match_id: str, form: Form) -> Response:
 
 def _chosen(match: Match, form: Form) -> Option | None:
     case = _case(MatchView(Report(match)), form.get("dispute", type=int))
-    options = case.draft.options if case and case.draft else []
-    return next((one for one in options if one.kind == form["option"]), None)
+    return _offered(match, case).get(form["option"]) if case else None
 
 
 @routes.post("/matches/<match_id>/rulings/<int:ruling>/overturn", offers=match_queries.preview)
@@ -227,11 +250,8 @@ def _corrections(form: Form, forms: EventForms, event: int) -> list[Json]:
 
 
 def _won_by(result: Result, winner: Player) -> Json:
-    # Where everyone was placed, the others keep their order.
-    others = {player: place for player, place in result.places.items() if player is not winner}
-    behind = share_places(others) if len(result.places) > 1 else {}
-    places = {winner.label: 1} | {player.label: place + 1 for player, place in behind.items()}
-    return {"type": "result", "places": places}
+    places = won_by(result.places if len(result.places) > 1 else {}, winner)
+    return wire.write(Result(places=places))
 
 
 def _remedies(form: Form, forms: EventForms) -> list[Json]:

@@ -1,12 +1,14 @@
 """What the rules allow, but is more often a mistake. A page asks before it saves any of this."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import reduce
 from itertools import permutations
 
+from events.match.values import fold
 from events.messages import Message, say
 from events.refusals import Conflict
+from service.importing.files.lookalikes import lookalikes
 from service.pages.forms import Form
 
 
@@ -58,5 +60,9 @@ def about_a_season(name: str) -> Message:
     return say("{name} has ended, so this will not count there unless it is reopened.", name=name)
 
 
-def about_a_name(name: str, like: str) -> Message:
-    return say("The club has {like}, and {name} would be another player.", like=like, name=name)
+def about_names(typed: Iterable[str], known: Collection[str]) -> Iterator[Message]:
+    folded = set(map(fold, known))
+    for name, like in lookalikes((one for one in typed if fold(one) not in folded), known).items():
+        yield say(
+            "The club has {like}, and {name} would be another player.", like=like[0], name=name
+        )

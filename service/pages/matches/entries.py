@@ -5,7 +5,8 @@ from events.match.corrections.mending import already_gives
 from events.match.match import Match
 from events.match.play import Result, Stop
 from events.match.report import Report
-from events.messages import Json, say
+from events.match.roster import Player
+from events.messages import Json, Message, say
 from events.refusals import Conflict
 from service.pages.forms import Form, whole
 from service.pages.matches import taps
@@ -24,7 +25,11 @@ def events_of(form: Form, forms: EventForms) -> list[Json]:
         return [event | stamp for event in _undoing(form, forms)]
     events = [event | stamp for event in _plays(form, forms)]
     result = match.replay.result
-    if result and events == [_outcome(result)] and already_gives(Report(match), result):
+    if (
+        result
+        and list(map(_outcome, events)) == [_outcome(wire.write(result))]
+        and already_gives(Report(match), result)
+    ):
         return []  # Another phone has entered the same result.
     if late == "dispute":
         return [_for_the_referee(events, match)]
@@ -54,6 +59,8 @@ def _undoing(form: Form, forms: EventForms) -> list[Json]:
         raise Conflict("There is nothing to undo.")
     if meant is None:
         return []  # It was undone already, or was never stored.
+    if form.get("late") == "dispute":
+        return [_taken_back_late(meant, forms.match)]
     if meant is not made[0]:
         raise Conflict("Other entries follow that one. Undo those first, or dispute it.")
     return [*_undos([*meant.numbers, *meant.repeated]), *_again(forms.match, meant.repeated)]
@@ -67,8 +74,8 @@ def _again(match: Match, numbers: list[int]) -> list[Json]:
     return [wire.write(match.log.plays[number]) for number in numbers]
 
 
-def _outcome(result: Result) -> Json:
-    return {key: value for key, value in wire.write(result).items() if key != "id"}
+def _outcome(event: Json) -> Json:
+    return {key: value for key, value in event.items() if key not in ("id", "at")}
 
 
 def _ending(match: Match) -> int | None:
@@ -84,8 +91,24 @@ def _for_the_referee(events: list[Json], match: Match) -> Json:
     else:
         after = max(n for n in match.log.plays if n < max(_ending(match) or last, 2))
         changes = [{"insert_after": after, "event": event} for event in events]
-    named = events[0].get("player") or next(iter(events[0].get("places", ())), "")
+    reason = say("Another phone entered this, but the match had already ended.")
+    return _dispute(last, _whose(events[0], match), reason, changes)
+
+
+def _taken_back_late(tap: taps.Tap, match: Match) -> Json:
+    """Writes a dispute which proposes to void what the scorer could no longer undo."""
+    whose = _whose(wire.write(match.log.plays[tap.numbers[0]]), match)
+    reason = say("The scorer took this back, but too late for an undo.")
+    return _dispute(tap.numbers[0], whose, reason, [{"void": number} for number in tap.numbers])
+
+
+def _whose(event: Json, match: Match) -> Player:
+    """Finds the player in whose name a scorer's dispute is filed."""
+    named = event.get("player") or next(iter(event.get("places", ())), "")
     seat = match.roster.seat.find(named)
-    by = seat.player if seat else match.roster.player.find(named) or match.roster.players[0]
-    reason = translate(say("Another phone entered this, but the match had already ended."))
-    return {"type": "dispute", "event": last, "by": by.label, "reason": reason, "changes": changes}
+    return seat.player if seat else match.roster.player.find(named) or match.roster.players[0]
+
+
+def _dispute(event: int, by: Player, reason: Message, changes: list[Json]) -> Json:
+    filed = {"type": "dispute", "event": event, "by": by.label, "changes": changes}
+    return filed | {"reason": translate(reason)}

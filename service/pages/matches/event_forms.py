@@ -1,6 +1,6 @@
 """The forms of one match's events: from a form to its event, and back."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ from werkzeug.datastructures import MultiDict
 
 from events.formats import wire
 from events.match.match import Match
+from events.match.parts import found_in
 from events.match.play import Detail, Gap, Play
 from events.match.roster import Named
 from events.match.values import fold
@@ -18,7 +19,7 @@ from service.pages.forms import Form, number, with_prefix, words
 from service.pages.game_pages import GamePages
 from service.pages.games import pages_of
 
-_SHARED: dict[str, Sequence[Field]] = {
+SHARED: dict[str, Sequence[Field]] = {
     "stop": (),
     "result": (
         Field("places", Input.NUMBER_EACH, say("Place")),
@@ -47,7 +48,7 @@ class EventForms:
             details = set(Detail)
         summary = self.pages.summary if Detail.SUMMARY in details else {}
         moves = {**self.pages.moves, "gap": ()} if Detail.MOVES in details else {}
-        return {**summary, **moves, **_SHARED}
+        return {**summary, **moves, **SHARED}
 
     @property
     def seats(self) -> Sequence[Named]:
@@ -55,7 +56,7 @@ class EventForms:
 
     def who(self, kind: str) -> Sequence[Named]:
         """Lists those whom this kind of event can name, clockwise."""
-        return self.match.replay.start.seated if kind in _SHARED else self.seats
+        return self.match.replay.start.seated if kind in SHARED else self.seats
 
     def read(self, form: Form) -> Json:
         kind = form.get("type", "")
@@ -83,21 +84,13 @@ class EventForms:
         return readers.get(field.input, lambda: form.get(field.name))()
 
     def _face(self, card: str) -> Json:
-        # In play, the face that this match logged stands. A correction takes the catalogue's.
-        logged = next((wire.write(f) for f in self._logged_faces() if f.id == fold(card)), None)
-        listed = self.catalogue.get(fold(card))
-        if not (face := (listed or logged) if self.correcting else (logged or listed)):
+        # The face that this match logged stands, whatever has become of the catalogue since.
+        of = self.match.game.catalogue
+        faces = found_in([play for _, play in self.match.log.in_order()], of.face) if of else []
+        logged = next((wire.write(face) for face in faces if face.id == fold(card)), None)
+        if not (face := logged or self.catalogue.get(fold(card))):
             raise Malformed("The catalogue has no card {card}. Add it first.", card=card)
         return face
-
-    def _logged_faces(self) -> Iterator[Any]:
-        kinds = self.kinds
-        for play in self.match.log.plays.values():
-            for field in kinds.get(play.type, ()):
-                if field.input is Input.FACES:
-                    yield from getattr(play, field.name)
-                elif field.input is Input.FACE and (face := getattr(play, field.name)):
-                    yield face
 
     def filled(self, play: Play) -> Form:
         """Gives the form that would give this event."""

@@ -1,17 +1,15 @@
 """Each event in a few words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from events.dealing.dealer import AUTOMATIC
 from events.dealing.table import DESERTED
-from events.match.corrections.options import REASONS
-from events.match.effective import EffectiveLog
-from events.match.match import Match
+from events.match.corrections.options import REASONS, WON
 from events.match.play import Event, Gap, Result, Start, Stop
 from events.match.review import Change, Dispute, Remedy, Reveal, Ruling, Undo
 from events.messages import Message, say
-from service.pages.games import PAGES, pages_of
+from service.pages.games import PAGES
 from service.web.language import translate
 
 _OWN_REASONS = {
@@ -23,10 +21,12 @@ _OWN_REASONS = {
         say("No opponent is left"),
         say("Reversed"),
         say("The file was changed"),
+        say("A card was mistyped in the catalogue"),
         say("A stretch of play was transcribed"),
         say("I was first"),
         say("That was no foul of mine"),
         *REASONS.values(),
+        WON,
         AUTOMATIC,
         DESERTED,
     )
@@ -45,22 +45,6 @@ def reason(ruling: Ruling[Any] | Dispute[Any]) -> str:
 def own_words(text: str) -> str:
     # The reasons and notes that Tablelog gives by itself are stored in English.
     return translate(_OWN_REASONS[text]) if text in _OWN_REASONS else text
-
-
-def acts(match: Match, number: int) -> Iterator[str]:
-    """Says what one ruling does. A correction also says what the record was before it."""
-    ruling = match.events[number - 1]
-    assert isinstance(ruling, Ruling)
-    earlier, in_full = EffectiveLog(match.events[: number - 1]).plays, pages_of(match.game).in_full
-    for change in ruling.changes:
-        if not (was := earlier.get(change.replace or 0)):
-            yield told(change)
-            continue
-        old, new = in_full(was), in_full(change.with_)
-        now = "; ".join([told(change), *(part for part in new if part not in old)])
-        before = "; ".join([told(was), *(part for part in old if part not in new)])
-        yield translate(say("{now} (it was: {before})", now=now, before=before))
-    yield from map(told, ruling.remedies)
 
 
 def _start(start: Start) -> Message:

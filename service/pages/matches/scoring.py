@@ -9,7 +9,9 @@ from werkzeug import Response
 
 from events.games import GAMES, game_called
 from events.games.other import OTHER
+from events.match.match import Match
 from events.match.report import Report
+from events.match.review import Undo
 from events.match.roster import distinct_labels
 from events.match.values import read_name
 from events.messages import Json, Message
@@ -123,6 +125,7 @@ def _pad(match_id: str) -> dict[str, Any]:
         "frame": view.frame(view.count),
         "forms": forms,
         "confirmed": match_queries.confirmed(caller(), match_id, match),
+        "age": match_queries.age_of(caller(), match_id, 1),
         "on_the_timer": match_queries.age_of(caller(), match_id, timed[-1]) if timed else 0,
         "setting": match_queries.setting(caller(), match_id, view.report),
         "undoable": [
@@ -151,6 +154,9 @@ def enter(match_id: str) -> dict[str, int]:
     key, expect = read_name(form.get("id", "")), whole(form.get("expect"))
     forms = forms_for(match_id, max(expect, 1))
     events = [event | {"id": f"{key}.{n}"} for n, event in enumerate(events_of(form, forms))]
+    if form.get("late") == "dispute" and caller().recorder.is_only_a_player:
+        own = match_queries.setting(caller(), match_id, Report(forms.match)).speaks_for
+        events = [event | {"by": player.label} for event in events for player in own[:1]]
     doubts.ask_first(form, (doubt for event in events for doubt in _doubts(event, forms)))
     try:
         if events:
@@ -158,13 +164,23 @@ def enter(match_id: str) -> dict[str, int]:
     except Conflict as refusal:
         if "events" in refusal.details:
             now = match_queries.replay(caller(), match_id)
-            refusal.details["theirs"] = list(map(told, now.events[expect:]))
+            refusal.details["theirs"] = list(_since(now, expect))
         elif isinstance(moved := refusal.details.get("match"), str):
             refusal.details["expect"] = min(
                 expect, len(match_queries.replay(caller(), moved).events)
             )
         raise
     return {"expect": expect + len(events)}
+
+
+def _since(match: Match, seen: int) -> Iterator[Json]:
+    """Lists what others have entered. An entry that was undone again is marked, and listed once."""
+    for at, event in enumerate(match.events[seen:], seen + 1):
+        if isinstance(event, Undo) and event.event <= seen:
+            text = f"{told(event)}: {told(match.events[event.event - 1])}"
+            yield {"number": at, "text": text, "void": False}
+        elif not isinstance(event, Undo):
+            yield {"number": at, "text": told(event), "void": at in match.log.void}
 
 
 def _doubts(event: Json, forms: EventForms) -> Iterator[Message | None]:
@@ -181,6 +197,12 @@ def confirm(match_id: str) -> Response:
     if submitted().get("then") == "home":
         return go_to("home.home")
     return go_to(".score", match_id=match_id)
+
+
+@routes.post("/matches/<match_id>/approve", offers=matches.approve)
+def approve(match_id: str) -> Response:
+    perform(matches.approve, match_id, **given(submitted(), "events"))
+    return go_to("home.home")
 
 
 @routes.post("/matches/<match_id>/rematch", offers=matches.rematch)

@@ -1,4 +1,5 @@
 // Sends a match's forms through its outbox, and keeps the page up with the match.
+import { showTheEarlierPad, showThePadAfterAGap } from "./fallen-behind.js";
 import { buttonOf, sentWith } from "./forms.js";
 import { Outbox, waits } from "./outbox.js";
 import { show } from "./outbox-view.js";
@@ -51,6 +52,7 @@ export function takeEntries(stamp = () => []) {
         typedIn: form.querySelector(TYPED) ? form.dataset.entry : undefined,
         corrects: first?.refusal && formOf(first) === form ? first.id : undefined,
         endsTheMatch,
+        isAGap: data.get("do") === "type=gap",
       });
     }
     form.reset();
@@ -81,9 +83,17 @@ export function takeEntries(stamp = () => []) {
     button.lastElementChild.textContent = lastEntry()?.label ?? "";
   }
 
+  function showThePad() {
+    const own = [...stored, ...outbox.state.entries];
+    const gap = own.filter(({ id, isAGap }) => isAGap && !own.some(({ undoes }) => undoes === id)).pop();
+    if (gap) showThePadAfterAGap(!stored.includes(gap));
+    else showTheEarlierPad();
+  }
+
   let broughtBack;
   function changed() {
     const [first] = outbox.state.entries;
+    showThePad();
     showWhatUndoMeans();
     if (!waits(first)) return;
     if (first.refusal && first.id !== broughtBack && formOf(first) && isBlank(formOf(first))) bringBack(first);

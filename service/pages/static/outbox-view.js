@@ -1,5 +1,6 @@
 // Draws an outbox in the page's #outbox, with what the scorer can do about each entry that waits.
 import { fieldOf, waits } from "./outbox.js";
+import { listTheirs } from "./their-entries.js";
 
 const FURTHER_FIELDS = {
   insist: { irregular: "yes" },
@@ -27,7 +28,7 @@ export function show(outbox, changed = () => {}, acted = () => {}) {
     if (entries.length) lastWasReceived = false;
     part(".received").hidden = !lastWasReceived;
     part(".theirs").hidden = !theirs.length || !entries.some(({ held }) => held === "overtaken");
-    part("ol").replaceChildren(...theirs.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+    listTheirs(part("ol"), theirs);
     // Drawing an entry again would lose a correction that is being typed in it.
     const kept = new Map([...part("ul").children].map((item) => [item.drawnFrom, item]));
     const items = entries.map((entry) => kept.get(JSON.stringify(entry)) ?? drawn(part("template"), entry));
@@ -47,6 +48,7 @@ export function show(outbox, changed = () => {}, acted = () => {}) {
     if (key === "Enter" && !isComposing && target.matches("input")) act(target.closest("li"), "retype");
   });
   addEventListener("storage", outbox.changed);
+  document.addEventListener("refreshed", () => listTheirs(part("ol"), outbox.state.theirs ?? []));
   outbox.changed();
   outbox.send();
   // Over HTTPS and on localhost, this lets the page itself reload with no signal.
@@ -75,7 +77,7 @@ function drawn(template, entry) {
     replaced: refusal.match && refusal.expect,
     barred: [401, 403].includes(refusal.status),
     ended: ended && !entry.endsTheMatch && !fieldOf(entry, "late"),
-    closed: ended || fieldOf(entry, "late") === "insert",
+    closed: ended || fieldOf(entry, "late") === "insert" || (fieldOf(entry, "type") === "undo" && !(refusal.match || fieldOf(entry, "late"))),
     typed: entry.typedIn && entry.refusal && !ended,
     line: fieldOf(entry, "line") && !overtaken,
   };

@@ -2,8 +2,9 @@
 import { takeEntries } from "./entries.js";
 import "./order.js";
 import { refresh } from "./server.js";
+import { timeOfTheTap } from "./tap-time.js";
 
-takeEntries();
+takeEntries(timeOfTheTap(document.getElementById("latest").dataset.match, Number(document.querySelector("[data-age]").dataset.age)));
 
 // The desk's answer to a call is no event of the match, so the feed does not bring it.
 setInterval(() => document.querySelector("#call[data-waiting]") && refresh(), 4000);

@@ -76,6 +76,7 @@ def test_rows_arrive_as_sent_however_many_there_are(idle, referee, count):
     text = '탭\t \\N 100% "x"\n'
     sent = [
         {"club_id": referee.club_id, "kind": text, "name": f"{n:04}", "face": {"note": text}}
+        | {"removed": False}
         for n in range(count)
     ]
     with idle.database.writing() as connection:

@@ -53,7 +53,7 @@ def test_a_dry_run_shows_the_change_and_stores_nothing(club):
 
     assert (tried["id"], tried["supersedes"], tried["after"]["scoreboard"][0]["player"]) == (
         None,
-        True,
+        False,
         "Eli",
     )
     assert tried["leagues"][0]["official"][0]["after"] == {"rank": 1, "points": 100}
@@ -71,10 +71,10 @@ def test_a_new_day_moves_the_match_between_leagues(club):
     assert len(club.viewer.get(f"{spring}/bundle").json["events"]) == 1
 
 
-def test_a_forgotten_player_and_another_game_make_a_match_in_its_place(club):
+def test_a_match_in_anothers_place_keeps_its_day_and_stays_published(club):
     league, path = (
         found(club),
-        club.scorer.record([start("Go", played="2020-04-01"), event("result", places={"Ana": 1})]),
+        club.scorer.record([start(played="2020-04-01"), *DUEL[1:]]),
     )
     club.organiser.patch(path, {"published": True})
 
@@ -86,18 +86,7 @@ def test_a_forgotten_player_and_another_game_make_a_match_in_its_place(club):
     assert points(club, league) == {"Eli": 100, "Ana": 75, "Ben": 50, "Cho": 25, "Dee": 0}
     assert club.viewer.get(path).json["superseded_by"] == new
     assert edit(club, path, results=finishers(*PLAYERS)).json["match"] == new
-    assert club.referee.post(f"{path}/events", ruling(overturns=3)).status_code == 409
-
-
-def test_a_wrong_name_is_mended_with_every_move_kept(club):
-    path = club.scorer.record(SOURCES["moves"])
-    before = board(club, path)
-    named = [{"player": "Eli" if name == "Ben" else name} for name in PLAYERS]
-
-    new = f"/matches/{edit(club, path, results=named).json['id']}"
-
-    assert board(club, new) == [("Eli" if name == "Ben" else name, *rest) for name, *rest in before]
-    assert club.viewer.get(f"{new}/replay").json["source"] == "moves"
+    assert club.referee.post(f"{path}/events", ruling(overturns=5)).status_code == 409
 
 
 def test_an_imported_match_stays_in_its_own_league_when_its_players_are_mended(club):
@@ -131,7 +120,7 @@ def test_a_removed_match_counts_nowhere_until_it_is_brought_back(club):
         ({"results": [{"player": "Ana", "place": 1}, {"player": "Ben", "place": 3}]}, 422),
         ({"results": [{"player": "Ana", "place": 1.5}]}, 422),
         ({"results": finishers("Ana")}, 422),
-        ({"game": "Go"}, 422),
+        ({"results": [{"player": name} for name in (*PLAYERS, "Eli")]}, 422),
         ({"played": "2020-01-01", "expect": 1}, 409),
         ({}, 409),
     ],

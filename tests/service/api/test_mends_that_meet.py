@@ -89,18 +89,20 @@ def test_a_call_for_the_referee_follows_mended_seats(club):
     assert [table["calling"] for table in day.tables] == [True, False]
 
 
-def test_erasure_reaches_what_a_new_match_copied(club):
+def test_erasure_reaches_what_was_written_before_a_seat_changed_hands(club):
     league = found(club, published=True)
     path = club.scorer.record([*played("Zeb Ana Ben"), dispute(2, by="Ben", reason="My dentist")])
     cho = club.organiser.post("/players", {"name": "Cho"}).json["id"]
     club.organiser.call("PUT", f"{path}/players/0", {"id": cho})
     edit(club, path, results=finishers("Zeb", "Ana", "Eli"))
+    club.scorer.post(f"{path}/events", dispute(2, by="Eli", reason="My bus"))
 
     for name in ("Zeb", "Ben"):
         club.organiser.delete(f"/players/{player(club, name)}")
 
     bundle = club.visitor.get(f"{league}/bundle").text
-    assert [text in bundle for text in ('"Eli"', '"Zeb"', "dentist")] == [True, False, False]
+    assert [text in bundle for text in ('"Eli"', "My bus")] == [True, True]
+    assert [text in bundle for text in ('"Zeb"', "dentist")] == [False, False]
 
 
 def test_a_new_match_belongs_to_the_import_of_the_old(club):
@@ -130,18 +132,6 @@ def test_a_match_that_was_left_out_stays_out_of_an_archived_league(club):
     club.organiser.delete(f"{league}/archive")
 
     assert points(club, league) == {}
-
-
-def test_a_new_match_shows_its_reason_and_takes_over_the_dispute(club):
-    league, path = found(club), club.scorer.record([*played("Ana Ben"), dispute(2)])
-
-    new = edit(club, path, results=finishers("Ana", "Eli")).json["id"]
-
-    page = Browser(club.app, club.referee).get(f"/matches/{new}").text
-    assert "Misheard" in page
-    assert "with Ana, Ben." in page
-    points(club, league)
-    assert [m["id"] for m in club.viewer.get("/matches?needs_referee=1").json["matches"]] == [new]
 
 
 @pytest.mark.parametrize("log", [REPORTED[:1], DUEL], ids=["summary", "moves"])

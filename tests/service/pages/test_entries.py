@@ -110,25 +110,6 @@ def test_what_is_probably_a_mistake_is_asked_about_first(club, signed_in, at_tab
         assert (attempt().json["doubt"], attempt(sure="yes").status_code) == (True, 200)
 
 
-def test_a_correction_takes_the_mended_card_and_shows_what_changed(club, at_table):
-    sheets = [
-        event("sheet", player=n, tiles={"sport": 3}, cards=c)
-        for n, c in (("Ana", [AUCTION]), ("Ben", []))
-    ]
-    table = at_table([MANAGER, *sheets])
-    club.scorer.post("/catalogue", {"cards": [AUCTION | {"pays": 40}]})
-
-    table.rule(
-        correction="replace",
-        type="sheet",
-        **{"sheet-player": "Ana", "sheet-tiles.sport": 3, "sheet-cards": "a1"},
-    )
-
-    assert table.report["scoreboard"][0]["income"] == 40
-    shown = table.browser.get(table.path).text
-    assert shown.index("a1 $40") < shown.index("(it was:") < shown.index("a1 $10")
-
-
 def test_an_auction_card_outside_manager_mode_is_a_finding(at_table):
     sheet = event("sheet", player="Ana", tiles={"sport": 3}, cards=[AUCTION])
 

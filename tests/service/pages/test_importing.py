@@ -166,3 +166,21 @@ def test_a_column_called_final_can_be_set_to_one_match(club, page):
     page.commit()
 
     assert points(club, page.league) == {"Ana": 200, "Ben": 100}
+
+
+@pytest.mark.parametrize("stored_already", [False, True])
+def test_the_preview_offers_to_move_a_first_day_that_keeps_the_file_out(club, page, stored_already):
+    club.organiser.patch(page.league, {"starts": "2026-06-01"})
+    assert "Move its first day to 2026-03-05" in page.choose(SHEET)
+    assert 'name="commit"' not in page.html
+    if stored_already:
+        page.send(starts="keep")
+        page.commit()
+        assert points(club, page.league) == {}
+        page.choose(SHEET)
+
+    assert "→ rank 1" in page.send(starts="2026-03-05")
+    page.commit()
+
+    assert agrees(club, page.league, SHEET)
+    assert club.viewer.get(page.league).json["starts"] == "2026-03-05"

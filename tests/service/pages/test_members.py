@@ -4,27 +4,14 @@ import re
 
 import pytest
 
+from events.ledger.verify import read_bundle, verify
 from tests.support.clients import Client
 from tests.support.forms import Browser
-from tests.support.leagues import found, played, player, points
+from tests.support.leagues import end, found, played, player, points
 from tests.support.logs import DUEL, dispute, event, ruling, start
+from tests.support.members import asking, member
 from tests.support.tables import Dealt
 from tests.support.tournaments import NAMES, Day, match_of, seats
-
-
-def asking(club, name, phone=None):
-    (phone := phone or Browser(club.app)).post(f"/clubs/{club.id}/me", {"name": name})
-    return phone, club.organiser.get("/phones").json["requests"][-1]
-
-
-def member(club, name):
-    """The phone, which also calls the API as `api`."""
-    phone, request = asking(club, name)
-    meant = {"player": request["player"]} if request["player"] else {}
-    assert club.organiser.call("PUT", f"/phones/{request['id']}", meant).status_code == 204
-    phone.get("/")
-    phone.api = Client(club.app, phone.http.get_cookie("tablelog").value)
-    return phone
 
 
 def front(phone):
@@ -278,3 +265,32 @@ def test_someone_at_a_tournaments_table_is_not_free(club):
     here = club.scorer.post("/night/presence", {"arrived": ["Ana", "Cho"]}).json["here"]
 
     assert [one["free"] for one in here] == [False, True]
+
+
+def test_a_match_that_no_opponent_could_confirm_waits_for_a_scorer(club, signed_in):
+    league, ana, scorer = found(club), member(club, "Ana"), signed_in(club.scorer)
+    path = ana.api.record(played("Ana Ghost"))
+
+    assert (points(club, league), club.viewer.get(path).json["needs_approval"]) == ({}, True)
+    assert "once a scorer approves it" in ana.get(f"{path}/score").text
+    assert ana.api.post(f"{path}/approval", {"events": 2}).status_code == 403
+    assert "wait for a scorer" in end(club, league).json["detail"]
+    assert "Waiting for a scorer" in front(scorer)
+
+    assert scorer.post(f"{path}/approve", {"events": 2}).status_code == 303
+
+    assert points(club, league)["Ana"] == 100
+    assert "Waiting for a scorer" not in front(scorer)
+    assert ana.api.post(f"{path}/events", event("undo", event=2)).status_code == 403
+    rematch = ana.post(f"{path}/rematch").location.removesuffix("/score")
+    assert club.viewer.get(rematch).json["needs_approval"]
+    assert verify(read_bundle(club.viewer.get(f"{league}/bundle").data)).bundle.result["official"]
+
+
+def test_a_match_against_another_member_needs_no_approval(club):
+    league, ana = found(club), member(club, "Ana")
+    member(club, "Ben")
+
+    ana.api.record(played("Ana Ben Guest"))
+
+    assert points(club, league)["Ana"] == 100

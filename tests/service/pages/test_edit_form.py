@@ -1,0 +1,91 @@
+"""Edit result saves only what was changed in its form, and asks before it overturns another's."""
+
+import re
+from html import unescape
+
+import pytest
+
+from tests.support.editing import board
+from tests.support.leagues import played
+from tests.support.logs import claim, event, start
+
+
+@pytest.fixture
+def open_form(club, signed_in):
+    """Gives a function that saves the form with some fields changed, as a browser would."""
+
+    def open_form(path):
+        browser = signed_in(club.referee)
+        tags = re.findall(r"<input [^>]*name=[^>]*value=[^>]*>", browser.get(f"{path}/edit").text)
+        sent = (tag for tag in tags if " checked" in tag or not re.search("radio|checkbox", tag))
+        pairs = (re.search(r'name="(.*?)".*? value="(.*?)"', tag).groups() for tag in sent)
+        fields = {name: unescape(value) for name, value in pairs} | {"reason": "Seen"}
+
+        def save(changes):
+            answer = browser.post(f"{path}/edit", fields | changes)
+            if answer.status_code == 409 and "events" in answer.json:
+                fields["expect"] = answer.json["events"]
+            return answer
+
+        return save
+
+    return open_form
+
+
+def day_of(club, path):
+    count = club.viewer.get(f"{path}/replay").json["events"]
+    club.viewer.get(f"{path}/scoreboard?wait_for={count}")
+    return club.viewer.get(path).json["day"]
+
+
+BEN_WINS = {"place.0": "2", "place.1": "1"}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_referees_who_change_different_things_keep_both(club, open_form, order):
+    path = club.scorer.record(played("Ana Ben"))
+    forms = open_form(path), open_form(path)
+
+    for save, changes in zip(forms, [BEN_WINS, {"played": "2026-03-01"}][::order], strict=True):
+        assert save(changes).status_code == 303
+
+    assert (board(club, path)[0][0], day_of(club, path)) == ("Ben", "2026-03-01")
+
+
+def test_a_save_that_would_overturn_another_shows_it_first(club, open_form):
+    path = club.scorer.record(played("Ana Ben Cho"))
+    first, second = open_form(path), open_form(path)
+    first(BEN_WINS | {"played": "2026-03-01"})
+    cho_wins = {"place.0": "2", "place.1": "3", "place.2": "1"}
+
+    assert "the result 1. Ben, 2. Ana, 3. Cho" in second(cho_wins).json["detail"]
+
+    assert board(club, path)[0][0] == "Ben"
+    assert second(cho_wins).status_code == 303
+    assert (board(club, path)[0][0], day_of(club, path)) == ("Cho", "2026-03-01")
+
+
+def test_a_name_that_is_one_slip_from_a_players_is_asked_about(club, open_form):
+    club.organiser.post("/players", {"name": "Gus"})
+    save = open_form(path := club.scorer.record(played("Ana Ben")))
+
+    assert "The club has Gus, and Guss would be" in save({"player.1": "Guss"}).json["detail"]
+
+    assert save({"player.1": "Guss", "sure": "yes"}).status_code == 303
+    assert board(club, path)[1][0] == "Guss"
+
+
+def test_a_name_that_is_typed_over_another_takes_that_seat(club, open_form, signed_in):
+    log = [
+        start(detail="summary"),
+        claim("Cho", against=["Ana"]),
+        event("result", places={"Ana": 1}),
+    ]
+    path = club.scorer.record(log)
+
+    open_form(path)({"player.1": "", "place.1": "", "player.2": "Eli"})
+
+    lines = club.viewer.get(f"{path}/replay").json["scoreboard"]
+    assert {one["player"]: one["duels_won"] for one in lines} == {"Ana": 0, "Eli": 1, "Dee": 0}
+    shown = signed_in(club.viewer).get(path).text
+    assert ("Eli played, and not Cho" in shown, "Ben did not play" in shown) == (True, True)
