@@ -16,12 +16,13 @@ from events.club.reports import outcome_of
 from events.club.state import ClubState
 from events.effort import paced
 from events.formats import wire
-from events.formats.leaf import canonical, club_leaf_reader, replay
+from events.formats.leaf import Leaf, LeafReader, canonical, club_leaf_reader
 from events.formats.reports import write_report
 from events.formats.tables import shown
 from events.league.outcomes import Outcome
 from events.league.standings import standings
 from events.ledger.notes import Signer, encode
+from events.match.play import Event
 from events.match.report import Report
 from events.match.rules import RULES_VERSION
 from events.messages import Json
@@ -123,10 +124,12 @@ class Replayed:
         self.club_events = [
             club_leaf_reader(texts)(canonical(leaf)).event for leaf in self.streams.pop(None, [])
         ]
-        self.reports = {
-            str(id): Report(replay(list(map(canonical, stream)), texts), rules=rules)
-            for id, stream in self.streams.items()
-        }
+        self.recorded: dict[str, list[Leaf[Event]]] = {}
+        self.reports: dict[str, Report] = {}
+        for id, stream in self.streams.items():
+            reader = LeafReader.of((written := list(map(canonical, stream)))[0], texts)
+            self.recorded[str(id)] = read = reader.read(written)
+            self.reports[str(id)] = Report(reader.replay(read), rules=rules)
 
     @cached_property
     def club(self) -> ClubState:
@@ -137,10 +140,10 @@ class Replayed:
         """Gives each match's readable events, without the fields that an id of format 1 gives."""
         return {
             id: [
-                {key: value for key, value in wire.write(event).items() if key in leaf["event"]}
-                for event, leaf in zip(report.match.events, self.streams[id], strict=True)
+                {key: value for key, value in wire.write(one.event).items() if key in leaf["event"]}
+                for one, leaf in zip(recorded, self.streams[id], strict=True)
             ]
-            for id, report in self.reports.items()
+            for id, recorded in self.recorded.items()
         }
 
     def verdict_on_the_deal(self, id: str) -> DealVerdict | None:

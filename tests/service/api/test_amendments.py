@@ -7,6 +7,7 @@ import pytest
 
 from events.formats.lines import MalformedLog
 from events.games.simulation import simulate
+from events.ledger.verify import read_bundle, verify
 from tests.support.editing import board, edit, finishers
 from tests.support.leagues import found, played, player, points
 from tests.support.logs import PLAYERS, audit, claim, dispute, event, ruling, start
@@ -64,6 +65,8 @@ def test_history_open_disputes_and_tallies_outlast_a_change_of_players(club, cha
     assert set(points(club, league)) == set(wanted)
     assert club.viewer.get("/matches?needs_referee=true").json["matches"][0]["id"] in path
     assert audit(*log_of(club, path)) == now
+    bundle = verify(read_bundle(club.viewer.get(f"{path}/bundle").data)).bundle
+    assert list(bundle.events.values()) == [log_of(club, path)]
     assert club.viewer.http.get(path, headers=club.viewer.headers).status_code == 200
 
 
