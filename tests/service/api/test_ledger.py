@@ -2,25 +2,31 @@ import json
 import re
 from base64 import b64decode
 
-import msgspec
 import pytest
 from click.testing import CliRunner
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from hypothesis import given, settings
 
-from events.formats.leaf import canonical, leaf_hash, text_hash
 from events.games.simulation import simulate
-from events.ledger.bundles import Bundle, Replayed
-from events.ledger.merkle import Frontier, Tree, check_consistency, check_inclusion
-from events.ledger.notes import Checkpoint, Signer, Verifier, encode
+from events.ledger.merkle import check_consistency, check_inclusion
+from events.ledger.notes import Checkpoint, Verifier
 from service.cli import main
+from tests.support.forgeries import (
+    CORRECTED,
+    MATCH,
+    TAMPERING,
+    blamed_on_other_rules,
+    cut_short,
+    resigned,
+    rewritten,
+    with_a_number_for_a_card,
+    with_claims_to_match,
+    with_more_points,
+)
 from tests.support.leagues import found, played, player
-from tests.support.logs import DUEL, claim, dispute, event, ruling
+from tests.support.logs import DUEL, event
 from tests.support.results import CLEAN
 from tests.support.strategies import damaged
-
-CORRECTED = ruling(dispute=6, decision="upheld", changes=[{"replace": 4, "with": claim("Ana")}])
-MATCH = [*DUEL, event("stop"), dispute(4, reason="민준이 봤어요"), CORRECTED]
 
 
 @pytest.fixture
@@ -47,11 +53,6 @@ def bundle(club, path):
     return club.viewer.get(f"{path}/bundle").json
 
 
-def resigned(bundle, key):
-    signer = Signer(Verifier.parse(bundle["key"]).name, key)
-    return msgspec.convert(bundle | {"key": str(signer.verifier)}, Bundle).signed(signer).write()
-
-
 def test_a_bundle_verifies_and_says_what_is_not_proved(club, path, verify):
     data, key = (
         club.viewer.get(f"{path}/bundle").data,
@@ -69,71 +70,12 @@ def test_a_bundle_verifies_and_says_what_is_not_proved(club, path, verify):
         assert (status, "not pinned" in output) == (0, False)
 
 
-def alter(bundle):
-    bundle["leaves"][3]["leaf"]["event"]["player"] = 2
-
-
-def remove(bundle):
-    del bundle["leaves"][2]
-
-
-def insert(bundle):
-    bundle["leaves"].insert(2, bundle["leaves"][1])
-
-
-def reorder(bundle):
-    bundle["leaves"][1:3] = bundle["leaves"][2:0:-1]
-
-
-def drop_the_ruling(bundle):
-    bundle["leaves"].pop()
-
-
-def swap_two_names(bundle):
-    ana, ben = (
-        [one for one in bundle["texts"] if one["text"] == name].pop() for name in ("Ana", "Ben")
-    )
-    ana["text"], ben["text"] = "Ben", "Ana"
-
-
-def reword(bundle):
-    bundle["events"][bundle["id"]][5]["reason"] = "No objection"
-
-
-def claim_another_winner(bundle):
-    bundle["result"]["scoreboard"].reverse()
-
-
-TAMPERING = [
-    alter,
-    remove,
-    insert,
-    reorder,
-    drop_the_ruling,
-    swap_two_names,
-    reword,
-    claim_another_winner,
-]
-
-
 @pytest.mark.parametrize("tamper", TAMPERING)
 def test_tampering_is_caught_even_if_the_club_signs_it(running, club, bundle, verify, tamper):
     tamper(bundle)
 
     assert verify(bundle)[0] == 1
     assert verify(resigned(bundle, running.signer.keys.find(club.id)))[0] == 1
-
-
-def with_claims_to_match(bundle):
-    texts = {}
-    for one in bundle["texts"]:
-        texts[leaf_text_hash(one)] = one["text"]
-    replayed = Replayed([one["leaf"] for one in bundle["leaves"]], texts)
-    return bundle | {"events": replayed.events, "result": replayed.result("match", bundle["id"])}
-
-
-def leaf_text_hash(revealed):
-    return text_hash(b64decode(revealed["salt"]), revealed["text"])
 
 
 def test_only_a_receipt_exposes_a_server_that_leaves_out_the_last_events(
@@ -144,38 +86,18 @@ def test_only_a_receipt_exposes_a_server_that_leaves_out_the_last_events(
     bundle = club.viewer.get(f"{path}/bundle").json
     assert verify(bundle, "--receipt", tmp_path / "receipt")[0] == 0
 
-    drop_the_ruling(bundle)
-    lie = resigned(with_claims_to_match(bundle), running.signer.keys.find(club.id))
+    lie = cut_short(bundle, running.signer.keys.find(club.id))
 
     assert verify(with_claims_to_match(bundle))[0] == 1
     assert verify(lie)[0] == 0
     assert "left out" in verify(lie, "--receipt", tmp_path / "receipt")[1]
 
 
-def rewritten(bundle, key):
-    """With fresh hashes, proofs and signatures, as a club's only match."""
-    alter(bundle)
-    return resigned(with_claims_to_match(with_fresh_proofs(bundle, key)), key)
-
-
-def with_fresh_proofs(bundle, key):
-    frontier = Frontier()
-    rows = [frontier.add(leaf_hash(canonical(one["leaf"]))) for one in bundle["leaves"]]
-    tree, name = Tree(lambda level, n: rows[n - 1][level]), Verifier.parse(bundle["key"]).name
-    for position, one in enumerate(bundle["leaves"], 1):
-        one["proof"] = list(map(encode, tree.prove_inclusion(position, frontier.size)))
-    bundle["checkpoint"] = Signer(name, key).sign(
-        Checkpoint(name, frontier.size, frontier.root()).text
-    )
-    return bundle
-
-
 def test_a_signed_leaf_of_any_shape_is_refused_in_words(running, club, verify):
     bundle = club.viewer.get(f"{club.referee.record(MATCH[:2])}/bundle").json
-    bundle["leaves"][1]["leaf"]["event"]["card"] = 1.5
     key = running.signer.keys.find(club.id)
 
-    assert "cannot be read" in verify(resigned(with_fresh_proofs(bundle, key), key))[1]
+    assert "cannot be read" in verify(with_a_number_for_a_card(bundle, key))[1]
 
 
 def test_rewritten_history_is_caught_by_the_pinned_key_or_an_earlier_checkpoint(
@@ -196,11 +118,7 @@ def test_rewritten_history_is_caught_by_the_pinned_key_or_an_earlier_checkpoint(
 
 
 def test_other_rules_are_told_from_tampering(running, club, bundle, verify):
-    claim_another_winner(bundle)
-
-    status, output = verify(
-        resigned(bundle | {"rules_version": 0}, running.signer.keys.find(club.id))
-    )
+    status, output = verify(blamed_on_other_rules(bundle, running.signer.keys.find(club.id)))
 
     assert (status, "intact, but today's rules differ" in output) == (1, True)
 
@@ -260,8 +178,5 @@ def test_a_leagues_bundle_recomputes_its_standings(running, club, verify):
     status, output = verify(answer.data)
     assert (status, output.splitlines()[1].split()) == (0, ["1", "Ana", "6.5"])
     assert b"secret" not in answer.data
-    bundle = answer.json
-    bundle["result"]["provisional"][0]["points"] = 8
-    assert (
-        "do not give the result" in verify(resigned(bundle, running.signer.keys.find(club.id)))[1]
-    )
+    lie = with_more_points(answer.json, running.signer.keys.find(club.id))
+    assert "do not give the result" in verify(lie)[1]

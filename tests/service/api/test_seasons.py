@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from events.league.standings import standings as table_of
 from events.ledger.account import Account
 from events.ledger.notes import NotProved
 from events.ledger.verify import read_bundle, verify
+from tests.support.forgeries import season_ended_on_another_table
 from tests.support.leagues import circuit, end, found, played, player, points, standings
 from tests.support.logs import dispute, ruling
 from tests.support.tournaments import Day
@@ -73,18 +73,10 @@ def test_no_merge_or_withdrawal_changes_an_ended_table(club):
 
 
 def test_verify_holds_a_season_to_the_table_that_it_ended_with(club, monkeypatch):
-    league = found(club)
-    club.scorer.record(played("Ana Ben"))
-    monkeypatch.setattr(
-        "events.commands.leagues.seasons.standings",
-        lambda played, *more: table_of(
-            [o._replace(finishes=o.finishes[:1] * 2) for o in played], *more
-        ),
-    )
-    end(club, league)
+    bundle = season_ended_on_another_table(club, monkeypatch)
 
     with pytest.raises(NotProved, match="the season ended with"):
-        proved(club.viewer, league)
+        verify(read_bundle(bundle))
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,13 @@ from dataclasses import replace
 import pytest
 from msgspec import structs
 
-from events.commands.tournaments import rounds, sittings
 from events.ledger.notes import NotProved
+from events.ledger.verify import read_bundle, verify
 from events.store import stored_match
 from events.tournament.draws import can_be_drawn_again
 from events.tournament.seating import schedule
 from service.importing.files.exports import Export
+from tests.support.forgeries import sealed_over_another_table, seated_against_the_seed
 from tests.support.leagues import player, points
 from tests.support.logs import dispute, event, ruling
 from tests.support.tournaments import NAMES, Day, match_of, seats
@@ -76,22 +77,17 @@ def test_a_seal_that_comes_while_an_event_is_judged_still_keeps_it_out(club, mon
 
 
 def test_verify_catches_a_seating_that_its_seed_does_not_give(club, monkeypatch):
-    day, honest = Day(club), rounds.draw
-    monkeypatch.setattr(rounds, "draw", lambda *given: honest(*given)[::-1])
-    day.play()
+    bundle = seated_against_the_seed(club, monkeypatch)
 
     with pytest.raises(NotProved, match="another seating"):
-        day.bundle()
+        verify(read_bundle(bundle))
 
 
 def test_verify_catches_a_seal_over_another_table(club, monkeypatch):
-    day, honest = Day(club), sittings.final_table
-    day.play()
-    monkeypatch.setattr(sittings, "final_table", lambda *given: honest(*given)[::-1])
-    day.do("seal")
+    bundle = sealed_over_another_table(club, monkeypatch)
 
     with pytest.raises(NotProved, match="the table that was sealed"):
-        day.bundle()
+        verify(read_bundle(bundle))
 
 
 def test_a_table_goes_from_playing_to_confirmed_and_a_round_waits_for_it(club):
