@@ -4,18 +4,20 @@ Each event is stored, and read back, with the game and the players of its own ti
 only one of each, so its events are first carried over to those that the last amendment left.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeVar, cast
 
 from msgspec.structs import asdict, replace
 
+from events.effort import paced
 from events.games import game_called, game_key
 from events.match.effective import EffectiveLog
 from events.match.game import Game
 from events.match.match import Match, cited
 from events.match.parts import found_in, swapped
 from events.match.play import Detail, Event, Gap, Play, Result, Start, Stop
-from events.match.review import Amendment, Dispute, Ruling, amendment_in
+from events.match.review import Amendment, Dispute, Ruling, Undo, amendment_in
 from events.match.roster import Entrant, Named, Player, Roster, Seat
 from events.match.rules import BREAKS, REFERENCE
 from events.match.values import fold
@@ -36,12 +38,21 @@ class Lineup(NamedTuple):
         changes = [(one.out, one.in_.player if one.in_ else None) for one in amendment.players]
         return Lineup(game, self.roster.after(changes, hands))
 
+    def carry_all(self, events: Sequence[Event]) -> list[Event]:
+        return list(map(self._carrier(), paced(events)))
+
     def carry(self, value: T) -> T:
         """Gives an event, or a part of one, in which each player and seat is this roster's own."""
+        return cast(T, self._carrier()(value))
+
+    def _carrier(self) -> Callable[[Any], Any]:
         players, seats = self.roster.by_index, {seat.index: seat for seat in self.roster.seats}
-        return swapped(
-            value, Named, lambda one: (seats if type(one) is Seat else players)[one.index]
-        )
+
+        def own(one: Named) -> Named:
+            # Only a move that was undone can name a seat which is no longer there.
+            return seats.get(one.index, one) if type(one) is Seat else players[one.index]
+
+        return partial(swapped, kind=Named, swap=own)
 
 
 def require_a_table(game: Game, name: str, players: Sequence[Player]) -> None:
@@ -62,12 +73,11 @@ def as_it_stands(first: Lineup, recorded: Sequence[Event]) -> Match:
     """Takes up events that were accepted before."""
     if Ruling not in map(type, recorded):
         return Match(*first, recorded)
-    lineup, events = first, list[Event]()
-    for event in recorded:
-        events.append(event if lineup is first else lineup.carry(event))
+    lineup, events = first, list(recorded)
+    for number, event in enumerate(recorded):
         if amendment := amendment_in(event):
-            lineup, events = _restated(lineup, events, amendment)
-    return Match(*lineup, events)
+            lineup, events[:number] = _restated(lineup, events[:number], amendment)
+    return Match(*lineup, events if lineup is first else lineup.carry_all(events))
 
 
 def amended(match: Match, ruling: Ruling[Play]) -> Match:
@@ -77,7 +87,7 @@ def amended(match: Match, ruling: Ruling[Play]) -> Match:
     _require_moves_kept(match, before.after(ruling.amends), ruling.amends)
     lineup, events = _restated(before, match.events, ruling.amends)
     _require_a_fit(lineup, EffectiveLog(events).plays[1])
-    after = Match(*lineup, events)
+    after = Match(*lineup, lineup.carry_all(events))
     if after.replay.halt:
         raise BREAKS.refuse(
             "after this {type}, {finding}", type=ruling.type, finding=cited(after.replay.halt)
@@ -110,13 +120,19 @@ def _require_moves_kept(match: Match, after: Lineup, amendment: Amendment) -> No
     reseats = after.game is not match.game or after.roster.hands != match.roster.hands
     if match.first_start.commitment and (reseats or amendment.resizes):
         raise REFERENCE.refuse("a dealt match keeps its game and its number of players")
-    gone = {player.index for player in after.roster.gone}
-    for number, event in enumerate(match.events, 1):
-        for move in _moves_in(event):
-            if reseats or not gone.isdisjoint(player.index for player in _named_in(move)):
+    if not (reseats or after.roster.gone):
+        return
+    undone = () if reseats else {event.event for event in match.events if type(event) is Undo}
+    for number, event in enumerate(paced(match.events), 1):
+        for move in () if number in undone else _moves_in(event):
+            if reseats or _names_any(move, after.roster.gone):
                 raise REFERENCE.refuse(
                     "event {number} is a move that the amended match cannot hold", number=number
                 )
+
+
+def _names_any(value: object, players: Sequence[Player]) -> bool:
+    return not {one.index for one in players}.isdisjoint(one.index for one in _named_in(value))
 
 
 def _restated(
@@ -127,15 +143,15 @@ def _restated(
     def restate(event: Any) -> Any:
         if isinstance(event, Start):
             return _start(event, before, lineup, amendment)
-        if isinstance(event, Ruling | Dispute):
-            starts = [
-                replace(one, with_=restate(one.with_)) if one.replace == 1 else one
-                for one in event.changes
-            ]
-            return replace(event, changes=starts)
-        return event
+        starts = [
+            replace(one, with_=restate(one.with_)) if one.replace == 1 else one
+            for one in event.changes
+        ]
+        return replace(event, changes=starts)
 
-    return lineup, lineup.carry(list(map(restate, events)))
+    return lineup, [
+        restate(one) if isinstance(one, Start | Ruling | Dispute) else one for one in events
+    ]
 
 
 def _start(start: Start, before: Lineup, after: Lineup, amendment: Amendment) -> Start:
@@ -154,7 +170,7 @@ def _start(start: Start, before: Lineup, after: Lineup, amendment: Amendment) ->
         return game.start(**shared | mended)
     if amendment.resizes and (options := getattr(start, "options", None)):
         unfit = {*game.full_table_options}
-        if roster.hands != before.roster.hands or set(_named_in(options)) & set(roster.gone):
+        if roster.hands != before.roster.hands or _names_any(options, roster.gone):
             unfit.update(game.seating_options)
         kept = {name: value for name, value in asdict(options).items() if name not in unfit}
         mended["options"] = type(options)(**kept)

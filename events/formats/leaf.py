@@ -15,7 +15,7 @@ import msgspec
 from events.club.events import ClubEvent
 from events.formats import first_format
 from events.formats.amendments import Lineup, as_it_stands
-from events.formats.seats import is_an_amendment
+from events.formats.holders import is_an_amendment
 from events.formats.types import Values, any_event
 from events.games import game_called
 from events.match.game import Game
@@ -152,7 +152,7 @@ class LeafReader:
     """Reads the leaves of one match, from where it had this lineup. `texts` are by hash."""
 
     def __init__(self, lineup: Lineup, texts: Mapping[str, str]) -> None:
-        self._lineup, self._texts, roster = lineup, texts, lineup.roster
+        self.lineup, self._texts, roster = lineup, texts, lineup.roster
         player = _by_index([*roster.players, *roster.gone])
         self._hook = _VALUES.hook(
             {
@@ -181,10 +181,10 @@ class LeafReader:
     def replay(self, decoded: Sequence[Leaf[Event]]) -> Match:
         """Replays leaves that `read` has given."""
         require_numbered(decoded)
-        return as_it_stands(self._lineup, [leaf.event for leaf in decoded])
+        return as_it_stands(self.lineup, [leaf.event for leaf in decoded])
 
     def _decode(self, kind: type, leaves: Sequence[bytes]) -> list[Any]:
-        decoder = msgspec.json.Decoder(_holding(kind, self._lineup.game), dec_hook=self._hook)
+        decoder = msgspec.json.Decoder(_holding(kind, self.lineup.game), dec_hook=self._hook)
         amending = next(filter(is_an_amendment, leaves), None)
         own = leaves[: leaves.index(amending) + 1] if amending else leaves
         decoded = list(map(decoder.decode, own))
@@ -192,13 +192,13 @@ class LeafReader:
             leaf.event = first_format.with_its_fields(leaf.event)
         if not amending:
             return decoded
-        later = LeafReader(self._lineup.after(decoded[-1].event.amends), self._texts)
+        later = LeafReader(self.lineup.after(decoded[-1].event.amends), self._texts)
         return decoded + later._decode(kind, leaves[len(own) :])
 
 
-def _newcomer(texts: Mapping[str, str], stored: object) -> Newcomer:
+def _newcomer(texts: Mapping[str, str], stored: dict[str, Any]) -> Newcomer:
     entry = msgspec.convert(stored, _Entry)
-    return Newcomer(entry.player(-1, texts.get(entry.label, "")))
+    return Newcomer(entry.player(stored["index"], texts.get(entry.label, "")))
 
 
 def _by_index(named: Sequence[N]) -> Callable[[int | str], N]:

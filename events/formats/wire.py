@@ -65,7 +65,7 @@ class Reader:
         self.game = game
         self.roster = roster
         self._own: dict[type, Maker] = {
-            Player: self._player if roster.gone else roster.player.read,
+            Player: self._present_or_gone if roster.gone else roster.player.read,
             Seat: roster.seat.read,
             Entrant: self._entrant,
             Newcomer: _newcomer,
@@ -125,7 +125,7 @@ class Reader:
             ) from None
         return event
 
-    def _player(self, raw: object) -> Player:
+    def _present_or_gone(self, raw: object) -> Player:
         present, gone = self.roster.player, Labels(self.roster.gone)
         return present.find(str(raw)) or gone.find(str(raw)) or present.read(raw)
 

@@ -22,7 +22,10 @@ def swapped(value: T, kind: Any, swap: Callable[[Any], Any]) -> T:
             case Entrant():
                 return Entrant(copy(one.player))
             case Part() if not isinstance(one, Amendment):
-                return replace(one, **copy(asdict(one)))
+                held = (
+                    pair for pair in asdict(one).items() if pair[1] and type(pair[1]) is not int
+                )
+                return replace(one, **{name: copy(own) for name, own in held})
             case dict():
                 return type(one)({copy(key): copy(own) for key, own in one.items()})
             case list() | tuple():

@@ -129,7 +129,15 @@ class Ruling(Event, Generic[P], tag="ruling"):
     amends: Amendment | None = None
 
     def __post_init__(self) -> None:
-        if self.amends and (self.dispute or self.changes or self.remedies or self.overturns):
+        acts = (
+            self.dispute,
+            self.changes,
+            self.remedies,
+            self.settles,
+            self.overturns,
+            self.walkover,
+        )
+        if self.amends and any(acts):
             raise Malformed("A ruling that amends does nothing else. Make it two.", "amends")
         if (self.dispute is None) != (self.decision is None):
             raise Malformed(

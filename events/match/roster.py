@@ -160,13 +160,19 @@ class Roster:
     def after(
         self, changes: Sequence[tuple[Player | None, Player | None]], hands: Sequence[str]
     ) -> "Roster":
-        """Gives the roster once each pair's first has gone out, and its second has come in."""
+        """Gives the roster once each pair's first has gone out, and its second has come in.
+
+        It tells each newcomer their index. One who was taken out earlier gets theirs back.
+        """
         seated, gone = {player.index: player for player in self.players}, list(self.gone)
         for out, new in changes:
             if out and new:
                 new.index, new.formerly = out.index, (*out.formerly, out.label)
             elif new:
-                new.index = len(seated) + len(gone)
+                if new.index < 0:
+                    back = Labels(gone).find(new.label)
+                    new.index = back.index if back else len(seated) + len(gone)
+                gone = [player for player in gone if player.index != new.index]
             elif out:
                 gone.append(seated.pop(out.index))
             if new:

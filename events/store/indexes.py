@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from events.club.events import ClubEvent, LeagueSet, Published
 from events.formats import first_format
-from events.formats.seats import amendments_in, holders, taken_out
+from events.formats.holders import amendments_in, holders, taken_out
 from events.games import game_key
 from events.messages import Json
 from events.stamps import as_datetime

@@ -12,8 +12,8 @@ from sqlalchemy import Connection, String, bindparam, select
 from events.club.confirmations import Confirmed
 from events.club.events import ClubEvent, Epoch, Erased
 from events.club.state import ClubState
+from events.formats.holders import is_an_amendment
 from events.formats.leaf import Leaf, LeafReader, club_leaf_reader, replay, require_numbered
-from events.formats.seats import is_an_amendment
 from events.match.match import Match
 from events.match.play import Event
 from events.store import log, matches

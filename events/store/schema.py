@@ -82,7 +82,8 @@ matches = Table(
     Column("rematch_of", String, index=True),
     Column("night_table", Integer),
     # The day that its start gives, or else the UTC day of recording. It only narrows a search.
-    # It is null once a ruling has replaced the start, because the day can then be any.
+    # It is null once a ruling has replaced or amended the start, because the day can then be any.
+    # So it also narrows the search for amendments.
     Column("day", String),
     Index(None, "club_id", "day"),
     UniqueConstraint("club_id", "position"),

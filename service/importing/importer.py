@@ -121,13 +121,10 @@ def _basis(club: ClubState) -> object:
 
 def _log_of(match: FileMatch, people: People) -> Log:
     if match.log:
-        played = match.log.last_roster.players
+        everyone = match.everyone
         for player in (*match.log.roster.players, *match.log.newcomers):
-            if player not in played:  # Someone whom an amendment took out becomes no guest.
-                known = people.guess(player.label, player.link)
-                player.link = known if known in people.names else None
-            elif not player.anonymous:
-                key = next(e.key for e in match.entries if e.name == player.label)
+            if not player.anonymous:
+                key = next(e.key for e in everyone if e.name == player.label)
                 player.link = people.links[key or ""]
         return match.log
     roster = _roster_of(match, people)

@@ -226,7 +226,7 @@ class Plan:
             self.problems.append(turned.problem(cause, "lowest_wins"))
 
     def _entries_to_link(self) -> Iterator[tuple[FileResult, FileMatch]]:
-        yield from ((entry, match) for match, _ in self.new for entry in match.entries)
+        yield from ((entry, match) for match, _ in self.new for entry in match.everyone)
         for one in self.differences:
             if one.now and one.action is Action.AMEND:
                 match, _ = one.now

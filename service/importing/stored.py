@@ -51,7 +51,7 @@ class ClubMatch:
         self.day = start.played and when_played(repo.club, start.played, 0).date().isoformat()
         self.by_hand = self._mended_by_hand(repo, match)
         self.has_a_moved_seat = any(
-            (self.id, n) in repo.club.relinked for n in range(len(self.seats))
+            (self.id, player.index) in repo.club.relinked for player in match.roster.players
         )
         self._club = repo.club
 

@@ -11,7 +11,7 @@ from events.formats.leaf import Leaf
 from events.formats.reports import write_scoreboard
 from events.match.match import Match
 from events.match.report import Report, Status
-from events.match.review import REVIEWS, Dispute, Ruling
+from events.match.review import REVIEWS, Dispute, Ruling, amendment_in
 from events.messages import Json
 from events.stamps import as_datetime
 from events.store.repository import Entry, Repository
@@ -53,17 +53,24 @@ def notices_in(repo: Repository, entries: Sequence[Entry]) -> list[Notice]:
         if match_id and not isinstance(leaf.event, Confirmed):
             of_matches[match_id].append(leaf)
     for match_id, leaves in of_matches.items():
-        found += _results(repo.match(match_id, leaves[-1].number), leaves)
+        found += _results(repo, match_id, leaves)
     return sorted(found, key=lambda notice: notice.position)
 
 
-def _results(match: Match, leaves: Sequence[Leaf[Any]]) -> Iterator[Notice]:
+def _results(repo: Repository, match_id: str, leaves: Sequence[Leaf[Any]]) -> Iterator[Notice]:
+    match = repo.match(match_id, leaves[-1].number)
+
+    def after_so_many(events: int) -> Hashable:
+        # Before an amendment, the match had another game or other players.
+        is_amended_later = events and any(map(amendment_in, match.events[events:]))
+        return _result(repo.match(match_id, events) if is_amended_later else match, events)
+
     # A run of plays is looked at once, at its end.
     reviews = {leaf.number for leaf in leaves if type(leaf.event) in REVIEWS}
-    before = _result(match, leaves[0].number - 1)
+    before = after_so_many(leaves[0].number - 1)
     for leaf in leaves:
         ends_a_run = leaf is leaves[-1] or not reviews.isdisjoint((leaf.number, leaf.number + 1))
-        if ends_a_run and (after := _result(match, leaf.number)) != before:
+        if ends_a_run and (after := after_so_many(leaf.number)) != before:
             yield Notice(leaf.position, Topic.CHANGED if before else Topic.FINISHED)
             before = after
 

@@ -16,8 +16,8 @@ from events.commands.ledger import trees
 from events.commands.ledger.trees import Signed
 from events.commands.players import players
 from events.effort import paced
+from events.formats.holders import first_holders, later_holders
 from events.formats.leaf import text_hash
-from events.formats.seats import first_holders, later_holders
 from events.ledger import bundles
 from events.ledger.bundles import Bundle, Earlier, Proved, Replayed, Revealed
 from events.ledger.notes import Signer, encode

@@ -25,7 +25,7 @@ def approve(transaction: ClubTransaction, match_id: str, events: int) -> None:
     """Lets a member's match count, though no opponent could confirm it."""
     _require_as_seen(match := transaction.open(match_id).match, events)
     if not Report(match).has_a_result:
-        raise Conflict("The match has no result to confirm yet.")
+        raise Conflict("No result has been entered yet.")
     if match_id in transaction.club.unapproved:
         transaction.record(Approved(match=match_id))
 

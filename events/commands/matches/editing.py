@@ -4,6 +4,7 @@ Each is mended by a ruling in the same match. Only where its moves cannot be tho
 or players does a new match take its place, with the result alone.
 """
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from events.club.events import Relinked
-from events.club.reports import when_played
+from events.club.reports import Summary, when_played
 from events.club.sources import Sources
 from events.commands.club import publishing
 from events.commands.matches import results
@@ -26,8 +27,8 @@ from events.games.other import OTHER
 from events.match.corrections.mending import Mending
 from events.match.match import Match
 from events.match.play import Play, Result
-from events.match.ranking import annulled
-from events.match.report import Report
+from events.match.ranking import annulled, share_places
+from events.match.report import Report, Status
 from events.match.review import Amendment, PlayerChange, Ruling
 from events.match.roster import Newcomer, Player, distinct_labels
 from events.match.rules import MISMATCH, Impossible
@@ -47,6 +48,8 @@ class Finisher(NamedTuple):
     """False gives them no place. Otherwise one with none comes behind those who have one."""
     instead_of: str | None = None
     """The label of the player whose seat and moves a newcomer takes."""
+    joins: bool = False
+    """Whether a newcomer had a seat of their own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,23 +80,21 @@ def edit(transaction: ClubTransaction, stored: StoredMatch, wanted: Edit) -> str
         raise Conflict("This match is removed. Bring it back first, or give its result.")
     seated = _who_played(transaction, stored, wanted.results)
     if amendment := _amendment(match, seated, wanted):
-        _require_amendable(transaction, stored, amendment, wanted)
+        _require_amendable(transaction, stored, amendment)
         if not (
             after := _if_its_moves_allow(match, Ruling(reason=wanted.reason, amends=amendment))
         ):
             return _supersede(transaction, stored, seated, wanted, played)
-        stored.match = after
-        for player in amendment.newcomers:
-            if player.link and (stored.id, player.index) in club.relinked:
-                transaction.record(
-                    Relinked(match=stored.id, index=player.index, player=player.link)
-                )
+        stored.match, wanted = after, _as_it_can_be_ranked(Report(match), Report(after), wanted)
     with results.mending(transaction, stored, wanted.reason) as work:
         _mend(transaction, stored.id, work, wanted, seated, played)
         if not stored.new:
             raise Conflict("The match already reads like this. Change something first.")
         if Ruling not in map(type, stored.new):
             work.rule()  # A result that is simply entered would not show the reason.
+    for player in amendment.newcomers if amendment else ():
+        if player.link and (stored.id, player.index) in club.relinked:
+            transaction.record(Relinked(match=stored.id, index=player.index, player=player.link))
     return stored.id
 
 
@@ -118,9 +119,14 @@ def _who_played(
     found = own if finishers is None else [find(finisher.player) for finisher in finishers]
     if twice := next((p for n, p in enumerate(found) if p in found[:n]), None):
         raise Malformed("{name} is listed twice. List each person once.", name=twice)
-    in_order = sorted(found, key=lambda player: player not in own)
-    for player, label in zip(in_order, distinct_labels(list(map(str, in_order))), strict=True):
-        player.label = label
+    taken = [player.label for player in found if player in own]
+    for player in (player for player in found if player not in own):
+        # The label of one who was taken out gives their seat back, so it is theirs alone.
+        person = club.person(player.link or "")
+        gone = stored.match.roster.gone
+        others = [p.label for p in gone if club.who_sat(stored.id, p.index, p.link) != person]
+        player.label = distinct_labels([*taken, *others, player.label])[-1]
+        taken.append(player.label)
     return found
 
 
@@ -132,6 +138,8 @@ def _amendment(match: Match, seated: Sequence[Player], wanted: Edit) -> Amendmen
         out = match.roster.player.read(line.instead_of) if line.instead_of else None
         if out in going and player in coming:
             pairs.append((going.pop(going.index(out)), coming.pop(coming.index(player))))
+        elif line.joins and player in coming:
+            pairs.append((None, coming.pop(coming.index(player))))
     # With more going than coming, or fewer, nothing says whose seat a newcomer had.
     unpaired = [] if len(going) == len(coming) else [None] * len(going)
     pairs += zip_longest(going, [*unpaired, *coming])
@@ -142,7 +150,7 @@ def _amendment(match: Match, seated: Sequence[Player], wanted: Edit) -> Amendmen
 
 
 def _require_amendable(
-    transaction: ClubTransaction, stored: StoredMatch, amendment: Amendment, wanted: Edit
+    transaction: ClubTransaction, stored: StoredMatch, amendment: Amendment
 ) -> None:
     match = stored.match
     if stored.id in transaction.club.tournament_of:
@@ -151,8 +159,21 @@ def _require_amendable(
         raise Conflict("This match is being dealt. Wait for its end, or call time first.")
     game, roster = Lineup(match.game, match.roster).after(amendment)
     require_a_table(game, amendment.game or match.game_name, roster.players)
-    if Report(match).has_a_result and any(not change.out for change in amendment.players):
+
+
+def _as_it_can_be_ranked(before: Report, after: Report, wanted: Edit) -> Edit:
+    """Keeps a change of players or game from making up places that nobody gave."""
+    if not before.has_a_result or after.match.replay.table.standings() is not None:
+        return wanted
+    if after.status is Status.PLAYING:  # It waits for a newcomer's score sheet.
+        is_whole = all(one.place or one.score is not None for one in wanted.results or ())
+        return wanted if is_whole else dataclasses.replace(wanted, results=None)
+    was, now = (Summary.of(report).places for report in (before, after))
+    keeps_its_order = now == share_places({seat: was[seat] for seat in now if seat in was})
+    has_a_winner = 1 in map(was.get, now) or len(set(now.values())) > 1
+    if not (keeps_its_order and has_a_winner):
         _require_a_result(wanted)
+    return wanted
 
 
 def _require_a_result(wanted: Edit) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from events.club.events import Superseded
+from events.club.events import Superseded, Unwitnessed
 from events.commands.matches import evidence
 from events.match.corrections.mending import (
     Mending,
@@ -69,4 +69,6 @@ def supersede(transaction: ClubTransaction, stored: StoredMatch, by: str, reason
     remove(transaction, stored, reason)
     began = log.receipt(transaction.connection, stored.id, 1).number
     transaction.record(Superseded(match=stored.id, by=by, position=began))
+    if stored.id in transaction.club.unapproved:
+        transaction.record(Unwitnessed(match=by))
     evidence.carry_over(transaction, stored.id, by)

@@ -1,7 +1,7 @@
 """Erases a player's personal text. The log holds only salted hashes of it, so every proof holds."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from math import inf
 from typing import Any
@@ -12,13 +12,12 @@ from sqlalchemy import Connection, delete, select, update
 from events.club.events import Erased
 from events.club.state import ClubState
 from events.commands.matches import evidence
-from events.commands.players import identities, players
-from events.formats.seats import Holder, amendments_in, holders
+from events.commands.players import players
+from events.commands.players.seat_traces import in_matches, labels_in
 from events.match.values import fold
 from events.store import log, schema
-from events.store.matches import with_a_mended_start
 from events.store.repository import Repository
-from events.store.schema import aliases, entrants, texts
+from events.store.schema import aliases, texts
 from events.store.transaction import ClubTransaction
 
 _ANONYMOUS = "Erased player"
@@ -64,7 +63,7 @@ def traces_of(repo: Repository, player_id: str) -> Traces:
         name for own in players.aliases_of(repo.connection, records).values() for name in own
     )
 
-    labels, theirs, seats = _in_matches(repo, person)
+    labels, theirs, seats = in_matches(repo, person)
     readings: set[str] = set()
     for leaf in map(msgspec.json.decode, log.leaves(repo.connection, repo.club_id)):
         event = leaf["event"]
@@ -83,7 +82,7 @@ def traces_of(repo: Repository, player_id: str) -> Traces:
     mentions = Mentions(names | {row.text for row in stored if row.hash in labels}, known.values())
     named = [row for row in stored if row.hash not in theirs and mentions(row.text)]
     # Another player's label stays, even if it is the same name.
-    others = _labels_in(repo.connection, {row.stream_id for row in named} - {repo.club_id})
+    others = labels_in(repo.connection, {row.stream_id for row in named} - {repo.club_id})
     # How a file was read is nobody's sentence, so the organiser is not asked whether to keep it.
     theirs |= readings.intersection(row.hash for row in named)
     own = [row for row in stored if row.hash in theirs]
@@ -123,51 +122,6 @@ def nameless(connection: Connection, club_id: str) -> set[str]:
     return {id for id, name in found if name.removeprefix(f"{_ANONYMOUS} ").isdigit()}
 
 
-def _in_matches(
-    repo: Repository, person: str
-) -> tuple[set[str], set[str], dict[tuple[str, int], float]]:
-    """Finds their labels, what they wrote, and the position up to which each seat was theirs."""
-    records, labels, theirs = repo.club.records_of(person), set[str](), set[str]()
-    seats: dict[tuple[str, int], float] = {}
-    for match_id in _ever_seated_in(repo, person):
-        leaves = log.leaves(repo.connection, match_id)
-        everyone = _holders_in(leaves)
-        # A seat that went to someone else still has the label that it was given for this player.
-        labels.update(one.label for one in everyone if one.link in records)
-        holding = {one.seat: one for one in everyone}
-        for index, label, link in holding.values():
-            if repo.club.who_sat(match_id, index, link) == person:
-                labels.add(label)
-                seats[match_id, index] = inf
-                theirs.update(_written_by(index, map(msgspec.json.decode, leaves)))
-        for former in (one for one in everyone if one.link in records):
-            if former is not holding[former.seat]:
-                earlier = _until_replaced(former, leaves)
-                seats.setdefault((match_id, former.seat), earlier[-1]["position"])
-                theirs.update(_written_by(former.seat, earlier))
-    return labels, theirs, seats
-
-
-def _ever_seated_in(repo: Repository, person: str) -> set[str]:
-    """Narrows the search. The index no longer has a player whom an amendment took out."""
-    records = repo.club.records_of(person)
-    linked = select(entrants.c.match_id).where(entrants.c.player_id.in_(records))
-    queries = linked, identities.matches_of(repo.club, person), with_a_mended_start(repo.club_id)
-    return {match_id for query in queries for match_id in repo.connection.scalars(query)}
-
-
-def _holders_in(leaves: Sequence[bytes]) -> list[Holder]:
-    return holders(msgspec.json.decode(leaves[0]), amendments_in(leaves))
-
-
-def _until_replaced(former: Holder, leaves: Sequence[bytes]) -> list[Any]:
-    """Gives the leaves as far as the amendment that gave their seat to someone else."""
-    same_seat = [one for one in _holders_in(leaves) if one.seat == former.seat]
-    next_label = same_seat[same_seat.index(former) + 1].label.encode()
-    last = next(at for at, leaf in enumerate(leaves) if next_label in leaf)
-    return list(map(msgspec.json.decode, leaves[: last + 1]))
-
-
 def _copies(club: ClubState, stored: list[Any], hashes: set[str]) -> set[str]:
     # A match that stands in for another has its texts, even where someone else took the seat.
     said = {(club.standing(row.stream_id), row.text) for row in stored if row.hash in hashes}
@@ -175,23 +129,7 @@ def _copies(club: ClubState, stored: list[Any], hashes: set[str]) -> set[str]:
     return {row.hash for row in copied if (club.standing(row.stream_id), row.text) in said}
 
 
-def _written_by(index: int, leaves: Iterable[Any]) -> Iterator[str]:
-    for event in (leaf["event"] for leaf in leaves):
-        if event["type"] == "dispute" and event["by"] == index:
-            proposed = (
-                change.get("with") or change.get("event") or {}
-                for change in event.get("changes", ())
-            )
-            yield event["reason"]
-            yield from (one["note"] for one in (event, *proposed) if "note" in one)
-
-
 def texts_of_the_club(connection: Connection, club_id: str) -> list[Any]:
     in_a_match = texts.c.stream_id.in_(select(schema.matches.c.id).filter_by(club_id=club_id))
     query = select(texts.c.stream_id, texts.c.hash, texts.c.text)
     return list(connection.execute(query.where(in_a_match | (texts.c.stream_id == club_id))))
-
-
-def _labels_in(connection: Connection, match_ids: Collection[str]) -> set[str]:
-    streams = log.whole_streams(connection, match_ids)
-    return {holder.label for stream in streams for holder in _holders_in(stream.leaves)}

@@ -132,7 +132,7 @@ def play_again(seated: Caller, table_id: str) -> None:
 
 
 def _seat_again(transaction: ClubTransaction, own: Holder, table_id: str, next_id: str) -> None:
-    players = transaction.match(table_id, 1).roster.players
+    players = transaction.match(table_id).roster.by_index
     with lobbies.changing(transaction, next_id) as plan:
         for index in seats.players_of(transaction.connection, own.id, table_id) or ():
             link = transaction.club.who_sat(table_id, index, players[index].link)

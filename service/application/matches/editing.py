@@ -31,6 +31,7 @@ class FinisherSchema(Schema):
     place = whole(1, 64, allow_none=True)
     score = ReadBy(Score.read, Score.schema, allow_none=True)
     instead_of = NameField("For a newcomer: the label of the player whose seat they had")
+    joins = switch("For a newcomer: they had a seat of their own")
 
     @post_load
     def _read(self, data: dict[str, Any], **_: Any) -> Finisher:

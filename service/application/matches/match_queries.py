@@ -304,7 +304,7 @@ def setting(caller: Caller, match_id: str, report: Report) -> Setting:
             speaks_for=[p for p in people if not only_a_player or people[p] == caller.player_id],
             superseded_by=club.superseded.get(match_id) if may_follow else None,
             supersedes=replaced.match if replaced else None,
-            earlier=repo.match(replaced.match, 1) if replaced else None,
+            earlier=repo.match(replaced.match) if replaced else None,
             needs_approval=match_id in club.unapproved,
             absent=[player for player in people if (match_id, player.index) in club.absent],
             renamed={p: names[id] for p, id in people.items() if id and names[id] != p.label},

@@ -167,6 +167,14 @@ class FileMatch:
     def problem(self, cause: Message, option: str | None = None) -> Problem:
         return Problem(self.place, cause, self.row, option=option)
 
+    @property
+    def everyone(self) -> list[FileResult]:
+        """Adds those whom a log's amendments took out. Erasing one must still find their name."""
+        if not (self.log and (newcomers := [*self.log.newcomers, *self.log.last_roster.gone])):
+            return self.entries
+        named = (p for p in (*self.log.roster.players, *newcomers) if not p.anonymous)
+        return [*self.entries, *(FileResult(p.label, id=p.link) for p in named)]
+
     def outcome(self) -> Outcome:
         return Outcome(
             self.source_id or str(self.place),

@@ -191,6 +191,7 @@ def _match_log(data: bytes) -> Reading:
     start = report.match.replay.start
     match = FileMatch("The match", entries, str(start.game), start.played, log=log)
     match.lowest_wins = report.match.replay.table.lowest_wins
-    match.source, match.source_id, match.official = "log", start.id, not report.needs_referee
+    own_id = log.start.id and str(log.start.id)
+    match.source, match.source_id, match.official = "log", own_id, not report.needs_referee
     reading.matches.append(match)
     return reading

@@ -24,6 +24,10 @@ from service.web.language import word
 routes = Pages("edit_pages", __name__)
 
 _MOST_ROWS = 70
+_LOSES_THE_MOVES = say(
+    "The moves do not fit this change. A new match will stand in this one's place, "
+    "with only the result."
+)
 
 
 @routes.get("/matches/<match_id>/edit", offers=editing.edit)
@@ -71,13 +75,14 @@ def edit(match_id: str) -> str | Response:
         wanted["results"] = _finishers((now.parts | changed)["results"], seen, now.match)
     game = (now.parts | changed)["game"]
     rules = game_called(game["game"])
+    tried = perform(editing.edit, match_id, reason="?", dry_run=True, **wanted)
     if "preview" in form:
-        tried = perform(editing.edit, match_id, reason="?", dry_run=True, **wanted)
         return render_template(
             "matches/preview.html", preview=tried, score_name=rules.score, editing=True
         )
     reason, lowest_wins = _reason(form), game["lowest_wins"] or rules.lowest_wins
-    doubts.ask_first(form, _doubts(wanted, lowest_wins, now.match))
+    loses_moves = _LOSES_THE_MOVES if tried["supersedes"] else None
+    doubts.ask_first(form, [*_doubts(wanted, lowest_wins, now.match), loses_moves])
     return go_to("replay.match", match_id=perform(editing.edit, match_id, **wanted, **reason)["id"])
 
 
@@ -155,7 +160,7 @@ def _finishers(rows: dict[int, Json], seen: _Shown, match: Match) -> list[Json]:
         if fold(name := row["player"]) in labels:
             return row
         was = seen.parts["results"].get(at, {}).get("player", "")
-        seat = {"instead_of": was} if match.roster.player.find(was) else {}
+        seat = {"instead_of": was} if match.roster.player.find(was) else {"joins": True}
         return row | {"player": ids.get(name, name)} | seat
 
     return list(starmap(finisher, rows.items()))

@@ -98,7 +98,7 @@ class Losses:
             self.lines.append(line)
         self._add_decisions(replaced)
         for id in sorted(begun, key=begun.__getitem__)[-_MOST_NAMED:]:
-            match = repo.match(id, 1)
+            match = repo.match(id)
             seated = [player.label for player in match.roster.players]
             self.matches.append(LostMatch(str(match.game_name), seated, _table_of(repo.club, id)))
 

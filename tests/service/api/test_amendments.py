@@ -8,9 +8,11 @@ import pytest
 from events.formats.lines import MalformedLog
 from events.games.simulation import simulate
 from events.ledger.verify import read_bundle, verify
+from events.store.repository import Repository
 from tests.support.editing import board, edit, finishers
 from tests.support.leagues import found, played, player, points
 from tests.support.logs import PLAYERS, audit, claim, dispute, event, ruling, start
+from worker.webhooks.notices import notices_in
 
 LIVE = [
     start(detail="summary"),
@@ -147,7 +149,7 @@ def test_an_option_for_three_lapses_with_a_fourth(club):
 def test_a_game_without_moves_is_mended_in_place(club, games):
     old, new = games
     wrong, right = found(club, games=[old]), found(club, name="Right", games=[new])
-    path = club.scorer.record([start(old), LIVE[-1], dispute(2, "Ana")])
+    path = club.scorer.record([start(old, detail="summary"), LIVE[-1], dispute(2, "Ana")])
     edit(club, path, played="2026-03-05")
 
     assert not edit(club, path, game=new).json["supersedes"]
@@ -286,3 +288,90 @@ def test_a_seat_that_was_moved_to_a_namesake_goes_to_its_next_holder(club):
     edit(club, path, results=finishers("Eli", "Ben"))
 
     assert points(club, league) == {"Eli": 100, "Ben": 0}
+
+
+def test_a_player_who_is_put_back_has_their_old_seat(club):
+    proposal = [{"replace": 4, "with": event("result", places={"Dee": 1})}]
+    path = club.scorer.record([*LIVE, dispute(4, "Dee", changes=proposal)])
+    edit(club, path, results=finishers("Ben", "Ana", "Cho"))
+
+    edit(club, path, results=finishers("Ben", "Ana", "Cho", "Dee"))
+
+    [mend, *_] = report(club, path)["disputes"][0]["draft"]["options"]
+    club.referee.post(f"{path}/events", mend["ruling"])
+    assert mend["scoreboard"][0]["player"] == board(club, path)[0][0] == "Dee"
+    assert audit(*log_of(club, path)) == report(club, path)
+    assert len(club.viewer.get("/matches?player=Dee").json["matches"]) == 1
+
+
+def test_a_move_that_was_undone_keeps_nobody_in_the_match(club):
+    slip = [claim("Dee", against=["Ana"]), event("undo", event=2)]
+    path = club.scorer.record([LIVE[0], *slip, *LIVE[1:]])
+
+    assert not edit(club, path, results=finishers("Ben", "Ana", "Cho")).json["supersedes"]
+
+    assert club.viewer.http.get(f"{path}?view=recorded&at=2", headers=club.viewer.headers).text
+    assert audit(*log_of(club, path)) == report(club, path)
+
+
+@pytest.mark.parametrize(
+    ("result", "wanted"),
+    [
+        ({"places": {"Ana": 1}}, {"results": [{"player": name} for name in PLAYERS[1:]]}),
+        ({"scores": {"Ana": 9, "Ben": 5, "Cho": 3, "Dee": 1}}, {"game": "jungle-speed"}),
+    ],
+)
+def test_an_edit_makes_up_no_places(club, result, wanted):
+    path = club.scorer.record([start("Azul"), event("result", **result)])
+
+    assert "give the places" in edit(club, path, **wanted).json["detail"]
+
+
+def test_a_match_of_sheets_waits_for_a_forgotten_players_sheet(club):
+    sheets = [event("sheet", player=p, tiles={"sport": n}) for n, p in enumerate(PLAYERS, 1)]
+    begun = start("speedy-pickers", PLAYERS[:3], detail="summary", options={"mode": "intern"})
+    path = club.scorer.record([begun, *sheets[:3]])
+
+    edit(club, path, results=[*finishers("Cho", "Ben", "Ana"), {"player": "Dee"}])
+
+    assert club.scorer.post(f"{path}/events", sheets[3]).status_code == 201
+    assert (report(club, path)["source"], board(club, path)[0][0]) == ("sheets", "Dee")
+
+
+def test_erasure_reaches_someone_who_was_moved_to_a_seat_that_went_on(club):
+    path = club.scorer.record([*LIVE, dispute(2, "Ana", reason="My wrist")])
+    zoe = club.organiser.post("/players", {"name": "Zoe"}).json["id"]
+    club.organiser.call("PUT", f"{path}/players/0", {"id": zoe})
+    edit(club, path, results=renamed("Ana", "Eli"))
+    club.scorer.post(f"{path}/events", dispute(3, "Eli", reason="My elbow"))
+
+    club.organiser.delete(f"/players/{zoe}")
+
+    log = club.viewer.get(f"{path}/log").text
+    assert [text in log for text in ("wrist", "elbow", "Eli")] == [False, True, True]
+
+
+def test_an_amended_log_is_imported_and_erasure_finds_who_was_replaced(club, other_club):
+    path = other_club.scorer.record([LIVE[0] | {"id": "one"}, *LIVE[1:]])
+    edit(other_club, path, results=finishers("Eli", "Ana", "Cho", "Dee"))
+    league = found(club)
+    club.scorer.record(played("Ana Zed")[:1])
+
+    answer = club.organiser.post("/imports", data=other_club.viewer.get(f"{path}/log").data)
+
+    assert (answer.status_code, points(club, league)["Eli"]) == (201, 100)
+    club.organiser.delete(f"/players/{player(club, 'Ben')}")
+    newest = club.viewer.get("/matches").json["matches"][0]["id"]
+    assert "Ben" not in club.viewer.get(f"/matches/{newest}/log").text
+
+
+def test_a_webhook_hears_that_taking_out_the_one_without_a_sheet_finished_the_match(club, running):
+    sheets = [event("sheet", player=name, tiles={"sport": 1}) for name in PLAYERS[:3]]
+    path = club.scorer.record([start("speedy-pickers", detail="summary"), *sheets])
+
+    edit(club, path, results=[{"player": name} for name in PLAYERS[:3]])
+
+    with running.database.reading() as connection:
+        repo = Repository(connection, club.id)
+        topics = [str(one.topic) for one in notices_in(repo, repo.entries(repo.head() - 1, 1))]
+    assert topics[-1] == "match.finished"

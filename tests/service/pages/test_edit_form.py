@@ -89,3 +89,16 @@ def test_a_name_that_is_typed_over_another_takes_that_seat(club, open_form, sign
     assert {one["player"]: one["duels_won"] for one in lines} == {"Ana": 0, "Eli": 1, "Dee": 0}
     shown = signed_in(club.viewer).get(path).text
     assert ("Eli played, and not Cho" in shown, "Ben did not play" in shown) == (True, True)
+
+
+def test_a_name_in_an_empty_row_takes_nobodys_seat_and_lost_moves_are_asked_about(club, open_form):
+    log = [
+        start(detail="summary"),
+        claim("Dee", against=["Ben"]),
+        event("result", places={"Ana": 1}),
+    ]
+    save = open_form(club.scorer.record(log))
+
+    answer = save({"player.3": "", "place.3": "", "player.4": "Eli"})
+
+    assert "The moves do not fit this change" in answer.json["detail"]

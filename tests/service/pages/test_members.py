@@ -6,6 +6,7 @@ import pytest
 
 from events.ledger.verify import read_bundle, verify
 from tests.support.clients import Client
+from tests.support.editing import edit, finishers
 from tests.support.forms import Browser
 from tests.support.leagues import end, found, played, player, points
 from tests.support.logs import DUEL, dispute, event, ruling, start
@@ -285,6 +286,16 @@ def test_a_match_that_no_opponent_could_confirm_waits_for_a_scorer(club, signed_
     rematch = ana.post(f"{path}/rematch").location.removesuffix("/score")
     assert club.viewer.get(rematch).json["needs_approval"]
     assert verify(read_bundle(club.viewer.get(f"{league}/bundle").data)).bundle.result["official"]
+
+
+def test_a_match_in_anothers_place_still_waits_for_its_approval(club):
+    log = [start(players=["Ana", "Bo"], detail="summary"), event("foul", player="Bo")]
+    path = member(club, "Ana").api.record(log)
+
+    new = edit(club, path, game="Go", results=finishers("Ana", "Bo")).json["id"]
+
+    assert path != f"/matches/{new}"
+    assert club.viewer.get(f"/matches/{new}").json["needs_approval"]
 
 
 def test_a_match_against_another_member_needs_no_approval(club):

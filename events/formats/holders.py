@@ -39,7 +39,11 @@ def later_holders(amendments: Iterable[dict[str, Any]]) -> Iterator[Holder]:
 
 def taken_out(amendments: Iterable[dict[str, Any]]) -> set[int]:
     """Finds the seats that nobody holds any more."""
-    return {change["out"] for change in _changes(amendments) if "in" not in change}
+    is_empty = {
+        change["in"]["index"] if "in" in change else change["out"]: "in" not in change
+        for change in _changes(amendments)
+    }
+    return {seat for seat, empty in is_empty.items() if empty}
 
 
 def _changes(amendments: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
