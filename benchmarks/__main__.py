@@ -18,6 +18,7 @@ USUAL = (
     "league",
     "growth",
     "fairness",
+    "fair-play",
     "workers",
     "worst",
     "costly",

@@ -111,7 +111,7 @@ def wire(settings: Settings) -> Iterator[Tablelog]:
         runner = Runner(database, announce)
         signer = CheckpointSigner(database, Keys(settings.keys))
         courier = Courier(database, settings.webhook_networks)
-        tasks = Tasks(runner, signer, Scrubber(database, runner, settings.data), courier)
+        tasks = Tasks(database, runner, signer, Scrubber(database, runner, settings.data), courier)
         nudger = Nudger(tasks.app(settings.broker_url))
 
         def appended(club_id: str, about: str) -> None:

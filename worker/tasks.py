@@ -15,8 +15,9 @@ from celery import Celery
 from celery.exceptions import OperationalError as BrokerAway
 
 from events.stamps import new_id
-from events.store.database import OUTAGES
+from events.store.database import OUTAGES, Database
 from projections.engine.runner import Runner
+from projections.tournaments import fair_play
 from worker.scrubbing import Scrubber
 from worker.signing import CheckpointSigner
 from worker.webhooks.courier import Courier
@@ -24,6 +25,7 @@ from worker.webhooks.courier import Courier
 logger = logging.getLogger(__name__)
 
 CATCH_UP = "tablelog.catch_up"
+FAIR_PLAY = "tablelog.fair_play"
 LEAGUES = "tablelog.leagues"
 REBUILD = "tablelog.rebuild"
 SIGN = "tablelog.sign"
@@ -34,6 +36,7 @@ QUEUES = {
     CATCH_UP: "",
     LEAGUES: ".leagues",
     REBUILD: ".rebuilds",
+    FAIR_PLAY: ".fair_play",
     SWEEP: ".sweeps",
     WEBHOOK: ".webhooks",
 }
@@ -50,6 +53,7 @@ _REDIS = {
 
 @dataclass(frozen=True)
 class Tasks:
+    database: Database
     runner: Runner
     signer: CheckpointSigner
     scrubber: Scrubber
@@ -81,6 +85,9 @@ class Tasks:
         self._add_to(app)
         return app
 
+    def _check_fair_play(self, league_id: str) -> None:
+        fair_play.catch_up(self.database, league_id)
+
     def _add_to(self, app: Celery) -> None:
         runner, rebuilder, signer = self.runner, self.runner.rebuilder, self.signer
 
@@ -109,15 +116,18 @@ class Tasks:
         @unless_an_outage()
         def sweep() -> None:
             runner.retry_failures_once()
-            for task, clubs in (
+            for task, due in (
                 (catch_up, runner.clubs_behind()),
                 (rebuild, rebuilder.clubs_due()),
+                (check_fair_play, fair_play.due(self.database)),
             ):
-                for club_id in clubs:
-                    task.delay(club_id)
+                for id in due:
+                    task.delay(id)
             signer.sweep()
             self.scrubber.sweep()
 
+        check = unless_an_outage()(self._check_fair_play)
+        check_fair_play = app.task(name=FAIR_PLAY, shared=False)(check)
         # A checkpoint costs two writes to disk, so only a sweep or a request asks for one.
         app.task(name=SIGN, shared=False)(unless_an_outage()(signer.try_to_sign))
         app.task(name=WEBHOOK, shared=False)(unless_an_outage()(self.courier.serve))

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from events.effort import paced
 from events.formats import first_format, loose
 from events.formats.amendments import Lineup, amended
+from events.formats.diagnosis import probable_cause
 from events.formats.lines import BadLine, MalformedLog, SourceLine, split
 from events.formats.wire import Reader
 from events.match import limits
@@ -61,7 +62,9 @@ class Log:
             for event in self.events[1:]:
                 match, _ = _accept(match, event, self.roster)
         except Impossible as refusal:
-            return Report(match, refusal.at(len(match.events) + 1))
+            report = Report(match, halt := refusal.at(len(match.events) + 1))
+            report.probably = probable_cause(match, halt, self.events[len(match.events) :])
+            return report
         return Report(match)
 
     def judged(self, accept_irregular: bool = False) -> Match:

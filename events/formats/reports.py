@@ -99,6 +99,7 @@ class ReportJson(TypedDict):
     table: Annotated[Json, about("As each game's page describes it")]
     source: Annotated[Source, about("What gives the places")]
     rules_version: int
+    probably: NotRequired[Annotated[WordedJson, about("What seems to have broken a file")]]
     suspect: NotRequired[Annotated[list[int], about("The events with a reaction under 100 ms")]]
 
 
@@ -123,6 +124,8 @@ def write_report(report: Report, trials: int | None = None, first: int | None = 
         "source": source_of(report)[0],
         "rules_version": RULES_VERSION,
     }
+    if report.probably:
+        written["probably"] = report.probably.worded()
     return {**written, "suspect": suspect} if (suspect := report.suspect) else written
 
 

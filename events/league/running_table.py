@@ -21,8 +21,8 @@ def days_to_show(played: Sequence[Outcome]) -> list[date]:
 
 
 class RunningTable:
-    def __init__(self, scoring: Scoring) -> None:
-        self._scoring = scoring
+    def __init__(self, scoring: Scoring, by_day: bool = True) -> None:
+        self._scoring, self._by_day = scoring, by_day
         self._played: dict[str, Outcome] = {}
         self._matches_of: defaultdict[str, set[str]] = defaultdict(set)
         self._adjustments: dict[str, list[Adjustment]] = {}
@@ -67,7 +67,7 @@ class RunningTable:
             self._ratings.follow(played)
         days = (outcome.played.date() for outcome in gone + new if outcome.played)
         since = date.min if adjusted else min(days, default=date.max)
-        self._rank_the_days(days_to_show(played), since, changed)
+        self._rank_the_days(days_to_show(played) if self._by_day else (), since, changed)
         return changed
 
     def _adjust(self, adjustments: Iterable[Adjustment]) -> set[str]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from events.club.deals import DealVerdict
 from events.club.events import NEW_KEY
+from events.ledger.departures import departure, events_since
 from events.ledger.notes import Checkpoint, Mark
 from events.ledger.verify import Verified
 from events.messages import Message, say
@@ -26,6 +27,7 @@ class Account:
     kept: Mark | None = None
     receipts: int = 0
     files: Sequence[str] = ()
+    in_a_page: bool = False
 
     @cached_property
     def tournament(self) -> Tournament | None:
@@ -49,10 +51,17 @@ class Account:
             found[replayed.verdict_on_the_deal(id)].append(id)
         return found
 
+    @cached_property
+    def departure(self) -> Message | None:
+        """Says how the result differs from the one that was sealed. That must be said first."""
+        return departure(self.verified, self.kept)
+
     def caveats(self) -> Iterator[Message]:
         reports = self.verified.replayed.reports.values()
         if self.tournament and self.tournament.final:
             yield say("Finalists rank by the final. The points are from the rounds before it.")
+        if later := events_since(self.verified.bundle, self.kept):
+            yield say("Events here that came after the seal that you kept: {count}.", count=later)
         counts = [report.unsettled_findings + report.open_disputes for report in reports]
         if waiting := sum(counts if self.verified.bundle.kind == "match" else map(bool, counts)):
             yield say("This is provisional. Waiting for a referee: {count}.", count=waiting)
@@ -106,6 +115,8 @@ class Account:
             yield say(
                 "That the deal of match {match} was fair: the dealer did not record it.", match=id
             )
+        if self.in_a_page:
+            yield say("That the page around the bundle shows it truly. Go by the result above.")
         yield say("That it was entered rightly. An intact log can still be a wrong record.")
         yield say(
             "That no last events were left out. Only a kept receipt, or the whole log, shows that."

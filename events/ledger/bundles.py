@@ -19,6 +19,8 @@ from events.formats import wire
 from events.formats.leaf import Leaf, LeafReader, canonical, club_leaf_reader
 from events.formats.reports import write_report
 from events.formats.tables import shown
+from events.history.league import LeagueHistory
+from events.history.matches import MatchHistory
 from events.league.outcomes import Outcome
 from events.league.standings import standings
 from events.ledger.notes import Signer, encode
@@ -121,13 +123,15 @@ class Replayed:
         self.streams: dict[str | None, list[Json]] = {}
         for leaf in leaves:
             self.streams.setdefault(leaf.get("match"), []).append(leaf)
-        self.club_events = [
-            club_leaf_reader(texts)(canonical(leaf)).event for leaf in self.streams.pop(None, [])
-        ]
+        self._readers: dict[str, LeafReader] = {}
+        read_own = club_leaf_reader(texts)
+        self.own = [read_own(canonical(leaf)) for leaf in self.streams.pop(None, [])]
+        self.club_events = [leaf.event for leaf in self.own]
         self.recorded: dict[str, list[Leaf[Event]]] = {}
         self.reports: dict[str, Report] = {}
         for id, stream in self.streams.items():
             reader = LeafReader.of((written := list(map(canonical, stream)))[0], texts)
+            self._readers[str(id)] = reader
             self.recorded[str(id)] = read = reader.read(written)
             self.reports[str(id)] = Report(reader.replay(read), rules=rules)
 
@@ -145,6 +149,15 @@ class Replayed:
             ]
             for id, recorded in self.recorded.items()
         }
+
+    def history(self, id: str) -> LeagueHistory:
+        """Takes the id of the bundle's league, or of its match."""
+        recorded = self.recorded.items()
+        matches = [MatchHistory.stored(one, self._readers[one], own) for one, own in recorded]
+        return LeagueHistory(id, self.own, matches)
+
+    def report_after(self, id: str, events: int) -> Report:
+        return Report(self._readers[id].replay(self.recorded[id][:events]), rules=self._rules)
 
     def verdict_on_the_deal(self, id: str) -> DealVerdict | None:
         return verdict_on(self.reports[id].match, [leaf["recorder"] for leaf in self.streams[id]])

@@ -28,6 +28,7 @@ from events.tournament.seating import METHOD
 
 LARGEST_BUNDLE = 256 * 2**20
 
+_IN_A_PAGE = re.compile(r'<script type="application/json" id="bundle">([^<]*)</script>')
 _SAYS_IT_IS_ONE = re.compile(r'"format"\s*:\s*"tablelog-bundle/')
 
 
@@ -55,9 +56,16 @@ def claims_to_be_a_bundle(data: bytes) -> bool:
     return False
 
 
+def is_a_page(data: bytes) -> bool:
+    """Tells the HTML file that holds a bundle from a bundle, which opens with a brace."""
+    return b"<" in data.partition(b"{")[0]
+
+
 def read_bundle(data: bytes) -> Bundle:
     try:
-        data = text.decode(data).encode()
+        written = text.decode(data)
+        in_a_page = is_a_page(data) and _IN_A_PAGE.search(written)
+        data = (in_a_page[1] if in_a_page else written).encode()
         bundle = msgspec.json.decode(data, type=Bundle)
         # Else it could show a reader one name, and this check another.
         require_no_repeated_key(data)
@@ -129,7 +137,9 @@ def _name(number: int, match: str | None) -> Message:
 
 
 def _require_key(verifier: Verifier, pinned: str) -> None:
-    wanted = Verifier.parse(pinned).fingerprint if "+" in pinned else pinned.strip().lower()
+    wanted = (
+        Verifier.parse(pinned).fingerprint if "+" in pinned else "".join(pinned.split()).lower()
+    )
     if not re.fullmatch("[0-9a-f]{32}", wanted.replace("-", "")):
         raise NotProved(
             say("{text} is not a key, a fingerprint or a file with one.", text=pinned[:80])

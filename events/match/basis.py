@@ -52,6 +52,12 @@ def explained(report: Report) -> Iterator[Message]:
     for number, ruling in report.match.log.rulings.items():
         if ruling.changes and number not in walkovers(report):
             yield say("Ruling {number} corrected the record.", number=number)
+        if ruling.amends:
+            yield say(
+                "Ruling {number} mended the players or the game. Earlier events are shown as it "
+                "left them, and the log keeps them as recorded.",
+                number=number,
+            )
         for remedy in ruling.remedies:
             if remedy.forfeit:
                 yield say(

@@ -1,12 +1,13 @@
 """What a game must provide: its rules, and all else that is known without a page."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
 from events.match.deal import Deal, Seed
+from events.match.observations import HumanLimits, Observation
 from events.match.play import Detail, Play, Start
 from events.match.roster import Player, Roster
 from events.match.rules import DETAIL, Impossible, Notes, Rule
@@ -147,3 +148,6 @@ class Game:
     boardgamegeek_id: str | None = None
     deal: Callable[[Seed, Any], Deal] | None = None
     """Takes this game's own table, before the first move."""
+    observe: Callable[[Iterable[tuple[int, Play, Any]]], Iterable[Observation]] | None = None
+    """Takes each play with its number, and this game's own table just before it."""
+    human_limits: HumanLimits | None = None

@@ -9,6 +9,7 @@ from events.match.play import Detail, Result, Stop
 from events.match.ranking import annulled
 from events.match.review import Dispute
 from events.match.rules import MISMATCH, RULES_VERSION, Finding, Kind
+from events.messages import Message
 
 
 class Status(StrEnum):
@@ -20,6 +21,9 @@ class Status(StrEnum):
 
 class Report:
     """What a match comes to. It reads the live table, so it is stale after the next event."""
+
+    probably: Message | None = None
+    """What seems to have happened to a file that is broken."""
 
     def __init__(
         self, match: Match, refused: Finding | None = None, rules: int = RULES_VERSION

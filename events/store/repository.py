@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
+from math import ceil
 from typing import Any, NamedTuple, TypeVar, cast
 
 import msgspec
@@ -157,9 +158,16 @@ class Repository:
             self._cache.keep(key, stored, stored.stored)
 
     def shared(
-        self, match_ids: Iterable[str], read: Callable[[Stream], T], ending: str = ""
+        self,
+        match_ids: Iterable[str],
+        read: Callable[[Stream], T],
+        ending: str = "",
+        events_to_a_unit: int = 1,
     ) -> dict[str, T]:
-        """Gives what `read` makes of each match, for threads to share. It reads only changes."""
+        """Gives what `read` makes of each match, for threads to share. It reads only changes.
+
+        A value that keeps little of its match takes a unit of the cache for several events.
+        """
         id, rewrites = matches.ID, self.club.rewrites
         query = select(id, log.last_hash(id + ending)).where(matches.one_of(match_ids))
         found: dict[str, Any] = {}
@@ -173,7 +181,7 @@ class Repository:
         for stream in log.whole_streams(self.connection, due) if due else ():
             found[match_id := log.match_of(stream.id)] = value = read(stream)
             kept = Version.at(stream.leaves, rewrites), value
-            self._cache.keep((read, match_id), kept, len(stream.leaves))
+            self._cache.keep((read, match_id), kept, ceil(len(stream.leaves) / events_to_a_unit))
         return found
 
     def remembered(self, id: str, version: object, work_out: Callable[[], T], weight: int) -> T:

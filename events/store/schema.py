@@ -165,6 +165,20 @@ catalogue = Table(
 )
 
 
+# A signal is only a guess, so neither it nor a referee's note on it goes into the log.
+signal_marks = Table(
+    "signal_marks",
+    metadata,
+    Column("league_id", ForeignKey("leagues.id"), primary_key=True),
+    Column("signal", String, primary_key=True),
+    Column("people", String, nullable=False),
+    Column("note", String, nullable=False),
+    Column("recorder", String, nullable=False),
+    # How much evidence there was. More opens the signal again.
+    Column("evidence", Integer, nullable=False),
+    Column("time", BigInteger, nullable=False),
+)
+
 tree_nodes = Table(
     "tree_nodes",
     metadata,

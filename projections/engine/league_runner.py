@@ -19,7 +19,7 @@ from projections.leagues.bearing import Bearing
 from projections.leagues.kept import KeptLeague, RowChanges
 from projections.leagues.outcomes import Logged
 from projections.leagues.standings import league_matches
-from projections.tournaments import displays
+from projections.tournaments import displays, fair_play
 from projections.tournaments.displays import Display
 
 MOST_MATCHES_KEPT = 40_000
@@ -66,6 +66,7 @@ class LeagueRunner:
                 at, written = self._kept.share(("display", league_id)) or (None, None)
                 if at != origin or written is not display or league_id in bearing.afresh:
                     displays.write(connection, league_id, display)
+                    fair_play.make_due(connection, league_id, target)
             record_failures(connection, club_id, {*errors, *(one.id for one in due)}, errors)
         for league_id, display in shown.items():
             self._kept.keep(("display", league_id), (target, display), 0)

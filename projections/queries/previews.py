@@ -137,14 +137,16 @@ class _Tables:
 
     def changes_to(self, after: "_Tables", names: Mapping[str, str]) -> LeagueChangeJson:
         row: Row = {"id": self._league.id, "name": str(self._league.settings.name)}
-        row |= {k: list(_changes(names, own, after._ranks[k])) for k, own in self._ranks.items()}
+        row |= {
+            k: list(rank_changes(names, own, after._ranks[k])) for k, own in self._ranks.items()
+        }
         if tournament := self._club.tournaments.get(self._league.id):
             name = {id: names[entry.player] for id, entry in tournament.entries.items()}
             row["cut"] = finals.crossing(self._through, after._through, name.__getitem__)
         return cast(LeagueChangeJson, row)
 
 
-def _changes(
+def rank_changes(
     names: Mapping[str, str], before: dict[str, RankJson], after: dict[str, RankJson]
 ) -> Iterator[RankChangeJson]:
     for id in after | before:
@@ -157,7 +159,7 @@ def moves_in(
     club: ClubState, league: League, names: Mapping[str, str], *either: Sequence[Outcome]
 ) -> list[RankChangeJson]:
     """Gives the rows that differ between the league's table of some matches, and that of others."""
-    return list(_changes(names, *(_ranks(club, league, played) for played in either)))
+    return list(rank_changes(names, *(_ranks(club, league, played) for played in either)))
 
 
 def _ranks(club: ClubState, league: League, played: Sequence[Outcome]) -> dict[str, RankJson]:

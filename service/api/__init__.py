@@ -8,6 +8,7 @@ from flask import Flask, Response, jsonify, request
 from flask_smorest import Api
 
 from service.api import (
+    audit,
     club,
     evidence,
     imports,
@@ -32,6 +33,7 @@ _SUBJECTS = (
     standings,
     tournaments,
     ledger,
+    audit,
     imports,
     players,
     club,

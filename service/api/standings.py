@@ -10,8 +10,10 @@ from marshmallow import Schema, fields
 
 from events.formats.tables import OfAMatchJson
 from events.league.outcomes import StandingsForm
+from events.refusals import Malformed
 from service.api.blueprint import Blueprint
 from service.api.description import content
+from service.application.audit import timeline
 from service.application.fields import NameField, day, one_of, switch
 from service.application.leagues import standings
 from service.application.leagues.standings import StandingsJson
@@ -44,6 +46,7 @@ class StandingsQuery(DatedQuery):
         load_default="final",
         metadata={"description": "Of a sealed tournament: its final order, or the rounds before"},
     )
+    at = timeline.when_field()
     brief = switch("Without each `results`", load_default=False)
 
 
@@ -75,10 +78,19 @@ def get_standings(
     brief: bool,
     on: date | None = None,
     stage: str = "final",
+    at: timeline.When | None = None,
     language: str | None = None,
 ) -> StandingsJson | Response:
     """Reads the standings, with the arithmetic behind each row."""
-    table = standings.table(caller(), league_id, form, on, brief or format != "json", wait, stage)
+    if at is None:
+        brief = brief or format != "json"
+        table = standings.table(caller(), league_id, form, on, brief, wait, stage)
+    elif on:
+        raise Malformed("Give at or date, and not both.", "at")
+    else:
+        table = standings.as_it_stood(caller(), league_id, at, form, stage)
+        for row in table["standings"] if brief else ():
+            del row["results"]
     if format == "json":
         return table
     return _download(

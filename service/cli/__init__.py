@@ -10,6 +10,7 @@ import click
 # Each is imported only when it runs: `audit` must not wait for Flask, Celery and SQLAlchemy.
 _COMMANDS = {
     "audit": "matches.audit:command",
+    "fair-play": "leagues.fair_play:command",
     "standings": "leagues.standings:command",
     "seat": "seat:command",
     "verify": "matches.verify:command",

@@ -5,6 +5,9 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from events.formats.lines import BadLine, MalformedLog
+from events.formats.logs import Log, read_log
+from events.match import limits
 from events.refusals import Malformed
 
 _CHUNK = 64 * 1024
@@ -24,3 +27,11 @@ def read_file(name: str, limit: int) -> bytes:
             file=name.encode(errors="replace").decode(),
             why=error.strerror,
         ) from None
+
+
+def read_a_log(name: str, first: int | None = None) -> Log:
+    try:
+        data = read_file(name, limits.FILE_BYTES)
+    except Malformed as error:
+        raise MalformedLog(BadLine(0, error)) from None
+    return read_log(data, first)

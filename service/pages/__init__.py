@@ -12,6 +12,7 @@ from service.auth import visitors
 from service.auth.csrf import token_for_a_page
 from service.pages import drawing, files, games, home, stand_ins, watched
 from service.pages.access import members, sign_in
+from service.pages.audit import history, proof, record_file
 from service.pages.club import catalogue, club, club_games, nights, players, webhooks
 from service.pages.dealt import tables
 from service.pages.installation import backups, demo_tour, laptop
@@ -35,7 +36,7 @@ from service.pages.matches import (
     scoring,
     stretches,
 )
-from service.pages.tournaments import decision_text, tournament_forms, tournaments
+from service.pages.tournaments import tournament_forms, tournaments
 from service.web import language
 
 _PAGES = (
@@ -57,6 +58,9 @@ _PAGES = (
     circuits,
     match_lists,
     static_site,
+    history,
+    proof,
+    record_file,
     members,
     nights,
     club_games,
@@ -87,8 +91,6 @@ def register_pages(app: Flask) -> None:
         t=language.translate, word=language.word, told=narration.told, reason=narration.reason
     )
     app.jinja_env.filters.update(
-        decided=decision_text.decided,
-        for_officials=decision_text.for_officials,
         options=_as_option,
         moment=as_datetime,
         own_words=narration.own_words,

@@ -8,7 +8,16 @@ from jinja2 import ChoiceLoader, PackageLoader, PrefixLoader
 from service.pages.game_pages import GamePages
 from service.pages.games import PAGES
 
-_SUBJECTS = ("access", "club", "dealt", "installation", "leagues", "matches", "tournaments")
+_SUBJECTS = (
+    "access",
+    "audit",
+    "club",
+    "dealt",
+    "installation",
+    "leagues",
+    "matches",
+    "tournaments",
+)
 _PACKAGES = {pages.game.name: pages.package for pages in PAGES if pages.package}
 
 

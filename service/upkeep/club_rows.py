@@ -27,6 +27,7 @@ def own_rows(club_id: str) -> dict[Table, ColumnElement[bool]]:
     """Gives every table that cannot be worked out again, each after those that it refers to."""
     matches = select(schema.matches.c.id).filter_by(club_id=club_id)
     players = select(schema.players.c.id).filter_by(club_id=club_id)
+    leagues = select(schema.leagues.c.id).filter_by(club_id=club_id)
     by_club = (events, schema.matches, schema.players, schema.leagues, schema.import_keys)
     by_club += (schema.catalogue, schema.checkpoints, tokens.tokens, webhooks)  # type: ignore[assignment]
     return {
@@ -34,6 +35,7 @@ def own_rows(club_id: str) -> dict[Table, ColumnElement[bool]]:
         **{table: table.c.club_id == club_id for table in by_club},
         texts: texts.c.stream_id.in_(matches) | (texts.c.stream_id == club_id),
         schema.aliases: schema.aliases.c.player_id.in_(players),
+        schema.signal_marks: schema.signal_marks.c.league_id.in_(leagues),
         schema.entrants: schema.entrants.c.match_id.in_(matches),
         tokens.table_links: tokens.table_links.c.match_id.in_(matches),
         deliveries: deliveries.c.webhook_id.in_(select(webhooks.c.id).filter_by(club_id=club_id)),

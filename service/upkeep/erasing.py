@@ -13,7 +13,7 @@ from service.auth.tokens import TokenKind, revoke, tokens
 from worker import scrubbing
 
 _REWRITTEN = "texts, players, aliases, tokens, scoreboards, placings, bonuses, rulings"
-_REWRITTEN += ", league_tables, dealt_tables"
+_REWRITTEN += ", league_tables, dealt_tables, signal_marks"
 
 
 def erase_from_the_database(

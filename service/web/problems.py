@@ -139,7 +139,7 @@ def _malformed_log(refusal: MalformedLog) -> Response:
     errors = [bad.as_json() | {"message": translate(bad.message)} for bad in refusal.errors]
     first = (past_limit or refusal.errors)[0]
     # A page's form has no lines.
-    on_a_page = not request.path.startswith("/api/") and request.endpoint != "replay.audit"
+    on_a_page = not request.path.startswith("/api/") and request.endpoint != "proof.check"
     detail = _about(first.error) if on_a_page else translate(first.message)
     return problem(413 if past_limit else 422, detail, errors=errors)
 

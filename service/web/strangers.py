@@ -38,7 +38,7 @@ def _payer() -> str:
 
 def _begin(pace: Pace, budget: Allowance | None) -> None:
     # A stranger's other requests write, and must not be held up or stopped half-way.
-    only_reads = request.method in ("GET", "HEAD") or request.endpoint == "replay.audit"
+    only_reads = request.method in ("GET", "HEAD") or request.endpoint == "proof.check"
     if only_reads and (sender_left := request.environ.get(SENDER_LEFT)):
         if budget:
             budget.require(_payer(), 0)

@@ -1,6 +1,7 @@
 """What the words of logs and settings are called on a page. Each game adds its own."""
 
 from events.games import GAMES
+from events.history.decisions import CHANGES
 from events.messages import Message, say
 
 _SHARED: dict[str, Message] = {
@@ -63,13 +64,7 @@ _SHARED: dict[str, Message] = {
     "submitted": say("Submitted"),
     "confirmed": say("Confirmed"),
     "disputed": say("Disputed"),
-    "entry": say("Entered"),
-    "check_in": say("Checked in"),
-    "late_entry": say("Late entry"),
-    "no_show": say("No-show"),
-    "withdrawal": say("Withdrawal"),
-    "substitution": say("Substitution"),
-    "disqualification": say("Disqualification"),
+    **{str(change): words for change, words in CHANGES.items()},
     "table_size": say("Players at a table"),
     "cut": say("Players in the final"),
     # Leagues

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.chromium import follow, press
 from tests.support.editing import finishers
+from tests.support.leagues import played
 from tests.support.logs import claim, event, start
 from tests.support.scoring_pad import duel, events, match_id, received, seat
 
@@ -357,3 +358,21 @@ def test_the_desk_names_the_players_of_a_slip_as_it_is_typed(new_page, server):
 
     expected = [f"{first['player']} → 2", f"{second['player']} → 1"]
     expect(desk.locator("form.slips .read-back li")).to_have_text(expected)
+
+
+def test_a_second_referee_is_shown_the_first_ones_change_before_replacing_it(new_page, server):
+    match = server.api("/matches", played("Ana Ben Cho"))["id"]
+    first, second = (new_page(server, "referee") for _ in range(2))
+    for page, places in ((first, "213"), (second, "321")):
+        page.goto(f"/matches/{match}/edit")
+        page.get_by_label("Reason").fill("Seen")
+        page.places = zip(("Ana", "Ben", "Cho"), places, strict=True)
+    for page in (first, second):
+        for name, place in page.places:
+            page.get_by_label(f"Place: {name}").fill(place)
+        press(page, "Preview")
+        expect(page.locator("#preview .first").first).to_be_visible()
+        press(page, "Save the change")
+        expect(first.locator(".verdict")).to_have_text("Won by Ben")
+
+    expect(second.get_by_role("alert").first).to_contain_text("the result 1. Ben, 2. Ana, 3. Cho")

@@ -14,7 +14,7 @@ from tests.support.tournaments import Day
 
 ANYONE = """static game_file healthz readyz metrics
     api-docs.openapi_json home.home home.choose_language home.reference
-    home.reference_file home.service_worker replay.audit_form replay.audit sign_in.invitation
+    home.reference_file home.service_worker proof.check_form proof.check sign_in.invitation
     sign_in.join sign_in.token_form sign_in.with_token sign_in.sign_out sign_in.at_table
     sign_in.started league_pages.embed tournament_pages.embed table_pages.try_the_demo
     demo_tour.show member_pages.this_is_me member_pages.ask"""
@@ -38,7 +38,8 @@ LOWEST_ROLE = {
         evidence.list_statements tables.get_table tables.follow_table table_pages.watch
         seasons.get_circuit nights.get_night nights.get_recap nights.list_games night_pages.tonight
         night_pages.recap game_pages.listing match_lists.of_a_league static_site.explain
-        static_site.download""",
+        static_site.download audit.get_timeline history.whole_timeline history.then
+        proof.of_a_match proof.of_a_league record_file.of_a_match record_file.of_a_league""",
     "scorer": """matches.start_match events.append_events confirmations.confirm
         cards.add_to_catalogue sign_in.link_table catalogue.listing catalogue.change
         catalogue.add_at_the_table scoring.new_match scoring.start scoring.score scoring.transcribe
@@ -49,7 +50,8 @@ LOWEST_ROLE = {
         nights.begin_tables nights.end_night night_pages.tick night_pages.draw night_pages.begin
         night_pages.end cards.get_card cards.edit_card catalogue.card_form catalogue.edit
         matches.approve_match scoring.approve""",
-    "referee": """cards.correct_matches
+    "referee": """cards.correct_matches audit.get_fair_play audit.mark_signal history.worth_a_look
+        history.mark
         reports.preview leagues.adjust leagues.revoke_adjustment disputes.queue
         disputes.ruling_form disputes.rule disputes.overturn editing.edit_match editing.remove_match
         editing.bring_back_match edit_pages.edit_form edit_pages.edit edit_pages.removal_form

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, islice
+from itertools import chain, compress, islice, pairwise
 from typing import Any, Literal, get_args
 
 import msgspec
@@ -27,6 +27,7 @@ from events.store.repository import Repository
 from events.store.schema import checkpoints, events, texts
 
 _EVIDENCE = {kind.__struct_config__.tag for kind in get_args(EvidenceEvent)}
+_AFTER_THE_END = {"result", "undo", "dispute", "ruling", "reveal", "epoch", *_EVIDENCE}
 _EARLIER = 12
 """How many checkpoints from each end of the subject's life a bundle is shown to extend."""
 
@@ -70,6 +71,7 @@ def gather(
     sizes = _earlier_sizes(repo.connection, repo.club_id, first, size) | (
         {since} if since and since < size else set()
     )
+    sizes |= {one for one in _seals_shown(kind, leaves)[-_EARLIER:] if one < size}
     bundle = Bundle(
         format=bundles.FORMATS[kind],
         kind=kind,
@@ -93,6 +95,15 @@ def gather(
         ],
     )
     return bundle.signed(signer)
+
+
+def _seals_shown(kind: str, leaves: Sequence[Json]) -> list[int]:
+    """Lists the sizes at which a page may have shown a seal, so that each can be checked."""
+    if kind == "league":
+        return [one["position"] for one in leaves if one["event"]["type"] in ("seal", "season_end")]
+    # A match is sealed once it has ended, so only the last of a run of moves matters.
+    last = (one for one, next_ in pairwise(leaves) if next_["event"]["type"] in _AFTER_THE_END)
+    return [one["position"] for one in (*last, leaves[-1])]
 
 
 def _goes_with_a_match(event: Json, match_id: str) -> bool:

@@ -10,6 +10,7 @@ from events.club.permissions import require_open
 from events.commands.matches import results
 from events.formats import wire
 from events.formats.leaf import canonical
+from events.match.basis import Source, source_of
 from events.match.game import Game
 from events.match.match import Match
 from events.match.parts import found_in, swapped
@@ -82,6 +83,10 @@ def _others(match: Match, play: Play, face: Any) -> list[Any]:
 
 def _changes(match: Match, face: Any) -> list[Change[Play]]:
     assert match.game.catalogue
+    if (source := source_of(Report(match)))[0] is Source.REPORT:
+        raise Conflict(
+            "This would not change the result. {why} A referee can use Edit result.", why=source[1]
+        )
     changes: list[Change[Play]] = []
     for number, play in match.log.in_order():
         if not _others(match, play, face):

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, delete, select, update
 
 from events.club.events import Erased
 from events.club.state import ClubState
+from events.commands.leagues import signal_marks
 from events.commands.matches import evidence
 from events.commands.players import players
 from events.commands.players.seat_traces import in_matches, labels_in
@@ -103,6 +104,7 @@ def erase(
         connection.execute(delete(texts).filter_by(stream_id=row.stream_id, hash=row.hash))
 
     person, records = club.person(player_id), club.records_of(player_id)
+    signal_marks.erase(transaction, records, traces.mentions)
     anonymous = f"{_ANONYMOUS} {len(club.erased) + 1}"
     if person in club.erased:
         anonymous = players.get(transaction, person).name

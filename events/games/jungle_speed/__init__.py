@@ -1,6 +1,15 @@
 """Jungle Speed: two who show the same shape race for the totem."""
 
-from events.games.jungle_speed import counting, moves, recounts, rules, simulator, tables, words
+from events.games.jungle_speed import (
+    counting,
+    moves,
+    observing,
+    recounts,
+    rules,
+    simulator,
+    tables,
+    words,
+)
 from events.games.jungle_speed.deal import JungleDeal
 from events.match.game import Catalogue, Game
 
@@ -35,4 +44,6 @@ JUNGLE_SPEED = Game(
     full_table_options=("variant",),
     boardgamegeek_id="8098",
     deal=JungleDeal,
+    observe=observing.observe,
+    human_limits=observing.HUMAN_LIMITS,
 )

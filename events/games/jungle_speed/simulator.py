@@ -25,7 +25,7 @@ def play_jungle_speed(random: Random, players: Sequence[str]) -> Iterator[Json]:
     options = {"variant": variant} if variant else {"finish": "all"} if play_on else None
     yield {"options": options} if options else {}
 
-    table = _Table(random, players, variant, play_on)
+    table = SimulatedTable(random, players, variant, play_on)
     for _ in range(TIME_IS_CALLED):
         yield table.turn()
         if not table.over() and (grab := table.grab()):
@@ -35,7 +35,7 @@ def play_jungle_speed(random: Random, players: Sequence[str]) -> Iterator[Json]:
     yield {"type": "stop"}
 
 
-class _Table:
+class SimulatedTable:
     def __init__(
         self, random: Random, players: Sequence[str], variant: str | None, play_on: bool
     ) -> None:

@@ -1,6 +1,6 @@
 """Speedy Pickers: find the items on the tiles, then sell them for cards."""
 
-from events.games.speedy_pickers import cards, moves, rules, simulator, tables, words
+from events.games.speedy_pickers import cards, moves, observing, rules, simulator, tables, words
 from events.games.speedy_pickers.deal import PickersDeal
 from events.match.game import Catalogue, Game
 
@@ -18,4 +18,6 @@ SPEEDY_PICKERS = Game(
     catalogue=Catalogue("card", "cards", cards.Face),
     simulator=simulator.play_speedy_pickers,
     deal=PickersDeal,
+    observe=observing.observe,
+    human_limits=observing.HUMAN_LIMITS,
 )

@@ -8,6 +8,8 @@ from events.ledger.notes import Mark
 from events.refusals import Conflict, Unavailable
 from events.store import log
 from events.store.repository import Repository
+from projections.engine.bookmarks import LEAGUES_BOOKMARK
+from projections.leagues import standings
 from service.wiring import Tablelog
 from worker.tasks import SIGN
 
@@ -47,24 +49,30 @@ class Seal:
 
 
 def seal(
-    tablelog: Tablelog, club_id: str, match_id: str | None = None, size: int | None = None
+    tablelog: Tablelog, club_id: str, size: int | None, receipt: Mark | None = None
 ) -> Seal | None:
-    """Seals the log at this size, or at its latest checkpoint if there is one."""
-    with tablelog.database.reading() as connection:
-        receipt = (
-            log.receipt(connection, match_id, log.length(connection, match_id))
-            if match_id
-            else None
-        )
-        # Evidence can come after the match's last event, and the seal must cover that too.
-        has_evidence = match_id in Repository(connection, club_id).club.evidence
+    """Seals the log at this size, or else as it is."""
     try:
-        signed = covering(
-            tablelog, club_id, receipt.number if receipt and not has_evidence else size
-        )
+        signed = covering(tablelog, club_id, size)
     except (Conflict, Unavailable):
         return None
     size = size or signed.checkpoint.size
     with tablelog.database.reading() as connection:
         root = trees.tree(connection, club_id).root(size)
     return Seal(Mark(size, root), signed.verifier.fingerprint, receipt)
+
+
+def size_for_a_league(repo: Repository, league_id: str) -> int | None:
+    """Finds where a league last changed, so that its seal stays the same until it changes again."""
+    club = repo.club
+    day = club.tournaments.get(league_id)
+    if closed := (day and day.seal) or club.ended.get(league_id):
+        return max(leaf.position for leaf in repo.club_events() if leaf.event == closed)
+    # A running tournament's final and a circuit's stages are in no projected table.
+    if (
+        day
+        or league_id in club.circuits
+        or LEAGUES_BOOKMARK.read(repo.connection, repo.club_id) != repo.head()
+    ):
+        return None
+    return max(standings.revisions(repo.connection, league_id).values(), default=None)

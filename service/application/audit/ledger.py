@@ -4,15 +4,24 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, TypedDict
 
+from events.club.evidence import AboutAMatch
 from events.commands.ledger import trees
 from events.commands.ledger.trees import Signed
 from events.ledger.account import Account
 from events.ledger.bundles import Earlier
 from events.ledger.merkle import Tree
 from events.ledger.notes import Mark, encode
-from events.ledger.verify import Verified, read_bundle, require_growth, require_receipt, verify
+from events.ledger.verify import (
+    Verified,
+    is_a_page,
+    read_bundle,
+    require_growth,
+    require_receipt,
+    verify,
+)
 from events.messages import about
 from events.refusals import Declined, Malformed
+from events.store import log
 from service.application.audit import checkpoints
 from service.application.audit.checkpoints import Seal
 from service.application.use_case import ANYONE, use_case
@@ -27,19 +36,23 @@ class ProofJson(TypedDict):
 
 @use_case(Caller.readable_match)
 def match_seal(caller: Caller, match_id: str) -> Seal | None:
-    return checkpoints.seal(caller.tablelog, caller.readable_match(match_id).club_id, match_id)
+    """Gives a seal that stays the same for as long as the match and its evidence do."""
+    with caller.reading_match(match_id) as repo:
+        receipt = log.receipt(repo.connection, match_id, log.length(repo.connection, match_id))
+        own = repo.club_events() if match_id in repo.club.evidence else ()
+        about_it = (
+            e for e in own if isinstance(e.event, AboutAMatch) and e.event.match == match_id
+        )
+        size = max([receipt.number, *(leaf.position for leaf in about_it)])
+    return checkpoints.seal(caller.tablelog, repo.club_id, size, receipt)
 
 
 @use_case(Caller.readable_league)
 def league_seal(caller: Caller, league_id: str) -> Seal | None:
-    """Gives a league's seal. A sealed tournament's is of the log as it was then, and stays."""
     club_id = caller.readable_league(league_id).club_id
     with caller.reading(club_id) as repo:
-        club = repo.club
-        sealed = (tournament := club.tournaments.get(league_id)) and tournament.seal
-        history = repo.club_events() if sealed else ()
-    size = max((leaf.position for leaf in history if leaf.event == sealed), default=None)
-    return checkpoints.seal(caller.tablelog, club_id, size=size)
+        size = checkpoints.size_for_a_league(repo, league_id)
+    return checkpoints.seal(caller.tablelog, club_id, size)
 
 
 @use_case(Caller.readable_club)
@@ -88,7 +101,7 @@ def check_a_bundle(
         require_growth(verified, kept, _grown_from(caller, verified, kept.number))
     if receipt:
         require_receipt(verified, Mark.parse(receipt))
-    return Account(verified, bool(key), kept, bool(receipt))
+    return Account(verified, bool(key), kept, bool(receipt), in_a_page=is_a_page(data))
 
 
 def _grown_from(caller: Caller, verified: Verified, size: int) -> Earlier | None:

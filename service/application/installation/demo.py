@@ -23,7 +23,7 @@ from events.store.transaction import ClubTransaction
 from events.tournament.day import Tournament
 from events.tournament.decisions import Change
 from events.tournament.lots import Lots
-from service.application.installation import demo_year
+from service.application.installation import demo_championship, demo_year
 from service.application.use_case import ANYONE, use_case
 from service.auth.access import Caller
 from service.auth.tokens import Holder, TokenKind
@@ -63,18 +63,32 @@ def add_demo(tablelog: Tablelog) -> clubs.Club:
             _add_a_short_tournament(transaction)
             demo_year.add_the_year(transaction, list(transaction.club.tournaments))
         demo_year.add_tonight(transaction)
+    with tablelog.deciding(recorder) as transaction:
+        demo_championship.add_championship(transaction)
     tablelog.runner.catch_up(club.id)
     return club
 
 
 @use_case(ANYONE)
 def as_a_member(caller: Caller) -> Caller:
+    return _touring(caller, demo_year.PHONE, Role.VIEWER, demo_year.MEMBER)
+
+
+@use_case(ANYONE)
+def as_a_head_judge(caller: Caller) -> tuple[Caller, str]:
+    """Also gives the id of the championship that has planted cases."""
+    judge = _touring(caller, "head-judge", Role.REFEREE, "")
+    if not (championship := leagues.called(judge.club(), demo_championship.NAME)):
+        raise NotFound("This server has no demo. Sign in to start a table.")
+    return judge, championship.id
+
+
+def _touring(caller: Caller, id: str, role: Role, name: str) -> Caller:
     """Gives a caller for showing a page. No secret leads to it, so it can send no form."""
     with caller.reading() as repo:
         if not (club := clubs.first(repo.connection, demo=True)):
             raise NotFound("This server has no demo. Sign in to start a table.")
-    phone = Holder(demo_year.PHONE, club.id, Role.VIEWER, demo_year.MEMBER, TokenKind.BROWSER)
-    return Caller(caller.tablelog, phone)
+    return Caller(caller.tablelog, Holder(id, club.id, role, name, TokenKind.BROWSER))
 
 
 def _add_a_short_tournament(transaction: ClubTransaction) -> None:

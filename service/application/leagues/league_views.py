@@ -7,7 +7,8 @@ from typing import Any
 from events.club.state import ClubState
 from events.commands.leagues.leagues import LeagueRecord
 from events.commands.players import players
-from events.formats.tables import RowJson, StandingJson, with_names
+from events.formats.tables import RowJson, StandingJson, with_names, write_table
+from events.history.league import Moment
 from events.league.outcomes import StandingsForm
 from events.store.repository import Repository
 from events.tournament.day import Tournament
@@ -45,6 +46,17 @@ def table(
     if not (day or qualifying) and (seal := sealed_after_a_final(club, league.id)):
         rows = _in_final_order(club, club.tournaments[league.id], seal, rows)
     rows = [row for row in rows if player_id in (None, row["player"])]
+    return with_names(rows, players.names(repo), players.told_apart(repo))
+
+
+def as_it_stood(
+    repo: Repository, then: Moment, league_id: str, form: StandingsForm, qualifying: bool
+) -> list[StandingJson]:
+    if not (league := (club := then.club).leagues.get(league_id)):
+        return []
+    rows = write_table(form.of(then.played), league.settings.scoring, club.adjustments_of(league))
+    if not qualifying and (seal := sealed_after_a_final(club, league_id)):
+        rows = _in_final_order(club, club.tournaments[league_id], seal, rows)
     return with_names(rows, players.names(repo), players.told_apart(repo))
 
 

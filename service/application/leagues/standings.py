@@ -9,6 +9,7 @@ from events.club.circuits import ending_of
 from events.club.events import LeagueSet
 from events.club.game_list import listed_name
 from events.club.reasons import as_shown
+from events.club.state import ClubState
 from events.commands.club import clubs
 from events.commands.club.clubs import Club
 from events.commands.leagues import leagues
@@ -26,6 +27,7 @@ from projections.leagues import outcomes
 from projections.leagues import standings as projected
 from projections.queries import player_records
 from projections.queries.player_records import RecordJson
+from service.application.audit.timeline import When, history_of, moment_at
 from service.application.leagues import circuits, league_views
 from service.application.leagues.circuits import CircuitStageJson
 from service.application.leagues.leagues import settings as league_settings
@@ -95,12 +97,32 @@ def table(
     with caller.tablelog.database.snapshot() as connection:
         club = (repo := Repository(connection, league.club_id)).club
         rows = league_views.table(repo, league, form, day, brief, stage == "qualifying", player_id)
-    official = caller.is_an_official(league.club_id)
-    for given in (one for row in rows for one in row["adjustments"]):
-        given["reason"] = str(as_shown(club.adjustments[given["id"] or ""], official).reason)
-    answer: StandingsJson = StandingsJson(
+    answer = StandingsJson(
         as_of=state["as_of"], current=state["current"], form=form, standings=rows
     )
+    return _as_they_may_read_it(caller, league_id, club, answer)
+
+
+@use_case(Caller.readable_league)
+def as_it_stood(
+    caller: Caller, league_id: str, at: When, form: StandingsForm, stage: str = "final"
+) -> StandingsJson:
+    """Gives the table with the settings, results and rulings of one moment."""
+    with history_of(caller, league_id) as (repo, history):
+        position, then = moment_at(history, repo.club, at)
+        rows = league_views.as_it_stood(repo, then, league_id, form, stage == "qualifying")
+        as_of = min(position, repo.head())
+    answer = StandingsJson(as_of=as_of, current=True, form=form, standings=rows)
+    return _as_they_may_read_it(caller, league_id, then.club, answer)
+
+
+def _as_they_may_read_it(
+    caller: Caller, league_id: str, club: ClubState, answer: StandingsJson
+) -> StandingsJson:
+    rows = answer["standings"]
+    official = caller.is_an_official(caller.readable_league(league_id).club_id)
+    for given in (one for row in rows for one in row["adjustments"]):
+        given["reason"] = str(as_shown(club.adjustments[given["id"] or ""], official).reason)
     if (tournament := club.tournaments.get(league_id)) and tournament.final:
         answer["stage"] = "final" if any("qualifying_rank" in row for row in rows) else "qualifying"
     return answer

@@ -164,6 +164,9 @@ class TournamentView:
         entries = self.tournament.entries
         below = [id for id in ranked if entries[id].present and id not in through]
         alternates = below[:2] if through else []
+        if (final := self.tournament.final) and final.matches:
+            # A later ruling can move the ranks, but not who was in the cut.
+            through, alternates = list(chain(*final.seated.tables)), []
         return [
             {
                 **self.who(id),

@@ -1,23 +1,18 @@
 """Running a tournament: its plan, and each decision of the day with who may make it."""
 
 from collections.abc import Callable, Hashable, Sequence
-from datetime import datetime
-from typing import Any, TypedDict
+from typing import Any
 
 from marshmallow import Schema
 
-from events.club.events import ClubEvent
-from events.club.reasons import as_shown
 from events.club.roles import Role
-from events.commands.club import clubs, publishing
-from events.commands.club.clubs import Club
+from events.commands.club import publishing
 from events.commands.leagues import leagues
 from events.commands.players import players
 from events.commands.players.players import ClubPlayer
 from events.commands.tournaments import people, plans, reseating, rounds, running_round, sealing
-from events.commands.tournaments.sittings import Sitting, SittingState
+from events.commands.tournaments.sittings import SittingState
 from events.refusals import Conflict
-from events.stamps import as_datetime
 from events.store.repository import Repository
 from events.tournament.decisions import Change
 from projections.tournaments import displays
@@ -143,30 +138,6 @@ def not_entered(caller: Caller, league_id: str) -> list[ClubPlayer]:
     club = caller.club()
     taken = set(map(club.person, plans.get(club, league_id).entry_of))
     return [one for one in to_choose_from(caller) if one.id not in taken]
-
-
-class History(TypedDict):
-    club: Club
-    decisions: list[tuple[datetime, ClubEvent]]
-    recorders: dict[str, str]
-
-
-@use_case(Caller.readable_league)
-def history(caller: Caller, league_id: str, tables: Sequence[Sitting]) -> History:
-    """Tells who ran it, each decision with its time, and who recorded at these tables."""
-    with caller.reading_league(league_id) as repo:
-        own = (
-            leaf
-            for leaf in repo.club_events(0, repo.club.events)
-            if repo.club.league_of(leaf.event) == league_id
-        )
-        official = caller.is_an_official(repo.club_id)
-        by = {e.recorder for t in tables for e in t.leaves}
-        return History(
-            club=clubs.get(repo.connection, repo.club_id),
-            decisions=[(as_datetime(leaf.time), as_shown(leaf.event, official)) for leaf in own],
-            recorders=tokens.names_of(repo.connection, by),
-        )
 
 
 @use_case(Role.REFEREE)

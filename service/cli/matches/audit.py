@@ -3,16 +3,15 @@
 import sys
 from collections import Counter
 from enum import IntEnum
+from functools import partial
 
 import click
 import msgspec
 
-from events.formats.lines import BadLine, MalformedLog
-from events.formats.logs import read_log
+from events.formats.lines import MalformedLog
 from events.formats.reports import write_malformed, write_report
-from events.match import limits
-from events.refusals import Malformed
-from service.cli.inputs import read_file
+from service.cli.cores import on_every_core
+from service.cli.inputs import read_a_log
 from service.cli.matches import audit_text
 from service.cli.terminal import Progress
 
@@ -36,8 +35,8 @@ def command(files: tuple[str, ...], as_json: bool, at: int | None) -> None:
     outcomes: Counter[Outcome] = Counter()
     on_screen = sys.stdout.isatty()
     with Progress("files") as progress:
-        for done, name in enumerate(files, 1):
-            outcome, output = _audit(name, as_json, at)
+        audited = on_every_core(partial(_audit, as_json=as_json, at=at), files)
+        for done, (outcome, output) in enumerate(audited, 1):
             outcomes[outcome] += 1
             if on_screen:
                 progress.clear()
@@ -51,7 +50,7 @@ def command(files: tuple[str, ...], as_json: bool, at: int | None) -> None:
 def _audit(name: str, as_json: bool, at: int | None) -> tuple[Outcome, str | bytes]:
     shown = click.format_filename(name)
     try:
-        log = read_log(_read(name), at)
+        log = read_a_log(name, at)
     except MalformedLog as refusal:
         if as_json:
             return Outcome.MALFORMED, msgspec.json.encode(write_malformed(refusal))
@@ -61,10 +60,3 @@ def _audit(name: str, as_json: bool, at: int | None) -> tuple[Outcome, str | byt
     if as_json:
         return outcome, msgspec.json.encode(write_report(report))
     return outcome, audit_text.readable(shown, log, report)
-
-
-def _read(name: str) -> bytes:
-    try:
-        return read_file(name, limits.FILE_BYTES)
-    except Malformed as error:
-        raise MalformedLog(BadLine(0, error)) from None

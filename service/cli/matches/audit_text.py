@@ -38,7 +38,9 @@ def readable(file: str, log: Log, report: Report) -> str:
         "Not checked": _unchecked(report),
     }
     lines = [f"{file}: {game}, {report.status}, {_count(count, 'event')}", *_verdict(report)]
-    if verdict_on(report.match) is DealVerdict.UNVOUCHED:
+    if (deal := verdict_on(report.match)) is DealVerdict.SECRET:
+        lines.append("The deal cannot be checked, because its seed was never revealed.")
+    elif deal is DealVerdict.UNVOUCHED:
         lines.append("The cards fit the revealed seed. Only a bundle can show who dealt them.")
     for title, section in sections.items():
         if section:
@@ -67,6 +69,7 @@ def _verdict(report: Report) -> Iterator[str]:
     if report.status is Status.BROKEN:
         halt = next(f for f in report.findings if f.rule.kind is Kind.IMPOSSIBLE)
         yield f"The replay halts before event {halt.event}, which cannot have happened. Edit it."
+        yield from [str(report.probably)] if report.probably else ()
         return
     if report.status is Status.ANNULLED:
         yield "A ruling annulled the match."

@@ -15,6 +15,7 @@ from events.ledger.notes import Checkpoint, Mark, NotProved
 from events.ledger.verify import (
     LARGEST_BUNDLE,
     Verified,
+    is_a_page,
     read_bundle,
     require_file,
     require_growth,
@@ -63,7 +64,8 @@ def command(
     except (NotProved, Malformed) as reason:
         click.echo(printable(f"NOT VERIFIED. {reason}"))
         sys.exit(1)
-    account = Account(verified, bool(key), kept, len(receipt), [file.name for file in files])
+    names = [file.name for file in files]
+    account = Account(verified, bool(key), kept, len(receipt), names, is_a_page(data))
     click.echo("\n".join(map(printable, _told(account))))
 
 
@@ -101,6 +103,8 @@ def _receipt(given: str) -> Mark:
 
 def _told(account: Account) -> Iterator[str]:
     bundle, result = account.verified.bundle, account.verified.bundle.result
+    if account.departure:
+        yield str(account.departure)
     if bundle.kind == "match":
         yield f"Verified: match {bundle.id}, {result['game']}, {result['status']}."
     else:

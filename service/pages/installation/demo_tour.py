@@ -1,4 +1,4 @@
-"""The demo club's private pages, as one of its invented members would see them."""
+"""The demo club's private pages, as an invented member or head judge would see them."""
 
 from flask import g, render_template, request
 
@@ -6,15 +6,19 @@ from service.application.club import club
 from service.application.installation import demo
 from service.auth.visitors import caller
 from service.pages import home
+from service.pages.audit import history
 from service.pages.club import club_games, nights
 from service.pages.forms import Pages
 
 routes = Pages("demo_tour", __name__)
 
 
-@routes.get("/demo/<any(member, night, recap, games):page>")
+@routes.get("/demo/<any(member, night, recap, games, judge):page>")
 def show(page: str) -> str:
-    # The visitor is that member for this one answer, and is given nothing to act with.
+    # The visitor is that person for this one answer, and is given nothing to act with.
+    if page == "judge":
+        (g.caller, league_id), g.touring = demo.as_a_head_judge(caller()), True
+        return history.worth_a_look(league_id=league_id)
     g.caller, g.touring = demo.as_a_member(caller()), True
     if page == "recap":
         return nights.recap(day=request.args.get("day", ""))

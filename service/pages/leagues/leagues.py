@@ -55,9 +55,7 @@ def league(league_id: str) -> str:
     table = _table(league_id)
     chart, days = _ranks(league_id, table["form"], table["day"], table["rows"])
     most = None if request.args.get("all") else _MOST_ROWS
-    return render_template(
-        "leagues/league.html", chart=chart, days=days, most=most, seal=_seal(table), **table
-    )
+    return render_template("leagues/league.html", chart=chart, days=days, most=most, **table)
 
 
 @routes.get("/leagues/<league_id>/<any(projector, print):view>")

@@ -12,6 +12,8 @@ from service.application.leagues import standings
 from service.application.matches import match_queries
 from service.auth.visitors import caller
 from service.importing.files.exports import standings_export
+from service.pages.audit.record_file import of_the_league, page_with
+from service.pages.audit.summary import unresolved
 from service.pages.forms import Pages
 from service.web.language import LANGUAGES, language, speaking
 
@@ -44,7 +46,9 @@ def download(league_id: str) -> Response:
     with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as site:
         for code, name in pages.items():
             with speaking(code):
+                shown["unresolved"] = unresolved(audience, league_id)
                 site.writestr(name, render_template("leagues/site/index.html", **shown))
+        site.writestr("record.html", page_with(bundle, **of_the_league(league_id)))
         site.writestr("bundle.json", bundle.content)
         for name in ("site.css", "icon.svg"):
             site.write(_FILES / name, name)

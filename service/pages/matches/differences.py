@@ -67,7 +67,13 @@ def _particulars(pages: GamePages, play: Play, other: Play) -> list[str]:
     labels |= {field.name: translate(field.label) for field in fields}
     own, others = _values(play), _values(other)
     for name in own | others:
-        if own.get(name) != others.get(name) and not _is_narrated(pages, play, other, name):
+        # Where the words differ already, a field that one side leaves out is implied by the rest.
+        is_implied = told(play) != told(other) and not (name in own and name in others)
+        if (
+            own.get(name) != others.get(name)
+            and not is_implied
+            and not _is_narrated(pages, play, other, name)
+        ):
             found.append(f"{labels.get(name) or word(name)}: {_in_words(own.get(name))}")
     return found
 

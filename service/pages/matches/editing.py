@@ -1,29 +1,29 @@
 """Edit result, and Remove."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import starmap
-from typing import Any, NamedTuple
 
 from flask import render_template
 from werkzeug import Response
 
 from events.games import GAMES, game_called
-from events.games.other import OTHER
+from events.match.basis import Source
 from events.match.match import Match
 from events.match.report import Report
-from events.match.values import as_number, fold
+from events.match.values import fold
 from events.messages import Json, Message, say
 from events.refusals import Conflict, Malformed
 from service.application.club import club, players
 from service.application.matches import editing, match_queries
+from service.application.matches.editing import MendedJson
 from service.auth.visitors import caller
-from service.pages.forms import Form, Pages, given, go_to, number, perform, submitted, whole
+from service.pages.forms import Form, Pages, given, go_to, perform, submitted, whole
 from service.pages.matches import doubts
-from service.web.language import word
+from service.pages.matches.edit_form import Part, Parts, Row, Seat
+from service.web.language import translate
 
 routes = Pages("edit_pages", __name__)
 
-_MOST_ROWS = 70
 _LOSES_THE_MOVES = say(
     "The moves do not fit this change. A new match will stand in this one's place, "
     "with only the result."
@@ -38,132 +38,84 @@ def edit_form(match_id: str) -> str:
         "matches/edit.html",
         record=record,
         report=report,
-        rows=_rows(report),
-        setting=match_queries.setting(caller(), match_id, report),
+        setting=(setting := match_queries.setting(caller(), match_id, report)),
+        rows=[row._asdict() for row in Parts.shown(report, setting.day).rows.values()],
         roster=players.to_choose_from(caller()),
         games=GAMES,
     )
-
-
-def _rows(report: Report) -> list[Json]:
-    """Lists the rows by seat. A match under way has places so far, which are not a result."""
-    shown = report.has_a_result
-    scored = shown and report.was_counted
-    return [
-        {
-            "player": line.player.label,
-            "place": line.place if shown else None,
-            "score": as_number(line.score) if scored and line.score is not None else None,
-        }
-        for line in sorted(report.scoreboard, key=lambda line: line.player.index)
-    ]
 
 
 @routes.post("/matches/<match_id>/edit", offers=editing.edit)
 def edit(match_id: str) -> str | Response:
     caller().own_match(match_id)
     form = submitted()
-    seen, now = _shown(match_id, form.get("seen") or form.get("expect")), _shown(match_id)
-    typed = _typed(form)
-    changed = {part: value for part, value in typed.items() if value != seen.parts[part]}
-    _require_unopposed(changed, _shown(match_id, form.get("expect")), now)
-    wanted: dict[str, Any] = {"expect": len(now.match.events)} | changed.get("game", {})
-    if "played" in changed:
-        wanted["played"] = changed["played"]
-    # Places that were typed for another game would otherwise be lost with its moves.
-    if "results" in changed or "game" in changed:
-        wanted["results"] = _finishers((now.parts | changed)["results"], seen, now.match)
-    game = (now.parts | changed)["game"]
-    rules = game_called(game["game"])
+    (_, seen), (_, known) = (
+        _at(match_id, form.get(f, form.get("expect"))) for f in ("seen", "expect")
+    )
+    report, now = _at(match_id)
+    mine = seen.changes_to(seen.as_typed(form))
+    clashes, merged = now.clashes(mine, known), Parts(now | mine)
+    if clashes and "preview" not in form:
+        # The form then knows of their change, so saving again is a decision to replace it.
+        raise Conflict(_overtaken(clashes), details={"events": len(report.match.events)})
+    wanted, rules = _wanted(report, merged, mine), game_called(merged["game"]["game"])
     tried = perform(editing.edit, match_id, reason="?", dry_run=True, **wanted)
     if "preview" in form:
-        return render_template(
-            "matches/preview.html", preview=tried, score_name=rules.score, editing=True
-        )
-    reason, lowest_wins = _reason(form), game["lowest_wins"] or rules.lowest_wins
-    loses_moves = _LOSES_THE_MOVES if tried["supersedes"] else None
-    doubts.ask_first(form, [*_doubts(wanted, lowest_wins, now.match), loses_moves])
+        theirs = [translate(_overtaken(clashes))] if clashes else []
+        shown = {"preview": tried, "score_name": rules.score, "changes": theirs}
+        return render_template("matches/preview.html", editing=True, **shown)
+    reason, lowest_wins = _reason(form), merged["game"]["lowest_wins"] or rules.lowest_wins
+    losses = [_LOSES_THE_MOVES] if tried["supersedes"] else _losing_the_sheets(tried)
+    doubts.ask_first(form, [*_doubts(wanted, lowest_wins, report.match), *losses])
     return go_to("replay.match", match_id=perform(editing.edit, match_id, **wanted, **reason)["id"])
 
 
-class _Shown(NamedTuple):
-    match: Match
-    parts: Json
-    """What the form shows of it. Each part is saved as a whole, and only if it was changed."""
+def _at(match_id: str, events: str | None = None) -> tuple[Report, Parts]:
+    report = Report(
+        match_queries.replay(caller(), match_id, whole(events) or 1 if events else None)
+    )
+    return report, Parts.shown(report, match_queries.setting(caller(), match_id, report).day)
 
 
-def _shown(match_id: str, events: str | None = None) -> _Shown:
-    match = match_queries.replay(caller(), match_id, whole(events) or 1 if events else None)
-    day = match_queries.setting(caller(), match_id, report := Report(match)).day
-    game = _game(match.game_name, match.replay.table.lowest_wins)
-    return _Shown(
-        match, {"results": dict(enumerate(_rows(report))), "played": str(day), "game": game}
+def _overtaken(theirs: list[Message]) -> Message:
+    return say(
+        "Someone else has changed this match since you opened it. It now has {theirs}. "
+        "Save again to put yours in its place, or reload the page to keep theirs.",
+        theirs=theirs,
     )
 
 
-def _game(name: str, lowest_wins: bool) -> Json:
-    return {"game": str(name), "lowest_wins": lowest_wins and game_called(name) is OTHER}
+def _losing_the_sheets(tried: MendedJson) -> list[Message]:
+    if (tried["before"]["source"], tried["after"]["source"]) != (Source.SHEETS, Source.REPORT):
+        return []
+    why = say(
+        "The score sheets would no longer give the result. "
+        "Leave the new player's place and score blank, and the match waits for their sheet."
+    )
+    return [why]
 
 
-def _typed(form: Form) -> Json:
-    typed: Json = {"results": dict(_typed_rows(form))} | given(form, "played")
-    if game := form.get("game") or form.get("other"):
-        typed["game"] = _game(game, "lowest_wins" in form)
-    return typed
-
-
-def _typed_rows(form: Form) -> Iterator[tuple[int, Json]]:
-    for row in range(_MOST_ROWS):
-        name, place, score = (form.get(f"{field}.{row}") for field in ("player", "place", "score"))
-        if name:
-            line = {"place": place and whole(place), "score": score and number(score)}
-            yield row, {"player": name} | line
-        elif place or score:
-            raise Malformed("Row {row} has no name. Give one, or clear the whole row.", row=row + 1)
-
-
-def _require_unopposed(changed: Json, known: _Shown, now: _Shown) -> None:
-    """Shows what someone else has changed since, where this save would overturn it."""
-    theirs = [
-        _told(part, now.parts[part])
-        for part, mine in changed.items()
-        if now.parts[part] not in (known.parts[part], mine)
-    ]
-    if theirs:
-        raise Conflict(
-            "Someone else has changed this match since you opened it. It now has {theirs}. "
-            "Save again to put yours in its place, or reload the page to keep theirs.",
-            theirs=theirs,
-            details={"events": len(now.match.events)},
-        )
-
-
-def _told(part: str, value: Any) -> Message:
-    if part == "played":
-        return say("the date {day}", day=value)
-    if part == "game":
-        return say("the game {game}", game=word(value["game"]))
-    lines = [
-        f"{row['place'] or '-'}. {row['player']}"
-        + f" ({row['score']})" * (row["score"] is not None)
-        for row in sorted(value.values(), key=lambda row: row["place"] or _MOST_ROWS)
-    ]
-    return say("the result {lines}", lines=lines)
-
-
-def _finishers(rows: dict[int, Json], seen: _Shown, match: Match) -> list[Json]:
+def _wanted(report: Report, merged: Parts, mine: Collection[Part]) -> Json:
+    match = report.match
+    wanted: Json = {"expect": len(match.events)} | (merged["game"] if "game" in mine else {})
+    wanted |= {"played": merged["played"]} if "played" in mine else {}
+    if set(mine) <= {"played"}:
+        return wanted
     # The list of names numbers namesakes, and only its own ids say who each of those is.
     ids = {player.name: player.id for player in players.to_choose_from(caller())}
-    labels = {fold(player.label) for player in match.roster.players}
+    own: dict[Seat, str] = {player.index: player.label for player in match.roster.players}
+    # Scores that one game's rules worked out mean nothing in another.
+    were_worked_out = match.replay.table.standings() is not None
+    lapse = were_worked_out and game_called(merged["game"]["game"]) is not match.game
 
-    def finisher(at: int, row: Json) -> Json:
-        if fold(name := row["player"]) in labels:
-            return row
-        was = seen.parts["results"].get(at, {}).get("player", "")
-        seat = {"instead_of": was} if match.roster.player.find(was) else {"joins": True}
-        return row | {"player": ids.get(name, name)} | seat
+    def finisher(seat: Seat, row: Row) -> Json:
+        line = row._asdict() | ({"score": None} if lapse and ("score", seat) not in mine else {})
+        if fold(row.player) in map(fold, own.values()):
+            return line
+        taking = {"instead_of": own[seat]} if seat in own else {"joins": True}
+        return line | {"player": ids.get(row.player, row.player)} | taking
 
-    return list(starmap(finisher, rows.items()))
+    return wanted | {"results": list(starmap(finisher, merged.rows.items()))}
 
 
 def _doubts(wanted: Json, lowest_wins: bool, match: Match) -> Iterator[Message | None]:

@@ -11,7 +11,7 @@ from events.games import GAMES, game_called
 from events.games.other import OTHER
 from events.match.match import Match
 from events.match.report import Report
-from events.match.review import Undo
+from events.match.review import Ruling, Undo
 from events.match.roster import distinct_labels
 from events.match.values import read_name
 from events.messages import Json, Message
@@ -28,6 +28,7 @@ from service.auth.visitors import caller
 from service.pages.forms import Form, Pages, given, go_to, number, perform, submitted, whole
 from service.pages.games import pages_of
 from service.pages.matches import doubts, exhibits, taps
+from service.pages.matches.differences import acts
 from service.pages.matches.entries import events_of
 from service.pages.matches.event_forms import EventForms
 from service.pages.matches.match_view import MatchView
@@ -165,6 +166,7 @@ def enter(match_id: str) -> dict[str, int]:
         if "events" in refusal.details:
             now = match_queries.replay(caller(), match_id)
             refusal.details["theirs"] = list(_since(now, expect))
+            refusal.details["ended"] = now.replay.table.ended
         elif isinstance(moved := refusal.details.get("match"), str):
             refusal.details["expect"] = min(
                 expect, len(match_queries.replay(caller(), moved).events)
@@ -180,7 +182,8 @@ def _since(match: Match, seen: int) -> Iterator[Json]:
             text = f"{told(event)}: {told(match.events[event.event - 1])}"
             yield {"number": at, "text": text, "void": False}
         elif not isinstance(event, Undo):
-            yield {"number": at, "text": told(event), "void": at in match.log.void}
+            text = "; ".join([told(event), *(acts(match, at) if type(event) is Ruling else ())])
+            yield {"number": at, "text": text, "void": at in match.log.void}
 
 
 def _doubts(event: Json, forms: EventForms) -> Iterator[Message | None]:

@@ -66,9 +66,10 @@ function drawn(template, entry) {
   if (!waits(entry)) return item;
   const { refusal = {} } = entry;
   const overtaken = entry.held === "overtaken" || refusal.events !== undefined;
-  const ended = refusal.rule === "match.over";
+  const isAnUndo = fieldOf(entry, "type") === "undo";
+  const ended = refusal.rule === "match.over" || (overtaken && entry.tooLate && !entry.endsTheMatch && !isAnUndo);
   const applies = {
-    overtaken,
+    overtaken: overtaken && !ended,
     shifted: entry.held === "shifted",
     blocking: !entry.held,
     irregular: refusal.kind === "irregular",
@@ -77,7 +78,7 @@ function drawn(template, entry) {
     replaced: refusal.match && refusal.expect,
     barred: [401, 403].includes(refusal.status),
     ended: ended && !entry.endsTheMatch && !fieldOf(entry, "late"),
-    closed: ended || fieldOf(entry, "late") === "insert" || (fieldOf(entry, "type") === "undo" && !(refusal.match || fieldOf(entry, "late"))),
+    closed: ended || fieldOf(entry, "late") === "insert" || (isAnUndo && !(refusal.match || fieldOf(entry, "late"))),
     typed: entry.typedIn && entry.refusal && !ended,
     line: fieldOf(entry, "line") && !overtaken,
   };

@@ -121,7 +121,7 @@ export class Outbox {
       if (said.theirs) {
         state.theirs = [...(state.theirs ?? []), ...said.theirs];
         state.expect = said.events;
-        for (const one of state.entries) one.held = "overtaken";
+        for (const one of state.entries) Object.assign(one, { held: "overtaken", tooLate: said.ended });
         return;
       }
       if (!answer.ok) return (state.entries[0].refusal = said);

@@ -27,7 +27,7 @@ async function load() {
     document.getElementById("frame").innerHTML = await answer.text();
     shown = number;
     show();
-    history.replaceState(null, "", `?at=${number}&view=${view}${query.has("file") ? `&file=${encodeURIComponent(query.get("file"))}` : ""}`);
+    history.replaceState(null, "", `?at=${number}&view=${view}${query.has("who") ? "&who=yes" : ""}${query.has("file") ? `&file=${encodeURIComponent(query.get("file"))}` : ""}`);
   }
 }
 

@@ -1,17 +1,21 @@
 """Reading a tournament: its page, the projector, the desk, the slips and the audit report."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from flask import abort, render_template, url_for
 from werkzeug import Response
 
 from events.games import game_called
-from service.application.audit import ledger
+from service.application.audit import fair_play, ledger, timeline
 from service.application.dealt import tables
 from service.application.installation import after_a_restore
+from service.application.leagues import standings
 from service.application.tournaments import tournaments
 from service.application.tournaments.tournament_view import TournamentView
+from service.auth.access import Caller
 from service.auth.visitors import caller
+from service.pages.audit import summary
 from service.pages.forms import Pages, go_to
 from service.pages.watched import embedded, watched
 
@@ -59,15 +63,32 @@ def embed(league_id: str) -> str:
 @routes.get("/tournaments/<league_id>/report")
 def report(league_id: str) -> str:
     view = tournaments.view(caller(), league_id, in_full=True)
-    history = tournaments.history(caller(), league_id, view.sittings)
-    return render("report", view, seal=ledger.league_seal(caller(), league_id), **history)
+    final = view.tournament.final
+    return render(
+        "report",
+        view,
+        club=standings.heading(caller(), league_id)["club"],
+        seal=ledger.league_seal(caller(), league_id),
+        changes=(changes := summary.everything_in(caller(), league_id, changes=True)),
+        recorders={one["by"]["id"]: one["by"]["name"] or "" for one in changes},
+        unresolved=summary.unresolved(caller(), league_id),
+        particulars=lambda entry: (),
+        at_the_cut=timeline.compared(caller(), league_id, final.seated.after) if final else None,
+    )
 
 
 @routes.get("/tournaments/<league_id>/desk", offers=tournaments.own_view)
-@watched(lambda *at: (tournaments.revision(*at), after_a_restore.tables_without_a_slip(*at)))
+@watched(lambda *at: (tournaments.revision(*at), *_for_the_desk(*at).values()))
 def desk(league_id: str) -> str:
-    to_print = after_a_restore.tables_without_a_slip(caller(), league_id)
-    return render("desk", tournaments.own_view(caller(), league_id), to_print=to_print)
+    view = tournaments.own_view(caller(), league_id)
+    return render("desk", view, **_for_the_desk(caller(), league_id))
+
+
+def _for_the_desk(official: Caller, league_id: str) -> dict[str, Hashable]:
+    return {
+        "to_print": after_a_restore.tables_without_a_slip(official, league_id),
+        "worth_a_look": fair_play.count_open(official, league_id),
+    }
 
 
 @routes.get("/tournaments/<league_id>/slips", offers=tournaments.slips)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.editing import board
 from tests.support.leagues import played
-from tests.support.logs import claim, event, start
+from tests.support.logs import DUEL, claim, event, start
 
 
 @pytest.fixture
@@ -22,9 +22,10 @@ def open_form(club, signed_in):
         fields = {name: unescape(value) for name, value in pairs} | {"reason": "Seen"}
 
         def save(changes):
-            answer = browser.post(f"{path}/edit", fields | changes)
-            if answer.status_code == 409 and "events" in answer.json:
-                fields["expect"] = answer.json["events"]
+            for button in ({"preview": "yes"}, {}):  # The page previews each change by itself.
+                answer = browser.post(f"{path}/edit", fields | changes | button)
+                if answer.status_code == 409 and "events" in answer.json:
+                    fields["expect"] = answer.json["events"]
             return answer
 
         return save
@@ -102,3 +103,40 @@ def test_a_name_in_an_empty_row_takes_nobodys_seat_and_lost_moves_are_asked_abou
     answer = save({"player.3": "", "place.3": "", "player.4": "Eli"})
 
     assert "The moves do not fit this change" in answer.json["detail"]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "mine", "order"),
+    [
+        (BEN_WINS, {"player.2": "Jun"}, "Ben Ana Jun"),
+        (BEN_WINS, {"score.2": "9"}, "Ben Ana Cho"),
+        ({"player.1": "Eli"}, {"player.2": "Jun"}, "Ana Eli Jun"),
+        ({"player.1": "Eli"}, BEN_WINS, "Eli Ana Cho"),
+        ({"player.3": "Eli", "place.3": "4"}, {"player.0": "Jun"}, "Jun Ben Cho Eli"),
+    ],
+)
+def test_two_referees_who_change_different_parts_of_the_result_keep_both(
+    club, open_form, theirs, mine, order
+):
+    path = club.scorer.record(played("Ana Ben Cho"))
+    first, second = open_form(path), open_form(path)
+
+    assert [first(theirs).status_code, second(mine).status_code] == [303, 303]
+
+    assert [name for name, *_ in board(club, path)] == order.split()
+
+
+def test_cards_left_do_not_become_another_games_scores(club, open_form):
+    save = open_form(club.scorer.record([*DUEL, event("stop")]))
+
+    new = save({"game": "speedy-pickers", "sure": "yes"}).location
+
+    assert {score for *_, score in board(club, new)} == {None}
+
+
+def test_a_place_for_a_player_with_no_sheet_is_asked_about(club, open_form):
+    begun = start("speedy-pickers", ["Ana", "Ben"], detail="summary", options={"mode": "intern"})
+    sheets = [event("sheet", player=p, tiles={"sport": n}) for p, n in (("Ana", 2), ("Ben", 1))]
+    save = open_form(club.scorer.record([begun, *sheets]))
+
+    assert "no longer give" in save({"player.2": "Oz", "place.2": "3"}).json["detail"]

@@ -1,0 +1,64 @@
+"""Reads a league's whole history from the log."""
+
+from collections.abc import Iterator
+
+from sqlalchemy import ColumnElement, or_, select
+
+from events.club.events import ClubEvent, LeagueSet
+from events.club.state import League
+from events.fair_play.field import Field
+from events.formats.leaf import Leaf, LeafReader
+from events.history.league import LeagueHistory
+from events.history.matches import MatchHistory
+from events.store import matches, schema
+from events.store.log import Stream
+from events.store.repository import Repository
+from events.tournament.decisions import Begun, Reseated
+
+_EVENTS_TO_A_UNIT = 10
+
+
+def history_of(repo: Repository, league_id: str) -> LeagueHistory:
+    """Takes a repository that reads one snapshot. Only the matches that changed are replayed."""
+    own = repo.club_events(0, repo.club.events)
+    query = select(matches.ID).where(or_(*_ever_near(repo, league_id, own)))
+    ids = repo.connection.scalars(query.order_by(schema.matches.c.position)).all()
+    read = repo.shared(ids, _boiled_down, events_to_a_unit=_EVENTS_TO_A_UNIT)
+    return LeagueHistory(league_id, own, [read[id] for id in ids])
+
+
+def _boiled_down(stream: Stream) -> MatchHistory:
+    reader = LeafReader.of(stream.leaves[0], stream.texts)
+    return MatchHistory.stored(stream.id, reader, reader.read(stream.leaves))
+
+
+def _ever_near(
+    repo: Repository, league_id: str, own: list[Leaf[ClubEvent]]
+) -> Iterator[ColumnElement[bool]]:
+    """Narrows the search to the matches that may have counted, under any of its settings."""
+    club = repo.club
+    if day := club.tournaments.get(league_id):
+        begun = (one for one in day.history if isinstance(one, Begun | Reseated))
+        yield matches.one_of({id for one in begun for id in one.matches})
+        return
+    yield matches.one_of({*club.leagues[league_id].chosen, *club.fixed.get(league_id, ())})
+    if league_id not in club.circuits:
+        (running := club.draft()).fixed.pop(league_id, None)
+        every = (
+            e for leaf in own if isinstance(e := leaf.event, LeagueSet) and e.league == league_id
+        )
+        for one in {(e.starts, e.ends, e.games, e.all_imports): e for e in every}.values():
+            yield matches.near_a_league(running, repo.club_id, League(one))
+        yield matches.ID.in_(matches.with_a_mended_start(repo.club_id))
+
+
+def field_of(repo: Repository, league_id: str) -> Field:
+    """Gives a league's matches for the fair-play check."""
+    history = history_of(repo, league_id)
+    given = repo.confirmations(*history.its_own)
+
+    def standing(match: MatchHistory) -> set[int]:
+        decided = match.decided_by
+        return {one.player for one in given[match.id] if decided and one.events >= decided.number}
+
+    return Field.of_a_league(history, {id: standing(history.matches[id]) for id in list(given)})

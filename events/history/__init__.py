@@ -1,0 +1,1 @@
+"""What happened in a league, in the order recorded, and how it stood at any moment."""

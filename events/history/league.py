@@ -1,0 +1,182 @@
+"""A league's table at any position of its club's log."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from math import inf
+from typing import NamedTuple
+
+from events.club import finals
+from events.club.circuits import stages_played
+from events.club.events import WITHOUT_EFFECT_ON_STANDINGS, ClubEvent, Imported
+from events.club.membership import Membership
+from events.club.reports import Summary
+from events.club.state import ClubState
+from events.effort import pause
+from events.formats.leaf import Leaf
+from events.formats.tables import shown
+from events.history.matches import MatchHistory, Step
+from events.league.outcomes import Outcome, in_order_played
+from events.league.running_table import RunningTable
+from events.tournament.decisions import Begun, Called, ClockSet, Extended, Reseated
+
+_HARMLESS = (*WITHOUT_EFFECT_ON_STANDINGS, Called, ClockSet, Extended)
+
+
+class Rank(NamedTuple):
+    rank: int | None
+    points: float
+
+
+def people_in(club: ClubState, match: MatchHistory) -> dict[int, str]:
+    """Says who is in each seat. An anonymous player and a no-show are nobody."""
+    came = (one for one in match.seated if (match.id, one.seat) not in club.absent)
+    people = {one.seat: club.who_sat(match.id, one.seat, one.link) for one in came}
+    return {seat: person for seat, person in people.items() if person}
+
+
+class LeagueHistory:
+    """`own` is the club's own events, and `matches` holds any that may ever have counted."""
+
+    def __init__(
+        self, league_id: str, own: Sequence[Leaf[ClubEvent]], matches: Sequence[MatchHistory]
+    ) -> None:
+        self.id, self.own = league_id, own
+        self.matches = {match.id: match for match in matches}
+
+    @cached_property
+    def in_order(self) -> list[tuple[int, Leaf[ClubEvent] | tuple[MatchHistory, Step]]]:
+        """Lists all by position. An import's matches come with the event that records it."""
+        imports = [leaf for leaf in self.own if isinstance(leaf.event, Imported)]
+        ends = sorted((leaf.event.last, leaf.event.first, leaf.position) for leaf in imports)  # type: ignore[union-attr]
+        found: list[tuple[int, Leaf[ClubEvent] | tuple[MatchHistory, Step]]] = [
+            (leaf.position, leaf) for leaf in self.own
+        ]
+        for match in self.matches.values():
+            for step in match.steps:
+                at = bisect_left(ends, (position := step.stamp.position,))
+                came_in_a_file = at < len(ends) and ends[at][1] <= position
+                found.append((ends[at][2] if came_in_a_file else position, (match, step)))
+        return sorted(found, key=lambda one: one[0])
+
+    @cached_property
+    def its_own(self) -> list[str]:
+        """Lists the matches that are the league's now, or were when they changed, oldest first."""
+        club = self.now.club
+        if self.id in self.matches or self.id in club.circuits:
+            return list(self.matches)
+        if day := club.tournaments.get(self.id):
+            begun = (one.matches for one in day.history if isinstance(one, Begun | Reseated))
+            found = set(chain.from_iterable(begun))
+        else:
+            found, then = {outcome.match for outcome in self.now.played}, Moment(self)
+            for position, one in self.in_order:
+                if isinstance(one, tuple) and one[0].id not in found:
+                    found |= {one[0].id} if then.go_to(position).counts(one[0].id) else set()
+        return [id for id in self.matches if id in found]
+
+    def position_at(self, time: int) -> int:
+        """Finds the last position that bears on the league, up to a time in milliseconds."""
+        stamps = (
+            (position, one[1].stamp.time if isinstance(one, tuple) else one.time)
+            for position, one in self.in_order
+        )
+        return max((position for position, recorded in stamps if recorded <= time), default=0)
+
+    def at(self, position: float = inf) -> "Moment":
+        return Moment(self).go_to(position)
+
+    @cached_property
+    def now(self) -> "Moment":
+        return self.at()
+
+
+class Moment:
+    """How the league stood at one position. It moves only forwards."""
+
+    def __init__(self, history: LeagueHistory) -> None:
+        self.club, self._id, self._matches = ClubState(), history.id, history.matches
+        self.time = 0
+        """When the last event before it was recorded."""
+        self._to_come = deque(history.in_order)
+        self._summaries: dict[str, Summary] = {}
+        self._stale: set[str] = set()
+        self._finished: dict[str, Outcome] = {}
+        self._counted: dict[str, Outcome] = {}
+        self._table: RunningTable | None = None
+        self._ranks: dict[str, Rank] | None = None
+
+    def go_to(self, position: float) -> "Moment":
+        while self._to_come and self._to_come[0][0] <= position:
+            _, next_ = self._to_come.popleft()
+            if isinstance(next_, tuple):
+                match, step = next_
+                self._summaries[match.id], self._ranks = step.after, None
+                self._stale.add(match.id)
+                self.time = step.stamp.time
+            else:
+                self.time = next_.time
+                self.club.evolve(next_.event)
+                if not isinstance(next_.event, _HARMLESS):
+                    self._stale, self._table, self._ranks = set(self._summaries), None, None
+        return self
+
+    @property
+    def played(self) -> list[Outcome]:
+        """Lists the matches that counted, or a circuit's stages."""
+        if self._id in self.club.circuits:
+            return stages_played(self.club, self._id)
+        self._count(self._stale)
+        return sorted(self._counted.values(), key=self._begun)
+
+    def counts(self, match_id: str) -> bool:
+        self._count(self._stale & {match_id})
+        return match_id in self._counted
+
+    def _count(self, stale: set[str]) -> None:
+        club = self.club
+        if not (stale and (league := club.leagues.get(self._id))):
+            return
+        for id in stale:
+            self._counted.pop(id, None)
+            self._finished.pop(id, None)
+            if outcome := self._summaries[id].outcome(club, id, self._matches[id].begun.time):
+                self._finished[id] = outcome
+        fresh = (self._finished[id] for id in stale if id in self._finished)
+        counted = Membership(club, league).counted((one, self._begun(one)) for one in fresh)
+        self._counted |= {one.match: one for one in counted}
+        self._stale.difference_update(list(stale))
+
+    def _begun(self, outcome: Outcome) -> int:
+        return self._matches[outcome.match].begun.position
+
+    @property
+    def ranks(self) -> Mapping[str, Rank]:
+        """Gives each player's rank. Once a tournament's final has begun, that decides the order."""
+        if self._ranks is None:
+            self._ranks = self._after_a_final() if self.has_a_final else self.before_any_final()
+        return self._ranks
+
+    @property
+    def has_a_final(self) -> bool:
+        day = self.club.tournaments.get(self._id)
+        return bool(day and day.final and day.final.matches)
+
+    def before_any_final(self) -> dict[str, Rank]:
+        if not (league := self.club.leagues.get(self._id)):
+            return {}
+        pause()
+        self._table = self._table or RunningTable(league.settings.scoring, by_day=False)
+        self._table.follow(in_order_played(self.played), self.club.adjustments_of(league))
+        rows = self._table.rows
+        return {row.season.player: Rank(row.place, shown(row.season.points)) for row in rows}
+
+    def _after_a_final(self) -> dict[str, Rank]:
+        club, day = self.club, self.club.tournaments[self._id]
+        ranked = finals.qualifiers(club, day, self.played)
+        return {
+            club.person(one.entry.player): Rank(rank, shown(one.points))
+            for rank, one in finals.final_table(club, day, ranked, self._finished)
+        }

@@ -1,0 +1,1 @@
+"""Pages that look across a league or a tournament, and that prove its record."""
