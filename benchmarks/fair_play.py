@@ -1,23 +1,28 @@
 """The fair-play check on simulated championships, with real people's reaction times."""
 
 import csv
+import json
 import os
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from multiprocessing import Pool
 from pathlib import Path
 from random import Random
+from statistics import median, quantiles
 
 import msgspec
 
 from benchmarks.commands import run
+from benchmarks.ground import seconds
 from events.fair_play.check import SignalJson, check
 from events.fair_play.field import Field
 from events.formats.logs import read_log
 from events.games.jungle_speed.timed_simulator import play_timed
 from events.history.matches import MatchHistory
 from events.messages import Json
+from tests.support.servers import Server
 
 CLEAN, PLANTED, FOR_A_SIZE = int(os.environ.get("CLEAN", "400")), 100, 30
 PLAYERS, ROUNDS = 32, 6
@@ -115,6 +120,7 @@ def measure(folder: Path) -> Iterator[str]:
                 wrongly = sum(any(one != (kind, who) for one in own) for own in named)
                 yield f"{words.format(size)}: found in {hits} of {count}, another in {wrongly}"
     yield from _timed(folder)
+    yield from _served(folder)
 
 
 def _timed(folder: Path) -> Iterator[str]:
@@ -126,3 +132,52 @@ def _timed(folder: Path) -> Iterator[str]:
         cost = min((run("fair-play", *files) for _ in range(3)), key=lambda one: one.seconds)
         events = sum(map(len, logs))
         yield f"{size} players, {len(logs)} matches, {events:,} events: {cost.seconds:.2f} s"
+
+
+def _served(folder: Path) -> Iterator[str]:
+    """Times the route from a cold start, and a scoreboard while the worker checks."""
+    logs = championship(1, size=512)
+    with Server(folder / "data") as server:
+        plan = {"name": "Large", "game": "jungle-speed", "detail": "moves", "rounds": ROUNDS + 1}
+        id = server.api("/tournaments", plan)["id"]
+        everyone = [f"P{number}" for number in range(512)]
+        server.api(f"/tournaments/{id}/people", {"change": "check_in", "players": everyone})
+        for _ in range(ROUNDS):
+            server.api(f"/tournaments/{id}/seating", {"override": "Simulated"})
+            for table in server.api(f"/tournaments/{id}/start", {})["rounds"][-1]["tables"]:
+                start, *moves = logs.pop()
+                text = json.dumps(moves)
+                for name, seat in zip(start["players"], table["seats"], strict=True):
+                    text = text.replace(f'"{name}"', f'"@{seat["player"]}"')
+                server.api(f"/matches/{table['match']}/events", json.loads(text.replace("@", "")))
+        server.api(f"/leagues/{id}/standings?brief=true")
+        last = f"/matches/{table['match']}/events"
+    with Server(folder / "data", token=server.token) as server:
+        other = server.api(
+            "/matches",
+            {"type": "start", "game": "jungle-speed", "detail": "summary", "players": ["A", "B"]},
+        )["id"]
+
+        def scoreboard() -> None:
+            count = server.api(f"/matches/{other}/events", {"type": "foul", "player": "A"})[
+                "events"
+            ]
+            server.api(f"/matches/{other}/scoreboard?wait_for={count}")
+
+        def waits(for_seconds: float) -> str:
+            until, found = time.monotonic() + for_seconds, []
+            while time.monotonic() < until:
+                found.append(1000 * seconds(scoreboard))
+                time.sleep(0.02)
+            return (
+                f"median {median(found):.0f} ms, 99th percentile {quantiles(found, n=100)[-1]:.0f}"
+            )
+
+        for name in ("fair-play", "fair-play", "timeline?limit=60&before=999999"):
+            scoreboard()
+            yield f"GET {name}: {seconds(server.api, f'/leagues/{id}/{name}'):.2f} s"
+        time.sleep(12)
+        yield f"A scoreboard after a move, at rest: {waits(8)}"
+        server.api(last, {"type": "ruling", "reason": "Seen", "remedies": [{"annul": True}]})
+        time.sleep(1)
+        yield f"The same while the worker checks: {waits(8)}"

@@ -15,7 +15,7 @@ from events.history.league import LeagueHistory, Moment
 from events.messages import say
 from events.tournament.decisions import Reseated, Swapped
 
-BUDGET = 0.01
+BUDGET = 0.008
 _FEWEST = 3
 
 

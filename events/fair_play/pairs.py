@@ -27,10 +27,10 @@ T = TypeVar("T", Timed, Choice)
 def check(field: Field) -> tuple[list[Signal], Examined]:
     duels, results = list(_untimed_duels(field)), list(_results(field))
     ways = (
-        (0.012, _slower(field)),
-        (0.003, _leaving_cards(field)),
-        (0.002, _losing(duels, _lost_duels)),
-        (0.002, _losing(results, _lost_matches)),
+        (0.028, _slower(field)),
+        (0.002, _leaving_cards(field)),
+        (0.001, _losing(duels, _lost_duels)),
+        (0.001, _losing(results, _lost_matches)),
         (0.001, _fouling(field)),
     )
     found = [within(budget, trials) for budget, trials in ways]
@@ -62,13 +62,19 @@ def _by_rival(own: Iterable[tuple[Seen, T]]) -> dict[str, list[tuple[Seen, T]]]:
 
 
 def _slower(field: Field) -> Iterator[Trial]:
+    meetings = Counter(
+        pair for seen in field.played for pair in permutations(seen.people.values(), 2)
+    )
     for (_, person), timed in field.observed(Timed).items():
         duels = [one for one in timed if one[1].rivals]
         every = sorted(one.ms for _, one in duels)
         for rival, theirs in _by_rival(duels).items():
             chance = chances.of_being_so_high([one.ms for _, one in theirs], every)
             least = chances.of_the_very_worst(len(theirs), len(every))
-            yield Trial(chance, partial(_if_plainly_slower, [person, rival], theirs, duels), least)
+            # Those who keep meeting are few, and have the most to gain, so they get more budget.
+            weight = min(meetings[person, rival], _MEETINGS) ** 3
+            signal = partial(_if_plainly_slower, [person, rival], theirs, duels)
+            yield Trial(chance, signal, least, weight)
 
 
 def _if_plainly_slower(

@@ -12,7 +12,7 @@ from events.games import game_called
 from events.match.observations import Timed
 from events.messages import Message, say
 
-BUDGET = 0.005
+BUDGET = 0.002
 # These are the most that a person's times are taken to have under each limit, or close together.
 _QUICK, _TOO_QUICK, _EVEN = 0.35, 0.05, 0.4
 # A signal also needs this share of them, so that a long record alone does not make one.

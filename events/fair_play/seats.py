@@ -23,7 +23,7 @@ Merits = Sequence[tuple[Seen, Mapping[int, float]]]
 
 def check(field: Field) -> tuple[list[Signal], Examined]:
     seated = _with_true_seats(field)
-    by_time, by_wins = within(0.004, _quicker(field)), within(0.004, _winning(seated))
+    by_time, by_wins = within(0.003, _quicker(field)), within(0.003, _winning(seated))
     signals = {signal.id: signal for signal in (*by_wins.signals, *by_time.signals)}
     timed = {id(one) for one in field.played if Timed in map(type, one.match.observations)}
     matches, best = len(timed.union(map(id, seated))), max(by_time, by_wins, key=lambda f: f[1:])

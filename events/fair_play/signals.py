@@ -84,6 +84,8 @@ class Trial(NamedTuple):
     """It gives None if the figure, though unlikely, is too small or is otherwise explained."""
     least: float = 0.0
     """The smallest chance that a sample of its size could give."""
+    weight: int = 1
+    """Its claim on the budget. It may rest on who met whom, and never on what then happened."""
 
 
 class Found(NamedTuple):
@@ -98,11 +100,14 @@ def within(budget: float, trials: Iterable[Trial]) -> Found:
     A trial too small ever to give one takes no share, which is Tarone's form of Bonferroni's rule.
     """
     trials = list(paced(trials))
-    able = [trial for trial in trials if trial.least * len(trials) <= budget]
+    every = sum(trial.weight for trial in trials)
+    able = [trial for trial in trials if trial.least * every <= budget * trial.weight]
+    shares = sum(trial.weight for trial in able)
+    chances = ((trial, trial.chance * shares / trial.weight) for trial in able)
     found = (
-        signal._replace(chance=trial.chance * len(able))
-        for trial in able
-        if trial.chance * len(able) <= budget and (signal := trial.signal())
+        signal._replace(chance=chance)
+        for trial, chance in chances
+        if chance <= budget and (signal := trial.signal())
     )
     return Found(list(found), len(able), len(trials) - len(able))
 

@@ -59,7 +59,7 @@ def timeline(
                 where |= {id: (number, [at]) for at, id in enumerate(one.event.matches, 1)}
         elif (match := one[0]).id in own:
             step, (round, tables) = one[1], where.get(match.id, (None, ()))
-            if position == step.stamp.position:
+            if position == step.stamp.position and not (round and _reseats(step, match, today)):
                 people = people_in(today, match)
                 shown = {s.seat: names.get(people.get(s.seat, ""), s.label) for s in match.seated}
                 told = _of_a_step(step, stood.get(match.id), shown, match)
@@ -69,6 +69,13 @@ def timeline(
                     yield Entry(step.stamp, kind, what, step.reason, people.values(), alters, *at)
             if step.after.places or match.id in stood:
                 stood[match.id] = step.after
+
+
+def _reseats(step: Step, match: MatchHistory, club: ClubState) -> bool:
+    """Says whether a ruling only ends or begins a table whose seats were mended, as is told."""
+    ends_it = match.id in club.superseded and step is match.steps[-1]
+    begins_it = match.id in club.stands_in_for and step.number == 2 and not step.after.places
+    return step.type == "ruling" and (ends_it or begins_it)
 
 
 def _decision(

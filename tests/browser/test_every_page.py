@@ -115,6 +115,10 @@ def pages(server):
         "catalogue": "/catalogue",
         "card": f"/catalogue/cards/{cards[0]['id']}",
         "audit": "/audit",
+        "timeline": f"{league}/timeline",
+        "then": f"{league}/then?at=2999-01-01",
+        "worth-a-look": f"{league}/fair-play",
+        "proof": f"{league}/proof",
         "sign-in": "/sign-in",
         "missing": "/nothing",
     }

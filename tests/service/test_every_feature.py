@@ -44,6 +44,7 @@ class Walk:
         self.days, self.circuits, self.disputes, self.sheet = [], [], [], {}
         self.with_bots, self.made_public, self.seasons_compared = set(), set(), 0
         self.history, self.open_disputes, self.unapproved = [], set(), []
+        self.tables_then = {}
         self.record()
 
     @property
@@ -233,6 +234,17 @@ class Walk:
         day.do("seal")
 
     @action
+    def change_a_winner_and_look_at_it(self):
+        one, other = self.people(2)
+        log = played(f"{one} {other}", self.draw.choice(DAYS), "Azul")
+        self.send(
+            "POST", "/matches", [*log, event("undo", event=2), event("result", places={other: 1})]
+        )
+        address = f"{self.seasons[-1]}/fair-play"
+        for signal in self.send("GET", address).json["signals"]:
+            self.send("PUT", f"{address}/{signal['id']}", {"note": "A slip"}, self.own.referee)
+
+    @action
     def erase(self):
         self.send("DELETE", f"/players/{self.a_player()}")
 
@@ -332,8 +344,18 @@ class Walk:
         waiting = self.api.get("/matches?needs_referee=true&limit=200").json["matches"]
         assert {match for match, _ in self.open_disputes} <= {one["id"] for one in waiting}
 
+    def check_that_the_past_stays(self):
+        for position, tables in self.tables_then.items():
+            for league, rows in tables.items():
+                then = self.api.get(f"{league}/standings?at={position}").json["standings"]
+                assert _brief(then) == rows
+        for league in self.leagues:
+            assert self.api.get(f"{league}/timeline").status_code == 200
+
     def check(self, new_installation):
         tablelog, tables = self.own.tablelog, self.tables(self.api)
+        self.tables_then[self.head()] = {league: _brief(rows) for league, rows in tables.items()}
+        self.check_that_the_past_stays()
         for league, rows in tables.items():
             bundle = read_bundle(self.api.get(f"{league}/bundle?private=true").data)
             assert _brief(verify(bundle).bundle.result["provisional"], "player") == _brief(rows)
@@ -348,6 +370,8 @@ class Walk:
             client = Client(create_app(restored))
             client.headers = self.api.headers
             assert self.tables(client) == tables
+            worth_a_look = f"{self.seasons[-1]}/fair-play"
+            assert client.get(worth_a_look).json == self.api.get(worth_a_look).json
         self.settle_disputes()
         self.check_that_a_season_ends_with(self.tables(self.api))
 
