@@ -51,7 +51,10 @@ class DealtTable:
         self.state, self.seed = state, seed
         self.dealer = kind(Match(match.game, match.roster, match.events[:1]), seed, state, cards)
         log = match.log
-        self._mended = bool(log.void or log.replaced or log.inserted or match.replay.halt)
+        amended = any(ruling.amends for ruling in log.rulings.values())
+        self._mended = bool(
+            log.void or log.replaced or log.inserted or amended or match.replay.halt
+        )
         if self._mended:
             # The hidden cards no longer fit the table, so all that is left is to end it.
             self.dealer.match = match

@@ -5,7 +5,7 @@ from typing import Annotated, NotRequired, TypedDict
 
 from events.fair_play import changes, officials, pairs, reactions, seats, unopposed
 from events.fair_play.field import Field
-from events.fair_play.signals import Dots, Examined, Kind, Share, Signal, by_match
+from events.fair_play.signals import Dots, Examined, Share, Signal, SignalKind, by_match
 from events.messages import Message, SentenceJson, WordedJson, about
 
 _CHECKS = (reactions, pairs, seats, officials, changes, unopposed)
@@ -27,7 +27,7 @@ class ChartRowJson(TypedDict):
 
 class SignalJson(WordedJson):
     id: str
-    kind: Kind
+    kind: SignalKind
     players: list[str]
     player_ids: list[str]
     by: Annotated[str | None, about("The recorder's name, or else their id")]
@@ -41,7 +41,7 @@ class SignalJson(WordedJson):
 
 
 class ExaminedJson(TypedDict):
-    kind: Kind
+    kind: SignalKind
     observations: int
     enough: Annotated[bool, about("False if there was too little to tell")]
     judged: Annotated[int, about("The players, pairs, seats, officials or matches with enough")]

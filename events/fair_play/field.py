@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple, TypeVar
+from functools import cached_property, partial
+from typing import TypeVar
 
 from events.club.sources import Sources
-from events.history.league import LeagueHistory, people_in
+from events.history.league import LeagueHistory, who_is
 from events.history.matches import MatchHistory, Sitter
 from events.match.observations import Observation
 from events.match.report import Status
@@ -15,10 +15,14 @@ from events.match.report import Status
 T = TypeVar("T", bound=Observation)
 
 
-class Seen(NamedTuple):
-    match: MatchHistory
-    people: Mapping[int, str]
-    """By seat. An anonymous player and a no-show are nobody."""
+class Seen:
+    def __init__(self, match: MatchHistory, who_is: Callable[[Sitter], str | None]) -> None:
+        self.match, self._who_is = match, who_is
+        self.people = self.among(match.seated)
+
+    def among(self, seated: Sequence[Sitter]) -> dict[int, str]:
+        """Gives the people by seat. An anonymous player and a no-show are nobody."""
+        return {one.seat: person for one in seated if (person := self._who_is(one))}
 
     def person(self, seat: int) -> str:
         return self.people.get(seat, "")
@@ -35,9 +39,7 @@ class Field:
 
     @classmethod
     def of_logs(cls, matches: Sequence[MatchHistory], person: Callable[[Sitter], str]) -> "Field":
-        return cls(
-            [Seen(m, {s.seat: person(s) for s in m.seated if not s.anonymous}) for m in matches]
-        )
+        return cls([Seen(m, lambda s: None if s.anonymous else person(s)) for m in matches])
 
     @classmethod
     def of_a_league(
@@ -46,7 +48,8 @@ class Field:
         club, matches = league.now.club, list(map(league.matches.__getitem__, league.its_own))
         sources = Sources(club)
         imported = {m.id for m in matches if sources.of(m.id, m.begun.position)}
-        return cls([Seen(m, people_in(club, m)) for m in matches], league, imported, confirmed)
+        seen = [Seen(m, partial(who_is, club, m.id)) for m in matches]
+        return cls(seen, league, imported, confirmed)
 
     @cached_property
     def played(self) -> list[Seen]:

@@ -10,8 +10,9 @@ from events.club.events import Adjusted
 from events.fair_play import chances
 from events.fair_play.changes import gained_most
 from events.fair_play.field import Field, Seen
-from events.fair_play.signals import Examined, Kind, Share, Signal, Trial, Where, within
+from events.fair_play.signals import Examined, Share, Signal, SignalKind, Trial, Where, within
 from events.history.league import LeagueHistory, Moment
+from events.match.report import Status
 from events.messages import say
 from events.tournament.decisions import Reseated, Swapped
 
@@ -20,7 +21,7 @@ _FEWEST = 3
 
 
 class _Act(NamedTuple):
-    """All that one official decided in one match, or one penalty, bonus or change of seats."""
+    """All that one official decided in one match, or about one round's seats, or one penalty."""
 
     recorder: str
     gainers: Collection[str]
@@ -31,13 +32,15 @@ class _Act(NamedTuple):
 def check(field: Field) -> tuple[list[Signal], Examined]:
     if not field.league:
         why = say("A plain log does not say who recorded each event.")
-        return [], Examined(Kind.OFFICIAL, 0, 0, not_tried=why)
+        return [], Examined(SignalKind.OFFICIAL, 0, 0, not_tried=why)
     acts: defaultdict[str, list[_Act]] = defaultdict(list)
-    for act in chain(*map(_in_a_match, field.matches), _at_the_desk(field.league)):
+    for act in chain(
+        *(_in_a_match(field.league, one) for one in field.matches), _at_the_desk(field.league)
+    ):
         acts[act.recorder].append(act)
     seats = Counter(person for seen in field.matches for person in seen.people.values())
     found = within(BUDGET, (_trial(own, seats) for own in acts.values()))
-    return found.signals, Examined(Kind.OFFICIAL, sum(map(len, acts.values())), *found[1:])
+    return found.signals, Examined(SignalKind.OFFICIAL, sum(map(len, acts.values())), *found[1:])
 
 
 def _trial(acts: Sequence[_Act], seats: Mapping[str, int]) -> Trial:
@@ -76,23 +79,31 @@ def _if_one_sided(person: str, acts: Sequence[_Act]) -> Signal | None:
     ]
     evidence = [where for act in theirs for where in act.at]
     return Signal(
-        Kind.OFFICIAL, "", [person], message, len(acts), evidence, chart, acts[0].recorder
+        SignalKind.OFFICIAL, "", [person], message, len(acts), evidence, chart, acts[0].recorder
     )
 
 
-def _in_a_match(seen: Seen) -> Iterator[_Act]:
+def _in_a_match(league: LeagueHistory, seen: Seen) -> Iterator[_Act]:
     match, acts = seen.match, dict[str, _Act]()
-    places: Mapping[int, int] = {}
+    places: Mapping[str, int] = {}
     ruled_on: str | None = None
+    is_removed = match.now.status is Status.ANNULLED and match.id not in league.now.club.superseded
     for step in match.steps:
-        now, recorder = step.after.places, step.stamp.recorder
+        sat = seen.among(step.seated)
+        now = {sat[seat]: place for seat, place in step.after.places.items() if seat in sat}
         # A result that a referee took back is theirs to answer for, once it is entered anew.
         if step.type == "ruling" and not step.walkover and step.stamp.time > match.begun.time:
-            ruled_on = recorder
+            ruled_on = step.stamp.recorder
         if ruled_on and (step.type == "ruling" or now):
-            seats = step.favours or gained_most(places, now)
+            gainers = [sat[seat] for seat in step.favours if seat in sat] or gained_most(
+                places, now
+            )
+            if is_removed and step.after.status is Status.ANNULLED:
+                last = max(places.values(), default=1)
+                gainers = [
+                    p for p, at in places.items() if at == last > 1 and p in league.now.ranks
+                ]
             earlier = acts.get(ruled_on) or _Act(ruled_on, (), seen.people.values())
-            gainers = {seen.people[seat] for seat in seats if seat in seen.people}
             at = [*earlier.at, (match.id, step.number)]
             acts[ruled_on] = earlier._replace(gainers=gainers or earlier.gainers, at=at)
             ruled_on = None if now or not places else ruled_on
@@ -102,23 +113,25 @@ def _in_a_match(seen: Seen) -> Iterator[_Act]:
 
 def _at_the_desk(league: LeagueHistory) -> Iterator[_Act]:
     club, then = league.now.club, Moment(league)
-    for leaf in league.own:
-        event, gainers = leaf.event, set[str]()
-        if club.league_of(event) != league.id:
-            continue
-        if isinstance(event, Adjusted) and event.points > 0:
-            gainers = {event.player}
-        elif isinstance(event, Adjusted):
-            before, after = (then.go_to(leaf.position + n).ranks for n in (-1, 0))
-            ranks = ({p: one.rank for p, one in t.items() if one.rank} for t in (before, after))
-            gainers = set(gained_most(*ranks))
-        elif isinstance(event, Swapped):
-            gainers = {event.one, event.other}
-        elif isinstance(event, Reseated):
-            was = then.go_to(leaf.position - 1).club.tournaments[league.id].rounds[-1].tables
-            tables = zip(was, event.tables, strict=True)
-            gainers = {entry for old, new in tables for entry in new if entry not in old}
-        else:
-            continue
-        people = set(map(club.person, gainers))
-        yield _Act(leaf.recorder, people, people)
+    moved: defaultdict[tuple[str, int], set[str]] = defaultdict(set)
+    for leaf in (leaf for leaf in league.own if club.league_of(leaf.event) == league.id):
+        event = leaf.event
+        if isinstance(event, Adjusted) and event.id not in club.revoked:
+            gainers = [club.person(event.player)]
+            if event.points <= 0:
+                before, after = (then.go_to(leaf.position + n).ranks for n in (-1, 0))
+                ranks = ({p: one.rank for p, one in t.items() if one.rank} for t in (before, after))
+                gainers = list(map(club.person, gained_most(*ranks)))
+            yield _Act(leaf.recorder, gainers, gainers)
+        elif isinstance(event, Swapped | Reseated):
+            rounds = then.go_to(leaf.position - 1).club.tournaments[league.id].rounds
+            if isinstance(event, Swapped):
+                moved[leaf.recorder, len(rounds) + 1] |= {event.one, event.other}
+            else:
+                tables = zip(rounds[-1].tables, event.tables, strict=True)
+                moved[leaf.recorder, len(rounds)] |= {
+                    e for old, new in tables for e in {*new} - {*old}
+                }
+    for (recorder, _), entries in moved.items():
+        people = set(map(club.person, entries))
+        yield _Act(recorder, people, people)

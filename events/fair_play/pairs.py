@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from events.fair_play import chances
 from events.fair_play.field import Field, Seen
-from events.fair_play.signals import Dots, Examined, Kind, Share, Signal, Trial, Where, within
+from events.fair_play.signals import Dots, Examined, Share, Signal, SignalKind, Trial, Where, within
 from events.games import game_key
 from events.match.observations import Choice, Duel, Fouled, Timed
 from events.messages import Message, say
@@ -22,6 +22,7 @@ _A_FAIR_MATCH = 0.35
 """A player whose record gives them less of a chance than this is expected to lose."""
 
 T = TypeVar("T", Timed, Choice)
+Duels = Sequence[tuple[Seen, Timed]]
 
 
 def check(field: Field) -> tuple[list[Signal], Examined]:
@@ -39,7 +40,7 @@ def check(field: Field) -> tuple[list[Signal], Examined]:
     observations = (one for seen in field.played for one in seen.match.observations)
     faced = sum(1 for one in observations if getattr(one, "rivals", ()))
     examined = Examined(
-        Kind.PAIR,
+        SignalKind.PAIR,
         faced + len(duels) + len(results),
         max(one.judged for one in found),
         max(found, key=lambda one: (one.judged, one.too_thin)).too_thin,
@@ -50,7 +51,7 @@ def check(field: Field) -> tuple[list[Signal], Examined]:
 def _signal(
     people: Sequence[str], message: Message, sample: int, at: Iterable[Where], *chart: Dots | Share
 ) -> Signal:
-    return Signal(Kind.PAIR, "", people, message, sample, list(at), chart)
+    return Signal(SignalKind.PAIR, "", people, message, sample, list(at), chart)
 
 
 def _by_rival(own: Iterable[tuple[Seen, T]]) -> dict[str, list[tuple[Seen, T]]]:
@@ -77,9 +78,7 @@ def _slower(field: Field) -> Iterator[Trial]:
             yield Trial(chance, signal, least, weight)
 
 
-def _if_plainly_slower(
-    people: Sequence[str], theirs: Sequence[tuple[Seen, Timed]], duels: Sequence[tuple[Seen, Timed]]
-) -> Signal | None:
+def _if_plainly_slower(people: Sequence[str], theirs: Duels, duels: Duels) -> Signal | None:
     at = {(seen.match.id, one.event) for seen, one in theirs}
     met = {match for match, _ in at}
     others = [(seen, one) for seen, one in duels if (seen.match.id, one.event) not in at]
@@ -91,22 +90,36 @@ def _if_plainly_slower(
     )
     if slow - usual < _SLOWER_MS or not only_with_them:
         return None
+    evidence = ((seen.match.id, one.event) for seen, one in theirs if one.ms > usual)
+    message, chart = _how_slow(theirs, others)
+    return _signal(people, message, len(duels), evidence, *chart)
+
+
+def _how_slow(theirs: Duels, others: Duels) -> tuple[Message, Sequence[Dots | Share]]:
+    """Shows only measured times, because the time of a duel with no grab is just a bound."""
+    slow, usual = ([one.ms for _, one in own if not one.or_more] for own in (theirs, others))
+    with_them, with_others = say("With {other}"), say("With others")
+    if 2 * len(slow) > len(theirs) and usual:
+        message = say(
+            "{player} usually took {slow} ms in {count} duels with {other}, "
+            "and {usual} ms in {others} duels with others.",
+            slow=round(median(slow)),
+            count=len(theirs),
+            usual=round(median(usual)),
+            others=len(others),
+        )
+        return message, [Dots.of(with_them, slow), Dots.of(with_others, usual)]
+    own = Share(with_them, len(theirs) - len(slow), len(theirs))
+    elsewhere = Share(with_others, len(others) - len(usual), len(others))
     message = say(
-        "{player} usually took {slow} ms in {count} duels with {other}, "
-        "and {usual} ms in {others} duels with others.",
-        slow=slow,
-        count=len(theirs),
-        usual=usual,
-        others=len(others),
+        "{player} did not grab in time in {missed} of {count} duels with {other}, "
+        "and in {elsewhere} of {others} duels with others.",
+        missed=own.hits,
+        count=own.of,
+        elsewhere=elsewhere.hits,
+        others=elsewhere.of,
     )
-    return _signal(
-        people,
-        message,
-        len(duels),
-        ((seen.match.id, one.event) for seen, one in theirs if one.ms > usual),
-        Dots.of(say("With {other}"), (one.ms for _, one in theirs)),
-        Dots.of(say("With others"), (one.ms for _, one in others)),
-    )
+    return message, [own, elsewhere]
 
 
 def _leaving_cards(field: Field) -> Iterator[Trial]:

@@ -7,7 +7,7 @@ from statistics import median_low
 
 from events.fair_play import chances
 from events.fair_play.field import Field, Seen
-from events.fair_play.signals import Dots, Examined, Kind, Signal, Trial, within
+from events.fair_play.signals import Dots, Examined, Signal, SignalKind, Trial, within
 from events.games import game_called
 from events.match.observations import Timed
 from events.messages import Message, say
@@ -31,7 +31,7 @@ def check(field: Field) -> tuple[list[Signal], Examined]:
         of_a_game[rules] += ((person, one.ms) for _, one in own)
     trials = (_trial(*key, own, of_a_game[key[0]]) for key, own in timed.items() if own)
     found = within(BUDGET, trials)
-    return found.signals, Examined(Kind.REACTION, sum(map(len, timed.values())), *found[1:])
+    return found.signals, Examined(SignalKind.REACTION, sum(map(len, timed.values())), *found[1:])
 
 
 def _trial(rules: str, person: str, own: Times, everyone: Sequence[tuple[str, int]]) -> Trial:
@@ -42,7 +42,7 @@ def _trial(rules: str, person: str, own: Times, everyone: Sequence[tuple[str, in
         others = (ms for who, ms in everyone if who != person)
         chart = [Dots.of(say("{player}"), times), Dots.of(say("Everyone else"), others)]
         evidence = [(seen.match.id, one.event) for seen, one in hits]
-        return Signal(Kind.REACTION, rules, [person], message, len(times), evidence, chart)
+        return Signal(SignalKind.REACTION, rules, [person], message, len(times), evidence, chart)
 
     best = Trial(1.0, lambda: None)
     for usual, fits, words in _patterns(rules, times):

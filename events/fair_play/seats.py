@@ -7,7 +7,7 @@ from statistics import fmean, median
 
 from events.fair_play import chances
 from events.fair_play.field import Field, Seen
-from events.fair_play.signals import Dots, Examined, Kind, Share, Signal, Trial, within
+from events.fair_play.signals import Dots, Examined, Share, Signal, SignalKind, Trial, within
 from events.games import game_key
 from events.match.observations import Timed
 from events.messages import say
@@ -27,7 +27,7 @@ def check(field: Field) -> tuple[list[Signal], Examined]:
     signals = {signal.id: signal for signal in (*by_wins.signals, *by_time.signals)}
     timed = {id(one) for one in field.played if Timed in map(type, one.match.observations)}
     matches, best = len(timed.union(map(id, seated))), max(by_time, by_wins, key=lambda f: f[1:])
-    return list(signals.values()), Examined(Kind.SEAT, matches, *best[1:])
+    return list(signals.values()), Examined(SignalKind.SEAT, matches, *best[1:])
 
 
 def _numbers(seen: Seen) -> dict[int, int]:
@@ -84,7 +84,7 @@ def _if_plainly_quicker(
         matches=len(leads),
     )
     chart = [Dots.of(say("Seat {seat}", seat=number), own), Dots.of(say("Other seats"), others)]
-    return Signal(Kind.SEAT, f"{rules} {number}", [], message, len(own), evidence, chart)
+    return Signal(SignalKind.SEAT, f"{rules} {number}", [], message, len(own), evidence, chart)
 
 
 def _with_true_seats(field: Field) -> list[Seen]:
@@ -144,4 +144,6 @@ def _if_plainly_luckier(
     )
     chart = [Share(say("Seat {seat}", seat=n), len(won[n]), len(leads[n])) for n in sorted(won)]
     evidence = [(seen.match.id, seen.match.steps[-1].number) for seen in won[number]]
-    return Signal(Kind.SEAT, f"{game} {number}", [], message, len(leads[number]), evidence, chart)
+    return Signal(
+        SignalKind.SEAT, f"{game} {number}", [], message, len(leads[number]), evidence, chart
+    )

@@ -12,7 +12,7 @@ from events.messages import Message
 _MOST_DOTS = 120
 
 
-class Kind(StrEnum):
+class SignalKind(StrEnum):
     REACTION = "reaction"
     PAIR = "pair"
     SEAT = "seat"
@@ -49,7 +49,7 @@ Where = tuple[str, int]
 class Signal(NamedTuple):
     """Its sentences leave `player`, `other` and `official` to be named when it is read."""
 
-    kind: Kind
+    kind: SignalKind
     about: str
     """What tells it from another signal of this kind about the same people."""
     people: Sequence[str]
@@ -68,7 +68,7 @@ class Signal(NamedTuple):
 
 
 class Examined(NamedTuple):
-    kind: Kind
+    kind: SignalKind
     observations: int
     judged: int
     """How many players, pairs, seats or officials had enough of them."""

@@ -1,11 +1,12 @@
 """A rank that rests on wins which the winner recorded, and no opponent confirmed."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cache
 
 from events.club.events import PhoneLinked
 from events.fair_play.field import Field
-from events.fair_play.signals import Examined, Kind, Share, Signal, Where
+from events.fair_play.signals import Examined, Share, Signal, SignalKind, Where
 from events.history.league import LeagueHistory
 from events.league.standings import places_in, standings
 from events.messages import say
@@ -17,7 +18,7 @@ _FEWEST = 2
 def check(field: Field) -> tuple[list[Signal], Examined]:
     if not field.league or field.confirmed is None:
         why = say("Only the club's own server knows who has confirmed each result.")
-        return [], Examined(Kind.UNOPPOSED, 0, 0, not_tried=why)
+        return [], Examined(SignalKind.UNOPPOSED, 0, 0, not_tried=why)
     club, played = field.league.now.club, field.league.now.played
     counted = {outcome.match for outcome in played}
     # A phone that has since been unlinked was still that player's.
@@ -34,22 +35,21 @@ def check(field: Field) -> tuple[list[Signal], Examined]:
             if places.get(seat) == 1 and is_own_word and not others:
                 alone[person].append((match.id, decided.number))
     signals = list(_deciding_a_rank(field.league, alone))
-    return signals, Examined(Kind.UNOPPOSED, len(counted), len(counted))
+    return signals, Examined(SignalKind.UNOPPOSED, len(counted), len(counted))
 
 
 def _deciding_a_rank(league: LeagueHistory, alone: dict[str, list[Where]]) -> Iterator[Signal]:
     club, played, own = league.now.club, league.now.played, league.now.club.leagues[league.id]
 
-    def rank_without(person: str, matches: set[str]) -> int | None:
+    @cache
+    def ranks_without(matches: frozenset[str]) -> Mapping[str, int | None]:
         kept = (outcome for outcome in played if outcome.match not in matches)
-        return places_in(standings(kept, own.settings.scoring, club.adjustments_of(own))).get(
-            person
-        )
+        return places_in(standings(kept, own.settings.scoring, club.adjustments_of(own)))
 
     for person, wins in alone.items():
-        if len(wins) < _FEWEST or not (rank := rank_without(person, set())):
+        if len(wins) < _FEWEST or not (rank := ranks_without(frozenset()).get(person)):
             continue
-        without = rank_without(person, {match for match, _ in wins})
+        without = ranks_without(frozenset(match for match, _ in wins)).get(person)
         if without is None or without > rank:
             results = sum(person in outcome.players for outcome in played)
             message = say(
@@ -60,4 +60,4 @@ def _deciding_a_rank(league: LeagueHistory, alone: dict[str, list[Where]]) -> It
                 without=without or "-",
             )
             chart = [Share(say("Unconfirmed wins"), len(wins), results)]
-            yield Signal(Kind.UNOPPOSED, "", [person], message, results, wins, chart)
+            yield Signal(SignalKind.UNOPPOSED, "", [person], message, results, wins, chart)

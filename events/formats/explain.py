@@ -74,7 +74,7 @@ def _words(kind: Any, raw: Any, path: str) -> list[str]:
             raw = raw[int(step)]
         else:
             info = next(f.type for f in _tagged(structs, raw).fields if f.encode_name == step)
-            raw = raw[step]
+            raw = raw.get(step, {})
     members = _members(info)
     if isinstance(members[0], inspect.EnumType):
         return [str(word) for word in members[0].cls]
@@ -84,6 +84,8 @@ def _words(kind: Any, raw: Any, path: str) -> list[str]:
 def _members(info: inspect.Type) -> list[Any]:
     if isinstance(info, inspect.Metadata):
         return _members(info.type)
+    if isinstance(info, inspect.DictType):  # An error's path does not say under which key.
+        return _members(info.value_type)
     if isinstance(info, inspect.UnionType):
         return [m for kind in info.types for m in _members(kind) if m != inspect.NoneType()]
     return [info]

@@ -41,6 +41,7 @@ class Teller(NamedTuple):
     names: Mapping[str, str]
     matches: Collection[str]
     players: Collection[str]
+    imports: Collection[str]
 
     def tell(self, event: ClubEvent) -> Told | None:
         if self.club.league_of(event) != self.league_id:
@@ -51,11 +52,11 @@ class Teller(NamedTuple):
         return self._of_the_league(event)
 
     def _of_the_club(self, event: ClubEvent) -> Told | None:
-        names, club = self.names, self.club
+        names = self.names
         match event:
-            case events.Imported() if event.league == self.league_id:
+            case events.Imported() if event.league == self.league_id or event.id in self.imports:
                 return Told(say("A file was imported. New matches: {count}", count=event.matches))
-            case events.Withdrawn() if club.imports[event.id].league == self.league_id:
+            case events.Withdrawn() if event.id in self.imports:
                 return Told(say("An import was withdrawn"), alters=True)
             case events.Merged() if event.player in self.players or event.into in self.players:
                 what = say("Two records of {name} were merged", name=names[event.into])

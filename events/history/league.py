@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from events.club import finals
 from events.club.circuits import stages_played
-from events.club.events import WITHOUT_EFFECT_ON_STANDINGS, ClubEvent, Imported
+from events.club.events import WITHOUT_EFFECT_ON_STANDINGS, Adjusted, ClubEvent, Imported, Revoked
 from events.club.membership import Membership
 from events.club.reports import Summary
 from events.club.state import ClubState
 from events.effort import pause
 from events.formats.leaf import Leaf
 from events.formats.tables import shown
-from events.history.matches import MatchHistory, Step
+from events.history.matches import MatchHistory, Sitter, Step
 from events.league.outcomes import Outcome, in_order_played
 from events.league.running_table import RunningTable
 from events.tournament.decisions import Begun, Called, ClockSet, Extended, Reseated
@@ -30,11 +30,10 @@ class Rank(NamedTuple):
     points: float
 
 
-def people_in(club: ClubState, match: MatchHistory) -> dict[int, str]:
-    """Says who is in each seat. An anonymous player and a no-show are nobody."""
-    came = (one for one in match.seated if (match.id, one.seat) not in club.absent)
-    people = {one.seat: club.who_sat(match.id, one.seat, one.link) for one in came}
-    return {seat: person for seat, person in people.items() if person}
+def who_is(club: ClubState, match_id: str, sitter: Sitter) -> str | None:
+    """An anonymous player and a no-show are nobody."""
+    came = (match_id, sitter.seat) not in club.absent
+    return club.who_sat(match_id, sitter.seat, sitter.link) if came else None
 
 
 class LeagueHistory:
@@ -45,25 +44,40 @@ class LeagueHistory:
     ) -> None:
         self.id, self.own = league_id, own
         self.matches = {match.id: match for match in matches}
+        self.withheld = 0
+        """How many matches that once counted are left out."""
+
+    def of_what_counts(self) -> "LeagueHistory":
+        """Leaves out the matches that no longer count, and so are no longer public through it."""
+        kept = {outcome.match for outcome in self.now.played}
+        if self.id in self.now.club.tournaments or kept.issuperset(self.its_own):
+            return self
+        history = LeagueHistory(
+            self.id, self.own, [m for m in self.matches.values() if m.id in kept]
+        )
+        history.withheld = len(self.its_own) - len(history.matches)
+        return history
 
     @cached_property
     def in_order(self) -> list[tuple[int, Leaf[ClubEvent] | tuple[MatchHistory, Step]]]:
         """Lists all by position. An import's matches come with the event that records it."""
-        imports = [leaf for leaf in self.own if isinstance(leaf.event, Imported)]
-        ends = sorted((leaf.event.last, leaf.event.first, leaf.position) for leaf in imports)  # type: ignore[union-attr]
+        ends = sorted(
+            (event.last, event.first, leaf.position)
+            for leaf in self.own
+            if isinstance(event := leaf.event, Imported) and event.matches
+        )
         found: list[tuple[int, Leaf[ClubEvent] | tuple[MatchHistory, Step]]] = [
             (leaf.position, leaf) for leaf in self.own
         ]
         for match in self.matches.values():
-            for step in match.steps:
-                at = bisect_left(ends, (position := step.stamp.position,))
-                came_in_a_file = at < len(ends) and ends[at][1] <= position
-                found.append((ends[at][2] if came_in_a_file else position, (match, step)))
+            at = bisect_left(ends, (begun := match.begun.position,))
+            imported = ends[at][2] if at < len(ends) and ends[at][1] <= begun else 0
+            found += ((max(imported, step.stamp.position), (match, step)) for step in match.steps)
         return sorted(found, key=lambda one: one[0])
 
     @cached_property
     def its_own(self) -> list[str]:
-        """Lists the matches that are the league's now, or were when they changed, oldest first."""
+        """Lists the matches that are the league's now, or ever were, oldest first."""
         club = self.now.club
         if self.id in self.matches or self.id in club.circuits:
             return list(self.matches)
@@ -71,10 +85,17 @@ class LeagueHistory:
             begun = (one.matches for one in day.history if isinstance(one, Begun | Reseated))
             found = set(chain.from_iterable(begun))
         else:
-            found, then = {outcome.match for outcome in self.now.played}, Moment(self)
+            others, then = (
+                self.matches.keys() - {one.match for one in self.now.played},
+                Moment(self),
+            )
             for position, one in self.in_order:
-                if isinstance(one, tuple) and one[0].id not in found:
-                    found |= {one[0].id} if then.go_to(position).counts(one[0].id) else set()
+                if isinstance(one, tuple):
+                    changed = {one[0].id} & others
+                else:
+                    changed = others if _can_change_what_counts(club, self.id, one.event) else set()
+                others -= {id for id in changed if then.go_to(position).counts(id)}
+            found = self.matches.keys() - others
         return [id for id in self.matches if id in found]
 
     def position_at(self, time: int) -> int:
@@ -91,6 +112,11 @@ class LeagueHistory:
     @cached_property
     def now(self) -> "Moment":
         return self.at()
+
+
+def _can_change_what_counts(club: ClubState, league_id: str, event: ClubEvent) -> bool:
+    is_its_own = club.league_of(event) in (league_id, None)
+    return is_its_own and not isinstance(event, (*_HARMLESS, Adjusted, Revoked))
 
 
 class Moment:
@@ -119,8 +145,10 @@ class Moment:
             else:
                 self.time = next_.time
                 self.club.evolve(next_.event)
-                if not isinstance(next_.event, _HARMLESS):
+                if _can_change_what_counts(self.club, self._id, next_.event):
                     self._stale, self._table, self._ranks = set(self._summaries), None, None
+                elif not isinstance(next_.event, _HARMLESS):
+                    self._ranks = None
         return self
 
     @property

@@ -16,7 +16,7 @@ from events.match.match import Match
 from events.match.observations import Observation
 from events.match.play import Event, Play, Result
 from events.match.replay import Replay
-from events.match.report import Report
+from events.match.report import Report, Status
 from events.match.review import REVIEWS, Decision, Dispute, Ruling
 from events.match.rules import Impossible
 
@@ -48,6 +48,8 @@ class Step(NamedTuple):
     stamp: Stamp
     type: str
     after: Summary
+    seated: Sequence[Sitter]
+    """A later ruling may put others in their seats."""
     reason: str | None = None
     by: int = 0
     """The seat of a dispute's player."""
@@ -76,6 +78,12 @@ class MatchHistory:
         as_now = takewhile(lambda step: step.after.places == self.now.places, reversed(self.steps))
         return [None, *as_now][-1] if self.now.places else None
 
+    @property
+    def lost_its_result(self) -> bool:
+        """Says whether a result was taken back, and none has been entered since."""
+        is_open = not (self.now.places or self.now.status is Status.ANNULLED)
+        return is_open and any(step.after.places for step in self.steps)
+
     @classmethod
     def stored(cls, id: str, reader: LeafReader, leaves: Sequence[Leaf[Event]]) -> Self:
         events, stamps = [leaf.event for leaf in leaves], list(map(Stamp.of, leaves))
@@ -96,12 +104,15 @@ class MatchHistory:
         report: Report,
     ) -> Self:
         match, observe = report.match, report.match.game.observe
-        seated = [Sitter(p.index, p.label, p.link, p.anonymous) for p in match.replay.start.seated]
         steps = list(_steps(first, events, stamps, report))
         has_moves = not set(map(type, match.log.plays.values())).isdisjoint(match.game.moves)
         observed = list(observe(_with_their_tables(match))) if observe and has_moves else []
         now = Summary.of(report)
-        return cls(id, stamps[0], match.game.name, seated, steps, now, has_moves, observed)
+        return cls(id, stamps[0], match.game.name, _seated(report), steps, now, has_moves, observed)
+
+
+def _seated(report: Report) -> list[Sitter]:
+    return [Sitter(p.index, p.label, p.link, p.anonymous) for p in report.match.replay.start.seated]
 
 
 def _steps(
@@ -112,8 +123,9 @@ def _steps(
         # Within a run of moves, only the last can have ended the match.
         if following and not {type(event), type(following)} & _BREAK_A_RUN:
             continue
-        after = Summary.of(Report(as_it_stands(first, events[:number])) if following else last)
-        step = Step(number, stamps[number - 1], event.type, after)
+        report = Report(as_it_stands(first, events[:number])) if following else last
+        after = Summary.of(report)
+        step = Step(number, stamps[number - 1], event.type, after, _seated(report))
         if isinstance(event, Dispute):
             yield step._replace(reason=str(event.reason), by=event.by.index)
         elif isinstance(event, Ruling):

@@ -4,20 +4,22 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from events.club.events import ClubEvent
+from events.club.events import Adjusted, ClubEvent
 from events.club.reasons import as_shown
-from events.club.reports import Summary
+from events.club.seasons import SeasonEnded, SeasonReopened
+from events.club.sources import Sources
 from events.club.state import ClubState
 from events.formats.leaf import Leaf
+from events.formats.tables import shown
 from events.history.decisions import Teller
-from events.history.league import LeagueHistory, people_in
+from events.history.league import LeagueHistory, who_is
 from events.history.matches import MatchHistory, Stamp, Step
 from events.match.review import Decision
 from events.messages import Message, say
-from events.tournament.decisions import Begun, Reseated
+from events.tournament.decisions import Begun, Changed, Reopened, Reseated, Sealed
 
 
-class Kind(StrEnum):
+class EntryKind(StrEnum):
     DECISION = "decision"
     RESULT = "result"
     CHANGE = "change"
@@ -28,7 +30,7 @@ class Kind(StrEnum):
 
 class Entry(NamedTuple):
     stamp: Stamp
-    kind: Kind
+    kind: EntryKind
     what: Message
     why: str | None
     people: Collection[str]
@@ -47,28 +49,27 @@ def timeline(
     """An import is one entry, for all of its matches."""
     then, today, own = ClubState(), league.now.club, set(league.its_own)
     links = {one.link for id in own for one in league.matches[id].seated if one.link}
-    teller = Teller(then, league.id, names, own, links | set(map(today.person, links)))
+    sources = map(Sources(today).of, own, (league.matches[id].begun.position for id in own))
+    imports = {one.id for one in sources if one}
+    teller = Teller(then, league.id, names, own, links | set(map(today.person, links)), imports)
+    stages = {stage.league for stage in today.circuits.get(league.id, ())}
     where: dict[str, tuple[int, Sequence[int]]] = {}
-    stood: dict[str, Summary] = {}
     for position, one in league.in_order:
         if not isinstance(one, tuple):
             yield from _decision(one, teller, today, for_an_official)
+            if (stage := today.league_of(one.event)) and stage in stages:
+                yield from _of_a_stage(one, teller._replace(league_id=stage), today)
             then.evolve(one.event)
             if isinstance(one.event, Begun | Reseated) and one.event.league == league.id:
                 number = len(then.tournaments[league.id].rounds)
                 where |= {id: (number, [at]) for at, id in enumerate(one.event.matches, 1)}
         elif (match := one[0]).id in own:
             step, (round, tables) = one[1], where.get(match.id, (None, ()))
-            if position == step.stamp.position and not (round and _reseats(step, match, today)):
-                people = people_in(today, match)
-                shown = {s.seat: names.get(people.get(s.seat, ""), s.label) for s in match.seated}
-                told = _of_a_step(step, stood.get(match.id), shown, match)
-                if told:
-                    kind, what, alters = told
-                    at = match.id, step.number, round, tables
-                    yield Entry(step.stamp, kind, what, step.reason, people.values(), alters, *at)
-            if step.after.places or match.id in stood:
-                stood[match.id] = step.after
+            is_told = position == step.stamp.position and not (
+                round and _reseats(step, match, today)
+            )
+            if is_told and (entry := _of_a_step(match, step, today, names)):
+                yield entry._replace(round=round, tables=tables)
 
 
 def _reseats(step: Step, match: MatchHistory, club: ClubState) -> bool:
@@ -82,42 +83,91 @@ def _decision(
     leaf: Leaf[ClubEvent], teller: Teller, today: ClubState, for_an_official: bool
 ) -> Iterator[Entry]:
     if told := teller.tell(leaf.event):
-        event = as_shown(leaf.event, for_an_official)
+        event = leaf.event
+        is_private = as_shown(event) is not event or _was_taken_back(event, today)
         why = getattr(event, "reason", None) or getattr(event, "override", None)
         people, at = (
             set(map(today.person, told.people)),
             (told.match, None, told.round, told.tables),
         )
-        is_private = as_shown(leaf.event) is not leaf.event
-        told_why = str(why) if why else None
+        told_why = str(why) if why and (for_an_official or not is_private) else None
         yield Entry(
-            Stamp.of(leaf), Kind.DECISION, told.what, told_why, people, told.alters, *at, is_private
+            Stamp.of(leaf),
+            EntryKind.DECISION,
+            told.what,
+            told_why,
+            people,
+            told.alters,
+            *at,
+            is_private,
         )
 
 
+def _was_taken_back(event: ClubEvent, club: ClubState) -> bool:
+    if isinstance(event, Changed):
+        entry = club.tournaments[event.league].entries.get(event.entry)
+        return not entry or event not in entry.changes
+    return isinstance(event, Adjusted) and event.id in club.revoked
+
+
+def _of_a_stage(leaf: Leaf[ClubEvent], teller: Teller, today: ClubState) -> Iterator[Entry]:
+    """Tells only what changes a circuit's table, and no reason, as the stage may be private."""
+    is_a_closing = isinstance(leaf.event, Sealed | Reopened | SeasonEnded | SeasonReopened)
+    if is_a_closing and (told := teller.tell(leaf.event)):
+        stage = today.leagues[teller.league_id].settings.name
+        what = say("{stage}: {what}", stage=str(stage), what=told.what)
+        yield Entry(Stamp.of(leaf), EntryKind.DECISION, what, None, (), told.alters)
+
+
 def _of_a_step(
-    step: Step, stood: Summary | None, names: Mapping[int, str], match: MatchHistory
-) -> tuple[Kind, Message, bool] | None:
-    before, after = (_lines(one, names) if one else [] for one in (stood, step.after))
+    match: MatchHistory, step: Step, club: ClubState, names: Mapping[str, str]
+) -> Entry | None:
+    def name_in(one: Step, seat: int) -> str:
+        own = (
+            names.get(who_is(club, match.id, s) or "", s.label)
+            for s in one.seated
+            if s.seat == seat
+        )
+        return next(own, "?")
+
+    def lines(one: Step) -> list[str]:
+        return [
+            f"{place}. {name_in(one, seat)}" + ("" if score is None else f" ({shown(score)})")
+            for seat, _, place, score in one.after.placings
+            if place
+        ]
+
+    earlier = [one for one in match.steps if one.number < step.number]
+    before, after = lines(earlier[-1]) if earlier else [], lines(step)
+    stood = next(filter(None, map(lines, reversed(earlier))), None)
+    alters = bool(stood) and after != stood
     if step.type == "dispute":
-        by = names.get(step.by, "?")
-        return Kind.DISPUTE, say("{player} disputed an event", player=by), False
-    if step.type == "ruling":
-        what = _RULINGS[step.decision]
+        what = say("{player} disputed an event", player=name_in(step, step.by))
+        kind, alters = EntryKind.DISPUTE, False
+    elif step.type == "ruling":
+        kind, what = EntryKind.RULING, _RULINGS[step.decision]
         if before != after and after:
             what = say("{what}. The result is now: {lines}", what=what, lines=after)
         elif before != after:
             what = say("{what}. The match no longer has a result", what=what)
-        return Kind.RULING, what, bool(step.favours or (before and before != after))
-    if before == after:
+        alters = bool(step.favours) or (alters and before != after)
+    elif before == after:
         return None
-    if not after:
-        return Kind.CHANGE, say("The result was taken back. It was: {lines}", lines=before), False
-    if stood is None:
-        return Kind.RESULT, say("Result: {lines}", lines=after), False
-    earlier = (one.after for one in match.steps if one.number < step.number and one.after.places)
-    alters = [*earlier][-1].places != step.after.places
-    return Kind.CHANGE, say("The result was entered anew: {lines}", lines=after), alters
+    elif not after:
+        kind, what = (
+            EntryKind.CHANGE,
+            say("The result was taken back. It was: {lines}", lines=before),
+        )
+        alters = match.lost_its_result and not any(
+            s.after.places for s in match.steps[len(earlier) :]
+        )
+    elif stood:
+        kind, what = EntryKind.CHANGE, say("The result was entered anew: {lines}", lines=after)
+    else:
+        kind, what = EntryKind.RESULT, say("Result: {lines}", lines=after)
+    people = {who_is(club, match.id, s) for one in (*earlier[-1:], step) for s in one.seated}
+    concerned = set(filter(None, people))
+    return Entry(step.stamp, kind, what, step.reason, concerned, alters, match.id, step.number)
 
 
 _RULINGS = {
@@ -125,7 +175,3 @@ _RULINGS = {
     Decision.REJECTED: say("A dispute was rejected"),
     None: say("Ruling"),
 }
-
-
-def _lines(summary: Summary, names: Mapping[int, str]) -> list[str]:
-    return [f"{place}. {names.get(seat, '?')}" for seat, place in summary.places.items()]

@@ -13,6 +13,9 @@ from events.tournament.decisions import Sealed
 Places = Mapping[str, int | None]
 """By a player's id in a league, and by their label in a match."""
 
+_MOVE_RESULTS = ("merge", "unmerge", "relink", "absence", "withdrawal", "revocation")
+"""These name no league. The script of a record file lists them too."""
+
 
 def departure(verified: Verified, kept: Mark | None) -> Message | None:
     is_a_match = verified.bundle.kind == "match"
@@ -69,4 +72,9 @@ def _of_a_league(verified: Verified, kept: Mark | None) -> tuple[Places, Places]
 def events_since(bundle: Bundle, kept: Mark | None) -> int:
     """Counts the later events of its matches or its league. The club's other events pass unsaid."""
     later = (one.leaf for one in bundle.leaves if kept and one.leaf["position"] > kept.number)
-    return sum("match" in leaf or leaf["event"].get("league") == bundle.id for leaf in later)
+    return sum(
+        "match" in leaf
+        or leaf["event"].get("league") == bundle.id
+        or leaf["event"]["type"] in _MOVE_RESULTS
+        for leaf in later
+    )

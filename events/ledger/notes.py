@@ -129,7 +129,8 @@ class Mark:
     @classmethod
     def parse(cls, text: str) -> Self:
         """Reads NUMBER:HASH, with at least 12 bytes of the hash in hex, or all of it in base64."""
-        number, _, rest = "".join(text.split()).partition(":")
+        typed = text if ":" in text else ":".join(text.split(maxsplit=1))
+        number, _, rest = "".join(typed.split()).partition(":")
         if re.fullmatch(r"[1-9][0-9]{0,17}", number):
             if re.fullmatch(r"([0-9a-fA-F]{2}){12,32}", digits := rest.replace("-", "")):
                 return cls(int(number), bytes.fromhex(digits))

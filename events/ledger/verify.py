@@ -267,8 +267,8 @@ def require_growth(verified: Verified, kept: Mark, fetched: Earlier | None = Non
     if not (grew and root.startswith(kept.hash)):
         raise refusal(
             say(
-                "History was rewritten: the first {count} entries have changed. "
-                "Or the seal was mistyped.",
+                "Check that the seal was typed rightly. If it was, history was rewritten: "
+                "the first {count} entries have changed.",
                 count=kept.number,
             )
         )

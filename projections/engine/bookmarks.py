@@ -112,7 +112,7 @@ class Bookmark:
         return list(connection.scalars(select(clubs.c.id).where(behind)))
 
 
-PROJECTIONS_VERSION = 3
+PROJECTIONS_VERSION = 4
 """Raise it when rows change shape. The workers then write every row afresh."""
 
 

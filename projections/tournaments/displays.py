@@ -1,7 +1,7 @@
 """What a tournament's pages show of its results. It holds no name, and no clock."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
 from hashlib import sha256
 from typing import TypedDict, cast
 
@@ -13,9 +13,9 @@ from events.club.state import ClubState
 from events.commands.tournaments import rounds, sittings
 from events.commands.tournaments.sittings import Sitting, SittingState
 from events.formats.tables import EdgeJson, shown, write_edge
-from events.match.basis import source_of
+from events.match.basis import explained, source_of
 from events.match.values import as_number
-from events.messages import SentenceJson
+from events.messages import SentenceJson, say
 from events.store.repository import Repository
 from events.store.schema import metadata
 from events.tournament.day import Tournament
@@ -119,7 +119,8 @@ def _display(
 
 
 def shown_table(table: Sitting, with_running_scores: bool = False) -> ShownTable:
-    report, (source, why) = table.report, source_of(table.report)
+    report, (source, _) = table.report, source_of(table.report)
+    why = reduce(lambda one, other: say("{one} {other}", one=one, other=other), explained(report))
     placed, scored = report.has_a_result, with_running_scores or table.decided is not None
     seats = [
         (

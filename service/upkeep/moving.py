@@ -24,9 +24,10 @@ from worker.scrubbing import workspace
 from worker.webhooks.schema import deliveries, webhooks
 
 FORMAT = b"tablelog-club/1\n"
-_ADDED_LATER = (webhooks, deliveries)
+_ADDED_LATER = (webhooks, deliveries, schema.signal_marks)
 _COLUMNS_ADDED_LATER: dict[Table, Json] = {
     webhooks: {"paused": None},
+    schema.catalogue: {"removed": False},
     schema.matches: {"bots": False, "rematch_of": None, "night_table": None, "day": None},
 }
 

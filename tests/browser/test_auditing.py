@@ -13,10 +13,10 @@ def test_the_demo_shows_each_planted_case_with_a_way_to_its_replay(new_page, ser
 
     signals = judge.locator("section.panel")
     expect(signals).to_have_count(6)
-    for name in ("Kit's", "Rae's", "Theo usually", "seat 1", "Oli's way", "with no ruling"):
+    for name in ("Kit's", "Rae's", "Theo did not grab", "seat 1", "Oli's way", "with no ruling"):
         expect(signals.filter(has_text=name)).to_have_count(1)
     assert serious_faults(judge) == []
-    signals.filter(has_text="Theo usually").get_by_role("link", name="Event").first.click()
+    signals.filter(has_text="Theo did not grab").get_by_role("link", name="Event").first.click()
     expect(judge.locator(".moment")).to_contain_text("Mina won a duel against Theo")
 
 
@@ -50,14 +50,14 @@ def test_the_record_file_works_with_no_server_and_tells_a_changed_result(
 
     offline = page.context.browser.new_context(offline=True, viewport=page.viewport_size).new_page()
     offline.goto(file.as_uri())
-    offline.get_by_label("The seal that you kept").fill(seal.replace("-", " "))
+    offline.get_by_label("The seal that you kept").fill(seal.replace("-", " ").replace(":", " "))
     press(offline, "Check")
 
     verdict = offline.locator("#verdict p")
     expect(verdict.first).to_contain_text(
-        f"differs from the one that was sealed. First then: {first}"
+        f"differs from the one that was sealed. In first place then: {first}"
     )
-    expect(verdict.last).to_contain_text(f"1. {second}")
+    expect(verdict.filter(has_text="club signed")).to_contain_text(f"Appealed: 1. {second}")
     offline.locator("details", has=offline.locator(".replay")).locator("summary").click()
     press(offline, "Previous event")
     expect(offline.locator(".frame:visible")).to_contain_text("Event 3")

@@ -100,9 +100,8 @@ def test_an_entry_has_a_way_in_after_the_other_phone_ended_the_match(phones, ser
 
     regain_it(other)
 
-    for entry in ("★", "Duel"):
-        press(waiting(other, entry), "Add mine after theirs")
-    press(other, "Add it before the end")
+    press(waiting(other, "★"), "Add mine after theirs")
+    press(waiting(other, "Duel"), "Add it before the end")
     expect(other.locator(".pending")).to_have_count(1)
     press(other, "Send it to the referee")
     expect(one.get_by_text("For a referee")).to_be_visible()

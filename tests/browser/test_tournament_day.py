@@ -128,8 +128,8 @@ def test_a_whole_day(new_page, server):
     phone.goto(f"{path}/report")
     expect(phone.locator(".standings .first").first).to_contain_text(finalists[1])
     for told in ("a look at the next card", "has told the table", "Withdrawal, P-player"):
-        expect(phone.get_by_text(told)).to_be_visible()
+        expect(phone.get_by_text(told).first).to_be_visible()
     with phone.expect_download() as download:
-        follow(phone, "Download the audit bundle")
+        follow(phone, "Download the record file")
     verified = run_tablelog("verify", download.value.path()).stdout
     assert "Verified: the sealed tournament Winter open, from 13 matches" in verified

@@ -83,7 +83,7 @@ def test_each_kind_of_work_goes_through_redis_on_its_own_queue(redis_server, tmp
         for name in QUEUES:
             app.send_task(name, [] if name == SWEEP else [club_id])
         queues = {"tablelog" + ending for ending in QUEUES.values()}
-        assert [redis_server.client.llen(queue) for queue in queues] == [1] * 5
+        assert [redis_server.client.llen(queue) for queue in queues] == [1] * 6
 
         with tasks_done(club_id) as done, started(Worker(tablelog.tasks, redis_server.url)):
             eventually(lambda: {queue for _, queue in done} >= queues - {"tablelog.sweeps"})

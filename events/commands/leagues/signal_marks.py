@@ -8,9 +8,9 @@ from sqlalchemy import Connection, delete, insert, select, update
 from events.club.roles import Recorder, Role
 from events.club.state import ClubState
 from events.fair_play.check import SignalJson
-from events.fair_play.signals import Kind
+from events.fair_play.signals import SignalKind
+from events.match.values import fold
 from events.messages import Message, say
-from events.refusals import NotAllowed
 from events.stamps import now
 from events.store.repository import Repository
 from events.store.schema import leagues, signal_marks
@@ -28,7 +28,7 @@ class Mark(NamedTuple):
 
 def weight_of(signal: SignalJson) -> int:
     """Counts its evidence. A penalty is in no match, so an official's acts are counted."""
-    if signal["kind"] == Kind.OFFICIAL:
+    if signal["kind"] == SignalKind.OFFICIAL:
         return signal["chart"][0]["hits"]
     return sum(len(one["events"]) for one in signal["evidence"])
 
@@ -39,12 +39,13 @@ def read(connection: Connection, league_id: str) -> dict[str, Mark]:
     return {signal: Mark(*rest) for signal, *rest in rows}
 
 
-def why_not(club: ClubState, recorder: Recorder, signal: SignalJson) -> Message | None:
-    """Says why this official may not mark a signal."""
+def why_not(club: ClubState, recorder: Recorder, name: str, signal: SignalJson) -> Message | None:
+    """Says why this official may not mark a signal. One who plays may have no linked phone."""
     own = recorder.player and club.person(recorder.player)
-    if signal["by_id"] == recorder.id or own in signal["player_ids"]:
+    plays = own in signal["player_ids"] or fold(name) in map(fold, signal["players"])
+    if plays or signal["by_id"] == recorder.id:
         return say("This concerns you, so another official must look at it.")
-    if signal["kind"] == Kind.OFFICIAL and not recorder.role.includes(Role.ORGANISER):
+    if signal["kind"] == SignalKind.OFFICIAL and not recorder.role.includes(Role.ORGANISER):
         return say("This concerns an official, so an organiser must look at it.")
     return None
 
@@ -53,8 +54,6 @@ def mark(
     repo: Repository, recorder: Recorder, league_id: str, signal: SignalJson, note: str, seen: int
 ) -> None:
     """`seen` is the weight of the evidence that the referee was shown."""
-    if why := why_not(repo.club, recorder, signal):
-        raise NotAllowed(why)
     key = {"league_id": league_id, "signal": signal["id"]}
     made = Mark(note, recorder.id, min(seen, weight_of(signal)), now())
     repo.connection.execute(delete(signal_marks).filter_by(**key))

@@ -1,6 +1,7 @@
 """Finds the entries that the log would take, and that would not do what was meant."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 
 from msgspec.structs import replace
 
@@ -114,6 +115,14 @@ def side_effects(before: Report, after: Report) -> Iterator[Message]:
     lost = (after.match.log.void - before.match.log.void) & before.match.log.plays.keys()
     if len(lost) > 1:
         yield say("It voids this many recorded moves: {count}.", count=len(lost))
+    was, now = before.match.log, after.match.log
+    since = min((one.number for one in before.disputes if one.decision is None), default=inf)
+    for number, ruling in was.rulings.items():
+        replaced = (change.replace for change in ruling.changes if change.replace)
+        if number > since and any(was.plays[one] != now.plays.get(one) for one in replaced):
+            yield say(
+                "It replaces what ruling {number} corrected after the dispute.", number=number
+            )
     known = {(finding.event, finding.rule.id) for finding in before.findings}
     if new := [
         f for f in after.findings if (f.event, f.rule.id) not in known and not after.settled(f)

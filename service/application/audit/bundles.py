@@ -64,8 +64,7 @@ def of_a_league(
     reader = caller if private else caller.as_its_audience(league_id)
     stages = caller.club(club_id).circuits.get(league_id, ())
     hidden = tuple(stage.league for stage in stages if not reader.may_read_league(stage.league))
-    with caller.reading(club_id) as repo:
-        since = since or checkpoints.size_for_a_league(repo, league_id)
+    since = since or checkpoints.size_for_a_league(caller.tablelog, club_id, league_id)
     wanted = Wanted(club_id, "league", league_id, since, hidden, reader.is_an_official(club_id))
     signed = checkpoints.covering(caller.tablelog, club_id)
     if file := _find(wanted, signed):

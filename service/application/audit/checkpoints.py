@@ -62,17 +62,17 @@ def seal(
     return Seal(Mark(size, root), signed.verifier.fingerprint, receipt)
 
 
-def size_for_a_league(repo: Repository, league_id: str) -> int | None:
+def size_for_a_league(tablelog: Tablelog, club_id: str, league_id: str) -> int | None:
     """Finds where a league last changed, so that its seal stays the same until it changes again."""
-    club = repo.club
-    day = club.tournaments.get(league_id)
-    if closed := (day and day.seal) or club.ended.get(league_id):
-        return max(leaf.position for leaf in repo.club_events() if leaf.event == closed)
+    with tablelog.database.reading() as connection:
+        club = (repo := Repository(connection, club_id)).club
+        day = club.tournaments.get(league_id)
+        if closed := (day and day.seal) or club.ended.get(league_id):
+            return max(leaf.position for leaf in repo.club_events() if leaf.event == closed)
     # A running tournament's final and a circuit's stages are in no projected table.
-    if (
-        day
-        or league_id in club.circuits
-        or LEAGUES_BOOKMARK.read(repo.connection, repo.club_id) != repo.head()
-    ):
+    if day or league_id in club.circuits:
         return None
-    return max(standings.revisions(repo.connection, league_id).values(), default=None)
+    _, is_current = tablelog.caught_up(club_id, LEAGUES_BOOKMARK, True)
+    with tablelog.database.reading() as connection:
+        revisions = standings.revisions(connection, league_id).values()
+    return max(revisions, default=None) if is_current else None

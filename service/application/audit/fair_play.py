@@ -9,8 +9,8 @@ from events.club.roles import Role
 from events.commands.leagues import signal_marks
 from events.commands.players import players
 from events.fair_play.check import ExaminedJson, SignalJson, named
-from events.messages import WordedJson, about
-from events.refusals import NotFound
+from events.messages import Message, WordedJson, about
+from events.refusals import NotAllowed, NotFound
 from events.stamps import as_datetime
 from events.store import log
 from events.store.repository import Repository
@@ -61,7 +61,8 @@ def worth_a_look(caller: Caller, league_id: str) -> WorthALookJson:
         found = named(found, players.told_apart(repo), recorders)
 
     def marked(signal: SignalJson) -> MarkedSignalJson:
-        mark, why_not = marks.get(signal["id"]), signal_marks.why_not(club, caller.recorder, signal)
+        mark = marks.get(signal["id"])
+        why_not = signal_marks.why_not(club, caller.recorder, caller.holder.name, signal)
         by = mark and (recorders.get(mark.recorder) or mark.recorder)
         return {
             **signal,
@@ -95,6 +96,8 @@ def mark(
     signals = worth_a_look(caller, league_id)["signals"]
     if not (signal := next((one for one in signals if one["id"] == signal_id), None)):
         raise NotFound("There is no such signal any more. Reload the list.")
+    if why_not := signal["not_yours_to_mark"]:
+        raise NotAllowed(Message(why_not["template"], why_not["params"]))
     with caller.writing() as connection:
         log.lock(connection, caller.club_id)
         repo = Repository(connection, caller.club_id)

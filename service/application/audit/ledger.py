@@ -50,8 +50,7 @@ def match_seal(caller: Caller, match_id: str) -> Seal | None:
 @use_case(Caller.readable_league)
 def league_seal(caller: Caller, league_id: str) -> Seal | None:
     club_id = caller.readable_league(league_id).club_id
-    with caller.reading(club_id) as repo:
-        size = checkpoints.size_for_a_league(repo, league_id)
+    size = checkpoints.size_for_a_league(caller.tablelog, club_id, league_id)
     return checkpoints.seal(caller.tablelog, club_id, size)
 
 

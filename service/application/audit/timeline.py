@@ -11,7 +11,7 @@ from events.club.state import ClubState
 from events.commands.leagues import histories
 from events.commands.players import players
 from events.history.league import LeagueHistory, Moment, Rank
-from events.history.timeline import Entry, Kind, timeline
+from events.history.timeline import Entry, EntryKind, timeline
 from events.match.report import Status
 from events.messages import Message, WordedJson, about, say
 from events.refusals import Malformed
@@ -24,7 +24,7 @@ from service.application.use_case import use_case
 from service.auth import tokens
 from service.auth.access import Caller
 
-__all__ = ["Kind"]
+__all__ = ["EntryKind"]
 
 MOST_ENTRIES = 500
 _LAST_POSITION = 2**53 - 1
@@ -62,15 +62,15 @@ class TimelineQuery(Schema):
     changes = fields.Boolean(metadata={"description": "Leave out the plain results"})
 
 
-class PlayerJson(TypedDict):
+class NamedPlayerJson(TypedDict):
     player: str
     player_id: str
 
 
-class EntryJson(WordedJson):
+class TimelineEntryJson(WordedJson):
     position: int
     at: datetime
-    kind: Kind
+    kind: EntryKind
     by: RecorderJson
     why: str | None
     why_is_private: Annotated[bool, about("Whether only officials can read `why`")]
@@ -78,15 +78,17 @@ class EntryJson(WordedJson):
     match: str | None
     event: Annotated[int | None, about("Its number in the match")]
     round: int | None
+    final: Annotated[bool, about("Whether that round is the final")]
     tables: list[int]
-    players: list[PlayerJson]
+    players: list[NamedPlayerJson]
     ranks: Annotated[list[RankChangeJson], about("Whose rank or points it moved")]
 
 
 class TimelineJson(TypedDict):
-    entries: list[EntryJson]
+    entries: list[TimelineEntryJson]
     more: Annotated[int, about("How many more fit, beyond the limit")]
-    players: Annotated[list[PlayerJson], about("Everyone whom any entry concerns")]
+    withheld: Annotated[int, about("Matches that no longer count, and that you may not read")]
+    players: Annotated[list[NamedPlayerJson], about("Everyone whom any entry concerns")]
     officials: Annotated[list[RecorderJson], about("Everyone who recorded any entry")]
 
 
@@ -94,7 +96,8 @@ class TimelineJson(TypedDict):
 def history_of(caller: Caller, league_id: str) -> Iterator[tuple[Repository, LeagueHistory]]:
     club_id = caller.readable_league(league_id).club_id
     with caller.tablelog.database.snapshot() as connection:
-        yield (repo := Repository(connection, club_id)), histories.history_of(repo, league_id)
+        history = histories.history_of(repo := Repository(connection, club_id), league_id)
+        yield repo, history if caller.has_role_in(club_id) else history.of_what_counts()
 
 
 def moment_at(history: LeagueHistory, club: ClubState, when: When) -> tuple[int, Moment]:
@@ -130,14 +133,18 @@ def read(
         for one in every
         if after < one.stamp.position < (before or _LAST_POSITION)
         if official in (None, one.stamp.recorder) and round in (None, one.round)
-        if (not table or table in one.tables) and not (changes and one.kind is Kind.RESULT)
+        if (not table or table in one.tables) and not (changes and one.kind is EntryKind.RESULT)
         if not player or history.now.club.person(player) in one.people
     ]
     chosen, then = fitting[-limit:] if before else fitting[:limit], Moment(history)
 
-    def written(entry: Entry) -> EntryJson:
+    day = history.now.club.tournaments.get(league_id)
+
+    def written(entry: Entry) -> TimelineEntryJson:
         position, moved = entry.stamp.position, list[RankChangeJson]()
-        if entry.kind is not Kind.DISPUTE and (ranks_of_results or entry.kind is not Kind.RESULT):
+        if entry.kind is not EntryKind.DISPUTE and (
+            ranks_of_results or entry.kind is not EntryKind.RESULT
+        ):
             moved = _moves(names, *(then.go_to(position + n).ranks for n in (-1, 0)))
         return {
             "position": position,
@@ -151,6 +158,7 @@ def read(
             "match": entry.match,
             "event": entry.event,
             "round": entry.round,
+            "final": bool(day and day.final and day.final.number == entry.round),
             "tables": list(entry.tables),
             "players": _players(entry.people, names),
             "ranks": moved,
@@ -159,6 +167,7 @@ def read(
     return {
         "entries": list(map(written, chosen)),
         "more": len(fitting) - len(chosen),
+        "withheld": history.withheld,
         "players": _players({id for one in every for id in one.people}, names),
         "officials": list(
             {one.stamp.recorder: _recorder(one, recorders) for one in every}.values()
@@ -170,12 +179,14 @@ def _readable(
     caller: Caller, repo: Repository, history: LeagueHistory, names: Mapping[str, str]
 ) -> list[Entry]:
     every = timeline(history, names, caller.is_an_official(repo.club_id))
-    if caller.has_role_in(repo.club_id):
+    if caller.has_role_in(repo.club_id) or not (day := repo.club.tournaments.get(history.id)):
         return list(every)
-    # A match that no longer counts is no longer public through its league.
-    day = repo.club.tournaments.get(history.id)
-    public = {None, *(day.matches if day else (one.match for one in history.now.played))}
-    return [one for one in every if one.match in public]
+    # A slip opens only its own table, and a match that was replaced is not public.
+    is_published = caller.reads_the_matches_of(caller.readable_league(history.id))
+    own = {None, *(day.matches if is_published else caller.linked_matches)}
+    return [
+        one if one.match in own else one._replace(why=None, match=None, event=None) for one in every
+    ]
 
 
 def _recorder(entry: Entry, names: Mapping[str, str]) -> RecorderJson:
@@ -183,8 +194,8 @@ def _recorder(entry: Entry, names: Mapping[str, str]) -> RecorderJson:
     return RecorderJson(id=id, role=entry.stamp.role or "", name=names.get(id))
 
 
-def _players(ids: Iterable[str], names: Mapping[str, str]) -> list[PlayerJson]:
-    listed = (PlayerJson(player=names[id], player_id=id) for id in ids)
+def _players(ids: Iterable[str], names: Mapping[str, str]) -> list[NamedPlayerJson]:
+    listed = (NamedPlayerJson(player=names[id], player_id=id) for id in ids)
     return sorted(listed, key=lambda one: one["player"].casefold())
 
 
@@ -252,7 +263,8 @@ def unresolved(caller: Caller, league_id: str) -> list[Message]:
     with history_of(caller, league_id) as (_, history):
         day = history.now.club.tournaments.get(league_id)
     found = []
-    for id in day.matches if day else [outcome.match for outcome in history.now.played]:
+    lost = (id for id in history.its_own if history.matches[id].lost_its_result)
+    for id in day.matches if day else [*(outcome.match for outcome in history.now.played), *lost]:
         if not (match := history.matches.get(id)):
             continue  # It is a circuit's stage.
         where = say("The match of {players}", players=[one.label for one in match.seated])

@@ -166,7 +166,8 @@ class TournamentView:
         alternates = below[:2] if through else []
         if (final := self.tournament.final) and final.matches:
             # A later ruling can move the ranks, but not who was in the cut.
-            through, alternates = list(chain(*final.seated.tables)), []
+            through = list(chain(*final.seated.tables))
+            alternates = [id for id in alternates if id not in through]
         return [
             {
                 **self.who(id),

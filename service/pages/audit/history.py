@@ -12,7 +12,7 @@ from events.match.match import Match
 from events.match.review import Dispute
 from events.refusals import Malformed
 from service.application.audit import fair_play, timeline
-from service.application.audit.timeline import EntryJson, Kind
+from service.application.audit.timeline import EntryKind, TimelineEntryJson
 from service.application.leagues import standings
 from service.application.matches import match_queries
 from service.auth.access import Caller
@@ -27,15 +27,19 @@ _ENTRIES_SHOWN = 60
 _NOW = 2**53 - 1
 
 
-def particulars_for(reader: Caller) -> Callable[[EntryJson], Iterable[str]]:
+def particulars_for(reader: Caller) -> Callable[[TimelineEntryJson], Iterable[str]]:
     """Gives the function that says what a ruling did, or a dispute proposed."""
 
     @cache
     def match_of(id: str) -> Match:
         return match_queries.replay(reader, id)
 
-    def particulars(entry: EntryJson) -> Iterable[str]:
-        if not (entry["match"] and entry["event"] and entry["kind"] in (Kind.RULING, Kind.DISPUTE)):
+    def particulars(entry: TimelineEntryJson) -> Iterable[str]:
+        if not (
+            entry["match"]
+            and entry["event"]
+            and entry["kind"] in (EntryKind.RULING, EntryKind.DISPUTE)
+        ):
             return ()
         match, number = match_of(entry["match"]), entry["event"]
         if isinstance(event := match.events[number - 1], Dispute):

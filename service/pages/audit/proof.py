@@ -1,7 +1,8 @@
 """A record's seal, and checking a bundle or a match log."""
 
+import re
 from contextlib import suppress
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 
 from flask import render_template, request
 from werkzeug import Response
@@ -83,8 +84,7 @@ def check() -> str:
 
 def _verified(form: Form, data: bytes, name: str | None) -> str:
     # The seal's field also takes all that the seal's QR code holds.
-    address = urlsplit(form.get("seal", ""))
-    scanned = dict(parse_qsl(address.query) + parse_qsl(address.fragment))
+    scanned = dict(parse_qsl(re.sub("[?#]", "&", form.get("seal", ""))))
     seal = scanned.get("seal") or scanned.get("since") or form.get("seal")
     key, receipt = (form.get(field) or scanned.get(field) for field in ("key", "receipt"))
     try:

@@ -13,7 +13,7 @@ from werkzeug import Response
 from events.match.report import Report
 from service.application.audit import bundles, ledger, timeline
 from service.application.audit.bundles import BundleFile
-from service.application.audit.timeline import Kind
+from service.application.audit.timeline import EntryKind
 from service.application.leagues import standings
 from service.application.matches import evidence, match_queries
 from service.application.tournaments import tournaments
@@ -55,8 +55,8 @@ def of_a_league(league_id: str) -> Response:
 def of_the_league(league_id: str) -> dict[str, object]:
     """Gathers no more than the league's audience may read, because the file is passed on."""
     reader = caller().as_its_audience(league_id)
-    heading, entries = standings.heading(reader, league_id), everything_in(reader, league_id)
-    disputed = {one["match"]: None for one in entries if one["kind"] is Kind.DISPUTE}
+    heading, told = standings.heading(reader, league_id), everything_in(reader, league_id)
+    disputed = {one["match"]: None for one in told["entries"] if one["kind"] is EntryKind.DISPUTE}
     cut = [one for one in timeline.milestones(reader, league_id) if one.is_the_cut]
     return {
         **heading,
@@ -66,7 +66,8 @@ def of_the_league(league_id: str) -> dict[str, object]:
         "table": standings.table(reader, league_id),
         "view": tournaments.view(reader, league_id) if heading["is_a_tournament"] else None,
         "at_the_cut": timeline.compared(reader, league_id, cut[0].position) if cut else None,
-        "entries": entries,
+        "entries": told["entries"],
+        "withheld": told["withheld"],
         "particulars": particulars_for(reader),
         "unresolved": unresolved(reader, league_id),
         "replays": list(_replays(reader, list(filter(None, disputed)))),

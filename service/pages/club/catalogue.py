@@ -42,9 +42,9 @@ def card_form(part: str, name: str) -> str:
 @routes.post("/catalogue/<part>/<path:name>", offers=catalogue.edit)
 def edit(part: str, name: str) -> Response:
     if "correct" in (form := submitted()):
-        if "matches" not in form:
+        if "match" not in form:
             raise Malformed("Tick the matches to correct.")
-        card = perform(catalogue.correct, part, name, matches=form.getlist("matches"))
+        card = perform(catalogue.correct, part, name, matches=form.getlist("match"))
     else:
         face = next(iter(_parts(form).get(part, ())), None)
         card = perform(catalogue.edit, part, name, face=face)

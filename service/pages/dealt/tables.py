@@ -142,4 +142,5 @@ def audit(token: str) -> str:
     seated, table_id = lobbies.at_a_seat(caller(), token)
     view = MatchView(Report(match_queries.replay(seated, table_id)))
     deal = match_queries.setting(seated, table_id, view.report).deal
-    return render_template("matches/audit.html", view=view, frame=view.frame(view.count), deal=deal)
+    shown = {"view": view, "frame": view.frame(view.count), "deal": deal}
+    return render_template("audit/check.html", kept={}, **shown)

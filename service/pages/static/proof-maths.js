@@ -1,6 +1,6 @@
 // @ts-check
 // Browsers withhold `crypto.subtle` from pages served over plain HTTP, so the maths is written out.
-// None of it takes constant time, which is safe only because it never handles a secret.
+// None of it takes constant time, which is safe only because it never handles a private key.
 
 /** @param {...ArrayLike<number>} parts */
 export function joined(...parts) {

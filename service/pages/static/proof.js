@@ -43,7 +43,7 @@ const STATEMENTS = new Map([
  * @throws {NotProved}
  */
 export function check(text, { seal, key, receipt } = {}) {
-  const keptSeal = ifTyped(seal, readSeal);
+  const keptSeal = ifTyped(seal?.replace(/^\s*(\d+)\s+(?!.*:)/, "$1:"), readSeal);
   const keptKey = ifTyped(key, readFingerprint);
   const keptReceipt = ifTyped(receipt, readReceipt);
 

@@ -2,6 +2,8 @@
 // The script of a record file: it checks the bundle inside, and steps through the replays.
 import { NotProved, check } from "./proof.js";
 
+const MOVE_RESULTS = ["merge", "unmerge", "relink", "absence", "withdrawal", "revocation"];
+
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @type {(name: string, more?: unknown) => Node} */
@@ -23,8 +25,15 @@ function firstAsSealed(bundle, keptSize) {
   if (!then) return undefined;
   /** @type {any[][]} */
   const [was, now] = [then.event.table, bundle.result.final ?? bundle.result.provisional];
-  const order = (/** @type {any[]} */ rows) => String(rows.map((row) => [row.entry ?? row.player, row.rank]).sort());
-  const nameOf = (/** @type {any} */ row) => bundle.names[now.find(({ entry }) => entry && entry === row.entry)?.player ?? row.entry ?? row.player];
+  const merged = new Map();
+  for (const { event } of leaves) {
+    if (event.type === "merge") merged.set(event.player, event.into);
+    if (event.type === "unmerge") merged.delete(event.player);
+  }
+  /** @type {(id: string) => string} */
+  const person = (id) => (merged.has(id) ? person(merged.get(id)) : id);
+  const order = (/** @type {any[]} */ rows) => String(rows.map((row) => [row.entry ?? person(row.player), row.rank]).sort());
+  const nameOf = (/** @type {any} */ row) => bundle.names[person(now.find(({ entry }) => entry && entry === row.entry)?.player ?? row.entry ?? row.player)];
   return order(was) === order(now) ? undefined : was.filter(({ rank }) => rank === 1).map(nameOf).join(", ");
 }
 
@@ -32,7 +41,7 @@ function firstAsSealed(bundle, keptSize) {
 function verdictOn(typed) {
   try {
     const { bundle, keptSize } = check(byId("bundle").textContent ?? "", typed);
-    const isItsOwn = (/** @type {any} */ leaf) => leaf.match || leaf.event.league === bundle.id;
+    const isItsOwn = (/** @type {any} */ leaf) => leaf.match || leaf.event.league === bundle.id || MOVE_RESULTS.includes(leaf.event.type);
     const later = bundle.leaves.filter((/** @type {any} */ { leaf }) => leaf.position > (keptSize ?? Infinity) && isItsOwn(leaf)).length;
     /** @type {any[]} */
     const rows = bundle.result.scoreboard ?? bundle.result.final ?? bundle.result.provisional;
@@ -42,8 +51,9 @@ function verdictOn(typed) {
       ...(first === undefined ? [] : [sentence("resealed", first)]),
       ...(later ? [sentence("later", later)] : []),
       sentence("intact"),
+      sentence("signed", `${bundle.result.name ?? bundle.result.game}: ${signed.join(", ")}`),
+      sentence("unsigned"),
       sentence(keptSize ? "kept" : "unkept"),
-      sentence("signed", signed.join(", ")),
     ];
   } catch (error) {
     return [sentence("failed"), sentence(error instanceof NotProved ? error.reason : "unreadable")];

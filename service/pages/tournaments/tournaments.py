@@ -69,7 +69,7 @@ def report(league_id: str) -> str:
         view,
         club=standings.heading(caller(), league_id)["club"],
         seal=ledger.league_seal(caller(), league_id),
-        changes=(changes := summary.everything_in(caller(), league_id, changes=True)),
+        changes=(changes := summary.everything_in(caller(), league_id, changes=True)["entries"]),
         recorders={one["by"]["id"]: one["by"]["name"] or "" for one in changes},
         unresolved=summary.unresolved(caller(), league_id),
         particulars=lambda entry: (),

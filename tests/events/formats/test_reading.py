@@ -70,6 +70,7 @@ def test_a_file_reads_the_same_however_it_was_saved(form):
         (event("trade"), "type", "Use one of: start, flip, flip_all, claim"),
         (event("flip", player="Ana"), "card", "missing"),
         (flip("Ana", "cross-red", cards=1), "cards", "no such field. Use: id, at, note"),
+        (event("recount", piles={"Ana": {"type": 1}}), "piles.type", "no such field. Use: draw"),
         (flip("Eli", "cross-red"), "player", "Eli is not in this match. Use one of: Ana, Ben"),
         (flip(0, "cross-red"), "player", "must be text"),
         (flip("Ana", "cross"), "card", "Write SHAPE-COLOUR"),

@@ -4,10 +4,11 @@ import json
 
 import pytest
 
+from tests.support.clients import Client
 from tests.support.editing import edit, finishers
 from tests.support.forms import Browser
-from tests.support.leagues import end, found, played, player, standings
-from tests.support.logs import dispute, event, ruling
+from tests.support.leagues import circuit, end, found, played, player, standings
+from tests.support.logs import dispute, event, ruling, start
 from tests.support.members import member
 from tests.support.results import CLEAN
 from tests.support.servers import eventually, run_tablelog
@@ -216,3 +217,197 @@ def test_wins_that_nobody_confirmed_are_a_signal_while_they_decide_a_rank(club):
 
     ben.post(f"{own[0]}/confirmations", {"player": "Ben", "events": 2})
     assert signals(club.referee, league) == []
+
+
+def alterations(client, league):
+    return [one["message"] for one in timeline(client, league) if one["alters"]]
+
+
+def a_league_of_many(club):
+    league = found(club)
+    for number in range(0, 24, 2):
+        club.scorer.record(played(f"P{number} P{number + 1}"))
+    return league
+
+
+def test_the_past_shows_a_stranger_no_match_that_is_now_private(club):
+    league = found(club)
+    club.scorer.record(played("Zed Yan", game="Poker"))
+    club.scorer.record(played("Ana Ben"))
+    then = head(club)
+    club.organiser.patch(league, {"games": ["Azul"], "published": True})
+
+    answers = [club.visitor.get(f"{league}/{one}") for one in (f"standings?at={then}", "timeline")]
+    pages = [Browser(club.app).get(f"{league}/{one}") for one in (f"then?at={then}", "record.html")]
+
+    assert [("Ana" in one.text, "Zed" in one.text) for one in answers + pages] == [(1, 0)] * 4
+    assert answers[1].json["withheld"] == 1
+    assert all("now private and left out: 1" in page.text for page in pages)
+    assert "Zed" in club.viewer.get(f"{league}/standings?at={then}").text
+
+
+def test_the_reason_for_a_revoked_penalty_is_for_officials(club):
+    league = found(club, published=True)
+    club.scorer.record(played("Ana Ben"))
+    penalty = {"player": "Ana", "points": -2, "reason": "Hid a card", "public": True}
+    id = club.referee.post(f"{league}/adjustments", penalty).json["id"]
+    club.referee.delete(f"{league}/adjustments/{id}")
+
+    readers = club.visitor, club.referee
+    assert ["Hid a" in one.get(f"{league}/timeline").text for one in readers] == [False, True]
+
+
+def test_an_edit_of_the_players_leaves_the_first_result_as_it_was_told(club):
+    league, path = found(club), club.scorer.record(played("Ana Ben"))
+
+    edit(club, path, results=finishers("Dee", "Ben"))
+
+    told = timeline(club.viewer, league, f"player={player(club, 'Ana')}")
+    assert [(one["message"], one["alters"]) for one in told] == [
+        ("Result: 1. Ana, 2. Ben", False),
+        ("Ruling. The result is now: 1. Dee, 2. Ben", True),
+    ]
+
+
+def test_a_change_of_scores_alone_is_a_change(club):
+    league, scores = found(club), event("result", scores={"Ana": 10, "Ben": 5})
+    path = club.scorer.record([start("Azul", ["Ana", "Ben"]), scores])
+
+    again = event("result", scores={"Ana": 90, "Ben": 5})
+    club.scorer.post(f"{path}/events", [event("undo", event=2), again])
+
+    assert alterations(club.viewer, league) == [
+        "The result was entered anew: 1. Ana (90), 2. Ben (5)"
+    ]
+
+
+def test_a_result_that_is_taken_back_for_good_is_reported(club):
+    league, path = found(club), club.scorer.record(played("Ben Ana"))
+
+    club.scorer.post(f"{path}/events", event("undo", event=2))
+
+    assert [one["kind"] for one in signals(club.referee, league)] == ["late-change"]
+    assert alterations(club.viewer, league) == ["The result was taken back. It was: 1. Ben, 2. Ana"]
+    assert "Unresolved: 1" in Browser(club.app, club.viewer).get(f"{league}/record.html").text
+
+
+@pytest.mark.parametrize("way", ["removing their losses", "putting them in for the winner"])
+def test_a_referee_can_favour_a_player_with_no_place_ruled(club, way):
+    league = a_league_of_many(club)
+    club.scorer.record(played("Oli P1"))
+
+    for number in range(0, 12, 2):
+        if way.startswith("removing"):
+            path = club.scorer.record(played(f"P{number} Oli"))
+            club.referee.post(f"{path}/removal", {"reason": "Entered twice"})
+        else:
+            path = club.scorer.record(played(f"P{number} P23"))
+            edit(club, path, results=finishers("Oli", "P23"))
+
+    assert [one["players"] for one in signals(club.organiser, league, "official")] == [["Oli"]]
+
+
+def test_bonuses_that_were_revoked_favour_nobody(club):
+    league, bonus = a_league_of_many(club), {"player": "P3", "points": 1, "reason": "A slip"}
+    ids = [club.referee.post(f"{league}/adjustments", bonus).json["id"] for _ in range(3)]
+    assert len(signals(club.organiser, league)) == 1
+
+    for id in ids:
+        club.referee.delete(f"{league}/adjustments/{id}")
+
+    assert signals(club.organiser, league) == []
+
+
+def test_finding_one_player_a_seat_is_one_decision(club):
+    day = Day(club, [f"P{number}" for number in range(32)])
+    first, *others = day.do("seating")["rounds"][-1]["tables"]
+
+    for table in others[:4]:
+        day.do("swap", one=seats(first)[0], other=seats(table)[0])
+
+    assert signals(club.organiser, day.league) == []
+
+
+def test_an_import_into_no_league_is_one_entry_of_each_league_that_counts_it(club):
+    league = found(club, all_imports=True)
+    rows = (f"{n},2026-03-05,Azul,A{n},1\n{n},2026-03-05,Azul,B{n},2\n" for n in range(3))
+
+    club.organiser.post(
+        "/imports", data=("match,date,game,player,place\n" + "".join(rows)).encode()
+    )
+
+    [entry] = timeline(club.viewer, league)
+    assert (entry["message"], len(entry["ranks"])) == ("A file was imported. New matches: 3", 6)
+
+
+def test_a_circuit_tells_of_a_stage_that_was_reopened_but_not_why(club):
+    day = Day(club, NAMES[:4], name="One", rounds=1, cut=0)
+    day.play()
+    day.do("seal")
+    tour = circuit(club, day.league, published=True)
+
+    day.do("reopening", reason="An appeal")
+
+    assert alterations(club.visitor, tour) == ["One: Reopened after a seal"]
+    assert "An appeal" not in club.visitor.get(f"{tour}/timeline").text
+
+
+def test_a_slip_opens_the_timeline_though_another_table_has_a_dispute(club):
+    day = Day(club, NAMES)
+    own, other = day.play()
+    club.referee.post(
+        f"/matches/{other['match']}/events", dispute(2, seats(other)[1], reason="Miscounted")
+    )
+    link = Browser(club.app, club.scorer).link_from(f"/matches/{own['match']}/link")
+    (phone := Browser(club.app)).get(link)
+
+    pages = [phone.get(f"{day.league}/{one}") for one in ("timeline", "then?at=1")]
+
+    told = [("disputed an event" in one.text, "Miscounted" in one.text) for one in pages]
+    assert told == [(True, False)] * 2
+    assert phone.get(f"{day.league}/record.html").status_code == 200
+
+
+def test_a_stranger_can_open_the_timeline_after_a_table_was_mended(club):
+    day = Day(club, NAMES)
+    one, other = day.begin()
+    club.referee.post(f"/matches/{one['match']}/events", ruling(reason="A warning"))
+    day.do("swap", one=seats(one)[0], other=seats(other)[0])
+    assert club.organiser.patch(day.path, {"published": True}).status_code == 200
+
+    page = Browser(club.app).get(f"{day.league}/timeline").text
+
+    assert ("The seats were mended" in page, "A warning" in page) == (True, False)
+
+
+def test_a_referee_who_plays_under_the_same_name_cannot_mark_their_own_gain(club):
+    league = found(club)
+    change_the_winner(club.scorer, club.scorer.record(played("Ana Ben")), "Ben")
+    token = club.organiser.post("/tokens", {"role": "referee", "name": "ben"}).json["token"]
+    [signal] = signals(club.referee, league)
+
+    def mark(client):
+        return client.call("PUT", f"{league}/fair-play/{signal['id']}", {"note": "Fine"})
+
+    assert [mark(one).status_code for one in (Client(club.app, token), club.referee)] == [403, 200]
+
+
+def test_the_desk_says_that_a_ruling_changed_what_the_table_reported(club):
+    day = Day(club, NAMES[:4], rounds=1, cut=0)
+    [table] = day.play()
+
+    edit(club, f"/matches/{table['match']}", results=finishers(*seats(table)[::-1]))
+
+    assert "corrected the record" in Browser(club.app, club.organiser).get(f"{day.path}/desk").text
+
+
+def test_upholding_a_dispute_warns_that_it_undoes_a_later_edit(club):
+    path = club.scorer.record([start("Azul", NAMES[:3]), event("result", places={"Ana": 1})])
+    proposed = [{"replace": 2, "with": event("result", places={"Ben": 1})}]
+    club.scorer.post(f"{path}/events", dispute(2, "Ben", changes=proposed))
+    edit(club, path, results=finishers(*NAMES[:3]))
+
+    upheld = ruling(dispute=3, decision="upheld", changes=proposed)
+    [warning] = club.referee.post(f"{path}/preview", upheld).json["warnings"]
+
+    assert warning["message"] == "It replaces what ruling 4 corrected after the dispute."

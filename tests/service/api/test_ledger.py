@@ -114,7 +114,7 @@ def test_rewritten_history_is_caught_by_the_pinned_key_or_an_earlier_checkpoint(
 
     assert verify(by_a_stranger)[0] == verify(by_the_club, "--key", bundle["key"])[0] == 0
     assert "is signed by the key" in verify(by_a_stranger, "--key", bundle["key"])[1]
-    assert "History was rewritten" in verify(by_the_club, "--since", tmp_path / "kept")[1]
+    assert "history was rewritten" in verify(by_the_club, "--since", tmp_path / "kept")[1]
 
 
 def test_other_rules_are_told_from_tampering(running, club, bundle, verify):
@@ -134,7 +134,8 @@ def test_no_damaged_bundle_gives_a_traceback_or_passes(running, club, bundle, ve
 
 def test_the_seal_on_the_page_holds_a_later_bundle_to_account(app, club, path, verify):
     club.organiser.patch(path, {"published": True})
-    seal, receipt, key = re.findall(r"<code>(.*?)</code>", app.test_client().get(path).text)
+    page = app.test_client().get(f"{path}/proof").text
+    seal, receipt, key = re.findall(r"<code>(.*?)</code>", page)
     club.scorer.record(simulate("speedy-pickers", 1))
 
     later = club.visitor.get(f"{path}/bundle?since={seal.split(':')[0]}").data

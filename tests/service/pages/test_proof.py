@@ -7,7 +7,7 @@ from html import unescape
 import pytest
 
 from tests.support.forms import Browser
-from tests.support.leagues import end, found, played
+from tests.support.leagues import end, found, played, player
 from tests.support.logs import DUEL, as_file, dispute, event, ruling
 from tests.support.servers import run_tablelog
 from tests.support.tournaments import Day
@@ -63,7 +63,7 @@ def test_a_result_that_differs_from_the_sealed_one_says_so_first(club, reader, t
     shown = checked(Browser(club.app), file.read_bytes(), seal=seal)
 
     differs = "differs from the one that was sealed, which had Mo first: Mo from 1 to 2, Pia from 2"
-    assert shown.startswith("▲ Not the sealed result")
+    assert shown.startswith("▲ Changed since it was sealed")
     assert differs in shown
     assert differs in run_tablelog("verify", file, "--since", seal).stdout.splitlines()[0]
 
@@ -116,3 +116,24 @@ def test_every_event_can_show_who_recorded_it(club, reader):
     )
 
     assert (listed.count("(Scorer)"), listed.count("(Referee)")) == (len(DUEL), 1)
+
+
+def test_a_seal_that_is_half_an_address_is_refused_in_words(club, reader):
+    path = club.scorer.record(played("Ana Ben"))
+
+    page = checked(reader, reader.get(f"{path}/record.html").data, seal="http://[")
+
+    assert "Not verified" in page
+
+
+def test_a_merge_after_the_kept_seal_is_a_later_event(club, reader):
+    league = found(club)
+    for names in ("Ana Ben", "Cho Ben", "Dee Ben"):
+        club.scorer.record(played(names))
+    seal = kept(reader, league)["seal"]
+    merge = f"/players/{player(club, 'Cho')}/merge"
+    club.organiser.call("PUT", merge, {"into": player(club, "Dee")})
+
+    assert "seal that you kept: 1." in checked(
+        reader, reader.get(f"{league}/record.html").data, seal=seal
+    )

@@ -137,10 +137,10 @@ def test_editing_a_card_offers_to_correct_the_matches_that_hold_it(club, referee
     assert referee.post(address, typed).location == address
 
     page = referee.get(address)
-    assert re.findall(r'name="matches" value="(\w+)"', page.text) == [open_.split("/")[-1]]
+    assert re.findall(r'name="match" value="(\w+)"', page.text) == [open_.split("/")[-1]]
     assert ("has ended" in page.text, other in page.text, income(club, open_)) == (True, False, 140)
-    ticked = {"correct": "yes", "matches": open_.split("/")[-1]}
-    assert club.scorer.post(address, {"matches": [ticked["matches"]]}).status_code == 403
+    ticked = {"correct": "yes", "match": open_.split("/")[-1]}
+    assert club.scorer.post(address, {"matches": [ticked["match"]]}).status_code == 403
     assert [referee.post(address, ticked).status_code for _ in range(2)] == [303, 303]
     assert [income(club, path) for path in (closed, open_)] == [140, 40]
     assert re.search(r"c1 \$40.*it was: .*c1 \$140", text_of(referee.get(open_)))

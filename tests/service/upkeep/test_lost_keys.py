@@ -65,7 +65,7 @@ def test_a_page_does_not_wait_for_a_seal_that_cannot_come(idle, referee, monkeyp
     idle.match_writer.start(referee, as_lines(DUEL))
     monkeypatch.setattr(idle.changes, "wait_for", lambda *_: pytest.fail("It waited"))
 
-    assert checkpoints.seal(idle, referee.club_id) is None
+    assert checkpoints.seal(idle, referee.club_id, None) is None
 
 
 def test_a_worker_with_another_folder_makes_no_key(postgresql, redis_server, tmp_path):
