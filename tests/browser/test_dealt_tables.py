@@ -1,5 +1,7 @@
 """Both games on separate phones, to the end, through a reload and a killed server."""
 
+import signal
+
 import pytest
 from playwright.sync_api import expect
 
@@ -83,10 +85,109 @@ def test_friends_scan_sit_down_and_begin_while_a_big_screen_watches(server, new_
 
 def test_a_seat_that_is_open_follows_an_edit_of_the_players(server, new_page):
     match, ana, other = at_their_seats(server, new_page, game="jungle-speed")
-    other.on("pageerror", (errors := []).append)
+    errors = []
+    other.on("pageerror", lambda error: errors.append(error))
     press(ana, "Flip")
     server.api(f"/matches/{match}/events", {"type": "stop"})
-    server.api(f"/tables/{match}")
+    assert server.api(f"/tables/{match}")["status"] == "finished"
     results = [{"player": "Sue", "place": 1, "instead_of": "Ana"}, {"player": "민준", "place": 2}]
 
-    edited = server.api(f"/matches/{match}/edit", {"reason": "It was Sue", "results": results})
+    server.api(f"/matches/{match}/edit", {"reason": "It was Sue", "results": results})
+    ana.reload()
+
+    for phone in (ana, other):
+        expect(phone.get_by_text("Sue").first).to_be_visible()
+    assert errors == []
+
+
+def test_jungle_speed_is_played_to_the_end_on_two_phones(server, new_page):
+    deck = {"shapes": 2, "colours": 4, "inward": 0, "outward": 0, "colour": 0}
+    match, ana, minjun = at_their_seats(
+        server, new_page, game="jungle-speed", options={"deck": deck}
+    )
+    ana.get_by_role("button", name="Flip").tap()
+    events_on(minjun, 2)
+
+    minjun.reload()
+    expect(minjun.locator(".up")).to_have_count(1)
+    server.stop(signal.SIGKILL)
+    server.start()
+    minjun.keyboard.press("f")
+    events_on(ana, 3)
+    assert serious_faults(ana) == []
+    for phone, delay in ((ana, 170), (minjun, 400)):
+        phone.evaluate(GRABS_A_MATCH, delay)
+
+    expect(ana.locator("#ending")).to_be_visible(timeout=90_000)
+    winner = require_a_clean_audit(server, match)["scoreboard"][0]["player"]
+    expect(minjun.locator("#ending .first").first).to_contain_text(winner)
+    press(ana, "See the replay")
+    expect(ana.get_by_text("The deal matches the seed")).to_be_visible()
+    press(minjun, "한 판 더")
+    expect(minjun.locator("#guests li")).to_have_count(1)
+
+
+def find(phone, rightly=True):
+    tile = phone.locator(".tray .piece:enabled:not(.found)").first
+    name = tile.get_attribute("data-tile")
+    item = phone.locator(
+        f'[data-item="{name}"]' if rightly else f'[data-item]:not([data-item="{name}"])'
+    ).last
+    if item.count():
+        tile.tap()
+        box = item.bounding_box()
+        phone.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        expect(phone.locator(f'.tray .found[data-tile="{name}"]')).to_be_visible()
+    return name
+
+
+DECIDES = """() => setInterval(() => {
+  if (!document.querySelector(".my-turn")) return;
+  const find = (selector) => document.querySelector(selector);
+  const spare = find(".moves .urgent:disabled") && find('.tray [aria-pressed="false"]');
+  (spare ?? find("[data-for-sale]") ?? find(".moves button"))?.click();
+}, 150)"""
+
+
+def test_speedy_pickers_is_played_to_the_end_on_two_phones(server, new_page):
+    match, ana, minjun = at_their_seats(
+        server, new_page, game="speedy-pickers", pace=0.05, options={"mode": "manager"}
+    )
+    lost = find(minjun, rightly=False)
+    find(ana)
+    assert serious_faults(ana) == []
+
+    ana.reload()
+    expect(ana.locator(".marker")).to_have_count(1)
+    server.stop(signal.SIGKILL)
+    server.start()
+    expect(ana.locator("#countdown")).to_be_hidden()
+    for round in range(1, 6):
+        expect(ana.locator(".searching .bar")).to_contain_text(f"Round {round} of 5")
+        expect(minjun.locator(".searching .bar")).to_contain_text(f"{round}/5")
+        for phone in (ana, minjun, ana):
+            find(phone)
+            expect((minjun if phone is ana else ana).locator("#dealt")).to_have_attribute(
+                "data-events", phone.locator("#dealt").get_attribute("data-events")
+            )
+        for phone in (ana, minjun):
+            phone.locator(".moves button").first.tap()
+            if round == 1:
+                phone.evaluate(DECIDES)
+
+    expect(minjun.locator("#ending")).to_be_visible()
+    report = require_a_clean_audit(server, match)
+    events = server.api(f"/matches/{match}/events")["events"]
+    assert next(event for event in events if event["type"] == "check")["wrong"] == [lost]
+    assert report["scoreboard"][0]["score"] > 0
+    assert serious_faults(minjun) == []
+
+
+def test_a_visitor_to_the_demo_plays_against_bots_at_once(server, new_page):
+    visitor = new_page(server)
+    visitor.goto("/")
+
+    press(visitor, "Play Jungle Speed against bots")
+    press(visitor, "Flip")
+
+    expect(visitor.locator('[data-seat="Slow bot"] .up')).to_be_visible()
