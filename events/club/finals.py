@@ -11,7 +11,7 @@ from events.league.outcomes import Outcome
 from events.league.seasons import Adjustment
 from events.league.standings import RankedSeason, standings
 from events.match.ranking import share_places
-from events.tournament.day import Entry, Tournament
+from events.tournament.day import Entry, Round, Tournament
 from events.tournament.lots import lot
 
 
@@ -78,21 +78,30 @@ def final_table(
     ranked: Sequence[Qualifier],
     finals: Mapping[str, Outcome],
 ) -> list[tuple[int, Qualifier]]:
-    """Finalists by table and place, then everyone else. The qualifying rank breaks each tie.
+    """Finalists by the stage that they reached, table and place, and then everyone else.
 
-    `finals` holds the finished matches, by id.
+    The qualifying rank breaks each tie. `finals` holds the finished matches, by id.
     """
-    entry_of = {club.person(player): entry for player, entry in tournament.entry_of.items()}
-    earned: dict[str, tuple[int, int]] = {}
-    final = tournament.final
-    for table, match in enumerate(final.matches if final else ()):
-        assert final
-        earned |= dict.fromkeys(final.tables[table], (table, _NO_PLACE))
-        for finish in finals[match].finishes if match in finals else ():
-            earned[entry_of[finish.player or ""]] = (table, finish.place or _NO_PLACE)
-    keys = {q.entry.id: (*earned.get(q.entry.id, (_NO_PLACE, 0)), q.row.rank) for q in ranked}
+    earned: dict[str, tuple[int, int, int]] = {}
+    for round in (one for one in tournament.finals if one.matches):
+        places = places_at(club, tournament, round, finals)
+        for number, table in enumerate(round.tables):
+            # The tables of a stage before the last are equals.
+            order = number if round.stages_left == 1 else 0
+            earned |= {entry: (-round.number, order, places[entry]) for entry in table}
+    keys = {q.entry.id: (*earned.get(q.entry.id, (0, 0, 0)), q.row.rank) for q in ranked}
     ranks = share_places(keys)
     return sorted(((ranks[q.entry.id], q) for q in ranked), key=lambda placed: placed[0])
+
+
+def places_at(
+    club: ClubState, tournament: Tournament, round: Round, finished: Mapping[str, Outcome]
+) -> dict[str, int]:
+    """Gives each entry's place in a round. Whoever has none comes behind all who have."""
+    entry_of = {club.person(player): entry for player, entry in tournament.entry_of.items()}
+    finishes = (one for id in round.matches if id in finished for one in finished[id].finishes)
+    placed = {entry_of[one.player]: one.place for one in finishes if one.player and one.place}
+    return dict.fromkeys(round.entries, _NO_PLACE) | placed
 
 
 _NO_PLACE = 10**6

@@ -1,11 +1,22 @@
 """The club's list of its games, with the other names that each goes by."""
 
 from collections.abc import Iterable, Mapping
+from enum import StrEnum
 
 from events.games import game_called, game_key
 from events.games.other import OTHER
 from events.match.play import Part
 from events.messages import Json
+
+
+class PlayedAs(StrEnum):
+    ALONE = "alone"
+    SIDES = "sides"
+    TOGETHER = "together"
+
+    @classmethod
+    def with_sides(cls, count: int) -> "PlayedAs":
+        return (cls.ALONE, cls.TOGETHER, cls.SIDES)[min(count, 2)]
 
 
 class GameListed(Part, tag="game"):

@@ -21,7 +21,7 @@ class Membership:
         # What is sealed or ended keeps the table of the rules that it closed under.
         tournament = club.tournaments.get(league.id)
         closing = tournament.seal if tournament else club.ended.get(league.id)
-        self._counts_no_shows = min(rules, closing.rules if closing else rules) < 3
+        self._rules = min(rules, closing.rules if closing else rules)
         self._league = league
         self._heirs = club.heirs_in(league)
         self._exactly: Collection[str] | None = club.fixed.get(league.id)
@@ -36,18 +36,27 @@ class Membership:
         own = [
             outcome for outcome, at in logged if outcome.ranks_anyone and self._belongs(outcome, at)
         ]
-        if not self._counts_no_shows:
+        if self._rules >= 3:
             own = [outcome.without_no_shows() for outcome in own]
+        if self._rules < 4:
+            own = [outcome._replace(has_draws=False) for outcome in own]
         return list(map(self._inherited, own)) if self._heirs else own
+
+    def won_or_lost_by_all(self, logged: Iterable[tuple[Outcome, int]]) -> list[Outcome]:
+        """Picks those that are the league's by their day and game, though they earn no points."""
+        own = (one for one in logged if one[0].is_won_or_lost_by_all)
+        return [outcome for outcome, position in own if self._belongs(outcome, position)]
 
     def _inherited(self, outcome: Outcome) -> Outcome:
         finishes = [f._replace(player=self._heirs.get(f.player or "")) for f in outcome.finishes]
         return outcome._replace(finishes=finishes)
 
     def _belongs(self, outcome: Outcome, position: int) -> bool:
-        if self._exactly is not None:
+        # An ended season lists only the matches that gave it points.
+        is_listed = outcome.ranks_anyone or self._league.id not in self._club.ended
+        if self._exactly is not None and is_listed:
             return outcome.match in self._exactly
-        if not outcome.counts_by_itself:
+        if outcome.against_bots:
             return False
         source = self._sources.of(outcome.match, position)
         offered = not source or self._is_offered(outcome.match, position)

@@ -18,7 +18,7 @@ from events.club.seasons import SeasonReopened
 from events.club.state import ClubState
 from events.match.game import Game
 from events.match.match import Match
-from events.match.play import Event, Play, Result, Stop
+from events.match.play import Event, Play, Result, Start, Stop
 from events.match.report import Report
 from events.match.review import Dispute, Reveal, Ruling, Undo
 from events.match.roster import Player, Roster
@@ -125,12 +125,13 @@ def is_theirs(club: ClubState, recorder: Recorder, match_id: str, seat: Player) 
     return bool(person) and club.who_sat(match_id, seat.index, seat.link) == person
 
 
-def needs_approval(club: ClubState, recorder: Recorder, roster: Roster) -> bool:
-    """Says whether a member begins a match in which nobody else has a phone to dispute it."""
-    if not recorder.is_only_a_player:
+def needs_approval(club: ClubState, recorder: Recorder, start: Start) -> bool:
+    """Says whether a member begins a match in which no opponent has a phone to dispute it."""
+    if not recorder.is_only_a_player or start.is_cooperative:
         return False
-    with_phones = set(map(club.player_of, club.phones)) - {club.person(recorder.player or "")}
-    return not any(p.link and club.person(p.link) in with_phones for p in roster.players)
+    own, with_phones = club.person(recorder.player or ""), set(map(club.player_of, club.phones))
+    sides = ({club.person(player.link) for player in side if player.link} for side in start.rivals)
+    return not any(side & with_phones for side in sides if own not in side)
 
 
 def require_own_word(club: ClubState, recorder: Recorder, match_id: str, seat: Player) -> None:

@@ -24,6 +24,7 @@ class Placing(NamedTuple):
     link: str | None
     place: int | None
     score: Decimal | int | None
+    side: int | None
 
 
 class Summary(NamedTuple):
@@ -37,6 +38,7 @@ class Summary(NamedTuple):
     lowest_wins: bool
     official: bool
     against_bots: bool
+    lost: bool
 
     @classmethod
     def of(cls, report: Report) -> Self:
@@ -45,13 +47,21 @@ class Summary(NamedTuple):
         return cls(
             status,
             tuple(
-                Placing(one.player.index, one.player.link, one.place, one.score) for one in lines
+                Placing(
+                    one.player.index,
+                    one.player.link,
+                    one.place,
+                    one.score,
+                    replay.start.side_of(one.player),
+                )
+                for one in lines
             ),
             str(report.match.game_name),
             replay.start.played and str(replay.start.played),
             replay.table.lowest_wins,
             not report.needs_referee,
             report.against_bots,
+            bool(lines) and report.lost,
         )
 
     @property
@@ -59,13 +69,17 @@ class Summary(NamedTuple):
         """Gives the places by seat. A match with no result has none."""
         return {one.seat: one.place for one in self.placings if one.place}
 
+    @property
+    def has_a_result(self) -> bool:
+        return self.lost or bool(self.places)
+
     def outcome(self, club: ClubState, match_id: str, recorded: int) -> Outcome | None:
         if self.status is not Status.FINISHED:
             return None
         finishes = [club.finish(match_id, *placing) for placing in self.placings]
         game, when = listed_name(club.games, self.game), when_played(club, self.played, recorded)
         about = self.lowest_wins, self.official, None, self.against_bots
-        return Outcome(match_id, game, when, finishes, *about)
+        return Outcome(match_id, game, when, finishes, *about, lost=self.lost)
 
 
 def outcome_of(club: ClubState, match_id: str, recorded: int, report: Report) -> Outcome | None:

@@ -276,12 +276,13 @@ class ClubState:
         link: str | None,
         place: int | None,
         score: Decimal | int | str | None,
+        side: int | None,
     ) -> Finish:
         """Gives one line of a scoreboard as every league counts it."""
         person = self.who_sat(match, index, link)
         if (match, index) in self.absent:
             return Finish(person, None, no_show=True)
-        return Finish(person, place, None if score is None else Decimal(score))
+        return Finish(person, place, None if score is None else Decimal(score), side=side)
 
     def adjustments_of(self, league: League, until: date = date.max) -> list[Adjustment]:
         heirs = self.heirs_in(league)

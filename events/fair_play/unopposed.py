@@ -29,8 +29,10 @@ def check(field: Field) -> tuple[list[Signal], Examined]:
         match, places = seen.match, seen.match.now.places
         if not (decided := match.decided_by):
             continue
+        sides = {one.seat: one.side for one in match.now.placings}
         for seat, person in seen.people.items():
-            others = set(field.confirmed.get(match.id, ())) - {seat}
+            partners = {one for one in sides if sides[one] and sides[one] == sides.get(seat)}
+            others = set(field.confirmed.get(match.id, ())) - {seat} - partners
             is_own_word = phones.get(decided.stamp.recorder or "") == person
             if places.get(seat) == 1 and is_own_word and not others:
                 alone[person].append((match.id, decided.number))

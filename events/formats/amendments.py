@@ -12,6 +12,7 @@ from msgspec.structs import asdict, replace
 
 from events.effort import paced
 from events.games import game_called, game_key
+from events.games.other import sides_from
 from events.match.effective import EffectiveLog
 from events.match.game import Game
 from events.match.match import Match, cited
@@ -168,6 +169,8 @@ def _start(start: Start, before: Lineup, after: Lineup, amendment: Amendment) ->
         shared = {name: getattr(start, name) for name in Start.__struct_fields__}
         mended["detail"] = Detail.SUMMARY
         return game.start(**shared | mended)
+    if start.given_sides:
+        mended["sides"] = _sides(start, seated)
     if amendment.resizes and (options := getattr(start, "options", None)):
         unfit = {*game.full_table_options}
         if roster.hands != before.roster.hands or _names_any(options, roster.gone):
@@ -175,6 +178,13 @@ def _start(start: Start, before: Lineup, after: Lineup, amendment: Amendment) ->
         kept = {name: value for name, value in asdict(options).items() if name not in unfit}
         mended["options"] = type(options)(**kept)
     return replace(start, **mended)
+
+
+def _sides(start: Start, seated: Sequence[Player]) -> list[list[Player]]:
+    """A seat keeps its side. One who joins plays alone, unless all play together."""
+    was = {player.index: start.side_of(player) for player in start.seated}
+    numbers = {player: was.get(player.index) for player in seated}
+    return [list(seated)] if start.is_cooperative else sides_from(numbers)
 
 
 def _moves_in(event: Event) -> Iterator[Play]:

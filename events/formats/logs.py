@@ -56,7 +56,10 @@ class Log:
         return Log(self.game, self.roster, [start, *self.events[1:]], self.lines)
 
     def audit(self) -> Report:
-        """Accepts events up to the first impossible one, which becomes a finding."""
+        """Accepts events up to the first impossible one, which becomes a finding.
+
+        It raises MalformedLog for a result that parts partners, which only the replay can tell.
+        """
         match = Match(self.game, self.roster, self.events[:1])
         try:
             for event in self.events[1:]:
@@ -65,6 +68,8 @@ class Log:
             report = Report(match, halt := refusal.at(len(match.events) + 1))
             report.probably = probable_cause(match, halt, self.events[len(match.events) :])
             return report
+        except Malformed as error:
+            raise MalformedLog(BadLine(self.lines[len(match.events)], error)) from None
         return Report(match)
 
     def judged(self, accept_irregular: bool = False) -> Match:

@@ -30,6 +30,7 @@ class LineJson(TypedDict):
     player: str
     place: int | None
     score: float | None
+    side: NotRequired[Annotated[int, about("From 1, in a match with sides")]]
 
 
 class FindingJson(WordedJson):
@@ -99,6 +100,7 @@ class ReportJson(TypedDict):
     table: Annotated[Json, about("As each game's page describes it")]
     source: Annotated[Source, about("What gives the places")]
     rules_version: int
+    lost: NotRequired[Annotated[bool, about("True if nobody won")]]
     probably: NotRequired[Annotated[WordedJson, about("What seems to have broken a file")]]
     suspect: NotRequired[Annotated[list[int], about("The events with a reaction under 100 ms")]]
 
@@ -124,6 +126,8 @@ def write_report(report: Report, trials: int | None = None, first: int | None = 
         "source": source_of(report)[0],
         "rules_version": RULES_VERSION,
     }
+    if report.lost:
+        written["lost"] = True
     if report.probably:
         written["probably"] = report.probably.worded()
     return {**written, "suspect": suspect} if (suspect := report.suspect) else written
@@ -134,8 +138,12 @@ def write_malformed(refusal: MalformedLog) -> Json:
 
 
 def write_scoreboard(report: Report) -> list[LineJson]:
-    tallies = report.match.replay.table.tallies
-    return [cast(LineJson, {**_line(line), **tallies(line.player)}) for line in report.scoreboard]
+    start, tallies = report.match.replay.start, report.match.replay.table.tallies
+
+    def own(line: Line) -> Json:
+        return {"side": start.side_of(line.player)} if start.given_sides else tallies(line.player)
+
+    return [cast(LineJson, {**_line(line), **own(line)}) for line in report.scoreboard]
 
 
 def _line(line: Line) -> LineJson:

@@ -41,8 +41,9 @@ class OfAMatchJson(TypedDict):
 
 class PointsEarnedJson(OfAMatchJson):
     place: int | None
-    of: int
+    of: Annotated[int, about("How many players or sides there were")]
     tied: bool
+    draw: bool
     score: float | None
     points: float
     dropped: bool
@@ -54,11 +55,12 @@ class RatingStepJson(OfAMatchJson):
 
 
 class RowJson(TypedDict):
-    rank: Annotated[int | None, about("null below `min_played`")]
+    rank: Annotated[int | None, about("null below `min_played`, or beyond `active_days`")]
     player: str
     points: float
     played: int
     wins: int
+    draws: int
     shared: bool
     above_next: EdgeJson | None
     adjustments: list[PointsGivenJson]
@@ -136,6 +138,7 @@ def write_line(row: RankedSeason, scoring: Scoring | None = None) -> RowJson:
         "points": shown(season.points),
         "played": len(season.results),
         "wins": season.wins,
+        "draws": season.draws,
         "shared": row.shared,
         "above_next": write_edge(row.edge) if row.edge else None,
         "adjustments": list(map(write_adjustment, season.adjustments)),
@@ -175,8 +178,9 @@ def _result(earned: Earned) -> PointsEarnedJson:
         **write_outcome(earned.outcome),
         **({} if weight is None else {"weight": as_number(weight)}),  # type: ignore[typeddict-item]
         "place": finish.place,
-        "of": len(earned.outcome.finishes),
+        "of": earned.of,
         "tied": finish.place is not None and earned.sharing > 1,
+        "draw": earned.is_a_draw,
         "score": None if finish.score is None else as_number(finish.score),
         "points": shown(earned.points),
         "dropped": earned.dropped,

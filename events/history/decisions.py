@@ -9,7 +9,7 @@ from events.club.seasons import SeasonEnded, SeasonReopened
 from events.club.state import ClubState
 from events.messages import Message, say
 from events.tournament import decisions
-from events.tournament.day import Tournament
+from events.tournament.day import Round, Tournament
 from events.tournament.decisions import Change
 
 CHANGES = {
@@ -48,7 +48,13 @@ class Teller(NamedTuple):
             return self._of_the_club(event)
         if isinstance(event, decisions.Decision):
             day = self.club.tournaments.get(self.league_id)
-            return (self._of_people(event) or self._of_the_day(event, day)) if day else None
+            return (
+                None
+                if not day
+                else (
+                    self._of_people(event) or self._of_wishes(event) or self._of_the_day(event, day)
+                )
+            )
         return self._of_the_league(event)
 
     def _of_the_club(self, event: ClubEvent) -> Told | None:
@@ -112,6 +118,20 @@ class Teller(NamedTuple):
                 return Told(
                     say("Reversed: {change}, {name}", change=change, name=name), [event.entry]
                 )
+        return None
+
+    def _of_wishes(self, event: ClubEvent) -> Told | None:
+        names = self.names
+        match event:
+            case decisions.SatOut():
+                out = say("{name} sits out the next round", name=names[event.entry])
+                back = say("{name} plays after all", name=names[event.entry])
+                return Told(out if event.sits_out else back, [event.entry])
+            case decisions.KeptApart():
+                group = [names[entry] for entry in event.entries]
+                apart = say("Kept apart: {players}", players=group)
+                again = say("No longer kept apart: {players}", players=group)
+                return Told(apart if event.apart else again, event.entries)
             case decisions.TableFixed() if event.table:
                 what = say(
                     "{name} stays at table {table}", name=names[event.entry], table=event.table
@@ -127,10 +147,17 @@ class Teller(NamedTuple):
         match event:
             case decisions.Seated():
                 seated = say("Round {number} was seated", number=next_round)
-                what = say("The cut was made") if event.final else seated
+                what = (
+                    say("The cut was made")
+                    if event.final and not any(r.seated.final for r in day.rounds)
+                    else seated
+                )
                 if event.override:
                     what = say("{what}, with results not confirmed", what=what)
                 return Told(what, round=next_round)
+            case decisions.Begun() if day.waiting and (alone := _with_a_bye(day.waiting)):
+                what = say("A bye for {players}", players=[self._name(day, id) for id in alone])
+                return Told(what, alone, round=next_round)
             case decisions.Discarded():
                 return Told(say("That seating was discarded"), round=next_round)
             case decisions.Swapped() if day.waiting:
@@ -170,3 +197,7 @@ class Teller(NamedTuple):
 
 def _seats(tables: Sequence[Sequence[str]]) -> Iterator[tuple[str, int]]:
     return ((entry, number) for number, table in enumerate(tables, 1) for entry in table)
+
+
+def _with_a_bye(round: Round) -> list[str]:
+    return [table[0] for number, table in enumerate(round.tables, 1) if round.is_a_bye(number)]

@@ -81,7 +81,7 @@ class MatchHistory:
     @property
     def lost_its_result(self) -> bool:
         """Says whether a result was taken back, and none has been entered since."""
-        is_open = not (self.now.places or self.now.status is Status.ANNULLED)
+        is_open = not (self.now.has_a_result or self.now.status is Status.ANNULLED)
         return is_open and any(step.after.places for step in self.steps)
 
     @classmethod

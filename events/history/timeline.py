@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from events.club.events import Adjusted, ClubEvent
 from events.club.reasons import as_shown
+from events.club.reports import Summary
 from events.club.seasons import SeasonEnded, SeasonReopened
 from events.club.sources import Sources
 from events.club.state import ClubState
@@ -13,7 +14,7 @@ from events.formats.leaf import Leaf
 from events.formats.tables import shown
 from events.history.decisions import Teller
 from events.history.league import LeagueHistory, who_is
-from events.history.matches import MatchHistory, Stamp, Step
+from events.history.matches import MatchHistory, Sitter, Stamp, Step
 from events.match.review import Decision
 from events.messages import Message, say
 from events.tournament.decisions import Begun, Changed, Reopened, Reseated, Sealed
@@ -73,10 +74,11 @@ def timeline(
 
 
 def _reseats(step: Step, match: MatchHistory, club: ClubState) -> bool:
-    """Says whether a ruling only ends or begins a table whose seats were mended, as is told."""
+    """Says whether a ruling only gives a bye or mends the seats, which is told otherwise."""
     ends_it = match.id in club.superseded and step is match.steps[-1]
     begins_it = match.id in club.stands_in_for and step.number == 2 and not step.after.places
-    return step.type == "ruling" and (ends_it or begins_it)
+    is_a_bye = step.number <= 3 and any(sitter.anonymous for sitter in match.seated)
+    return step.type == "ruling" and (ends_it or begins_it or is_a_bye)
 
 
 def _decision(
@@ -122,27 +124,19 @@ def _of_a_stage(leaf: Leaf[ClubEvent], teller: Teller, today: ClubState) -> Iter
 def _of_a_step(
     match: MatchHistory, step: Step, club: ClubState, names: Mapping[str, str]
 ) -> Entry | None:
-    def name_in(one: Step, seat: int) -> str:
-        own = (
-            names.get(who_is(club, match.id, s) or "", s.label)
-            for s in one.seated
-            if s.seat == seat
-        )
-        return next(own, "?")
+    def name(sitter: Sitter) -> str:
+        return names.get(who_is(club, match.id, sitter) or "", sitter.label)
 
-    def lines(one: Step) -> list[str]:
-        return [
-            f"{place}. {name_in(one, seat)}" + ("" if score is None else f" ({shown(score)})")
-            for seat, _, place, score in one.after.placings
-            if place
-        ]
+    def lines(one: Step) -> Sequence[str | Message]:
+        return _lines(one.after, {sitter.seat: name(sitter) for sitter in one.seated})
 
     earlier = [one for one in match.steps if one.number < step.number]
     before, after = lines(earlier[-1]) if earlier else [], lines(step)
     stood = next(filter(None, map(lines, reversed(earlier))), None)
     alters = bool(stood) and after != stood
     if step.type == "dispute":
-        what = say("{player} disputed an event", player=name_in(step, step.by))
+        by = next((name(sitter) for sitter in step.seated if sitter.seat == step.by), "?")
+        what = say("{player} disputed an event", player=by)
         kind, alters = EntryKind.DISPUTE, False
     elif step.type == "ruling":
         kind, what = EntryKind.RULING, _RULINGS[step.decision]
@@ -175,3 +169,13 @@ _RULINGS = {
     Decision.REJECTED: say("A dispute was rejected"),
     None: say("Ruling"),
 }
+
+
+def _lines(summary: Summary, names: Mapping[int, str]) -> Sequence[str | Message]:
+    if summary.lost:
+        return [say("Nobody won")]
+    return [
+        f"{one.place}. {names[one.seat]}" + ("" if one.score is None else f" ({shown(one.score)})")
+        for one in summary.placings
+        if one.place
+    ]

@@ -6,6 +6,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
+from events.games import game_called
 from events.match.ranking import share_places
 
 UNNAMED_GAME = "Unnamed game"
@@ -19,6 +20,11 @@ class Finish(NamedTuple):
     """None for one who did not finish."""
     score: Decimal | None = None
     no_show: bool = False
+    side: int | None = None
+    """Partners have the same. None for one who plays alone."""
+
+    def opposes(self, other: "Finish") -> bool:
+        return other is not self and (self.side is None or self.side != other.side)
 
 
 class Outcome(NamedTuple):
@@ -35,6 +41,29 @@ class Outcome(NamedTuple):
     against_bots: bool = False
     unopposed: bool = False
     """Whether nobody else came. It earns the first place's points, and no rating."""
+    lost: bool = False
+    """Whether nobody won."""
+    has_draws: bool = True
+    """False under the rules of a table that was closed when a draw was still a win for each."""
+
+    @property
+    def sides(self) -> list[list[Finish]]:
+        """Lists the entrants. One who plays alone is a side of one."""
+        sides: dict[int, list[Finish]] = {}
+        for seat, finish in enumerate(self.finishes):
+            sides.setdefault(finish.side or -seat, []).append(finish)
+        return list(sides.values())
+
+    @property
+    def is_cooperative(self) -> bool:
+        first = self.finishes[0].side if self.finishes else None
+        return first is not None and all(finish.side == first for finish in self.finishes)
+
+    @property
+    def is_a_draw(self) -> bool:
+        if self.weight is not None or not all(finish.place == 1 for finish in self.finishes):
+            return False
+        return self.has_draws and not game_called(self.game).a_draw_is_a_win
 
     def without_no_shows(self) -> "Outcome":
         """Gives the match as those who came played it."""
@@ -58,7 +87,13 @@ class Outcome(NamedTuple):
 
     @property
     def ranks_anyone(self) -> bool:
-        return len(self.finishes) > 1 and any(finish.place for finish in self.finishes)
+        is_placed = len(self.finishes) > 1 and any(finish.place for finish in self.finishes)
+        return is_placed and not self.is_cooperative
+
+    @property
+    def is_won_or_lost_by_all(self) -> bool:
+        """Says whether it earns no points, and is only in its players' records."""
+        return self.lost or (self.is_cooperative and bool(self.finishes[0].place))
 
     @property
     def counts_by_itself(self) -> bool:

@@ -18,23 +18,27 @@ class Skill(NamedTuple):
     doubt: float = 25 / 3
 
 
-def rate(skills: Sequence[Skill], places: list[int]) -> list[Skill]:
-    variances = [skill.doubt**2 + _DRIFT**2 for skill in skills]
-    spread = math.sqrt(sum(variances) + len(skills) * _LUCK**2)
-    strengths = [math.exp(skill.mean / spread) for skill in skills]
+def rate(sides: Sequence[Sequence[Skill]], places: list[int]) -> list[list[Skill]]:
+    variances = [[skill.doubt**2 + _DRIFT**2 for skill in side] for side in sides]
+    spread = math.sqrt(sum(map(sum, variances)) + len(sides) * _LUCK**2)
+    strengths = [math.exp(sum(skill.mean for skill in side) / spread) for side in sides]
     # Each place is drawn from among those who are not placed ahead of it.
     fields = dict.fromkeys(sorted(places), 0.0)
     for strength, own in zip(strengths, places, strict=True):
         for place in fields:
             fields[place] += strength * (place <= own)
     rated = []
-    for skill, variance, strength, own in zip(skills, variances, strengths, places, strict=True):
+    for side, unsure, strength, own in zip(sides, variances, strengths, places, strict=True):
         surprise, information = 1 / places.count(own), 0.0
         for place, field in fields.items():
             if place <= own:
                 surprise -= (chance := strength / field)
                 information += chance * (1 - chance)
-        doubt = math.sqrt(variance)
-        left = max(1 - information * (doubt / spread) ** 3, _LEAST_SHRINKING)
-        rated.append(Skill(skill.mean + surprise * variance / spread, doubt * math.sqrt(left)))
+        learnt, members = information * (math.sqrt(whole := sum(unsure)) / spread) ** 3, []
+        # The less is known of a member, the more of the side's change is theirs.
+        for skill, variance in zip(side, unsure, strict=True):
+            left = max(1 - learnt * (variance / whole), _LEAST_SHRINKING)
+            doubt = math.sqrt(variance) * math.sqrt(left)
+            members.append(Skill(skill.mean + surprise * variance / spread, doubt))
+        rated.append(members)
     return rated

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
-from itertools import compress, count
+from itertools import chain, compress, count
 from operator import is_not
 from typing import Any, NamedTuple
 
@@ -30,7 +30,8 @@ Histories = Mapping[str, Sequence[Step]]
 
 class _Model(NamedTuple):
     newcomer: Callable[[], Any]
-    rate: Callable[[Sequence[Any], list[int]], Sequence[Any]]
+    rate: Callable[[Sequence[Sequence[Any]], list[int]], Sequence[Sequence[Any]]]
+    """Takes each side's members, and its place."""
     as_number: Callable[[Any], float]
 
 
@@ -78,12 +79,14 @@ class Ratings:
             yield player
 
     def _rate(self, outcome: Outcome) -> Iterator[str]:
-        model, states = self._model, self._states
-        players = [finish.player for finish in outcome.finishes]
-        places = [finish.place or len(players) + 1 for finish in outcome.finishes]
-        before = [states[p][-1] if states[p] else model.newcomer() for p in players]
+        model, states, sides = self._model, self._states, outcome.sides
+        players = [[finish.player for finish in side] for side in sides]
+        places = [side[0].place or len(outcome.finishes) + 1 for side in sides]
+        before = [
+            [states[p][-1] if states[p] else model.newcomer() for p in own] for own in players
+        ]
         self._rated.append(outcome)
-        for player, rating in zip(players, model.rate(before, places), strict=True):
+        for player, rating in zip(chain(*players), chain(*model.rate(before, places)), strict=True):
             if player is not None:
                 states[player].append(rating)
                 self.steps.setdefault(player, []).append(Step(outcome, model.as_number(rating)))
@@ -91,12 +94,12 @@ class Ratings:
 
 
 def _elo(k: float) -> _Model:
-    def rate(ratings: Sequence[float], places: list[int]) -> list[float]:
-        table = list(zip(ratings, places, strict=True))
-        return [
-            rating + k / (len(table) - 1) * sum(_surprise(rating, place, *other) for other in table)
-            for rating, place in table
-        ]
+    def rate(sides: Sequence[Sequence[float]], places: list[int]) -> list[list[float]]:
+        table = [(sum(side) / len(side), place) for side, place in zip(sides, places, strict=True)]
+        gains = (
+            k / (len(table) - 1) * sum(_surprise(*own, *one) for one in table) for own in table
+        )
+        return [[rating + gain for rating in side] for side, gain in zip(sides, gains, strict=True)]
 
     return _Model(lambda: ELO_START, rate, float)
 

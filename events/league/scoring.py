@@ -11,7 +11,15 @@ from events.match.values import Choice, Score
 from events.refusals import Malformed, require_distinct
 
 LINEAR = "linear"
-TIE_BREAKS = ("wins", "countback", "score", "head-to-head", "opponents")
+TIE_BREAKS = (
+    "wins",
+    "countback",
+    "score",
+    "head-to-head",
+    "opponents",
+    "buchholz",
+    "sonneborn-berger",
+)
 
 _NUMBER = r"-?\d{1,9}(?:\.\d{1,3})?"
 _LIST = re.compile(rf"(?:([1-9]\d?)=)?({_NUMBER}(?:,{_NUMBER}){{0,199}})", re.ASCII)
@@ -70,7 +78,7 @@ def _as_text(raw: object) -> str:
 
 def read_tie_breaks(raw: str | Sequence[str]) -> tuple[str, ...]:
     words = raw.split(",") if isinstance(raw, str) else raw
-    names = tuple(word.strip().lower() for word in words if word.strip())
+    names = tuple(word.strip().lower().replace(" ", "-") for word in words if word.strip())
     for name in names:
         if name not in TIE_BREAKS and not re.fullmatch(r"countback:[1-9][0-9]{0,2}", name):
             raise Malformed(
@@ -92,6 +100,9 @@ class Scoring(Part):
     elo_k: Score | None = None
     rank_by: RankBy = RankBy.TOTAL
     min_played: int = 0
+    draw_points: Score | None = None
+    active_days: int | None = None
+    """Whoever has not played within this many days of the latest match has no rank."""
 
     @property
     def system(self) -> System | None:

@@ -31,7 +31,9 @@ class Earned:
     outcome: Outcome
     finish: Finish
     sharing: int
-    """How many share the place."""
+    """How many sides share the place."""
+    of: int
+    is_a_draw: bool
     points: Fraction
     dropped: bool = False
 
@@ -50,7 +52,11 @@ class Season:
 
     @property
     def wins(self) -> int:
-        return self.finishes[1]
+        return self.finishes[1] - self.draws
+
+    @cached_property
+    def draws(self) -> int:
+        return sum(earned.is_a_draw for earned in self.results)
 
     def until(self, day: date, best: int | None) -> "Season":
         """Gives the season as it stood after that day, without marking dropped results."""
@@ -68,7 +74,12 @@ class Season:
     @property
     def mean(self) -> Fraction:
         """Points a match, dropped results included."""
-        return add_up(earned.points for earned in self.results) / (len(self.results) or 1)
+        return self.earned / (len(self.results) or 1)
+
+    @cached_property
+    def earned(self) -> Fraction:
+        """The points of every result, dropped or not, with no penalty or bonus."""
+        return add_up(earned.points for earned in self.results)
 
 
 def add_up(fractions: Iterable[Fraction]) -> Fraction:
@@ -97,14 +108,19 @@ def season_of(
     """Adds up a player's season, from outcomes in the order played."""
     scheme, ties, results = scoring.scheme, scoring.ties, []
     for outcome in played:
-        places = [finish.place for finish in outcome.finishes]
+        places = [side[0].place for side in outcome.sides]
         for finish in outcome.finishes:
             if finish.player == player:
                 place, sharing = finish.place, places.count(finish.place)
                 points = points_for(scheme, ties, len(places), place, sharing) if place else _NONE
+                is_a_draw = sharing == len(places) and outcome.is_a_draw
+                if is_a_draw and scoring.draw_points is not None:
+                    points = Fraction(scoring.draw_points)
                 if outcome.weight is not None:
                     points *= Fraction(outcome.weight)
-                results.append(Earned(outcome, finish, sharing, points, dropped=True))
+                results.append(
+                    Earned(outcome, finish, sharing, len(places), is_a_draw, points, dropped=True)
+                )
     for earned in (kept := _best(results, scoring.best)):
         earned.dropped = False
     return Season(player, results, adjustments, _total(kept, adjustments))

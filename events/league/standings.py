@@ -1,8 +1,9 @@
 """The one calculation of a league table, for the service and the command line."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from datetime import date
+from itertools import filterfalse, groupby, pairwise
 
 from events.league.outcomes import Outcome, in_order_played
 from events.league.ratings import as_of, histories
@@ -30,7 +31,7 @@ class RankedSeason:
 
     @property
     def place(self) -> int | None:
-        """Gives the rank that is shown. Those who have played too little have none."""
+        """Gives the rank that is shown. It takes enough matches, and a recent one."""
         return self.rank if self.has_played_enough else None
 
 
@@ -46,7 +47,8 @@ def standings(
 def ranked(
     everyone: Mapping[str, Season], scoring: Scoring, ratings: Mapping[str, float] | None = None
 ) -> list[RankedSeason]:
-    enough = [one for one in everyone.values() if len(one.results) >= scoring.min_played]
+    is_ranked = _who_is_ranked(everyone.values(), scoring)
+    enough = list(filter(is_ranked, everyone.values()))
     ranks: list[tuple[list[Season], Edge | None]] = [(enough, None)]
     for test in (first_test(scoring, ratings or {}), *tests(scoring.tiebreak, everyone)):
         ranks = [part for level, edge in ranks for part in _split(level, edge, test)]
@@ -54,8 +56,22 @@ def ranked(
     for level, edge in ranks:
         rank = len(rows) + 1
         rows += (RankedSeason(rank, season, len(level) > 1, edge) for season in level)
-    too_few = (one for one in everyone.values() if len(one.results) < scoring.min_played)
+    too_few = filterfalse(is_ranked, everyone.values())
     return rows + [RankedSeason(len(rows) + 1, one, False, None, False) for one in too_few]
+
+
+def _who_is_ranked(everyone: Iterable[Season], scoring: Scoring) -> Callable[[Season], bool]:
+    """Counts back from the latest match, and not from today, so that a table can be verified."""
+    since = 0
+    if scoring.active_days:
+        days = (e.outcome.day for one in everyone for e in one.results if e.outcome.played)
+        since = max(days, default=date.min).toordinal() - scoring.active_days
+
+    def is_ranked(season: Season) -> bool:
+        last = season.results[-1].outcome.day if season.results else date.min
+        return len(season.results) >= scoring.min_played and last.toordinal() >= since
+
+    return is_ranked
 
 
 def places_in(rows: Iterable[RankedSeason]) -> dict[str, int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
-from events.league.outcomes import ahead_of
+from events.league.outcomes import Finish, ahead_of
 from events.league.scoring import RankBy, Scoring
 from events.league.seasons import Season, add_up
 from events.messages import Message, say
@@ -40,9 +40,19 @@ def tests(names: Collection[str], everyone: Mapping[str, Season]) -> Iterator[Te
     mean_of = cache(lambda player: everyone[player].mean)
 
     def opponents(season: Season, _: Collection[str]) -> Value:
-        met = [f.player for e in season.results for f in e.outcome.finishes if f is not e.finish]
+        met = [f.player for e in season.results for f in e.outcome.finishes if e.finish.opposes(f)]
         means = [mean_of(player) for player in met if player is not None]
         return add_up(means) / (len(means) or 1)
+
+    def strength_met(season: Season, share: Callable[[Finish, Finish], Fraction]) -> Value:
+        # A side is one opponent, with the mean of its members' points.
+        return add_up(
+            share(earned.finish, other) * everyone[other.player].earned / len(side)
+            for earned in season.results
+            for side in earned.outcome.sides
+            for other in side
+            if other.player is not None and earned.finish.opposes(other)
+        )
 
     for name in names:
         kind, _, depth = name.partition(":")
@@ -54,9 +64,17 @@ def tests(names: Collection[str], everyone: Mapping[str, Season]) -> Iterator[Te
             yield Test(kind, say("head to head"), _head_to_head)
         elif kind == "opponents":
             yield Test(kind, say("opponents' mean points"), opponents)
+        elif kind == "buchholz":
+            yield Test(kind, say("Buchholz"), lambda s, _: strength_met(s, lambda *_: Fraction(1)))
+        elif kind == "sonneborn-berger":
+            yield Test(kind, say("Sonneborn-Berger"), lambda s, _: strength_met(s, _result_against))
         else:
             places = {place for season in everyone.values() for place in season.finishes}
             yield from (_countback(p) for p in sorted(filter(None, places)) if p <= int(depth or p))
+
+
+def _result_against(own: Finish, other: Finish) -> Fraction:
+    return Fraction(1 + ahead_of(own, other) - ahead_of(other, own), 2)
 
 
 def _countback(place: int) -> Test:

@@ -130,6 +130,7 @@ class Game:
     """Takes this game's own kind of `start`."""
     rules: Sequence[Rule] = ()
     lowest_wins: bool = False
+    a_draw_is_a_win: bool = False
     score: str = "Score"
     """What its score is called."""
     hands: Callable[[Mapping[str, object]], tuple[str, ...]] = field(default=lambda options: ())

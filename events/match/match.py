@@ -4,15 +4,18 @@ from collections.abc import Sequence
 
 from events.match.effective import EffectiveLog, require_play
 from events.match.game import Game
-from events.match.play import Event, Play, Start
+from events.match.play import Event, Play, Result, Start
 from events.match.replay import Replay
 from events.match.replayer import Replayer
 from events.match.reveals import mismatches
 from events.match.review import REVIEWS, Change, Dispute, Reveal, Ruling, Undo, amendment_in
 from events.match.roster import Roster
 from events.match.rules import BREAKS, REFERENCE, Finding
+from events.match.sides import require_whole_sides
 from events.match.values import Text
 from events.messages import Message, say
+
+_CAN_HOLD_PLACES = frozenset({Result, Dispute, Ruling})
 
 
 class Match:
@@ -32,6 +35,8 @@ class Match:
 
     def accept(self, event: Event) -> Sequence[Finding]:
         """Adds the event and returns the rules it broke, or raises Impossible and adds nothing."""
+        if type(event) in _CAN_HOLD_PLACES:
+            require_whole_sides(self.replay.start, event)
         if type(event) in REVIEWS:
             self._review(event)
             self.events.append(event)

@@ -82,6 +82,29 @@ class Start(Play, tag="start"):
         return [entrant.player for entrant in self.players]
 
     @property
+    def takes_sides(self) -> bool:
+        """Says whether its game can be played in sides, and can be lost by everybody."""
+        return hasattr(self, "sides")
+
+    @property
+    def given_sides(self) -> Sequence[Sequence[Player]]:
+        """Lists the sides, or none where each plays for themselves."""
+        return getattr(self, "sides", ())
+
+    @property
+    def rivals(self) -> Sequence[Sequence[Player]]:
+        """Lists those who play against each other: the sides, or else each player alone."""
+        return self.given_sides or [[player] for player in self.seated]
+
+    @property
+    def is_cooperative(self) -> bool:
+        return len(self.given_sides) == 1
+
+    def side_of(self, player: Player) -> int | None:
+        """Numbers the sides from 1."""
+        return next((n for n, side in enumerate(self.given_sides, 1) if player in side), None)
+
+    @property
     def hands(self) -> tuple[str, ...]:
         """Gives the names of each player's seats, where a player has several."""
         return ()
@@ -106,9 +129,13 @@ class Result(Play, tag="result"):
     places: dict[Player, Number] = {}
     scores: dict[Player, Score] = {}
     unplaced: list[Player] = []
+    lost: bool = False
+    """Whether nobody won."""
 
     def __post_init__(self) -> None:
-        if not (self.places or self.scores):
+        if self.lost and self.places:
+            raise Malformed("Where nobody won, there are no places. Give one or the other.", "lost")
+        if not (self.places or self.scores or self.lost):
             raise Malformed(
                 "A result needs places or scores. Add one of them.",
                 on_a_page=say("Give the places, or the scores."),

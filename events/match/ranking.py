@@ -6,9 +6,10 @@ from decimal import Decimal
 from typing import Any, TypeVar
 
 from events.match.game import ReportedTable, Standing, Table
-from events.match.play import Result
+from events.match.play import Result, Start
 from events.match.review import Remedy
 from events.match.roster import Player
+from events.match.sides import Speakers
 
 T = TypeVar("T")
 
@@ -31,9 +32,23 @@ def share_places(keys: Mapping[T, Any]) -> dict[T, int]:
 
 
 def rank(
-    seated: Sequence[Player], table: Table, result: Result | None, remedies: Sequence[Remedy] = ()
+    start: Start, table: Table, result: Result | None, remedies: Sequence[Remedy] = ()
 ) -> list[Line]:
-    """Gives the scoreboard, by place and then by seat."""
+    """Gives the scoreboard, by place and then by seat. Partners share their side's line."""
+    if not start.given_sides:
+        return _rank(start.seated, table, result, remedies)
+    speakers = Speakers(start.given_sides)
+    result, remedies = result and speakers.in_a_result(result), [*speakers.in_remedies(remedies)]
+    of_a_side = {line.player: line for line in _rank(speakers.all, table, result, remedies)}
+    lines = [replace(of_a_side[speakers.of(player)], player=player) for player in start.seated]
+    return sorted(
+        lines, key=lambda line: (line.place or len(lines) + 1, start.side_of(line.player))
+    )
+
+
+def _rank(
+    seated: Sequence[Player], table: Table, result: Result | None, remedies: Sequence[Remedy]
+) -> list[Line]:
     standings, placed = _standings(seated, table, result)
     standings = [_adjusted(standing, remedies) for standing in standings]
     order = _order(table.lowest_wins)
@@ -52,10 +67,10 @@ def rank(
 
 
 def as_reported(
-    seated: Sequence[Player], lowest_wins: bool, result: Result, remedies: Sequence[Remedy] = ()
+    start: Start, lowest_wins: bool, result: Result, remedies: Sequence[Remedy] = ()
 ) -> list[Line]:
     """Gives the scoreboard that a result gives by itself, whatever the log's own would be."""
-    return rank(seated, ReportedTable(lowest_wins), result, remedies)
+    return rank(start, ReportedTable(lowest_wins), result, remedies)
 
 
 def annulled(remedies: Iterable[Remedy]) -> bool:
@@ -79,7 +94,7 @@ def _standings(
         )
         for player in seated
     ]
-    return reported, set(seated) - set(result.unplaced)
+    return reported, set() if result.lost else set(seated) - set(result.unplaced)
 
 
 def _tier(player: Player, places: Mapping[Player, int]) -> int:

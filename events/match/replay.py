@@ -64,7 +64,7 @@ class Replay:
             notes.cannot_check()
 
     def scoreboard(self, remedies: Sequence[Remedy] = ()) -> list[Line]:
-        return rank(self.start.seated, self.table, self.result, remedies)
+        return rank(self.start, self.table, self.result, remedies)
 
     def _take_result(self, result: Result) -> None:
         self.table.end()

@@ -81,7 +81,21 @@ class Report:
     @property
     def has_a_result(self) -> bool:
         # A summary whose time was called is finished, but ranks nobody until it is reported.
-        return self.status is Status.FINISHED and any(line.place for line in self.scoreboard)
+        is_reported = self.lost or any(line.place for line in self.scoreboard)
+        return self.status is Status.FINISHED and is_reported
+
+    @property
+    def lost(self) -> bool:
+        """Says whether nobody won."""
+        result = self.match.replay.result
+        return bool(result and result.lost) and not any(line.place for line in self.scoreboard)
+
+    @property
+    def is_a_draw(self) -> bool:
+        """Says whether every side shares first place, in a game where that is no win."""
+        all_first = self.has_a_result and all(line.place == 1 for line in self.scoreboard)
+        is_contested = len(self.match.replay.start.rivals) > 1
+        return all_first and is_contested and not self.match.game.a_draw_is_a_win
 
     @property
     def was_counted(self) -> bool:

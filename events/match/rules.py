@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from events.messages import Message, say
 
-RULES_VERSION = 3
+RULES_VERSION = 4
 """Stamped on each stored match. Raise it with any change that can alter a report."""
 
 

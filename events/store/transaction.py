@@ -31,10 +31,10 @@ class NewMatch:
     `facts` go into its first leaf, where only Tablelog can put them.
     """
 
-    __slots__ = ("addition", "entries", "id")
+    __slots__ = ("addition", "entries", "id", "start")
 
     def __init__(self, judged: Log, id: str | None = None, **facts: object) -> None:
-        self.id = id or new_id()
+        self.id, self.start = id or new_id(), judged.start
         self.addition = Addition(self.id, judged.game, judged.roster, judged.events)
         self.entries = PendingEvents(self.id, 0).add(judged.events)
         self.entries.opening = self.entries.writer.opening(judged.game, judged.roster) | facts
@@ -126,7 +126,7 @@ class ClubTransaction(MatchTransaction):
     def begin(self, *new: NewMatch) -> list[str]:
         ids = super().begin(*new)
         for match in new:
-            if needs_approval(self.club, self.recorder, match.addition.roster):
+            if needs_approval(self.club, self.recorder, match.start):
                 self.record(Unwitnessed(match=match.id))
         return ids
 

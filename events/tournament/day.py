@@ -1,6 +1,6 @@
 """What a tournament's decisions add up to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 
@@ -13,16 +13,19 @@ from events.tournament.decisions import (
     Decision,
     Discarded,
     Extended,
+    KeptApart,
     Planned,
     Reopened,
     Reseated,
     Reversed,
+    SatOut,
     Sealed,
     Seated,
     Swapped,
     TableFixed,
 )
 from events.tournament.fixed_tables import renumbered
+from events.tournament.knockout import stages_for
 
 MINUTE = 60_000
 
@@ -68,6 +71,15 @@ class Round:
     vacant: Sequence[Sequence[int]] = ()
     as_begun: Sequence[Sequence[str]] = ()
     """The tables as the first slips show them."""
+    sitting_out: Collection[str] = ()
+    stages_left: int = 0
+    """1 for a final, 2 for semi-finals and so on. 0 before the cut."""
+
+    def is_a_bye(self, table: int) -> bool:
+        return len(self.tables[table - 1]) == 1
+
+    def is_for_third(self, table: int) -> bool:
+        return bool(self.seated.left) and self.stages_left == 1 and table > 1
 
     def seats_at(self, table: int) -> list[str | None]:
         """Lists a table's entries as the lines of its slip, with None for a vacant seat."""
@@ -109,6 +121,9 @@ class Tournament:
         self.answered: set[str] = set()
         """The matches whose latest call the desk has answered."""
         self.fixed_tables: dict[str, int] = {}
+        self.sitting_out: set[str] = set()
+        """Those who miss the round that begins next."""
+        self.apart: list[tuple[str, ...]] = []
         self.seal: Sealed | None = None
         self.history: list[Decision] = []
         self._have_played: set[str] = set()
@@ -130,7 +145,18 @@ class Tournament:
 
     @property
     def final(self) -> Round | None:
-        return next((round for round in self.every_round() if round.seated.final), None)
+        """Gives the round that the cut seated."""
+        return next(self.finals, None)
+
+    @property
+    def finals(self) -> Iterator[Round]:
+        """Lists the rounds after the cut. Only a knockout has several."""
+        return (round for round in self.every_round() if round.seated.final)
+
+    @property
+    def due(self) -> set[str]:
+        """Gives the entries that the next round seats, unless it is after the cut."""
+        return {entry.id for entry in self.entries.values() if entry.present} - self.sitting_out
 
     @property
     def matches(self) -> list[str]:
@@ -152,7 +178,7 @@ class Tournament:
 
     @property
     def qualifying_matches(self) -> set[str]:
-        return set(self.matches).difference(self.final.matches if self.final else ())
+        return set(self.matches).difference(*(round.matches for round in self.finals))
 
     def every_round(self) -> Iterator[Round]:
         return filter(None, [*self.rounds, self.waiting])
@@ -171,9 +197,12 @@ class Tournament:
             case Reversed():
                 self._reverse(self.entries[event.entry])
             case Seated():
-                tables = list(map(list, event.tables))
-                self.waiting = Round(len(self.rounds) + 1, event, self.plan, tables)
-                self._keep_the_fixed_tables()
+                self._seat(event)
+            case SatOut():
+                (self.sitting_out.add if event.sits_out else self.sitting_out.discard)(event.entry)
+            case KeptApart():
+                others = [group for group in self.apart if set(group) != set(event.entries)]
+                self.apart = others + [event.entries] * event.apart
             case TableFixed():
                 self.fixed_tables.pop(event.entry, None)
                 self.fixed_tables |= {event.entry: event.table} if event.table else {}
@@ -201,6 +230,13 @@ class Tournament:
             case Reopened():
                 self.seal = None
 
+    def _seat(self, event: Seated) -> None:
+        is_first = not any(round.seated.final for round in self.rounds)
+        stages = stages_for(self.plan, event.left, is_first) if event.final else 0
+        tables = list(map(list, event.tables))
+        self.waiting = Round(len(self.rounds) + 1, event, self.plan, tables, stages_left=stages)
+        self._keep_the_fixed_tables()
+
     def _keep_the_fixed_tables(self) -> None:
         # The order of a final's tables decides places, so those stay as they are.
         if self.waiting and not self.waiting.seated.final:
@@ -215,9 +251,13 @@ class Tournament:
         if not (entry.changes or entry.has_sat):
             del self.entries[entry.id], self.entry_of[entry.id]
             self.fixed_tables.pop(entry.id, None)
+            self.sitting_out.discard(entry.id)
+            smaller = (tuple(id for id in group if id != entry.id) for group in self.apart)
+            self.apart = [group for group in smaller if len(group) > 1]
 
     def _begin(self, round: Round, matches: Sequence[str]) -> None:
         round.matches, round.as_begun, self.waiting = matches, round.tables, None
+        round.sitting_out, self.sitting_out = self.sitting_out, set()
         self.rounds.append(round)
         self._sit(round)
 

@@ -34,6 +34,13 @@ class Planned(Decision, tag="tournament"):
     """Whether its tables play on phones."""
     self_entry: bool = False
     """Whether members may register and check in by themselves, until the first round is seated."""
+    byes: bool = False
+    """Whether an odd field at tables of two has a bye, and not a table of three."""
+    knockout: bool = False
+    """Whether stage follows stage after the cut, until one table is left."""
+    advance: int = 0
+    """How many go on from each table of a knockout. 0 means half."""
+    third_place: bool = False
 
 
 class Change(Choice):
@@ -90,6 +97,10 @@ class Seated(Decision, tag="seating"):
     final: bool = False
     override: Text | None = None
     """Why it did not wait for every result to be confirmed."""
+    apart: tuple[tuple[str, ...], ...] = ()
+    """The groups that it tried to keep apart."""
+    left: int = 0
+    """In a knockout, how many can still win. They come first in `standings`."""
 
 
 class Discarded(Decision, tag="discard"):
@@ -106,6 +117,20 @@ class TableFixed(Decision, tag="fixed_table"):
 
     entry: str
     table: int | None = None
+
+
+class SatOut(Decision, tag="sitting_out"):
+    """Someone misses the round that begins next, or will play it after all."""
+
+    entry: str
+    sits_out: bool = True
+
+
+class KeptApart(Decision, tag="apart"):
+    """These are not to meet before the cut, or may again."""
+
+    entries: tuple[str, ...]
+    apart: bool = True
 
 
 class Begun(Decision, tag="round_start"):
@@ -163,6 +188,8 @@ TournamentEvent = (
     | Discarded
     | Swapped
     | TableFixed
+    | SatOut
+    | KeptApart
     | Begun
     | Reseated
     | ClockSet

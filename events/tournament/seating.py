@@ -17,6 +17,8 @@ METHOD = 2
 """Each seating records it. Raise it with any change that seats the same field differently."""
 MOST_PLAYERS = 1_024
 MOST_ROUNDS = 30
+_APART = 5
+"""Those who are kept apart count as having met so often."""
 
 
 class Seating(Choice):
@@ -43,6 +45,7 @@ def seat(
     seed: int,
     rounds: int,
     method: int = METHOD,
+    apart: Sequence[Sequence[P]] = (),
 ) -> list[list[P]]:
     """Seats a round. `field` is by standing for Swiss, and in one lasting order for mixed.
 
@@ -56,7 +59,9 @@ def seat(
         first = design(len(field), tables, max(rounds, done + 1))[done]
     numbers = {player: number for number, player in enumerate(field)}
     before = [table for round in earlier for table in round]
-    shared = [[numbers[p] for p in table if p in numbers] for table in before]
+    shared = [
+        [numbers[p] for p in table if p in numbers] for table in [*before, *[*apart] * _APART]
+    ]
     met = Meetings(len(field), shared)
     [best] = Untangler([first], met, lots, seating is Seating.SWISS).run(patience=120)
     if seating is Seating.SWISS and method > 1:

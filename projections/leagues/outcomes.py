@@ -13,6 +13,7 @@ from events.club.game_list import listed_name
 from events.club.membership import Membership
 from events.club.reports import outcome_of, when_played
 from events.club.state import ClubState, League
+from events.commands.players.identities import matches_of
 from events.league.outcomes import Outcome
 from events.match.report import Report, Status
 from events.store.matches import near_a_league, not_withdrawn, one_of
@@ -22,8 +23,8 @@ from projections.matches.placings import placings
 from projections.matches.scoreboards import scoreboards
 
 _MATCH = (matches.c.id, matches.c.position, matches.c.game, matches.c.recorded, matches.c.bots)
-_BOARD = (scoreboards.c.played, scoreboards.c.lowest_wins, scoreboards.c.needs_referee)
-_SEAT = (placings.c.player_index, placings.c.player_id, placings.c.place, placings.c.score)
+_BOARD = tuple(scoreboards.c["played", "lowest_wins", "needs_referee", "lost"])
+_SEAT = tuple(placings.c["player_index", "player_id", "place", "score", "side"])
 _HEAD = len(_MATCH) + len(_BOARD)
 
 
@@ -34,6 +35,10 @@ class Logged(NamedTuple):
 
 def finished(repo: Repository, *conditions: ColumnElement[bool]) -> list[Logged]:
     return _finished(repo, matches.c.club_id == repo.club_id, *conditions)
+
+
+def of_players(repo: Repository, player_ids: Sequence[str]) -> list[Logged]:
+    return finished(repo, matches.c.id.in_(matches_of(repo.club, *player_ids)))
 
 
 def among(repo: Repository, match_ids: Iterable[str]) -> list[Logged]:
@@ -68,10 +73,10 @@ def if_it_were(repo: Repository, match_id: str, report: Report) -> list[Logged]:
 def _logged(club: ClubState, rows: Iterable[Sequence[Any]]) -> Iterator[Logged]:
     for _, group in groupby(rows, itemgetter(0)):
         seats = list(group)
-        id, position, game, recorded, bots, played, lowest_wins, needs_referee = seats[0][:_HEAD]
+        id, position, game, recorded, bots, played, lowest, disputed, lost = seats[0][:_HEAD]
         finishes = [club.finish(id, *seat[_HEAD:]) for seat in seats]
         when, game = when_played(club, played, recorded), listed_name(club.games, game)
-        outcome = Outcome(id, game, when, finishes, lowest_wins, not needs_referee, None, bots)
+        outcome = Outcome(id, game, when, finishes, lowest, not disputed, None, bots, lost=lost)
         yield Logged(outcome, position)
 
 

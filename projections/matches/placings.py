@@ -19,6 +19,7 @@ placings = Table(
     Column("score", String),
     Column("tallies", JSON, nullable=False),
     Column("reactions", JSON, nullable=False, server_default="[]"),
+    Column("side", Integer),
 )
 
 
@@ -29,6 +30,7 @@ def _rows(report: Report) -> list[Row]:
             "label": line.player.label,
             "player_id": line.player.link,
             "place": line.place,
+            "side": report.match.replay.start.side_of(line.player),
             "score": None if line.score is None else str(line.score),
             "tallies": report.match.replay.table.counted(line.player),
             "reactions": report.match.replay.table.reactions(line.player),

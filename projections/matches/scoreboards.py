@@ -1,6 +1,6 @@
 """Each match's status and scoreboard."""
 
-from sqlalchemy import JSON, Boolean, Column, Integer, String, Table
+from sqlalchemy import JSON, Boolean, Column, Integer, String, Table, false
 
 from events.formats.reports import write_scoreboard
 from events.match.report import Report
@@ -17,6 +17,7 @@ scoreboards = Table(
     Column("lowest_wins", Boolean, nullable=False),
     Column("played", String),
     Column("scoreboard", JSON, nullable=False),
+    Column("lost", Boolean, nullable=False, server_default=false()),
 )
 
 
@@ -28,6 +29,7 @@ def _rows(report: Report) -> list[Row]:
             "status": str(report.status),
             "needs_referee": report.needs_referee,
             "lowest_wins": report.match.replay.table.lowest_wins,
+            "lost": report.lost,
             "played": played and str(played),
             "scoreboard": write_scoreboard(report),
         }

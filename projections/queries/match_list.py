@@ -34,6 +34,7 @@ class MatchPlayerJson(TypedDict):
     name: Annotated[str, about("Today's, with a number for a namesake")]
     id: Annotated[str | None, about("null for an anonymous player")]
     place: int | None
+    side: Annotated[int | None, about("From 1. null where each plays for themselves")]
 
 
 class MatchJson(TypedDict):
@@ -52,6 +53,7 @@ class MatchJson(TypedDict):
     events: NotRequired[Annotated[int, about("How many are stored. Not in lists")]]
     as_of: Annotated[int, about("How many events the fields below reflect")]
     status: str | None
+    lost: Annotated[bool, about("Whether nobody won")]
     needs_referee: bool | None
     needs_approval: Annotated[bool, about("A member's match that no opponent could confirm")]
     players: list[MatchPlayerJson]
@@ -97,6 +99,7 @@ _MATCHES = select(
     matches.c.published,
     func.coalesce(scoreboards.c.as_of, 0).label("as_of"),
     scoreboards.c.status,
+    scoreboards.c.lost,
     scoreboards.c.needs_referee,
     scoreboards.c.played,
 ).outerjoin(scoreboards)
@@ -226,6 +229,7 @@ def _with_players(repo: Repository, rows: Iterable[Any]) -> list[MatchJson]:
             "rules_version": row.rules_version,
             "as_of": row.as_of,
             "status": row.status,
+            "lost": bool(row.lost),
             "needs_referee": row.needs_referee and row.id not in club.superseded,
             "needs_approval": row.id in club.unapproved,
             "players": [],
@@ -235,6 +239,8 @@ def _with_players(repo: Repository, rows: Iterable[Any]) -> list[MatchJson]:
     for seat in repo.connection.execute(seats):
         id = club.who_sat(seat.match_id, index := seat.player_index, seat.player_id)
         name = names.get(id or "", label := seat.label)
-        player = MatchPlayerJson(index=index, label=label, name=name, id=id, place=seat.place)
+        player = MatchPlayerJson(
+            index=index, label=label, name=name, id=id, place=seat.place, side=seat.side
+        )
         found[seat.match_id]["players"].append(player)
     return list(found.values())

@@ -3,17 +3,18 @@
 from collections import Counter, defaultdict
 from datetime import date
 from statistics import median
-from typing import NotRequired, TypedDict, cast
+from typing import Annotated, NotRequired, TypedDict, cast
 
 from sqlalchemy import select
 
+from events.club.membership import Membership
 from events.club.state import League
 from events.commands.players import players
 from events.commands.players.identities import matches_of
 from events.formats.tables import by_game
-from events.league.outcomes import ahead_of
+from events.league.outcomes import Finish, Outcome, ahead_of
+from events.messages import about
 from events.store.repository import Repository
-from events.store.schema import matches
 from projections.leagues import outcomes
 from projections.matches.placings import placings
 
@@ -24,6 +25,11 @@ class GameRecordJson(TypedDict):
     game: str
     played: int
     wins: int
+    draws: NotRequired[int]
+    won_together: NotRequired[
+        Annotated[int, about("Co-operative games, which are not in `played`")]
+    ]
+    lost_together: NotRequired[Annotated[int, about("Games that everybody lost")]]
 
 
 class MeetingsJson(TypedDict):
@@ -48,6 +54,7 @@ class RecordJson(TypedDict):
     player_id: str
     played: int
     wins: int
+    draws: int
     games: list[GameRecordJson]
     head_to_head: list[MeetingsJson]
     reactions: NotRequired[ReactionsJson]
@@ -60,7 +67,7 @@ def record(
     until: date | None = None,
 ) -> RecordJson:
     person, theirs = repo.club.person(player_id), matches_of(repo.club, player_id)
-    logged = outcomes.finished(repo, matches.c.id.in_(theirs))
+    logged = outcomes.of_players(repo, [player_id])
     played = (
         outcomes.of_league(repo.club, league, logged, until)
         if league
@@ -79,12 +86,18 @@ def record(
     ]
     games: defaultdict[str, Counter[str]] = defaultdict(Counter)
     meetings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for game, of_game in by_game(played).items():
+    together = (
+        Membership(repo.club, league).won_or_lost_by_all(logged)
+        if league
+        else [one for one, _ in logged if one.is_won_or_lost_by_all]
+    )
+    together = [one for one in together if person in one.players and one.day <= (until or date.max)]
+    for game, of_game in by_game([*played, *together]).items():
         for outcome in of_game:
             own = next(finish for finish in outcome.finishes if finish.player == person)
-            games[game].update(played=1, wins=int(own.place == 1), **tallies[outcome.match])
-            for other in outcome.finishes:
-                if other.player and other is not own:
+            games[game].update(_what_it_adds(outcome, own), **tallies[outcome.match])
+            for other in outcome.finishes if outcome.ranks_anyone else ():
+                if other.player and own.opposes(other):
                     ahead, behind = ahead_of(own, other), ahead_of(other, own)
                     meetings[other.player].update(
                         played=1, ahead=int(ahead), behind=int(behind), level=int(ahead == behind)
@@ -97,6 +110,7 @@ def record(
         "player_id": person,
         "played": len(played),
         "wins": sum(figures["wins"] for figures in games.values()),
+        "draws": sum(figures["draws"] for figures in games.values()),
         "games": [cast(GameRecordJson, {"game": game, **own}) for game, own in games.items()],
         "head_to_head": cast(list[MeetingsJson], met),
     }
@@ -107,3 +121,11 @@ def record(
             "median": round(median(timed)),
         }
     return whole
+
+
+def _what_it_adds(outcome: Outcome, own: Finish) -> dict[str, int]:
+    if outcome.is_won_or_lost_by_all:
+        return {"played": 0, "wins": 0, "lost_together" if outcome.lost else "won_together": 1}
+    if outcome.is_a_draw:
+        return {"played": 1, "wins": 0, "draws": 1}
+    return {"played": 1, "wins": int(own.place == 1)}

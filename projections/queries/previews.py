@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Annotated, NotRequired, TypedDict, cast
 
-from events.club import finals
+from events.club import advancing, finals
 from events.club.finals import CrossingJson
 from events.club.state import ClubState, League
 from events.commands.players import players
@@ -46,6 +46,7 @@ class LeagueChangeJson(TypedDict):
     official: list[RankChangeJson]
     final: NotRequired[list[RankChangeJson]]
     cut: NotRequired[CrossingJson]
+    knockout: NotRequired[Annotated[CrossingJson, about("Who would go on from a stage")]]
 
 
 class EffectJson(TypedDict):
@@ -125,8 +126,9 @@ class _Tables:
         if tournament := club.tournaments.get(league.id):
             ranked = finals.qualifiers(club, tournament, played)
             self._through = finals.above_the_cut(tournament, ranked)
+            by_id = {outcome.match: outcome for outcome, _ in logged}
+            self._going_on = advancing.Knockout(club, tournament, ranked, by_id).as_decided()
             if tournament.final:
-                by_id = {outcome.match: outcome for outcome, _ in logged}
                 self._ranks["final"] = {
                     club.person(one.entry.player): {"rank": rank, "points": shown(one.points)}
                     for rank, one in finals.final_table(club, tournament, ranked, by_id)
@@ -143,6 +145,8 @@ class _Tables:
         if tournament := self._club.tournaments.get(self._league.id):
             name = {id: names[entry.player] for id, entry in tournament.entries.items()}
             row["cut"] = finals.crossing(self._through, after._through, name.__getitem__)
+            up, down = advancing.differences(self._going_on, after._going_on)
+            row["knockout"] = finals.crossing(down, up, name.__getitem__)
         return cast(LeagueChangeJson, row)
 
 

@@ -7,7 +7,7 @@ from typing import TypedDict, cast
 
 from sqlalchemy import JSON, Column, Connection, ForeignKey, Table, delete, insert, select
 
-from events.club import finals
+from events.club import advancing, finals
 from events.club.finals import Qualifier
 from events.club.state import ClubState
 from events.commands.tournaments import rounds, sittings
@@ -57,6 +57,9 @@ class Display(TypedDict):
     """Who was above the cut when the final was seated, or else before the late corrections."""
     since_the_cut: bool
     corrected_late: list[str]
+    misses_the_cut: bool
+    overtaken: tuple[list[str], list[str]]
+    """Who would now go on from a stage of a knockout and did not, and the other way round."""
     final: list[tuple[str, int, float]]
     """Each entry with its rank and points, as sealed or as it stands."""
 
@@ -101,10 +104,9 @@ def _display(
     before = tournament.final.entries if tournament.final else through
     if not (since_the_cut := set(before) != set(through)) and late:
         before = finals.above_the_cut(tournament, sittings.ranked(club, tournament, tables, late))
+    knockout = sittings.after_the_cut(club, tournament, tables, ranked)
     final = (
-        tournament.seal.table
-        if tournament.seal
-        else rounds.placed(sittings.final_table(club, tournament, tables, ranked))
+        tournament.seal.table if tournament.seal else rounds.placed(finals.final_table(*knockout))
     )
     return {
         "revision": revision,
@@ -114,6 +116,8 @@ def _display(
         "through_before": list(before),
         "since_the_cut": since_the_cut,
         "corrected_late": list(late),
+        "misses_the_cut": rounds.misses_the_cut(knockout),
+        "overtaken": advancing.differences(advancing.as_seated(tournament), knockout.as_decided()),
         "final": [(one.entry, one.rank, as_number(one.points)) for one in final],
     }
 
@@ -130,6 +134,7 @@ def shown_table(table: Sitting, with_running_scores: bool = False) -> ShownTable
             line.player in report.forfeited,
         )
         for line in sorted(report.scoreboard, key=lambda line: line.player.index)
+        if not line.player.anonymous
     ]
     progress, said = table.progress, why.as_json()
     return ShownTable(

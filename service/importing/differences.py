@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import count
 
 from events.club.events import Counted
 from events.club.reports import when_played
@@ -144,12 +145,15 @@ def _carry_out(
 def _as_an_edit(
     transaction: ClubTransaction, stored: ClubMatch, match: FileMatch, people: People
 ) -> Edit:
+    had_sides = any(seat.side for seat in stored.seats)
+    alone = count(max(entry.side or 0 for entry in match.entries) + 1)
     finishers = [
         Finisher(
             seat.label if (seat := stored.seat_of(e, people)) else people.links[e.key or ""],
             int(e.place) if e.place else None,
             None if e.score is None else Score(e.score),
             finished=bool(e.place),
+            side=e.side or (next(alone) if had_sides else None),
         )
         for e in match.entries
     ]

@@ -7,7 +7,7 @@ from events.club.events import Withdrawn
 from events.club.membership import Membership
 from events.club.reports import when_played
 from events.commands.players import players
-from events.league.outcomes import UNNAMED_GAME, Finish, Outcome
+from events.league.outcomes import UNNAMED_GAME, Outcome
 from events.stamps import now
 from events.store.repository import Repository
 from projections.leagues import outcomes
@@ -56,7 +56,7 @@ def _as_stored(plan: Plan, match: FileMatch, stored: ClubMatch | None) -> Outcom
     for entry in match.entries:
         seat, link = stored and stored.seat_of(entry, plan.people), plan.links.get(entry.key or "")
         person = seat.person if seat else link and plan.club.person(link)
-        finishes.append(Finish(person, int(entry.place) if entry.place else None, entry.score))
+        finishes.append(entry.finish(person))
     played = when_played(plan.club, match.played, now())
     id = stored.id if stored else str(match.place)
     return Outcome(id, match.game or UNNAMED_GAME, played, finishes, match.lowest_wins)

@@ -39,7 +39,9 @@ def _content(match: FileMatch) -> str:
     if match.log:
         return _digest(wire.write_lines(match.log.events))
     lines = sorted(
-        f"{e.place} {e.score and e.score.normalize()} {fold(e.name or '')}" for e in match.entries
+        f"{e.place} {e.score and e.score.normalize()} {fold(e.name or '')}"
+        + f" {e.side}" * bool(e.side)
+        for e in match.entries
     )
     return _digest(match.played and match.played[:10], game_key(match.game or ""), lines)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from events.club.events import ChoicesKept, Imported
 from events.club.roles import Recorder
 from events.club.state import ClubState
@@ -12,7 +14,7 @@ from events.commands.matches.imports import Identity
 from events.commands.players import identities, players
 from events.formats.logs import Log
 from events.games import game_called
-from events.games.other import OTHER
+from events.games.other import OTHER, sides_from
 from events.games.other import with_the_lowest_winning as with_the_lowest_winning
 from events.league.outcomes import UNNAMED_GAME
 from events.match.play import Detail, GameName, Result
@@ -138,6 +140,8 @@ def _log_of(match: FileMatch, people: People) -> Log:
     if game is OTHER and match.lowest_wins:
         start = with_the_lowest_winning(start)
     lines = list(zip(roster.players, match.entries, strict=True))
+    if sides := sides_from({player: entry.side for player, entry in lines}):
+        start = replace(start, sides=sides)
     result = Result(
         places={player: int(entry.place) for player, entry in lines if entry.place},
         scores={player: Score(entry.score) for player, entry in lines if entry.score is not None},

@@ -29,6 +29,7 @@ class Seat:
     person: str | None
     place: int | None
     score: Decimal | None
+    side: int | None
 
 
 class ClubMatch:
@@ -45,6 +46,7 @@ class ClubMatch:
                 repo.club.who_sat(self.id, line.player.index, line.player.link),
                 line.place,
                 None if line.score is None else Decimal(line.score),
+                start.side_of(line.player),
             )
             for line in (match.replay.scoreboard() if self.removed else report.scoreboard)
         ]
@@ -76,7 +78,7 @@ class ClubMatch:
         if game_key(match.game or UNNAMED_GAME) != game_key(self.game):
             return False
         seats = ((entry, self.seat_of(entry, people)) for entry in match.entries if entry.key)
-        return all(s and (s.place, s.score) == (entry.place, entry.score) for entry, s in seats)
+        return all(s and (s.place, s.score, s.side) == (e.place, e.score, e.side) for e, s in seats)
 
     def erased_in(
         self, match: FileMatch, people: People, surely: bool

@@ -98,6 +98,44 @@ class Walk:
             self.edit(match)
 
     @action
+    def play_in_sides_or_together(self):
+        names = self.people(4)
+        sides = self.draw.choice([[names], [names[:2], names[2:]], [names[:1], names[1:]]])
+        level = {"places": dict.fromkeys(names, 1)}
+        for result in self.draw.sample([{"places": {names[1]: 1}}, level, {"lost": True}], 2):
+            opening = start(
+                self.draw.choice(GAMES), names, sides=sides, played=self.draw.choice(DAYS)
+            )
+            made = self.send("POST", "/matches", [opening, event("result", **result)])
+        if made:
+            lines = [
+                {"player": n, "side": 1 + at % 2, "place": 1 + at % 2} for at, n in enumerate(names)
+            ]
+            wanted = self.draw.choice(
+                [{"lost": True}, {"results": lines}, {"game": "jungle-speed"}]
+            )
+            self.mend(f"/matches/{made.json['id']}", wanted)
+
+    @action
+    def score_draws_and_absences_otherwise(self):
+        scoring = {"draw_points": self.draw.choice([None, 30]), "tiebreak": ["buchholz"]}
+        scoring["active_days"] = self.draw.choice([None, 40])
+        self.send("PATCH", self.draw.choice(self.seasons), {"scoring": scoring})
+
+    @action
+    def hold_a_knockout(self):
+        plan = {"name": f"Open {next(self.keys)}", "published": self.draw.random() < 0.5}
+        plan |= {"table_size": 2, "cut": self.draw.choice([3, 4]), "knockout": True}
+        self.days.append(day := Day(self.own, names := self.people(4), third_place=True, **plan))
+        day.do("apart", players=names[:2])
+        day.do("sitting-out", player=self.draw.choice(names))
+        day.play()
+        day.begin("cut")
+        day.finish()
+        day.play()
+        day.do("seal")
+
+    @action
     def mend_who_played(self):
         match, newcomer = self.a_match(), {"player": self.people(1)[0]}
         lines = self.api.get(f"{match}/replay").json["scoreboard"]
@@ -399,7 +437,7 @@ class Walk:
         assert {league for league in self.leagues if can_read(f"{league}/standings")} == published
         public = self.made_public.union(*(_counted(tables[league]) for league in published))
         for day in (day for day in self.days if day.league in published):
-            public |= {table["match"] for table in day.tables}
+            public |= {table["match"] for one in day.now["rounds"] for table in one["tables"]}
         every = self.matches()
         assert {id for id in every if can_read(f"/matches/{id}/log")} == public.intersection(every)
         assert not any(map(can_read, ("/players", "/club/log", "/imports")))

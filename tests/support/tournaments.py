@@ -36,7 +36,7 @@ class Day:
 
     def finish(self, **given):
         """The earlier in the alphabet wins."""
-        for table in self.tables:
+        for table in (one for one in self.tables if not one["bye"]):
             names = seats(table)
             places = [sorted(names).index(name) + 1 for name in names]
             self.do("result", table=table["table"], places=places, **given)

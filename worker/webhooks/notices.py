@@ -81,9 +81,13 @@ def _result(match: Match, events: int) -> Hashable:
     report = Report(Match(match.game, match.roster, match.events[:events]))
     if not (report.has_a_result or report.status is Status.ANNULLED):
         return None
-    lines = tuple((line.player.index, line.place, line.score) for line in report.scoreboard)
+    start = report.match.replay.start
+    lines = tuple(
+        (line.player.index, line.place, line.score, start.side_of(line.player))
+        for line in report.scoreboard
+    )
     amendments = sum(1 for ruling in report.rulings.values() if ruling.amends)
-    return report.status, report.match.replay.start.played, lines, amendments
+    return report.status, start.played, lines, amendments
 
 
 def message(repo: Repository, notice: Notice, time: int) -> Json:
@@ -105,7 +109,9 @@ def message(repo: Repository, notice: Notice, time: int) -> Json:
 def _match(repo: Repository, match_id: str, leaf: Leaf[Any]) -> Json:
     report = Report(repo.match(match_id, leaf.number))
     about = {"match": match_id, "game": str(report.match.game_name), "status": str(report.status)}
-    return about | {"scoreboard": write_scoreboard(report)}
+    return (
+        about | {"scoreboard": write_scoreboard(report)} | ({"lost": True} if report.lost else {})
+    )
 
 
 def _day(repo: Repository, leaf: Leaf[Any]) -> Json:

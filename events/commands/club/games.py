@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select
 
-from events.club.game_list import GameListed, listed_name
+from events.club.game_list import GameListed, PlayedAs, listed_name
 from events.games import GAMES, game_called, game_key
 from events.games.other import OTHER
 from events.league.outcomes import UNNAMED_GAME
@@ -21,6 +21,8 @@ class ClubGame:
     aliases: tuple[str, ...] = ()
     lowest_wins: bool = False
     matches: int = 0
+    played_as: PlayedAs = PlayedAs.ALONE
+    """As its latest match was."""
 
 
 def every(repo: Repository) -> list[ClubGame]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
+from msgspec.structs import replace
 from sqlalchemy import select
 
 from events.club.game_list import options_for
@@ -11,7 +12,9 @@ from events.club.reports import when_played
 from events.club.state import ClubState
 from events.commands.players import identities, players
 from events.commands.tournaments import plans
-from events.refusals import Conflict
+from events.formats.logs import Log
+from events.games.other import sides_from
+from events.refusals import Conflict, Malformed
 from events.stamps import now
 from events.store import schema
 from events.store.transaction import ClubTransaction, NewMatch
@@ -54,7 +57,11 @@ def end(transaction: ClubTransaction) -> date:
 
 
 def begin(
-    transaction: ClubTransaction, game: str, seating: Mapping[int, Sequence[str]], after: int
+    transaction: ClubTransaction,
+    game: str,
+    seating: Mapping[int, Sequence[str]],
+    after: int,
+    sides: Mapping[str, int],
 ) -> list[str]:
     """Starts a match at every table, or at none. `after` is where the log stood at the draw."""
     club, everyone = transaction.club, [id for table in seating.values() for id in table]
@@ -70,4 +77,13 @@ def begin(
     plan = Planned(league="", game=game, options=options_for(club.games, game))
     names = players.told_apart(transaction)
     starts = {number: plans.opening_for(plan, table, names) for number, table in seating.items()}
-    return transaction.begin(*(NewMatch(start, night_table=n) for n, start in starts.items()))
+    return transaction.begin(
+        *(NewMatch(_in_sides(one, sides), night_table=n) for n, one in starts.items())
+    )
+
+
+def _in_sides(log: Log, numbers: Mapping[str, int]) -> Log:
+    sides = sides_from({player: numbers.get(player.link or "") for player in log.start.seated})
+    if sides and not log.start.takes_sides:
+        raise Malformed("{game} is not played in sides. Clear them.", "sides", game=log.start.game)
+    return log.with_start(replace(log.start, sides=sides)) if sides else log

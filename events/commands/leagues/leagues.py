@@ -86,12 +86,12 @@ def _set(transaction: ClubTransaction, old: LeagueSet, changes: dict[str, Any]) 
 
 
 def require_ranking_by_total(scoring: Scoring) -> None:
-    if scoring.rank_by is not RankBy.TOTAL or scoring.min_played:
+    if scoring.rank_by is not RankBy.TOTAL or scoring.min_played or scoring.active_days:
         raise Malformed("A tournament ranks everyone, by total points. Leave this out.", "scoring")
 
 
 def _ranking(scoring: Scoring) -> tuple[object, ...]:
-    return scoring.scheme, scoring.ties, scoring.best, scoring.tiebreak
+    return scoring.scheme, scoring.ties, scoring.best, scoring.tiebreak, scoring.draw_points
 
 
 def today(club: ClubState) -> date:

@@ -5,7 +5,7 @@ or players does a new match take its place, with the result alone.
 """
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import zip_longest
@@ -23,7 +23,7 @@ from events.formats import wire
 from events.formats.amendments import Lineup, amended, require_a_table
 from events.formats.logs import Log, start_of
 from events.games import game_called, game_key, read_game_name
-from events.games.other import OTHER
+from events.games.other import OTHER, sides_from
 from events.match.corrections.mending import Mending
 from events.match.match import Match
 from events.match.play import Play, Result
@@ -50,6 +50,8 @@ class Finisher(NamedTuple):
     """The label of the player whose seat and moves a newcomer takes."""
     joins: bool = False
     """Whether a newcomer had a seat of their own."""
+    side: int | None = None
+    """Partners have the same number. If nobody has one, the sides stay as they are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,10 +64,13 @@ class Edit:
     played: date | None = None
     game: str | None = None
     lowest_wins: bool | None = None
+    lost: bool | None = None
 
     @property
     def gives_a_result(self) -> bool:
-        return any(line.place or line.score is not None for line in self.results or ())
+        return bool(self.lost) or any(
+            one.place or one.score is not None for one in self.results or ()
+        )
 
 
 def edit(transaction: ClubTransaction, stored: StoredMatch, wanted: Edit) -> str:
@@ -76,6 +81,8 @@ def edit(transaction: ClubTransaction, stored: StoredMatch, wanted: Edit) -> str
     played = match.replay.start.played or as_recorded
     if club.withdrawn and Sources(club).is_withdrawn(stored.id, began.position):
         raise Conflict("This match's import was withdrawn. Import the mended file instead.")
+    if stored.id in club.tournament_of and any(line.side for line in wanted.results or ()):
+        raise Conflict("A tournament ranks each player alone. Clear the sides.")
     if annulled(Report(match).remedies) and not wanted.gives_a_result:
         raise Conflict("This match is removed. Bring it back first, or give its result.")
     seated = _who_played(transaction, stored, wanted.results)
@@ -169,8 +176,10 @@ def _as_it_can_be_ranked(before: Report, after: Report, wanted: Edit) -> Edit:
         is_whole = all(one.place or one.score is not None for one in wanted.results or ())
         return wanted if is_whole else dataclasses.replace(wanted, results=None)
     was, now = (Summary.of(report).places for report in (before, after))
-    keeps_its_order = now == share_places({seat: was[seat] for seat in now if seat in was})
+    keeps_its_order = share_places(now) == share_places({s: was[s] for s in now if s in was})
     has_a_winner = 1 in map(was.get, now) or len(set(now.values())) > 1
+    if before.lost and after.match.game is OTHER:
+        return wanted
     if not (keeps_its_order and has_a_winner):
         _require_a_result(wanted)
     return wanted
@@ -207,11 +216,14 @@ def _mend(
     if wanted.lowest_wins is not None and work.match.game is OTHER:
         options = work.match.replay.start.options  # type: ignore[attr-defined]
         start["options"] = replace(options, lowest_wins=wanted.lowest_wins)
-    work.set_start(**start)
     lines = list(zip(seated, wanted.results or (), strict=False))
+    work.set_start(**start, **_new_sides(work, wanted, {p: line.side for p, line in lines}))
     places = {player: line.place for player, line in lines if line.place}
     scores = {player: line.score for player, line in lines if line.score is not None}
-    if places or scores:
+    if wanted.lost or (scores and not places and work.report.lost and wanted.lost is None):
+        result = Result(places=places, scores=scores, lost=True)
+        results.set_result(transaction, match_id, work, result)
+    elif places or scores:
         earlier = work.match.replay.result
         were = earlier.unplaced if earlier else ()
         unplaced = [
@@ -221,6 +233,18 @@ def _mend(
         ]
         result = Result(places=places, scores=scores, unplaced=unplaced)
         results.set_result(transaction, match_id, work, result)
+
+
+def _new_sides(work: Mending, wanted: Edit, numbers: Mapping[Player, int | None]) -> dict[str, Any]:
+    start, sides = work.match.replay.start, sides_from(numbers)
+    is_the_same = set(map(frozenset, sides)) == set(map(frozenset, start.given_sides))
+    if is_the_same or not any(numbers.values()):
+        return {}
+    if not start.takes_sides:
+        raise Malformed("{game} is not played in sides. Clear them.", "side", game=start.game)
+    if work.report.has_a_result and not wanted.gives_a_result:
+        raise Malformed("With other sides, give the places or the scores.")
+    return {"sides": sides}
 
 
 def _supersede(

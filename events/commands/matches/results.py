@@ -16,6 +16,7 @@ from events.match.quota import Quota
 from events.match.ranking import annulled
 from events.match.review import Remedy
 from events.match.rules import AgainstTheRules, Impossible
+from events.match.sides import require_whole_sides
 from events.match.values import Text
 from events.refusals import Conflict
 from events.store import log
@@ -37,6 +38,7 @@ def mending(transaction: ClubTransaction, stored: StoredMatch, reason: Text) -> 
 def set_result(transaction: ClubTransaction, match_id: str, work: Mending, result: Result) -> None:
     require_a_ranking(result.places)
     result.fit(work.match.roster)
+    require_whole_sides(work.match.replay.start, result)
     tournament = transaction.club.tournament_of.get(match_id)
     for player in forfeits_against(work.report, result) if tournament else ():
         assert tournament

@@ -16,6 +16,7 @@ from events.tournament.decisions import Change, Forfeit
 
 # A match can be public while its tournament is not, so these do not say why someone left.
 _LEFT, _ALONE, _REVERSED = Text("Left the table"), Text("No opponent is left"), Text("Reversed")
+_BYE = Text("Bye")
 
 
 def give(
@@ -45,6 +46,14 @@ def give(
     if no_show:
         transaction.record(Absent(match=match_id, index=player.index))
     return Forfeit(match=match_id, ruling=number)
+
+
+def give_a_bye(transaction: ClubTransaction, match_id: str) -> None:
+    stored = transaction.stored_match(match_id)
+    with results.mending(transaction, stored, _BYE) as work:
+        work.rule(remedies=[Remedy(forfeit=(nobody := stored.match.roster.players[1]))])
+        _settle_the_walkover(work)
+    transaction.record(Absent(match=match_id, index=nobody.index))
 
 
 def in_the_running_round(tournament: Tournament, entry: Entry) -> list[Forfeit]:

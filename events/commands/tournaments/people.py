@@ -12,7 +12,7 @@ from events.match.values import Text
 from events.refusals import Conflict, NotFound
 from events.store.transaction import ClubTransaction
 from events.tournament.day import Entry, Tournament
-from events.tournament.decisions import Change, Changed, Reversed, TableFixed
+from events.tournament.decisions import Change, Changed, KeptApart, Reversed, SatOut, TableFixed
 from events.tournament.seating import MOST_PLAYERS
 
 _ARRIVALS = (Change.ENTRY, Change.CHECK_IN, Change.LATE_ENTRY)
@@ -162,6 +162,29 @@ def fix_table(
         )
     if tournament.fixed_tables.get(entry.id) != table:
         transaction.record(TableFixed(league=tournament.id, entry=entry.id, table=table))
+
+
+def sit_out(
+    transaction: ClubTransaction, tournament: Tournament, player: str, sits_out: bool = True
+) -> None:
+    """Lets a player miss the round that begins next. They get no points for it."""
+    entry = entry_called(transaction, tournament, player)
+    if sits_out and tournament.final:
+        raise Conflict("Nobody sits out after the cut. Record a withdrawal instead.")
+    if sits_out != (entry.id in tournament.sitting_out):
+        transaction.record(SatOut(league=tournament.id, entry=entry.id, sits_out=sits_out))
+
+
+def keep_apart(
+    transaction: ClubTransaction, tournament: Tournament, players: Sequence[str], apart: bool = True
+) -> None:
+    """Keeps some players from meeting before the cut, where the draw allows."""
+    entries = {entry_called(transaction, tournament, name).id for name in players}
+    if len(entries) < 2:
+        raise Conflict("Choose two players or more.")
+    if apart != (entries in map(set, tournament.apart)):
+        group = tuple(sorted(entries))
+        transaction.record(KeptApart(league=tournament.id, entries=group, apart=apart))
 
 
 def entry_called(transaction: ClubTransaction, tournament: Tournament, name: str) -> Entry:

@@ -20,6 +20,8 @@ from events.tournament.day import Tournament
 from events.tournament.decisions import Planned
 
 _FIXED_ONCE_BEGUN = ("game", "options", "seed", "protest_minutes")
+_FIXED_AFTER_THE_CUT = ("table_size", "knockout", "advance")
+BYE = "Bye"
 
 
 def get(club: ClubState, tournament_id: str) -> Tournament:
@@ -44,6 +46,7 @@ def found(
     league = leagues.found(transaction, name, starts=plan.pop("starts", None), scoring=own)
     leagues.require_ranking_by_total(league.settings.scoring)
     plan.setdefault("seed", secrets.randbelow(10**6))
+    plan.setdefault("byes", True)
     transaction.record(_checked(Planned(league=league.id, game=str(game), **plan)))
     return transaction.club.tournaments[league.id]
 
@@ -58,6 +61,9 @@ def change(transaction: ClubTransaction, tournament: Tournament, **changes: Any)
         raise Conflict(
             "Play has begun, so the game, its options, the seed and the protest window stay."
         )
+    is_a_knockout = tournament.final and (old.knockout or new.knockout)
+    if is_a_knockout and any(getattr(old, f) != getattr(new, f) for f in _FIXED_AFTER_THE_CUT):
+        raise Conflict("The cut has been made, so the form of the knockout stays.")
     if new != old:
         transaction.record(new)
 
@@ -69,6 +75,13 @@ def _checked(plan: Planned) -> Planned:
         raise Malformed("This must be at most {most}.", "table_size", most=most)
     if plan.cut == 1:
         raise Malformed("A final needs two players or more. Give 0 for no final.", "cut")
+    if plan.advance >= plan.table_size:
+        raise Malformed("This must be at most {most}.", "advance", most=plan.table_size - 1)
+    if (plan.advance or plan.third_place) and not plan.knockout:
+        raise Malformed(
+            "This is for a knockout. Choose one, or leave this out.",
+            "advance" if plan.advance else "third_place",
+        )
     if plan.dealt:
         dealer_of(plan.game)
     table = [f"Seat {seat}" for seat in range(plan.table_size)]
@@ -85,5 +98,7 @@ def opening(plan: Planned, players: Sequence[object]) -> Log:
 
 
 def opening_for(plan: Planned, player_ids: Sequence[str], names: Mapping[str, str]) -> Log:
-    labels = distinct_labels([names[player] for player in player_ids])
-    return opening(plan, [{"name": n, "id": id} for n, id in zip(labels, player_ids, strict=True)])
+    """A player who is alone has a bye, which is a walkover against a seat that nobody has."""
+    *labels, nobody = distinct_labels([*(names[player] for player in player_ids), BYE])
+    seats: list[object] = [{"name": n, "id": id} for n, id in zip(labels, player_ids, strict=True)]
+    return opening(plan, seats + [{"name": nobody, "anonymous": True}] * (len(seats) == 1))

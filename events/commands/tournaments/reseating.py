@@ -96,7 +96,9 @@ def _reseat(
             id if id and (tournament.entries[id].present or number in placed) else None
             for number, id in enumerate(wanted[index], 1)
         ]
-        _require_enough(tournament, index + 1, staying := list(filter(None, tables[index])))
+        staying = list(filter(None, tables[index]))
+        if not (round.is_a_bye(index + 1) and len(staying) == 1):
+            _require_enough(tournament, index + 1, staying)
         [match_ids[index]] = rounds.start_matches(transaction, tournament, [staying])
         results.supersede(transaction, old, match_ids[index], _MENDED)
         if placed:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from events.club.advancing import Knockout, as_seated
 from events.club.finals import Qualifier, above_the_cut
 from events.commands.dealing import opening
 from events.commands.players import players
-from events.commands.tournaments import people, plans, sittings
+from events.commands.tournaments import forfeits, people, plans, sittings
 from events.commands.tournaments.sittings import Sitting, SittingState
 from events.formats.tables import shown
 from events.match.values import Score, Text
@@ -21,8 +22,8 @@ from events.tournament.seating import METHOD, MOST_ROUNDS
 def seat(
     transaction: ClubTransaction, tournament: Tournament, override: Text | None = None
 ) -> None:
-    """Seats everyone who is present for the next round, in place of any that has not begun."""
-    if len(tournament.rounds) >= MOST_ROUNDS:
+    """Seats the next round, or a knockout's next stage, in place of any that has not begun."""
+    if len(tournament.rounds) >= MOST_ROUNDS and not tournament.rounds[-1].seated.final:
         raise Conflict("A tournament has at most {most} rounds.", most=MOST_ROUNDS)
     _seat(transaction, tournament, override, None)
 
@@ -44,7 +45,8 @@ def cut(
 def _seat(
     transaction: ClubTransaction, tournament: Tournament, override: Text | None, cut: int | None
 ) -> None:
-    if tournament.final and tournament.final.matches:
+    plan, stages = tournament.plan, tournament.rounds[-1].stages_left if tournament.rounds else 0
+    if stages == 1:
         raise Conflict("The final has begun, and no round follows it.")
     tables = sittings.sittings(transaction, tournament)
     unsettled = [table for table in tables if table.state is not SittingState.CONFIRMED]
@@ -54,24 +56,52 @@ def _seat(
             tables=names_of(unsettled),
             details={"matches": [table.match_id for table in unsettled]},
         )
-    present = [q for q in sittings.ranked(transaction.club, tournament, tables) if q.entry.present]
+    knockout = sittings.after_the_cut(transaction.club, tournament, tables)
+    present, left = [qualifier for qualifier in knockout.ranked if qualifier.entry.present], 0
+    if stages:
+        present, left = _next_stage(transaction, knockout)
+        cut = len(present)
+    elif not cut:
+        present = [one for one in present if one.entry.id not in tournament.sitting_out]
+    elif plan.knockout:
+        left = len(present[:cut])
     if len(present) < 2:
         raise Conflict("A round needs two players or more. Check them in.")
-    field = [qualifier.entry for qualifier in present[:cut]]
+    field, apart = [one.entry for one in present[:cut]], () if cut else tuple(tournament.apart)
+    drawn = draw(plan, field, tournament.rounds, bool(cut), METHOD, apart, left)
     seated = Seated(
         league=tournament.id,
-        tables=tuple(
-            map(tuple, draw(tournament.plan, field, tournament.rounds, bool(cut), METHOD))
-        ),
+        tables=tuple(map(tuple, drawn)),
         standings=placed((qualifier.row.rank, qualifier) for qualifier in present),
-        seed=tournament.plan.seed,
-        seating=tournament.plan.seating,
+        seed=plan.seed,
+        seating=plan.seating,
         method=METHOD,
         after=transaction.head(),
         final=bool(cut),
         override=override if unsettled else None,
+        apart=apart,
+        left=left,
     )
     transaction.record(seated)
+
+
+def _next_stage(transaction: ClubTransaction, knockout: Knockout) -> tuple[list[Qualifier], int]:
+    """Gives those who play in it, and how many of them can still win."""
+    tournament, plan = knockout.tournament, knockout.tournament.plan
+    going_on, beaten, undecided = knockout.verdict_on(tournament.rounds[-1])
+    for table, level in undecided.items():
+        raise Conflict(
+            "Table {table} does not say who goes on: {players}. "
+            "Settle it, such as by a play-off, and enter or correct its result.",
+            table=table,
+            players=[players.get(transaction, tournament.entries[id].player).name for id in level],
+        )
+    if len(going_on) < 2:
+        raise Conflict("Only one player is left in the knockout. Seal the tournament.")
+    plays_for_third = plan.third_place and len(going_on) <= plan.table_size and len(beaten) > 1
+    field = [*going_on, *beaten[: plan.table_size * plays_for_third]]
+    by_id = {qualifier.entry.id: qualifier for qualifier in knockout.ranked}
+    return [by_id[id] for id in field if id in by_id], len(going_on)
 
 
 def names_of(tables: Sequence[Sitting]) -> list[object]:
@@ -108,16 +138,21 @@ def swap(transaction: ClubTransaction, tournament: Tournament, one: str, other: 
 
 
 def is_out_of_date(tournament: Tournament, round: Round) -> bool:
-    """Says whether someone has come or gone since it was seated."""
+    """Says whether someone has come or gone, or is newly kept apart, since it was seated."""
     present = {entry.id for entry in tournament.entries.values() if entry.present}
-    return (
-        not present >= set(round.entries) if round.seated.final else present != set(round.entries)
-    )
+    if round.seated.final:
+        return not present >= set(round.entries)
+    return tournament.due != set(round.entries) or tuple(tournament.apart) != round.seated.apart
 
 
-def misses_the_cut(round: Round, through: Iterable[str]) -> bool:
-    """Says whether it is a final that others than those `through` the cut are seated in."""
-    return round.seated.final and set(round.entries) != set(through)
+def misses_the_cut(knockout: Knockout) -> bool:
+    """Says whether the round that waits is after the cut, and others have now earned its seats."""
+    tournament, round = knockout.tournament, knockout.tournament.waiting
+    if round and round is tournament.final:
+        return set(round.entries) != set(above_the_cut(tournament, knockout.ranked))
+    if not (round and round.seated.final):
+        return False
+    return knockout.as_decided()[round.number - 1] != as_seated(tournament)[round.number - 1]
 
 
 def begin(transaction: ClubTransaction, tournament: Tournament) -> None:
@@ -125,10 +160,8 @@ def begin(transaction: ClubTransaction, tournament: Tournament) -> None:
     if is_out_of_date(tournament, round := _waiting(tournament)):
         raise Conflict("Someone has come or gone since this round was seated. Seat it again.")
     tables = sittings.sittings(transaction, tournament) if round.seated.final else []
-    if misses_the_cut(
-        round, above_the_cut(tournament, sittings.ranked(transaction.club, tournament, tables))
-    ):
-        raise Conflict("The standings have changed since the cut. Discard it, and cut again.")
+    if tables and misses_the_cut(sittings.after_the_cut(transaction.club, tournament, tables)):
+        raise Conflict("A result has changed who goes on. Discard this seating, and seat it again.")
     transaction.record(
         Begun(league=tournament.id, matches=start_matches(transaction, tournament, round.tables))
     )
@@ -137,9 +170,13 @@ def begin(transaction: ClubTransaction, tournament: Tournament) -> None:
 def start_matches(
     transaction: ClubTransaction, tournament: Tournament, tables: Iterable[Sequence[str]]
 ) -> tuple[str, ...]:
-    names, new = players.told_apart(transaction), []
+    names, plan, new, alone = players.told_apart(transaction), tournament.plan, [], []
     for table in tables:
-        ids = [tournament.entries[entry].player for entry in table]
-        sent = plans.opening_for(tournament.plan, ids, names)
-        new.append(opening.gather(transaction, sent) if tournament.plan.dealt else NewMatch(sent))
-    return tuple(transaction.begin(*new))
+        sent = plans.opening_for(plan, [tournament.entries[id].player for id in table], names)
+        is_dealt = plan.dealt and len(table) > 1
+        new.append(opening.gather(transaction, sent) if is_dealt else NewMatch(sent))
+        alone += [new[-1].id] * (len(table) == 1)
+    ids = tuple(transaction.begin(*new))
+    for match_id in alone:
+        forfeits.give_a_bye(transaction, match_id)
+    return ids

@@ -83,6 +83,8 @@ def enter_result(
     A `signed` slip confirms the result. A first slip counts as signed, and a correction does not.
     """
     stored = transaction.open(_match_at(tournament, table, round))
+    if _round(tournament, round).is_a_bye(table):
+        raise Conflict("The player at table {table} has a bye, which needs no slip.", table=table)
     seated = stored.match.roster.players
     seats = seats_at(tournament, table, round)
     places, scores = (

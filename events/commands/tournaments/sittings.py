@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from events.club import finals
+from events.club.advancing import Knockout
 from events.club.confirmations import (
     Confirmed,
     changes_the_result,
@@ -153,12 +154,17 @@ def ranked(
 
 
 def final_table(
+    club: ClubState, tournament: Tournament, tables: Sequence[Sitting]
+) -> list[tuple[int, Qualifier]]:
+    return finals.final_table(*after_the_cut(club, tournament, tables))
+
+
+def after_the_cut(
     club: ClubState,
     tournament: Tournament,
     tables: Sequence[Sitting],
     qualifiers: list[Qualifier] | None = None,
-) -> list[tuple[int, Qualifier]]:
+) -> Knockout:
     outcomes = filter(None, (table.outcome(club) for table in tables if table.round.seated.final))
     by_match = {outcome.match: outcome for outcome in outcomes}
-    qualifiers = qualifiers or ranked(club, tournament, tables)
-    return finals.final_table(club, tournament, qualifiers, by_match)
+    return Knockout(club, tournament, qualifiers or ranked(club, tournament, tables), by_match)

@@ -18,6 +18,7 @@ SPEEDY_PICKERS = Game(
     catalogue=Catalogue("card", "cards", cards.Face),
     simulator=simulator.play_speedy_pickers,
     deal=PickersDeal,
+    a_draw_is_a_win=True,
     observe=observing.observe,
     human_limits=observing.HUMAN_LIMITS,
 )

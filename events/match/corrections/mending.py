@@ -14,6 +14,7 @@ from events.match.ranking import Line, as_reported, share_places
 from events.match.report import Report
 from events.match.review import Change, Remedy, Ruling
 from events.match.roster import Player
+from events.match.sides import Speakers
 from events.match.values import Score, Text
 from events.refusals import Malformed
 
@@ -51,7 +52,7 @@ def _reported(match: Match, result: Result, remedies: Sequence[Remedy] = ()) -> 
     table = match.replay.table
     if table.standings() is not None:  # Where the log ranks everyone, nobody can be unplaced.
         result = replace(result, unplaced=[])
-    return as_reported(match.replay.start.seated, table.lowest_wins, result, remedies)
+    return as_reported(match.replay.start, table.lowest_wins, result, remedies)
 
 
 def _wanted(report: Report, result: Result) -> list[Line]:
@@ -138,9 +139,10 @@ class Mending:
     def _make_up_the_rest(self, result: Result) -> None:
         report = self.report
         scores = {line.player: Decimal(line.score or 0) for line in report.scoreboard}
+        speakers = Speakers(self.match.replay.start.rivals)
         remedies = [
             Remedy(adjust=player, amount=Score(score - scores[player]))
-            for player, score in result.scores.items()
+            for player, score in speakers.in_a_result(result).scores.items()
             if score != scores[player]
         ]
         wanted = {line.player: line.place for line in _wanted(report, result) if line.place}
@@ -150,7 +152,8 @@ class Mending:
             and bool(report.forfeited)
             and not any(one.places for one in report.remedies)
         )
-        if rests_on_a_forfeit or wanted != {one.player: one.place for one in adjusted if one.place}:
+        differs = wanted != {one.player: one.place for one in adjusted if one.place}
+        if wanted and (rests_on_a_forfeit or differs):
             remedies.append(Remedy(places=wanted))
         if remedies or report.mismatches:
             self.rule(remedies=remedies, settles=report.mismatches)

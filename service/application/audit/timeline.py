@@ -78,7 +78,7 @@ class TimelineEntryJson(WordedJson):
     match: str | None
     event: Annotated[int | None, about("Its number in the match")]
     round: int | None
-    final: Annotated[bool, about("Whether that round is the final")]
+    stages_left: Annotated[int, about("Of that round: 1 for a final, and 0 before the cut")]
     tables: list[int]
     players: list[NamedPlayerJson]
     ranks: Annotated[list[RankChangeJson], about("Whose rank or points it moved")]
@@ -139,6 +139,7 @@ def read(
     chosen, then = fitting[-limit:] if before else fitting[:limit], Moment(history)
 
     day = history.now.club.tournaments.get(league_id)
+    stages_left = {round.number: round.stages_left for round in (day.finals if day else ())}
 
     def written(entry: Entry) -> TimelineEntryJson:
         position, moved = entry.stamp.position, list[RankChangeJson]()
@@ -158,7 +159,7 @@ def read(
             "match": entry.match,
             "event": entry.event,
             "round": entry.round,
-            "final": bool(day and day.final and day.final.number == entry.round),
+            "stages_left": stages_left.get(entry.round or 0, 0),
             "tables": list(entry.tables),
             "players": _players(entry.people, names),
             "ranks": moved,
@@ -254,7 +255,8 @@ def milestones(caller: Caller, league_id: str) -> list[Milestone]:
     """Lists the moments at which a tournament's rounds were seated, by the standings of then."""
     day = caller.club(caller.readable_league(league_id).club_id).tournaments.get(league_id)
     later = list(day.every_round())[1:] if day else ()
-    return [Milestone(one.seated.after, one.number - 1, one.seated.final) for one in later]
+    cut = day and day.final
+    return [Milestone(one.seated.after, one.number - 1, one is cut) for one in later]
 
 
 @use_case(Caller.readable_league)
@@ -273,6 +275,6 @@ def unresolved(caller: Caller, league_id: str) -> list[Message]:
             where = say("Round {round}, table {table}", round=round.number, table=table)
         if not match.now.official:
             found.append(say("{where}: a dispute or a finding waits for a referee.", where=where))
-        elif not match.now.places and match.now.status is not Status.ANNULLED:
+        elif not match.now.has_a_result and match.now.status is not Status.ANNULLED:
             found.append(say("{where}: there is no result yet.", where=where))
     return found

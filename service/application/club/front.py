@@ -62,7 +62,8 @@ class OwnTournament(NamedTuple):
     takes_entries: bool
     is_today: bool
     round: int | None
-    final: bool
+    stages_left: int
+    has_a_bye: bool
     table: int | None
 
 
@@ -168,6 +169,7 @@ def _at(club: ClubState, me: str, day: Tournament) -> OwnTournament:
         takes_entries=people.takes_entries(club, day),
         is_today=(settings.starts or date.min) <= leagues.today(club),
         round=latest.number if latest else None,
-        final=bool(latest and latest.seated.final),
+        stages_left=latest.stages_left if latest else 0,
+        has_a_bye=bool(latest and entry and [entry.id] in latest.tables),
         table=next((number for number, table in tables if entry and entry.id in table), None),
     )

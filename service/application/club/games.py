@@ -1,6 +1,7 @@
 """The club's list of games: their other names, and whether the lowest score wins."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from marshmallow import Schema, fields
 from marshmallow.validate import Length
@@ -13,6 +14,7 @@ from events.games import game_key, read_game_name
 from events.match.values import Name
 from events.messages import Json
 from events.refusals import NotFound
+from projections.queries import game_kinds
 from service.application.fields import NameField, ReadBy, switch
 from service.application.use_case import use_case
 from service.auth.access import Caller
@@ -35,7 +37,8 @@ class ClubGameSchema(Schema):
 def listing(caller: Caller) -> list[ClubGame]:
     """Lists the club's games, the most played first."""
     with caller.reading() as repo:
-        return games.every(repo)
+        every, kinds = games.every(repo), game_kinds.played_as(repo)
+    return [replace(one, played_as=kinds.get(game_key(one.name), one.played_as)) for one in every]
 
 
 @use_case(Role.VIEWER)

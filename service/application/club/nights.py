@@ -1,20 +1,25 @@
 """A club night: who is here, who is free to play, and its recap."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
+from itertools import chain
 from typing import Annotated, TypedDict
 
 from marshmallow import Schema, fields
 from marshmallow.validate import Length
 
+from events.club.game_list import PlayedAs
 from events.club.nights import Night
 from events.club.roles import Role
 from events.commands.club import nights
 from events.commands.players import players
 from events.formats.tables import StandingJson, with_names, write_table
 from events.games import game_called, read_game_name
-from events.league.scoring import Scoring
+from events.games.other import OTHER
+from events.league.balance import balanced
+from events.league.ratings import ELO_START, as_of, histories
+from events.league.scoring import Scoring, System
 from events.match.report import Status
 from events.match.values import Name, fold
 from events.messages import about
@@ -25,11 +30,13 @@ from events.tournament.seating import MOST_PLAYERS, Seating, seat
 from projections.leagues import outcomes
 from projections.queries import match_list
 from projections.queries.match_list import MatchFilter, MatchJson
+from service.application.club import games
 from service.application.fields import NameField, ReadBy, whole
 from service.application.use_case import use_case
 from service.auth.access import Caller
 
 _MOST_MATCHES = 5_000
+_USUAL_SIDES = {PlayedAs.ALONE: 0, PlayedAs.TOGETHER: 1, PlayedAs.SIDES: 2}
 _FEW_ENOUGH = Length(max=MOST_PLAYERS)
 
 
@@ -43,6 +50,9 @@ class PresenceSchema(Schema):
 class DrawSchema(Schema):
     game = ReadBy(read_game_name, Name.schema, required=True)
     table_size = whole(2, 64, "The most at one table", required=True)
+    sides = whole(
+        0, 32, "At each table. 1 plays together, and 0 has none. By default, as last time"
+    )
 
 
 class DrawnSchema(Schema):
@@ -57,6 +67,7 @@ class DrawnSchema(Schema):
         whole(1, 9_999), required=True, metadata={"description": "One for each table"}
     )
     after = whole(0, 2**53, "As the draw gave it", required=True)
+    sides = fields.Dict(NameField(), whole(1, 64), metadata={"description": "Each player's, by id"})
 
 
 class PresentJson(TypedDict):
@@ -80,12 +91,14 @@ class DrawnJson(TypedDict):
     tables: list[list[str]]
     numbers: list[int]
     after: int
+    sides: dict[str, int]
 
 
 class RecapJson(TypedDict):
     day: date
     standings: list[StandingJson]
     games: Annotated[dict[str, int], about("How often each was played")]
+    players: Annotated[int, about("How many played, also those who only played together")]
     matches: list[MatchJson]
 
 
@@ -132,7 +145,7 @@ def tick(caller: Caller, arrived: Sequence[str] = (), left: Sequence[str] = ()) 
 
 
 @use_case(Role.SCORER, DrawSchema)
-def draw(caller: Caller, game: str, table_size: int) -> DrawnJson:
+def draw(caller: Caller, game: str, table_size: int, sides: int | None = None) -> DrawnJson:
     """Draws tables for those who are free, with the fewest who have met. Nothing is stored."""
     with caller.reading() as repo:
         after = repo.head()
@@ -146,19 +159,44 @@ def draw(caller: Caller, game: str, table_size: int) -> DrawnJson:
     tables = seat(list(free), [earlier], count, Seating.MIXED, seed, 2)
     taken = {match["table"] for match in night["matches"] if match["status"] == Status.PLAYING}
     numbers = [number for number in range(1, len(taken) + count + 1) if number not in taken][:count]
-    return {"game": game, "after": after, "tables": tables, "numbers": numbers}
+    on_a_side = _sides_at(caller, game, tables, sides)
+    return {"game": game, "after": after, "tables": tables, "numbers": numbers, "sides": on_a_side}
+
+
+def _sides_at(
+    caller: Caller, game: str, tables: Sequence[Sequence[str]], count: int | None
+) -> dict[str, int]:
+    """Balances each table's sides by Elo ratings, from all that these players have played."""
+    if count is None:
+        usual = games.called(caller, game)
+        count = _USUAL_SIDES[usual.played_as] if usual else 0
+    if count and game_called(game) is not OTHER:
+        raise Malformed("{game} is not played in sides. Clear them.", "sides", game=game)
+    if not count:
+        return {}
+    with caller.reading() as repo:
+        logged = outcomes.of_players(repo, everyone := list(chain(*tables)))
+    played = (outcome.without_no_shows() for outcome, _ in logged if outcome.counts_by_itself)
+    rated = dict.fromkeys(everyone, ELO_START) | as_of(histories(played, System.ELO, Scoring().k))
+    numbered = (enumerate(balanced(table, count, rated), 1) for table in tables)
+    return {player: number for number, side in chain(*numbered) for player in side}
 
 
 @use_case(Role.SCORER, DrawnSchema)
 def begin(
-    caller: Caller, game: str, tables: Sequence[Sequence[str]], numbers: Sequence[int], after: int
+    caller: Caller,
+    game: str,
+    tables: Sequence[Sequence[str]],
+    numbers: Sequence[int],
+    after: int,
+    sides: Mapping[str, int] | None = None,
 ) -> None:
     """Starts a match at each table of a draw."""
     if not len(tables) == len(numbers) == len(set(numbers)):
         raise Malformed("Give each table a number of its own.", "numbers")
     seating = {number: list(map(str, table)) for number, table in zip(numbers, tables, strict=True)}
     with caller.deciding() as transaction:
-        nights.begin(transaction, str(game), seating, after)
+        nights.begin(transaction, str(game), seating, after, sides or {})
 
 
 @use_case(Role.SCORER)
@@ -178,5 +216,7 @@ def recap(caller: Caller, day: date) -> RecapJson:
         names = players.told_apart(repo)
     played = [outcome for outcome, _ in logged if outcome.counts_by_itself]
     rows = with_names(write_table(played, Scoring(tiebreak=("wins",))), names, names)
-    games = dict(Counter(outcome.game for outcome in played).most_common())
-    return RecapJson(day=day, standings=rows, games=games, matches=listed)
+    played += (outcome for outcome, _ in logged if outcome.is_won_or_lost_by_all)
+    often = dict(Counter(outcome.game for outcome in played).most_common())
+    came = len({player for outcome in played for player in outcome.players})
+    return RecapJson(day=day, standings=rows, games=often, players=came, matches=listed)

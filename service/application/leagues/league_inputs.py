@@ -27,6 +27,10 @@ class ScoringSchema(Schema):
     elo_k = ReadBy(Score.read, Score.schema, validate=Range(0, 1000, min_inclusive=False))
     rank_by = fields.Enum(RankBy, by_value=True)
     min_played = whole(0, 10**6, "Those with fewer matches are listed last, with no rank")
+    draw_points = ReadBy(Score.read, Score.schema, allow_none=True)
+    active_days = whole(
+        1, 10**5, "No rank without a match in this many days before the latest", allow_none=True
+    )
 
     @post_load
     def _read(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:

@@ -70,7 +70,14 @@ def _in_final_order(
 ) -> list[RowJson]:
     ranks = {club.person(tournament.entries[one.entry].player): one.rank for one in seal.table}
     sharing, qualified = Counter(ranks.values()), {row["player"]: row for row in rows}
-    unplayed: Any = {"rank": None, "points": 0, "played": 0, "wins": 0, "adjustments": []}
+    unplayed: Any = {
+        "rank": None,
+        "points": 0,
+        "played": 0,
+        "wins": 0,
+        "draws": 0,
+        "adjustments": [],
+    }
     unplayed |= {"results": []} | ({"rating": None} if rows and "rating" in rows[0] else {})
     return [
         (row := qualified.get(person, unplayed))

@@ -41,6 +41,8 @@ class ScoringJson(TypedDict):
     elo_k: float
     rank_by: RankBy
     min_played: int
+    draw_points: float | None
+    active_days: int | None
 
 
 class LeagueJson(TypedDict):
@@ -171,6 +173,8 @@ def revoke(caller: Caller, league_id: str, adjustment_id: str) -> None:
 def _league(club: ClubState, record: LeagueRecord) -> LeagueJson:
     id, league, day = record.id, club.leagues[record.id].settings, club.tournaments.get(record.id)
     exact = {"points": str(league.scoring.scheme), "elo_k": as_number(league.scoring.elo_k or 32)}
+    if league.scoring.draw_points is not None:
+        exact["draw_points"] = as_number(league.scoring.draw_points)
     return {
         "id": id,
         "club": record.club_id,

@@ -32,6 +32,7 @@ class FinisherSchema(Schema):
     score = ReadBy(Score.read, Score.schema, allow_none=True)
     instead_of = NameField("For a newcomer: the label of the player whose seat they had")
     joins = switch("For a newcomer: they had a seat of their own")
+    side = whole(1, 64, "Partners have the same. If none has one, the sides stay", allow_none=True)
 
     @post_load
     def _read(self, data: dict[str, Any], **_: Any) -> Finisher:
@@ -53,6 +54,7 @@ class EditSchema(MendingSchema):
     played = day()
     game = ReadBy(read_game_name, Name.schema)
     lowest_wins = switch("For a game without rules here")
+    lost = switch("Nobody won")
 
 
 class MendedJson(PreviewJson):

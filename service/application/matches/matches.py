@@ -29,7 +29,7 @@ from service.auth.access import Caller
 
 __all__ = ["Appended"]
 
-_KEPT_FOR_A_REMATCH = ("game", "detail", "options", "bots")
+_KEPT_FOR_A_REMATCH = ("game", "detail", "options", "bots", "sides")
 
 
 class PublishSchema(Schema):

@@ -21,6 +21,10 @@ class TournamentPlanJson(TypedDict):
     cut: int
     round_minutes: int
     protest_minutes: int
+    byes: bool
+    knockout: bool
+    advance: int
+    third_place: bool
 
 
 class EntrantJson(TypedDict):
@@ -33,6 +37,7 @@ class EntryJson(EntrantJson):
     status: str
     present: bool
     fixed_table: int | None
+    sits_out: Annotated[bool, about("Whether they miss the round that begins next")]
     changes: list[str]
 
 
@@ -67,6 +72,8 @@ class TableJson(TypedDict):
     table: int
     state: Annotated[str, about("`seated`, `playing`, `submitted`, `confirmed` or `disputed`")]
     seats: list[SeatJson]
+    bye: bool
+    for_third: Annotated[bool, about("Whether it plays for the places behind the final's")]
     match: NotRequired[str]
     source: NotRequired[str]
     why: NotRequired[SentenceJson]
@@ -78,7 +85,8 @@ class TableJson(TypedDict):
 
 class RoundJson(TypedDict):
     round: int
-    final: bool
+    final: Annotated[bool, about("Whether it is after the cut")]
+    stages_left: Annotated[int, about("1 for the final, 2 for semi-finals, and 0 before the cut")]
     begun: bool
     out_of_date: bool
     misses_the_cut: bool
@@ -102,6 +110,7 @@ class LateJson(CrossingJson):
 
     corrections: list[LateCorrectionJson]
     since_the_cut: bool
+    knockout: Annotated[CrossingJson, about("Who would now go on from a stage, and who would not")]
 
 
 class ReopenedJson(TypedDict):
@@ -115,6 +124,7 @@ class TournamentJson(TypedDict):
     published: bool
     plan: TournamentPlanJson
     entries: list[EntryJson]
+    apart: Annotated[list[list[EntrantJson]], about("The groups that are kept apart")]
     rounds: list[RoundJson]
     standings: Annotated[list[QualifierJson], about("Before the final")]
     late: LateJson

@@ -32,6 +32,12 @@ class PlanChangesSchema(Schema):
     seating = fields.Enum(Seating, by_value=True)
     seed = whole(about="Drawn at random by default")
     cut = whole(0, MOST_PLAYERS, "How many go on to the final tables")
+    byes = switch(
+        "An odd field at tables of two has a bye, and not a table of three. True at first"
+    )
+    knockout = switch("After the cut, stage follows stage until one table is left")
+    advance = whole(0, 63, "How many go on from each table of a knockout. 0 means half")
+    third_place = switch("Those who lose just before the final play beside it")
     round_minutes = whole(1, 1440)
     protest_minutes = whole(0, 1440, "After this, a result counts as confirmed")
     dealt = switch("Its tables play on phones")
@@ -105,6 +111,16 @@ class MoveSchema(Schema):
 class FixedTableSchema(Schema):
     player = NameField(required=True)
     table = whole(1, MOST_PLAYERS, "Leave it out, and they are seated like everyone else")
+
+
+class SittingOutSchema(Schema):
+    player = NameField(required=True)
+    sits_out = switch("False takes it back")
+
+
+class ApartSchema(Schema):
+    players = fields.List(NameField(), required=True, validate=Length(2, 64))
+    apart = switch("False lets this group meet again")
 
 
 class OwnEntrySchema(Schema):

@@ -63,6 +63,7 @@ class TournamentView:
             "published": self.record.published,
             "plan": cast(TournamentPlanJson, plan),
             "entries": self.entries,
+            "apart": self.apart,
             "rounds": self.rounds,
             "standings": self.standings,
             "late": self.late,
@@ -79,11 +80,26 @@ class TournamentView:
                 "status": str(entry.status),
                 "present": entry.present,
                 "fixed_table": self.tournament.fixed_tables.get(entry.id),
+                "sits_out": entry.id in self.tournament.sitting_out,
                 "changes": [str(one.change) for one in entry.changes],
             }
             for entry in self.tournament.entries.values()
         ]
         return sorted(listed, key=lambda entry: entry["player"].casefold())
+
+    @property
+    def apart(self) -> list[list[EntrantJson]]:
+        return [list(map(self.who, group)) for group in self.tournament.apart]
+
+    @cached_property
+    def stages(self) -> list[RoundJson]:
+        """Lists the rounds of a knockout, if it has more than one."""
+        final = self.tournament.final
+        return (
+            list(map(self._round, self.tournament.finals))
+            if final and final.stages_left > 1
+            else []
+        )
 
     @cached_property
     def rounds(self) -> list[RoundJson]:
@@ -108,6 +124,8 @@ class TournamentView:
             {
                 "table": number,
                 "state": "seated",
+                "bye": round.is_a_bye(number),
+                "for_third": round.is_for_third(number),
                 "seats": cast(list[SeatJson], list(map(self.who, table))),
             }
             for number, table in enumerate(() if begun else round.tables, 1)
@@ -115,9 +133,10 @@ class TournamentView:
         return {
             "round": round.number,
             "final": seated.final,
+            "stages_left": round.stages_left,
             "begun": bool(begun),
             "out_of_date": not begun and rounds.is_out_of_date(self.tournament, round),
-            "misses_the_cut": not begun and rounds.misses_the_cut(round, self._display["through"]),
+            "misses_the_cut": not begun and self._display["misses_the_cut"],
             "seconds_left": round.time_left(self.made) // 1000,
             "clock_running": round.running_since is not None,
             "seed": seated.seed,
@@ -147,6 +166,8 @@ class TournamentView:
         return {
             "table": number,
             "match": match_id,
+            "bye": round.is_a_bye(number),
+            "for_third": round.is_for_third(number),
             "state": str(displays.state_of(table, tournament)),
             "source": table["source"],
             "why": table["why"],
@@ -189,7 +210,13 @@ class TournamentView:
             LateCorrectionJson(round=at(id)[0].number, table=at(id)[1], match=id)
             for id in display["corrected_late"]
         ]
-        return {**moves, "corrections": corrections, "since_the_cut": display["since_the_cut"]}
+        up, down = ([self.who(id)["player"] for id in own] for own in display["overtaken"])
+        return {
+            **moves,
+            "corrections": corrections,
+            "since_the_cut": display["since_the_cut"],
+            "knockout": {"in": up, "out": down},
+        }
 
     @cached_property
     def final(self) -> list[PlacedJson]:
@@ -203,7 +230,7 @@ class TournamentView:
             return []
         round = day.rounds[-1]
         due = chain(*round.seated.tables) if round.seated.final else day.entries
-        missing = (day.entries[id] for id in set(due) - set(round.entries))
+        missing = (day.entries[id] for id in set(due) - {*round.entries, *round.sitting_out})
         return sorted(self.who(entry.id)["player"] for entry in missing if entry.present)
 
     @property
@@ -221,7 +248,7 @@ class Whereabouts(NamedTuple):
     id: str
     name: str
     round: int
-    final: bool
+    stages_left: int
     table: int
     reopenings: list[ReopenedJson]
     sealed: bool
@@ -243,7 +270,7 @@ class Whereabouts(NamedTuple):
             day.id,
             club.leagues[day.id].settings.name,
             round.number,
-            round.seated.final,
+            round.stages_left,
             table,
             _reopenings(club, day),
             sealed=bool(day.seal),

@@ -42,6 +42,8 @@ DECISIONS = {
     "people": _decision(Role.ORGANISER, inputs.PeopleSchema, people.change),
     "reversal": _decision(Role.ORGANISER, inputs.ReversalSchema, people.reverse),
     "fixed-table": _decision(Role.ORGANISER, inputs.FixedTableSchema, people.fix_table),
+    "sitting-out": _decision(Role.ORGANISER, inputs.SittingOutSchema, people.sit_out),
+    "apart": _decision(Role.ORGANISER, inputs.ApartSchema, people.keep_apart),
     "seating": _decision(Role.ORGANISER, inputs.SeatingSchema, rounds.seat),
     "cut": _decision(Role.ORGANISER, inputs.CutSchema, rounds.cut),
     "swap": _decision(Role.ORGANISER, inputs.SwapSchema, reseating.swap),

@@ -59,12 +59,12 @@ def _read(name: str) -> MatchHistory | bytes | str:
     shown = click.format_filename(name)
     try:
         data = read_file(name, LARGEST_BUNDLE)
-        log = read_log(data)
+        report = (log := read_log(data)).audit()
     except Malformed as error:
         return printable(str(error)) + "\n"
     except MalformedLog as refusal:
         return data if claims_to_be_a_bundle(data) else audit_text.malformed(shown, refusal)
-    return MatchHistory.in_a_file(shown, log, log.audit())
+    return MatchHistory.in_a_file(shown, log, report)
 
 
 def _of_logs(matches: Sequence[MatchHistory]) -> FairPlayJson:

@@ -17,6 +17,12 @@ def _read_k(text: str) -> Score:
     return Score(k)
 
 
+def _read_points(text: str) -> Score:
+    if (points := Scores((), ".", None).read(text)) is None:
+        raise Malformed("Give a number, such as 1 or 0.5.")
+    return Score(points)
+
+
 _FLAGS = (
     click.option(
         "--points",
@@ -29,13 +35,19 @@ _FLAGS = (
         help="Tied players split their places' points (the default), or each gets the better's.",
     ),
     click.option(
+        "--draw-points",
+        type=Checked("n", _read_points),
+        metavar="N",
+        help="What each player gets in a draw. By default, it is a tie like any other.",
+    ),
+    click.option(
         "--best", type=click.IntRange(1, 10**6), metavar="N", help="Count only N results."
     ),
     click.option(
         "--tiebreak",
         type=Checked("list", read_tie_breaks),
-        help="In order, any of wins, countback[:DEPTH], score, head-to-head and opponents. "
-        "The default is countback:3.",
+        help="In order, any of wins, countback[:DEPTH], score, head-to-head, opponents, "
+        "buchholz and sonneborn-berger. The default is countback:3.",
     ),
     click.option(
         "--rank-by",
@@ -47,6 +59,12 @@ _FLAGS = (
         type=click.IntRange(0, 10**6),
         metavar="N",
         help="List those with fewer than N matches last, with no rank.",
+    ),
+    click.option(
+        "--active-days",
+        type=click.IntRange(1, 10**5),
+        metavar="N",
+        help="Give no rank to those with no match in the N days up to the latest one.",
     ),
     click.option("--rating", type=click.Choice(System, case_sensitive=False)),
     click.option("--elo-k", type=Checked("k", _read_k), metavar="K", help="32 by default."),

@@ -10,7 +10,11 @@ from service.cli.terminal import columns, printable
 def readable(rows: Sequence[RowJson], explain: bool = False) -> str:
     if not rows:
         return "No match counts, so there is no table."
-    figures = [key for key in ("points", "mean", "played", "wins", "rating") if key in rows[0]]
+    keys, has_draws = (
+        ("points", "mean", "played", "wins", "draws", "rating"),
+        any(row["draws"] for row in rows),
+    )
+    figures = [key for key in keys if key in rows[0] and (has_draws or key != "draws")]
     columns_of = {key: _aligned([row.get(key) for row in rows]) for key in figures}
     head = ["Rank", "Player", *map(str.capitalize, figures), ""]
     cells = [

@@ -50,12 +50,11 @@ def command(files: tuple[str, ...], as_json: bool, at: int | None) -> None:
 def _audit(name: str, as_json: bool, at: int | None) -> tuple[Outcome, str | bytes]:
     shown = click.format_filename(name)
     try:
-        log = read_a_log(name, at)
+        report = (log := read_a_log(name, at)).audit()
     except MalformedLog as refusal:
         if as_json:
             return Outcome.MALFORMED, msgspec.json.encode(write_malformed(refusal))
         return Outcome.MALFORMED, audit_text.malformed(shown, refusal)
-    report = log.audit()
     outcome = Outcome.NEEDS_A_REFEREE if report.needs_referee else Outcome.IN_ORDER
     if as_json:
         return outcome, msgspec.json.encode(write_report(report))

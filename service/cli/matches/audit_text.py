@@ -73,6 +73,10 @@ def _verdict(report: Report) -> Iterator[str]:
         return
     if report.status is Status.ANNULLED:
         yield "A ruling annulled the match."
+    elif report.lost:
+        yield "Nobody won."
+    elif report.is_a_draw:
+        yield f"A draw: {firsts}"
     elif firsts:
         yield f"{'Won by' if report.status is Status.FINISHED else 'In the lead'}: {firsts}"
     else:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -29,6 +29,7 @@ HEADINGS = {
     "mean": say("Points a match"),
     "played": say("Played"),
     "wins": say("Wins"),
+    "draws": say("Draws"),
     "rating": say("Rating"),
     "qualifying_rank": say("Qualifying rank"),
     "match": say("Match number"),
@@ -116,12 +117,14 @@ def standings_export(rows: Sequence[Mapping[str, Any]], stage: str | None = None
     header = ["rank", "player", "points", "played", "wins"]
     header += [key for key in ("rating", "mean") if rows and key in rows[0]]
     header += ["qualifying_rank"] if stage == "final" else []
+    header += ["draws"] * any(row["draws"] for row in rows)
     title = "qualifying-standings" if stage == "qualifying" else "standings"
     return Export(title, header, [[row[key] for key in header] for row in as_people_read_it(rows)])
 
 
-def results_export(outcomes: Iterable[Outcome], names: Mapping[str, str]) -> Export:
+def results_export(outcomes: Sequence[Outcome], names: Mapping[str, str]) -> Export:
     header = ("match", "date", "game", "player", "place", "score", "lowest_wins", "tablelog_id")
+    has_sides = any(finish.side for outcome in outcomes for finish in outcome.finishes)
     rows = [
         (
             outcome.match,
@@ -132,8 +135,9 @@ def results_export(outcomes: Iterable[Outcome], names: Mapping[str, str]) -> Exp
             None if finish.score is None else as_number(finish.score),
             "yes" if outcome.lowest_wins else None,
             finish.player or ANONYMOUS,
+            *[finish.side] * has_sides,
         )
         for outcome in outcomes
         for finish in outcome.finishes
     ]
-    return Export("results", header, rows)
+    return Export("results", (*header, *["tablelog_side"] * has_sides), rows)

@@ -24,6 +24,7 @@ _NAMES = {
     "victorypoints 점수 득점 남은카드 남은카드수 남은장수 총점",
     "winner": "winner iswinner won win winners 승자 우승 우승자 승리 승패",
     "tablelog_id": "tablelogid",
+    "tablelog_side": "tablelogside",
     "lowest_wins": "lowestwins 낮은점수승",
     "present": "present attended attendance 참석 출석 참석여부",
     "absent": "absent 불참 결석",

@@ -140,10 +140,14 @@ class FileResult:
     finished: bool = True
     id: str | None = None
     """The club's id for the player, in a file that Tablelog exported."""
+    side: int | None = None
 
     @property
     def key(self) -> str | None:
         return self.id or (self.name and fold(self.name))
+
+    def finish(self, player: str | None) -> Finish:
+        return Finish(player, int(self.place) if self.place else None, self.score, side=self.side)
 
 
 @dataclass(slots=True)
@@ -163,6 +167,7 @@ class FileMatch:
     official: bool = True
     says_who_wins: bool = False
     """Whether the file itself says if the lowest or the highest score wins."""
+    lost: bool = False
 
     def problem(self, cause: Message, option: str | None = None) -> Problem:
         return Problem(self.place, cause, self.row, option=option)
@@ -180,7 +185,7 @@ class FileMatch:
             self.source_id or str(self.place),
             self.game or UNNAMED_GAME,
             on_the_clock(self.played) if self.played else None,
-            [Finish(e.key, (e.place and int(e.place)) or None, e.score) for e in self.entries],
+            [entry.finish(entry.key) for entry in self.entries],
             self.lowest_wins,
             self.official,
         )

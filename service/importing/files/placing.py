@@ -60,6 +60,17 @@ def lacks_a_first(match: FileMatch) -> Problem | None:
     )
 
 
+def parts_a_side(match: FileMatch) -> Problem | None:
+    lines = {(entry.side, entry.place, entry.score) for entry in match.entries if entry.side}
+    if lines and game_called(match.game or "").moves:
+        return match.problem(say("{game} is not played in sides. Clear them.", game=match.game))
+    if len(lines) == len({side for side, _, _ in lines}):
+        return None
+    return match.problem(
+        say("In the match that begins here, partners have different results. Give them the same.")
+    )
+
+
 def learn_who_wins(matches: Sequence[FileMatch], reading: Reading, options: Options) -> None:
     # Marked winners who have the lowest scores show that the lowest score wins that game.
     games: defaultdict[str, list[FileMatch]] = defaultdict(list)
@@ -116,9 +127,10 @@ def place(match: FileMatch, options: Options) -> None:
         }
     else:
         keys = {}
-    places = share_places(keys)
-    for index, entry in enumerate(entries):
-        entry.place = places.get(index)
+    sides = [entry.side or -index for index, entry in enumerate(entries)]
+    places = share_places({sides[index]: key for index, key in keys.items()})
+    for side, entry in zip(sides, entries, strict=True):
+        entry.place = places.get(side)
 
 
 def _by_score(entry: FileResult, sign: int) -> tuple[int, object]:

@@ -60,6 +60,7 @@ def read_despite_problems(data: bytes, options: Options) -> Reading:
         reading.problems.append(doubt)
     elif options.order_by != "score" and not reading.problems:
         reading.problems += filter(None, map(placing.lacks_a_first, reported))
+    reading.problems += filter(None, map(placing.parts_a_side, reported))
     placing.learn_who_wins(reported, reading, options)
     # A cell that could not be read may be why a match is short, and is named already.
     asks = bool(reading.layout) and not (options.leave_out or reading.problems)
@@ -72,6 +73,11 @@ def _counts(match: FileMatch, reading: Reading, options: Options, asks: bool) ->
     # An app marks what is no match. In a table that is more often a slip, so it `asks`.
     if not match.log:
         placing.place(match, options)
+    if match.log and (match.lost or match.log.start.is_cooperative):
+        reading.notices.append(
+            say("A game that was played together, or that everybody lost, earns no points.")
+        )
+        return True
     if len(match.entries) > 1 and any(entry.place for entry in match.entries):
         match.game = match.game and str(read_game_name(match.game))
         return True
@@ -164,12 +170,12 @@ def _json(text: str, options: Options) -> Reading:
 
 def _match_log(data: bytes) -> Reading:
     try:
-        log = read_log(data)
+        report = (log := read_log(data)).audit()
     except MalformedLog as refusal:
         raise BadFile(
             [Problem("", say("{error}", error=bad), bad.line) for bad in refusal.errors]
         ) from None
-    reading, report = Reading(say("a match log")), log.audit()
+    reading = Reading(say("a match log"))
     for finding in report.findings:
         if finding.rule.kind is Kind.IMPOSSIBLE:
             line = log.lines[finding.event - 1]
@@ -185,12 +191,13 @@ def _match_log(data: bytes) -> Reading:
             line.place,
             None if line.score is None else Decimal(line.score),
             id=line.player.link,
+            side=report.match.replay.start.side_of(line.player),
         )
         for line in report.scoreboard
     ]
     start = report.match.replay.start
     match = FileMatch("The match", entries, str(start.game), start.played, log=log)
-    match.lowest_wins = report.match.replay.table.lowest_wins
+    match.lowest_wins, match.lost = report.match.replay.table.lowest_wins, report.lost
     own_id = log.start.id and str(log.start.id)
     match.source, match.source_id, match.official = "log", own_id, not report.needs_referee
     reading.matches.append(match)

@@ -8,7 +8,7 @@ from werkzeug import Response
 from events.league.scoring import Scoring
 from service.application.club import club, games, nights, players
 from service.auth.visitors import caller
-from service.pages.forms import Pages, given, go_to, names_in, perform, submitted
+from service.pages.forms import Pages, given, go_to, names_in, perform, submitted, with_prefix
 from service.pages.matches import doubts
 
 routes = Pages("night_pages", __name__)
@@ -39,7 +39,7 @@ def tick() -> Response:
 
 @routes.post("/night/draw", offers=nights.draw)
 def draw() -> str:
-    drawn = perform(nights.draw, **given(submitted(), "game", "table_size"))
+    drawn = perform(nights.draw, **given(submitted(), "game", "table_size", "sides"))
     return render_template("club/night/drawn.html", drawn=drawn, names=players.names(caller())[0])
 
 
@@ -48,7 +48,8 @@ def begin() -> Response:
     form = submitted()
     ticked = [table.split() for table in form.getlist("table")]
     numbers, tables = [table[0] for table in ticked], [table[1:] for table in ticked]
-    perform(nights.begin, tables=tables, numbers=numbers, **given(form, "game", "after"))
+    drawn = given(form, "game", "after") | {"sides": with_prefix(form, "side.").to_dict()}
+    perform(nights.begin, tables=tables, numbers=numbers, **drawn)
     return go_to(".tonight")
 
 

@@ -29,6 +29,7 @@ _ONLY_RECOGNISED = {
     "present": say("Attendance"),
     "absent": say("Attendance"),
     "lowest_wins": say("The lowest score wins"),
+    "tablelog_side": say("Side"),
     "tablelog_id": say("Player's id"),
 }
 _OF_A_SEAT = ("player", "place", "score")

@@ -44,8 +44,9 @@ def table_columns(
 ) -> dict[str, Callable[[float | None], str]]:
     """Says how to write each figure of a league's rows. The one that orders the table is first."""
     first = "points" if scoring.rank_by is RankBy.TOTAL else str(scoring.rank_by)
-    keys = (key for key in (first, "played", "points", "wins", "rating") if key in rows[0])
-    return {key: fitted(row[key] for row in rows) for key in keys}
+    keys = (key for key in (first, "played", "points", "wins", "draws", "rating") if key in rows[0])
+    shown = (key for key in keys if key != "draws" or any(row[key] for row in rows))
+    return {key: fitted(row[key] for row in rows) for key in shown}
 
 
 def lines_to_share(

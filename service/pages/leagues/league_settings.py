@@ -117,6 +117,7 @@ def scoring_in(form: Form) -> dict[str, Any]:
     return {
         "points": form.get("points", "linear"),
         "ties": form.get("ties", "split"),
+        "draw_points": form.get("draw_points"),
         "best": form.get("best"),
         "tiebreak": list(dict.fromkeys(form.getlist("tiebreak"))),
         "rating": form.get("rating"),
@@ -130,4 +131,5 @@ def _settings() -> dict[str, Any]:
     own = {"rank_by": form.get("rank_by", "total"), "min_played": form.get("min_played", 0)}
     preset = PRESETS.get(form.get("preset", ""))
     scoring = scoring_in(form) | (preset.settings if preset else own)
+    scoring["active_days"] = form.get("active_days")
     return plain | chosen | {"scoring": scoring, "all_imports": "all_imports" in form}

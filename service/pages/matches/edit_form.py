@@ -24,10 +24,11 @@ class Row(NamedTuple):
     player: str
     place: int | None
     score: float | None
+    side: int | None
 
 
 class Parts(dict[Part, Any]):
-    """The day, the game, each seat's player and score, and the places, which go together."""
+    """The day, the game, each seat's player and score, all the places, and all the sides."""
 
     @classmethod
     def shown(cls, report: Report, day: date) -> Self:
@@ -38,11 +39,12 @@ class Parts(dict[Part, Any]):
                 line.player.label,
                 line.place if report.has_a_result else None,
                 as_number(line.score) if scored and line.score is not None else None,
+                match.replay.start.side_of(line.player),
             )
             for line in sorted(report.scoreboard, key=lambda line: line.player.index)
         }
         game = _game(match.game_name, match.replay.table.lowest_wins)
-        return cls(_of_rows(rows.items()) | {"played": str(day), "game": game})
+        return cls(_of_rows(rows.items()) | {"played": str(day), "game": game, "lost": report.lost})
 
     def as_typed(self, form: Form) -> "Parts":
         """Reads the form that showed these parts."""
@@ -50,6 +52,7 @@ class Parts(dict[Part, Any]):
         typed.update({("player", seat): None for seat in seats})
         rows = ((seats[at] if at < len(seats) else f"row {at}", row) for at, row in _rows_in(form))
         typed.update(_of_rows(rows) | {"played": form.get("played", self["played"])})
+        typed["lost"] = "lost" in form
         if game := form.get("game") or form.get("other"):
             typed["game"] = _game(game, "lowest_wins" in form)
         return typed
@@ -60,8 +63,11 @@ class Parts(dict[Part, Any]):
     @property
     def rows(self) -> dict[Seat, Row]:
         named = ((part[1], name) for part, name in self.items() if part[0] == "player" and name)
-        places = self["places"]
-        return {at: Row(name, places.get(at), self.get(("score", at))) for at, name in named}
+        places, sides = self["places"], self["sides"]
+        return {
+            at: Row(name, places.get(at), self.get(("score", at)), sides.get(at))
+            for at, name in named
+        }
 
     def clashes(self, mine: Mapping[Part, Any], known: "Parts") -> list[Message]:
         """Words what someone else has made of the parts that `mine` changes, since `known`."""
@@ -85,17 +91,26 @@ def _game(name: str, lowest_wins: bool) -> Json:
 
 
 def _of_rows(rows: Iterable[tuple[Seat, Row]]) -> dict[Part, Any]:
-    parts: dict[Part, Any] = {"places": {}}
+    parts: dict[Part, Any] = {"places": {}, "sides": {}}
     for seat, row in rows:
         parts |= {("player", seat): row.player, ("score", seat): row.score}
         parts["places"] |= {seat: row.place} if row.place else {}
+        parts["sides"] |= {seat: row.side} if row.side else {}
     return parts
 
 
 def _rows_in(form: Form) -> Iterator[tuple[int, Row]]:
     for at in range(_MOST_ROWS):
-        name, place, score = (form.get(f"{field}.{at}") for field in Row._fields)
+        name, place, score, side = (form.get(f"{field}.{at}") for field in Row._fields)
         if name:
-            yield at, Row(name, whole(place) if place else None, number(score) if score else None)
-        elif place or score:
+            yield (
+                at,
+                Row(
+                    name,
+                    whole(place) if place else None,
+                    number(score) if score else None,
+                    whole(side) if side else None,
+                ),
+            )
+        elif place or score or side:
             raise Malformed("Row {row} has no name. Give one, or clear the whole row.", row=at + 1)

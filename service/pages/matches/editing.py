@@ -115,7 +115,15 @@ def _wanted(report: Report, merged: Parts, mine: Collection[Part]) -> Json:
         taking = {"instead_of": own[seat]} if seat in own else {"joins": True}
         return line | {"player": ids.get(row.player, row.player)} | taking
 
-    return wanted | {"results": list(starmap(finisher, merged.rows.items()))}
+    results = list(starmap(finisher, merged.rows.items()))
+    # Those with no side play alone, so each gets a number of their own.
+    free = (number for number in range(1, 65) if number not in merged["sides"].values())
+    for line in results:
+        line["side"] = (line["side"] or next(free, None)) if "sides" in mine else None
+    # Ticking that nobody won clears the places, and giving places clears the tick.
+    lost = merged["lost"] and ("lost" in mine or not merged["places"])
+    results = [line | {"place": None} for line in results] if lost else results
+    return wanted | {"results": results, "lost": lost}
 
 
 def _doubts(wanted: Json, lowest_wins: bool, match: Match) -> Iterator[Message | None]:

@@ -45,6 +45,8 @@ def events_of(form: Form, forms: EventForms) -> list[Json]:
 def _plays(form: Form, forms: EventForms) -> list[Json]:
     if form.get("type") == "winner":
         return [{"type": "result", "places": {form.get("player", ""): 1}}]
+    if form.get("type") == "draw":
+        return [{"type": "result", "places": {p.label: 1 for p in forms.match.replay.start.seated}}]
     return list(map(forms.read, forms.pages.tapped(form, forms.match)))
 
 

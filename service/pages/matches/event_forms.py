@@ -27,6 +27,7 @@ SHARED: dict[str, Sequence[Field]] = {
         Field("unplaced", Input.SOME, say("Did not finish")),
     ),
 }
+_LOST = Field("lost", Input.FLAG, say("Nobody won"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,8 @@ class EventForms:
             details = set(Detail)
         summary = self.pages.summary if Detail.SUMMARY in details else {}
         moves = {**self.pages.moves, "gap": ()} if Detail.MOVES in details else {}
-        return {**summary, **moves, **SHARED}
+        result = (*SHARED["result"], *[_LOST] * replay.start.takes_sides)
+        return {**summary, **moves, **SHARED, "result": result}
 
     @property
     def seats(self) -> Sequence[Named]:

@@ -80,6 +80,7 @@ def rows(scoreboard: list[Line], replay: Replay, counted: bool = True) -> list[d
             "place": line.place,
             "player": line.player.label,
             "score": as_number(line.score) if counted and line.score is not None else None,
+            **({"side": side} if (side := replay.start.side_of(line.player)) else {}),
             **(replay.table.counted(line.player) if counted else {}),
         }
         for line in scoreboard

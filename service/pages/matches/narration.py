@@ -20,6 +20,7 @@ _OWN_REASONS = {
         say("Left the table"),
         say("No opponent is left"),
         say("Reversed"),
+        say("Bye"),
         say("The file was changed"),
         say("A card was mistyped in the catalogue"),
         say("A stretch of play was transcribed"),
@@ -48,12 +49,18 @@ def own_words(text: str) -> str:
 
 
 def _start(start: Start) -> Message:
+    who = [" & ".join(map(str, side)) for side in start.rivals]
     if start.played:
-        return say("{players} sat down on {day}", players=start.seated, day=start.played[:10])
-    return say("{players} sat down", players=start.seated)
+        return say("{players} sat down on {day}", players=who, day=start.played[:10])
+    return say("{players} sat down", players=who)
 
 
 def _result(result: Result) -> Message:
+    if result.lost:
+        return say(
+            "Result: {lines}",
+            lines=[say("Nobody won"), *dict.fromkeys(map(str, result.scores.values()))],
+        )
     scores = {player: f" ({score})" for player, score in result.scores.items()}
     in_order = sorted(result.places.items(), key=lambda line: line[1])
     places = [f"{place}. {player}{scores.get(player, '')}" for player, place in in_order]

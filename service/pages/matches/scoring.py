@@ -41,7 +41,8 @@ _UNDOS_OFFERED, _GAMES_OFFERED = 10, 6
 
 @routes.get("/matches/new", offers=matches.start)
 def new_match() -> str:
-    others = [one.name for one in club_games.listing(caller()) if game_called(one.name) is OTHER]
+    listed = club_games.listing(caller())
+    others = {one.name: one.played_as for one in listed if game_called(one.name) is OTHER}
     # A page's conditional parts are separated by these signs.
     usual = [name for name in others if not {"|", "="} & set(name)][:_GAMES_OFFERED]
     return render_template(
@@ -85,14 +86,17 @@ def _opening(form: Form) -> list[Json]:
     start |= {"options": pages_of(game_called(game)).options_in(form), "played": form.get("played")}
     start["options"] |= club_games.usual_options(caller(), game)
     start["detail"] = "moves" if depth in ("guided", "video") else "summary"
+    by_seat = dict(zip(seats, labels, strict=True))
+    if sides := [[by_seat.get(seat) for seat in side.split()] for side in form.getlist("side")]:
+        start["sides"] = sides
     if depth != "result":
         return [start]
-    by_seat = dict(zip(seats, labels, strict=True))
     scores = {by_seat[s]: number(form[f"score.{s}"]) for s in seats if f"score.{s}" in form}
     places = {by_seat[seat]: 1 for seat in form.getlist("winner") if seat in by_seat}
     if "in_order" in form:
         places = {by_seat[s]: whole(form[f"place.{s}"]) for s in seats if f"place.{s}" in form}
-    return [start, {"type": "result", "places": places, "scores": scores}]
+    places = dict.fromkeys(labels, 1) if "draw" in form else places
+    return [start, {"type": "result", "places": places, "scores": scores, "lost": "lost" in form}]
 
 
 @routes.get("/matches/<match_id>/score", offers=matches.append)

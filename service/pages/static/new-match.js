@@ -3,6 +3,7 @@ import { buttonOf, sentWith } from "./forms.js";
 import { showOrder } from "./order.js";
 import { Outbox } from "./outbox.js";
 import { show } from "./outbox-view.js";
+import { sideButtons, sidesOf } from "./sides.js";
 
 const form = document.getElementById("new-match");
 const roster = document.getElementById("roster");
@@ -17,13 +18,20 @@ let seated = [];
 let awaited;
 const another = document.getElementById("another");
 
+const nameOf = (side) => side.map(({ textContent }) => textContent).join(" & ");
+const takesSides = () => !document.getElementById("played-as").hidden;
+const playedAs = () => (takesSides() ? form.elements.played_as.value : "alone");
+
 // Each player keeps their own fields, so that a change of players loses no score.
-function fieldsOf(button) {
-  const name = button.textContent;
+function fieldsOf(side) {
+  const [button, name] = [side[0], nameOf(side)];
   button.score ??= make("label", { className: "field" }, make("span", {}, name), make("input", { type: "number", step: "any", inputMode: "decimal" }));
   button.place ??= make("span", {}, make("button", { type: "button" }, name), make("input", { type: "number", hidden: true }));
   button.place.firstChild.dataset.order = "";
-  for (const kind of ["score", "place"]) button[kind].lastChild.name = `${kind}.${seated.indexOf(button)}`;
+  for (const kind of ["score", "place"]) {
+    button[kind].firstChild.textContent = name;
+    button[kind].lastChild.name = `${kind}.${seated.indexOf(button)}`;
+  }
   return button;
 }
 
@@ -36,14 +44,32 @@ function toggle(button) {
     if (seated.includes(one)) one.dataset.seat = seated.indexOf(one) + 1;
     else delete one.dataset.seat;
   }
-  const names = seated.map(({ textContent }) => textContent);
-  const winner = (name, seat) => make("button", { name: "winner", value: seat, className: "primary" }, `★ ${name}`);
-  document.getElementById("winners").replaceChildren(...names.map(winner));
-  document.getElementById("scores").replaceChildren(...seated.map((one) => fieldsOf(one).score));
-  document.getElementById("order").replaceChildren(...seated.map((one) => one.place));
-  showOrder();
-  document.getElementById("ready").hidden = seated.length < 2;
+  showTheResults();
 }
+
+function showTheResults() {
+  const [sides, winners, together] = [sidesOf(seated, playedAs()), document.getElementById("winners"), playedAs() === "together"];
+  const { won, lost, draw } = winners.dataset;
+  const winner = (side) => make("button", { name: "winner", value: seated.indexOf(side[0]), className: "primary" }, `★ ${together ? won : nameOf(side)}`);
+  const other = make("button", { name: together ? "lost" : "draw", value: "yes" }, together ? lost : draw);
+  winners.replaceChildren(...(together || sides.length > 1 ? [...sides.map(winner), ...(takesSides() ? [other] : [])] : []));
+  document.getElementById("sides").hidden = playedAs() !== "sides";
+  document.querySelector("#sides .roster").replaceChildren(...sideButtons(seated, showTheResults));
+  document.getElementById("scores").replaceChildren(...sides.map((side) => fieldsOf(side).score));
+  document.getElementById("order").replaceChildren(...sides.map((side) => side[0].place));
+  document.getElementById("in-order").hidden = together;
+  showOrder();
+  document.getElementById("ready").hidden = seated.length < (together ? 1 : 2);
+}
+
+// This waits for the page's own listener, which shows the parts that belong to the game.
+form.addEventListener("change", ({ target }) => {
+  if (target !== form && !["game", "other", "played_as"].includes(target.name)) return;
+  const game = (form.elements.game.value || form.elements.other.value).trim().toLowerCase();
+  const usual = Object.entries(JSON.parse(form.dataset.playedAs)).find(([name]) => name.toLowerCase() === game);
+  if (target.name !== "played_as" && (usual || target.name !== "other")) form.elements.played_as.value = usual?.[1] ?? "alone";
+  setTimeout(showTheResults);
+});
 
 function add() {
   const name = newcomer.value.trim();
@@ -81,11 +107,12 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   if (!another.hidden) return;
   const players = seated.flatMap((one, seat) => [[`name.${seat}`, one.textContent], [`id.${seat}`, one.value]]);
+  const sides = playedAs() === "alone" ? [] : sidesOf(seated, playedAs()).map((side) => ["side", side.map((one) => seated.indexOf(one)).join(" ")]);
   awaited = outbox.add({
     corrects: outbox.state.entries.find(({ id, refusal }) => id === awaited && refusal)?.id,
     url: form.getAttribute("action"),
     label: `${seated.map(({ textContent }) => textContent).join(", ")}: ${buttonOf(event).textContent}`,
-    fields: [...sentWith(form, buttonOf(event)), ...players],
+    fields: [...sentWith(form, buttonOf(event)), ...players, ...sides],
   });
   localStorage.setItem("game", form.elements.game.value);
   lock(true);

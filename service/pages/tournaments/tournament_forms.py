@@ -37,7 +37,7 @@ _PLAIN = (
 
 @routes.get("/tournaments/new", offers=tournaments.found)
 def new_tournament() -> str:
-    plan = Planned(league="", game=GAMES[0].name, cut=4, self_entry=True)
+    plan = Planned(league="", game=GAMES[0].name, cut=4, self_entry=True, byes=True, knockout=True)
     return render_template("tournaments/plan.html", view=None, plan=plan, **_CHOICES)
 
 
@@ -69,6 +69,10 @@ def _plan(form: Form, options: dict[str, Any]) -> dict[str, Any]:
         "published": "published" in form,
         "dealt": "dealt" in form,
         "self_entry": "self_entry" in form,
+        "byes": form.get("odd") != "three",
+        "knockout": (knockout := form.get("after") == "knockout"),
+        "advance": form.get("advance", 0) if knockout else 0,
+        "third_place": knockout and "third_place" in form,
         "starts": form.get("starts"),
         "scoring": scoring_in(form),
     }

@@ -102,5 +102,5 @@ def slips(league_id: str) -> str:
     view, round, tokens = tournaments.slips(caller(), league_id)
     links = [url_for("sign_in.at_table", token=token, _external=True) for token in tokens]
     dealt = round["tables"] if view.tournament.plan.dealt else ()
-    seats = [tables.seat_links(caller(), table["match"]) for table in dealt]
+    seats = [() if one["bye"] else tables.seat_links(caller(), one["match"]) for one in dealt]
     return render("slips", view, round=round, links=links, seats=seats)

@@ -109,7 +109,9 @@ def _latest_round(repo: Repository, now: int) -> LatestRound | None:
     round, name = day.rounds[-1], str(repo.club.leagues[day.id].settings.name)
     states = [one.state for one in sittings(repo, day) if one.match_id in round.matches]
     results = len(states) - states.count(SittingState.PLAYING)
-    return LatestRound(name, round.number, len(states), results, round.seated.final, bool(day.seal))
+    return LatestRound(
+        name, round.number, len(states), results, round.stages_left == 1, bool(day.seal)
+    )
 
 
 def _who_is_shown(repo: Repository) -> dict[str, set[str]]:

@@ -126,7 +126,7 @@ def _table_of(club: ClubState, match_id: str) -> Message | None:
     if not (day := club.tournament_of.get(match_id)):
         return None
     round, table = day.table_of(match_id)
-    if round.seated.final:
+    if round.stages_left == 1:
         return say("The final, table {table}", table=table)
     return say("Round {number}, table {table}", number=round.number, table=table)
 
@@ -141,7 +141,7 @@ def _worth_a_line(club: ClubState, event: ClubEvent) -> Message | None:
         return say("The seal of {name}.", name=name)
     day = club.tournaments[event.league]
     round = day.rounds[[one for one in day.history if isinstance(one, Begun)].index(event)]
-    if round.seated.final:
+    if round.stages_left == 1:
         return say("The final of {name}.", name=name)
     return say("Round {number} of {name}.", number=round.number, name=name)
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from openskill.models import PlackettLuce
 
 from events.formats.tables import in_table_order, shown, write_table
@@ -208,3 +209,41 @@ def test_ranking_by_rating_values_a_win_over_a_strong_player():
 
     assert ranked.index("B") < ranked.index("A")
     assert "rating" in write_table(played, Scoring(rank_by=RankBy.RATING))[0]
+
+
+@given(st.lists(outcomes(), max_size=8), scorings, st.none() | st.sampled_from(System))
+def test_a_side_of_one_scores_exactly_as_a_player_does(played, scoring, rating):
+    def in_sides(outcome):
+        numbered = enumerate(outcome.finishes, 1)
+        return outcome._replace(finishes=[one._replace(side=side) for side, one in numbered])
+
+    scoring = replace(scoring, rating=rating)
+
+    assert write_table(list(map(in_sides, played)), scoring) == write_table(played, scoring)
+
+
+def test_elo_rates_a_side_by_its_mean():
+    pairs = [Finish("A", 1, side=1), Finish("B", 1, side=1), Finish("C", 2, side=2)]
+
+    steps = histories([match("A X"), Outcome("", "Azul", None, pairs)], System.ELO, 32)
+
+    gain = 32 * (1 - 1 / (1 + 10 ** (-8 / 400)))
+    assert [steps[p][-1].rating for p in "ABC"] == pytest.approx(
+        [1016 + gain, 1000 + gain, 1000 - gain]
+    )
+
+
+def test_buchholz_and_sonneborn_berger_are_those_of_chess():
+    played = [match(one) for one in ("A C", "B D", "C D", "A=B", "C B", "D A")]
+
+    rows = table(*played, points="1,0", tiebreak=read_tie_breaks("Sonneborn Berger"))
+    # C has 2 points, A and B have 1.5, and D has 1. A beat C, and B beat D.
+    assert (rows["A"]["above_next"]["own"], rows["A"]["above_next"]["next"]) == (2.75, 1.75)
+    swiss = table(match("A C"), match("B D"), match("C E"), points="1,0", tiebreak=("buchholz",))
+    assert [swiss[player]["rank"] for player in "ABC"] == [1, 3, 1]
+
+
+def test_someone_who_has_long_been_away_has_no_rank():
+    rows = table(match("A B", 1), match("B C", 20), rank_by=RankBy.RATING, active_days=10)
+
+    assert {player: row["rank"] for player, row in rows.items()} == {"B": 1, "C": 2, "A": None}

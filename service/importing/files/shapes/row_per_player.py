@@ -187,6 +187,9 @@ def _entry(sheet: Sheet, row: NumberedCells, name: str, scores: Scores) -> FileR
         sheet.read(row, roles.get("score"), scores.read),
         finished=not (did_not_finish(place) or (did_not_finish(score) and not place)),
         id=None if id == ANONYMOUS else sheet.read(row, roles.get("tablelog_id"), name_in),
+        side=int(side)
+        if (side := sheet.read(row, roles.get("tablelog_side"), read_place))
+        else None,
     )
 
 
