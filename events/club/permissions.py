@@ -52,6 +52,7 @@ def require_may_append(club: ClubState, recorder: Recorder, addition: Addition, 
     require_role(recorder, addition.new)
     require_open(club, addition.match_id)
     _require_no_shows_kept(club, addition)
+    _require_a_tournaments_result(club, addition)
     if addition.stored and recorder.id != DEALER:
         _require_left_to_the_dealer(recorder, addition)
     if recorder.is_only_a_player:
@@ -137,6 +138,30 @@ def needs_approval(club: ClubState, recorder: Recorder, start: Start) -> bool:
 def require_own_word(club: ClubState, recorder: Recorder, match_id: str, seat: Player) -> None:
     if recorder.is_only_a_player and not is_theirs(club, recorder, match_id, seat):
         raise NotAllowed("{name} must do this on their own phone, or with a scorer.", name=seat)
+
+
+def _require_a_tournaments_result(club: ClubState, addition: Addition) -> None:
+    """A tournament ranks each player alone, and a bye has no places to change."""
+    if addition.match_id not in club.tournament_of:
+        return
+    rulings = [event for event in addition.new if isinstance(event, Ruling)]
+    ruled = (change.with_ or change.event for one in rulings for change in one.changes)
+    for play in (*addition.new, *ruled):
+        if (isinstance(play, Start) and play.given_sides) or (
+            isinstance(play, Result) and play.lost
+        ):
+            raise Conflict("A tournament ranks each player alone. Give each a place, and no side.")
+    if any(remedy.places for one in rulings for remedy in one.remedies):
+        require_no_bye(club, addition.match_id)
+
+
+def require_no_bye(club: ClubState, match_id: str) -> None:
+    if tournament := club.tournament_of.get(match_id):
+        round, table = tournament.table_of(match_id)
+        if round.is_a_bye(table):
+            raise Conflict(
+                "The player at table {table} has a bye, which needs no slip.", table=table
+            )
 
 
 def _require_no_shows_kept(club: ClubState, addition: Addition) -> None:

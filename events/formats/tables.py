@@ -44,6 +44,7 @@ class PointsEarnedJson(OfAMatchJson):
     of: Annotated[int, about("How many players or sides there were")]
     tied: bool
     draw: bool
+    unopposed: Annotated[bool, about("A bye, or a walkover")]
     score: float | None
     points: float
     dropped: bool
@@ -181,6 +182,7 @@ def _result(earned: Earned) -> PointsEarnedJson:
         "of": earned.of,
         "tied": finish.place is not None and earned.sharing > 1,
         "draw": earned.is_a_draw,
+        "unopposed": earned.outcome.unopposed,
         "score": None if finish.score is None else as_number(finish.score),
         "points": shown(earned.points),
         "dropped": earned.dropped,

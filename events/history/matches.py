@@ -50,6 +50,7 @@ class Step(NamedTuple):
     after: Summary
     seated: Sequence[Sitter]
     """A later ruling may put others in their seats."""
+    has_scores: bool
     reason: str | None = None
     by: int = 0
     """The seat of a dispute's player."""
@@ -125,7 +126,9 @@ def _steps(
             continue
         report = Report(as_it_stands(first, events[:number])) if following else last
         after = Summary.of(report)
-        step = Step(number, stamps[number - 1], event.type, after, _seated(report))
+        step = Step(
+            number, stamps[number - 1], event.type, after, _seated(report), report.was_counted
+        )
         if isinstance(event, Dispute):
             yield step._replace(reason=str(event.reason), by=event.by.index)
         elif isinstance(event, Ruling):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from events.club.events import Adjusted, ClubEvent
 from events.club.reasons import as_shown
-from events.club.reports import Summary
+from events.club.reports import Placing
 from events.club.seasons import SeasonEnded, SeasonReopened
 from events.club.sources import Sources
 from events.club.state import ClubState
@@ -128,7 +128,7 @@ def _of_a_step(
         return names.get(who_is(club, match.id, sitter) or "", sitter.label)
 
     def lines(one: Step) -> Sequence[str | Message]:
-        return _lines(one.after, {sitter.seat: name(sitter) for sitter in one.seated})
+        return _lines(one, {sitter.seat: name(sitter) for sitter in one.seated})
 
     earlier = [one for one in match.steps if one.number < step.number]
     before, after = lines(earlier[-1]) if earlier else [], lines(step)
@@ -171,11 +171,10 @@ _RULINGS = {
 }
 
 
-def _lines(summary: Summary, names: Mapping[int, str]) -> Sequence[str | Message]:
-    if summary.lost:
-        return [say("Nobody won")]
-    return [
-        f"{one.place}. {names[one.seat]}" + ("" if one.score is None else f" ({shown(one.score)})")
-        for one in summary.placings
-        if one.place
-    ]
+def _lines(step: Step, names: Mapping[int, str]) -> Sequence[str | Message]:
+    def line(one: Placing) -> str:
+        score = f" ({shown(one.score)})" if step.has_scores and one.score is not None else ""
+        return f"{one.place}. {names[one.seat]}{score}"
+
+    placed = (one for one in step.after.placings if one.place)
+    return [say("Nobody won")] if step.after.lost else list(map(line, placed))

@@ -52,7 +52,14 @@ def require_whole_sides(start: Start, event: Event) -> None:
             raise Malformed("In this game someone always wins. Give the places.", "lost")
         _require_shared(start, {**dict.fromkeys(result.unplaced), **result.places}, "places")
         _require_shared(start, result.scores, "scores")
-    for remedy in event.remedies if isinstance(event, Ruling) else ():
+    remedies = event.remedies if isinstance(event, Ruling) else ()
+    for side in start.given_sides:
+        if len({remedy.adjust for remedy in remedies}.intersection(side)) > 1:
+            why = say(
+                "{players} share one score. Adjust it for only one of them.", players=list(side)
+            )
+            raise Malformed(why, "remedies")
+    for remedy in remedies:
         _require_shared(start, remedy.places or {}, "places")
 
 

@@ -78,6 +78,11 @@ class Round:
     def is_a_bye(self, table: int) -> bool:
         return len(self.tables[table - 1]) == 1
 
+    @property
+    def berths(self) -> Sequence[int]:
+        """Says where in the bracket each table is."""
+        return sorted({berth // 2 for berth in self.seated.berths}) or range(len(self.tables))
+
     def is_for_third(self, table: int) -> bool:
         return bool(self.seated.left) and self.stages_left == 1 and table > 1
 
@@ -231,8 +236,7 @@ class Tournament:
                 self.seal = None
 
     def _seat(self, event: Seated) -> None:
-        is_first = not any(round.seated.final for round in self.rounds)
-        stages = stages_for(self.plan, event.left, is_first) if event.final else 0
+        stages = stages_for(self.plan, event.left, event.berths) if event.final else 0
         tables = list(map(list, event.tables))
         self.waiting = Round(len(self.rounds) + 1, event, self.plan, tables, stages_left=stages)
         self._keep_the_fixed_tables()

@@ -101,6 +101,8 @@ class Seated(Decision, tag="seating"):
     """The groups that it tried to keep apart."""
     left: int = 0
     """In a knockout, how many can still win. They come first in `standings`."""
+    berths: tuple[int, ...] = ()
+    """For each of those, where in the bracket their last table was."""
 
 
 class Discarded(Decision, tag="discard"):

@@ -27,11 +27,12 @@ def draw(
     method: int = METHOD,
     apart: Sequence[Sequence[str]] = (),
     left: int = 0,
+    berths: Sequence[int] = (),
 ) -> list[list[str]]:
     """Draws a round after any cut. At a final table the better qualifier sits first."""
     field = [entry.id for entry in by_standing]
     if left:
-        return knockout.stage(plan, field, left, not any(one.seated.final for one in earlier))
+        return knockout.stage(plan, field, left, berths)
     if final:
         return in_order(field, tables_needed(plan.game, len(field), plan.table_size))
     if plan.seating is Seating.MIXED:
@@ -59,5 +60,14 @@ def can_be_drawn_again(tournament: Tournament, round: Round) -> bool:
     seated, earlier = round.seated, tournament.rounds[: round.number - 1]
     size = sum(map(len, seated.tables))
     field = [tournament.entries[one.entry] for one in seated.standings[:size]]
-    drawn = draw(round.plan, field, earlier, seated.final, seated.method, seated.apart, seated.left)
+    drawn = draw(
+        round.plan,
+        field,
+        earlier,
+        seated.final,
+        seated.method,
+        seated.apart,
+        seated.left,
+        seated.berths,
+    )
     return drawn == list(map(list, seated.tables))

@@ -1,6 +1,7 @@
 """The stages of a knockout: a bracket of pairs, or heats from which the best go on."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import TypeVar
 
 from events.tournament.decisions import Planned
@@ -9,18 +10,22 @@ from events.tournament.seating import tables_for
 P = TypeVar("P")
 
 
-def stage(plan: Planned, field: Sequence[P], left: int, is_first: bool) -> list[list[P]]:
+def stage(
+    plan: Planned, field: Sequence[P], left: int, berths: Sequence[int] = ()
+) -> list[list[P]]:
     """Seats the first `left` of the field, who can still win. Any others play for the next place.
 
-    The field is by seed, but in the later stages of a bracket it is by the tables that they won.
+    The field is by seed. In a bracket's later stages, `berths` has the place in it of the table
+    that each has won. A table that sends nobody on thus gives its neighbour a bye.
     """
     alive, beaten = field[:left], list(field[left:])
-    if plan.table_size > 2:
+    if plan.table_size > 2 or left == 2:
         tables = _heats(alive, min(tables_for(left, plan.table_size), left // 2))
-    elif is_first:
+    elif not berths:
         tables = [[alive[seed] for seed in pair if seed < left] for pair in _bracket(left)]
     else:
-        tables = [list(alive[first : first + 2]) for first in range(0, left, 2)]
+        neighbours = groupby(zip(berths, alive, strict=True), lambda won: won[0] // 2)
+        tables = [[player for _, player in pair] for _, pair in neighbours]
     return [*tables, beaten] if beaten else tables
 
 
@@ -46,9 +51,9 @@ def going_on_from(plan: Planned, seated: int) -> int:
     return max(1, min(plan.advance or plan.table_size // 2, seated - 1))
 
 
-def stages_for(plan: Planned, left: int, is_first: bool) -> int:
+def stages_for(plan: Planned, left: int, berths: Sequence[int] = ()) -> int:
     """Counts the stages that so many players need, the final included."""
     if left <= plan.table_size:
         return 1
-    tables = stage(plan, range(left), left, is_first)
-    return 1 + stages_for(plan, sum(going_on_from(plan, len(table)) for table in tables), False)
+    tables = stage(plan, range(left), left, berths)
+    return 1 + stages_for(plan, sum(going_on_from(plan, len(table)) for table in tables))

@@ -2,11 +2,10 @@
 
 import signal
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.chromium import DESKTOP, follow, press, serious_faults, tick
-from tests.support.servers import Server, eventually
+from tests.support.servers import eventually
 
 # It plays as a person would: by what the screen shows, and with the screen's own controls.
 GRABS_A_MATCH = """(delay) => setInterval(() => {
@@ -20,12 +19,6 @@ GRABS_A_MATCH = """(delay) => setInterval(() => {
   if (window.events !== events) [window.events, window.changed] = [events, Date.now()];
   else if (rests && !button.disabled) button.dispatchEvent(new PointerEvent("pointerdown"));
 }, 40)"""
-
-
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("data"), "--demo") as running:
-        yield running
 
 
 def at_their_seats(server, new_page, **table):

@@ -1,15 +1,17 @@
 """A double tap does what one tap does, whatever slides under the finger."""
 
 import json
+from contextlib import suppress
 from itertools import count
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from events.games.simulation import simulate
 from tests.support.chromium import tick
 from tests.support.leagues import played
 from tests.support.logs import PLAYERS, claim, event, start
 from tests.support.scoring_pad import duel, events, received
+from tests.support.servers import eventually
 from tests.support.tournaments import NAMES
 
 
@@ -107,7 +109,12 @@ def each_button_acts_once(page, open_afresh, seen):
             fill_in(button := opened().nth(kinds.index(kind)))
             page.evaluate("sessionStorage.acted = ''")
             tap_twice(page, button, then_wait=150)
-            assert (kind, page.evaluate("sessionStorage.acted")) == (kind, "|")
+            assert (kind, eventually(lambda: what_acted(page))) == (kind, "|")
+
+
+def what_acted(page):
+    with suppress(Error):  # The tap may be leading to another page.
+        return page.evaluate("sessionStorage.acted")
 
 
 def counting(page):

@@ -93,7 +93,7 @@ AT_A_TOURNAMENT = {
         tournaments.import_roster tournament_forms.new_tournament tournament_forms.found
         tournament_forms.plan tournament_forms.change tournament_forms.roster
         tournament_forms.add_to_roster people reversal seating cut swap discard start seal
-        reopening move fixed-table""",
+        reopening move fixed-table sitting-out apart""",
 }
 # A name with no dot is a command, which the API and the pages both offer.
 NEEDS = {

@@ -29,6 +29,7 @@ from tests.support.tournaments import NAMES, Day, seats
 STEPS, STEPS_BETWEEN_CHECKS = 72, 18
 DAYS = [f"2026-0{month}-05" for month in range(1, 7)]
 GAMES = ["Azul", "Hive", "Tiles"]
+TABLE = "standings?stage=qualifying"
 ACTIONS = []
 
 
@@ -361,7 +362,7 @@ class Walk:
         self.circuits.append(circuit(self.own, *stages, name=f"Circuit {next(self.keys)}"))
 
     def tables(self, client):
-        answers = {league: client.get(f"{league}/standings").json for league in self.leagues}
+        answers = {league: client.get(f"{league}/{TABLE}").json for league in self.leagues}
         assert all(answer["current"] for answer in answers.values())
         return {league: answer["standings"] for league, answer in answers.items()}
 
@@ -385,7 +386,7 @@ class Walk:
     def check_that_the_past_stays(self):
         for position, tables in self.tables_then.items():
             for league, rows in tables.items():
-                then = self.api.get(f"{league}/standings?at={position}").json["standings"]
+                then = self.api.get(f"{league}/{TABLE}&at={position}").json["standings"]
                 assert _brief(then) == rows
         for league in self.leagues:
             assert self.api.get(f"{league}/timeline").status_code == 200

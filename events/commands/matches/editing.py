@@ -81,8 +81,6 @@ def edit(transaction: ClubTransaction, stored: StoredMatch, wanted: Edit) -> str
     played = match.replay.start.played or as_recorded
     if club.withdrawn and Sources(club).is_withdrawn(stored.id, began.position):
         raise Conflict("This match's import was withdrawn. Import the mended file instead.")
-    if stored.id in club.tournament_of and any(line.side for line in wanted.results or ()):
-        raise Conflict("A tournament ranks each player alone. Clear the sides.")
     if annulled(Report(match).remedies) and not wanted.gives_a_result:
         raise Conflict("This match is removed. Bring it back first, or give its result.")
     seated = _who_played(transaction, stored, wanted.results)
@@ -220,6 +218,10 @@ def _mend(
     work.set_start(**start, **_new_sides(work, wanted, {p: line.side for p, line in lines}))
     places = {player: line.place for player, line in lines if line.place}
     scores = {player: line.score for player, line in lines if line.score is not None}
+    if wanted.lost is False and work.report.lost and not (places or scores):
+        if not work.match.replay.start.is_cooperative:
+            raise Malformed("If someone won, give the places or the scores.")
+        places = dict.fromkeys(work.match.roster.players, 1)
     if wanted.lost or (scores and not places and work.report.lost and wanted.lost is None):
         result = Result(places=places, scores=scores, lost=True)
         results.set_result(transaction, match_id, work, result)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from events.club.events import Superseded, Unwitnessed
+from events.club.permissions import require_no_bye
 from events.commands.matches import evidence
 from events.match.corrections.mending import (
     Mending,
@@ -36,6 +37,7 @@ def mending(transaction: ClubTransaction, stored: StoredMatch, reason: Text) -> 
 
 
 def set_result(transaction: ClubTransaction, match_id: str, work: Mending, result: Result) -> None:
+    require_no_bye(transaction.club, match_id)
     require_a_ranking(result.places)
     result.fit(work.match.roster)
     require_whole_sides(work.match.replay.start, result)

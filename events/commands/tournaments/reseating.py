@@ -42,6 +42,7 @@ def swap(
     first, second = (people.entry_called(transaction, tournament, name) for name in (one, other))
     if first is second or not all(e.present and e.id in round.entries for e in (first, second)):
         raise Conflict("Choose two different players who are seated in this round.")
+    rounds.require_the_same_stake(round, first.id, second.id)
     trade: Mapping[str | None, str] = {first.id: second.id, second.id: first.id}
     wanted = [[trade.get(entry, entry) for entry in seats] for seats in _seats_of(round)]
     return _reseat(transaction, tournament, wanted, slip)
@@ -65,6 +66,7 @@ def move(
         raise Conflict("That player is not here. Check them in, or reverse their leaving.")
     if round.seated.final and not any(entry.id in seats for seats in round.seated.tables):
         raise Conflict("Only those who made the cut can sit in the final.")
+    rounds.require_the_same_stake(round, entry.id, *round.tables[table - 1])
     if entry.id not in round.tables[table - 1]:
         wanted = [[None if e == entry.id else e for e in seats] for seats in _seats_of(round)]
         number = _free_seat(tournament, wanted[table - 1], seat)

@@ -13,7 +13,7 @@ from events.match.values import Score, Text
 from events.messages import say
 from events.refusals import Conflict
 from events.store.transaction import ClubTransaction, NewMatch
-from events.tournament.day import Round, Tournament
+from events.tournament.day import Entry, Round, Tournament
 from events.tournament.decisions import Begun, Discarded, Placed, Seated, Swapped
 from events.tournament.draws import draw
 from events.tournament.seating import METHOD, MOST_ROUNDS
@@ -68,7 +68,14 @@ def _seat(
     if len(present) < 2:
         raise Conflict("A round needs two players or more. Check them in.")
     field, apart = [one.entry for one in present[:cut]], () if cut else tuple(tournament.apart)
-    drawn = draw(plan, field, tournament.rounds, bool(cut), METHOD, apart, left)
+    if cut and (resting := [one.player for one in field if one.id in tournament.sitting_out]):
+        raise Conflict(
+            "{name} would sit out this round, which nobody can after the cut. "
+            "Take that back, or record a withdrawal.",
+            name=players.get(transaction, resting[0]).name,
+        )
+    berths = _berths(tournament.rounds[-1], field[:left]) if stages else ()
+    drawn = draw(plan, field, tournament.rounds, bool(cut), METHOD, apart, left, berths)
     seated = Seated(
         league=tournament.id,
         tables=tuple(map(tuple, drawn)),
@@ -81,8 +88,16 @@ def _seat(
         override=override if unsettled else None,
         apart=apart,
         left=left,
+        berths=berths,
     )
     transaction.record(seated)
+
+
+def _berths(before: Round, going_on: Iterable[Entry]) -> tuple[int, ...]:
+    if before.plan.table_size > 2:
+        return ()
+    at = {id: berth for berth, ids in zip(before.berths, before.tables, strict=True) for id in ids}
+    return tuple(at[entry.id] for entry in going_on)
 
 
 def _next_stage(transaction: ClubTransaction, knockout: Knockout) -> tuple[list[Qualifier], int]:
@@ -134,7 +149,17 @@ def swap(transaction: ClubTransaction, tournament: Tournament, one: str, other: 
     first, second = (people.entry_called(transaction, tournament, name).id for name in (one, other))
     if first == second or not {first, second} <= set(seated):
         raise Conflict("Choose two different players who are seated in this round.")
+    require_the_same_stake(_waiting(tournament), first, second)
     transaction.record(Swapped(league=tournament.id, one=first, other=second))
+
+
+def require_the_same_stake(round: Round, *entries: str) -> None:
+    """Keeps those who lost the stage before a knockout's final out of it."""
+    alive = {one.entry for one in round.seated.standings[: round.seated.left]}
+    if len({entry in alive for entry in entries}) > 1:
+        raise Conflict(
+            "The results say who plays the final, and who for third. Correct a result instead."
+        )
 
 
 def is_out_of_date(tournament: Tournament, round: Round) -> bool:

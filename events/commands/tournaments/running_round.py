@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from events.club.permissions import require_no_bye
 from events.commands.matches import confirmations, results
 from events.match.basis import Source, source_of, walkovers
 from events.match.corrections.mending import already_gives, require_a_ranking
@@ -83,8 +84,7 @@ def enter_result(
     A `signed` slip confirms the result. A first slip counts as signed, and a correction does not.
     """
     stored = transaction.open(_match_at(tournament, table, round))
-    if _round(tournament, round).is_a_bye(table):
-        raise Conflict("The player at table {table} has a bye, which needs no slip.", table=table)
+    require_no_bye(transaction.club, stored.id)
     seated = stored.match.roster.players
     seats = seats_at(tournament, table, round)
     places, scores = (

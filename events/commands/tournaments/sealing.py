@@ -25,6 +25,12 @@ def seal(transaction: ClubTransaction, tournament: Tournament) -> None:
             tables=rounds.names_of(unfinished),
             details={"matches": [table.match_id for table in unfinished]},
         )
+    if (last := tournament.rounds[-1]).stages_left > 1:
+        knockout = sittings.after_the_cut(transaction.club, tournament, tables)
+        if len((verdict := knockout.verdict_on(last)).going_on) > 1 or verdict.undecided:
+            raise Conflict(
+                "The knockout has no winner yet. Seat its next stage, or record who has withdrawn."
+            )
     sealed = Sealed(
         league=tournament.id,
         table=rounds.placed(sittings.final_table(transaction.club, tournament, tables)),

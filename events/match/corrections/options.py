@@ -141,6 +141,7 @@ def _what_it_cost(match: Match, trial: Trial) -> list[Remedy]:
     as_played = match.replay_of(_as_far_as(match.log, trial.last))
     had = {line.player: line.score for line in as_played.scoreboard()}
     scored = {line.player for line in match.replay.scoreboard() if line.score is not None}
+    scored &= {side[0] for side in match.replay.start.rivals}  # A side's score changes once.
     remedies = [
         Remedy(adjust=line.player, amount=Score(Decimal(line.score) - own))
         for line in sorted(trial.then, key=lambda line: line.player.index)

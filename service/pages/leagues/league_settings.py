@@ -117,7 +117,7 @@ def scoring_in(form: Form) -> dict[str, Any]:
     return {
         "points": form.get("points", "linear"),
         "ties": form.get("ties", "split"),
-        "draw_points": form.get("draw_points"),
+        "draw_points": number(form["draw_points"]) if "draw_points" in form else None,
         "best": form.get("best"),
         "tiebreak": list(dict.fromkeys(form.getlist("tiebreak"))),
         "rating": form.get("rating"),

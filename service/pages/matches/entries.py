@@ -1,5 +1,7 @@
 """From one tap on the scoring page to the events that it means."""
 
+from collections.abc import Sequence
+
 from events.formats import wire
 from events.match.corrections.mending import already_gives
 from events.match.match import Match
@@ -23,7 +25,8 @@ def events_of(form: Form, forms: EventForms) -> list[Json]:
         form = read_shorthand(form["line"], forms)
     if form.get("type") == "undo":
         return [event | stamp for event in _undoing(form, forms)]
-    events = [event | stamp for event in _plays(form, forms)]
+    sides = [[player.label for player in side] for side in match.replay.start.given_sides]
+    events = [naming_partners(event, sides) | stamp for event in _plays(form, forms)]
     result = match.replay.result
     if (
         result
@@ -40,6 +43,16 @@ def events_of(form: Form, forms: EventForms) -> list[Json]:
         number for number in match.log.plays if number >= before and number not in match.log.void
     ]
     return [*_undos(later), *events, *_again(match, later)]
+
+
+def naming_partners(event: Json, sides: Sequence[Sequence[str]]) -> Json:
+    """Gives a side's place and score to each of its members, so that the event reads whole."""
+    side_of = {label: side for side in sides for label in side}
+
+    def shared(own: Json) -> Json:
+        return {one: value for label, value in own.items() for one in side_of.get(label, ())} | own
+
+    return event | {key: shared(event[key]) for key in ("places", "scores") if key in event}
 
 
 def _plays(form: Form, forms: EventForms) -> list[Json]:

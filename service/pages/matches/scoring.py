@@ -29,7 +29,7 @@ from service.pages.forms import Form, Pages, given, go_to, number, perform, subm
 from service.pages.games import pages_of
 from service.pages.matches import doubts, exhibits, taps
 from service.pages.matches.differences import acts
-from service.pages.matches.entries import events_of
+from service.pages.matches.entries import events_of, naming_partners
 from service.pages.matches.event_forms import EventForms
 from service.pages.matches.match_view import MatchView
 from service.pages.matches.narration import told
@@ -87,7 +87,7 @@ def _opening(form: Form) -> list[Json]:
     start["options"] |= club_games.usual_options(caller(), game)
     start["detail"] = "moves" if depth in ("guided", "video") else "summary"
     by_seat = dict(zip(seats, labels, strict=True))
-    if sides := [[by_seat.get(seat) for seat in side.split()] for side in form.getlist("side")]:
+    if sides := [[by_seat.get(seat, "") for seat in side.split()] for side in form.getlist("side")]:
         start["sides"] = sides
     if depth != "result":
         return [start]
@@ -96,7 +96,8 @@ def _opening(form: Form) -> list[Json]:
     if "in_order" in form:
         places = {by_seat[s]: whole(form[f"place.{s}"]) for s in seats if f"place.{s}" in form}
     places = dict.fromkeys(labels, 1) if "draw" in form else places
-    return [start, {"type": "result", "places": places, "scores": scores, "lost": "lost" in form}]
+    result = {"type": "result", "places": places, "scores": scores, "lost": "lost" in form}
+    return [start, naming_partners(result, sides)]
 
 
 @routes.get("/matches/<match_id>/score", offers=matches.append)

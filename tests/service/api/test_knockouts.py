@@ -5,9 +5,10 @@ from itertools import combinations
 
 import pytest
 
+from tests.support.editing import edit, finishers
 from tests.support.forms import Browser
 from tests.support.leagues import player, standings
-from tests.support.logs import ruling
+from tests.support.logs import event, ruling
 from tests.support.tournaments import NAMES, Day, match_of, seats
 
 NINE = [*NAMES, "Ivy"]
@@ -213,7 +214,48 @@ def test_every_page_of_a_knockout_shows_it_and_survives_an_erasure(club):
         f"{day.league}/record.html",
     ):
         text = browser.get(page).text
-        assert ('class="bracket"' in text, "Semi-finals" in text, "Ana" in text) == (1, 1, 0)
+        assert ('class="bracket pairs"' in text, "Semi-finals" in text, "Ana" in text) == (1, 1, 0)
     told = club.viewer.get(f"{day.league}/timeline").text
     assert all(words in told for words in ("A bye for", "Kept apart", "sits out the next round"))
     day.bundle()
+
+
+def test_a_table_that_sends_nobody_on_gives_its_neighbour_a_bye(club):
+    day, _ = knockout(club)
+    gone, *others = day.begin("cut")
+    day.finish()
+    day.do("people", change="withdrawal", players=seats(gone))
+    assert "no winner yet" in day.ask("seal").json["detail"]
+
+    semis = day.play()
+
+    one, two, three = (min(seats(table)) for table in others)
+    assert list(map(seats, semis)) == [[one], [two, three]]
+    assert seats(day.play()[0]) == [one, min(two, three)]
+    day.do("seal")
+    day.bundle()
+
+
+@pytest.mark.parametrize("begun", [False, True])
+def test_no_swap_takes_a_beaten_player_into_the_final(club, begun):
+    day, _ = knockout(club, NAMES[:4], third_place=True)
+    day.begin("cut")
+    day.finish()
+    final, third = day.begin() if begun else day.do("seating")["rounds"][-1]["tables"]
+
+    assert day.ask("swap", one=seats(final)[0], other=seats(third)[0]).status_code == 409
+
+
+def test_a_tournaments_table_takes_no_sides_and_a_bye_no_places(club):
+    pair, bye = Day(club, NAMES[:3], **PAIRS).begin()
+    at_the_pair, at_the_bye = (f"/matches/{table['match']}" for table in (pair, bye))
+    together = [{"player": name, "side": 1, "place": 1} for name in seats(pair)]
+
+    answers = [
+        club.referee.post(f"{at_the_pair}/events", event("result", lost=True)),
+        edit(club, at_the_pair, results=together),
+        edit(club, at_the_bye, results=finishers("Bye", *seats(bye))),
+        club.referee.post(f"{at_the_bye}/events", ruling(remedies=[{"places": {"Bye": 1}}])),
+    ]
+
+    assert [answer.status_code for answer in answers] == [409] * 4

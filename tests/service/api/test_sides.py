@@ -51,6 +51,13 @@ def test_a_side_is_one_entrant(club):
         (match(scores={"Ana": 5, "Cho": 6, "Ben": 1}), "Ana, Cho are one side"),
         (match(places={"Ana": 1}, unplaced=["Cho"]), "Ana, Cho are one side"),
         ([*match(), ruling(remedies=[{"places": {"Ben": 1, "Dee": 2}}])], "Ben, Dee are one side"),
+        (
+            [
+                *match(scores={"Ana": 1}),
+                ruling(remedies=[{"adjust": p, "amount": 3} for p in PAIRS[0]]),
+            ],
+            "share one score",
+        ),
         (match(places={"Ana": 1}, lost=True), "one or the other"),
         ([start("Tichu", FOUR, sides=[["Ana", "Ben"], ["Cho"]])], "Dee is on no side"),
         ([start("Tichu", FOUR, sides=[FOUR, ["Ana"]])], "Ana is listed twice"),
@@ -212,3 +219,30 @@ def test_a_night_draws_balanced_sides_for_a_game_that_was_last_played_so(club):
     assert side["Ana"] == side["Dee"] != side["Ben"] == side["Cho"]
     refused = club.scorer.post("/night/draw", {"game": "jungle-speed", "table_size": 4, "sides": 2})
     assert refused.status_code in (409, 422)
+
+
+def test_making_up_the_cost_changes_a_sides_score_once(club):
+    path = club.scorer.record(match(scores={"Ana": 10, "Ben": 30}))
+    proposed = [{"replace": 2, "with": event("result", scores={"Ana": 40, "Ben": 30})}]
+
+    club.scorer.post(f"{path}/events", dispute(2, changes=proposed))
+
+    options = club.viewer.get(f"{path}/replay").json["disputes"][0]["draft"]["options"]
+    assert {max(line["score"] for line in one["scoreboard"]) for one in options} == {30, 40}
+
+
+def test_a_loss_together_that_is_unticked_is_a_win(club):
+    path = club.scorer.record(match(ALL, "Pandemic", lost=True))
+
+    edit(club, path, lost=False)
+
+    assert set(places(club, path).values()) == {1}
+
+
+def test_the_leagues_form_takes_points_for_a_draw_and_days_away(club):
+    form = {"name": "Chess", "points": "3,0", "draw_points": "0.5", "active_days": "90"}
+
+    Browser(club.app, club.organiser).post("/leagues", form)
+
+    [league] = club.viewer.get("/leagues").json["leagues"]
+    assert (league["scoring"]["draw_points"], league["scoring"]["active_days"]) == (0.5, 90)
