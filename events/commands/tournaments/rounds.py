@@ -186,6 +186,8 @@ def begin(transaction: ClubTransaction, tournament: Tournament) -> None:
         raise Conflict("Someone has come or gone since this round was seated. Seat it again.")
     tables = sittings.sittings(transaction, tournament) if round.seated.final else []
     if tables and misses_the_cut(sittings.after_the_cut(transaction.club, tournament, tables)):
+        if round is tournament.final:
+            raise Conflict("The standings have changed since the cut. Discard it, and cut again.")
         raise Conflict("A result has changed who goes on. Discard this seating, and seat it again.")
     transaction.record(
         Begun(league=tournament.id, matches=start_matches(transaction, tournament, round.tables))
