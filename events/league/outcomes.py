@@ -55,6 +55,11 @@ class Outcome(NamedTuple):
         return list(sides.values())
 
     @property
+    def places(self) -> list[int | None]:
+        """Lists the places of `sides`, which is quicker than making those."""
+        return [*{one.side or -seat: one.place for seat, one in enumerate(self.finishes)}.values()]
+
+    @property
     def is_cooperative(self) -> bool:
         first = self.finishes[0].side if self.finishes else None
         return first is not None and all(finish.side == first for finish in self.finishes)

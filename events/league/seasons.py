@@ -108,7 +108,7 @@ def season_of(
     """Adds up a player's season, from outcomes in the order played."""
     scheme, ties, results = scoring.scheme, scoring.ties, []
     for outcome in played:
-        places = [side[0].place for side in outcome.sides]
+        places = outcome.places
         for finish in outcome.finishes:
             if finish.player == player:
                 place, sharing = finish.place, places.count(finish.place)

@@ -117,7 +117,7 @@ def standings_export(rows: Sequence[Mapping[str, Any]], stage: str | None = None
     header = ["rank", "player", "points", "played", "wins"]
     header += [key for key in ("rating", "mean") if rows and key in rows[0]]
     header += ["qualifying_rank"] if stage == "final" else []
-    header += ["draws"] * any(row["draws"] for row in rows)
+    header += ["draws"] * any(row.get("draws") for row in rows)
     title = "qualifying-standings" if stage == "qualifying" else "standings"
     return Export(title, header, [[row[key] for key in header] for row in as_people_read_it(rows)])
 
