@@ -27,7 +27,7 @@ from tests.support.servers import Server
 CLEAN, PLANTED, FOR_A_SIZE = int(os.environ.get("CLEAN", "400")), 100, 30
 PLAYERS, ROUNDS = 32, 6
 SUSPECT, FRIEND = "P0", "P1"
-REACTIONS = Path(__file__).parent / "data/reactions.csv"
+REACTIONS = Path(os.environ.get("REACTIONS", "../shared/fair-play/reactions.csv"))
 
 Plant = Callable[[Random, str, Sequence[str], int, int], float]
 """Takes a player, their rivals, their seat from 0 and their honest time. It gives their time."""
@@ -64,12 +64,17 @@ def seated(by: float, random: Random, player: str, rivals: object, seat: int, ms
 
 
 def championship(
-    seed: int, plant: Plant = honest, size: int = PLAYERS, form: float = 0
+    seed: int,
+    plant: Plant = honest,
+    size: int = PLAYERS,
+    form: float = 0,
+    times: Sequence[Sequence[int]] = (),
 ) -> list[list[Json]]:
     """The suspect meets the friend three times. `form` is how a player varies between matches."""
     random, logs = Random(seed), []
     names = [f"P{number}" for number in range(size)]
-    every = people() * (size // len(people()) + 1)
+    times = times or people()
+    every = [*times] * (size // len(times) + 1)
     own = dict(zip(names, random.sample(every, size), strict=True))
     for round_ in range(ROUNDS):
         order = random.sample(names[2:], size - 2)

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.fair_play import FRIEND, SUSPECT, championship, even, quick, seated, thrown
+from benchmarks.fair_play import FRIEND, SUSPECT, even, quick, seated, thrown
 from events.fair_play import chances
 from events.fair_play.check import check
 from events.fair_play.field import Field
@@ -15,6 +15,7 @@ from events.formats.logs import read_log
 from events.games.simulation import simulate
 from events.history.matches import MatchHistory
 from events.match.observations import Choice
+from tests.support.championships import championship
 from tests.support.logs import PLAYERS, as_file, claim, event, ruling, start
 
 

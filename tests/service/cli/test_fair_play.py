@@ -1,7 +1,8 @@
 import json
 from functools import partial
 
-from benchmarks.fair_play import SUSPECT, championship, quick
+from benchmarks.fair_play import SUSPECT, quick
+from tests.support.championships import championship
 from tests.support.logs import DUEL, as_file
 from tests.support.servers import run_afresh, run_tablelog
 
