@@ -124,7 +124,9 @@ def _display(
 
 def shown_table(table: Sitting, with_running_scores: bool = False) -> ShownTable:
     report, (source, _) = table.report, source_of(table.report)
-    why = reduce(lambda one, other: say("{one} {other}", one=one, other=other), explained(report))
+    why = reduce(
+        lambda one, other: say("{first} {second}", first=one, second=other), explained(report)
+    )
     placed, scored = report.has_a_result, with_running_scores or table.decided is not None
     seats = [
         (

@@ -16,7 +16,7 @@ from service.wiring import wire
 from tests.support.clients import Club
 from tests.support.forms import Browser
 from tests.support.leagues import played, player
-from tests.support.logs import dispute, ruling
+from tests.support.logs import dispute, event, ruling, start
 from tests.support.receivers import receiving
 from tests.support.servers import eventually
 from tests.support.tournaments import Day
@@ -58,6 +58,18 @@ def test_results_disputes_rulings_rounds_and_seals_arrive_signed_and_in_order(ow
     assert [told[n]["data"]["scoreboard"][0]["player"] for n in (1, 4)] == ["Ana", "Ben"]
     assert (f"/matches/{told[4]['data']['match']}", told[-1]["data"]["name"]) == (path, "Open")
     assert {path for path, *_ in receiver.got} == {"/hook?club=1"}
+
+
+def test_a_result_arrives_with_its_sides_and_says_if_nobody_won(own_club):
+    together = start("Pandemic", ["Ana", "Ben"], sides=[["Ana", "Ben"]])
+    with receiving() as receiver:
+        receiver.subscribe(own_club)
+        own_club.scorer.record([together, event("result", lost=True)])
+
+        [told] = receiver.told(1)
+
+    assert (told["type"], told["data"]["lost"]) == ("match.finished", True)
+    assert [line["side"] for line in told["data"]["scoreboard"]] == [1, 1]
 
 
 def test_a_failure_is_retried_before_anything_later_and_no_redirect_is_followed(

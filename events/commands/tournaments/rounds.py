@@ -62,7 +62,8 @@ def _seat(
         present, left = _next_stage(transaction, knockout)
         cut = len(present)
     elif not cut:
-        present = [one for one in present if one.entry.id not in tournament.sitting_out]
+        due = tournament.due
+        present = [one for one in present if one.entry.id in due]
     elif plan.knockout:
         left = len(present[:cut])
     if len(present) < 2:

@@ -41,10 +41,16 @@ def listing(caller: Caller) -> list[ClubGame]:
     return [replace(one, played_as=kinds.get(game_key(one.name), one.played_as)) for one in every]
 
 
+def _every(caller: Caller) -> list[ClubGame]:
+    """Leaves out how each was played, which would cost each new match two more queries."""
+    with caller.reading() as repo:
+        return games.every(repo)
+
+
 @use_case(Role.VIEWER)
 def called(caller: Caller, name: str) -> ClubGame | None:
     """Finds a game by its name or an alias."""
-    every, key = listing(caller), game_key(name)
+    every, key = _every(caller), game_key(name)
     return next((one for one in every if key in map(game_key, (one.name, *one.aliases))), None)
 
 
@@ -53,7 +59,7 @@ def like(caller: Caller, name: str) -> list[str]:
     """Lists the club's games that a new name is within one slip of."""
     if called(caller, name):
         return []
-    spellings = {n: one.name for one in listing(caller) for n in (one.name, *one.aliases)}
+    spellings = {n: one.name for one in _every(caller) for n in (one.name, *one.aliases)}
     return list(
         dict.fromkeys(map(spellings.__getitem__, lookalikes([name], spellings).get(name, ())))
     )

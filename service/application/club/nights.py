@@ -9,13 +9,13 @@ from typing import Annotated, TypedDict
 from marshmallow import Schema, fields
 from marshmallow.validate import Length
 
-from events.club.game_list import PlayedAs
+from events.club.game_list import PlayedAs, listed_name
 from events.club.nights import Night
 from events.club.roles import Role
 from events.commands.club import nights
 from events.commands.players import players
 from events.formats.tables import StandingJson, with_names, write_table
-from events.games import game_called, read_game_name
+from events.games import game_called, game_key, read_game_name
 from events.games.other import OTHER
 from events.league.balance import balanced
 from events.league.ratings import ELO_START, as_of, histories
@@ -28,9 +28,8 @@ from events.store.repository import Repository
 from events.tournament.draws import tables_needed
 from events.tournament.seating import MOST_PLAYERS, Seating, seat
 from projections.leagues import outcomes
-from projections.queries import match_list
+from projections.queries import game_kinds, match_list
 from projections.queries.match_list import MatchFilter, MatchJson
-from service.application.club import games
 from service.application.fields import NameField, ReadBy, whole
 from service.application.use_case import use_case
 from service.auth.access import Caller
@@ -168,8 +167,9 @@ def _sides_at(
 ) -> dict[str, int]:
     """Balances each table's sides by Elo ratings, from all that these players have played."""
     if count is None:
-        usual = games.called(caller, game)
-        count = _USUAL_SIDES[usual.played_as] if usual else 0
+        with caller.reading() as repo:
+            usual = game_kinds.played_as(repo).get(game_key(listed_name(repo.club.games, game)))
+        count = _USUAL_SIDES[usual] if usual else 0
     if count and game_called(game) is not OTHER:
         raise Malformed("{game} is not played in sides. Clear them.", "sides", game=game)
     if not count:

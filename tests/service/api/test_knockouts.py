@@ -259,3 +259,13 @@ def test_a_tournaments_table_takes_no_sides_and_a_bye_no_places(club):
     ]
 
     assert [answer.status_code for answer in answers] == [409] * 4
+
+
+def test_the_pages_name_a_bye_and_mark_who_has_left_the_bracket(club):
+    day = Day(club, NAMES[:5], rounds=1, knockout=True, **PAIRS)
+    alone = player(club, bye_of(day.play()))
+    day.do("people", change="withdrawal", players=seats(day.begin("cut")[0])[:1])
+    browser = Browser(club.app, club.viewer)
+
+    assert "Withdrawal" in browser.get(f"{day.path}/projector").text
+    assert "Bye or walkover" in browser.get(f"{day.league}/players/{alone}").text

@@ -246,3 +246,16 @@ def test_the_leagues_form_takes_points_for_a_draw_and_days_away(club):
 
     [league] = club.viewer.get("/leagues").json["leagues"]
     assert (league["scoring"]["draw_points"], league["scoring"]["active_days"]) == (0.5, 90)
+
+
+def test_a_sync_follows_a_change_of_sides_in_the_same_match(club):
+    league, header = found(club), "match,date,game,player,place,tablelog_side\n"
+
+    def sync(*sides):
+        rows = (f"1,2026-03-05,Tichu,{n},{s},{s}\n" for n, s in zip(FOUR, sides, strict=True))
+        address = f"/imports?league={league[9:]}&name=tichu.csv&sync=true"
+        club.organiser.post(address, data=(header + "".join(rows)).encode())
+        return {name for name, own in points(club, league).items() if own == 100}
+
+    assert [sync(1, 1, 2, 2), sync(1, 2, 1, 2)] == [{"Ana", "Ben"}, {"Ana", "Cho"}]
+    assert len(club.viewer.get("/matches").json["matches"]) == 1
