@@ -89,6 +89,10 @@ class Imported(Part, tag="import"):
     amended: int = 0
     dropped: tuple[str, ...] = ()
     """Matches that the file once brought into the league, and no longer has."""
+    replaces: tuple[str, ...] | None = None
+    """An import of each source of which this is the next version. Without it, the name decides."""
+    released: tuple[tuple[str, str], ...] = ()
+    """Earlier versions, each with a match that this one lacks, and that another source keeps."""
 
 
 class Withdrawn(Part, tag="withdrawal"):

@@ -11,7 +11,7 @@ class Sources:
     """A match that stands in for another comes from where that one came from.
 
     An import holds the matches that it added, and those that it found in the club. It lets go when
-    it is withdrawn, or when a later import drops the match from its league.
+    it is withdrawn, or when a later import drops the match from its league or releases it.
     """
 
     def __init__(self, club: ClubState) -> None:
@@ -20,6 +20,7 @@ class Sources:
         self._firsts = [one.first for one in self._imports]
         self._order = {id: order for order, id in enumerate(club.imports)}
         self._dropped: dict[tuple[str | None, str], int] = {}
+        self._released = {pair for one in club.imports.values() for pair in one.released}
         self.also: defaultdict[str, list[Imported]] = defaultdict(list)
         for order, one in enumerate(club.imports.values()):
             self._dropped |= {(one.league, match): order for match in one.dropped}
@@ -37,7 +38,8 @@ class Sources:
             return []
         first = self._club.lineage(match, position)[0][-1]
         live = (one for one in (source, *self.also.get(first, ())) if one.id not in withdrawn)
-        return [one for one in live if not self._dropped_since(one, one.league, first)]
+        kept = (one for one in live if (one.id, first) not in self._released)
+        return [one for one in kept if not self._dropped_since(one, one.league, first)]
 
     def offers(self, league_id: str, match: str, position: int, of_any: bool = False) -> bool:
         """Says whether an import holds it for this league or for every league, or else `of_any`."""

@@ -22,6 +22,7 @@ class FileLineJson(TypedDict):
     player: str | None
     place: int | None
     score: float | None
+    side: int | None
 
 
 class FileMatchJson(TypedDict):
@@ -49,6 +50,7 @@ class AccountJson(TypedDict):
     id: Annotated[str | None, about("null if nothing was stored")]
     league: str | None
     forms: list[str]
+    replaces: Annotated[list[str], about("The names of the sources of which it is a new version")]
     found: int
     new: int
     already_imported: int
@@ -70,7 +72,7 @@ def account(plan: Plan, imported: Imported | None, warnings: Sequence[Message]) 
     like = lookalikes(newcomers, plan.names.values())
     same = [one for one in plan.differences if one.action is Action.NONE]
     changed = [one for one in plan.differences if one.now and one.action is not Action.NONE]
-    gone = [one for one in plan.differences if not one.now]
+    gone = [one for one in plan.differences if not one.now and one.drops_it]
     differing = sorted(changed + gone, key=lambda one: not one.conflict)
     replacing = {id(one.now[0]) for one in changed if one.now}
     new = [match for match, _ in plan.new if id(match) not in replacing]
@@ -78,6 +80,7 @@ def account(plan: Plan, imported: Imported | None, warnings: Sequence[Message]) 
         "id": imported.id if imported else None,
         "league": plan.league.id if plan.league else None,
         "forms": [str(reading.form) for reading in readings],
+        "replaces": [source.name for source in plan.replaced],
         "found": len(new) + len(plan.known) + len(same) + len(changed),
         "new": len(new),
         "already_imported": len(plan.known) + len(same),
@@ -117,19 +120,22 @@ def warnings_about(plan: Plan) -> Iterator[Message]:
                 "one that you corrected counts twice."
             ),
         )
-    if name := plan.resembles:
+    if plan.doubted and not plan.request.sync:
         yield say(
-            "This looks like a new version of {name}, which had matches that this one lacks. "
-            'They still count. To replace them, use --sync --name "{name}".',
-            name=name,
-            on_a_page=say("This looks like a new version of {name}."),
+            "This is partly like {names}, whose matches still count. If it is a new version, "
+            "use --sync.",
+            names=[source.name for source in plan.doubted],
+            on_a_page=say("This is partly like {names}, whose matches still count."),
         )
-    gone = (one.stored.known for one in plan.differences if one.action is Action.REMOVE)
-    if twice := sum(plan.earlier.is_in_another_file(known, plan.request.name) for known in gone):
+    if kept := sum(one.action is Action.RELEASE for one in plan.differences):
         yield say(
-            "Matches that are gone from this file, though another file has them: {count}. "
-            "They leave the league, and come back if that file is imported again.",
-            count=twice,
+            "Gone from this file, but kept because another file has them: {count}.", count=kept
+        )
+    if plan.of_ended_seasons:
+        yield say(
+            "Rows that differ from a season that has ended, and change nothing: {count}. "
+            "To change that season, reopen it and import the file there.",
+            count=plan.of_ended_seasons,
         )
     for name, id in plan.people.erased.items():
         yield say(
@@ -172,8 +178,9 @@ def described(match: FileMatch) -> FileMatchJson:
             "player": e.name,
             "place": int(e.place) if e.place else None,
             "score": None if e.score is None else as_number(e.score),
+            "side": e.side,
         }
-        for e in sorted(match.entries, key=lambda entry: entry.place or len(match.entries))
+        for e in sorted(match.entries, key=lambda e: (e.place or len(match.entries), e.side or 0))
     ]
     return {
         "where": str(match.place),

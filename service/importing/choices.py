@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from events.club.state import ClubState
+from events.club.versions import Source
 from events.match.values import Text, fold
 from events.messages import say
 from service.importing.files.model import BadFile, Options, Problem, Reading
@@ -18,7 +19,11 @@ Flags = dict[str, Any]
 UNNAMED = "An upload"
 """Uploads without a name may have nothing in common, so no way to read them is remembered."""
 
-_EITHER = ({"lowest_wins", "highest_wins"}, {"player_columns", "also_player", "seat"})
+_EITHER = (
+    {"lowest_wins", "highest_wins"},
+    {"player_columns", "also_player", "seat"},
+    {"header_row", "no_header"},
+)
 
 
 class Choices(msgspec.Struct, omit_defaults=True):
@@ -68,6 +73,13 @@ def mark(text: str) -> str:
     return sha256(fold(text).encode()).hexdigest()[:6]
 
 
+def name_with_choices(club: ClubState, league_id: str, source: Source) -> str | None:
+    """Finds the name under which a source's latest choices are kept, if it needed any."""
+    names = (str(one.name) for one in reversed(source.versions))
+    name = next((name for name in names if (league_id, mark(name)) in club.choices), None)
+    return name if name and Choices.of(club, league_id, name).flags else None
+
+
 def read_as_chosen(
     read: Callable[[Flags], Reading], given: Mapping[str, Any], kept: Choices
 ) -> tuple[Reading, Choices]:
@@ -112,14 +124,7 @@ def _choices(flags: Flags, kept: Choices, reading: Reading) -> Choices:
 
 
 def _about_a_new_sheet(names: list[str]) -> Problem:
-    cause = say(
-        "The workbook has a new sheet of results. "
-        "Say which of {names} to read: --sheet NAME, once for each.",
-        names=names,
-        on_a_page=say(
-            "The workbook has a new sheet of results. Tick the ones to read, and preview it again."
-        ),
-    )
+    cause = say("The workbook has a new sheet of results. It now has {names}.", names=names)
     return Problem("", cause, option="sheet")
 
 

@@ -6,7 +6,6 @@ from enum import StrEnum
 from itertools import count
 
 from events.club.events import Counted
-from events.club.reports import when_played
 from events.commands.matches import editing, imports, results
 from events.commands.matches.editing import Edit, Finisher
 from events.commands.matches.imports import Identity
@@ -20,7 +19,7 @@ from events.store import matches
 from events.store.transaction import ClubTransaction
 from service.importing.files.model import BadFile, FileMatch, Problem
 from service.importing.people import People
-from service.importing.stored import FROM_THE_FILE, ClubMatch
+from service.importing.stored import FROM_THE_FILE, ClubMatch, moment_of
 
 CONFLICTS = ("keep", "file")
 
@@ -32,6 +31,8 @@ class Action(StrEnum):
     REPLACE = "replace"
     """The league drops the match, and takes the file's as a new one."""
     REMOVE = "remove"
+    RELEASE = "release"
+    """The file no longer has it, and it stays because another source does."""
     KEEP = "keep"
     ASK = "ask"
 
@@ -50,13 +51,21 @@ class Difference:
 
     def decide(self, people: People, answer: str | None) -> None:
         stored = self.stored
-        if not self.now:
+        if not self.now and stored.is_in_another_source:
+            self.action = Action.RELEASE
+        elif not self.now:
             self.action = Action.REMOVE
             self.conflict = (stored.by_hand or self.chosen is True) and not stored.removed
-        elif self.now[1].content != stored.known.content:
+        elif self._has_changed(self.now[1]):
             self._compare(self.now[0], people)
         if self.conflict and answer != "file":
             self.action = Action.KEEP if answer else Action.ASK
+
+    def _has_changed(self, identity: Identity) -> bool:
+        # At first a time was not remembered, so a mend by hand cannot be told from a new time.
+        was = self.stored.known.content or ""
+        is_untimed = self.stored.by_hand and " " not in was
+        return not identity.has_the_result(was) if is_untimed else identity.content != was
 
     def _compare(self, match: FileMatch, people: People) -> None:
         stored, left_out = self.stored, self.chosen is False
@@ -97,7 +106,7 @@ class Difference:
 
     @property
     def drops_it(self) -> bool:
-        return self.action is Action.REPLACE or not self.now
+        return self.action is Action.REPLACE or not (self.now or self.action is Action.RELEASE)
 
 
 def carry_out(
@@ -123,7 +132,7 @@ def _only_ours(differences: Sequence[Difference]) -> Iterator[str]:
     return (
         one.stored.known.match_id
         for one in differences
-        if not one.shared and (one.now or one.action is not Action.KEEP)
+        if not one.shared and (one.now or one.action not in (Action.KEEP, Action.RELEASE))
     )
 
 
@@ -157,5 +166,6 @@ def _as_an_edit(
         )
         for e in match.entries
     ]
-    played = when_played(transaction.club, match.played, 0).date() if match.played else None
-    return Edit(FROM_THE_FILE, finishers, played, match.game or UNNAMED_GAME, match.lowest_wins)
+    played, game = moment_of(transaction.club, match), match.game or UNNAMED_GAME
+    lost = match.lost if match.lost or stored.lost else None
+    return Edit(FROM_THE_FILE, finishers, played, game, match.lowest_wins, lost)

@@ -1,16 +1,16 @@
 """What earlier imports brought, as one league sees it."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import cached_property
 
 from sqlalchemy import select
 
 from events.club.events import Imported
 from events.club.sources import Sources
 from events.club.state import League
+from events.club.versions import Source, sources_of
 from events.commands.matches import imports
 from events.commands.matches.imports import Identity, Known
-from events.match.values import fold
 from events.store import schema
 from events.store.matches import not_withdrawn
 from events.store.repository import Repository
@@ -25,6 +25,7 @@ class Earlier:
         self._connection, self._club, self._sources = repo.connection, repo.club, Sources(repo.club)
         self._league, self._league_id = league, league.id if league else ""
         self._by_key = imports.known_keys(repo.connection, repo.club_id)
+        self.sources = sources_of(repo.club, league.id) if league else []
         self._by_id = self._own_ids(repo.club_id)
 
     def _own_ids(self, club_id: str) -> dict[tuple[str | None, str | None], Known]:
@@ -46,7 +47,7 @@ class Earlier:
         keys = (identity.key_within(self._league_id), identity.key)
         found = [k for key in keys if (k := self._by_key.get(key)) and k.match_id not in taken]
         for known in found:
-            if known.content == identity.content:
+            if identity.has_the_result(known.content):
                 return known
         if own := self._by_id.get((match.source, match.source_id)):
             return found[0] if found else own
@@ -54,29 +55,24 @@ class Earlier:
         anywhere = (match.source and not syncs) or not self._league
         return next((known for known in found if anywhere or self._is_offered(known)), None)
 
-    def missing(self, name: str, present: Iterable[Known]) -> list[Known]:
-        """Lists the matches that a file of this name brought to the league, and now lacks."""
-        ours = {
-            known.match_id: known for known in self._by_key.values() if self._holds(known, name)
-        }
-        for known in present:
-            ours.pop(known.match_id, None)
-        return list(ours.values())
+    def has_key(self, key: str) -> bool:
+        return key in self._by_key
 
-    def resembling(self, name: str, present: Collection[Known]) -> str | None:
-        """Names an earlier file that has some of these matches, and further ones."""
-        anothers = (known for known in present if not self._holds(known, name))
-        common = Counter(str(one.name) for known in anothers for one in self._bringing(known))
-        return next((one for one, _ in common.most_common(3) if self.missing(one, present)), None)
+    @cached_property
+    def _by_import(self) -> dict[str, list[Known]]:
+        held: dict[str, list[Known]] = {}
+        for known in self._by_key.values():
+            for one in self.bringing(known):
+                held.setdefault(one.id, []).append(known)
+        return held
 
-    def is_in_another_file(self, known: Known, name: str) -> bool:
-        return any(fold(one.name) != fold(name) for one in self._bringing(known))
+    def held_by(self, sources: Iterable[Source]) -> dict[str, Known]:
+        """Gives the matches that any version of these sources holds, by their ids."""
+        versions = (one for source in sources for one in source.versions)
+        return {k.match_id: k for one in versions for k in self._by_import.get(one.id, ())}
 
-    def is_anothers(self, known: Known, name: str | None) -> bool:
-        """Says whether it was imported, but not into this league from this file, or any."""
-        own = (one.name for one in self._bringing(known) if one.league)
-        held = any(name is None or fold(other) == fold(name) for other in own)
-        return bool(self._sources.of(*known[:2])) and not held
+    def is_imported(self, known: Known) -> bool:
+        return bool(self._sources.of(*known[:2]))
 
     def is_shared(self, known: Known) -> bool:
         ids = self._club.lineage(self._club.standing(known.match_id), 0)[0]
@@ -100,10 +96,7 @@ class Earlier:
     def _is_offered(self, known: Known) -> bool:
         return self._sources.offers(self._league_id, *known[:2])
 
-    def _holds(self, known: Known, name: str) -> bool:
-        return any(fold(one.name) == fold(name) for one in self._bringing(known))
-
-    def _bringing(self, known: Known) -> list[Imported]:
+    def bringing(self, known: Known) -> list[Imported]:
         """Lists the imports that hold it for this league, or for every league."""
         holders = self._sources.holding(*known[:2]) if self._league else ()
         own = [one for one in holders if one.league in (self._league_id, None)]

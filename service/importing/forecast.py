@@ -59,7 +59,9 @@ def _as_stored(plan: Plan, match: FileMatch, stored: ClubMatch | None) -> Outcom
         finishes.append(entry.finish(person))
     played = when_played(plan.club, match.played, now())
     id = stored.id if stored else str(match.place)
-    return Outcome(id, match.game or UNNAMED_GAME, played, finishes, match.lowest_wins)
+    return Outcome(
+        id, match.game or UNNAMED_GAME, played, finishes, match.lowest_wins, lost=match.lost
+    )
 
 
 def of_withdrawing(repo: Repository, import_id: str) -> list[LossJson]:

@@ -22,7 +22,7 @@ def identities(matches: Iterable[FileMatch]) -> Iterator[Identity]:
         seen[key] += 1
         # An app's id names one play however often it comes.
         occurrence = 1 if match.source and match.source_id else seen[key]
-        yield Identity(_digest(key, occurrence), content)
+        yield Identity(_digest(key, occurrence), f"{content} {(match.played or '')[11:]}".strip())
 
 
 def _by_id(match: FileMatch) -> str | None:

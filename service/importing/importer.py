@@ -19,7 +19,7 @@ from events.games.other import with_the_lowest_winning as with_the_lowest_winnin
 from events.league.outcomes import UNNAMED_GAME
 from events.match.play import Detail, GameName, Result
 from events.match.roster import Entrant, Player, Roster
-from events.match.values import Played, Score, fold
+from events.match.values import Played, Score, Text, fold
 from events.store import log
 from events.store.repository import Repository
 from events.store.transaction import ClubTransaction, NewMatch
@@ -62,7 +62,7 @@ def _judged(plan: Plan, progress: Progress) -> list[tuple[NewMatch, Identity]]:
 def _write(
     transaction: ClubTransaction, plan: Plan, new: Sequence[tuple[NewMatch, Identity]]
 ) -> Imported | None:
-    request, also = plan.request, plan.also
+    request, also, released = plan.request, plan.also, plan.released
     if request.league and not plan.league:
         plan.league = leagues.found(transaction, request.league)
     if plan.league and request.scoring:
@@ -76,11 +76,21 @@ def _write(
     if league_id:
         differences.carry_out(transaction, league_id, plan.differences, plan.people)
         _remember(transaction, league_id, plan)
-    amended = len(plan.amended)
-    dropped = [one.stored.known.match_id for one in plan.differences if one.drops_it]
-    if not (new or also or amended or dropped):
-        return None
-    return imports.write(transaction, request.name, new, league_id, also, amended, dropped)
+    told = Imported(
+        id=plan.import_id,
+        name=Text(request.name),
+        matches=len(new),
+        first=0,
+        last=0,
+        league=league_id,
+        also=tuple(also),
+        amended=len(plan.amended),
+        dropped=tuple(one.stored.known.match_id for one in plan.differences if one.drops_it),
+        replaces=tuple(source.id for source in plan.replaced) if league_id else None,
+        released=tuple(released),
+    )
+    changes = new or told.also or told.amended or told.dropped or told.released
+    return imports.write(transaction, told, new) if changes or plan.replaced[1:] else None
 
 
 def _remember(transaction: ClubTransaction, league_id: str, plan: Plan) -> None:
@@ -145,7 +155,8 @@ def _log_of(match: FileMatch, people: People) -> Log:
     result = Result(
         places={player: int(entry.place) for player, entry in lines if entry.place},
         scores={player: Score(entry.score) for player, entry in lines if entry.score is not None},
-        unplaced=[player for player, entry in lines if not entry.place],
+        unplaced=[player for player, entry in lines if not (entry.place or match.lost)],
+        lost=match.lost,
     )
     return Log(game, roster, [start, result], [match.row or 1] * 2)
 

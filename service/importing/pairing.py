@@ -63,7 +63,9 @@ def pairs(
     for clue in (*_CLUES, *_WEAK_CLUES):
         waiting: defaultdict[Hashable, deque[ClubMatch]] = defaultdict(deque)
         for one, traits in free.items():
-            waiting[clue(traits)].append(one)
+            # A wrong pair would take a match away from the other source that has it.
+            if clue in _CLUES or not one.is_in_another_source:
+                waiting[clue(traits)].append(one)
         for index, traits in list(left.items()):
             others = waiting[clue(traits)] if clue(traits) is not None else deque()
             tried = islice(others, _MOST_TRIED if clue in _WEAK_CLUES else 1)

@@ -1,5 +1,6 @@
 """What an import would do."""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -9,21 +10,24 @@ from typing import Any
 from msgspec import structs
 from msgspec.structs import replace
 
-from events.club.events import LeagueSet
+from events.club.events import Imported, LeagueSet
 from events.club.permissions import require_unarchived, require_unended
 from events.club.state import ClubState, League
+from events.club.versions import Source
 from events.commands.leagues import leagues
 from events.commands.matches.imports import Identity, Known
 from events.games import game_called
 from events.match.values import Text, fold, read_name
 from events.messages import say
 from events.refusals import Conflict, Malformed
+from events.stamps import new_id
 from events.store.repository import Repository
 from service.importing.choices import UNNAMED, Choices, mark
 from service.importing.differences import Action, Difference
 from service.importing.earlier import Earlier
 from service.importing.files.model import FileMatch, FileResult, Problem, Reading
 from service.importing.identities import identities
+from service.importing.likeness import Comparison, Verdict, is_distinctive
 from service.importing.pairing import pairs
 from service.importing.people import People
 from service.importing.stored import ClubMatch
@@ -50,6 +54,8 @@ class ImportRequest:
     """The mark of the plan that was shown. Another plan is then refused."""
     starts: date | None = None
     """An earlier first day for the league, so that the file's matches count."""
+    replaces: Sequence[str] | None = None
+    """The ids or names of the sources that it replaces, which are none for a further one."""
 
 
 OVERTAKEN = Problem(
@@ -71,12 +77,15 @@ class Plan:
         self.head, self.club = repo.head(), repo.club
         self.league: League | None = _league_of(self.club, request)
         self.problems = [problem for reading in request.readings for problem in reading.problems]
+        self.import_id = new_id()
         self.new: list[tuple[FileMatch, Identity]] = []
         self.known: list[tuple[FileMatch, Known]] = []
         self.changed: list[FileMatch] = []
         """Imported before, with another result. Without a sync, the earlier one stands."""
         self.differences: list[Difference] = []
         self.repeated = 0
+        self.of_ended_seasons = 0
+        """How many matches differ from an ended season's, and stay as that has them."""
         self.people = people = People(repo, request.players)
         self.names, self.links = people.names, people.links
         self.newcomers, self.namesakes = people.newcomers, people.namesakes
@@ -84,12 +93,22 @@ class Plan:
         self.earlier = Earlier(repo, self.as_league)
         # A file that could not be read whole would seem to have lost matches.
         self._syncs = request.sync and not self.problems
+        self._is_partial = any(reading.is_partial for reading in request.readings)
         named = self._sort_matches()
+        self.replaced, self.doubted = self._sources_replaced()
+        self._versions = {one.id for source in self.replaced for one in source.versions}
+        if self._syncs and not all(is_distinctive(m) for r in request.readings for m in r.matches):
+            named = self._sort_matches(within=next((s.id for s in self.replaced), self.import_id))
         self._find_the_erased()
-        self.missing = self.earlier.missing(request.name, (known for _, known in self.known))
-        """What a file of this name brought before, and this one does not have unchanged."""
-        if self._syncs:
+        present = {known.match_id for _, known in self.known}
+        held = {} if self._is_partial else self.earlier.held_by(self.replaced)
+        self.missing = [known for id, known in held.items() if id not in present]
+        """What its earlier versions brought, and the file does not have unchanged."""
+        if self._syncs and self.doubted:
+            self.problems.append(_about_the_source(self.replaced, self.doubted))
+        elif self._syncs:
             self._compare(named)
+        self._leave_ended_seasons()
         self.problems += people.link(self._entries_to_link())
         self.meant = {name: people.linked(name) for name in request.players}
         for match in (*(match for match, _ in self.new), *self.amended):
@@ -124,20 +143,29 @@ class Plan:
     @property
     def also(self) -> list[str]:
         """Lists the matches from another import that this one is to hold too."""
-        name = self.request.name if self.request.sync else None
-        stays = (one.stored.known for one in self.differences if not one.drops_it)
+        stays = (one.stored.known for one in self.differences if one.now and not one.drops_it)
         found = (*(known for _, known in self.known), *stays) if self.request.league else ()
-        return [known.match_id for known in found if self.earlier.is_anothers(known, name)]
+        return [
+            known.match_id
+            for known in found
+            if self.earlier.is_imported(known)
+            and not any(map(self._is_its_own, self.earlier.bringing(known)))
+        ]
 
-    @cached_property
-    def resembles(self) -> str | None:
-        """Gives the name under which this file seems to have been imported before."""
-        return self.earlier.resembling(self.request.name, [known for _, known in self.known])
+    def _is_its_own(self, one: Imported) -> bool:
+        return bool(one.league) and (one.id in self._versions or not self.request.sync)
+
+    @property
+    def released(self) -> list[tuple[str, str]]:
+        """Pairs each match that is left to another source with the versions that let go of it."""
+        left = (one.stored.known for one in self.differences if one.action is Action.RELEASE)
+        holders = ((one, known) for known in left for one in self.earlier.bringing(known))
+        return [(one.id, known.match_id) for one, known in holders if self._is_its_own(one)]
 
     @property
     def mark(self) -> str:
         changes = sorted((one.stored.id, str(one.action)) for one in self.differences)
-        return mark(repr((len(self.new), changes)))
+        return mark(repr((len(self.new), changes, sorted(self._versions))))
 
     @property
     def new_choices(self) -> Choices | None:
@@ -158,24 +186,67 @@ class Plan:
     def amended(self) -> list[FileMatch]:
         return [one.now[0] for one in self.differences if one.now and one.action is Action.AMEND]
 
-    def _sort_matches(self) -> dict[str, Known]:
+    def _sort_matches(self, within: str | None = None) -> dict[str, Known]:
         """Returns, by its key, what each match that a sync must look at was before."""
+        self.new, self.known, self.changed, self.repeated = [], [], [], 0
         named: dict[str, Known] = {}
         keys, taken = set[str](), set[str]()
         for reading in self.request.readings:
             for match, identity in zip(reading.matches, identities(reading.matches), strict=True):
+                if within and not is_distinctive(match):
+                    identity = self._its_own(match, identity, within)
                 known = self.earlier.find(match, identity, taken, self._syncs)
                 if identity.key in keys:
                     self.repeated += 1
                 elif known and (known.content == identity.content or not self._syncs):
                     self.known.append((match, known))
-                    self.changed += [match] if known.content not in (None, identity.content) else []
+                    is_changed = known.content and not identity.has_the_result(known.content)
+                    self.changed += [match] if is_changed else []
                     taken.add(known.match_id)
                 else:
                     self.new.append((match, identity))
                     named |= {identity.key: known} if known else {}
                 keys.add(identity.key)
         return {key: known for key, known in named.items() if known.match_id not in taken}
+
+    def _its_own(self, match: FileMatch, identity: Identity, source_id: str) -> Identity:
+        """Tells a match with no day and no scores from an equal one of another source."""
+        own = identity._replace(key=identity.key_within(source_id))
+        known = self.earlier.find(match, identity, (), syncs=True)
+        holders = {one.id for one in self.earlier.bringing(known) if one.league} if known else set()
+        is_anothers = holders and holders.isdisjoint(self._versions)
+        return own if is_anothers or self.earlier.has_key(own.key) else identity
+
+    def _sources_replaced(self) -> Verdict:
+        if (stated := self.request.replaces) is not None:
+            return Verdict(list({s.id: s for s in map(self._source_called, stated)}.values()))
+        new = [match for match, _ in self.new]
+        comparison = Comparison(self._repo, self.earlier, self.known, new, self._is_partial)
+        return comparison.verdict(self.request.name)
+
+    def _source_called(self, name: str) -> Source:
+        for source in reversed(self.earlier.sources):
+            if source.has(name) or source.was_called(name):
+                return source
+        raise Conflict("This league has no source {name}. Check the list of imports.", name=name)
+
+    def _is_of_an_ended_season(self, match: FileMatch) -> bool:
+        league, games = self.league_afterwards, self.club.games
+        if not (league and match.played and self.club.ended):
+            return False
+        ended, outcome = (self.club.leagues[id] for id in self.club.ended), match.outcome()
+        return not league.covers(outcome, games) and any(
+            one.covers(outcome, games) for one in ended
+        )
+
+    def _leave_ended_seasons(self) -> None:
+        """A sheet that runs on into the next season must not store an ended one's rows again."""
+        if self.league and self.league.settings.follows:
+            kept = [one for one in self.new if not self._is_of_an_ended_season(one[0])]
+            self.new, self.of_ended_seasons = (
+                kept,
+                self.of_ended_seasons + len(self.new) - len(kept),
+            )
 
     def _find_the_erased(self) -> None:
         # Only an unchanged row tells: in a changed one, the name may be somebody else's.
@@ -193,6 +264,9 @@ class Plan:
     def _compare(self, named: Mapping[str, Known]) -> None:
         candidates = {known.match_id: known for known in (*self.missing, *named.values())}
         stored = [ClubMatch(self._repo, k) for k in candidates.values()]
+        for was in stored:
+            holders = self.earlier.bringing(was.known)
+            was.is_in_another_source = any(one.id not in self._versions for one in holders)
         ids = {key: known.match_id for key, known in named.items()}
         paired, unsettled = pairs(self.new, ids, stored, self.people), self.new
         self.new = [one for index, one in enumerate(unsettled) if index not in paired]
@@ -204,6 +278,12 @@ class Plan:
             shared, chosen = self.earlier.is_shared(was.known), self.earlier.chosen(was.id)
             one, answers = Difference(was, now.get(was), shared, chosen), self.request.conflicts
             one.decide(self.people, answers.get(was.id, answers.get("")))
+            has_ended = (
+                one.now and self.club.ended_with(was.id) and self._is_of_an_ended_season(one.now[0])
+            )
+            if has_ended and one.action is not Action.NONE:
+                self.of_ended_seasons += 1
+                continue
             self.differences.append(one)
             self.problems += [one.question] if one.action is Action.ASK else []
             self.new += [one.now] if one.now and one.action is Action.REPLACE else []
@@ -215,13 +295,7 @@ class Plan:
             return
         if turned := next((one.now[0] for one in self.differences if one.now and one.turns), None):
             cause = say(
-                "The lowest score won this match when it was imported, and now the highest would. "
-                "Say which wins: --lowest-wins, or --highest-wins.",
-                on_a_page=say(
-                    "The lowest score won this match when it was imported, and now the highest "
-                    "would. "
-                    "Set “The best score is”."
-                ),
+                "The lowest score won this match when it was imported, and now the highest would."
             )
             self.problems.append(turned.problem(cause, "lowest_wins"))
 
@@ -249,6 +323,20 @@ class Plan:
         if len({self.club.person(link) for link in links}) < len(keys):
             cause = say("Two names in this match are one player of the club. Check their aliases.")
             self.problems.append(match.problem(cause))
+
+
+def _about_the_source(replaced: Sequence[Source], doubted: Sequence[Source]) -> Problem:
+    names = [source.name for source in (*replaced, *doubted)]
+    cause = say(
+        "This file is partly like {names}. If it is a new version, give {flags}. "
+        "If its matches are to count beside those, give --further.",
+        names=names,
+        flags=" ".join(f"--replaces {shlex.quote(name)}" for name in names),
+        on_a_page=say(
+            "This file is partly like {names}. Say which it is, under “What will change”."
+        ),
+    )
+    return Problem("", cause, option="replaces")
 
 
 def _starting(league: League, day: date | None) -> League:

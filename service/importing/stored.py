@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date, datetime
 from decimal import Decimal
 
 from events.club.confirmations import changes_the_result
 from events.club.reports import when_played
+from events.club.state import ClubState
 from events.commands.matches.imports import Known
 from events.games import game_key
 from events.league.outcomes import UNNAMED_GAME
@@ -50,7 +52,10 @@ class ClubMatch:
             )
             for line in (match.replay.scoreboard() if self.removed else report.scoreboard)
         ]
-        self.day = start.played and when_played(repo.club, start.played, 0).date().isoformat()
+        self.played = when_played(repo.club, start.played, 0) if start.played else None
+        self.day = self.played.date().isoformat() if self.played else None
+        self.lost = report.lost
+        self.is_in_another_source = False
         self.by_hand = self._mended_by_hand(repo, match)
         self.has_a_moved_seat = any(
             (self.id, player.index) in repo.club.relinked for player in match.roster.players
@@ -72,13 +77,20 @@ class ClubMatch:
         return next(labelled, None) or next((s for s in self.seats if s.person == person), None)
 
     def agrees_with(self, match: FileMatch, people: People) -> bool:
-        said = match.played and when_played(self._club, match.played, 0).date().isoformat()
-        if self.removed or said not in (None, self.day) or len(match.entries) != len(self.seats):
+        said = moment_of(self._club, match)
+        own = self.played if isinstance(said, datetime) else self.played and self.played.date()
+        if self.removed or said not in (None, own) or len(match.entries) != len(self.seats):
             return False
         if game_key(match.game or UNNAMED_GAME) != game_key(self.game):
             return False
-        seats = ((entry, self.seat_of(entry, people)) for entry in match.entries if entry.key)
-        return all(s and (s.place, s.score, s.side) == (e.place, e.score, e.side) for e, s in seats)
+        seats = [(entry, self.seat_of(entry, people)) for entry in match.entries if entry.key]
+        # Each side may have another number than it had.
+        sides = {(entry.side, seat and seat.side) for entry, seat in seats}
+        if any(bool(a) != bool(b) for a, b in sides) or not len(sides) == len(dict(sides)) == len(
+            {b for _, b in sides}
+        ):
+            return False
+        return all(s and (s.place, s.score) == (e.place, e.score) for e, s in seats)
 
     def erased_in(
         self, match: FileMatch, people: People, surely: bool
@@ -102,14 +114,24 @@ class ClubMatch:
 
     def as_in_a_file(self, names: dict[str, str]) -> FileMatch:
         entries = [
-            FileResult(names.get(seat.person or ""), seat.place, seat.score) for seat in self.seats
+            FileResult(names.get(seat.person or ""), seat.place, seat.score, side=seat.side)
+            for seat in self.seats
         ]
-        return FileMatch(self.where, entries, self.game, self.day)
+        played = self.played.isoformat().removesuffix("T00:00:00") if self.played else None
+        return FileMatch(self.where, entries, self.game, played)
 
     @property
     def where(self) -> Message:
         labels = [seat.label for seat in self.seats]
         return say("The match of {players}", players=[*labels, *filter(None, [self.day])])
+
+
+def moment_of(club: ClubState, match: FileMatch) -> date | None:
+    """Gives the file's day for a match, with its time if it has one, on the club's clock."""
+    if not match.played:
+        return None
+    moment = when_played(club, match.played, 0)
+    return moment if "T" in match.played else moment.date()
 
 
 def _is_a_mend(event: Event) -> bool:

@@ -292,7 +292,20 @@ class Walk:
         self.sheet[self.draw.choice(DAYS)] = self.draw.sample(range(9, 40), 3)
         rows = [",".join([day, *map(str, scores)]) for day, scores in sorted(self.sheet.items())]
         data = "\n".join(["date,Ana,Ben,Cho", *rows])
-        query = f"league={self.seasons[0].split('/')[-1]}&name=league.csv&sync=true&conflicts=file"
+        name = self.draw.choice(["league.csv", "league (1).csv", "week 2.csv"])
+        query = f"league={self.seasons[0].split('/')[-1]}&name={name}&sync=true&conflicts=file"
+        self.send("POST", f"/imports?{query}", data=data)
+
+    @action
+    def sync_a_further_file_of_doubles(self):
+        results = self.draw.choice(["WWLL", "LLWW", "LLLL", "DDDD"])
+        day, game = self.draw.choice(DAYS), self.draw.choice(GAMES[1:])
+        lines = zip(("Ana", "Ben", "Cho", "Dee"), "aabb", results, strict=True)
+        rows = [f"1,{day},{game},{name},{team},{result}" for name, team, result in lines]
+        query = (
+            f"league={self.seasons[-1].split('/')[-1]}&name=doubles.csv&sync=true&conflicts=file"
+        )
+        data = "\n".join(["match,date,game,player,team,result", *rows])
         self.send("POST", f"/imports?{query}", data=data)
 
     @action

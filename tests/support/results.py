@@ -42,7 +42,10 @@ def brief(rows):
 
 def table_of(data, **flags):
     """What `tablelog standings` makes of a file, or None if it asks a question."""
-    given = [f"--{name.replace('_', '-')}={value}" for name, value in flags.items()]
+    given = [
+        f"--{name.replace('_', '-')}" + f"={value}" * (value is not True)
+        for name, value in flags.items()
+    ]
     done = CliRunner().invoke(command, ["-", "--json", *given], input=data, catch_exceptions=False)
     return brief(json.loads(done.stdout)["standings"]) if done.exit_code == 0 else None
 
@@ -63,3 +66,34 @@ def problems(data, **flags):
     with pytest.raises(BadFile) as refusal:
         read(data, **flags)
     return refusal.value.problems
+
+
+def in_brief(matches):
+    """Writes matches as `Ana+Ben > Cho = Dee / lost`."""
+
+    def one(match):
+        tiers = {}
+        for side in match.sides:
+            tiers.setdefault(side[0].place or 999, []).append(
+                "+".join(sorted(e.name or "?" for e in side))
+            )
+        return (
+            "lost"
+            if match.lost
+            else " > ".join(" = ".join(sorted(tiers[p])) for p in sorted(tiers))
+        )
+
+    return " / ".join(map(one, matches))
+
+
+def bgstats(*plays, **game):
+    players = [{"id": 1, "name": "Anonymous", "isAnonymous": True}]
+    players += [{"id": id, "name": name} for id, name in ((2, "Kim"), (3, "Kim"), (4, "Ana"))]
+    players += [{"id": 5, "name": "Automa", "isNpc": True}]
+    lines = [
+        {"playerRefId": id, "score": s} for id, s in ((1, "9"), (1, "8"), (2, "10-3"), (3, "?"))
+    ]
+    plays = [{"gameRefId": 1, "playerScores": lines} | play for play in plays]
+    return json.dumps(
+        {"players": players, "games": [{"id": 1, "name": "Go"} | game], "plays": plays}
+    )

@@ -26,3 +26,12 @@ def edit(club, path, *order):
     players = [{"player": name, "place": place} for place, name in enumerate(order, 1)]
     answer = club.referee.post(f"{path}/edit", {"reason": "Seen on video", "results": players})
     assert answer.status_code in (200, 201), answer.json
+
+
+def send(club, data, query="sync=true", league="Spring", name="league.csv"):
+    return club.organiser.post(f"/imports?league={league}&name={name}&{query}", data=data)
+
+
+def tally(answer):
+    assert answer.status_code in (200, 201), answer.json
+    return tuple(answer.json[key] for key in ("new", "changed", "gone"))

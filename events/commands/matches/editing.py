@@ -62,6 +62,7 @@ class Edit:
     results: Sequence[Finisher] | None = None
     """Everyone who played."""
     played: date | None = None
+    """A day, or a day with its time."""
     game: str | None = None
     lowest_wins: bool | None = None
     lost: bool | None = None
@@ -209,7 +210,8 @@ def _mend(
     played: str,
 ) -> None:
     start: dict[str, Any] = {}
-    if wanted.played and wanted.played != when_played(transaction.club, played, 0).date():
+    was = when_played(transaction.club, played, 0)
+    if wanted.played and wanted.played not in (was, was.date()):
         start["played"] = Played(wanted.played.isoformat())
     if wanted.lowest_wins is not None and work.match.game is OTHER:
         options = work.match.replay.start.options  # type: ignore[attr-defined]

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, delete, select, update
 
 from events.club.events import Imported, Withdrawn
 from events.club.state import ClubState
 from events.commands.leagues import seasons
-from events.match.values import Text
 from events.refusals import NotFound
-from events.stamps import new_id
 from events.store import matches, schema
 from events.store.driver import insert_all
 from events.store.schema import import_keys
@@ -21,7 +20,10 @@ class Identity(NamedTuple):
     key: str
     """Equal for one match in two versions of a file."""
     content: str
-    """Equal where its result is too."""
+    """Equal where its result is too. A time of day follows the hash, after a space."""
+
+    def has_the_result(self, content: str | None) -> bool:
+        return (content or "").partition(" ")[0] == self.content.partition(" ")[0]
 
     def key_within(self, league_id: str | None) -> str:
         """Gives a second key, because two leagues can each have a match 1 on one evening."""
@@ -45,30 +47,16 @@ def known_keys(connection: Connection, club_id: str) -> dict[str, Known]:
 
 
 def write(
-    transaction: ClubTransaction,
-    name: str,
-    new: Sequence[tuple[NewMatch, Identity]],
-    league_id: str | None,
-    also: Sequence[str],
-    amended: int = 0,
-    dropped: Sequence[str] = (),
+    transaction: ClubTransaction, told: Imported, new: Sequence[tuple[NewMatch, Identity]]
 ) -> Imported:
+    """Stores the new matches, and records the import with where they are."""
     stored = [match for match, _ in new]
     transaction.begin(*stored)
-    event = Imported(
-        id=new_id(),
-        name=Text(name),
-        matches=len(stored),
-        first=stored[0].position if stored else 0,
-        last=stored[-1].position if stored else 0,
-        league=league_id,
-        also=tuple(also),
-        amended=amended,
-        dropped=tuple(dropped),
-    )
-    add_keys(transaction, [(match.id, identity) for match, identity in new], league_id, event.id)
+    first, last = (stored[0].position, stored[-1].position) if stored else (0, 0)
+    event = replace(told, matches=len(stored), first=first, last=last)
+    add_keys(transaction, [(match.id, identity) for match, identity in new], told.league, told.id)
     transaction.record(event)
-    if dropped:
+    if told.dropped:
         _require_ended_seasons_whole(transaction)
     return event
 

@@ -8,6 +8,7 @@ from events.club.circuits import ending_of, stages_played
 from events.club.confirmations import not_voided
 from events.club.permissions import is_open
 from events.club.roles import Role
+from events.club.sources import Sources
 from events.club.state import ClubState
 from events.commands.leagues import leagues
 from events.commands.leagues.leagues import LeagueRecord
@@ -147,6 +148,10 @@ def _ranks(repo: Repository, me: str, current: Sequence[Competition]) -> Iterato
 
 def _to_confirm(repo: Repository, me: str, theirs: list[MatchJson]) -> Iterator[ToConfirm]:
     finished = [m for m in theirs if m["status"] == Status.FINISHED and not m["needs_referee"]]
+    # A file's rows are the secretary's word, and may be years old.
+    sources = Sources(repo.club)
+    began = {row["id"]: repo.match_events(row["id"], limit=1)[0].position for row in finished}
+    finished = [row for row in finished if not sources.of(row["id"], began[row["id"]])]
     given = repo.confirmations(*(row["id"] for row in finished))
     for row in finished:
         report = Report(match := repo.match(row["id"]))

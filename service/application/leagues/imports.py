@@ -1,9 +1,10 @@
 """Importing results files, and withdrawing an import."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from typing import Any, NamedTuple, TypedDict
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 from marshmallow import Schema, fields
 from marshmallow.validate import Length
@@ -11,10 +12,12 @@ from marshmallow.validate import Length
 from events.club.events import Imported
 from events.club.roles import Role
 from events.club.state import ClubState
+from events.club.versions import sources_of
 from events.commands.leagues import leagues
 from events.commands.matches import imports
 from events.match.values import fold
-from events.messages import Message
+from events.messages import Message, about
+from events.refusals import Malformed
 from events.stamps import as_datetime
 from projections.queries.previews import RankChangeJson
 from service.application.fields import NameField, ReadBy, one_of, switch, whole
@@ -22,19 +25,20 @@ from service.application.use_case import use_case
 from service.auth.access import Caller
 from service.importing import forecast, importer
 from service.importing.account import AccountJson, account, warnings_about
-from service.importing.choices import UNNAMED, Choices, mark, read_as_chosen
+from service.importing.choices import UNNAMED, Choices, mark, name_with_choices, read_as_chosen
 from service.importing.differences import CONFLICTS
-from service.importing.files import dates, headers, placing
+from service.importing.files import dates, placing, roles
 from service.importing.files.model import BadFile, Options, Problem, Reading
 from service.importing.files.reader import read_despite_problems
-from service.importing.files.spreadsheets import HIDDEN_ROWS
+from service.importing.files.sheets.finding import HIDDEN_ROWS
 from service.importing.forecast import LossJson
 from service.importing.importer import Progress
 from service.importing.plan import ImportRequest, Plan, read_meant
 
 __all__ = ["RankChangeJson"]
 
-_COLUMNS = Schema.from_dict({f"{role}_column": NameField() for role in headers.ROLES})
+_MOST_SOURCES_TRIED = 3
+_COLUMNS = Schema.from_dict({f"{role}_column": NameField() for role in roles.WITH_A_FLAG})
 
 
 class ImportQuery(_COLUMNS):  # type: ignore[misc, valid-type]
@@ -58,10 +62,22 @@ class ImportQuery(_COLUMNS):  # type: ignore[misc, valid-type]
     year = whole(1900, 2200)
     hidden_rows = one_of(HIDDEN_ROWS)
     leave_out = fields.Boolean()
+    renumber = switch("Count a match that has no first place")
+    header_row = whole(1, 1_000_000)
+    no_header = switch("The first row is a result")
+    rows_per_match = whole(1, 200)
+    column = fields.List(
+        ReadBy(
+            lambda text: roles.read_statement(text) and text,
+            {"type": "string", "description": "HEADER=ROLE[:SEAT]"},
+        )
+    )
     ignore = fields.List(NameField())
     also_player = fields.List(NameField())
     seat = fields.List(fields.String(validate=Length(max=220)))
     sync = switch("Make the league agree with the file")
+    replaces = fields.List(NameField("The id or name of a source of which it is a new version"))
+    further = switch("It replaces no source, whatever it is like")
     conflicts = one_of(CONFLICTS)
     afresh = switch("Forget how the league's file was read")
 
@@ -79,7 +95,6 @@ class Upload:
     """Whether a worker is there to bring the standings up to date for a forecast."""
     shows_its_choices: bool = False
     """Whether they are shown first. A new name then starts from those of the latest file."""
-    problems: Sequence[Problem] = ()
     conflicts: Mapping[str, str] = field(default_factory=dict)
     scoring: Mapping[str, Any] = field(default_factory=dict)
     publish: bool = False
@@ -98,6 +113,7 @@ class ImportOutcome(NamedTuple):
 class ImportJson(TypedDict):
     id: str
     name: str
+    source: Annotated[str, about("The id of the first version of this file")]
     league: str | None
     matches: int
     amended: int
@@ -120,7 +136,7 @@ def run(
 
     Raises BadFile if a file cannot be read at all.
     """
-    request, refused = _request(caller.club(), upload), list[Problem]()
+    request, refused = _as_its_source_was_read(caller, upload), list[Problem]()
     if not (upload.dry_run or any(reading.problems for reading in request.readings)):
         with caller.reading() as repo:
             plan = Plan(repo, request)
@@ -140,20 +156,42 @@ def _outcome(plan: Plan, imported: Imported | None = None) -> ImportOutcome:
     return ImportOutcome(plan, account(plan, imported, warnings), warnings)
 
 
-def _request(club: ClubState, upload: Upload) -> ImportRequest:
-    flags, read = upload.flags, [_read(club, upload, *file) for file in upload.files]
-    (first, choices), given = read[0], dict(flags.get("player") or ())
-    first.problems[:0] = upload.problems
+def _as_its_source_was_read(caller: Caller, upload: Upload) -> ImportRequest:
+    """Reads a file under a new name with a source's choices, if it is then a version of it."""
+    club = caller.club()
+    league = leagues.called(club, upload.league) if upload.league else None
+    if league and not (
+        upload.flags.get("afresh") or (league.id, mark(upload.name)) in club.choices
+    ):
+        sources = reversed(sources_of(club, league.id))
+        chosen = [(s, n) for s in sources if (n := name_with_choices(club, league.id, s))]
+        for source, name in chosen[:_MOST_SOURCES_TRIED]:
+            with suppress(BadFile), caller.reading() as repo:
+                plan = Plan(repo, replace(request := _request(club, upload, name), sync=False))
+                if source in plan.replaced:
+                    return request
+    return _request(club, upload, upload.name)
+
+
+def _request(club: ClubState, upload: Upload, read_like: str) -> ImportRequest:
+    flags, read = upload.flags, [_read(club, upload, read_like, *file) for file in upload.files]
+    (_, choices), given = read[0], dict(flags.get("player") or ())
     kept = {n: id for n, id in choices.players.items() if fold(n) not in map(fold, given)}
     conflicts = {"": flags["conflicts"]} if flags.get("conflicts") else upload.conflicts
     readings, sync = [reading for reading, _ in read], bool(flags.get("sync"))
     wanted = upload.scoring, upload.publish, sync, conflicts, choices, upload.previewed
-    return ImportRequest(upload.name, readings, upload.league, kept | given, *wanted, upload.starts)
+    request = ImportRequest(upload.name, readings, upload.league, kept | given, *wanted)
+    if flags.get("further") and flags.get("replaces"):
+        raise Malformed("A further file replaces none. Give one or the other.", "further")
+    replaces = () if flags.get("further") else flags.get("replaces") or None
+    return replace(request, starts=upload.starts, replaces=replaces)
 
 
-def _read(club: ClubState, upload: Upload, file: str, data: bytes) -> tuple[Reading, Choices]:
-    """Reads by the flags, and for the rest as this league read the file of this name before."""
-    league, name = leagues.called(club, upload.league) if upload.league else None, upload.name
+def _read(
+    club: ClubState, upload: Upload, name: str, file: str, data: bytes
+) -> tuple[Reading, Choices]:
+    """Reads by the flags, and for the rest as this league read the file of that name before."""
+    league = leagues.called(club, upload.league) if upload.league else None
     games = league.settings.games if league else ()
 
     def read_with(chosen: Mapping[str, Any]) -> Reading:
@@ -184,10 +222,14 @@ def listing(caller: Caller) -> list[ImportJson]:
     """Lists the club's imports."""
     with caller.reading() as repo:
         history = repo.club_events() if repo.club.imports else ()
+    every = {one.league for one in repo.club.imports.values()}
+    sources = ((id, source) for id in every for source in sources_of(repo.club, id))
+    source_of = {one.id: s.id for id, s in sources for one in s.versions if one.league == id}
     return [
         {
             "id": one.id,
             "name": one.name,
+            "source": source_of[one.id],
             "league": one.league,
             "matches": one.matches,
             "amended": one.amended,

@@ -8,13 +8,13 @@ import click
 from events.match.values import read_name
 from events.refusals import Malformed
 from service.cli.terminal import printable
-from service.importing.files import dates, headers, placing
+from service.importing.files import dates, placing, roles
 from service.importing.files.model import BadFile, Reading
-from service.importing.files.spreadsheets import HIDDEN_ROWS
+from service.importing.files.sheets.finding import HIDDEN_ROWS
+from service.importing.telling import in_short
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_MOST_PROBLEMS_SHOWN = 200
 _MOST_COLUMNS_SHOWN = 20
 
 
@@ -45,12 +45,22 @@ _FLAGS = (
     click.option("--year", type=click.IntRange(1900, 2200), help="For dates that have none."),
     click.option("--hidden-rows", type=click.Choice(HIDDEN_ROWS), help="Whether they count."),
     click.option("--leave-out", is_flag=True, help="Skip matches with one player or no result."),
+    click.option("--renumber", is_flag=True, help="Count a match that has no first place."),
+    click.option("--header-row", type=click.IntRange(1), help="The row that names the columns."),
+    click.option("--no-header", is_flag=True, help="The first row is a result."),
+    click.option("--rows-per-match", type=click.IntRange(1), help="If nothing else parts them."),
+    click.option(
+        "--column",
+        type=Checked("header=role[:seat]", lambda text: roles.read_statement(text) and text),
+        multiple=True,
+        help=f"What a column holds: {', '.join(roles.ROLES)}.",
+    ),
     click.option("--ignore", multiple=True, metavar="HEADER", help="A column that is not read."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--sheet", multiple=True, metavar="NAME", help="A workbook's sheet to read."),
     *(
         click.option(f"--{role}-column", metavar="HEADER", help=f"The column with the {role}.")
-        for role in headers.ROLES
+        for role in roles.WITH_A_FLAG
     ),
     click.option("--player-columns", metavar="A,B,C", help="The columns that are players'."),
     click.option("--also-player", multiple=True, metavar="HEADER", help="One more such column."),
@@ -74,23 +84,23 @@ def tell_problems(file: str, refusal: BadFile | Malformed) -> None:
     if isinstance(refusal, Malformed):
         click.echo(printable(str(refusal)), err=True)
         return
-    tell(file, refusal.problems[:_MOST_PROBLEMS_SHOWN])
-    if (more := len(refusal.problems) - _MOST_PROBLEMS_SHOWN) > 0:
-        tell(file, [f"And {more:,} more problems."])
+    tell(file, list(in_short(refusal.problems)))
 
 
 def how_it_was_read(reading: Reading) -> Iterator[str]:
     yield f"Read as {reading.form}."
     if layout := reading.layout:
-        roles = (
-            f"{c.title or c.letter} ({c.role or 'not read'})"
+        told = (
+            f"{c.title or c.letter} ({str(c.role) or 'not read'})"
             for c in layout.columns[:_MOST_COLUMNS_SHOWN]
-            if c.title or c.role
+            if c.title or c.role.holds
         )
-        yield f"Columns: {', '.join(roles)}."
+        yield f"Columns: {', '.join(told)}."
     for match in reading.matches[:1]:
+        sides = sorted(match.sides, key=lambda side: side[0].place or len(match.entries))
         lines = (
-            f"{e.place or 'DNF'}. {e.name or 'Anonymous'}" + f" ({e.score})" * (e.score is not None)
-            for e in sorted(match.entries, key=lambda entry: entry.place or len(match.entries))
+            f"{side[0].place or 'DNF'}. {' & '.join(one.name or 'Anonymous' for one in side)}"
+            + f" ({side[0].score})" * (side[0].score is not None)
+            for side in sides
         )
         yield f"The first match: {', '.join(lines)}."

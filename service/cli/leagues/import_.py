@@ -46,7 +46,9 @@ from service.importing.plan import read_meant
 )
 @click.option("--sync", is_flag=True, help="Also amend and remove matches, to agree with the file.")
 @click.option("--conflicts", type=click.Choice(CONFLICTS), help="If a match was mended by hand.")
-@click.option("--name", type=NAME, help="The name under which the file was imported before.")
+@click.option("--name", type=NAME, help="What to call the file, if not by its own name.")
+@click.option("--replaces", type=NAME, multiple=True, help="An earlier version, by its name.")
+@click.option("--further", is_flag=True, help="It is no new version of any earlier file.")
 @click.option("--afresh", is_flag=True, help="Forget how the league's file was read before.")
 @click.option("--withdraw", metavar="ID", help="Withdraw an earlier import as a whole.")
 @scoring_options
@@ -102,6 +104,8 @@ def _import(caller: Caller, upload: Upload) -> None:
         tell_problems(refusal.file, refusal)
         sys.exit(2)
     _echo(dict.fromkeys(line for one in plan.request.readings for line in how_it_was_read(one)))
+    if upload.league and not plan.doubted:
+        _echo([import_text.source(told)])
     _echo(import_text.account(told, show_matches=upload.dry_run))
     if upload.dry_run or refused:
         click.echo("Nothing was stored.")

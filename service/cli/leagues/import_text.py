@@ -1,6 +1,7 @@
 """Imports and their accounts, as lines for a terminal."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from service.application.leagues.imports import ImportJson, RankChangeJson, WithdrawalJson
 from service.importing.account import AccountJson, DifferenceJson, FileMatchJson
@@ -26,6 +27,11 @@ def account(told: AccountJson, show_matches: bool = False) -> Iterator[str]:
     yield from told["notices"]
 
 
+def source(told: AccountJson) -> str:
+    names = ", ".join(told["replaces"])
+    return f"It is a new version of {names}." if names else "It replaces no earlier file."
+
+
 def withdrawal(told: WithdrawalJson) -> Iterator[str]:
     for league in told["leagues"]:
         yield f"Matches that leave {league['name']}: {league['matches']:,}."
@@ -47,15 +53,20 @@ def _some(lines: Sequence[str], count: int) -> Iterator[str]:
         yield f"  And {count - _MOST_SHOWN:,} more."
 
 
+def _order_of(match: FileMatchJson) -> str:
+    """Writes a match's places, with partners together."""
+    sides = groupby(enumerate(match["results"]), lambda line: line[1]["side"] or -line[0])
+    lines = ([line for _, line in side] for _, side in sides)
+    return ", ".join(
+        f"{side[0]['place'] or 'DNF'}. {' & '.join(line['player'] or 'Anonymous' for line in side)}"
+        + f" ({side[0]['score']})" * (side[0]["score"] is not None)
+        for side in lines
+    )
+
+
 def _match(match: FileMatchJson) -> str:
-    order = ", ".join(
-        f"{line['place'] or 'DNF'}. {line['player'] or 'Anonymous'}"
-        + f" ({line['score']})" * (line["score"] is not None)
-        for line in match["results"]
-    )
-    return ": ".join(
-        filter(None, (", ".join(filter(None, (match["played"], match["game"]))), order))
-    )
+    when = ", ".join(filter(None, (match["played"], match["game"])))
+    return ": ".join(filter(None, (when, _order_of(match))))
 
 
 def _difference(one: DifferenceJson) -> str:

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from events.match.values import Played
 from events.messages import say
 from events.refusals import Malformed
-from service.importing.files.numbers import Ambiguous, is_blank, plain
+from service.importing.files.numbers import Ambiguous, is_blank, looks_like_a_score, plain
 
 ORDERS = ("dmy", "mdy", "ymd")
 
@@ -32,13 +32,9 @@ class Dates:
     """Reads one file's dates. Whether `03/04/2026` is in March is decided by the others."""
 
     def __init__(
-        self,
-        texts: Iterable[str],
-        order: str | None,
-        year: int | None = None,
-        from_1904: bool = False,
+        self, texts: Iterable[str], order: str | None, year: int | None = None, mac: bool = False
     ) -> None:
-        self._year, self._from_1904 = year, from_1904
+        self._year, self._from_1904 = year, mac
         self._texts = list(dict.fromkeys(texts))
         self._orders = {order} if order else set(ORDERS)
         if not order:
@@ -50,15 +46,10 @@ class Dates:
         return _readings(text, self._from_1904) or _in_the_year(text, self._year)
 
     def _read(self, text: str) -> str | None:
-        if is_blank(text):
+        if is_blank(text) or is_not_known(text):
             return None
         if self._year is None and not _readings(text) and _in_the_year(text, _A_LEAP_YEAR):
-            cause = say(
-                "{value} has no year. Give that of the first date: --year 2026.",
-                value=text,
-                on_a_page=say("{value} has no year. Fill in “Year of the first date”."),
-            )
-            raise Ambiguous(cause, "year")
+            raise Ambiguous(say("{value} has no year.", value=text), "year")
         day = self._only_reading(text)
         return f"{int(day[:4]) + later}{day[4:]}" if (later := self._years_on.get(text)) else day
 
@@ -83,29 +74,26 @@ class Dates:
             return possible.pop()
         if not readings or (self._orders and not possible):
             raise Malformed("{value} is not a date. Write it as 2026-03-05.", value=text)
-        if not self._orders and len(readings) == len(ORDERS) == list(readings.values()).count(
-            readings["dmy"]
-        ):
-            return readings["dmy"]
-        cause = say(
-            "{value} can be read as {dates}, and the file's other dates do not decide. "
-            "Say which: --date-order dmy, mdy or ymd.",
-            value=text,
-            dates=sorted(possible or set(readings.values())),
-            on_a_page=say(
-                "{value} can be read as {dates}, and the file's other dates do not decide. "
-                "Set “Order of a date”."
-            ),
-        )
+        if len(readings) == len(ORDERS) and len(days := set(readings.values())) == 1:
+            return days.pop()
+        dates = sorted(possible or set(readings.values()))
+        cause = say("{value} can be {dates}, and no other date decides.", value=text, dates=dates)
         raise Ambiguous(cause, "date_order")
+
+
+def is_not_known(text: str) -> bool:
+    """Says whether words such as `not sure` stand in place of a date."""
+    return not re.search(r"\d|^=", text)
 
 
 def looks_like_a_date(text: str) -> bool:
     return bool(_readings(text)) and not _SERIAL.fullmatch(text)
 
 
-def lacks_only_its_year(text: str) -> bool:
-    return bool(_in_the_year(text, _A_LEAP_YEAR))
+def is_a_day(title: str) -> bool:
+    """Says whether a header is a date, with or without its year."""
+    has_no_year = _in_the_year(title, _A_LEAP_YEAR) and not looks_like_a_score(title)
+    return bool(has_no_year) or looks_like_a_date(title)
 
 
 def _in_the_year(text: str, year: int | None) -> dict[str, str]:
@@ -126,9 +114,8 @@ def _readings(text: str, from_1904: bool = False) -> dict[str, str]:
     word = plain(text)
     if _SERIAL.fullmatch(word):
         seconds = round(float(word.replace(",", ".")) * 86_400)
-        return dict.fromkeys(
-            ORDERS, _iso(_EXCEL_EPOCH + timedelta(_DAYS_TO_1904 * from_1904, seconds))
-        )
+        since = timedelta(_DAYS_TO_1904 * from_1904, seconds)
+        return dict.fromkeys(ORDERS, _iso(_EXCEL_EPOCH + since))
     if stamp := _STAMP.fullmatch(word):
         word = "{}-{}-{} {}:{}:{}".format(*stamp.groups("00"))
     word = _ZONE.sub("", word) if ":" in word else word  # A form stamps the club's own clock.

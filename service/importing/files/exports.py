@@ -14,7 +14,7 @@ from events.formats.tables import as_people_read_it
 from events.league.outcomes import Outcome
 from events.match.values import as_number
 from events.messages import Message, say
-from service.importing.files.shapes.row_per_player import ANONYMOUS
+from service.importing.files.names import ANONYMOUS
 
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",

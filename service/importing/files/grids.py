@@ -8,13 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from itertools import islice
+from itertools import groupby, islice
 
 from events.messages import Message, say
 from service.importing.files import limits
 from service.importing.files.model import BadFile, Problem
 
-NumberedCells = tuple[int, list[str]]
+Row = tuple[int, list[str]]
+"""Its number, and its cells."""
 
 _DELIMITERS = ",;\t|"
 _GUARDED = re.compile(r"'+[=+\-@]")
@@ -23,8 +24,8 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    rows: Sequence[NumberedCells]
-    """Those that hold anything, by number."""
+    rows: Sequence[Row]
+    """Those that hold anything."""
     sheet: str | None = None
     usual_decimal: str | None = "."
     hidden: frozenset[int] = frozenset()
@@ -32,24 +33,16 @@ class Grid:
     from_1904: bool = False
     """Whether the workbook counts its days from 1904, as old Macs did."""
 
-    def padded(self, index: int) -> list[str]:
-        """Gives one row, as wide as those just below it. The last column may have no header."""
-        width = max(len(cells) for _, cells in self.rows[index : index + 20])
-        return self.rows[index][1] + [""] * (width - len(self.rows[index][1]))
-
     def where(self, row: int) -> Message:
         if self.sheet:
             return say("Sheet {sheet}, row {row}", sheet=self.sheet, row=row)
         return say("Row {row}", row=row)
 
+    def cell(self, row: int, column: int) -> Message:
+        return say("{row}, column {column}", row=self.where(row), column=letter(column))
+
     def problem(self, row: int, column: int, cause: Message, option: str | None = None) -> Problem:
-        return Problem(
-            say("{row}, column {column}", row=self.where(row), column=letter(column)),
-            cause,
-            row,
-            letter(column),
-            option,
-        )
+        return Problem(self.cell(row, column), cause, row, letter(column), option)
 
 
 def letter(column: int) -> str:
@@ -88,7 +81,7 @@ def _cells(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
     )
 
 
-def _despite_stray_quotes(text: str, delimiter: str) -> list[NumberedCells]:
+def _despite_stray_quotes(text: str, delimiter: str) -> list[Row]:
     # A stray mark is harmless unless it runs on past its line, and takes other rows with it.
     rows: list[list[str]] = []
     with suppress(csv.Error):
@@ -102,8 +95,8 @@ def _despite_stray_quotes(text: str, delimiter: str) -> list[NumberedCells]:
     raise BadFile([Problem(say("Row {row}", row=len(rows) + 1), cause, len(rows) + 1)])
 
 
-def kept_rows(rows: Iterable[Sequence[str]]) -> list[NumberedCells]:
-    kept: list[NumberedCells] = []
+def kept_rows(rows: Iterable[Sequence[str]]) -> list[Row]:
+    kept: list[Row] = []
     cells = 0
     for number, row in enumerate(rows, 1):
         texts = [(cell if cell.isascii() else _INVISIBLE.sub("", cell)).strip() for cell in row]
@@ -128,3 +121,9 @@ def as_text(value: object) -> str:
     if isinstance(value, date):
         return value.isoformat()
     return "" if value is None else str(value)
+
+
+def blocks(rows: Sequence[Row]) -> list[list[Row]]:
+    """Splits rows where there is a blank line."""
+    runs = groupby(enumerate(rows), lambda pair: pair[1][0] - pair[0])
+    return [[row for _, row in run] for _, run in runs]

@@ -1,9 +1,11 @@
 """What reading a results file gives."""
 
+import shlex
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import count
 from typing import Any, NamedTuple, Self
 
 from events.club.game_list import GameList
@@ -11,11 +13,26 @@ from events.formats.logs import Log
 from events.league.outcomes import UNNAMED_GAME, Finish, Outcome, on_the_clock
 from events.match.values import fold
 from events.messages import FaultJson, Message, say
+from service.importing.files.roles import Layout, Statement, statements
 
 Location = Message | str
 
-_FLAGS = {"game", "lowest_wins", "highest_wins", "order_by", "date_order", "year", "decimal"}
-_FLAGS |= {"sheet", "hidden_rows", "leave_out", "player_columns", "also_player", "ignore", "seat"}
+_FIXES = {
+    "order_by": say("Say which decides: --order-by place, or --order-by score."),
+    "lowest_wins": say("Say which wins: --lowest-wins, or --highest-wins."),
+    "date_order": say("Say which: --date-order dmy, mdy or ymd."),
+    "year": say("Give that of the first date: --year 2026."),
+    "decimal": say("Say which is the decimal mark: --decimal . or --decimal ,"),
+    "sheet": say("Say which: --sheet NAME, once for each."),
+    "hidden_rows": say("Say if they count: --hidden-rows count, or --hidden-rows skip."),
+    "leave_out": say("Or leave all such out: --leave-out."),
+    "renumber": say("If that was nobody in the league, rank the others with --renumber."),
+    "match_column": say("To tell matches apart, give --match-column NAME or --rows-per-match N."),
+    "player_column": say("Give --player-column NAME, or --player-columns A,B,C if each has one."),
+    "player_columns": say("Leave it out with --ignore, or list the players: --player-columns A,B."),
+    "score_column": say("Name that column with --place-column, --score-column or --winner-column."),
+    "seat": say("Give it its player's seat, as in --column B=player:1 --column C=score:1."),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,67 +41,33 @@ class Options:
 
     game: str | None = None
     lowest_wins: bool = False
+    highest_wins: bool = False
     order_by: str | None = None
     date_order: str | None = None
-    decimal: str | None = None
-    sheets: Sequence[str] = ()
-    columns: dict[str, str] = field(default_factory=dict)
-    """The header, or the letter, of the column that has each role."""
-    player_columns: Sequence[str] = ()
-    highest_wins: bool = False
     year: int | None = None
+    decimal: str | None = None
+    sheet: Sequence[str] = ()
     hidden_rows: str | None = None
+    header_row: int | None = None
+    no_header: bool = False
+    rows_per_match: int | None = None
     leave_out: bool = False
-    """Whether a match with one player, or with no result, is left out without a question."""
-    ignored_columns: Sequence[str] = ()
-    also_players: Sequence[str] = ()
-    """Columns that are players', besides those that are recognised."""
-    seats: Sequence[str] = ()
-    """For each seat, the column of its name and then, after a comma, that of its result."""
+    renumber: bool = False
+    stated: Sequence[Statement] = ()
     club_games: GameList = field(default_factory=dict)
     """It is no flag. It says which names are of one game, and whether the lowest score wins."""
 
-    @staticmethod
-    def takes(flag: str) -> bool:
-        return flag.endswith("_column") or flag in _FLAGS
+    @classmethod
+    def takes(cls, flag: str) -> bool:
+        others = ("player_columns", "also_player", "seat", "ignore")
+        return flag.endswith("column") or flag in (*others, *cls.__dataclass_fields__)
 
     @classmethod
     def from_flags(cls, flags: Mapping[str, Any]) -> Self:
         """Takes values that are named as the flags are, with None for those not given."""
         given = {name: value for name, value in flags.items() if value}
-        return cls(
-            given.get("game"),
-            given.get("lowest_wins", False),
-            given.get("order_by"),
-            given.get("date_order"),
-            given.get("decimal"),
-            given.get("sheet", ()),
-            {n.removesuffix("_column"): v for n, v in given.items() if n.endswith("_column")},
-            [name.strip() for name in given.get("player_columns", "").split(",") if name.strip()],
-            given.get("highest_wins", False),
-            given.get("year"),
-            given.get("hidden_rows"),
-            given.get("leave_out", False),
-            given.get("ignore", ()),
-            given.get("also_player", ()),
-            given.get("seat", ()),
-        )
-
-
-class Column(NamedTuple):
-    letter: str
-    title: str
-    role: str | None
-    """A header's role, or `results`, `one_match` or `finisher` for a whole column's owner."""
-    of: str = ""
-    """Whose it is, or which seat's or place's."""
-
-
-class Layout(NamedTuple):
-    """How a table was read, to show to the one who keeps it."""
-
-    columns: Sequence[Column]
-    first_rows: Sequence[tuple[int, Sequence[str]]]
+        own = {name: given[name] for name in given.keys() & cls.__dataclass_fields__}
+        return cls(**own, stated=list(statements(given)))
 
 
 class Problem(NamedTuple):
@@ -93,15 +76,19 @@ class Problem(NamedTuple):
     row: int | None = None
     column: str | None = None
     option: str | None = None
-    """The one of Options that would settle it."""
+    """The flag that would settle it."""
+    answers: Sequence[str] = ()
+    """What `--column` can say to settle it."""
 
     @property
     def message(self) -> Message:
-        return (
-            say("{where}: {cause}", where=self.place, cause=self.cause)
-            if self.place
-            else self.cause
-        )
+        flags = [f"--column {shlex.quote(answer)}" for answer in self.answers]
+        choice = say("Say what it holds, with one of: {flags}.", flags=flags)
+        return self.with_a_fix(choice if flags else _FIXES.get(self.option or ""))
+
+    def with_a_fix(self, fix: Message | None) -> Message:
+        told = say("{cause} {fix}", cause=self.cause, fix=fix) if fix else self.cause
+        return say("{where}: {cause}", where=self.place, cause=told) if self.place else told
 
     def __str__(self) -> str:
         return str(self.message)
@@ -119,9 +106,7 @@ class BadFile(Exception):
         self, problems: Sequence[Problem], past_limit: bool = False, layout: Layout | None = None
     ) -> None:
         super().__init__(str(problems[0]))
-        self.problems = problems
-        self.past_limit = past_limit
-        self.layout = layout
+        self.problems, self.past_limit, self.layout = problems, past_limit, layout
 
     @classmethod
     def because(cls, cause: Message, option: str | None = None) -> Self:
@@ -141,6 +126,11 @@ class FileResult:
     id: str | None = None
     """The club's id for the player, in a file that Tablelog exported."""
     side: int | None = None
+    lost: bool = False
+
+    @property
+    def decided_by(self) -> object:
+        return self.place or (self.winner and "won") or (self.lost and "lost") or self.score
 
     @property
     def key(self) -> str | None:
@@ -153,7 +143,6 @@ class FileResult:
 @dataclass(slots=True)
 class FileMatch:
     place: Location
-    """Where in the file it is."""
     entries: list[FileResult]
     game: str | None = None
     played: str | None = None
@@ -168,6 +157,21 @@ class FileMatch:
     says_who_wins: bool = False
     """Whether the file itself says if the lowest or the highest score wins."""
     lost: bool = False
+    drawn: bool = False
+
+    @property
+    def sides(self) -> list[list[FileResult]]:
+        sides: dict[int, list[FileResult]] = {}
+        for seat, entry in enumerate(self.entries):
+            sides.setdefault(entry.side or -seat, []).append(entry)
+        return list(sides.values())
+
+    def take_sides(self, labels: Sequence[str]) -> None:
+        """Makes partners of the entries that have one label. An entry with none plays alone."""
+        if len(shared := sorted(set(labels) - {""})) < len(labels) - labels.count(""):
+            alone = count(len(shared) + 1)
+            for entry, label in zip(self.entries, labels, strict=True):
+                entry.side = shared.index(label) + 1 if label else next(alone)
 
     def problem(self, cause: Message, option: str | None = None) -> Problem:
         return Problem(self.place, cause, self.row, option=option)
@@ -181,14 +185,10 @@ class FileMatch:
         return [*self.entries, *(FileResult(p.label, id=p.link) for p in named)]
 
     def outcome(self) -> Outcome:
-        return Outcome(
-            self.source_id or str(self.place),
-            self.game or UNNAMED_GAME,
-            on_the_clock(self.played) if self.played else None,
-            [entry.finish(entry.key) for entry in self.entries],
-            self.lowest_wins,
-            self.official,
-        )
+        id, game = self.source_id or str(self.place), self.game or UNNAMED_GAME
+        played = on_the_clock(self.played) if self.played else None
+        finishes = [entry.finish(entry.key) for entry in self.entries]
+        return Outcome(id, game, played, finishes, self.lowest_wins, self.official, lost=self.lost)
 
 
 @dataclass(slots=True)
@@ -199,12 +199,13 @@ class Reading:
     notices: list[Message] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     """How many matches were left out, by a key of SKIPPED."""
-
     first_skipped: dict[str, Location] = field(default_factory=dict)
     layout: Layout | None = None
     """None unless it is a table."""
     other_sheets: Sequence[str] = ()
     """A workbook's sheets that may hold results, and were not asked for."""
+    is_partial: bool = False
+    """Whether it is one page of a longer list, so that a match which it lacks is not gone."""
 
     def skip(self, why: str, place: Location) -> None:
         """Notes what may be a slip, so that the account says where to look."""
@@ -217,26 +218,18 @@ class Reading:
         for match in self.matches:
             match.place = f"{name}, {match.place}"
 
-    def account(self) -> list[Message]:
-        skipped = [
-            say(
-                "Skipped {count}: {why}. The first: {place}.",
-                count=count,
-                why=SKIPPED[why],
-                place=place,
-            )
-            if (place := self.first_skipped.get(why))
-            else say("Skipped {count}: {why}.", count=count, why=SKIPPED[why])
-            for why, count in self.skipped.most_common()
-        ]
-        return [*{str(notice): notice for notice in self.notices}.values(), *skipped]
+    def account(self) -> Iterator[Message]:
+        yield from {str(notice): notice for notice in self.notices}.values()
+        for key, number in self.skipped.most_common():
+            told = say("Skipped {count}: {why}.", count=number, why=SKIPPED[key])
+            place = self.first_skipped.get(key)
+            yield say("{skipped} The first: {place}.", skipped=told, place=place) if place else told
 
 
 SKIPPED = {
     "ignored": say("marked as not for statistics"),
     "incomplete": say("not finished"),
-    "cooperative": say("co-operative"),
-    "teams": say("played in teams"),
+    "place_zero": say("in place 0"),
     "solo": say("only one player"),
     "no_players": say("no players"),
     "no_result": say("nobody placed"),

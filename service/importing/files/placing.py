@@ -23,16 +23,7 @@ def is_in_doubt(matches: Sequence[FileMatch], options: Options) -> Problem | Non
     wrong = min(sum(found[way] for found in testable) for way in (0, 1))
     if 2 * wrong <= len(testable):
         return None
-    cause = say(
-        "The places contradict the winners or scores in {count} of {total} matches, so they may "
-        "be the turn order. Say which decides: --order-by place, or --order-by score.",
-        count=wrong,
-        total=len(testable),
-        on_a_page=say(
-            "The places contradict the winners or scores in {count} of {total} matches, "
-            "so they may be the turn order. Set “A match is decided by”."
-        ),
-    )
+    cause = say("The places contradict the winners or scores, so they may be the turn order.")
     return Problem("", cause, option="order_by")
 
 
@@ -50,58 +41,87 @@ def _contradictions(entries: Sequence[FileResult]) -> tuple[bool, bool] | None:
     return (any(step > 0 for step in steps), any(step < 0 for step in steps)) if steps else None
 
 
-def lacks_a_first(match: FileMatch) -> Problem | None:
-    # Joint winners may be written 1.5, 1.5 or 2, 2. Else the winner's row has gone astray.
-    places = [entry.place for entry in match.entries if entry.place]
-    if len(match.entries) < 2 or not places or min(places) <= places.count(min(places)):
-        return None
-    return match.problem(
-        say("The match that begins here has no first place. Check its places and its number.")
-    )
+def without_place_zero(reading: Reading, options: Options) -> None:
+    """Place 0 registers a player, or marks one absent, unless places are counted from 0."""
+    zeros = [m for m in reading.matches if any(entry.place == 0 for entry in m.entries)]
+    firsts = [m for m in zeros if [e.place for e in m.entries].count(0) == 1 < len(m.entries)]
+    if 2 * len(firsts) > len(reading.matches):
+        reading.problems.append(firsts[0].problem(say("Places begin at 0. Count them from 1.")))
+    elif not options.leave_out:
+        cause = say("0 is not a place. Write DNF for one who did not finish.")
+        reading.problems += (match.problem(cause, "leave_out") for match in zeros)
+    for match in zeros:
+        match.entries = [entry for entry in match.entries if entry.place != 0]
+        reading.skip("place_zero", match.place)
+    reading.matches = [match for match in reading.matches if match.entries]
+
+
+def doubt_about(match: FileMatch, options: Options) -> Problem | None:
+    """Asks about a match with no first place, or whose order contradicts its winner or its draw."""
+    sides = [side[0] for side in match.sides]
+    places = [one.place for one in sides if one.place and options.order_by != "score"]
+    first = min(places, default=1)
+    # Joint winners may be written 1.5, 1.5. Else the winner's row may have gone astray.
+    is_shared = first % 1 and 2 * first == places.count(first) + 1
+    if first != 1 and sides[1:] and not (is_shared or options.renumber):
+        return match.problem(say("This match has no first place. Enter its winner."), "renumber")
+    # Among scores a marked winner is ahead of the rest, which is no contradiction.
+    ranked = places or [e.score for e in sides if e.score is not None and not e.winner]
+    best = (min if places or match.lowest_wins else max)(ranked, default=0)
+    is_decided = ranked[1:] and ranked.count(best) == 1 and (places or len(ranked) == len(sides))
+    is_beaten = places and any(one.winner and one.place != first for one in sides)
+    if (is_beaten or (match.drawn and is_decided)) and not options.order_by:
+        return match.problem(say("This match's order contradicts its winner or draw."), "order_by")
+    return None
 
 
 def parts_a_side(match: FileMatch) -> Problem | None:
-    lines = {(entry.side, entry.place, entry.score) for entry in match.entries if entry.side}
-    if lines and game_called(match.game or "").moves:
-        return match.problem(say("{game} is not played in sides. Clear them.", game=match.game))
-    if len(lines) == len({side for side, _, _ in lines}):
-        return None
-    return match.problem(
-        say("In the match that begins here, partners have different results. Give them the same.")
-    )
+    """Gives partners what was written for only one of them, and refuses two results for a side."""
+    teams = [side for side in match.sides if side[1:]]
+    if (teams or match.lost) and game_called(match.game or "").moves:
+        return match.problem(say("{game} has a winner, and no sides. Mend this.", game=match.game))
+    for side in teams:
+        decided = {entry.decided_by: entry for entry in side if entry.decided_by is not None}
+        if len(decided) > 1:
+            return match.problem(say("Partners have different results. Give them the same."))
+        # A side has one score, so each partner's own goals are left out.
+        one, scores = next(iter(decided.values()), side[0]), {e.score for e in side} - {None}
+        for entry in side:
+            entry.place, entry.winner, entry.lost = one.place, one.winner, one.lost
+            entry.score = next(iter(scores)) if len(scores) == 1 else None
+    return None
 
 
 def learn_who_wins(matches: Sequence[FileMatch], reading: Reading, options: Options) -> None:
-    # Marked winners who have the lowest scores show that the lowest score wins that game.
+    """Settles whether the lowest score wins: by the flags, the marked winners, or the game."""
     games: defaultdict[str, list[FileMatch]] = defaultdict(list)
-    for match in () if options.lowest_wins or options.highest_wins else matches:
-        if not (match.says_who_wins or match.lowest_wins or game_called(match.game or "").moves):
+    for match in matches:
+        rules = game_called(match.game or "")
+        is_open = rules.lowest_wins or not (match.says_who_wins or rules.moves)
+        if options.lowest_wins or options.highest_wins:
+            match.lowest_wins = not options.highest_wins
+        elif is_open and not match.lowest_wins:
             games[game_key(match.game or "")].append(match)
     for own in games.values():
         sides = Counter(map(_winners_side, own))
-        if sides["lowest"] > 3 * sides["highest"]:
+        if game_called(own[0].game or "").lowest_wins:
+            # Some keep Jungle Speed by points, and not by cards left.
+            lead = sides["highest"] - sides["lowest"]
+            for match in own:
+                match.says_who_wins = lead > 0 or (match.says_who_wins and not lead)
+                match.lowest_wins = not match.says_who_wins
+        elif sides["lowest"] > 3 * sides["highest"]:
             reading.notices.append(say("The winners have the lowest scores, so the lowest wins."))
             for match in own:
                 match.lowest_wins = True
         elif sides["lowest"] >= max(sides["highest"], 1) and any(map(_turns_on_scores, own)):
-            cause = say(
-                "Winners have the lowest score in {low} matches, and the highest in {high}. "
-                "Say which wins: --lowest-wins, or --highest-wins.",
-                low=sides["lowest"],
-                high=sides["highest"],
-                on_a_page=say(
-                    "Winners have the lowest score in {low} matches, and the highest in {high}. "
-                    "Set “The best score is”."
-                ),
-            )
+            cause = say("Some winners have the lowest score, and some the highest.")
             reading.problems.append(own[0].problem(cause, "lowest_wins"))
 
 
 def _winners_side(match: FileMatch) -> str | None:
-    won, lost = (
-        [e.score for e in match.entries if e.winner is side and e.score is not None]
-        for side in (True, False)
-    )
+    scored = [(entry.score, entry.winner) for entry in match.entries if entry.score is not None]
+    won, lost = ([score for score, winner in scored if winner is side] for side in (True, False))
     if not (won and lost):
         return None
     return "lowest" if max(won) < min(lost) else "highest" if min(won) > max(lost) else None
@@ -114,26 +134,17 @@ def _turns_on_scores(match: FileMatch) -> bool:
 
 def place(match: FileMatch, options: Options) -> None:
     """Leaves each entry with its shared place: 1, 2, 2, 4, or none."""
-    entries = match.entries
-    match.lowest_wins |= options.lowest_wins or game_called(match.game or "").lowest_wins
-    match.lowest_wins &= not options.highest_wins or game_called(match.game or "").lowest_wins
-    keys: dict[int, Any]
-    if any(entry.place for entry in entries) and options.order_by != "score":
-        keys = {index: entry.place for index, entry in enumerate(entries) if entry.place}
-    elif any(entry.winner or entry.score is not None for entry in entries):
-        sign = 1 if match.lowest_wins else -1
-        keys = {
-            index: _by_score(entry, sign) for index, entry in enumerate(entries) if entry.finished
-        }
-    else:
-        keys = {}
-    sides = [entry.side or -index for index, entry in enumerate(entries)]
-    places = share_places({sides[index]: key for index, key in keys.items()})
-    for side, entry in zip(sides, entries, strict=True):
-        entry.place = places.get(side)
-
-
-def _by_score(entry: FileResult, sign: int) -> tuple[int, object]:
-    if entry.winner:
-        return 0, 0
-    return (2, 0) if entry.score is None else (1, sign * entry.score)
+    sides, sign = match.sides, 1 if match.lowest_wins else -1
+    by_place = any(entry.place for entry in match.entries) and options.order_by != "score"
+    by_score = match.drawn or any(e.winner or e.score is not None for e in match.entries)
+    keys: dict[int, Any] = {}
+    for number, (entry, *_) in enumerate(sides if not match.lost else ()):
+        if by_place and entry.place:
+            keys[number] = not (options.order_by or entry.winner), entry.place
+        elif by_score and entry.finished and not by_place:
+            behind = (2, 0) if entry.score is None else (1, sign * entry.score)
+            keys[number] = (0, 0) if entry.winner else behind
+    places = share_places(keys)
+    for number, side in enumerate(sides):
+        for entry in side:
+            entry.place = places.get(number)

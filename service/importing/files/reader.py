@@ -14,19 +14,14 @@ from events.match.report import Status
 from events.match.rules import Kind
 from events.messages import say
 from events.refusals import Malformed
-from service.importing.files import limits, placing, spreadsheets
+from service.importing.files import limits, model, placing
 from service.importing.files.apps import bgstats, boardgamegeek
 from service.importing.files.grids import Grid, as_text, csv_grid, delimiters, kept_rows
-from service.importing.files.model import (
-    SKIPPED,
-    BadFile,
-    FileMatch,
-    FileResult,
-    Options,
-    Problem,
-    Reading,
-)
-from service.importing.files.workbooks import is_a_workbook, xlsx_grids
+from service.importing.files.model import BadFile, FileMatch, FileResult, Options, Problem, Reading
+from service.importing.files.sheets import finding
+from service.importing.files.workbooks import is_a_workbook, workbook_grids
+
+_NO_POINTS = say("A game that was played together, or that everybody lost, earns no points.")
 
 
 def read_results(data: bytes, options: Options) -> Reading:
@@ -44,8 +39,10 @@ def read_despite_problems(data: bytes, options: Options) -> Reading:
     reading = _by_form(data, options)
     if sum(len(match.entries) for match in reading.matches) > limits.ROWS:
         raise limits.past(f"{limits.ROWS:,} results")
-    found, reading.matches = reading.matches, []
-    for match in found:
+    if reading.layout:
+        placing.without_place_zero(reading, options)
+    every, reading.matches = reading.matches, []
+    for match in every:
         match.game = match.game or options.game
         listed = options.club_games.get(key := game_key(match.game or ""))
         if listed and listed.lowest_wins and not match.says_who_wins:
@@ -56,41 +53,32 @@ def read_despite_problems(data: bytes, options: Options) -> Reading:
             reading.matches.append(match)
             reading.problems += _problems_of(match)
     reported = [match for match in reading.matches if not match.log]
-    if doubt := placing.is_in_doubt(reported, options):
-        reading.problems.append(doubt)
-    elif options.order_by != "score" and not reading.problems:
-        reading.problems += filter(None, map(placing.lacks_a_first, reported))
-    reading.problems += filter(None, map(placing.parts_a_side, reported))
     placing.learn_who_wins(reported, reading, options)
-    # A cell that could not be read may be why a match is short, and is named already.
-    asks = bool(reading.layout) and not (options.leave_out or reading.problems)
-    reading.matches = [m for m in reading.matches if _counts(m, reading, options, asks)]
+    reading.problems += filter(None, [placing.is_in_doubt(reported, options)])
+    # A cell that could not be read may be why a match is amiss, and is named already.
+    asks = bool(reading.layout) and not reading.problems
+    for match in reported:
+        match.lost |= len(match.entries) > 1 and all(e.lost and not e.place for e in match.entries)
+        if doubt := placing.parts_a_side(match) or (asks and placing.doubt_about(match, options)):
+            reading.problems.append(doubt)
+        placing.place(match, options)
+    asks &= not options.leave_out
+    reading.matches = [match for match in reading.matches if _counts(match, reading, asks)]
     reading.problems.sort(key=lambda problem: problem.row or 0)
     return reading
 
 
-def _counts(match: FileMatch, reading: Reading, options: Options, asks: bool) -> bool:
+def _counts(match: FileMatch, reading: Reading, asks: bool) -> bool:
     # An app marks what is no match. In a table that is more often a slip, so it `asks`.
-    if not match.log:
-        placing.place(match, options)
-    if match.log and (match.lost or match.log.start.is_cooperative):
-        reading.notices.append(
-            say("A game that was played together, or that everybody lost, earns no points.")
-        )
-        return True
-    if len(match.entries) > 1 and any(entry.place for entry in match.entries):
+    entries, is_together = match.entries, len(match.sides) == 1
+    is_won = any((entry.winner or match.log) if is_together else entry.place for entry in entries)
+    if len(entries) > 1 and (is_won or match.lost):
         match.game = match.game and str(read_game_name(match.game))
+        reading.notices += [_NO_POINTS] if is_together or match.lost else []
         return True
-    why = ("no_players", "solo", "no_result")[min(len(match.entries), 2)]
+    why = ("no_players", "solo", "no_result")[min(len(entries), 2)]
     if asks:
-        cause = say(
-            "This would be left out: {why}. Mend it, or leave all such out: --leave-out.",
-            why=SKIPPED[why],
-            on_a_page=say(
-                "This would be left out: {why}. "
-                "Mend it, or tick “Leave out matches with one player or no result”."
-            ),
-        )
+        cause = say("This would be left out: {why}. Mend it.", why=model.SKIPPED[why])
         reading.problems.append(match.problem(cause, "leave_out"))
     else:
         reading.skip(why, match.place)
@@ -99,46 +87,31 @@ def _counts(match: FileMatch, reading: Reading, options: Options, asks: bool) ->
 
 def _problems_of(match: FileMatch) -> list[Problem]:
     if len(match.entries) > limits.PLAYERS_A_MATCH:
-        cause = say(
-            "This match has over {limit} players. Add a match column, or name it: --match-column.",
-            limit=limits.PLAYERS_A_MATCH,
-            on_a_page=say(
-                "This match has over {limit} players. "
-                "Add a column that tells the matches apart, or set it to “Match number”."
-            ),
-        )
+        cause = say("This match has over {limit} players.", limit=limits.PLAYERS_A_MATCH)
         return [match.problem(cause, "match_column")]
     keys = [entry.key for entry in match.entries if entry.name]
     if len(set(keys)) == len(keys):
         return []
     twice = next(entry.name for entry in match.entries if keys.count(entry.key) > 1)
-    cause = say(
-        "{name} is twice in the match that begins here. Give namesakes different names, "
-        "or separate matches different ids (--match-column NAME).",
-        name=twice,
-        on_a_page=say(
-            "{name} is twice in the match that begins here. "
-            "Give namesakes different names, or give each match its own number."
-        ),
-    )
-    return [match.problem(cause)]
+    cause = say("{name} is twice in this match. Give namesakes different names.", name=twice)
+    return [match.problem(cause, "match_column")]
 
 
 def _by_form(data: bytes, options: Options) -> Reading:
     if is_a_workbook(data):
-        return spreadsheets.read_xlsx(data, options)
+        return finding.read_workbook(data, options)
     text = _as_text(data)
     if re.match(r"\s*<[?!a-zA-Z]", text) and not re.match(r"\s*<[^>\n]*>[,;\t]", text):
         return boardgamegeek.read(text, options)
     if re.match(r'\s*(\[\s*)?\{\s*"', text):
         return _json(text, options)
-    return spreadsheets.read_csv(text, options)
+    return finding.read_csv(text, options)
 
 
 def grids_in(data: bytes) -> list[Grid]:
     """Reads the cells of a spreadsheet, whatever they mean."""
     if is_a_workbook(data):
-        return xlsx_grids(data)
+        return workbook_grids(data)
     text = _as_text(data)
     return [csv_grid(text, delimiters(text)[0])]
 
@@ -165,21 +138,19 @@ def _json(text: str, options: Options) -> Reading:
         raise BadFile.because(cause)
     header = list({key: None for row in rows for key in row})
     cells = ([as_text(row.get(key)) for key in header] for row in rows)
-    return spreadsheets.read_grid(Grid(kept_rows(chain([header], cells))), options)
+    return finding.read_grid(Grid(kept_rows(chain([header], cells))), options)
 
 
 def _match_log(data: bytes) -> Reading:
     try:
         report = (log := read_log(data)).audit()
     except MalformedLog as refusal:
-        raise BadFile(
-            [Problem("", say("{error}", error=bad), bad.line) for bad in refusal.errors]
-        ) from None
+        problems = [Problem("", say("{error}", error=bad), bad.line) for bad in refusal.errors]
+        raise BadFile(problems) from None
     reading = Reading(say("a match log"))
-    for finding in report.findings:
-        if finding.rule.kind is Kind.IMPOSSIBLE:
-            line = log.lines[finding.event - 1]
-            reading.problems.append(Problem(f"Line {line}", finding.message, line))
+    for found in (one for one in report.findings if one.rule.kind is Kind.IMPOSSIBLE):
+        line = log.lines[found.event - 1]
+        reading.problems.append(Problem(f"Line {line}", found.message, line))
     if log.start.bots:
         reading.notices.append(say("A bot played in this match, so it counts in no league."))
     if report.status is not Status.FINISHED or log.start.bots:

@@ -7,10 +7,10 @@ import re
 from events.match.values import fold, read_name
 from events.messages import say
 from events.refusals import Malformed
-from service.importing.files import headers
 from service.importing.files.grids import Grid
 from service.importing.files.model import BadFile
 from service.importing.files.reader import grids_in
+from service.importing.files.sheets import headers
 
 _NUMBERING = re.compile(r"^\d{1,4}(?:[.)]\s+|,\s*)")
 
@@ -44,7 +44,7 @@ def _is_a_heading(line: str) -> bool:
 def _names(grid: Grid, column: int, first: int) -> list[str]:
     names: dict[str, str] = {}
     for row, cells in grid.rows[first:]:
-        if column < len(cells) and cells[column] and not headers.is_total(cells[column]):
+        if column < len(cells) and cells[column] and not headers.says(headers.TOTAL, cells[column]):
             try:
                 name = read_name(_NUMBERING.sub("", cells[column], 1))
             except Malformed as error:

@@ -1,115 +1,134 @@
-"""The list above each column of a file's preview, and the flags that its choices come to."""
+"""The lists above each column of a file's preview, and the statements that their choices make."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import zip_longest
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from events.messages import Message, say
-from service.importing.files import headers
-from service.importing.files.model import Column, Layout, Problem
+from service.importing.files.model import Problem
+from service.importing.files.roles import FINISHERS, NAMES, OF_A_SEAT, Heading, Layout, Role
 
-ROLES = {
-    "player": say("Player"),
-    "place": say("Place"),
-    "score": say("Score"),
-    "winner": say("Winner"),
-    "match": say("Match number"),
-    "date": say("Date"),
-    "round": say("Round"),
-    "table": say("Table"),
-    "game": say("Game"),
-    "results": say("One player's results"),
-    "ignore": say("Not read"),
+GROUPS = (
+    (
+        say("Who played"),
+        {
+            "player": say("Player"),
+            "partners": say("Partners, in one cell"),
+            "players": say("Everyone who played"),
+            "finisher": say("Who took a place"),
+            "finishing_side": say("The side that took a place"),
+            "side": say("Side"),
+            "opponent": say("Opponent, who has a row too"),
+            "present": say("Ticked if present"),
+            "absent": say("Ticked if absent"),
+            "tablelog_id": say("Player's id"),
+        },
+    ),
+    (
+        say("The result"),
+        {
+            "score": say("Score"),
+            "place": say("Place"),
+            "winner": say("Winner"),
+            "outcome": say("Both results, as in 1-0"),
+            "draw": say("Ticked if drawn"),
+            "results": say("One player's results"),
+            "one_match": say("One match's results"),
+            "against": say("Results against one opponent"),
+            "cards_left": say("Cards left"),
+            "lowest_wins": say("The lowest score wins"),
+        },
+    ),
+    (
+        say("Which match"),
+        {
+            "match": say("Match number"),
+            "date": say("Date"),
+            "round": say("Round"),
+            "table": say("Table"),
+            "game": say("Game"),
+        },
+    ),
+)
+LABELS = {"ignore": say("Not read")} | {
+    role: label for _, own in GROUPS for role, label in own.items()
 }
-_ONLY_RECOGNISED = {
-    "one_match": say("One match's results"),
-    "cards_left": say("Cards left"),
-    "finisher": say("Who took this place"),
-    "present": say("Attendance"),
-    "absent": say("Attendance"),
-    "lowest_wins": say("The lowest score wins"),
-    "tablelog_side": say("Side"),
-    "tablelog_id": say("Player's id"),
+
+_FIXES = {
+    "order_by": say("Set “A match is decided by”."),
+    "lowest_wins": say("Set “The best score is”."),
+    "date_order": say("Set “Order of a date”."),
+    "year": say("Fill in “Year of the first date”."),
+    "decimal": say("Set “Decimal mark”."),
+    "sheet": say("Tick the ones to read."),
+    "hidden_rows": say("Set “Hidden rows”."),
+    "leave_out": say("Or tick “Leave out matches with one player or no result”."),
+    "renumber": say("If that was nobody in the league, tick “Count a match with no first place”."),
+    "match_column": say(
+        "To tell matches apart, set a column to “Match number”, or fill in “Rows to a match”."
+    ),
+    "player_column": say("Say what each column holds, in the list above it."),
+    "player_columns": say("Set it to “Not read”, or to “One player's results”."),
+    "score_column": say("Set that column to “Place”, “Score” or “Winner”."),
+    "seat": say("Choose its player's seat, in the second list above it."),
 }
-_OF_A_SEAT = ("player", "place", "score")
 
 
 class Pick(NamedTuple):
-    """A column's role. As an option's value it is `chosen:score:Points`, or `seen:score:Points`."""
+    """One list's value, such as `chosen:score:Points`. What was only proposed is `seen`."""
 
     how: str
-    role: str
+    value: str
     column: str
 
-
-class RoleList(NamedTuple):
-    column: Column
-    options: Sequence[tuple[str, Message]]
-    value: str
+    def __str__(self) -> str:
+        return ":".join(self)
 
 
-def picks_in(values: Iterable[str]) -> list[Pick]:
+class Lists(NamedTuple):
+    column: Heading
+    role: Pick
+    seat: Pick | None
+    seats: Sequence[str]
+
+
+def for_a_page(problem: Problem) -> Message:
+    labels = [LABELS[answer.rpartition("=")[2]] for answer in problem.answers]
+    choice = say("Set the list above it to one of these: {labels}.", labels=labels)
+    return problem.with_a_fix(choice if labels else _FIXES.get(problem.option or ""))
+
+
+def _picks(values: Iterable[str]) -> dict[str, Pick]:
     picks = (Pick(*parts) for value in values if len(parts := value.split(":", 2)) == 3)
-    return [pick for pick in picks if pick.role in ROLES]
+    return {pick.column: pick for pick in picks}
 
 
-def as_flags(picks: Sequence[Pick]) -> tuple[dict[str, Any], list[Problem]]:
-    # Several columns of players are seats, and take the columns of results in their order.
-    chosen = [pick for pick in picks if pick.how == "chosen"]
-    flags: dict[str, Any] = {
-        "ignore": _columns(chosen, "ignore"),
-        "also_player": _columns(chosen, "results"),
-    }
-    seen = [pick for pick in picks if pick.how == "seen"]
-    seated = picks if _columns(seen, "player")[1:] and _columns(chosen, *_OF_A_SEAT) else chosen
-    if len(names := _columns(seated, "player")) > 1:
-        results = _columns(seated, "score") or _columns(seated, "place")
-        seats = zip_longest(names, results[: len(names)])
-        flags["seat"] = [",".join(filter(None, seat)) for seat in seats]
-        flags |= {"order_by": "place"} if results and not _columns(seated, "score") else {}
-        chosen = [pick for pick in chosen if pick.role not in _OF_A_SEAT]
-    single = [pick for pick in chosen if pick.role in headers.ROLES]
-    flags |= {f"{pick.role}_column": pick.column for pick in single}
-    twice = (role for role, count in Counter(pick.role for pick in single).items() if count > 1)
-    return flags, [
-        Problem("", say("Several columns are set to “{to}”. Change all but one.", to=ROLES[role]))
-        for role in twice
-    ]
+def statements(role_lists: Iterable[str], seat_lists: Iterable[str]) -> Iterator[str]:
+    """Gives what `--column` would be given. Once one seat is chosen, all stay as they are shown."""
+    roles, seats = _picks(role_lists), _picks(seat_lists)
+    finishers = [pick for pick in roles.values() if pick.value in FINISHERS]
+    is_seated = any(pick.how == "chosen" for pick in (*seats.values(), *finishers))
+    unseated = (name for name, pick in roles.items() if pick.value in NAMES)
+    numbers = {name: str(number) for number, name in enumerate(unseated, 1)}
+    for name, pick in roles.items():
+        has_a_seat = is_seated and pick.value in (*NAMES, *OF_A_SEAT)
+        seat = seats[name].value if name in seats else numbers.get(name, "")
+        if pick.value in FINISHERS and not seat.isdecimal():
+            seat = numbers[name]
+        if pick.value in LABELS and (pick.how == "chosen" or has_a_seat):
+            yield f"{name}={Role(pick.value, seat if has_a_seat else '')}"
 
 
-def _columns(picks: Iterable[Pick], *roles: str) -> list[str]:
-    return [pick.column for pick in picks if pick.role in roles]
-
-
-def from_flags(flags: Mapping[str, Any]) -> Iterator[Pick]:
-    named = ((role, flags.get(f"{role}_column")) for role in headers.ROLES)
-    yield from (Pick("chosen", role, column) for role, column in named if column)
-    for flag, role in (("ignore", "ignore"), ("also_player", "results")):
-        yield from (Pick("chosen", role, column) for column in flags.get(flag, ()))
-    roles = ("player", "place" if flags.get("order_by") == "place" else "score")
-    for seat in flags.get("seat", ()):
-        yield from (Pick("chosen", *pair) for pair in zip(roles, seat.split(","), strict=False))
-
-
-def role_lists(layout: Layout, picks: Iterable[Pick]) -> Iterator[RoleList]:
-    titles = [column.title for column in layout.columns]
-    chosen = {headers.column_called(titles, p.column): p.role for p in picks if p.how == "chosen"}
-    by_match = any(column.role == "one_match" for column in layout.columns)
-    labels = ROLES | ({"results": _ONLY_RECOGNISED["one_match"]} if by_match else {})
-    for index, column in enumerate(layout.columns):
-        name, role = _name_for(index, titles) or column.letter, column.role or "ignore"
-        options = [(f"chosen:{one}:{name}", label) for one, label in labels.items()]
-        if index in chosen:
-            value, first = f"chosen:{chosen[index]}:{name}", ("", say("Automatic"))
-        else:
-            value = f"seen:{role}:{name}"
-            first = (value, say("{to} (automatic)", to=(ROLES | _ONLY_RECOGNISED)[role]))
-        yield RoleList(column, [first, *options], value)
-
-
-def _name_for(index: int, titles: Sequence[str]) -> str | None:
-    # A title still finds its column after another is put before it, and a letter does not.
-    title = titles[index]
-    plain = title.isprintable() and "," not in title and len(title) <= 100
-    return title if plain and headers.column_called(titles, title) == index else None
+def lists_above(layout: Layout) -> Iterator[Lists]:
+    names = [one for one in layout.columns if one.role.holds in NAMES]
+    players = [one.role.of for one in layout.columns if one.role.holds == "results"]
+    numbers = map(str, range(1, len(names) + 2)) if names else ()
+    seats = list(dict.fromkeys([*numbers, *filter(None, (one.role.of for one in names)), *players]))
+    are_several = len(names) + len(players) > 1 or any(one.role.of for one in names)
+    for one in layout.columns:
+        holds, of = one.role
+        role = Pick("chosen" if one.stated else "seen", holds or "ignore", one.name)
+        is_chosen = one.stated and of and (layout.has_stated_seats or players)
+        seat = Pick("chosen" if is_chosen else "seen", of, one.name)
+        yield Lists(
+            one, role, seat if are_several and holds in (*NAMES, *OF_A_SEAT) else None, seats
+        )

@@ -1,5 +1,6 @@
 """Importing a results file into a league, with a preview."""
 
+from collections.abc import Sequence
 from datetime import date
 from itertools import islice
 from typing import Any
@@ -11,12 +12,14 @@ from werkzeug.datastructures import MultiDict
 from events.refusals import Malformed
 from service.application.club import players
 from service.application.leagues import imports, leagues
-from service.application.leagues.imports import ImportOutcome, ImportQuery, Upload
+from service.application.leagues.imports import ImportJson, ImportOutcome, ImportQuery, Upload
 from service.auth.visitors import caller
 from service.importing.account import described
 from service.importing.differences import CONFLICTS
-from service.importing.files.model import BadFile, Layout, Problem
+from service.importing.files.model import BadFile, Problem
+from service.importing.files.roles import Layout
 from service.importing.plan import OVERTAKEN
+from service.importing.telling import in_short
 from service.pages.forms import Form, Pages, given, go_to, load, submitted, with_prefix, words
 from service.pages.leagues import column_roles
 from service.web.bodies import LARGEST_IMPORT
@@ -30,8 +33,10 @@ _FIRST_MATCHES = 5
 @routes.get("/leagues/<league_id>/import", offers=imports.run)
 def import_form(league_id: str) -> str:
     league = leagues.own(caller(), league_id).settings
-    earlier = [one for one in imports.listing(caller()) if one["league"] == league_id]
-    return render_template("leagues/import.html", league=league, earlier=earlier)
+    sources: dict[str, list[ImportJson]] = {}
+    for one in (one for one in reversed(imports.listing(caller())) if one["league"] == league_id):
+        sources.setdefault(one["source"], []).append(one)
+    return render_template("leagues/import.html", league=league, sources=sources.values())
 
 
 @routes.post("/leagues/<league_id>/import", offers=imports.run)
@@ -43,15 +48,14 @@ def import_file(league_id: str) -> str | Response:
     name = "".join(filter(str.isprintable, file.filename or "")).strip()[:100]
     if form.get("answers_for", name) != name:
         form = MultiDict()  # They were given about another file.
-    flags, problems = _flags_in(form)
+    flags = _flags_in(form)
     upload = Upload(
-        form.get("name", name),
+        name,
         [(name, file.read())],
         league.id,
         flags,
         dry_run="commit" not in form,
         shows_its_choices=True,
-        problems=problems,
         conflicts=_conflicts_in(form),
         previewed=form.get("previewed"),
         starts=form.get("starts", type=date.fromisoformat),
@@ -59,20 +63,23 @@ def import_file(league_id: str) -> str | Response:
     try:
         outcome = imports.run(caller(), upload)
     except BadFile as bad:
-        return _preview(name, form, flags, [*problems, *bad.problems], bad.layout)
+        return _preview(name, form, flags, bad.problems, bad.layout)
     if upload.dry_run or outcome.refused:
         return _preview_of(name, form, outcome)
     return go_to("league_pages.league", league_id=league.id)
 
 
-def _flags_in(form: Form) -> tuple[dict[str, Any], list[Problem]]:
-    roles, problems = column_roles.as_flags(column_roles.picks_in(form.getlist("column")))
+def _flags_in(form: Form) -> dict[str, Any]:
     lists = {"sheet": [*form.getlist("ticked_sheet"), *words(form, "sheet")]}
     lists["player"] = form.getlist("player")
-    wins = {f"{form['wins']}_wins": True} if form.get("wins") in ("lowest", "highest") else {}
+    lists["column"] = list(column_roles.statements(form.getlist("role"), form.getlist("whose")))
+    source = form.get("source", "")
+    lists["replaces"] = [] if source == "further" else source.split()
+    ticked = {"further": source == "further"}
+    ticked |= {f"{form['wins']}_wins": True} if form.get("wins") in ("lowest", "highest") else {}
     schema = ImportQuery()
-    typed = {"sync": True} | given(form, *schema.fields) | lists | roles | wins
-    return load(schema, typed), problems
+    typed = {"sync": True} | given(form, *schema.fields) | ticked
+    return load(schema, typed | {name: values for name, values in lists.items() if values})
 
 
 def _conflicts_in(form: Form) -> dict[str, str]:
@@ -103,12 +110,15 @@ def _preview(
     name: str,
     form: Form,
     flags: dict[str, Any],
-    problems: list[Problem],
+    problems: Sequence[Problem],
     layout: Layout | None,
     **planned: object,
 ) -> str:
-    picks = column_roles.picks_in(form.getlist("column")) or column_roles.from_flags(flags)
-    lists = column_roles.role_lists(layout, picks) if layout else ()
+    lists = column_roles.lists_above(layout) if layout else ()
+    lines = (
+        column_roles.for_a_page(one) if isinstance(one, Problem) else one
+        for one in in_short(problems)
+    )
     offered = next((p.cause.params["names"] for p in problems if p.option == "sheet"), None)
     return render_template(
         "leagues/import_preview.html",
@@ -116,6 +126,9 @@ def _preview(
         form=form,
         flags=flags,
         problems=problems,
+        problem_lines=list(lines),
+        role_groups=column_roles.GROUPS,
+        role_labels=column_roles.LABELS,
         layout=layout,
         lists=list(islice(lists, _MOST_COLUMNS_SHOWN)),
         sheets=offered or form.getlist("offered_sheet") or flags.get("sheet", ()),

@@ -37,7 +37,12 @@ def test_a_dry_run_shows_everything_and_stores_nothing(club, league):
 
     assert (told["found"], told["new_players"]) == (3, ["Ana", "Ben", "Cho", "Dee", "민준"])
     assert told["lookalikes"] == [{"name": "Ana", "like": ["Anna"]}]
-    assert told["matches"][0]["results"][0] == {"player": "Ana", "place": 1, "score": 120}
+    assert told["matches"][0]["results"][0] == {
+        "player": "Ana",
+        "place": 1,
+        "score": 120,
+        "side": None,
+    }
     assert [(problem["row"], problem["column"]) for problem in told["problems"]] == [(9, "D")]
     assert upload(club, data).status_code == 422
     assert club.viewer.get("/matches").json["matches"] == []

@@ -1,28 +1,17 @@
 """A league that is kept from a sheet which people keep editing."""
 
 import io
+import json
 from urllib.parse import unquote
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from events.stamps import as_datetime, now
 from service.application.leagues import imports
-from tests.support.clients import Club
 from tests.support.leagues import found, played, player, points, standings
-from tests.support.results import CLEAN, as_csv, as_xlsx, brief, table_of
-from tests.support.syncing import MENDED, SHEET, agrees, edit, match_of
-
-
-def send(club, data, query="sync=true", league="Spring"):
-    return club.organiser.post(f"/imports?league={league}&name=league.csv&{query}", data=data)
-
-
-def tally(answer):
-    assert answer.status_code in (200, 201), answer.json
-    return tuple(answer.json[key] for key in ("new", "changed", "gone"))
+from tests.support.results import CLEAN, as_xlsx, brief
+from tests.support.syncing import MENDED, SHEET, agrees, edit, match_of, send, tally
 
 
 @pytest.fixture
@@ -203,78 +192,12 @@ def test_an_export_is_named_headed_for_its_reader_and_imports_again(
 @pytest.mark.parametrize("name", ["A\uffffB", "A\ufffeB", "A_x0042_C"])
 def test_a_workbook_holds_any_name(club, name):
     league = found(club, name=name)
-    club.scorer.record(played(f"{name} Ben"))
+    club.scorer.post("/matches", data=json.dumps(played(f"{name} Ben")))
 
     export = club.viewer.get(f"{league}/standings?format=xlsx").data
 
     sheet = CalamineWorkbook.from_filelike(io.BytesIO(export)).get_sheet_by_index(0)
     assert sheet.to_python()[1][1] == name
-
-
-_SCORES = st.dictionaries(
-    st.sampled_from(["Ana", "Anna", "Ben", "Cho", "민준"]),
-    st.integers(10, 13),
-    min_size=2,
-    max_size=3,
-)
-_DAYS = st.sampled_from(["2026-03-05", "2026-03-12", "2026-03-19"])
-
-
-def edited(draw, matches):
-    """Each match is its number, its day and its scores."""
-    matches = list(matches)
-    for how in draw(st.lists(st.sampled_from("sndarob"), min_size=1, max_size=3)):
-        at = draw(st.integers(0, len(matches) - 1))
-        number, day, scores = matches[at]
-        name = draw(st.sampled_from(sorted(scores)))
-        if how == "s":
-            matches[at] = number, day, scores | {name: draw(st.integers(10, 13))}
-        elif how == "n":
-            new = draw(st.sampled_from([f"{name}e", name.upper()]))
-            matches = [
-                (n, d, {new if p == name and new not in s else p: v for p, v in s.items()})
-                for n, d, s in matches
-            ]
-        elif how == "d":
-            matches[at] = number, draw(_DAYS), scores
-        elif how == "a":
-            again = draw(st.just((day, scores)) | st.tuples(_DAYS, _SCORES))
-            matches.insert(at, (max(m[0] for m in matches) + 1, *again))
-        elif how == "r" and len(matches) > 1:
-            del matches[at]
-        elif how == "o":
-            matches = draw(st.permutations(matches))
-        elif how == "b":
-            matches = [(index, d, s) for index, (_, d, s) in enumerate(matches, 1)]
-    return matches
-
-
-def saved(matches, with_ids):
-    rows = [["match", "date", *(f"{h} {seat}" for seat in "123" for h in ("Player", "Score"))]]
-    rows += [[n, day, *(cell for pair in s.items() for cell in pair)] for n, day, s in matches]
-    return as_csv(row[not with_ids :] for row in rows)
-
-
-def whatever_the_case(table):
-    return sorted((rank, name.casefold(), total) for rank, name, total in table)
-
-
-@settings(max_examples=15, suppress_health_check=list(HealthCheck))
-@given(st.data(), st.lists(st.tuples(_DAYS, _SCORES), min_size=1, max_size=5), st.booleans())
-def test_after_any_edits_a_synced_league_has_the_table_of_its_sheet(
-    app, running, data, first, with_ids
-):
-    league = found(club := Club(app, running))
-    matches = [(number, *match) for number, match in enumerate(first, 1)]
-    for _ in range(4):
-        sheet = saved(matches, with_ids)
-        tally(send(club, sheet))
-
-        assert whatever_the_case(brief(standings(club, league))) == whatever_the_case(
-            table_of(sheet)
-        )
-        assert tally(send(club, sheet)) == (0, 0, 0)
-        matches = edited(data.draw, matches)
 
 
 def test_a_forgotten_direction_is_asked_about_and_turns_no_table_over(club):
@@ -328,14 +251,6 @@ def test_a_file_that_was_imported_for_every_league_is_synced_in_one(club):
     assert agrees(club, league, MENDED)
     assert agrees(club, autumn, SHEET)
     assert tally(send(club, MENDED)) == (0, 0, 0)
-
-
-def test_a_correction_to_a_row_that_came_under_another_name_is_warned_of(club):
-    found(club)
-    club.organiser.post("/imports?league=Spring&name=old.csv", data=SHEET)
-    send(club, SHEET + "2026-03-26,5,6,7\n", "")
-
-    assert "version of old.csv" in send(club, MENDED + "2026-03-26,5,6,7\n").json["notices"][0]
 
 
 def test_a_new_row_is_not_left_out_for_resembling_one_that_was(club):

@@ -20,6 +20,7 @@ from tests.support.results import (
     ROWS,
     as_csv,
     as_xlsx,
+    bgstats,
     days,
     places,
     problems,
@@ -201,12 +202,12 @@ def test_a_quotation_mark_that_is_never_closed_swallows_no_rows():
     assert "quotation mark" in str(problems(CLEAN.replace(b"Dee,1", b'"Dee,1'))[0])
 
 
-def test_a_mistyped_match_id_is_pointed_out():
-    data = CLEAN.replace(b"1,2026-03-05,Ben", b"l,2026-03-05,Ben")
+def test_a_match_that_is_left_out_is_pointed_out():
+    data = CLEAN + b"4,2026-03-26,Ben,1,70\n"
     [notice] = read(data, leave_out=True).account()
 
-    assert str(problems(data)[0]).startswith("Row 3: This would be left out: only one player.")
-    assert str(notice) == "Skipped 1: only one player. The first: Row 3."
+    assert str(problems(data)[0]).startswith("Row 13: This would be left out: only one player.")
+    assert str(notice) == "Skipped 1: only one player. The first: Row 13."
 
 
 def test_names_that_are_also_words_head_their_own_columns():
@@ -229,72 +230,11 @@ def test_places_are_not_taken_for_scores_or_for_names(data, flags):
 def test_a_match_whose_winner_has_gone_astray_is_named():
     [problem] = problems("match,player,place\n1,A,1\n1,B,2\n2,A,2\n2,B,3")
 
-    assert str(problem).startswith("Row 4: The match that begins here has no first place.")
+    assert str(problem).startswith("Row 4: This match has no first place.")
 
 
 def test_a_row_of_totals_is_no_match():
     assert len(places("date,A,B\n2026-03-05,1,2\n2026-03-06,4,3\n,5,5")) == 2
-
-
-def bgstats(*plays, **game):
-    players = [{"id": 1, "name": "Anonymous", "isAnonymous": True}]
-    players += [{"id": id, "name": name} for id, name in ((2, "Kim"), (3, "Kim"))]
-    lines = [
-        {"playerRefId": id, "score": s} for id, s in ((1, "9"), (1, "8"), (2, "10-3"), (3, "?"))
-    ]
-    plays = [{"gameRefId": 1, "playerScores": lines} | play for play in plays]
-    return json.dumps(
-        {"players": players, "games": [{"id": 1, "name": "Go"} | game], "plays": plays}
-    )
-
-
-def test_bg_stats_keeps_anonymous_players_and_namesakes_apart():
-    [match] = read(bgstats({}, highestWins=False)).matches
-
-    assert [(e.name, e.place) for e in match.entries] == [
-        (None, 3),
-        (None, 2),
-        ("Kim", 1),
-        ("Kim (2)", 4),
-    ]
-    assert read(bgstats({}, bggId=8098)).matches[0].game == "jungle-speed"
-
-
-def test_plays_that_do_not_count_are_skipped_and_counted():
-    solo = {"playerScores": [{"playerRefId": 2, "winner": True}]}
-    plays = [
-        {"ignored": True},
-        {"incomplete": True},
-        {"usesTeams": True},
-        solo,
-        {"playerScores": []},
-    ]
-
-    assert list(read(bgstats(*plays)).skipped) == [
-        "ignored",
-        "incomplete",
-        "teams",
-        "solo",
-        "no_players",
-    ]
-    assert read(bgstats({}, {}, cooperative=True)).skipped == {"cooperative": 2}
-
-
-def test_boardgamegeek_lets_the_winner_decide_where_scores_are_words():
-    def play(first, second, flags=""):
-        players = f'<player name="A" {first}/><player username="b" {second}/>'
-        return f'<play {flags}><item name="X" objectid="8098"/><players>{players}</players></play>'
-
-    plays = [
-        play('score="5 stars"', 'score="Decisive" win="1"'),
-        play('score="3"', 'score="12"'),
-        play('win="1"', 'win="1"'),
-        play('win="1"', "", 'nowinstats="1"'),
-    ]
-    data = f"<plays>{''.join(plays)}</plays>"
-
-    assert places(data) == [{"A": 2, "b": 1}, {"A": 1, "b": 2}]
-    assert read(data).skipped == {"cooperative": 1, "ignored": 1}
 
 
 def test_a_match_log_counts_once_it_is_finished():
@@ -337,7 +277,7 @@ def test_a_file_past_a_limit_or_unreadable_is_refused_plainly(says):
                 st.integers(0, len(data)), st.integers(0, 9), st.text(max_size=4)
             ).map(lambda cut: data[: cut[0]] + cut[2].encode() + data[cut[0] + cut[1] :])
         ),
-        damaged(json.loads(bgstats({"playDate": "2026-03-05"}))).map(
+        damaged(json.loads(bgstats({"playDate": "2026-03-05", "usesTeams": True}))).map(
             lambda d: json.dumps(d).encode()
         ),
     )
@@ -345,7 +285,8 @@ def test_a_file_past_a_limit_or_unreadable_is_refused_plainly(says):
 @settings(max_examples=1500)
 def test_no_damaged_file_gives_a_traceback(data):
     with suppress(BadFile):
-        assert all(match.outcome().ranks_anyone for match in read(data).matches)
+        outcomes = (match.outcome() for match in read(data).matches)
+        assert all(one.ranks_anyone or one.is_won_or_lost_by_all for one in outcomes)
 
 
 def test_names_one_slip_apart_look_alike():

@@ -85,3 +85,28 @@ def test_a_strict_workbook_is_read():
 @pytest.mark.parametrize("kind", ["xls", "ods"])
 def test_other_workbooks_give_the_same_table(kind):
     assert table_of((ROOT / f"tests/data/workbooks/league.{kind}").read_bytes()) == TABLE
+
+
+def stored(name):
+    return (ROOT / "tests/data/workbooks" / name).read_bytes()
+
+
+@pytest.mark.parametrize("name", ["error-cell.ods", "error-cell.xls", "error-beside-a-chart.xlsx"])
+def test_an_error_is_named_in_any_workbook(name):
+    [problem] = problems(stored(name))
+
+    assert (problem.row, problem.column) == (2, "B")
+
+
+@pytest.mark.parametrize(
+    "name", ["hidden-row.ods", "hidden-row.xls", "hidden-row-beside-a-chart.xlsx"]
+)
+def test_a_hidden_row_is_asked_about_in_any_workbook(name):
+    counted, skipped = (places(stored(name), hidden_rows=how) for how in ("count", "skip"))
+
+    assert "Rows are hidden" in str(problems(stored(name))[0])
+    assert skipped == counted[1:]
+
+
+def test_a_merged_tie_holds_in_ods():
+    assert places(stored("merged-tie.ods"))[0] == {"Ana": 1, "Ben": 1, "Cy": 3}

@@ -5,7 +5,7 @@ from html import unescape
 import pytest
 
 from tests.support.leagues import found, points
-from tests.support.syncing import MENDED, SHEET, agrees, edit, match_of
+from tests.support.syncing import MENDED, SHEET, agrees, edit, match_of, send, tally
 
 
 class Page:
@@ -27,7 +27,7 @@ class Page:
             r'<select name="(.*?)" id="(.*?)"(.*?)</select', self.html, re.S
         ):
             value = (re.findall(r'value="([^"]*)" selected', options) or [""])[0]
-            if role := changes.pop(id.replace("-", "_"), None) if name == "column" else None:
+            if name in ("role", "whose") and (role := changes.pop(id.replace("-", "_"), None)):
                 value = re.search(rf'value="(chosen:{role}:[^"]*)"', options)[1]
             fields.append((name, value))
         form = {name: [unescape(v) for n, v in fields if n == name] for name, _ in fields} | changes
@@ -67,9 +67,9 @@ def test_columns_are_named_from_their_lists_and_remembered(club, page):
     data = "Runde,Spieler,Platz\n1,Ana,1\n1,Ben,2\n"
     assert "in the list above it" in page.choose(data)
 
-    page.send(column_A="match")
-    assert "Several columns are set to “Match number”" in page.send(column_C="match")
-    page.send(column_B="player", column_C="place")
+    page.send(column_A="match", column_B="player")
+    assert "Another column is set to the same" in page.send(column_C="match")
+    page.send(column_C="place")
     page.commit()
 
     page.choose(data + "2,Ana,1\n2,Ben,2\n")
@@ -89,11 +89,11 @@ def test_seats_are_named_from_the_lists(club, page):
 
 def test_each_doubt_is_settled_by_the_control_that_it_names(club, page):
     shown = page.choose("date,Ana,Ben,Lead\n5 Mar,10,20,7\n6 Mar,10,,\n")
-    assert "Fill in “Year of the first date”" in shown
     assert "Set it to “Not read”" in shown
     assert 'name="commit"' not in page.html
 
-    assert "tick “Leave out" in page.send(year="2026", column_D="ignore")
+    assert "Fill in “Year of the first date”" in page.send(column_D="ignore")
+    assert "tick “Leave out" in page.send(year="2026")
     page.send(leave_out="true", wins="lowest")
     page.commit()
 
@@ -107,16 +107,78 @@ def test_answers_about_one_file_are_not_used_for_another(page):
     assert "New players: Ana, Ben, Cho" in page.choose(SHEET, "other.csv").replace(" :", ":")
 
 
-def test_a_file_saved_under_a_new_name_is_asked_about(club, page):
+def test_the_preview_says_which_file_a_new_name_replaces(club, page):
     page.choose(SHEET)
     page.commit()
 
-    assert "in common with league.csv" in page.choose(MENDED, "league (1).csv")
-    assert 'name="commit"' not in page.html
-    page.send(name="league.csv")
+    assert "This file is A new version of league.csv" in page.choose(MENDED, "league (1).csv")
+    assert "New 1 Changed 0" in page.send(source="further")
+    assert "New 0 Changed 1" in page.send(source="")
     page.commit()
 
     assert agrees(club, page.league, MENDED)
+    assert "Earlier versions: 1" in page.browser.get(f"{page.league}/import").text
+
+
+def test_a_file_that_is_partly_like_an_earlier_one_is_asked_about(club, page):
+    page.choose(SHEET)
+    page.commit()
+    extract = SHEET.partition("2026-03-12")[0]
+
+    assert "This file is partly like league.csv. Say which" in page.choose(extract, "extract.csv")
+    assert 'name="commit"' not in page.html
+    page.send(source=club.viewer.get("/imports").json["imports"][0]["id"])
+    page.commit()
+
+    assert agrees(club, page.league, extract)
+
+
+def test_partners_are_seated_from_the_second_lists_and_remembered(club, page):
+    data = "Player 1,Player 2,Player 3,Player 4,Score 1,Score 2\nAna,Ben,Cho,Dee,10,6\n"
+    assert "results were not found" in page.choose(data)
+
+    assert "Choose its player's seat" in page.send(column_E="score", column_F="score")
+    page.send(seat_C="1", seat_D="2", seat_E="1")
+    assert "1. Ana & Cho ★ (10), 2. Ben & Dee (6)" in page.send(seat_F="2")
+    page.commit()
+    page.choose(data + "Ana,Ben,Dee,Cho,10,2\n", "next week.csv")
+    page.commit()
+
+    assert points(club, page.league) == {"Ana": 200, "Cho": 100, "Dee": 100, "Ben": 0}
+
+
+@pytest.mark.parametrize(
+    "query", ["seat=B,D&seat=C,E", "player_columns=Ana,Ben&lowest_wins=true", "also_player=Lead"]
+)
+def test_what_a_league_remembers_of_flags_holds_through_the_page(club, page, query):
+    data = (
+        "no,links,rechts,x,y\n1,Ana,Ben,11,7\n" if "seat" in query else "Ana,Ben,Lead\n30,20,70\n"
+    )
+    tally(send(club, data, query))
+    before = points(club, page.league)
+
+    assert "There is nothing to import" in page.choose(data)
+    assert "There is nothing to import" in page.send()
+    assert points(club, page.league) == before != {}
+
+
+def test_a_sheet_with_no_header_and_no_match_numbers_has_a_way_forward(club, page):
+    page.choose("Ana,30\nBen,20\nAna,10\nCho,25\n")
+
+    assert "fill in “Rows to a match”" in page.send(column_A="player", column_B="score")
+    page.send(rows_per_match="2")
+    page.commit()
+
+    assert points(club, page.league) == {"Ana": 100, "Cho": 100, "Ben": 0}
+
+
+def test_many_bad_cells_make_a_short_message(page):
+    shown = page.choose(
+        "match,player,score\n" + "".join(f"{n},Ana,x{n}\n{n},Ben,5\n" for n in range(99))
+    )
+
+    assert shown.count("is not a score") == 1
+    assert "More like this: 98" in shown
 
 
 def test_a_conflict_is_settled_beside_the_match(club, page):
@@ -160,9 +222,10 @@ def test_import_stores_nothing_that_its_preview_did_not_show(club, page):
 
 
 def test_a_column_called_final_can_be_set_to_one_match(club, page):
-    assert "One match's results" in page.choose("Player,R1,R2,Final\nAna,10,20,5\nBen,7,9,30\n")
+    shown = page.choose("Player,R1,R2,Final\nAna,10,20,5\nBen,7,9,30\n")
+    assert "one of these: One match's results, Not read" in shown
 
-    page.send(column_D="results")
+    page.send(column_D="one_match")
     page.commit()
 
     assert points(club, page.league) == {"Ana": 200, "Ben": 100}

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from decimal import Decimal
 from typing import Any
 
 import msgspec
@@ -11,14 +10,15 @@ import msgspec
 from events.match.values import fold
 from events.messages import say
 from events.refusals import Malformed
-from service.importing.files.apps.plays import game_named, note_wordy_scores, score_or_none
+from service.importing.files.apps import plays
 from service.importing.files.dates import Dates
 from service.importing.files.grids import as_text
 from service.importing.files.model import BadFile, FileMatch, FileResult, Options, Problem, Reading
+from service.importing.files.names import name_in
 from service.importing.files.numbers import Scores
-from service.importing.files.sheet import name_in
 
 Flag = bool | int | None
+_Names = dict[int, str | None]
 
 
 class _Record(msgspec.Struct, rename="camel", kw_only=True):
@@ -29,6 +29,7 @@ class _Player(_Record):
     id: int
     name: str = ""
     is_anonymous: Flag = False
+    is_npc: Flag = False
 
 
 class _Game(_Record):
@@ -45,6 +46,7 @@ class _Score(_Record):
     score: str | float | None = None
     rank: int | None = 0
     winner: Flag = False
+    team: str | int | None = None
 
 
 class _Play(_Record):
@@ -54,8 +56,9 @@ class _Play(_Record):
     ignored: Flag = False
     incomplete: Flag = False
     uses_teams: Flag = None
+    manual_winner: Flag = False
     scoring_setting: int | None = 0
-    """1 for the highest score, 2 for the lowest, and else the game's own."""
+    """0 is the game's own, 1 the highest score, 2 the lowest, 3 none, and 4 to 6 co-operative."""
     player_scores: list[_Score] | None = None
 
 
@@ -76,13 +79,12 @@ def read(document: Mapping[str, Any], options: Options) -> Reading:
     texts = [_text(line) for play in export.plays for line in play.player_scores or ()]
     scores = Scores(texts, options.decimal, ".")
     dates = Dates((play.play_date or "" for play in export.plays), options.date_order)
-    odd: list[str] = []
     for number, play in enumerate(export.plays, 1):
+        if play.ignored or play.incomplete:
+            reading.skipped["ignored" if play.ignored else "incomplete"] += 1
+            continue
         try:
-            if why := _left_out(play, games[play.game_ref_id]):
-                reading.skipped[why] += 1
-                continue
-            match = _match(number, play, games[play.game_ref_id], names, scores, odd)
+            match = _match(number, play, games[play.game_ref_id], names, scores)
             match.played = dates.read(play.play_date or "")
             reading.matches.append(match)
         except KeyError:
@@ -90,31 +92,19 @@ def read(document: Mapping[str, Any], options: Options) -> Reading:
             reading.problems.append(Problem(f"Play {number}", cause, number))
         except Malformed as error:
             reading.problems.append(Problem(f"Play {number}", error.cause, number))
-    note_wordy_scores(reading, texts)
-    if odd:
-        reading.notices.append(
-            say("These sums make no sense, and were left out: {sums}.", sums=odd[:5])
-        )
+    plays.note_wordy_scores(reading, texts)
     return reading
 
 
-def _names(players: list[_Player]) -> dict[int, str | None]:
+def _names(players: list[_Player]) -> _Names:
     # The app keeps two people of one name apart, and so must the table.
     seen: Counter[str] = Counter()
-    names: dict[int, str | None] = {}
+    names: _Names = {}
     for player in sorted(players, key=lambda player: player.id):
-        name = None if player.is_anonymous else player.name.strip()
+        name = None if player.is_anonymous or player.is_npc else player.name.strip()
         seen[fold(name or "")] += 1
         names[player.id] = f"{name} ({n})" if name and (n := seen[fold(name)]) > 1 else name or None
     return names
-
-
-def _left_out(play: _Play, game: _Game) -> str | None:
-    if play.ignored or play.incomplete:
-        return "ignored" if play.ignored else "incomplete"
-    if game.cooperative:
-        return "cooperative"
-    return "teams" if (game.uses_teams if play.uses_teams is None else play.uses_teams) else None
 
 
 def _text(line: _Score) -> str:
@@ -122,46 +112,22 @@ def _text(line: _Score) -> str:
     return re.sub(r"(?<=\d) *-", "+-", as_text(line.score).replace("--", "+")).removesuffix("-")
 
 
-def _score(line: _Score, scores: Scores, decided: bool, odd: list[str]) -> Decimal | None:
-    # Where the play says who won, a sum that makes no sense need not hold up the file.
-    try:
-        return score_or_none(scores, _text(line))
-    except Malformed:
-        if decided:
-            odd.append(as_text(line.score))
-            return None
-        raise Malformed(
-            "{value} is not a score. Write a number, or leave it blank.", value=line.score
-        ) from None
-
-
-def _match(
-    number: int,
-    play: _Play,
-    game: _Game,
-    names: Mapping[int, str | None],
-    scores: Scores,
-    odd: list[str],
-) -> FileMatch:
-    lines = play.player_scores or []
+def _match(number: int, play: _Play, game: _Game, names: _Names, scores: Scores) -> FileMatch:
+    setting, lines = play.scoring_setting or 0, play.player_scores or []
     # A rank of 0 is not set, which is not the same as not finishing.
     last = max((line.rank or 0 for line in lines), default=0)
-    entries = [
-        FileResult(
-            (name := names[line.player_ref_id]) and name_in(name),
-            (line.rank or (1 if line.winner else last + 1)) if last > 0 else None,
-            _score(line, scores, last > 0 or any(one.winner for one in lines), odd),
-            bool(line.winner),
-        )
-        for line in lines
-    ]
-    return FileMatch(
-        f"Play {number}",
-        entries,
-        game_named(game.name, str(game.bgg_id)),
-        lowest_wins={1: False, 2: True}.get(play.scoring_setting or 0, game.highest_wins == 0),
-        says_who_wins=play.scoring_setting in (1, 2) or game.highest_wins is not None,
-        source_id=play.uuid,
-        source="bgstats",
-        row=number,
-    )
+    by_hand = bool(play.manual_winner) and any(line.winner for line in lines)
+    match = FileMatch(f"Play {number}", [], plays.game_named(game.name, str(game.bgg_id)))
+    for line in lines:
+        name, won = names[line.player_ref_id], bool(line.winner)
+        rank = 1 if won and (by_hand or not line.rank) else (line.rank or last + 1) + by_hand
+        score = plays.score_or_none(scores, _text(line))
+        match.entries.append(FileResult(name and name_in(name), rank if last else None, score, won))
+    match.source, match.source_id, match.row = "bgstats", play.uuid, number
+    match.lowest_wins = setting in (2, 5) if setting else game.highest_wins == 0
+    match.says_who_wins = setting in (1, 2) or game.highest_wins is not None
+    if setting > 3 or (game.cooperative and not setting):
+        plays.play_together(match)
+    elif game.uses_teams if play.uses_teams is None else play.uses_teams:
+        match.take_sides([as_text(line.team) for line in lines])
+    return match

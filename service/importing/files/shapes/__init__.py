@@ -1,1 +1,0 @@
-"""The shapes that a table of results can have."""

@@ -1,0 +1,1 @@
+"""Reads any sheet by one mapping: `proposal` suggests it, `matches` obeys it, `doubts` tests it."""
