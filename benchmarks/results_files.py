@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.commands import run
-from service.importing.files.exports import Export
+from service.importing.exports import Export
 
 
 def simulated_results(rows: int) -> Export:

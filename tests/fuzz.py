@@ -31,7 +31,7 @@ from events.formats.leaf import canonical, leaf_hash
 from events.ledger.merkle import Frontier, Tree
 from events.ledger.notes import Checkpoint, encode
 from service.app import create_app
-from service.importing.files.exports import Export
+from service.importing.exports import Export
 from service.settings import Settings
 from service.wiring import wire
 from tests.support.clients import Club

@@ -28,12 +28,16 @@ class Source(NamedTuple):
 
 def sources_of(club: ClubState, league_id: str | None) -> list[Source]:
     """Lists them with the latest last. An import that was for every league is each one's."""
-    sources: list[Source] = []
+    order = {id: number for number, id in enumerate(club.imports)}
+    sources: dict[str, list[Imported]] = {}
+    went_into: dict[str, str] = {}
+    named: dict[str, list[str]] = {}
     for one in (one for one in club.imports.values() if one.league in (league_id, None)):
-        if one.replaces is None:
-            earlier = [source for source in sources if source.was_called(one.name)]
-        else:
-            earlier = [source for source in sources if any(map(source.has, one.replaces))]
-        sources = [source for source in sources if all(source is not e for e in earlier)]
-        sources.append(Source((*(v for source in earlier for v in source.versions), one)))
-    return sources
+        namesakes = named.setdefault(fold(one.name), [])
+        ids = namesakes if one.replaces is None else one.replaces
+        earlier = {went_into[id] for id in ids if id in went_into}
+        versions = [v for id in sorted(earlier, key=order.__getitem__) for v in sources.pop(id)]
+        sources[one.id] = [*versions, one]
+        went_into |= {version.id: one.id for version in sources[one.id]}
+        namesakes.append(one.id)
+    return [Source(tuple(versions)) for versions in sources.values()]

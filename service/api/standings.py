@@ -18,7 +18,7 @@ from service.application.fields import NameField, day, one_of, switch
 from service.application.leagues import standings
 from service.application.leagues.standings import StandingsJson
 from service.auth.visitors import caller
-from service.importing.files.exports import MEDIA_TYPES, TITLES, Export, standings_export
+from service.importing.exports import MEDIA_TYPES, TITLES, Export, standings_export
 from service.web.language import LANGUAGES, in_language
 
 routes = Blueprint("standings", "A league's standings, ratings and results")

@@ -134,8 +134,9 @@ def warnings_about(plan: Plan) -> Iterator[Message]:
     if plan.of_ended_seasons:
         yield say(
             "Rows that differ from a season that has ended, and change nothing: {count}. "
-            "To change that season, reopen it and import the file there.",
-            count=plan.of_ended_seasons,
+            "The first: {place}. To change that season, reopen it and import the file there.",
+            count=len(plan.of_ended_seasons),
+            place=plan.of_ended_seasons[0].place,
         )
     for name, id in plan.people.erased.items():
         yield say(
@@ -157,7 +158,8 @@ def warnings_about(plan: Plan) -> Iterator[Message]:
 
 
 def _as_spelt(folded: str, plan: Plan) -> str:
-    names = (entry.name or "" for match, _ in plan.known for entry in match.entries)
+    matches = (match for reading in plan.request.readings for match in reading.matches)
+    names = (entry.name or "" for match in matches for entry in match.entries)
     return next(name for name in names if fold(name) == folded)
 
 

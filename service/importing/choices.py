@@ -88,12 +88,12 @@ def read_as_chosen(
     overridden = {name for name, value in given.items() if value or value is False}
     overridden.update(*(group for group in _EITHER if group & flags.keys()))
     recalled = {name: value for name, value in kept.flags.items() if name not in overridden}
-    reading = None
-    if recalled:
-        with suppress(BadFile):
-            reading = read(recalled | flags)
+    reading, recalled = _as_recalled(read, flags, recalled) if recalled else (None, recalled)
     if not reading or not kept.fit(reading):
-        recalled, reading = {}, read(flags)
+        has_failed, recalled, reading = recalled and not reading, {}, read(flags)
+        if has_failed and kept.fit(reading):
+            cause = say("The choices that were made last time no longer fit, and are not used.")
+            reading.notices.append(cause)
     elif again := kept.outgrown_by(reading) & recalled.keys():
         recalled = {name: value for name, value in recalled.items() if name not in again}
         reading = read(recalled | flags)
@@ -109,6 +109,22 @@ def read_as_chosen(
     if "sheet" in recalled and not set(_marks(reading.other_sheets)) <= set(kept.other_sheets):
         reading.problems.append(_about_a_new_sheet([*recalled["sheet"], *reading.other_sheets]))
     return reading, _choices(recalled | flags, kept, reading)
+
+
+def _as_recalled(
+    read: Callable[[Flags], Reading], flags: Flags, recalled: Flags
+) -> tuple[Reading | None, Flags]:
+    """What was said of a column that has since been deleted is forgotten, and the rest holds."""
+    try:
+        return read(recalled | flags), recalled
+    except BadFile as bad:
+        gone = bad.problems[0].cause.params.get("missing")
+    fewer = dict(recalled)
+    for flag in recalled.keys() & {"ignore", "also_player", "column"}:
+        fewer[flag] = [one for one in recalled[flag] if gone not in (one, one.rpartition("=")[0])]
+    if fewer == recalled:
+        return None, recalled
+    return _as_recalled(read, flags, {flag: value for flag, value in fewer.items() if value})
 
 
 def _choices(flags: Flags, kept: Choices, reading: Reading) -> Choices:

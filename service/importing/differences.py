@@ -73,12 +73,14 @@ class Difference:
             return
         # With other players it may be a new match, which must not be left out unasked.
         another = left_out and not all(stored.seat_of(entry, people) for entry in match.entries)
+        # The row of one file, which nobody changed, must not undo the correction of another.
+        is_mended = stored.by_hand or (stored.by_a_file and stored.is_in_another_source)
         plain = not match.log and all(entry.key for entry in match.entries)
         if plain and not (self.shared or another):
-            self.action, self.conflict = Action.AMEND, stored.by_hand
+            self.action, self.conflict = Action.AMEND, is_mended
         else:
             self.action = Action.REPLACE
-            self.conflict = stored.by_hand or left_out or stored.has_a_moved_seat
+            self.conflict = is_mended or left_out or stored.has_a_moved_seat
 
     @property
     def turns(self) -> bool:
@@ -93,10 +95,10 @@ class Difference:
     @property
     def question(self) -> Problem:
         cause = say(
-            "This match was mended by hand, and the file now differs. "
+            "This match was mended by hand or by another file, and this file differs. "
             "Say which stands: --conflicts keep, or --conflicts file.",
             on_a_page=say(
-                "This match was mended by hand, and the file now differs. "
+                "This match was mended by hand or by another file, and this file differs. "
                 "Choose which stands, under “What will change”."
             ),
         )

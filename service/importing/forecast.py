@@ -1,6 +1,6 @@
 """Whose rank an import or its withdrawal would change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypedDict
 
 from events.club.events import Withdrawn
@@ -64,9 +64,11 @@ def _as_stored(plan: Plan, match: FileMatch, stored: ClubMatch | None) -> Outcom
     )
 
 
-def of_withdrawing(repo: Repository, import_id: str) -> list[LossJson]:
+def of_withdrawing(repo: Repository, import_ids: Iterable[str]) -> list[LossJson]:
     """Says how many matches each league would lose, and whose rank would move."""
-    (without := repo.club.draft()).evolve(Withdrawn(id=import_id, spares=True))
+    without = repo.club.draft()
+    for import_id in import_ids:
+        without.evolve(Withdrawn(id=import_id, spares=True))
     logged = outcomes.finished(repo)
     names, found = players.told_apart(repo), []
     for id, league in repo.club.leagues.items():

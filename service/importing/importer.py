@@ -90,7 +90,7 @@ def _write(
         released=tuple(released),
     )
     changes = new or told.also or told.amended or told.dropped or told.released
-    return imports.write(transaction, told, new) if changes or plan.replaced[1:] else None
+    return imports.write(transaction, told, new) if changes or plan.changes_its_source else None
 
 
 def _remember(transaction: ClubTransaction, league_id: str, plan: Plan) -> None:

@@ -1,5 +1,6 @@
 """What an import would do."""
 
+import dataclasses
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -84,8 +85,8 @@ class Plan:
         """Imported before, with another result. Without a sync, the earlier one stands."""
         self.differences: list[Difference] = []
         self.repeated = 0
-        self.of_ended_seasons = 0
-        """How many matches differ from an ended season's, and stay as that has them."""
+        self.of_ended_seasons: list[FileMatch] = []
+        """The matches that differ from an ended season's, and stay as that has them."""
         self.people = people = People(repo, request.players)
         self.names, self.links = people.names, people.links
         self.newcomers, self.namesakes = people.newcomers, people.namesakes
@@ -163,6 +164,12 @@ class Plan:
         return [(one.id, known.match_id) for one, known in holders if self._is_its_own(one)]
 
     @property
+    def changes_its_source(self) -> bool:
+        """Says whether it joins sources or renames one, which the next sync must know."""
+        names = [fold(source.name) for source in self.replaced]
+        return self.request.sync and names not in ([], [fold(self.request.name)])
+
+    @property
     def mark(self) -> str:
         changes = sorted((one.stored.id, str(one.action)) for one in self.differences)
         return mark(repr((len(self.new), changes, sorted(self._versions))))
@@ -192,7 +199,7 @@ class Plan:
         named: dict[str, Known] = {}
         keys, taken = set[str](), set[str]()
         for reading in self.request.readings:
-            for match, identity in zip(reading.matches, identities(reading.matches), strict=True):
+            for match, identity in self._identified(reading.matches):
                 if within and not is_distinctive(match):
                     identity = self._its_own(match, identity, within)
                 known = self.earlier.find(match, identity, taken, self._syncs)
@@ -209,6 +216,19 @@ class Plan:
                 keys.add(identity.key)
         return {key: known for key, known in named.items() if known.match_id not in taken}
 
+    def _identified(self, matches: Sequence[FileMatch]) -> Iterator[tuple[FileMatch, Identity]]:
+        """Where matches are only added, a row that has only gained its date is not added again."""
+        imported = (one.name for one in self.club.imports.values())
+        is_again = not self.request.sync and fold(self.request.name) in map(fold, imported)
+        undated = [dataclasses.replace(match, played=None) for match in matches if is_again]
+        before = zip(undated, identities(undated), strict=True)
+        for match, identity in zip(matches, identities(matches), strict=True):
+            if was := next(before, None):
+                known = is_distinctive(was[0]) and self.earlier.find(*was, (), syncs=False)
+                is_it = known and was[1].has_the_result(known.content)
+                identity = was[1] if is_it and not self.earlier.has_key(identity.key) else identity
+            yield match, identity
+
     def _its_own(self, match: FileMatch, identity: Identity, source_id: str) -> Identity:
         """Tells a match with no day and no scores from an equal one of another source."""
         own = identity._replace(key=identity.key_within(source_id))
@@ -222,7 +242,7 @@ class Plan:
             return Verdict(list({s.id: s for s in map(self._source_called, stated)}.values()))
         new = [match for match, _ in self.new]
         comparison = Comparison(self._repo, self.earlier, self.known, new, self._is_partial)
-        return comparison.verdict(self.request.name)
+        return comparison.verdict(self.request.name, self.request.sync)
 
     def _source_called(self, name: str) -> Source:
         for source in reversed(self.earlier.sources):
@@ -242,11 +262,12 @@ class Plan:
     def _leave_ended_seasons(self) -> None:
         """A sheet that runs on into the next season must not store an ended one's rows again."""
         if self.league and self.league.settings.follows:
-            kept = [one for one in self.new if not self._is_of_an_ended_season(one[0])]
-            self.new, self.of_ended_seasons = (
-                kept,
-                self.of_ended_seasons + len(self.new) - len(kept),
-            )
+            every, self.new = self.new, []
+            for match, identity in every:
+                if self._is_of_an_ended_season(match):
+                    self.of_ended_seasons.append(match)
+                else:
+                    self.new.append((match, identity))
 
     def _find_the_erased(self) -> None:
         # Only an unchanged row tells: in a changed one, the name may be somebody else's.
@@ -257,6 +278,9 @@ class Plan:
             for match, known in (self.known if with_one else ())
             if self.club.standing(known.match_id) in with_one and id(match) not in changed
         ]
+        self._learn_the_erased(rows)
+
+    def _learn_the_erased(self, rows: Sequence[tuple[FileMatch, ClubMatch]]) -> None:
         for surely in (True, False):
             for match, stored in rows:
                 self.people.erased.update(stored.erased_in(match, self.people, surely))
@@ -271,6 +295,7 @@ class Plan:
         paired, unsettled = pairs(self.new, ids, stored, self.people), self.new
         self.new = [one for index, one in enumerate(unsettled) if index not in paired]
         now = {was: unsettled[index] for index, was in paired.items()}
+        self._learn_the_erased([(m, was) for was, (m, _) in now.items() if was.is_relabelled_as(m)])
         ours = {known.match_id for known in self.missing}
         for was in (was for was in stored if was in now or was.known.match_id in ours):
             # Nothing says what the file last had for a match that is known by the club's own id.
@@ -282,7 +307,7 @@ class Plan:
                 one.now and self.club.ended_with(was.id) and self._is_of_an_ended_season(one.now[0])
             )
             if has_ended and one.action is not Action.NONE:
-                self.of_ended_seasons += 1
+                self.of_ended_seasons += [one.now[0]] if one.now else []
                 continue
             self.differences.append(one)
             self.problems += [one.question] if one.action is Action.ASK else []

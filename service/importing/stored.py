@@ -1,5 +1,6 @@
 """A match that the club has, in the terms in which a file's match is compared with it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -11,7 +12,6 @@ from events.club.state import ClubState
 from events.commands.matches.imports import Known
 from events.games import game_key
 from events.league.outcomes import UNNAMED_GAME
-from events.match.match import Match
 from events.match.play import Event
 from events.match.report import Report, Status
 from events.match.review import Ruling
@@ -56,19 +56,16 @@ class ClubMatch:
         self.day = self.played.date().isoformat() if self.played else None
         self.lost = report.lost
         self.is_in_another_source = False
-        self.by_hand = self._mended_by_hand(repo, match)
+        began, *later = repo.match_events(self.id)
+        last = next((leaf for leaf in reversed(later) if _is_a_mend(leaf.event)), began)
+        self.by_a_file = isinstance(last.event, Ruling) and last.event.reason == FROM_THE_FILE
+        """Whether a file's correction had the last word on it."""
+        is_mended = last.time > began.time or self.id != known.match_id
+        self.by_hand = is_mended and not self.by_a_file
         self.has_a_moved_seat = any(
             (self.id, player.index) in repo.club.relinked for player in match.roster.players
         )
         self._club = repo.club
-
-    def _mended_by_hand(self, repo: Repository, match: Match) -> bool:
-        """Says whether a person, and not a file, had the last word on it."""
-        began, *later = repo.match_events(self.id)
-        last = next((leaf for leaf in reversed(later) if _is_a_mend(leaf.event)), began)
-        if isinstance(last.event, Ruling) and last.event.reason == FROM_THE_FILE:
-            return False
-        return last.time > began.time or self.id != self.known.match_id
 
     def seat_of(self, entry: FileResult, people: People) -> Seat | None:
         """Finds a seat by its own label first, so that one moved to a namesake stays moved."""
@@ -91,6 +88,12 @@ class ClubMatch:
         ):
             return False
         return all(s and (s.place, s.score) == (e.place, e.score) for e, s in seats)
+
+    def is_relabelled_as(self, match: FileMatch) -> bool:
+        """Says whether it has the same results under another game's name or on another day."""
+        results = [Counter((e.place, e.score) for e in one) for one in (match.entries, self.seats)]
+        labels = game_key(match.game or UNNAMED_GAME), (match.played or "")[:10] or self.day
+        return results[0] == results[1] and labels != (game_key(self.game), self.day)
 
     def erased_in(
         self, match: FileMatch, people: People, surely: bool

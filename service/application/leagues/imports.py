@@ -30,7 +30,7 @@ from service.importing.differences import CONFLICTS
 from service.importing.files import dates, placing, roles
 from service.importing.files.model import BadFile, Options, Problem, Reading
 from service.importing.files.reader import read_despite_problems
-from service.importing.files.sheets.finding import HIDDEN_ROWS
+from service.importing.files.sheets.finding import HIDDEN_ROWS, ZEROS
 from service.importing.forecast import LossJson
 from service.importing.importer import Progress
 from service.importing.plan import ImportRequest, Plan, read_meant
@@ -61,6 +61,7 @@ class ImportQuery(_COLUMNS):  # type: ignore[misc, valid-type]
     highest_wins = fields.Boolean()
     year = whole(1900, 2200)
     hidden_rows = one_of(HIDDEN_ROWS)
+    zero = one_of(ZEROS)
     leave_out = fields.Boolean()
     renumber = switch("Count a match that has no first place")
     header_row = whole(1, 1_000_000)
@@ -243,16 +244,27 @@ def listing(caller: Caller) -> list[ImportJson]:
 
 
 @use_case(Role.ORGANISER)
-def what_withdrawing_removes(caller: Caller, import_id: str, wait: bool = True) -> WithdrawalJson:
+def what_withdrawing_removes(
+    caller: Caller, import_id: str, wait: bool = True, whole: bool = False
+) -> WithdrawalJson:
     """Tells what withdrawing an import would remove, and from which leagues."""
     caller.tablelog.caught_up(caller.club_id, wait=wait)
     with caller.reading() as repo:
         name = imports.get(repo.club, import_id).name
-        return {"id": import_id, "name": name, "leagues": forecast.of_withdrawing(repo, import_id)}
+        losing = forecast.of_withdrawing(repo, _withdrawn_with(repo.club, import_id, whole))
+        return {"id": import_id, "name": name, "leagues": losing}
 
 
 @use_case(Role.ORGANISER)
-def withdraw(caller: Caller, import_id: str) -> None:
+def withdraw(caller: Caller, import_id: str, whole: bool = False) -> None:
     """Withdraws an import. Its matches stay in the log, and count only where imported too."""
     with caller.deciding() as transaction:
-        imports.withdraw(transaction, import_id)
+        for id in _withdrawn_with(transaction.club, import_id, whole):
+            imports.withdraw(transaction, id)
+
+
+def _withdrawn_with(club: ClubState, import_id: str, whole: bool) -> list[str]:
+    """Gives the import, or with `whole` each version of its file that its league imported."""
+    league = imports.get(club, import_id).league
+    own = (s.versions for s in sources_of(club, league) if whole and s.has(import_id))
+    return [one.id for one in next(own, ()) if one.league == league] or [import_id]

@@ -33,7 +33,7 @@ from service.application.leagues.circuits import CircuitStageJson
 from service.application.leagues.leagues import settings as league_settings
 from service.application.use_case import use_case
 from service.auth.access import Caller
-from service.importing.files.exports import Export, results_export
+from service.importing.exports import Export, results_export
 
 
 class RatingJson(TypedDict):

@@ -16,7 +16,7 @@ from service.cli.database import club_option, data_option, installation
 from service.cli.leagues import standings_text
 from service.cli.leagues.file_options import NAME
 from service.cli.terminal import printable
-from service.importing.files.exports import MEDIA_TYPES, standings_export
+from service.importing.exports import MEDIA_TYPES, standings_export
 from service.web.language import LANGUAGES, in_language
 
 

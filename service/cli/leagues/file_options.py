@@ -10,7 +10,7 @@ from events.refusals import Malformed
 from service.cli.terminal import printable
 from service.importing.files import dates, placing, roles
 from service.importing.files.model import BadFile, Reading
-from service.importing.files.sheets.finding import HIDDEN_ROWS
+from service.importing.files.sheets.finding import HIDDEN_ROWS, ZEROS
 from service.importing.telling import in_short
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -44,6 +44,7 @@ _FLAGS = (
     click.option("--date-order", type=click.Choice(dates.ORDERS), help="How to read 03/04/2026."),
     click.option("--year", type=click.IntRange(1900, 2200), help="For dates that have none."),
     click.option("--hidden-rows", type=click.Choice(HIDDEN_ROWS), help="Whether they count."),
+    click.option("--zero", type=click.Choice(ZEROS), help="What a 0 under a player means."),
     click.option("--leave-out", is_flag=True, help="Skip matches with one player or no result."),
     click.option("--renumber", is_flag=True, help="Count a match that has no first place."),
     click.option("--header-row", type=click.IntRange(1), help="The row that names the columns."),

@@ -24,8 +24,8 @@ from service.cli.leagues.file_options import (
     tell_problems,
 )
 from service.cli.leagues.scoring_options import scoring_options, take_scoring
+from service.importing.exports import standings_export
 from service.importing.files import limits
-from service.importing.files.exports import standings_export
 from service.importing.files.lookalikes import lookalikes
 from service.importing.files.model import BadFile, FileMatch, Options
 from service.importing.files.numbers import Scores

@@ -25,13 +25,14 @@ _FIXES = {
     "decimal": say("Say which is the decimal mark: --decimal . or --decimal ,"),
     "sheet": say("Say which: --sheet NAME, once for each."),
     "hidden_rows": say("Say if they count: --hidden-rows count, or --hidden-rows skip."),
+    "zero": say("Say what a 0 is: --zero absent, or --zero score."),
     "leave_out": say("Or leave all such out: --leave-out."),
     "renumber": say("If that was nobody in the league, rank the others with --renumber."),
     "match_column": say("To tell matches apart, give --match-column NAME or --rows-per-match N."),
-    "player_column": say("Give --player-column NAME, or --player-columns A,B,C if each has one."),
+    "player_column": say("Give --player-column, --player-columns, --seat or --column: see --help."),
     "player_columns": say("Leave it out with --ignore, or list the players: --player-columns A,B."),
     "score_column": say("Name that column with --place-column, --score-column or --winner-column."),
-    "seat": say("Give it its player's seat, as in --column B=player:1 --column C=score:1."),
+    "seat": say("Give it its player's seat, as in --column C=winner:1, or else --ignore it."),
 }
 
 
@@ -48,6 +49,7 @@ class Options:
     decimal: str | None = None
     sheet: Sequence[str] = ()
     hidden_rows: str | None = None
+    zero: str | None = None
     header_row: int | None = None
     no_header: bool = False
     rows_per_match: int | None = None

@@ -11,7 +11,7 @@ from events.messages import Message, say
 from events.refusals import Malformed
 
 _BOTH = re.compile(r"(\d{0,4}[.,]5|1/2|\d{1,4}) ?[-:\u2013\u2014대] ?(\d{0,4}[.,]5|1/2|\d{1,4})")
-
+_SETS = re.compile(r"(\d\d?[-:\u2013]\d\d?[,;]? +){1,8}\d\d?[-:\u2013]\d\d?")
 _PLACE = re.compile(
     r"(?:t-?|=|#|공동)? ?(\d{1,4})(?:[.,]([05])0*)? ?(?:st|nd|rd|th|위|등|\.)? ?(?:place|=|t)?"
 )
@@ -26,7 +26,7 @@ _LARGEST = 10**12
 
 
 class Ambiguous(Malformed):
-    def __init__(self, cause: Message, option: str) -> None:
+    def __init__(self, cause: Message, option: str | None) -> None:
         super().__init__(cause)
         self.option = option
 
@@ -58,9 +58,11 @@ def is_a_mark(text: str) -> bool:
 
 
 def both_scores(text: str) -> list[Decimal]:
-    """Reads `11-7`, `1:0` or `½-½`, and gives nothing for anything else."""
-    found = _BOTH.fullmatch(plain(text))
-    parts = found.groups() if found else ()
+    """Reads `11-7`, `1:0` or `½-½`. Of several sets, it gives how many each side won."""
+    if _SETS.fullmatch(text):
+        leads = [int(own) - int(other) for own, other in re.findall(r"(\d+)\D(\d+)", text)]
+        return [Decimal(sum(sign * lead > 0 for lead in leads)) for sign in (1, -1)]
+    parts = found.groups() if (found := _BOTH.fullmatch(plain(text))) else ()
     return [Decimal(part.replace("1/2", ".5").replace(",", ".")) for part in parts]
 
 

@@ -2,43 +2,32 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
 from events.games import game_called, game_key
 from events.match.ranking import share_places
 from events.messages import say
-from service.importing.files.model import FileMatch, FileResult, Options, Problem, Reading
+from service.importing.files.model import FileMatch, Options, Problem, Reading
 
 ORDERS = ("place", "score")
 
 
 def is_in_doubt(matches: Sequence[FileMatch], options: Options) -> Problem | None:
-    # A column called rank can hold the turn order. Then the winners and scores contradict it.
+    # A column called rank can hold the turn order. Then the scores contradict it.
     if options.order_by or any(entry.id for match in matches[:1] for entry in match.entries):
         return None
-    against = [_contradictions(match.entries) for match in matches]
-    testable = [found for found in against if found]
+    testable = list(filter(None, map(_steps_in_score, matches)))
     # Scores may run either way, but they must run one way throughout.
-    wrong = min(sum(found[way] for found in testable) for way in (0, 1))
-    if 2 * wrong <= len(testable):
-        return None
-    cause = say("The places contradict the winners or scores, so they may be the turn order.")
-    return Problem("", cause, option="order_by")
+    wrong = min(sum(any(way * step > 0 for step in one) for one in testable) for way in (1, -1))
+    cause = say("The places contradict the scores, so they may be the turn order.")
+    return Problem("", cause, option="order_by") if 2 * wrong > len(testable) else None
 
 
-def _contradictions(entries: Sequence[FileResult]) -> tuple[bool, bool] | None:
-    """Says whether the highest and the lowest score winning are contradicted, if that shows."""
-    placed = sorted((e for e in entries if e.place), key=lambda entry: entry.place or 0)
-    if not placed:
-        return None
-    if winners := [entry for entry in placed if entry.winner]:
-        beaten = winners[0].place != placed[0].place
-        if beaten or all(entry.score is None for entry in placed):
-            return beaten, beaten
-    scored = [(entry.place, entry.score) for entry in placed if entry.score is not None]
-    steps = [b - a for (p, a), (q, b) in pairwise(scored) if p != q]
-    return (any(step > 0 for step in steps), any(step < 0 for step in steps)) if steps else None
+def _steps_in_score(match: FileMatch) -> list[Decimal]:
+    scored = sorted((e.place, e.score) for e in match.entries if e.place and e.score is not None)
+    return [b - a for (p, a), (q, b) in pairwise(scored) if p != q]
 
 
 def without_place_zero(reading: Reading, options: Options) -> None:
@@ -83,7 +72,9 @@ def parts_a_side(match: FileMatch) -> Problem | None:
     for side in teams:
         decided = {entry.decided_by: entry for entry in side if entry.decided_by is not None}
         if len(decided) > 1:
-            return match.problem(say("Partners have different results. Give them the same."))
+            return match.problem(
+                say("Partners have different results. Mend one, or ignore the teams.")
+            )
         # A side has one score, so each partner's own goals are left out.
         one, scores = next(iter(decided.values()), side[0]), {e.score for e in side} - {None}
         for entry in side:

@@ -9,7 +9,8 @@ FINISHERS = ("finisher", "finishing_side")
 NAMES = ("player", "partners", *FINISHERS)
 OF_A_SEAT = ("place", "score", "winner", "side", "cards_left", "present", "absent", "tablelog_id")
 NAMED_BY_THEIR_HEADERS = ("results", "one_match", "against")
-_OF_A_MATCH = ("match", "date", "round", "table", "game", "players", "opponent", "outcome", "draw")
+NUMBERING = ("round", "table", "match")
+_OF_A_MATCH = (*NUMBERING, "date", "game", "players", "opponent", "outcome", "draw")
 ROLES = (*NAMES, *OF_A_SEAT, *NAMED_BY_THEIR_HEADERS, *_OF_A_MATCH, "lowest_wins", "ignore")
 WITH_A_FLAG = ("match", "date", "round", "table", "game", "player", "place", "score", "winner")
 
@@ -41,7 +42,7 @@ def read_statement(text: str) -> Statement:
         raise Malformed("Write a column, =, and one of: {roles}.", roles=ROLES)
     if role.holds in FINISHERS and not (of.isdecimal() and 0 < int(of[:4]) < 1000):
         raise Malformed("Say which place it is, as in {role}:1.", role=role.holds)
-    return Statement(column.strip(), role, True, role.holds in NAMES and bool(of))
+    return Statement(column.strip(), role, True, role.holds in ("player", "partners") and bool(of))
 
 
 def statements(flags: Mapping[str, Any]) -> Iterator[Statement]:

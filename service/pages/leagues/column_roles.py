@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from events.messages import Message, say
 from service.importing.files.model import Problem
-from service.importing.files.roles import FINISHERS, NAMES, OF_A_SEAT, Heading, Layout, Role
+from service.importing.files.roles import (
+    FINISHERS,
+    NAMES,
+    OF_A_SEAT,
+    Heading,
+    Layout,
+    Role,
+    read_statement,
+)
 
 GROUPS = (
     (
@@ -61,6 +69,7 @@ _FIXES = {
     "decimal": say("Set “Decimal mark”."),
     "sheet": say("Tick the ones to read."),
     "hidden_rows": say("Set “Hidden rows”."),
+    "zero": say("Set “A 0 under a player means”."),
     "leave_out": say("Or tick “Leave out matches with one player or no result”."),
     "renumber": say("If that was nobody in the league, tick “Count a match with no first place”."),
     "match_column": say(
@@ -69,7 +78,7 @@ _FIXES = {
     "player_column": say("Say what each column holds, in the list above it."),
     "player_columns": say("Set it to “Not read”, or to “One player's results”."),
     "score_column": say("Set that column to “Place”, “Score” or “Winner”."),
-    "seat": say("Choose its player's seat, in the second list above it."),
+    "seat": say("Choose its player's seat, in the second list above it, or set it to “Not read”."),
 }
 
 
@@ -92,7 +101,7 @@ class Lists(NamedTuple):
 
 
 def for_a_page(problem: Problem) -> Message:
-    labels = [LABELS[answer.rpartition("=")[2]] for answer in problem.answers]
+    labels = [LABELS[read_statement(answer).role.holds] for answer in problem.answers]
     choice = say("Set the list above it to one of these: {labels}.", labels=labels)
     return problem.with_a_fix(choice if labels else _FIXES.get(problem.option or ""))
 

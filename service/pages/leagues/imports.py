@@ -139,11 +139,12 @@ def _preview(
 @routes.get("/leagues/<league_id>/imports/<import_id>/withdraw", offers=imports.withdraw)
 def withdrawal(league_id: str, import_id: str) -> str:
     league = leagues.own(caller(), league_id).settings
-    told = imports.what_withdrawing_removes(caller(), import_id)
-    return render_template("leagues/import_withdrawal.html", league=league, told=told)
+    whole = "whole" in request.args
+    told = imports.what_withdrawing_removes(caller(), import_id, whole=whole)
+    return render_template("leagues/import_withdrawal.html", league=league, told=told, whole=whole)
 
 
 @routes.post("/leagues/<league_id>/imports/<import_id>/withdraw", offers=imports.withdraw)
 def withdraw(league_id: str, import_id: str) -> Response:
-    imports.withdraw(caller(), import_id)
+    imports.withdraw(caller(), import_id, whole="whole" in submitted())
     return go_to(".import_form", league_id=league_id)

@@ -11,7 +11,7 @@ from service.application.audit import bundles
 from service.application.leagues import standings
 from service.application.matches import match_queries
 from service.auth.visitors import caller
-from service.importing.files.exports import standings_export
+from service.importing.exports import standings_export
 from service.pages.audit.record_file import of_the_league, page_with
 from service.pages.audit.summary import unresolved
 from service.pages.forms import Pages

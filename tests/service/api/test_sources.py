@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from events.club.events import Imported
 from tests.support.clients import Club
-from tests.support.leagues import end, found, points, standings
+from tests.support.leagues import end, found, player, points, standings
 from tests.support.members import member
 from tests.support.results import as_csv, brief, table_of
 from tests.support.syncing import MENDED, SHEET, agrees, match_of, send, tally
@@ -142,6 +142,83 @@ def test_a_member_is_not_asked_to_confirm_what_a_file_brought(club, league):
     match_of(club, "2026-03-05")
 
     assert "Confirm" not in member(club, "Ana").get("/").text
+
+
+GOALS = "Date,Home,Away,Home score,Away score\n2026-03-01,{},{},2,0\n2026-03-01,{},{},2,1\n".format
+WINS = "Date,Winner,Loser\n2026-03-01,{},{}\n2026-03-01,{},{}\n".format
+
+
+@pytest.mark.parametrize("form", [GOALS, WINS])
+@pytest.mark.parametrize("others", ["Eve Fay Gus Hal", "Ben Cho Dee Ana", "Ana Eve Cho Fay"])
+def test_results_that_agree_by_chance_never_replace_a_file_unasked(club, league, form, others):
+    send(club, form("Ana", "Ben", "Cho", "Dee"), name="a")
+
+    if (answer := send(club, form(*others.split()), name="b")).status_code == 422:
+        answer = send(club, form(*others.split()), "sync=true&further=true", name="b")
+
+    assert tally(answer) == (2, 0, 0)
+
+
+@pytest.mark.parametrize("query", ["sync=true", ""])
+def test_a_month_is_not_lost_because_a_file_of_all_months_came_between(club, league, query):
+    send(club, sheet(WEEKS[:2]), name="jan")
+    send(club, sheet(WEEKS[2:12]), name="feb")
+    send(club, sheet(WEEKS[:12]), query, name="all")
+
+    answer = send(club, sheet(WEEKS[2:12]), name="feb")
+
+    assert answer.status_code == (422 if query else 200)
+    assert agrees(club, league, sheet(WEEKS[:12]))
+
+
+def test_a_further_file_of_one_name_stays_apart_when_it_comes_again(club, league):
+    send(club, sheet(WEEKS[:5]))
+    send(club, sheet(WEEKS[1:6]), "sync=true&further=true")
+
+    assert tally(send(club, sheet(WEEKS[1:6]))) == (0, 0, 0)
+
+
+def test_a_file_that_was_only_renamed_is_known_by_its_new_name(club, league):
+    send(club, sheet(WEEKS[:3]), name="a")
+    send(club, sheet(WEEKS[:3]), name="b")
+
+    assert tally(send(club, sheet(WEEKS[5:8]), name="b")) == (3, 0, 3)
+
+
+def test_one_file_does_not_undo_the_correction_of_another_unasked(club, league):
+    send(club, sheet(WEEKS[:5]), name="first")
+    send(club, sheet(WEEKS[4:10]), name="second")
+    assert tally(send(club, sheet(WEEKS[:5]).replace("35,45", "55,45"), name="first")) == (0, 1, 0)
+
+    assert "by another file" in send(club, sheet(WEEKS[4:11]), name="second").json["detail"]
+    tally(send(club, sheet(WEEKS[4:11]), "sync=true&conflicts=keep", name="second"))
+
+    assert agrees(club, league, sheet(WEEKS[:11]).replace("35,45", "55,45"))
+
+
+def test_the_other_choices_hold_after_an_ignored_column_is_deleted(club, league):
+    send(club, "Date,Ana,Ben,Tip\n2026-03-01,30,20,5\n", "lowest_wins=true&ignore=Tip")
+
+    later = "Date,Ana,Ben\n2026-03-01,30,20\n2026-03-02,31,21\n"
+
+    assert tally(send(club, later, "")) == (1, 0, 0)
+    assert points(club, league) == {"Ben": 200, "Ana": 0}
+
+
+def test_a_row_that_only_gained_its_date_is_not_added_again(club, league):
+    send(club, "Ana,Ben\n30,20\n", "")
+
+    assert tally(send(club, "Date,Ana,Ben\n2026-03-01,30,20\n2026-03-02,30,20\n", "")) == (1, 0, 0)
+
+
+def test_a_respelt_game_does_not_bring_an_erased_name_back(club, league):
+    send(club, sheet(WEEKS[:5]))
+    club.organiser.delete(f"/players/{player(club, 'Cho')}")
+
+    assert tally(send(club, sheet(WEEKS[:6]).replace("Azul", "Azul 2"), name="new")) == (1, 5, 0)
+
+    assert "Cho" not in points(club, league)
+    assert len(points(club, league)) == 3
 
 
 def plays(*ids, total):

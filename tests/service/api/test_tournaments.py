@@ -10,7 +10,7 @@ from events.ledger.verify import read_bundle, verify
 from events.store import stored_match
 from events.tournament.draws import can_be_drawn_again
 from events.tournament.seating import schedule
-from service.importing.files.exports import Export
+from service.importing.exports import Export
 from tests.support.forgeries import sealed_over_another_table, seated_against_the_seed
 from tests.support.leagues import player, points
 from tests.support.logs import dispute, event, ruling

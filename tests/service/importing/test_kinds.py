@@ -43,6 +43,20 @@ READ = [
     ("승자1,승자2,패자1,패자2|Ana,Ben,Cho,Dee|Ben,Dee,Ana,Cho", DOUBLES),
     ("Winner,Winner partner,Loser,Loser partner|Ana,Ben,Cho,Dee|Ben,Dee,Ana,Cho", DOUBLES),
     ("Loser A,Loser B,Winner A,Winner B|Cho,Dee,Ana,Ben|Ana,Cho,Ben,Dee", DOUBLES),
+    ("Winner,Partner,Loser,Partner|Ana,Ben,Cho,Dee|Ben,Dee,Ana,Cho", DOUBLES),
+    (
+        "Match,Team,Player 1,Player 2,Score|1,Red,Ana,Ben,10|1,Blue,Cho,Dee,4"
+        "|2,Red,Ana,Cho,6|2,Blue,Ben,Dee,10",
+        DOUBLES,
+    ),
+    ("Home team,Home player,Away team,Away player,Score|Ajax,Ana,Porto,Ben,2-1", "Ana > Ben"),
+    ("이름,Ana,Ben,Cho,승,패|Ana,,승,패,1,1|Ben,패,,,0,1|Cho,승,,,1,0", "Ana > Ben / Cho > Ana"),
+    ("Home,Away,Result|Ana,Ben,H|Ben,Cho,D|Ana,Cho,A", DUELS),
+    ('Player 1,Player 2,Score|Ana,Ben,"11-0, 9-11, 9-11"|Ana,Cho,6:4 6:0', "Ben > Ana / Ana > Cho"),
+    (
+        "Match,Player,Score,Joined|1,Ana,30,2020-01-05|1,Ben,20,2020-01-05|1,Cho,25,2021-04-20",
+        "Ana > Cho > Ben",
+    ),
     ("Winner,Loser 1,Loser 2|Ana,Ben,Cho", "Ana > Ben = Cho"),
     ("1st,2nd|Ana & Ben,Cho", "Ana = Ben > Cho"),
     (
@@ -208,6 +222,56 @@ ASKED = [
         "--column B=one_match --column C=one_match",
         "Ana > Ben / Ben > Ana",
     ),
+    (
+        "Player,Azul,Catan,Brass|Ana,,20,30|Ben,15,,8|Cho,12,7,",
+        "results were not found",
+        "--column B=one_match --column C=one_match --column D=one_match",
+        "Ben > Cho / Ana > Cho / Ana > Ben",
+    ),
+    (
+        "Winner,Second,Last|Ana,Ben,Cho",
+        "Last=finisher:3",
+        "--column Last=finisher:3",
+        "Ana > Ben > Cho",
+    ),
+    (
+        "Date,Ana,Ben,Cho|2026-03-01,54,61,0|2026-03-02,0,48,70",
+        "A 0 may mean",
+        "--zero absent",
+        "Ben > Ana / Cho > Ben",
+    ),
+    ("Ana,Ben,Cho|54,61,0|0,48,70", "A 0 may", "--zero score", "Ben > Ana > Cho / Cho > Ben > Ana"),
+    (
+        "Player 1,Player 2,Score,Set 2,Set 3|Ana,Ben,11-7,5-11,4-11|Cho,Ben,11-7,11-9,",
+        "'Set 2=outcome'",
+        "--column D=outcome --column E=outcome",
+        "Ben > Ana / Cho > Ben",
+    ),
+    (
+        'Match,Player,Score|1,"James, Ann",10|1,"Ng, Bo",8|2,"Smith, James",1|2,"Ng, Bo",8',
+        "James, Ann may be a pair",
+        "--column Player=player",
+        "James, Ann > Ng, Bo / Ng, Bo > Smith, James",
+    ),
+    (
+        "Player,Opponent,Result|Ana,Ben,W|Ben,Ana,L|Ana,Dee,W|Cho,Dee,W",
+        "may have two rows",
+        "--column Opponent=player",
+        "Ana > Ben / Ana > Ben / Ana > Dee / Cho > Dee",
+    ),
+    (
+        "Match,Player,Team,Winner|1,Ana,Sales,x|1,Ben,Sales,|1,Cho,Dev,|1,Dee,Dev,",
+        "Team=side",
+        "--column Team=ignore",
+        "Ana > Ben = Cho = Dee",
+    ),
+    ("name1,name2,result|Ana,Ben,W|Ben,Cho,D|Ana,Cho,L", "=winner:1", "--column C=winner:1", DUELS),
+    (
+        "Match,Player,Score|1,Ana,10|1,Ben,8|7,Dee,9|12,Ana,3|12,Ben,40",
+        "only one player",
+        "--leave-out",
+        "Ana > Ben / Ben > Ana",
+    ),
 ]
 
 # No flag makes these right, and the message offers none.
@@ -219,6 +283,7 @@ REFUSED = [
     ("match,player,place|1,Ana,0|1,Ben,1|2,Ben,0|2,Ana,1", "Count them from 1"),
     ("Name,Played,Won,Points|Ana,6,3,31|Ben,5,2,24||Kitty,,,60|Fund,,,25", "look like totals"),
     ("Season,Game,Player,Plays,Points|2026,Azul,Ana,6,31|2026,Azul,Ben,5,24", "look like totals"),
+    ("No,Name,Rd1,Rd2,Total|1,Ana,W2,D3,1.5|2,Ben,L1,W3,1|3,Cho,L2,D1,0.5", "look like totals"),
     ("match,player,score|1,Ana,9|1,#REF!,3", "error in a formula"),
 ]
 

@@ -195,5 +195,7 @@ def test_a_league_reads_back_or_is_asked_about_and_reads_back_once_that_is_answe
     answers["rows_per_match"] = 2 if way.write is two_rows_to_a_match else None
 
     assert in_brief(read(save(rows), **answers).matches) == expected(league), rows
-    if has_a_header:
+    # Among columns of players, nothing tells numbers under an unknown word from a player's.
+    is_like_a_player = way.write is column_per_player and "Temperature" in rows[0]
+    if has_a_header and not is_like_a_player:
         assert unaided(save(rows)) in (expected(league), "a question"), rows

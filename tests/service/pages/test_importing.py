@@ -117,7 +117,7 @@ def test_the_preview_says_which_file_a_new_name_replaces(club, page):
     page.commit()
 
     assert agrees(club, page.league, MENDED)
-    assert "Earlier versions: 1" in page.browser.get(f"{page.league}/import").text
+    assert "Its versions: 2" in page.browser.get(f"{page.league}/import").text
 
 
 def test_a_file_that_is_partly_like_an_earlier_one_is_asked_about(club, page):
@@ -247,3 +247,16 @@ def test_the_preview_offers_to_move_a_first_day_that_keeps_the_file_out(club, pa
 
     assert agrees(club, page.league, SHEET)
     assert club.viewer.get(page.league).json["starts"] == "2026-03-05"
+
+
+def test_a_file_is_withdrawn_with_all_its_versions(club, page):
+    other = "date,Ana,Ben\n2026-04-01,3,9\n"
+    send(club, other, name="other")
+    send(club, SHEET, name="week1")
+    send(club, SHEET + "2026-03-26,11,12,13\n", name="week2")
+    [link] = (one for one in page.browser.links(f"{page.league}/import") if "whole" in one)
+
+    assert "leave this league: 4" in page.browser.get(link).text
+    page.browser.post(link.partition("?")[0], {"whole": "yes"})
+
+    assert agrees(club, page.league, other)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from events.match.values import fold
 from events.messages import say
@@ -15,8 +16,8 @@ from service.importing.files.sheets.proposal import propose
 from service.importing.files.sheets.sheet import FIGURES, Kind, Sheet, kind_of
 from service.importing.files.workbooks import workbook_grids
 
-HIDDEN_ROWS = ("count", "skip")
-_HEADER_ROWS, _ROWS_TRIED = 50, 300
+HIDDEN_ROWS, ZEROS = ("count", "skip"), ("absent", "score")
+_HEADER_ROWS, _HEADERS_TRIED, _ROWS_TRIED = 50, 6, 300
 
 
 def read_csv(text: str, options: Options) -> Reading:
@@ -84,7 +85,7 @@ def _mapped(sheet: Sheet) -> Mapping | Problem:
     for name, role, is_exact, _ in sheet.options.stated:
         if not (column := sheet.called(name)):
             has = [one.title[:40] or sheet.name_for(one) for one in sheet.columns[:20]]
-            return Problem("", say("{name} is no column. Use: {has}.", name=name, has=has))
+            return Problem("", say("{missing} is no column. Use: {has}.", missing=name, has=has))
         column.holds, column.of, column.is_stated, column.is_exact = *role, True, is_exact
     propose(sheet)
     try:
@@ -96,7 +97,7 @@ def _mapped(sheet: Sheet) -> Mapping | Problem:
 def _header_of(grid: Grid, options: Options) -> tuple[int, bool]:
     """Finds the header's index, and says whether the table under it can be read."""
     tried = []
-    for index in _candidates(grid, options) if grid.rows else ():
+    for index in islice(_candidates(grid, options), _HEADERS_TRIED) if grid.rows else ():
         tried.append(index)
         top = replace(grid, rows=grid.rows[: index + _ROWS_TRIED])
         if isinstance(_mapped(Sheet(top, index, options)), Mapping):

@@ -13,6 +13,7 @@ from service.importing.files.grids import Row, blocks, letter
 from service.importing.files.model import FileMatch
 from service.importing.files.names import name_in
 from service.importing.files.numbers import both_scores, id_in, is_blank
+from service.importing.files.roles import NUMBERING
 from service.importing.files.sheets.mapping import Mapping, Seat
 from service.importing.files.sheets.sheet import Column, Sheet
 
@@ -66,7 +67,7 @@ def _by_cell(mapping: Mapping, rows: list[Row]) -> Iterator[Group]:
 
 def _by_rows(mapping: Mapping, rows: list[Row]) -> list[Group]:
     sheet, by_side = mapping.sheet, mapping.has_a_row_for_each_side
-    numbers = [column for role in ("round", "table", "match") if (column := sheet.one(role))]
+    numbers = [column for role in NUMBERING if (column := sheet.one(role))]
     date, games, has_ids, opponent = map(sheet.one, ("date", "game", "match", "opponent"))
     dates = sheet.dates_in(date.texts if date else ())
     size = sheet.options.rows_per_match or (0 if by_side else 1)

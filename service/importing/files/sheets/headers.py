@@ -156,6 +156,10 @@ def names_a_seat(header: str) -> bool:
     return is_a_word and len(known) == len(words(header)) and not word(header).isdigit()
 
 
+def names_only_a_team(header: str) -> bool:
+    return len(having(_PLAYER, header)) == len(having(TEAM, header)) > 0
+
+
 def seat_of(header: str) -> str:
     """Gives what tells its seat from the others: `2` for `Player 1 of team 2` and for `Score 2`."""
     of_a_team = re.findall(rf"(?:^| )(?:{TEAM}) (\d+|[a-z])\b", " ".join(words(header)))

@@ -8,11 +8,18 @@ from service.importing.files.grids import Row, blocks
 from service.importing.files.model import Problem
 from service.importing.files.names import name_in
 from service.importing.files.numbers import both_scores, is_a_mark, looks_like_a_score
-from service.importing.files.roles import FINISHERS, NAMED_BY_THEIR_HEADERS, NAMES, OF_A_SEAT
-from service.importing.files.sheets.headers import TALLY, owner_of, says
+from service.importing.files.roles import (
+    FINISHERS,
+    NAMED_BY_THEIR_HEADERS,
+    NAMES,
+    NUMBERING,
+    OF_A_SEAT,
+)
+from service.importing.files.sheets.headers import A_MATCH, TALLY, owner_of, says
 from service.importing.files.sheets.sheet import Column, Kind, Sheet
 
 RESULTS = ("place", "score", "winner", "outcome", "cards_left")
+_TOTALS = say("These look like totals. Import each match instead.")
 
 
 @dataclass(slots=True, eq=False)
@@ -56,15 +63,21 @@ class Mapping:
         for one in (c for c in sheet.columns if c.holds not in ("", *NAMES, "one_match", "ignore")):
             if one in self.shared.values() and (one.of or one.holds not in ("winner", "outcome")):
                 return sheet.about(one, say("Nothing says whose this column is."), "seat")
-            if roles[one.holds, one.of] > 1:
+            if roles[one.holds, one.of] > 1 and one.holds != "outcome":
                 return sheet.about(one, say("Another column is set to the same. Change one."))
+        # A Swiss chart has `W12` for each round, and only its total could be read.
+        rounds = (
+            one for one in sheet.unread if one.kind is Kind.WORDS and says(A_MATCH, one.title)
+        )
+        for one in rounds if self.has_a_row_for_each_side and not sheet.one("match") else ():
+            return sheet.about(one, _TOTALS)
         if not sheet.holding(*RESULTS, *NAMED_BY_THEIR_HEADERS, *FINISHERS):
             return Problem("", say("The players' results were not found."), option="score_column")
-        is_numbered = sheet.options.rows_per_match or sheet.holding("match", "round", "table")
+        is_numbered = sheet.options.rows_per_match or sheet.holding(*NUMBERING)
         if is_numbered or not self.has_a_row_for_each_side:
             return None
         for one in (c for c in sheet.unread if says(TALLY, c.title) and not c.holds_marks):
-            return sheet.about(one, say("These look like totals. Import each match instead."))
+            return sheet.about(one, _TOTALS)
         runs = blocks([row for row in sheet.rows if any(n(row) for n in self.seats[0].names)])
         if sheet.holding("date", "game", "opponent") or 2 < 2 * len(runs) <= sum(map(len, runs)):
             return None

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from events.match.values import fold
 from events.messages import say
-from events.refusals import Malformed
 from service.importing.files import numbers
 from service.importing.files.grids import Row
+from service.importing.files.limits import PLAYERS_A_MATCH
 from service.importing.files.model import FileMatch, FileResult
 from service.importing.files.names import ANONYMOUS, name_in, names_in, teams_in
 from service.importing.files.numbers import both_scores, is_blank, plain, read_mark, read_place
@@ -41,6 +41,9 @@ class MatchReader:
         titles = [*sheet.above, *(one.title for one in scored if one.holds != "cards_left")]
         self._counts_cards_left = any(map(headers.counts_cards_left, titles))
         self._list, self._draw, self._lowest = map(sheet.one, ("players", "draw", "lowest_wins"))
+        self._sets = sheet.holding("outcome")
+        zero = "|0([.,]0+)?" if sheet.options.zero == "absent" else ""
+        self._is_out = re.compile(f"[xX]{zero}").fullmatch
         self._has_seats = len(sheet.holding(*NAMES)) > 1
         self._marks_in = cache(lambda column: set(map(plain, column.filled)))
         self._holds_names = cache(self._holds_names_and_no_ticks)
@@ -55,7 +58,8 @@ class MatchReader:
         if (draw := self._draw) and (text := draw(first)):
             is_a_tick = headers.marks_draws(draw.title) or draw.is_stated
             match.drawn = numbers.is_a_draw(text) or bool(is_a_tick and self._mark(draw, text))
-        marked = [(side.row, side.seat.columns, side) for side in sides]
+        # Every cell is compared with every side, so a match past the limit stops here.
+        marked = [(side.row, side.seat.columns, side) for side in sides[:PLAYERS_A_MATCH]]
         for row, columns, own in (*marked, (first, self._shared, None)):
             for column in filter(None, map(columns.get, ("winner", "outcome"))):
                 winners = partial(self._winners, column, match, sides, own)
@@ -86,7 +90,7 @@ class MatchReader:
         sheet, columns = self._sheet, seat.columns
         results = {holds: columns[holds](row) for holds in RESULTS if holds in columns}
         is_implied = any(columns[holds].holds in NAMED_BY_THEIR_HEADERS for holds in results)
-        if is_implied and all(is_blank(text) or text in "xX" for text in results.values()):
+        if is_implied and all(is_blank(text) or self._is_out(text) for text in results.values()):
             return []
         if any(map(numbers.is_absent, results.values())) or self._is_away(row, seat, is_away):
             return []
@@ -150,7 +154,8 @@ class MatchReader:
             return [by_name[fold(text)]]
         if not (own or sides[1:]) or is_blank(text) or numbers.did_not_finish(text):
             return []
-        if (scores := both_scores(text)) and len(sides) == 2:
+        sets = [c((own or sides[0]).row) for c in self._sets if c.of == column.of]
+        if (scores := both_scores(" ".join(sets).strip() or text)) and len(sides) == 2:
             match.drawn |= scores[0] == scores[1]
             if sides[0].seat.place:
                 scores.sort(reverse=not (match.lowest_wins or self._sheet.options.lowest_wins))
@@ -166,7 +171,8 @@ class MatchReader:
         if named := [e for side in sides if _is_called(side, text) for e in side.entries]:
             return named
         for name in (name for name in names_in(text) if fold(name) not in by_name):
-            raise Malformed("The winner {name} has no result in this match. Check it.", name=name)
+            cause = say("The winner {name} is not in this match. Write a name, or draw.", name=name)
+            raise numbers.Ambiguous(cause, "seat" if plain(name) in "wl승패" else None)
         return [by_name[fold(name)] for name in names_in(text)]
 
 
@@ -175,7 +181,7 @@ def _is_called(side: _Side, text: str) -> bool:
     if "side" in side.seat.columns or not side.seat.names:
         return side.label == plain(text)
     own, said = headers.seat_of(side.seat.names[0].title) or side.seat.label, headers.seat_of(text)
-    return said == own or (said == side.seat.label and not own.isdigit())
+    return said == own or (said in (side.seat.label or own, own[:1]) and not own.isdigit())
 
 
 def _both(sides: list[_Side], scores: list[Decimal], is_chess: bool) -> list[FileResult]:

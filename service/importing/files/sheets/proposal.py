@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
+from string import digits
 
 from events.match.values import fold
 from service.importing.files.dates import is_a_day
 from service.importing.files.names import is_a_pair, parts_of
 from service.importing.files.numbers import id_in, is_a_draw, is_a_loss
-from service.importing.files.roles import FINISHERS, NAMES
+from service.importing.files.roles import FINISHERS, NAMES, NUMBERING
 from service.importing.files.sheets import headers, seating
 from service.importing.files.sheets.headers import having, owner_of, seat_of, word
 from service.importing.files.sheets.mapping import meaning_of
@@ -40,27 +41,33 @@ def propose(sheet: Sheet) -> None:
 
 
 def _about_the_match(sheet: Sheet) -> None:
-    for holds in ("match", "round", "table", "tablelog_id", "lowest_wins"):
+    for holds in (*NUMBERING, "tablelog_id", "lowest_wins"):
         sheet.give(holds, sheet.headed(holds))
     # `Game` can head the matches' numbers, and `Played` who took part or how often.
     numbered = [c for c in sheet.unread if c.kind and all(map(_NUMBERED.fullmatch, c.filled))]
     sheet.give("match", (one for one in sheet.headed("game") if one in numbered))
     sheet.give("game", sheet.headed("game"))
     dates = [one for one in sheet.headed("date") if not (one.holds_marks or one in numbered)]
-    sheet.give("date", [*dates, *(one for one in sheet.unread if one.kind is Kind.DATE)])
+    # Beside a match's number, dates under another header may be each player's own.
+    dates += [c for c in sheet.unread if c.kind is Kind.DATE and not sheet.holding(*NUMBERING)]
+    sheet.give("date", dates)
     sheet.give("draw", (c for c in sheet.unread if headers.marks_draws(c.title) and c.holds_marks))
 
 
 def _names(sheet: Sheet) -> None:
     texts = [one for one in sheet.unread if one.kind not in FIGURES]
     titles = {fold(owner_of(one.title, "score") or one.title) for one in sheet.columns}
-    finishers = {one: place for one in texts if (place := headers.place_named(one.title))}
+    finishers = {one: int(one.of) for one in sheet.holding(*FINISHERS)}
+    for one in texts:
+        follows = word(one.title) in headers.MATE.split("|") and sheet.columns[one.index - 1]
+        if place := headers.place_named(one.title) or (follows and finishers.get(follows)):
+            finishers[one] = place
     seats = _seats(sheet, [c for c in texts if c not in finishers and not _mostly(c, titles)])
     stated = sheet.holding(*NAMES)
     plain = [] if stated else sheet.headed("player")
     lists = [one for one in (*sheet.headed("players"), *plain) if _lists_several(one)]
     winners = [one for one, place in finishers.items() if place == 1 and not one.holds_marks]
-    if len(seats) + len(stated) > 1:
+    if len(seats) + len(stated) > 1 and not sheet.holding(*FINISHERS):
         for column in seats:
             column.holds = "player"
     elif lists and (winners or _mostly(lists[0], titles)):
@@ -71,8 +78,8 @@ def _names(sheet: Sheet) -> None:
         # Several winners who beat losers are partners. Those behind one winner are tied.
         are_sides = len(winners) > 1 or any(_lists_several(one, 4) for one in winners)
         are_sides &= any(having(headers.LOST, one.title) for one in finishers)
-        for column, place in finishers.items():
-            column.holds, column.of = FINISHERS[are_sides], str(place)
+        for column in (one for one in finishers if not one.holds):
+            column.holds, column.of = FINISHERS[are_sides], str(finishers[column])
     first = sheet.columns[0]
     if first in texts and not sheet.holding(*NAMES) and _across(sheet, first):
         first.holds = "player"
@@ -92,6 +99,9 @@ def _seats(sheet: Sheet, texts: list[Column]) -> list[Column]:
             sheet.give("opponent", opponents)
         mates = (c for c in seats if having(f"{headers.MATE}|{headers.OPPONENT}|\\d", c.title))
         return [one for one in (*players, *mates) if not one.holds]
+    # Beside several players, a team's column has its colour or its club.
+    people = [one for one in seats if not headers.names_only_a_team(one.title)]
+    seats = people if people[1:] else seats
     worded = [one for one in texts if one.kind is Kind.WORDS and not headers.is_aside(one.title)]
     keys = {seat_of(one.title) for one in sheet.unread if headers.result_word(one.title, "score")}
     uses = Counter(name for one in worded for name in _names_in(one))
@@ -115,7 +125,7 @@ def _lists_several(column: Column, one_in: int = 2) -> bool:
 
 def _across(sheet: Sheet, names: Column) -> dict[Column, str]:
     """Finds the columns of matches, or of a crosstable's opponents, with each one's name."""
-    if sheet.holding("date", "match", "round", "table", "place", "score") or sheet.headed("winner"):
+    if sheet.holding("date", *NUMBERING, "place", "score") or sheet.headed("winner"):
         return {}
     rows, rest = [r for r in sheet.rows if names(r)], [c for c in sheet.unread if c is not names]
     everyone = set(map(fold, names.filled))
@@ -125,6 +135,7 @@ def _across(sheet: Sheet, names: Column) -> dict[Column, str]:
     square = [one for one in rest if one.index > names.index and not headers.is_aside(one.title)]
     diagonal = list(zip(square, rows, strict=False))
     is_hollow = all(re.fullmatch(r"\D{0,3}", one(row)) for one, row in diagonal)
+    is_hollow &= all({*word(c.title)} <= {*fold(names(r)), *digits} for c, r in diagonal)
     if is_hollow and 2 < len(rows) <= len(square) and all(one.title.isdigit() for one in found):
         return {one: names(row) for one, row in diagonal}
     found += sheet.holding("one_match") + [c for c in sheet.holding("results") if not c.is_exact]
@@ -192,12 +203,10 @@ def _of_each_player(sheet: Sheet) -> None:
 
 
 def _pairs(sheet: Sheet) -> None:
-    """Takes cells for partners if most are pairs, or if the names in them change places."""
+    """Takes cells for partners if most are pairs. Under a team's header a comma makes one too."""
     columns = [one for one in sheet.holding("player") if not one.is_exact]
     texts = [text for one in columns for text in one.filled]
-    pairs = [parts for text in texts if len(parts := parts_of(fold(text))) > 1]
     in_teams = any(having(headers.TEAM, one.title) for one in columns)
-    recur = {pair[0] for pair in pairs} & {pair[-1] for pair in pairs}
-    if recur or 2 * (len(pairs) if in_teams else sum(map(is_a_pair, texts))) > len(texts):
-        for column in columns:
-            column.holds = "partners"
+    pairs = sum(len(parts_of(text)) > 1 if in_teams else is_a_pair(text) for text in texts)
+    for column in columns if 2 * pairs > len(texts) else ():
+        column.holds = "partners"

@@ -50,9 +50,9 @@ class Column:
         return row[1][self.index] if self.index < len(row[1]) else ""
 
     @cached_property
-    def texts(self) -> list[str]:
-        """Lists its different cells that hold anything."""
-        return [text for text in dict.fromkeys(map(self, self._rows)) if not is_blank(text)]
+    def texts(self) -> Counter[str]:
+        """Counts its cells that hold anything."""
+        return Counter({t: n for t, n in Counter(map(self, self._rows)).items() if not is_blank(t)})
 
     @cached_property
     def filled(self) -> list[str]:
@@ -167,7 +167,7 @@ class Sheet:
 
 def _before_the_margin(titles: Sequence[str]) -> int | None:
     """Finds the empty column beyond which a second table stands."""
-    for gap in (gap for gap, title in enumerate(titles) if not title and any(titles[:gap])):
+    for gap in (gap for gap, title in enumerate(titles) if not title and gap and titles[gap - 1]):
         roles = set(map(headers.role_of, titles[:gap])) - {None}
         if any(headers.role_of(t) in roles or headers.says(headers.PIVOT, t) for t in titles[gap:]):
             return gap

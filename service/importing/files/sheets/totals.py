@@ -8,7 +8,7 @@ from itertools import accumulate
 from events.messages import say
 from service.importing.files.grids import Row
 from service.importing.files.numbers import number_in
-from service.importing.files.roles import NAMES
+from service.importing.files.roles import NAMES, NUMBERING
 from service.importing.files.sheets import headers
 from service.importing.files.sheets.headers import EXTREME, SUMMARY, TOTAL, says
 from service.importing.files.sheets.sheet import Column, Sheet
@@ -26,7 +26,7 @@ def rows_of_results(sheet: Sheet) -> list[Row]:
         return [row for row in rows if names[0](row) not in odd or _stays(sheet, row, names[0])]
     while players and rows and _is_a_label(next(filter(None, rows[-1][1]))):
         rows.pop()
-    labels = sheet.holding("match", "date", "round", "table", "game", "winner")
+    labels = sheet.holding(*NUMBERING, "date", "game", "winner")
     for end in range(max(len(rows) - _MOST_ROWS_OF_TOTALS, 2), len(rows)) if players else ():
         above, own, *below = (" ".join(c(row) for c in labels).strip() for row in rows[end - 1 :])
         if not (own or any(below)) and _sums_up(players, rows[:end], rows[end]):
@@ -53,7 +53,7 @@ def _stays(sheet: Sheet, row: Row, names: Column) -> bool:
     is_placed = any(one(row) for one in sheet.holding("place", "winner"))
     is_a_sum = headers.word(name) in ("sum", "mean") and not is_placed
     # Max may be a player, or the highest result of each match.
-    repeats = all([*map(one, sheet.rows)].count(one(row)) > 1 for one in columns if one(row))
+    repeats = all(one.texts[one(row)] != 1 for one in columns)
     if not names.is_exact and (is_a_sum or (columns and (repeats or not _is_a_label(name)))):
         doubt = say("{name} may be a total, and no player. If so, call the row Total.", name=name)
         sheet.reading.problems.append(sheet.question(names, doubt, "player"))
