@@ -176,6 +176,8 @@ class Unwitnessed(Part, tag="unwitnessed"):
     """A member began a match in which no opponent has a phone. It counts once it is approved."""
 
     match: str
+    awaits: tuple[int, ...] = ()
+    """Or these players' names were typed at a dealt table. Their own confirmations approve it."""
 
 
 class Approved(Part, tag="approval"):

@@ -54,7 +54,9 @@ def require_may_append(club: ClubState, recorder: Recorder, addition: Addition, 
     _require_no_shows_kept(club, addition)
     _require_a_tournaments_result(club, addition)
     if addition.stored and recorder.id != DEALER:
-        _require_left_to_the_dealer(recorder, addition)
+        _require_left_to_the_dealer(club, recorder, addition)
+    if recorder.seats is not None:
+        _require_own_dispute(club, recorder, addition)
     if recorder.is_only_a_player:
         _require_own_match(club, recorder, addition)
         _require_own_entries(club, recorder, addition)
@@ -136,7 +138,8 @@ def needs_approval(club: ClubState, recorder: Recorder, start: Start) -> bool:
 
 
 def require_own_word(club: ClubState, recorder: Recorder, match_id: str, seat: Player) -> None:
-    if recorder.is_only_a_player and not is_theirs(club, recorder, match_id, seat):
+    is_anothers = recorder.seats is not None and (match_id, seat.index) not in recorder.seats
+    if is_anothers or (recorder.is_only_a_player and not is_theirs(club, recorder, match_id, seat)):
         raise NotAllowed("{name} must do this on their own phone, or with a scorer.", name=seat)
 
 
@@ -170,21 +173,39 @@ def _require_no_shows_kept(club: ClubState, addition: Addition) -> None:
         lapsing = addition.events[number - 1] if number else None
         for remedy in lapsing.remedies if isinstance(lapsing, Ruling) else ():
             if remedy.forfeit and (addition.match_id, remedy.forfeit.index) in club.absent:
+                if addition.match_id not in club.tournament_of:
+                    raise Conflict("That player never opened their seat. Remove the match instead.")
                 raise Conflict("That ruling records a no-show. Reverse it under People.")
 
 
-def _require_left_to_the_dealer(recorder: Recorder, addition: Addition) -> None:
+def _require_own_dispute(club: ClubState, recorder: Recorder, addition: Addition) -> None:
+    for event in addition.new:
+        if not isinstance(event, Dispute):
+            raise NotAllowed("A seat's link can file a dispute, and record nothing else.")
+        require_own_word(club, recorder, addition.match_id, event.by)
+
+
+def _require_left_to_the_dealer(club: ClubState, recorder: Recorder, addition: Addition) -> None:
+    # A player who could call time would do so while they lead.
+    plays = any(is_theirs(club, recorder, addition.match_id, p) for p in addition.roster.players)
+    is_a_player = recorder.is_only_a_player or recorder.has_only_a_slip or plays
+    is_an_official = recorder.role.includes(Role.REFEREE) or not is_a_player
+
     def meddles(event: Event | None) -> bool:
         if isinstance(event, Ruling):
             return any(not event.walkover or meddles(change.event) for change in event.changes)
-        # A player who could call time would do so while they lead.
-        may_end_it = isinstance(event, Stop | Result) and not recorder.is_only_a_player
-        return not (may_end_it or isinstance(event, Dispute))
+        return not isinstance(event, Stop | Result | Dispute)
 
     if Reveal in map(type, addition.new) and list(map(type, addition.events)).count(Reveal) > 1:
         raise Conflict("This match's seed has been revealed already.")
     if addition.is_being_dealt and any(map(meddles, addition.new)):
         raise Conflict("This match is being dealt. Wait for its end, or call time first.")
+    if (
+        addition.is_being_dealt
+        and not is_an_official
+        and {Stop, Result} & {*map(type, addition.new)}
+    ):
+        raise Conflict("Only an official, or all the players together, can end this match early.")
 
 
 def _require_own_match(club: ClubState, recorder: Recorder, addition: Addition) -> None:

@@ -31,6 +31,10 @@ class Recorder:
     role: Role
     player: str | None = None
     """The person whose own phone it is."""
+    has_only_a_slip: bool = False
+    """Whether it is the code of one table, which any of its players can scan."""
+    seats: frozenset[tuple[str, int]] | None = None
+    """For a seat's link at a dealt table, each match and player's index that it speaks for."""
 
     @property
     def is_only_a_player(self) -> bool:

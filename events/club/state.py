@@ -99,6 +99,7 @@ class ClubState:
         self.absent: set[tuple[str, int]] = set()
         self.unapproved: set[str] = set()
         self.approved: set[str] = set()
+        self.awaited: dict[str, tuple[int, ...]] = {}
         self.superseded: dict[str, str] = {}
         self.stands_in_for: dict[str, Superseded] = {}
         self.archived: set[str] = set()
@@ -185,6 +186,7 @@ class ClubState:
                 )
             case Unwitnessed():
                 self.unapproved.add(event.match)
+                self.awaited[event.match] = event.awaits
             case Approved():
                 self.unapproved.discard(event.match)
                 self.approved.add(event.match)

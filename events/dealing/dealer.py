@@ -25,7 +25,7 @@ MOST_AHEAD = 2_000
 AWAY = 20_000
 AUTOMATIC = say("Made by the dealer, because the player did not move in time")
 
-_PATIENCE_WITH_THE_ABSENT = 3_000
+_PATIENCE_WITH_THE_SILENT, _PATIENCE_WITH_THE_ABSENT = 3_000, 1_500
 _UNNOTICED_LAG = 30
 _PLAYS_REMEMBERED = 24
 
@@ -38,6 +38,10 @@ class Move(Part):
     player: Player
 
 
+class Ready(Move, tag="ready"):
+    """The player has found their seat, has seen the cards, or is back."""
+
+
 class Answer(NamedTuple):
     """Which view a move answers, and how quickly."""
 
@@ -48,6 +52,8 @@ class Answer(NamedTuple):
 class Timer(NamedTuple):
     at: int
     ring: Callable[[], None]
+    awaits: Player | None = None
+    """The person who misses a move if it rings."""
 
 
 class NotOpen(Conflict):
@@ -110,7 +116,7 @@ class Dealer(ABC, Generic[M]):
 
     def record(self, play: Play, automatic: bool = False) -> None:
         # After a refusal the table may have changed, so this dealer must not be used again.
-        note = Text(AUTOMATIC.template) if automatic else None
+        note = Text(AUTOMATIC.template) if automatic else play.note
         try:
             findings = self.follow(replace(play, at=self.now, note=note))
         except Impossible as refusal:
@@ -166,10 +172,18 @@ class Dealer(ABC, Generic[M]):
         longest = max((self.sitter(player).lag for player in players), default=0)
         return longest if longest >= _UNNOTICED_LAG else 0
 
-    def patience(self, player: Player, since: int, usual: int) -> int:
-        """Says when the dealer moves for a player. One who was away is not waited for again."""
-        gone = max(since + _PATIENCE_WITH_THE_ABSENT, self.sitter(player).heard + AWAY)
-        return min(since + usual, gone)
+    def waiting_for(
+        self, player: Player, since: int, usual: int, ring: Callable[[], None]
+    ) -> Timer:
+        """Times the dealer's move for a player. One who missed their last has less time."""
+        wait = usual // 4 if self.sitter(player).missed else usual
+        return Timer(min(since + wait, self.gone_at(player, since)), ring, player)
+
+    def gone_at(self, player: Player, since: int) -> int:
+        """Says when the dealer stops waiting for one who is away, or whose device is silent."""
+        if (sitter := self.sitter(player)).is_away:
+            return since + _PATIENCE_WITH_THE_ABSENT
+        return max(since + _PATIENCE_WITH_THE_SILENT, sitter.heard + AWAY)
 
     def pause(self, ms: int) -> int:
         """Scales a pause by the table's pace."""

@@ -8,6 +8,8 @@ from typing import Any
 
 from msgspec import Struct
 
+MISSES_ALLOWED = 2
+
 
 class Speed(StrEnum):
     SLOW = "slow"
@@ -28,6 +30,19 @@ class Sitter(Struct):
     heard: int = 0
     lag: int = 0
     """The round trip to their device, as the dealer measured it."""
+    came: bool = False
+    """Whether their seat's link was ever opened."""
+    missed: int = 0
+    """How many moves in a row the dealer has made for them."""
+    called_time: int | None = None
+
+    @property
+    def is_away(self) -> bool:
+        return self.missed >= MISSES_ALLOWED
+
+    @property
+    def never_came(self) -> bool:
+        return not (self.bot or self.came or self.ready)
 
 
 class DealerState(Struct):
@@ -43,5 +58,7 @@ class DealerState(Struct):
     """For each of the latest plays, how many events the match then had, and its moment."""
     taken: dict[str, int] = {}
     """The checksums of the latest moves by their ids, to know a retry by."""
+    resting: bool = False
+    """Whether the only person at the table has paused the game."""
     memory: Any = None
     """The game's own."""

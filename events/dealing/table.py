@@ -4,9 +4,11 @@ from collections.abc import Collection, Sequence
 from operator import attrgetter
 from typing import Any
 
-from events.dealing.dealer import AWAY, MOST_LAG, Answer, Dealer, Move, NotOpen
-from events.dealing.state import DealerState, Sitter, Stage
+from events.dealing import endings
+from events.dealing.dealer import AWAY, MOST_LAG, Answer, Dealer, Move, NotOpen, Ready
+from events.dealing.state import MISSES_ALLOWED, DealerState, Sitter, Stage
 from events.match import limits
+from events.match.basis import AGREED, STUCK
 from events.match.deal import Seed
 from events.match.match import Match
 from events.match.play import Play, Stop
@@ -14,7 +16,7 @@ from events.match.ranking import annulled
 from events.match.review import Remedy, Reveal, Ruling
 from events.match.roster import Player
 from events.match.values import Hex, Text
-from events.messages import Json, say
+from events.messages import Json
 
 COUNTDOWN = 3_000
 TICK = 5_000
@@ -24,19 +26,24 @@ PAUSES_AFTER = 45_000
 DESERTED_AFTER = 10 * 60_000
 NEVER_GATHERED_AFTER = 2 * 60 * 60_000
 WAITS_FOR_LATECOMERS = 2 * 60_000
-DESERTED = say("Everyone left the table")
+CALL_STANDS = 30_000
 
+_HELD_FOR = 24 * 60 * 60_000
 _MOVES_REMEMBERED = 48
 _LAG_WORTH_NOTING = 25
 _LAST_PLAY = limits.PLAY_EVENTS - 100
 
 
-class Ready(Move, tag="ready"):
-    """The player has found their seat."""
-
-
 class Begin(Move, tag="begin"):
     """Play begins without those who have not come."""
+
+
+class CallTime(Move, tag="call_time"):
+    """The player would end the match as it stands. It ends once all who are there have said so."""
+
+
+class Pause(Move, tag="pause"):
+    """Stops the clock, where the others are bots. `ready` starts it again."""
 
 
 class DealtTable:
@@ -62,26 +69,31 @@ class DealtTable:
             self.dealer.follow(event)
         self.match = self.dealer.match
         self._people = [one for one in state.sitters if not one.bot]
+        self.is_held = False
+        """Whether its match takes no events for now, as in a tournament that is archived."""
 
     @property
     def move_types(self) -> tuple[type[Move], ...]:
-        return (Ready, Begin, *self.dealer.move_types)
+        return (Ready, Begin, CallTime, Pause, *self.dealer.move_types)
 
     def run(self, now: int) -> None:
         """Does all that was due by this real time."""
         state = self.state
+        if self.is_held:
+            return
         if state.stage is Stage.PLAYING and not self._has_ended():
             self._play_until(now)
         elif state.stage is Stage.GATHERING and not self._has_ended():
             state.time = now - state.origin
             if not self._awaited():
                 self._begin(now)
-        if state.stage is Stage.OVER:
-            return
-        if self._has_ended():
-            self._close()
-        elif now >= self._deserted_at():
-            self._close(Ruling(reason=Text(DESERTED.template), remedies=[Remedy(annul=True)]))
+        if state.stage is not Stage.OVER and not self._has_ended() and now >= self._deserted_at():
+            self._close(endings.ruling(endings.DESERTED, Remedy(annul=True)))
+        self.close_if_ended()
+
+    def close_if_ended(self) -> None:
+        if self.state.stage is not Stage.OVER and self._has_ended():
+            self._close(*endings.for_the_absent(self.match, self.state))
 
     def _play_until(self, now: int) -> None:
         state = self.state
@@ -98,6 +110,8 @@ class DealtTable:
             # Play is stamped with the present, from which the players will time their reactions.
             state.time = until
             timer.ring()
+            if timer.awaits:
+                self.dealer.sitter(timer.awaits).missed += 1
 
     def _skip_to(self, moment: int, now: int) -> None:
         if (ahead := moment - (now - self.state.origin)) > 0:
@@ -109,11 +123,13 @@ class DealtTable:
         return min(self.state.time + TICK, self._pauses_at(), *(t.at for t in self.dealer.timers()))
 
     def _pauses_at(self) -> int:
+        if self.state.resting or (self._people and all(one.is_away for one in self._people)):
+            return self.state.time
         return max((one.heard for one in self._people), default=2**53) + PAUSES_AFTER
 
     @property
     def paused(self) -> bool:
-        """Says whether the clock waits, because nobody has been there for a while."""
+        """Says whether the clock waits, because nobody is playing."""
         return self.state.stage is Stage.PLAYING and self.state.time >= self._pauses_at()
 
     def _deserted_at(self) -> int:
@@ -125,56 +141,63 @@ class DealtTable:
         """Gives the real time by which `run` must be called again, or None once it is over."""
         if self.state.stage is Stage.OVER:
             return None
+        if self.is_held:
+            return now + _HELD_FOR
         if self.paused or self.state.stage is Stage.GATHERING:
             return now + 2 * TICK
         return self.state.origin + max(self.state.time, self._next_moment())
 
-    def _remedies(self) -> list[Remedy]:
-        return [one for ruling in self.match.log.rulings.values() for one in ruling.remedies]
-
     def _has_ended(self) -> bool:
-        is_full = len(self.match.log.plays) >= _LAST_PLAY
-        return (
-            self._mended or self.match.replay.table.ended or is_full or annulled(self._remedies())
-        )
+        is_over = self.match.replay.table.ended or annulled(endings.remedies_in(self.match))
+        return self._mended or is_over or len(self.match.log.plays) >= _LAST_PLAY
 
     def _close(self, *rulings: Ruling[Play]) -> None:
         match = self.match
         if not (match.replay.table.ended or match.replay.halt):
-            match.accept(Stop(at=self.state.time))
+            is_full = len(match.log.plays) >= _LAST_PLAY
+            note = Text(STUCK.template) if is_full else None
+            match.accept(Stop(at=self.state.time, note=note))
         for event in (*rulings, Reveal(seed=Hex(self.seed.hex()))):
             match.accept(event)
         self.state.stage = Stage.OVER
 
     def _awaited(self) -> list[Player]:
-        gone = {remedy.forfeit for remedy in self._remedies()}
+        gone = {remedy.forfeit for remedy in endings.remedies_in(self.match)}
         sitters = zip(self.match.roster.players, self.state.sitters, strict=True)
         return [player for player, one in sitters if not (one.ready or one.bot or player in gone)]
 
     def _begin(self, now: int) -> None:
         self.state.stage, self.state.origin, self.state.time = Stage.PLAYING, now + COUNTDOWN, 0
         for one in self._people:
-            one.heard = 0 if one.ready else -AWAY
+            one.heard, one.missed = (0, 0) if one.ready else (-AWAY, MISSES_ALLOWED)
 
     def hear(self, players: Collection[Player], now: int, lag: int | None = None) -> bool:
         """Notes that their device is there. False if that is no news worth storing."""
-        if self.state.stage is Stage.OVER:
+        if self.state.stage is Stage.OVER or self.is_held:
             return False
-        if news := bool(players) and self.paused:
-            self.state.origin = now + COUNTDOWN - self.state.time
+        news, was_paused = False, self.paused
         for one in map(self.dealer.sitter, players):
             measured = one.lag if lag is None else max(0, min(lag, MOST_LAG))
-            if self.state.time - one.heard >= TICK or abs(measured - one.lag) > _LAG_WORTH_NOTING:
-                one.heard, one.lag, news = self.state.time, measured, True
+            is_stale = self.state.time - one.heard >= TICK or not one.came
+            if is_stale or abs(measured - one.lag) > _LAG_WORTH_NOTING:
+                one.heard, one.lag, one.came, news = self.state.time, measured, True, True
+        self._go_on(was_paused, now)
         return news
 
+    def _go_on(self, was_paused: bool, now: int) -> None:
+        if was_paused and not self.paused:
+            self.state.origin = now + COUNTDOWN - self.state.time
+
     def open_to(self, player: Player) -> Sequence[Move]:
-        if self.state.stage is Stage.PLAYING:
-            return self.dealer.open_to(player)
-        if self.state.stage is Stage.OVER:
+        sitter, ready = self.dealer.sitter(player), Ready(player=player)
+        if self.state.stage is Stage.OVER or self.is_held:
             return ()
-        if not self.dealer.sitter(player).ready:
-            return [Ready(player=player)]
+        if self.state.stage is Stage.PLAYING:
+            moves = self.dealer.open_to(player)
+            may_return = (sitter.is_away or self.state.resting) and ready not in moves
+            return [*moves, *[ready] * may_return]
+        if not sitter.ready:
+            return [ready]
         return [Begin(player=player)] * (self.state.time >= WAITS_FOR_LATECOMERS)
 
     def take(self, id: str, checksum: int, move: Move, answer: Answer, now: int) -> bool:
@@ -186,39 +209,72 @@ class DealtTable:
             return False
         if answer.seen > len(self.match.events):
             raise NotOpen("The match has no such event yet. Look at the table again.")
-        if self.state.stage is Stage.PLAYING and not isinstance(move, Ready | Begin):
+        was_paused, sitter = self.paused, self.dealer.sitter(move.player)
+        self._make(move, answer, now)
+        sitter.ready, sitter.heard, sitter.missed = True, self.state.time, 0
+        self.state.resting = isinstance(move, Pause)
+        self._go_on(was_paused, now)
+        if isinstance(move, CallTime) and self._all_have_called_time():
+            self.dealer.record(Stop(note=Text(AGREED.template)))
+        self.state.taken = dict([*taken.items(), (key, checksum)][-_MOVES_REMEMBERED:])
+        return True
+
+    def _make(self, move: Move, answer: Answer, now: int) -> None:
+        is_playing = self.state.stage is Stage.PLAYING and not self.is_held
+        if is_playing and isinstance(move, CallTime):
+            self.dealer.sitter(move.player).called_time = self.state.time
+        elif is_playing and isinstance(move, Pause):
+            if self._people[1:]:
+                raise NotOpen("Only a game against bots can be paused.")
+        elif is_playing and not isinstance(move, Ready | Begin):
             self.dealer.take(move, answer)
         elif move not in self.open_to(move.player):
             raise NotOpen
         elif isinstance(move, Begin):
             self._begin(now)
-        sitter = self.dealer.sitter(move.player)
-        sitter.ready, sitter.heard = True, self.state.time
-        self.state.taken = dict([*taken.items(), (key, checksum)][-_MOVES_REMEMBERED:])
-        return True
+        elif is_playing and move in self.dealer.open_to(move.player):
+            self.dealer.take(move, answer)
+
+    def _has_called_time(self, sitter: Sitter) -> bool:
+        return sitter.called_time is not None and self.state.time < sitter.called_time + CALL_STANDS
+
+    def _all_have_called_time(self) -> bool:
+        return all(one.is_away or self._has_called_time(one) for one in self._people)
 
     def is_there(self, sitter: Sitter) -> bool:
         if self.state.stage is Stage.GATHERING:
             return sitter.ready or bool(sitter.bot)
-        return bool(sitter.bot) or self.state.time - sitter.heard < AWAY
+        is_heard = self.state.time - sitter.heard < AWAY
+        return bool(sitter.bot) or (is_heard and not sitter.is_away)
+
+    def _deadlines(self) -> dict[str, int]:
+        if self.state.stage is not Stage.PLAYING or self._mended:
+            return {}
+        return {timer.awaits.label: timer.at for timer in self.dealer.timers() if timer.awaits}
 
     def own_view(self, player: Player) -> Json:
         return self.dealer.own_view(player) if self.state.stage is Stage.PLAYING else {}
 
     def view(self) -> Json:
         # A mended table's dealer is out of step, so it shows only the scoreboard.
-        lines = {line.player: line for line in self.match.replay.scoreboard(self._remedies())}
+        lines = {
+            line.player: line
+            for line in self.match.replay.scoreboard(endings.remedies_in(self.match))
+        }
         players = [
             {
                 "name": player.label,
                 "bot": sitter.bot and str(sitter.bot),
                 "there": self.is_there(sitter),
+                "away": sitter.is_away,
+                "calls_time": self._has_called_time(sitter),
                 "place": lines[player].place,
                 "score": None if (score := lines[player].score) is None else float(score),
             }
             for player, sitter in zip(self.match.roster.players, self.state.sitters, strict=True)
         ]
         own: Json = {"stage": str(self.state.stage), "paused": self.paused, "players": players}
+        own |= {"archived": self.is_held, "deadlines": self._deadlines()}
         if self.state.stage is Stage.OVER:
             own["stopped"] = Stop in map(type, self.match.events)
         return own | ({"mended": True} if self._mended else self.dealer.view())

@@ -3,9 +3,17 @@
 from collections.abc import Iterator
 from enum import StrEnum
 
-from events.match.play import Detail
+from events.match.play import Detail, Stop
 from events.match.report import Report
 from events.messages import Message, say
+
+AGREED, STUCK = say("All the players agreed to stop"), say("Nobody could play on")
+"""A dealer writes these in the note of its own `stop`."""
+_TIME_WAS_CALLED = say("Time was called, so the match ended early, as it stood.")
+_STOPS = {
+    AGREED.template: say("All the players agreed to end the match early, as it stood."),
+    STUCK.template: say("Nobody could play on, so the match ended as it stood."),
+}
 
 
 class Source(StrEnum):
@@ -41,12 +49,19 @@ def source_of(report: Report) -> tuple[Source, Message]:
     return Source.SHEETS, say("The places follow from the score sheets.")
 
 
+def _how_it_stopped(report: Report) -> Iterator[Message]:
+    plays = report.match.log.in_order() if report.match.first_start.commitment else ()
+    stops = (play for _, play in plays if isinstance(play, Stop))
+    return (_STOPS.get(stop.note or "", _TIME_WAS_CALLED) for stop in stops)
+
+
 def explained(report: Report) -> Iterator[Message]:
     """Names the source, and then each thing that bears on it."""
     source, why = source_of(report)
     yield why
     if source is Source.REMOVED:
         return
+    yield from _how_it_stopped(report) if source is Source.MOVES else ()
     if report.mismatches and source is not Source.RULING:
         yield say("The reported result differs, and does not count.")
     for number, ruling in report.match.log.rulings.items():

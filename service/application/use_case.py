@@ -29,13 +29,14 @@ class UseCase(Generic[P, R]):
         who: Role | Readable | None,
         takes: type[Schema] | None,
         or_a_player: bool = False,
+        or_a_seat: bool = False,
     ) -> None:
         update_wrapper(self, run)
         self._run = run
         self.who = who
         self.takes = takes
         """Reads the keyword arguments from what a person or a program sent."""
-        self._or_a_player = or_a_player
+        self._or_a_player, self._or_a_seat = or_a_player, or_a_seat
         first = [*inspect.signature(run).parameters, ""][1]
         self._subject = first if first in _SUBJECTS else ""
         if callable(who) and not self._subject:
@@ -44,6 +45,8 @@ class UseCase(Generic[P, R]):
     def admit(self, caller: Caller, /, **ids: Any) -> None:
         """Checks access before an adapter parses, so that a stranger learns nothing from a 422."""
         if self._or_a_player and caller.player_id:
+            return
+        if self._or_a_seat and caller.has_a_seat_at(ids.get("match_id")):
             return
         if isinstance(self.who, Role):
             caller.require(self.who, ids.get("match_id") if self._subject == "match_id" else None)
@@ -56,10 +59,14 @@ class UseCase(Generic[P, R]):
 
 
 def use_case(
-    who: Role | Readable | None, takes: type[Schema] | None = None, or_a_player: bool = False
+    who: Role | Readable | None,
+    takes: type[Schema] | None = None,
+    or_a_player: bool = False,
+    or_a_seat: bool = False,
 ) -> Callable[[Callable[Concatenate[Caller, P], R]], UseCase[P, R]]:
     """Declares a use case, whose match, league or club comes straight after the caller.
 
     `or_a_player` also admits a phone that is linked to a player, whatever its role.
+    `or_a_seat` also admits the link of a seat at that dealt match.
     """
-    return lambda run: UseCase(run, who, takes, or_a_player)
+    return lambda run: UseCase(run, who, takes, or_a_player, or_a_seat)

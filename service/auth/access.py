@@ -88,7 +88,21 @@ class Caller:
 
     @property
     def recorder(self) -> Recorder:
-        return replace(self.holder.recorder, player=self.player_id)
+        has_a_slip = self.holder.kind is TokenKind.TABLE
+        own = replace(self.holder.recorder, player=self.player_id, has_only_a_slip=has_a_slip)
+        return replace(own, seats=self._seats) if self.holder.kind is TokenKind.SEAT else own
+
+    @cached_property
+    def _seats(self) -> frozenset[tuple[str, int]]:
+        # What a stranger typed at the demo's table would be shown to every other visitor.
+        with self.reading() as repo:
+            is_a_visitor = clubs.get(repo.connection, self.club_id).demo
+            return frozenset() if is_a_visitor else seats.taken_by(repo.connection, self.holder.id)
+
+    def has_a_seat_at(self, match_id: str | None) -> bool:
+        """Says whether they may speak for a player of a dealt table, though they have no role."""
+        is_a_seat = self.visitor is not None and self.visitor.kind is TokenKind.SEAT
+        return is_a_seat and any(table == match_id for table, _ in self._seats)
 
     @contextmanager
     def reading(self, club_id: str | None = None) -> Iterator[Repository]:

@@ -62,6 +62,12 @@ def players_of(connection: Connection, token_id: str, table_id: str) -> list[int
     return [index for index in found if index != _WATCHES] if found else None
 
 
+def taken_by(connection: Connection, token_id: str) -> frozenset[tuple[str, int]]:
+    query = select(seats.c.table_id, seats.c.player_index).where(_OF_A_TOKEN)
+    found = connection.execute(query, {"token": token_id})
+    return frozenset((table, index) for table, index in found if index != _WATCHES)
+
+
 def tables_of(connection: Connection, token_id: str) -> list[str]:
     """Lists the token's tables, the latest first."""
     query = select(dealt_tables.c.id).join(seats, seats.c.table_id == dealt_tables.c.id)

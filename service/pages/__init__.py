@@ -14,7 +14,7 @@ from service.pages import drawing, files, games, home, stand_ins, watched
 from service.pages.access import members, sign_in
 from service.pages.audit import history, proof, record_file
 from service.pages.club import catalogue, club, club_games, nights, players, webhooks
-from service.pages.dealt import tables
+from service.pages.dealt import asides, tables
 from service.pages.installation import backups, demo_tour, laptop
 from service.pages.leagues import (
     circuits,
@@ -48,6 +48,7 @@ _PAGES = (
     replay,
     scoring,
     tables,
+    asides,
     disputes,
     stretches,
     exhibits,

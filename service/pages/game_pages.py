@@ -1,12 +1,13 @@
 """What a game provides to the pages. The defaults suit a game of which only results are kept."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from events.match.game import Game, Table
 from events.match.match import Match
 from events.messages import Json, Message, say
+from service.importing.exports import Export
 from service.pages.fields import Field
 from service.pages.forms import Form, whole
 
@@ -60,8 +61,8 @@ class GamePages:
     narration: Mapping[type, Callable[[Any], Message]] = field(default_factory=dict)
     in_full: Callable[[Any], Sequence[str]] = lambda play: ()
     """What narration leaves out of an event. A correction shows those parts that it changes."""
-    piece_name: Callable[[str], str] = str
-    bonuses: Message = field(default_factory=lambda: say("Bonuses"))
+    card_names: Callable[[Match], Mapping[str, str]] = lambda match: {}
+    """What to call the cards that narration knows only by their ids."""
 
     tapped: Callable[[Form, Match], Sequence[Form]] = lambda form, match: [form]
     """Turns one tap on the game's pad into the forms of the events that it means."""
@@ -85,6 +86,12 @@ class GamePages:
 
     catalogue_items: Callable[[Form], Sequence[object]] = lambda form: ()
     """What the game's part of the catalogue page sent to be added."""
+    listed_items: Callable[[bytes, Collection[Json]], Sequence[object]] | None = None
+    """What a pasted list or a spreadsheet has beyond the items that the club holds."""
+    catalogue_export: Callable[[Collection[Json]], Export] | None = None
+    catalogue_doubts: Callable[[Sequence[Any], Collection[Json]], Iterable[Message]] = (
+        lambda new, held: ()
+    )
 
     near_miss: Callable[[Json, Match, Collection[str]], Message | None] = lambda *given: None
     """Why a name in an event looks mistyped, given the names in the club's catalogue."""

@@ -1,9 +1,16 @@
 """Both games on separate phones, to the end, through a reload and a killed server."""
 
+import json
+import re
 import signal
+import sqlite3
+from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
+from events.dealing.dealer import AWAY
+from events.dealing.table import WAITS_FOR_LATECOMERS
 from tests.support.chromium import DESKTOP, follow, press, serious_faults, tick
 from tests.support.servers import eventually
 
@@ -60,7 +67,11 @@ def test_friends_scan_sit_down_and_begin_while_a_big_screen_watches(server, new_
     expect(ana.locator("#guests li")).to_have_count(4)
     assert serious_faults(ana) == []
     press(ana, "Start the game")
-    expect(ana.locator(".pad .flip")).to_be_enabled()
+    expect(tablet.get_by_text("This is the seat of Ben, Cho")).to_be_visible()
+    for phone in (ana, tablet):
+        press(phone, "I am ready")
+    expect(ana.locator("#gathering")).to_be_hidden()
+    expect(ana.locator("#countdown")).to_be_hidden()
     ana.goto(invitation)  # Scanning the code again leads back to her seat.
     press(ana, "Flip")
     events = f"/matches/{screen.locator('[data-table]').get_attribute('data-table')}/events"
@@ -181,6 +192,82 @@ def test_a_visitor_to_the_demo_plays_against_bots_at_once(server, new_page):
     visitor.goto("/")
 
     press(visitor, "Play Jungle Speed against bots")
+    expect(visitor.get_by_text("This is the seat of Visitor")).to_be_visible()
+    assert serious_faults(visitor) == []
+    press(visitor, "I am ready")
     press(visitor, "Flip")
 
     expect(visitor.locator('[data-seat="Slow bot"] .up')).to_be_visible()
+    press(visitor, "Help")
+    expect(visitor.locator("#away")).to_contain_text("The game is paused")
+    press(visitor, "Back to the table")
+    expect(visitor.locator("#away")).to_be_hidden()
+
+
+def change_the_dealer(server, match, change):
+    """Skips waiting that would take minutes."""
+    with closing(sqlite3.connect(next(server.folder.glob("*.sqlite3")))) as database, database:
+        database.execute("BEGIN IMMEDIATE")
+        [(stored,)] = database.execute("SELECT state FROM dealt_tables WHERE id = ?", [match])
+        change(state := json.loads(stored))
+        database.execute(
+            "UPDATE dealt_tables SET state = ?, version = version + 1, due = 0 WHERE id = ?",
+            [json.dumps(state).encode(), match],
+        )
+
+
+PLAYS_ON = """() => setInterval(() => {
+  document.querySelector(".pad .flip:enabled")?.dispatchEvent(new PointerEvent("pointerdown"));
+  document.querySelector(".moves button")?.click();
+}, 300)"""
+
+
+@pytest.mark.parametrize("game", ["jungle-speed", "speedy-pickers"])
+def test_a_tournaments_table_goes_on_past_an_absentee_a_walk_away_and_a_dispute(
+    server, new_page, game
+):
+    plan = {"name": f"On phones: {game}", "game": game, "table_size": 4, "cut": 0, "dealt": True}
+    day = f"/tournaments/{server.api('/tournaments', plan)['id']}"
+    server.api(f"{day}/people", {"change": "check_in", "players": ["Ivy", "Jun", "Kai", "Lee"]})
+    server.api(f"{day}/seating", {})
+    [table] = server.api(f"{day}/start", {})["rounds"][0]["tables"]
+    match, names = table["match"], [seat["player"] for seat in table["seats"]]
+    desk = new_page(server, "referee", DESKTOP)
+    desk.goto(f"{day}/desk")
+    press(desk, "Print table slips")
+    links = dict.fromkeys(re.findall(r"/seat/[\w-]+", desk.content()))
+    desk.goto(f"{day}/desk")
+    one, other, leaver = phones = [new_page(server, has_touch=True) for _ in range(3)]
+    for phone, link, name in zip(phones, links, names, strict=False):
+        phone.goto(link)
+        expect(phone.get_by_text(f"This is the seat of {name}")).to_be_visible()
+        press(phone, "I am ready")
+    expect(desk.locator(".sitting h3")).to_contain_text("Waiting")
+    expect(desk.locator(".sitting li", has_text="Not here yet")).to_contain_text([names[3]])
+    expect(desk.get_by_text("Not here yet")).to_have_count(1)
+
+    change_the_dealer(server, match, lambda s: s.update(origin=s["origin"] - WAITS_FOR_LATECOMERS))
+    press(one, "Begin without the others")
+    leaver.close()
+    change_the_dealer(server, match, lambda s: s["sitters"][2].update(heard=-AWAY))
+    for phone in (one, other):
+        phone.evaluate(PLAYS_ON)
+    press(one, "Referee")
+    press(one, "Call a referee")
+    expect(desk.get_by_text("is calling a referee")).to_be_visible()
+    one.get_by_label("Reason").fill("My screen froze")
+    press(one, "File the dispute")
+    expect(one.get_by_text("Your dispute is filed")).to_be_visible()
+    assert serious_faults(one) == []
+    expect(desk.locator(".sitting li", has_text="Away")).to_have_count(2, timeout=45_000)
+    press(one, "Ask the others to end the match now")
+    press(other, "I agree")
+
+    expect(other.locator("#account")).to_contain_text("All the players agreed")
+    expect(other.locator("#account")).to_contain_text(f"{names[3]} never came")
+    [table] = server.api(day)["rounds"][0]["tables"]
+    ended = [(seat["forfeit"], seat["no_show"]) for seat in table["seats"]]
+    assert ended == [(False, False), (False, False), (True, False), (True, True)]
+    assert table["state"] == "disputed"
+    press(other, "Standings and your next table")
+    expect(other).to_have_url(re.compile(f"#{table['seats'][1]['player_id']}"))

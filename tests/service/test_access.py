@@ -36,6 +36,7 @@ LOWEST_ROLE = {
         league_pages.league league_pages.display league_pages.season league_pages.arithmetic
         log.read_club_log log.follow_club evidence.list_files evidence.get_file
         evidence.list_statements tables.get_table tables.follow_table table_pages.watch
+        table_asides.referee table_asides.ending
         seasons.get_circuit nights.get_night nights.get_recap nights.list_games night_pages.tonight
         night_pages.recap game_pages.listing match_lists.of_a_league static_site.explain
         static_site.download audit.get_timeline history.whole_timeline history.then
@@ -49,7 +50,8 @@ LOWEST_ROLE = {
         table_pages.open_lobby table_pages.call_time nights.tick_presence nights.draw_tables
         nights.begin_tables nights.end_night night_pages.tick night_pages.draw night_pages.begin
         night_pages.end cards.get_card cards.edit_card catalogue.card_form catalogue.edit
-        matches.approve_match scoring.approve""",
+        matches.approve_match scoring.approve scoring.preview catalogue.add_a_list
+        catalogue.download table_asides.ask_a_referee table_asides.confirm""",
     "referee": """cards.correct_matches audit.get_fair_play audit.mark_signal history.worth_a_look
         history.mark
         reports.preview leagues.adjust leagues.revoke_adjustment disputes.queue
@@ -130,7 +132,7 @@ def requests(app, club):
     return [
         (rule.endpoint, method, path_of(rule), rule.arguments)
         for rule in app.url_map.iter_rules()
-        if rule.endpoint in NEEDS
+        if rule.endpoint in NEEDS and not rule.rule.startswith("/seat/")
         for method in sorted(rule.methods - {"HEAD", "OPTIONS"})
     ]
 
@@ -171,7 +173,7 @@ def test_another_clubs_organiser_reaches_nothing_of_this_club(club, other_club, 
     reached = [
         n
         for n, m, path, ids in requests
-        if ids - {"day"} and status(other_club.organiser, m, path) < 300
+        if ids - {"day", "part"} and status(other_club.organiser, m, path) < 300
     ]
 
     assert reached == []

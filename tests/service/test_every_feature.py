@@ -45,7 +45,7 @@ class Walk:
         self.days, self.circuits, self.disputes, self.sheet = [], [], [], {}
         self.with_bots, self.made_public, self.seasons_compared = set(), set(), 0
         self.history, self.open_disputes, self.unapproved = [], set(), []
-        self.tables_then = {}
+        self.tables_then, self.dealt = {}, []
         self.record()
 
     @property
@@ -174,6 +174,38 @@ class Walk:
     @action
     def deal_to_people(self):
         Dealt(self.own.app, self.api, players=self.people(2), options=ONE_SHAPE).let_ana_win()
+
+    @action
+    def close_a_dealt_match_before_its_dealer_looks(self):
+        """`check` finds every seed revealed. No step here lets the dealer run first."""
+        plan = {"name": f"Dealt {next(self.keys)}", "table_size": 3, "cut": 0, "dealt": True}
+        day = Day(self.own, (names := self.people(4))[:3], **plan)
+        day.begin()
+        day.do("people", change="check_in", players=names[3:])
+        self.dealt.append(day.tables[0]["match"])
+        day.do("move", player=names[3], table=1)
+        self.dealt.append(day.tables[0]["match"])
+        day.finish()
+        if self.draw.random() < 0.5:
+            day.do("seal")
+            self.days.append(day)
+        else:
+            self.send("PUT", f"{day.league}/archive")
+
+    @action
+    def stop_a_dealt_match_and_end_the_season(self):
+        table = Dealt(self.own.app, self.api, players=self.people(3))
+        for seat in table.seats[:2]:
+            seat.get(table.path)
+        if self.draw.random() < 0.5:
+            self.send("POST", f"{table.match}/events", {"type": "stop"})
+        else:
+            self.send("POST", f"{table.match}/remove", {"reason": "Only a test"})
+        is_running = not self.api.get(season := self.seasons[-1]).json["ended"]
+        if is_running and end(self.own, season).status_code < 400:
+            end(self.own, season, "DELETE")
+        table.seats[0].get(table.path)
+        self.dealt.append(table.id)
 
     @action
     def deal_with_a_bot(self):
@@ -412,6 +444,9 @@ class Walk:
             bundle = read_bundle(self.api.get(f"{league}/bundle?private=true").data)
             assert _brief(verify(bundle).bundle.result["provisional"], "player") == _brief(rows)
             assert not self.with_bots & _counted(rows)
+        for id in self.dealt:
+            log = self.api.get(f"/matches/{id}/events").json["events"]
+            assert [one["type"] for one in log].count("reveal") == 1
         in_the_series = [id for one in self.seasons[:-1] for id in _counted(tables[one])]
         assert len(in_the_series) == len(set(in_the_series))
         self.check_what_a_stranger_reads(tables)

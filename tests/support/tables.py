@@ -1,8 +1,10 @@
 """Playing at a dealt table through the API."""
 
+import re
 from itertools import count
 
 from tests.support.clients import Client
+from tests.support.forms import Browser
 
 ONE_SHAPE = {"deck": {"shapes": 1, "colours": 4, "inward": 0, "outward": 0, "colour": 0}}
 
@@ -19,6 +21,20 @@ class Dealt:
         self.id, self.tokens = made.json["id"], [seat["token"] for seat in made.json["seats"]]
         self.path, self.match = f"/tables/{self.id}", f"/matches/{self.id}"
         self.seats = [Client(app, token) for token in self.tokens]
+
+    @classmethod
+    def of_a_day(cls, app, day):
+        """Takes the first table of a tournament's round, by the codes on its slip."""
+        table, slips = cls.__new__(cls), Browser(app, day.club.referee).post(f"{day.path}/slips")
+        table.id, count = day.tables[0]["match"], len(day.tables[0]["seats"])
+        table.tokens = re.findall(r'/seat/([\w-]+)"', slips.text)[:count]
+        table.path, table.match = f"/tables/{table.id}", f"/matches/{table.id}"
+        table.seats = [Client(app, token) for token in table.tokens]
+        return table
+
+    def gather(self, *seats):
+        for seat in seats:
+            self.make(seat, "ready")
 
     def offered(self, seat, kind):
         table = self.seats[seat].get(self.path).json
@@ -42,6 +58,8 @@ class Dealt:
 
     def call_time(self, scorer):
         """Ends it after the first seat's flip. Looking at the table has the dealer reveal."""
+        for seat in self.seats:
+            seat.get(self.path)
         self.make(0, "flip")
         assert scorer.post(f"{self.match}/events", {"type": "stop"}).status_code == 201
         self.seats[0].get(self.path)

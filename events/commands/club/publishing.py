@@ -3,8 +3,10 @@
 from events.club.events import Archived, Published
 from events.club.permissions import require_unarchived
 from events.club.state import League
+from events.commands.dealing import closing, rows
 from events.commands.leagues import counting, leagues
 from events.refusals import Conflict
+from events.stamps import now
 from events.store.repository import Repository
 from events.store.transaction import ClubTransaction
 
@@ -35,10 +37,12 @@ def archive(transaction: ClubTransaction, league_id: str, archived: bool) -> Non
     if archived == (league_id in transaction.club.archived):
         return
     if archived:
+        closing.close_ended(transaction)
         publish_league(transaction, league_id, False)
     elif leagues.called(transaction.club, name):
         raise Conflict("Another league is now called {name}. Rename that first.", name=name)
     transaction.record(Archived(league=league_id, archived=archived))
+    rows.wake(transaction.connection, transaction.club_id, now())
 
 
 def public_through(repo: Repository, match_id: str) -> League | None:

@@ -7,9 +7,10 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection, insert
 
+from events.club.events import Unwitnessed
 from events.commands.club import catalogue
 from events.commands.dealing import rows
-from events.commands.dealing.rows import Plan
+from events.commands.dealing.rows import Guest, Plan
 from events.commands.players import players
 from events.dealing.dealer import Dealer
 from events.dealing.state import DealerState, Sitter, Stage
@@ -58,17 +59,33 @@ def require_room(connection: Connection, club_id: str) -> None:
 
 
 def deal(
-    transaction: ClubTransaction, table_id: str, plan: Plan, pace: float = 1, after_ms: int = 0
+    transaction: ClubTransaction,
+    table_id: str,
+    plan: Plan,
+    pace: float = 1,
+    after_ms: int = 0,
+    stage: Stage = Stage.PLAYING,
 ) -> None:
-    """Turns a lobby into a match, whose clock starts `after_ms` from now."""
+    """Turns a lobby into a match, whose clock starts `after_ms` from now or when all are ready."""
     players.link(transaction, (sent := start_for(plan)).roster.players)
-    state = DealerState([Sitter(one.bot) for one in plan.guests], now() + after_ms, pace)
+    sitters = [Sitter(one.bot, came=bool(one.token)) for one in plan.guests]
+    state = DealerState(sitters, now() + after_ms, pace, stage=stage)
+    typed = [p for p, one in zip(sent.roster.players, plan.guests, strict=True) if _is_typed(one)]
     if pace == 0 and all(one.bot for one in plan.guests):
         state.pace, state.at_once = 1, True
     # The row outlives the match, and must keep no name that an erasure would miss.
     options = {k: v for k, v in plan.options.items() if k not in sent.game.seating_options}
     plan = replace(plan, options=options, guests=[], bots=[one for one in plan.guests if one.bot])
     transaction.begin(_committed(transaction, table_id, plan, sent, state))
+    club = transaction.club
+    with_phones = set(map(club.player_of, club.phones))
+    if awaited := tuple(p.index for p in typed if p.link and club.person(p.link) in with_phones):
+        transaction.record(Unwitnessed(match=table_id, awaits=awaited))
+
+
+def _is_typed(guest: Guest) -> bool:
+    """Says whether anyone with the table's code could have sat down under this name."""
+    return bool(guest.token) and not guest.on_own_phone
 
 
 def gather(repo: Repository, sent: Log) -> NewMatch:

@@ -33,6 +33,7 @@ class Guest(msgspec.Struct):
     """The id of their device's token."""
     link: str | None = None
     anonymous: bool = False
+    on_own_phone: bool = False
 
 
 class Plan(msgspec.Struct):
@@ -47,6 +48,8 @@ class Plan(msgspec.Struct):
     """Those that sat, for another round."""
     next: str | None = None
     """The lobby of that round."""
+    after: str | None = None
+    """The table whose rematch it is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +70,25 @@ def no_such_table() -> NotFound:
 def read(connection: Connection, table_id: str) -> Row:
     if not (row := connection.execute(select(dealt_tables).filter_by(id=table_id)).first()):
         raise no_such_table()
+    return _decoded(row)
+
+
+def being_dealt(
+    connection: Connection, club_id: str, among: Collection[str] | None = None
+) -> list[Row]:
+    live = select(dealt_tables).where(dealt_tables.c.due >= 0, dealt_tables.c.club_id == club_id)
+    found = (row for row in connection.execute(live) if among is None or row.id in among)
+    return [_decoded(row) for row in found if row.state]
+
+
+def wake(connection: Connection, club_id: str, moment: int) -> None:
+    """Makes every table that is being dealt due, because one that was held may now go on."""
+    live = (dealt_tables.c.due >= 0, dealt_tables.c.state.is_not(None))
+    own = update(dealt_tables).where(*live, dealt_tables.c.club_id == club_id)
+    connection.execute(own.values(due=moment, version=dealt_tables.c.version + 1))
+
+
+def _decoded(row: Any) -> Row:
     plan = msgspec.json.decode(row.plan, type=Plan)
     state = row.state and msgspec.json.decode(row.state, type=DealerState)
     return Row(row.id, row.club_id, row.version, plan, Seed(row.seed), state, row.due)

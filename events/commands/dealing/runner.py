@@ -15,18 +15,14 @@ from sqlalchemy import Connection
 
 from events.club.permissions import is_open
 from events.club.roles import dealer_in
-from events.commands.dealing import looks, rows
+from events.commands.dealing import closing, looks, rows
 from events.commands.dealing.looks import Look
 from events.commands.dealing.rows import Row
-from events.commands.matches import confirmations
 from events.commands.matches.match_writer import Commit, MatchWriter
 from events.dealing.dealer import Answer, Move, NotOpen
-from events.dealing.state import Stage
 from events.dealing.table import DealtTable
 from events.formats import loose, wire
-from events.games import DEALERS
 from events.ledger.notes import Mark
-from events.match.report import Report
 from events.match.roster import Player, Seat
 from events.messages import Json
 from events.refusals import Conflict, NotAllowed
@@ -35,7 +31,7 @@ from events.store.database import Database
 from events.store.locks import Overtaken
 from events.store.repository import Repository
 from events.store.stored_match import StoredMatch, Version
-from events.store.transaction import MatchTransaction
+from events.store.transaction import ClubTransaction, MatchTransaction
 
 Act = Callable[[DealtTable, int], bool]
 """Takes the real time, and says whether it changed anything that must be stored."""
@@ -121,10 +117,8 @@ class TableRunner:
             if not (
                 kept and (stands, kept.at) == ((stored.club_id, kept.row.version), stored.version)
             ):
-                row, match = rows.read(connection, stored.id), stored.match
-                assert row.state
-                table = DealtTable(DEALERS[match.game], match, row.seed, row.state, row.plan.cards)
-                kept, stored.match = _Open(row, table, stored.version), table.match
+                row = rows.read(connection, stored.id)
+                kept = _Open(row, closing.take_up(row, stored), stored.version)
             # The row is read first, so that it cannot be from a later step than the match.
             if not (repo := Repository(connection, stored.club_id)).is_current(stored):
                 raise Overtaken
@@ -134,8 +128,8 @@ class TableRunner:
     def _run(self, act: Act, stored: StoredMatch, commit: Commit) -> tuple[Look, NotOpen | None]:
         (opened, may_go_on), moment, refusal = self._open(stored), self.clock(), None
         table, stage = opened.table, opened.table.state.stage
-        if not may_go_on:
-            table.state.stage = Stage.OVER
+        if table.is_held == may_go_on:
+            table.is_held, opened.look = not may_go_on, None
         table.run(moment)
         try:
             changed = act(table, moment)
@@ -165,10 +159,9 @@ class TableRunner:
             if not rows.advance(connection, row.id, row.version, state, due):
                 raise Overtaken
             if due is None:
-                # A backup holds the rows of ended tables, so they must keep no secret.
-                rows.forget_secrets(connection, row)
-            if due is None and stored.new and row.id in transaction.club.tournament_of:
-                _confirm_for_those_there(transaction, row.id, table)
+                closing.after_the_reveal(
+                    ClubTransaction(connection, transaction.recorder), row, table
+                )
             return receipt
 
         is_announced = bool(stored.new)
@@ -178,14 +171,6 @@ class TableRunner:
             self.announce(row.id)
         opened.row, opened.look = replace(row, version=row.version + 1, due=due), None
         opened.at = stored.version
-
-
-def _confirm_for_those_there(transaction: MatchTransaction, id: str, table: DealtTable) -> None:
-    """Confirms for those who watched the result come about, so the next round need not wait."""
-    seats = zip(table.match.roster.players, table.state.sitters, strict=True)
-    there = [player for player, sitter in seats if sitter.ready and table.is_there(sitter)]
-    if (report := Report(table.match)).has_a_result:
-        confirmations.confirm_for(transaction, id, report, there)
 
 
 def _among(table: DealtTable, indexes: Collection[int]) -> list[Player]:

@@ -12,6 +12,7 @@ from events.club.membership import Membership
 from events.club.reports import outcome_of, when_played
 from events.club.seasons import SeasonEnded, SeasonReopened, final_rows
 from events.club.state import ClubState, League
+from events.commands.dealing import closing
 from events.commands.leagues import counting, leagues, series
 from events.league.outcomes import Outcome
 from events.league.scoring import RankBy
@@ -45,6 +46,7 @@ def end(transaction: ClubTransaction, league_id: str) -> None:
     league = _season(transaction.club, league_id)
     if league_id in transaction.club.ended:
         return
+    closing.close_ended(transaction)
     played = _played(transaction, league_id)
     if waiting := [outcome.match for outcome in played if not outcome.official]:
         raise Conflict(

@@ -12,13 +12,17 @@ from events.refusals import Conflict
 from events.store.transaction import ClubTransaction, MatchTransaction
 
 
-def confirm(transaction: MatchTransaction, match_id: str, label: str, events: int) -> None:
+def confirm(transaction: ClubTransaction, match_id: str, label: str, events: int) -> None:
     """Confirms for one player who saw so many events, unless the result has changed since."""
     match = transaction.open(match_id).match
     player = match.roster.player.read(label)
     require_own_word(transaction.club, transaction.recorder, match_id, player)
     _require_as_seen(match, events)
     confirm_for(transaction, match_id, Report(match), [player])
+    if match_id in transaction.club.unapproved and (awaited := transaction.club.awaited[match_id]):
+        own = [one for one in transaction.confirmations(match_id)[match_id] if one.own]
+        if {one.index for one in not_voided(own, match)}.issuperset(awaited):
+            transaction.record(Approved(match=match_id))
 
 
 def approve(transaction: ClubTransaction, match_id: str, events: int) -> None:
@@ -48,7 +52,7 @@ def confirm_for(
     transaction.confirm(match_id, *new)
 
 
-def confirm_as_its_author(transaction: MatchTransaction, match_id: str, events: int) -> None:
+def confirm_as_its_author(transaction: ClubTransaction, match_id: str, events: int) -> None:
     """Confirms for a player who has entered a result on their own phone."""
     for player in transaction.match(match_id).roster.players:
         if is_theirs(transaction.club, transaction.recorder, match_id, player):

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from events.club.events import Superseded, Unwitnessed
 from events.club.permissions import require_no_bye
+from events.commands.dealing import closing
 from events.commands.matches import evidence
 from events.match.corrections.mending import (
     Mending,
@@ -71,6 +72,7 @@ def bring_back(transaction: ClubTransaction, stored: StoredMatch, reason: Text) 
 
 def supersede(transaction: ClubTransaction, stored: StoredMatch, by: str, reason: Text) -> None:
     remove(transaction, stored, reason)
+    closing.close_ended(transaction, [stored.id])
     began = log.receipt(transaction.connection, stored.id, 1).number
     transaction.record(Superseded(match=stored.id, by=by, position=began))
     if stored.id in transaction.club.unapproved:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from events.club.advancing import Knockout, as_seated
 from events.club.finals import Qualifier, above_the_cut
-from events.commands.dealing import opening
+from events.commands.dealing import closing, opening
 from events.commands.players import players
 from events.commands.tournaments import forfeits, people, plans, sittings
 from events.commands.tournaments.sittings import Sitting, SittingState
@@ -48,6 +48,7 @@ def _seat(
     plan, stages = tournament.plan, tournament.rounds[-1].stages_left if tournament.rounds else 0
     if stages == 1:
         raise Conflict("The final has begun, and no round follows it.")
+    closing.close_ended(transaction)
     tables = sittings.sittings(transaction, tournament)
     unsettled = [table for table in tables if table.state is not SittingState.CONFIRMED]
     if unsettled and not override:

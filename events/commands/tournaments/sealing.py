@@ -1,5 +1,6 @@
 """Finalising a tournament, and reopening it."""
 
+from events.commands.dealing import closing
 from events.commands.tournaments import rounds, sittings
 from events.commands.tournaments.sittings import SittingState
 from events.match.rules import RULES_VERSION
@@ -15,6 +16,7 @@ def seal(transaction: ClubTransaction, tournament: Tournament) -> None:
     """Finalises and seals the tournament."""
     if tournament.waiting:
         raise Conflict("A round is seated and has not begun. Begin it, or discard it.")
+    closing.close_ended(transaction)
     if not (tables := sittings.sittings(transaction, tournament)):
         raise Conflict("No round has been played. Seat the first round.")
     if unfinished := [

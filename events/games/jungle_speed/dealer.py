@@ -11,10 +11,12 @@ from events.games.jungle_speed.deal import JungleDeal, look_alike
 from events.games.jungle_speed.moves import Call, Claim, Count, Flip, FlipAll
 from events.games.jungle_speed.piles import Place
 from events.games.jungle_speed.tables import MovesTable
+from events.match.basis import STUCK
 from events.match.deal import Seed
 from events.match.match import Match
 from events.match.play import Play, Stop
 from events.match.roster import Player, Seat
+from events.match.values import Text
 from events.messages import Json, say
 
 WINDOW = MOST_LAG + SLACK
@@ -109,8 +111,8 @@ class JungleDealer(Dealer[Memory]):
     def timers(self) -> Iterator[Timer]:
         memory = self.memory
         if memory.choosing_since is not None:
-            at = self.patience(self._quickest().seat.player, memory.choosing_since, TO_CHOOSE)
-            yield Timer(at, partial(self._claim, self._choices()[0], automatic=True))
+            winner, claim = self._quickest().seat.player, partial(self._claim, self._choices()[0])
+            yield self.waiting_for(winner, memory.choosing_since, TO_CHOOSE, partial(claim, True))
             return
         yield from self._bots_grabs()
         if memory.grabs:
@@ -124,9 +126,8 @@ class JungleDealer(Dealer[Memory]):
             yield self._next_flip(due)
         else:
             # Nobody can flip, so only a grab can move the match on.
-            yield Timer(
-                self.since + (TO_FLIP if memory.chances else 0), partial(self.record, Stop())
-            )
+            stop = partial(self.record, Stop(note=Text(STUCK.template)))
+            yield Timer(self.since + (TO_FLIP if memory.chances else 0), stop)
 
     def view(self) -> Json:
         seats, claimed = self.match.roster.seats, self.memory.claimed
@@ -164,7 +165,7 @@ class JungleDealer(Dealer[Memory]):
         if memory.flips_at is not None:
             return Timer(memory.flips_at, partial(self._flip, due))
         if not self.sitter(player).bot:
-            return Timer(self.patience(player, self.since, TO_FLIP), partial(self._flip, due, True))
+            return self.waiting_for(player, self.since, TO_FLIP, partial(self._flip, due, True))
         wait = self.bot_takes(player, _BOT_FLIPS, f"flips {self.latest}")
         wait += _WHILE_CARDS_MATCH * bool(memory.chances)
         wait += _AFTER_A_CLAIM * bool(memory.claimed and memory.claimed.event == self.latest)

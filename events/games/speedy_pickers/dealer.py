@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from events.dealing.dealer import Answer, Dealer, Move, NotOpen, Timer
+from events.dealing.dealer import Answer, Dealer, Move, NotOpen, Ready, Timer
 from events.dealing.state import DealerState, Speed
 from events.games.speedy_pickers import dealt_views, moves, offers, open_moves
 from events.games.speedy_pickers.cards import AUCTIONS, DEALS, Auction
@@ -28,8 +28,8 @@ from events.match.play import Start
 from events.match.roster import Player
 from events.messages import Json
 
-TO_DECIDE, TO_TAKE_A_TOKEN = 40_000, 5_000
-_BETWEEN_ROUNDS, _BEFORE_THE_SEARCH, _BEFORE_THE_CHECK, _A_BOTS_TURN = 3_500, 4_000, 2_000, 1_800
+TO_LOOK, TO_DECIDE, TO_TAKE_A_TOKEN = 45_000, 40_000, 5_000
+_BETWEEN_ROUNDS, _BEFORE_THE_SEARCH, _BEFORE_THE_CHECK, _A_BOTS_TURN = 3_500, 1_500, 2_000, 1_800
 _BOT_FINDS = {
     Speed.SLOW: (18_000, 36_000),
     Speed.STEADY: (10_000, 22_000),
@@ -58,6 +58,9 @@ class Memory(Struct):
     skipped: list[int] = []
     """Those who keep their powers this round."""
     skipped_at: int = 0
+    looked: list[int] = []
+    """Those who have seen this round's tiles and cards, and are ready to search."""
+    looked_at: int = 0
     no_double_after: int = 0
     wrong: list[tuple[int, str, str]] = []
     """Each wrong find of the latest check: its finder, its tile, and where its marker lay."""
@@ -92,7 +95,7 @@ class PickersDealer(Dealer[Memory]):
         if layout.phase is Phase.SEARCH:
             return open_moves.searching(layout, player, self._items_of(player))
         if player not in self._deciding():
-            return []
+            return [Ready(player=player)] * (player in self._looking())
         if layout.phase is Phase.PREPARE:
             return [*open_moves.powers(layout, player), Skip(player=player)]
         if offers.over_the_cap(layout):
@@ -105,6 +108,9 @@ class PickersDealer(Dealer[Memory]):
             raise NotOpen
         if isinstance(move, Mark | TakeAToken):
             self._queue(move, answer)
+            return
+        if isinstance(move, Ready):
+            self._has_looked(move.player)
             return
         if not isinstance(move, PutBack):  # Several players may be discarding at once.
             self.require_current(answer)
@@ -120,7 +126,10 @@ class PickersDealer(Dealer[Memory]):
             yield Timer(since + self.pause(_BETWEEN_ROUNDS) * bool(layout.round), self._lay_out)
         elif deciding := self._deciding():
             yield from (self._decision(player, since) for player in deciding)
+        elif looking := self._looking():
+            yield from (self._look(player, since) for player in looking)
         else:
+            since = max(since, self.memory.looked_at)
             yield Timer(since + self.pause(_BEFORE_THE_SEARCH), self._start_the_search)
 
     @property
@@ -137,6 +146,7 @@ class PickersDealer(Dealer[Memory]):
             **dealt_views.of_the_table(layout),
             "invented": self._invented and not layout.intern,
             "deciding": [player.label for player in self._deciding()],
+            "looking": [player.label for player in self._looking()],
             "ends": self._search_ends() if searching else None,
             "wrong": [{"player": who, "tile": tile, "spot": spot} for who, tile, spot in wrong],
         }
@@ -155,6 +165,23 @@ class PickersDealer(Dealer[Memory]):
         over_the_cap = [picker.player for picker in offers.over_the_cap(layout)]
         return over_the_cap or [self._doubling() or layout.now.waiting[0]]
 
+    def _looking(self) -> list[Player]:
+        """Lists the people who still study the table, once every power has been decided."""
+        if self._layout.phase is not Phase.PREPARE or self._deciding():
+            return []
+        people = (player for player in self.players if not self.sitter(player).bot)
+        return [player for player in people if player.index not in self.memory.looked]
+
+    def _look(self, player: Player, since: int) -> Timer:
+        looked = partial(self._has_looked, player)
+        if self.state.pace < 1:  # Nobody is held to a time that the pace has shortened.
+            return Timer(since + self.pause(TO_LOOK) // 10, looked)
+        return self.waiting_for(player, since, TO_LOOK, looked)
+
+    def _has_looked(self, player: Player) -> None:
+        self.memory.looked.append(player.index)
+        self.memory.looked_at = self.now
+
     def _doubling(self) -> Player | None:
         layout, player = self._layout, self._layout.now.may_double
         if not player or self.memory.no_double_after == self.latest:
@@ -170,9 +197,7 @@ class PickersDealer(Dealer[Memory]):
             return Timer(since + self.paced(_A_BOTS_TURN), partial(self._make, choice))
         if choices == [StopTrading(player=player)]:
             return Timer(since + self.pause(2 * _A_BOTS_TURN), partial(self._make, choices[0]))
-        return Timer(
-            self.patience(player, since, TO_DECIDE), partial(self._make, choices[-1], True)
-        )
+        return self.waiting_for(player, since, TO_DECIDE, partial(self._make, choices[-1], True))
 
     def _make(self, move: Move, automatic: bool = False) -> None:
         layout, player = self._layout, move.player
@@ -228,7 +253,7 @@ class PickersDealer(Dealer[Memory]):
         ]
         tiles = deal.tiles(layout.full_tiles - len(layout.tiles))
         self.record(moves.Round(tiles=tiles, cards=cards, pictures=deal.pictures()))
-        self.memory.skipped, self.memory.wrong = [], []
+        self.memory.skipped, self.memory.looked, self.memory.wrong = [], [], []
 
     def _start_the_search(self) -> None:
         self.record(moves.Search())
@@ -280,10 +305,16 @@ class PickersDealer(Dealer[Memory]):
         for player in searchers:
             if self.sitter(player).bot:
                 yield from self._bots_search(player)
-            elif not layout.intern and (layout.now.time_up or searchers == [player]):
-                wait = TO_TAKE_A_TOKEN if layout.now.time_up else 1000 * layout.seconds + TO_DECIDE
-                done = partial(self.record, moves.Done(player=player), True)
-                yield Timer(self.patience(player, self.since, wait), done)
+            elif not layout.intern:
+                yield self._token_for(player, searchers)
+
+    def _token_for(self, player: Player, searchers: list[Player]) -> Timer:
+        """Ends a search when time is up, or when none of the people who still search is there."""
+        people = (one for one in searchers if not self.sitter(one).bot)
+        at = max(self.gone_at(one, self.since) for one in people)
+        at = min(at, self.since + TO_TAKE_A_TOKEN) if self._layout.now.time_up else at
+        done = partial(self.record, moves.Done(player=player), True)
+        return Timer(at, done, None if player in self._layout.now.claims else player)
 
     def _bots_search(self, player: Player) -> Iterator[Timer]:
         layout, memory = self._layout, self.memory

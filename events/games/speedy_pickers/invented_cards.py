@@ -12,7 +12,14 @@ CATEGORIES = ("family", "sport", "hobby", "history")
 COLLECTORS = ("magpie", "otter", "badger", "heron")
 POWERS = ("reserve", "cloth", "focus", "swap", "double", "upside-down", "stand")
 
-TILES = [f"{category}-{number:02}" for category in CATEGORIES for number in range(1, 41)]
+# Each is one code point of Unicode 11 or earlier, which phones of 2018 can draw.
+_EMOJI = {
+    "family": "🍼🧸🎂🎁🎈🏠🚗🛁🚽🚪🔑💡📺📞⏰🧹🧺🧻🧼🧦👕👖👗👓👜🌂🍳🍞🍎🍌🥕🥛🍚🍪🐶🐱🐹🌷💍🛒",
+    "sport": "⚽⚾🏀🏐🏈🏉🎾🎳🏏🏑🏒🏓🏸🥊🥋🥅⛳🎣🎽🎿🛷🥌🎯🎱🏆🏅🥇🚲🛹🛶⛵🏁👟🧢🥏🥍🥎🏊🏄🏇",
+    "hobby": "🎨🎭🎬🎤🎧🎷🎸🎹🎺🎻🥁📷🎥📻🎮🎲🧩🎴🀄🃏📚📝🧵🧶🔭🔬🧪💻📀⛺🌵🌻🐠🦜🦋🎪🎡🎠🚀🤖",
+    "history": "👑🏰🏯🗿🗽🗼⛪🕌🕋🏺📜🏹⚓🧭⌛🔔🏮🎎🎏👘🎩🚂🐎🐪🐘🦕🦖🐉🦴💀🔱💎💰🔮📯📿🔨🌋⛲👺",
+}
+TILES = [f"{category}-{item}" for category, items in _EMOJI.items() for item in items]
 
 _SINGLES = [[category] for category in CATEGORIES]
 _PAIRS = [list(pair) for pair in combinations(CATEGORIES, 2)]

@@ -3,17 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from events.games.speedy_pickers.invented_cards import TILES
 from events.games.speedy_pickers.tiles import Tile
 from events.match.deal import Seed
 
-# Each is one code point of Unicode 11 or earlier, which phones of 2018 can draw.
-_EMOJI = {
-    "family": "🍼🧸🎂🎁🎈🏠🚗🛁🚽🚪🔑💡📺📞⏰🧹🧺🧻🧼🧦👕👖👗👓👜🌂🍳🍞🍎🍌🥕🥛🍚🍪🐶🐱🐹🌷💍🛒",
-    "sport": "⚽⚾🏀🏐🏈🏉🎾🎳🏏🏑🏒🏓🏸🥊🥋🥅⛳🎣🎽🎿🛷🥌🎯🎱🏆🏅🥇🚲🛹🛶⛵🏁👟🧢🥏🥍🥎🏊🏄🏇",
-    "hobby": "🎨🎭🎬🎤🎧🎷🎸🎹🎺🎻🥁📷🎥📻🎮🎲🧩🎴🀄🃏📚📝🧵🧶🔭🔬🧪💻📀⛺🌵🌻🐠🦜🦋🎪🎡🎠🚀🤖",
-    "history": "👑🏰🏯🗿🗽🗼⛪🕌🕋🏺📜🏹⚓🧭⌛🔔🏮🎎🎏👘🎩🚂🐎🐪🐘🦕🦖🐉🦴💀🔱💎💰🔮📯📿🔨🌋⛲👺",
-}
-ITEMS = tuple(Tile(f"{category}-{item}") for category, items in _EMOJI.items() for item in items)
+ITEMS = tuple(map(Tile, TILES))
 
 _COLUMNS, _ROWS, _CELL, _MARGIN = 12, 14, 100, 20
 WIDTH, HEIGHT = _COLUMNS * _CELL + 2 * _MARGIN, _ROWS * _CELL + 2 * _MARGIN

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, assert_never
+from typing import Any, Self, assert_never
 
 from events.games.speedy_pickers import cards
 from events.games.speedy_pickers.cards import Auction, Collector, Face, Online
-from events.games.speedy_pickers.moves import Mode
+from events.games.speedy_pickers.moves import Mode, Sheet
 from events.games.speedy_pickers.tiles import Category
 from events.match.game import Bonus, Standing
 from events.match.roster import Player
@@ -24,6 +24,12 @@ class Haul:
     player: Player
     tiles: Mapping[Category, Sequence[str]]
     cards: Sequence[Face]
+
+    @classmethod
+    def on_a_sheet(cls, sheet: Sheet) -> Self:
+        # A sheet does not name its tiles, so each goes by its category.
+        tiles = {category: [category] * sheet.tiles.get(category, 0) for category in Category}
+        return cls(sheet.player, tiles, sheet.cards)
 
     @property
     def found(self) -> int:

@@ -10,7 +10,6 @@ from events.games.speedy_pickers.cards import AUCTION_PRICE, Auction
 from events.games.speedy_pickers.layout import MOST_HELD, Layout, Phase
 from events.games.speedy_pickers.moves import Mode, PickersStart, Sheet
 from events.games.speedy_pickers.scoring import Haul
-from events.games.speedy_pickers.tiles import Category
 from events.match.game import Bonus, Standing, Table, not_at_this_detail
 from events.match.play import Detail, Play
 from events.match.roster import Player, Roster
@@ -39,6 +38,10 @@ class ScoredTable(Table):
     @abstractmethod
     def haul(self, player: Player) -> Haul | None:
         """Gives what a player has, or None while the log cannot score the match."""
+
+    def so_far(self, player: Player) -> Haul | None:
+        """Gives what a player has, also while the others' sheets are not in."""
+        return self.haul(player)
 
     def _hauls(self) -> list[Haul]:
         return [haul for player in self.players if (haul := self.haul(player))]
@@ -114,9 +117,7 @@ class SheetsTable(ScoredTable):
             raise rules.PHASE.refuse("{player} handed in a second sheet", player=event.player)
         if self.mode is not Mode.INTERN:
             self._check_sheet(event)
-        # A sheet does not name its tiles, so each goes by its category.
-        tiles = {category: [category] * event.tiles.get(category, 0) for category in Category}
-        self._sheets[event.player] = Haul(event.player, tiles, event.cards)
+        self._sheets[event.player] = Haul.on_a_sheet(event)
         self.ended = len(self._sheets) == len(self.players)
 
     def _check_sheet(self, sheet: Sheet) -> None:
@@ -143,6 +144,9 @@ class SheetsTable(ScoredTable):
                 since=2,
                 player=sheet.player,
             )
+
+    def so_far(self, player: Player) -> Haul | None:
+        return self._sheets.get(player)
 
     def haul(self, player: Player) -> Haul | None:
         return self._sheets[player] if len(self._sheets) == len(self.players) else None

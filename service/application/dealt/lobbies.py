@@ -9,14 +9,18 @@ from contextlib import contextmanager
 from marshmallow import Schema, fields
 
 from events.club.roles import Role, dealer_in
-from events.commands.club import clubs
+from events.commands.club import clubs, publishing
 from events.commands.dealing import lobbies, opening, rows
 from events.commands.dealing.rows import Guest, Plan
-from events.dealing.state import Speed
+from events.commands.players import players
+from events.commands.players.players import ClubPlayer
+from events.dealing.state import Speed, Stage
 from events.dealing.table import COUNTDOWN
+from events.match.values import fold
 from events.messages import Json
 from events.refusals import Conflict, NotFound, Unavailable
 from events.stamps import now
+from events.store.repository import Repository
 from events.store.transaction import ClubTransaction
 from service.application.dealt.tables import GameSchema
 from service.application.fields import NameField
@@ -31,6 +35,11 @@ _DAY = 24 * 60 * 60_000
 
 class GuestSchema(Schema):
     name = NameField(required=True)
+
+
+class Namesakes(Exception):
+    def __init__(self, choices: dict[str, str]) -> None:
+        self.choices = choices
 
 
 class BotSchema(GuestSchema):
@@ -68,14 +77,67 @@ def _changing(seated: Caller, table_id: str) -> Iterator[tuple[ClubTransaction, 
 
 
 @use_case(ANYONE, GuestSchema)
-def sit(seated: Caller, table_id: str, token: str, name: str) -> str:
-    """Returns the secret of their own link. A device that has one keeps it, and shares it."""
+def sit(
+    seated: Caller,
+    table_id: str,
+    token: str,
+    name: str,
+    namesake: str | None = None,
+    browser: Caller | None = None,
+) -> str:
+    """Returns the secret of their own link. A device that has one keeps it, and shares it.
+
+    `browser` is whoever the device is signed in as. Raises Namesakes where one must be picked.
+    """
     with _changing(seated, table_id) as (transaction, plan):
-        own = seated.holder
+        own, guest = seated.holder, Guest(name)
+        member = browser and _member(transaction, browser)
+        if member and fold(member.name) == fold(name):
+            guest.link = member.id
+        else:
+            guest.name, guest.link = _meant(transaction, name, namesake)
+        guest.on_own_phone = bool(member and guest.link == member.id)
         if all(one.token != own.id for one in plan.guests):
             token, own = seats.pass_on(transaction.connection, own, table_id)
-        lobbies.seat(transaction, plan, Guest(name, token=own.id))
+        guest.token = own.id
+        lobbies.seat(transaction, plan, guest)
     return token
+
+
+def _member(repo: Repository, browser: Caller) -> ClubPlayer | None:
+    is_ours = browser.player_id and browser.club_id == repo.club_id
+    return players.find(repo, browser.player_id or "") if is_ours else None
+
+
+def _meant(repo: Repository, name: str, namesake: str | None) -> tuple[str, str | None]:
+    try:
+        known = players.called(repo, name)
+    except Conflict as several:
+        names = players.told_apart(repo)
+        choices = {one["id"]: names[one["id"]] for one in several.details["candidates"]}
+        if namesake not in choices:
+            raise Namesakes(choices) from None
+        return choices[namesake], namesake
+    return name, repo.club.person(known.id) if known else None
+
+
+@use_case(ANYONE)
+def own_name(seated: Caller, browser: Caller) -> str | None:
+    """Names the member whose own phone this is."""
+    with seated.reading() as repo:
+        return member.name if (member := _member(repo, browser)) else None
+
+
+@use_case(ANYONE)
+def still_to_come(seated: Caller, plan: Plan) -> list[str]:
+    """Names the last game's players who have not joined its rematch."""
+    if not plan.after:
+        return []
+    with seated.reading() as repo:
+        before = repo.match(plan.after).roster.players
+        bots = {one.name for one in rows.read(repo.connection, plan.after).plan.bots}
+    here = bots | {one.name for one in plan.guests}
+    return [player.label for player in before if player.label not in here]
 
 
 @use_case(ANYONE, BotSchema)
@@ -96,7 +158,10 @@ def begin(seated: Caller, table_id: str) -> None:
     with seated.tablelog.deciding(dealer_in(seated.club_id)) as transaction:
         if (row := rows.read(transaction.connection, table_id)).state:
             return
-        opening.deal(transaction, table_id, row.plan, after_ms=COUNTDOWN)
+        if row.plan.after or all(one.bot for one in row.plan.guests):
+            opening.deal(transaction, table_id, row.plan, after_ms=COUNTDOWN)
+        else:
+            opening.deal(transaction, table_id, row.plan, stage=Stage.GATHERING)
         for index, guest in enumerate(row.plan.guests):
             if guest.token:
                 seats.add(transaction.connection, guest.token, table_id, [index])
@@ -118,7 +183,7 @@ def play_again(seated: Caller, table_id: str) -> None:
         if not (row.plan.next and rows.stands(connection, row.plan.next)):
             if not seats.players_of(connection, own.id, table_id):
                 raise Conflict("Only one of the players can open the next round.")
-            again = Plan(row.plan.game, row.plan.options, row.plan.bots)
+            again = Plan(row.plan.game, row.plan.options, row.plan.bots, after=table_id)
             row.plan.next = lobbies.open_lobby(connection, club_id, again)
             again.invitation, _ = seats.pass_on(connection, own, row.plan.next)
             rows.change(connection, row.plan.next, again)
@@ -132,11 +197,12 @@ def play_again(seated: Caller, table_id: str) -> None:
 
 
 def _seat_again(transaction: ClubTransaction, own: Holder, table_id: str, next_id: str) -> None:
-    players = transaction.match(table_id).roster.by_index
+    sat, typed = transaction.match(table_id).roster.by_index, transaction.club.awaited
     with lobbies.changing(transaction, next_id) as plan:
         for index in seats.players_of(transaction.connection, own.id, table_id) or ():
-            link = transaction.club.who_sat(table_id, index, players[index].link)
-            guest = Guest(players[index].label, token=own.id, link=link, anonymous=not link)
+            link = transaction.club.who_sat(table_id, index, sat[index].link)
+            guest = Guest(sat[index].label, token=own.id, link=link, anonymous=not link)
+            guest.on_own_phone = index not in typed.get(table_id, ())
             lobbies.seat(transaction, plan, guest)
 
 
@@ -144,6 +210,15 @@ def _seat_again(transaction: ClubTransaction, own: Holder, table_id: str, next_i
 def is_in_the_demo(seated: Caller) -> bool:
     with seated.reading() as repo:
         return clubs.get(repo.connection, seated.club_id).demo
+
+
+@use_case(ANYONE)
+def show_a_demo_match(seated: Caller, match_id: str) -> bool:
+    """Publishes it, if it is the demo's. No visitor's words are in such a match."""
+    if is_the_demos := is_in_the_demo(seated):
+        with seated.tablelog.deciding(dealer_in(seated.club_id)) as transaction:
+            publishing.publish_match(transaction, match_id, True)
+    return is_the_demos
 
 
 @use_case(ANYONE, GameSchema)
@@ -161,7 +236,7 @@ def try_the_demo(caller: Caller, names: Sequence[str], game: str) -> str:
         if is_full or rows.count_since(connection, club.id, now() - _DAY) >= DEMO_TABLES_A_DAY:
             raise Unavailable("The demo's tables are all taken. Try again later.")
         id = opening.add_row(connection, club.id, plan, 0)
-        opening.deal(transaction, id, plan, after_ms=COUNTDOWN)
+        opening.deal(transaction, id, plan, stage=Stage.GATHERING)
         token, _ = seats.issue(connection, club.id, None, id, [0])
     caller.tablelog.tables.look(id)
     return token

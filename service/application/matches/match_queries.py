@@ -95,6 +95,8 @@ class Setting(NamedTuple):
     supersedes: str | None
     earlier: Match | None
     needs_approval: bool
+    awaited: list[Player]
+    """Those whose own confirmations would approve it."""
     absent: list[Player]
     renamed: dict[Player, str]
     public_through: LeagueSet | None
@@ -306,6 +308,7 @@ def setting(caller: Caller, match_id: str, report: Report) -> Setting:
             supersedes=replaced.match if replaced else None,
             earlier=repo.match(replaced.match) if replaced else None,
             needs_approval=match_id in club.unapproved,
+            awaited=[player for player in people if player.index in club.awaited.get(match_id, ())],
             absent=[player for player in people if (match_id, player.index) in club.absent],
             renamed={p: names[id] for p, id in people.items() if id and names[id] != p.label},
             public_through=league.settings if league else None,

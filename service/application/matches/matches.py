@@ -66,7 +66,7 @@ def _confirm_as_its_author(caller: Caller, stored: Appended) -> None:
             confirmations.confirm_as_its_author(transaction, stored.match_id, stored.events)
 
 
-@use_case(Role.SCORER)
+@use_case(Role.SCORER, or_a_seat=True)
 def append(
     caller: Caller,
     match_id: str,
@@ -100,7 +100,7 @@ def enter(
         _confirm_as_its_author(caller, stored)
 
 
-@use_case(Role.SCORER, ConfirmationSchema)
+@use_case(Role.SCORER, ConfirmationSchema, or_a_seat=True)
 def confirm(caller: Caller, match_id: str, player: str, events: int) -> None:
     """Confirms the result for one player. A later change voids that."""
     with caller.deciding() as transaction:

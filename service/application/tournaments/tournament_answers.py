@@ -58,6 +58,8 @@ class QualifierJson(PlacedJson):
 class SeatJson(TypedDict):
     """A seat, which has `replaces` until its round begins, and the rest from then on."""
 
+    missing: NotRequired[Annotated[bool, about("Whether they are not at their dealt table")]]
+
     player: str
     player_id: str
     replaces: NotRequired[str | None]
@@ -75,6 +77,7 @@ class TableJson(TypedDict):
     bye: bool
     for_third: Annotated[bool, about("Whether it plays for the places behind the final's")]
     match: NotRequired[str]
+    waiting: NotRequired[Annotated[bool, about("Whether a dealt table still waits for players")]]
     source: NotRequired[str]
     why: NotRequired[SentenceJson]
     extra_minutes: NotRequired[int]

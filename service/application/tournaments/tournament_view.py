@@ -8,9 +8,12 @@ from msgspec.structs import asdict
 
 from events.club import finals
 from events.club.state import ClubState
+from events.commands.dealing import rows
 from events.commands.leagues.leagues import LeagueRecord
 from events.commands.players import players
 from events.commands.tournaments import plans, rounds, sittings
+from events.commands.tournaments.sittings import SittingState
+from events.dealing.state import DealerState, Stage
 from events.match.values import as_number
 from events.stamps import as_datetime, steady_now
 from events.store.repository import Repository
@@ -33,6 +36,24 @@ from service.application.tournaments.tournament_answers import (
 )
 
 
+class Missing(NamedTuple):
+    """Who is not at a dealt table, by index."""
+
+    has_begun: bool = True
+    players: tuple[int, ...] = ()
+
+
+def missing_at(repo: Repository, day: Tournament) -> dict[str, Missing]:
+    found = rows.being_dealt(repo.connection, repo.club_id, day.matches) if day.plan.dealt else ()
+    return {row.id: _missing(row.state) for row in sorted(found, key=lambda r: r.id) if row.state}
+
+
+def _missing(state: DealerState) -> Missing:
+    has_begun = state.stage is not Stage.GATHERING
+    absent = (one.is_away if has_begun else not one.ready for one in state.sitters)
+    return Missing(has_begun, tuple(index for index, is_so in enumerate(absent) if is_so))
+
+
 class TournamentView:
     def __init__(self, repo: Repository, record: LeagueRecord, in_full: bool = False) -> None:
         # `in_full` reads each table's match too, for its running scores and its history.
@@ -45,6 +66,7 @@ class TournamentView:
         self._tables = self._display["tables"] | {
             t.match_id: displays.shown_table(t, True) for t in running
         }
+        self._missing = missing_at(repo, self.tournament)
         self.made = steady_now()
         """The moment at which its clock read as it does."""
 
@@ -150,7 +172,7 @@ class TournamentView:
 
     def _table(self, round: Round, number: int, match_id: str) -> TableJson:
         table, tournament = self._tables[match_id], self.tournament
-        lines = numbers_of(round.seats_at(number))
+        lines, missing = numbers_of(round.seats_at(number)), self._missing.get(match_id, Missing())
         seats: list[SeatJson] = [
             {
                 "seat": lines[index],
@@ -160,6 +182,7 @@ class TournamentView:
                 "place": None if is_absent else place,
                 "score": score,
                 "forfeit": forfeits,
+                "missing": index in missing.players and not forfeits,
             }
             for index, (link, place, score, forfeits) in enumerate(table["seats"])
         ]
@@ -169,6 +192,7 @@ class TournamentView:
             "bye": round.is_a_bye(number),
             "for_third": round.is_for_third(number),
             "state": str(displays.state_of(table, tournament)),
+            "waiting": not missing.has_begun and table["progress"] == SittingState.PLAYING,
             "source": table["source"],
             "why": table["why"],
             "seats": seats,

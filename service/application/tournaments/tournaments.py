@@ -19,7 +19,7 @@ from projections.tournaments import displays
 from service.application.club.players import to_choose_from
 from service.application.tournaments import tournament_inputs as inputs
 from service.application.tournaments.tournament_answers import RoundJson, TournamentJson
-from service.application.tournaments.tournament_view import TournamentView, Whereabouts
+from service.application.tournaments.tournament_view import TournamentView, Whereabouts, missing_at
 from service.application.use_case import UseCase, use_case
 from service.auth import tokens
 from service.auth.access import Caller
@@ -96,7 +96,7 @@ def enter_oneself(caller: Caller, league_id: str, change: str) -> None:
         people.by_themselves(transaction, tournament, caller.player_id, Change(change))
 
 
-@use_case(Role.SCORER)
+@use_case(Role.SCORER, or_a_seat=True)
 def call(caller: Caller, match_id: str, waiting: bool) -> None:
     with caller.deciding() as transaction:
         running_round.call(transaction, match_id, waiting)
@@ -121,11 +121,12 @@ def revision(caller: Caller, league_id: str) -> Hashable:
     """Gives what changes whenever the tournament may read differently."""
     with caller.reading_league(league_id) as repo:
         display = displays.read(repo, day := plans.get(repo.club, league_id))
+        missing = tuple(missing_at(repo, day).items())
     waiting = (
         one for one in display["tables"].values() if one["progress"] == SittingState.SUBMITTED
     )
     states = tuple(displays.state_of(table, day) for table in waiting)
-    return repo.club.revision, display["revision"], states
+    return repo.club.revision, display["revision"], states, missing
 
 
 @use_case(Role.REFEREE)

@@ -1,16 +1,22 @@
 """The club's catalogue. Each game draws and reads its own part."""
 
+import io
 from collections import defaultdict
+from collections.abc import Collection, Mapping
 from typing import Any
 
-from flask import render_template, request
+from flask import abort, render_template, request, send_file
 from werkzeug import Response
 
+from events.messages import Json
 from events.refusals import Malformed
 from service.application.club import catalogue
 from service.auth.visitors import caller
+from service.importing.files.model import BadFile
 from service.pages.forms import Form, Pages, go_to, perform, submitted
+from service.pages.game_pages import GamePages
 from service.pages.games import PAGES
+from service.pages.matches import doubts
 
 routes = Pages("catalogue", __name__)
 
@@ -25,8 +31,46 @@ def change() -> Response:
     if "remove" in (form := submitted()):
         catalogue.remove(caller(), form.get("kind", ""), form["remove"])
     else:
-        perform(catalogue.add, **_parts(form))
+        perform(catalogue.add, **_unless_in_doubt(form, _parts(form), catalogue.listing(caller())))
+    # The next card is often like the last, so its form stays as it is.
+    return Response(status=204) if "stay" in form else go_to(".listing")
+
+
+@routes.post("/catalogue/<part>", offers=catalogue.add)
+def add_a_list(part: str) -> Response:
+    form, file, held = submitted(), request.files.get("file"), catalogue.listing(caller())
+    if not (read := _pages_of(part).listed_items):
+        abort(404)
+    if file and "list" in form:
+        raise Malformed("Give a list or a file, and not both.")
+    try:
+        new = read(file.read() if file else form.get("list", "").encode("utf-8-sig"), held[part])
+    except BadFile as bad:
+        raise Malformed(bad.problems[0].message) from None
+    perform(catalogue.add, **_unless_in_doubt(form, {part: new}, held))
     return go_to(".listing")
+
+
+@routes.get("/catalogue/<part>", offers=catalogue.add)
+def download(part: str) -> Response:
+    if not (export := _pages_of(part).catalogue_export):
+        abort(404)
+    table = export(catalogue.listing(caller())[part])
+    data = io.BytesIO(table.write("csv"))
+    return send_file(data, "text/csv", as_attachment=True, download_name=table.file_name("csv"))
+
+
+def _pages_of(part: str) -> GamePages:
+    own = (one for one in PAGES if one.game.catalogue and one.game.catalogue.plural == part)
+    return next(own, None) or abort(404)
+
+
+def _unless_in_doubt(
+    form: Form, parts: dict[str, Any], held: Mapping[str, Collection[Json]]
+) -> dict[str, Any]:
+    for part, new in parts.items():
+        doubts.ask_first(form, _pages_of(part).catalogue_doubts(new, held.get(part, ())))
+    return parts
 
 
 @routes.get("/catalogue/<part>/<path:name>", offers=catalogue.card)
@@ -35,7 +79,7 @@ def card_form(part: str, name: str) -> str:
     alike = defaultdict(list)
     for one in found["matches"]:
         alike[repr(one["face"])].append(one)
-    [pages] = (one for one in PAGES if one.game.catalogue and one.game.catalogue.plural == part)
+    pages = _pages_of(part)
     return render_template("club/card.html", pages=pages, face=found["face"], alike=alike.values())
 
 
@@ -47,6 +91,7 @@ def edit(part: str, name: str) -> Response:
         card = perform(catalogue.correct, part, name, matches=form.getlist("match"))
     else:
         face = next(iter(_parts(form).get(part, ())), None)
+        _unless_in_doubt(form, {part: [face] if face else []}, catalogue.listing(caller()))
         card = perform(catalogue.edit, part, name, face=face)
     if card["matches"]:
         return go_to(".card_form", part=part, name=name)
@@ -55,7 +100,14 @@ def edit(part: str, name: str) -> Response:
 
 @routes.post("/matches/<match_id>/cards", offers=catalogue.add_at_the_table)
 def add_at_the_table(match_id: str) -> dict[str, Any]:
-    if not (added := perform(catalogue.add_at_the_table, match_id, **_parts(submitted()))):
+    form, games = submitted(), (pages.game for pages in PAGES)
+    held = {
+        game.catalogue.plural: catalogue.for_a_match(caller(), match_id, game).values()
+        for game in games
+        if game.catalogue
+    }
+    parts = _unless_in_doubt(form, _parts(form), held)
+    if not (added := perform(catalogue.add_at_the_table, match_id, **parts)):
         raise Malformed("This is missing or not valid. Check it.")
     return added[0]
 

@@ -81,6 +81,8 @@ def _table(who: Caller, table_id: str, **more: Any) -> str:
         more["invitation"] = url_for(".seat", token=secret, _external=True)
     if look.status == tables.WAITING:
         mine = [one for one in look.plan.guests if one.token == who.holder.id]
+        more["own_name"] = lobbies.own_name(who, caller())
+        more["to_come"] = lobbies.still_to_come(who, look.plan)
         return render_template("dealt/lobby.html", mine=mine, speeds=Speed, **more)
     where = tournaments.whereabouts(who, table_id)
     return render_template("dealt/play.html", own=own, where=where, **more)
@@ -94,9 +96,14 @@ def follow(token: str) -> Response:
 
 
 @routes.post("/seat/<token>/sit")
-def sit(token: str) -> Response:
-    typed = load(lobbies.GuestSchema(), given(submitted(), "name"))
-    return go_to(".seat", token=lobbies.sit(*lobbies.at_a_seat(caller(), token), token, **typed))
+def sit(token: str) -> Response | str:
+    form, (seated, table_id) = submitted(), lobbies.at_a_seat(caller(), token)
+    name = load(lobbies.GuestSchema(), given(form, "name"))["name"]
+    try:
+        own = lobbies.sit(seated, table_id, token, name, form.get("namesake"), caller())
+    except lobbies.Namesakes as several:
+        return render_template("dealt/namesakes.html", name=name, choices=several.choices)
+    return go_to(".seat", token=own)
 
 
 @routes.post("/seat/<token>/lobby")
@@ -131,7 +138,7 @@ def replay(token: str) -> Response:
         response = go_to("tournament_pages.tournament", league_id=where.id, _anchor=players)
     if not (own := caller().visitor) or own.is_tied_to_a_table:
         return response if match_id in caller().linked_matches else signed_in(response, token)
-    if own.club_id == seated.club_id:
+    if own.club_id == seated.club_id or lobbies.show_a_demo_match(seated, match_id):
         return response
     return go_to(".audit", token=token)
 

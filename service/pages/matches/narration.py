@@ -1,15 +1,20 @@
 """Each event in a few words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
+from flask import g
+
 from events.dealing.dealer import AUTOMATIC
-from events.dealing.table import DESERTED
+from events.dealing.endings import DESERTED, NEVER_CAME
+from events.match.basis import AGREED, STUCK
 from events.match.corrections.options import REASONS, WON
+from events.match.match import Match
 from events.match.play import Event, Gap, Result, Start, Stop
 from events.match.review import Change, Dispute, Remedy, Reveal, Ruling, Undo
 from events.messages import Message, say
-from service.pages.games import PAGES
+from service.pages.games import PAGES, pages_of
 from service.web.language import translate
 
 _OWN_REASONS = {
@@ -30,13 +35,31 @@ _OWN_REASONS = {
         WON,
         AUTOMATIC,
         DESERTED,
+        NEVER_CAME,
+        AGREED,
+        STUCK,
     )
 }
 
 
-def told(thing: Event | Change[Any] | Remedy) -> str:
-    tell = next((_TELLERS[kind] for kind in type(thing).__mro__ if kind in _TELLERS), None)
-    return translate(tell(thing)) if tell else type(thing).__name__
+def told(thing: Event | Change[Any] | Remedy, match: Match | None = None) -> str:
+    """Given its match, it names a card by its face where the event has only the id."""
+    if not (
+        tell := next((_TELLERS[kind] for kind in type(thing).__mro__ if kind in _TELLERS), None)
+    ):
+        return type(thing).__name__
+    said = tell(thing)
+    if match and (card := said.params.get("card")):
+        name = _card_names(match).get(str(card), card)
+        said = replace(said, params={**said.params, "card": name})
+    return translate(said)
+
+
+def _card_names(match: Match) -> Mapping[str, str]:
+    known: dict[Match, Mapping[str, str]] = g.setdefault("card_names", {})
+    if match not in known:
+        known[match] = pages_of(match.game).card_names(match)
+    return known[match]
 
 
 def reason(ruling: Ruling[Any] | Dispute[Any]) -> str:

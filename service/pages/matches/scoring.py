@@ -7,6 +7,8 @@ from typing import Any
 from flask import render_template, url_for
 from werkzeug import Response
 
+from events.formats import wire
+from events.formats.logs import read_events
 from events.games import GAMES, game_called
 from events.games.other import OTHER
 from events.match.match import Match
@@ -135,7 +137,11 @@ def _pad(match_id: str) -> dict[str, Any]:
         "on_the_timer": match_queries.age_of(caller(), match_id, timed[-1]) if timed else 0,
         "setting": match_queries.setting(caller(), match_id, view.report),
         "undoable": [
-            {"key": tap.key, "event": tap.numbers[-1], "label": told(view.event(tap.numbers[-1]))}
+            {
+                "key": tap.key,
+                "event": tap.numbers[-1],
+                "label": told(view.event(tap.numbers[-1]), match),
+            }
             for tap in taps.latest_first(forms)[:_UNDOS_OFFERED]
             if tap.numbers[0] > ruled
         ],
@@ -180,6 +186,15 @@ def enter(match_id: str) -> dict[str, int]:
     return {"expect": expect + len(events)}
 
 
+@routes.post("/matches/<match_id>/entries/preview", offers=matches.append)
+def preview(match_id: str) -> str:
+    """Shows what an entry comes to while it is being filled in. It stores nothing."""
+    forms = forms_for(match_id)
+    match, lines = forms.match, as_lines(events_of(submitted(), forms))
+    plays = read_events(wire.Reader(match.game, match.roster), lines)
+    return render_template("matches/entered.html", pages=forms.pages, match=match, plays=plays)
+
+
 def _since(match: Match, seen: int) -> Iterator[Json]:
     """Lists what others have entered. An entry that was undone again is marked, and listed once."""
     for at, event in enumerate(match.events[seen:], seen + 1):
@@ -187,7 +202,9 @@ def _since(match: Match, seen: int) -> Iterator[Json]:
             text = f"{told(event)}: {told(match.events[event.event - 1])}"
             yield {"number": at, "text": text, "void": False}
         elif not isinstance(event, Undo):
-            text = "; ".join([told(event), *(acts(match, at) if type(event) is Ruling else ())])
+            text = "; ".join(
+                [told(event, match), *(acts(match, at) if type(event) is Ruling else ())]
+            )
             yield {"number": at, "text": text, "void": at in match.log.void}
 
 

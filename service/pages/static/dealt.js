@@ -84,6 +84,8 @@ function show(next) {
   if (!before && !token && next.view.stage === "playing") toast(say("watching"));
   if (!next.view.mended) draw(next, before);
   showGathering(next);
+  showAway(next);
+  showCallForTime(next);
   showCountdown();
   if (next.view.stage === "over") setTimeout(showEnding, before && before.view.stage !== "over" ? 2000 : 0);
 }
@@ -94,11 +96,79 @@ function showGathering({ view, moves }) {
   if (curtain.hidden) return;
   const line = ({ name, there }) => make("li", null, make("strong", null, name), make(there ? "span.badge" : "span.badge.open", null, say(there ? "ready" : "awaited")));
   update(curtain.querySelector("ul"), view.players.map(line));
+  const own = Object.keys(view.own);
+  part("whose").textContent = own.length ? say("whose", { players: own.join(", ") }) : "";
   for (const button of curtain.querySelectorAll("[data-move]")) {
-    const move = moves.find(({ type }) => type === button.dataset.move);
-    Object.assign(button, { hidden: !move, onclick: () => send(move) });
+    const open = moves.filter(({ type }) => type === button.dataset.move);
+    Object.assign(button, { hidden: !open.length, onclick: () => sendAll(button.dataset.move === "begin" ? open.slice(0, 1) : open) });
   }
 }
+
+async function sendAll(moves) {
+  for (const move of moves) await send(move);
+}
+
+const forEachOwn = (type) => Object.keys(current.view.own).map((player) => ({ type, player }));
+
+/** One who has left a shared screen must not hide the table from those who have stayed. */
+function showAway({ view, moves }) {
+  const own = view.players.filter(({ name }) => name in view.own);
+  const away = own.filter((one) => one.away).map(({ name }) => name);
+  const back = moves.filter(({ type, player }) => type === "ready" && (view.paused || away.includes(player)));
+  const curtain = part("away");
+  curtain.hidden = view.stage === "over" || !(view.archived || (view.stage === "playing" && back.length && (view.paused || away.length === own.length)));
+  curtain.querySelector("h2").textContent = say(view.paused || view.archived ? "paused" : "youAreAway");
+  curtain.querySelector("p").textContent = say(view.archived ? "held" : view.paused ? "pausedMeans" : "awayMeans", { players: away.join(", ") });
+  Object.assign(curtain.querySelector("button"), { hidden: view.archived, onclick: () => sendAll(back) });
+}
+
+function showCallForTime({ view }) {
+  const callers = view.players.filter((one) => one.calls_time).map(({ name }) => name);
+  const yetTo = forEachOwn("call_time").filter(({ player }) => !callers.includes(player));
+  const banner = part("calling-time");
+  banner.hidden = view.stage !== "playing" || !callers.length;
+  banner.firstChild.textContent = say("callsTime", { players: callers.join(", ") });
+  Object.assign(banner.querySelector("button"), { hidden: !yetTo.length, onclick: () => sendAll(yetTo.filter(isThere)) });
+  if (part("call-time")) part("call-time").hidden = view.stage !== "playing";
+}
+
+const isThere = ({ player }) => !current.view.players.find(({ name }) => name === player).away;
+
+function showDeadline() {
+  const due = Object.entries((current && !current.view.ends && current.view.deadlines) || {}).filter(([player]) => isThere({ player }));
+  const own = due.filter(([player]) => player in current.view.own && Object.keys(current.view.own).length === 1);
+  const shown = own.length ? own : due;
+  const seconds = Math.max(0, Math.ceil((Math.min(...shown.map(([, at]) => at)) - (current ? clock() : 0)) / 1000));
+  const values = { seconds, players: shown.map(([player]) => player).join(", ") };
+  part("deadline").textContent = shown.length && !current.view.paused ? say(own.length ? "ownDeadline" : "deadline", values) : "";
+  part("deadline").classList.toggle("short", own.length > 0 && seconds <= 5);
+}
+
+async function load(element) {
+  const answer = await fetch(element.dataset.from).catch(() => null);
+  if (answer?.ok) element.innerHTML = await answer.text();
+  else element.textContent = document.body.dataset.offline;
+}
+
+const isAloneWithBots = () => token && current.view.stage === "playing" && current.view.players.filter(({ bot }) => !bot).length === 1;
+
+root.addEventListener("click", ({ target }) => {
+  const { opens, closes } = target.closest("button")?.dataset ?? {};
+  const callsTime = target.id === "call-time";
+  if (opens) {
+    part(opens).hidden = false;
+    part(opens).querySelector("[data-closes]").focus({ preventScroll: true });
+    if (opens === "referee") load(part("referee-forms"));
+    if (isAloneWithBots()) sendAll(forEachOwn("pause"));
+  } else if (closes !== undefined || callsTime) {
+    target.closest(".curtain").hidden = true;
+    if (callsTime) sendAll(forEachOwn("call_time").filter(isThere));
+    else if (isAloneWithBots() && current.view.paused) sendAll(forEachOwn("ready"));
+  }
+});
+
+/** Keys are for the table only while nothing lies over it. */
+export const isCovered = () => Boolean(root.querySelector(".curtain:not([hidden], #countdown)"));
 
 function showCountdown() {
   const left = current.view.stage === "playing" ? current.clock.waits - (performance.now() - heardAt) : 0;
@@ -118,7 +188,8 @@ function showEnding() {
   curtain.querySelector("h2").textContent = (isMine && status === "finished" ? "🏆 " : "") + say(title, { players: winners.join(", ") });
   update(curtain.querySelector("tbody"), ranked.map(row));
   curtain.hidden = false;
-  part("stopped").hidden = !view.stopped;
+  if (curtain.events !== current.events) load(part("account"));
+  curtain.events = current.events;
   part("next-round").hidden = !view.next_round;
   if (view.next_round && !token) setTimeout(() => part("again")?.click(), 5000);
 }
@@ -136,6 +207,7 @@ export function play(drawTheGame) {
     },
     ping: ({ data }) => token && current?.view.stage !== "over" && call("pongs", { sent: Number(data) }).catch(() => {}),
   });
+  setInterval(showDeadline, 250);
   const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
   document.addEventListener("visibilitychange", stayAwake);
   stayAwake();

@@ -115,6 +115,13 @@ if (seconds) {
   for (const type of ["visibilitychange", "stored"]) document.addEventListener(type, ask);
 }
 
+on("click", "[data-fills]", ({ form, dataset, textContent }) => (form.elements[dataset.fills].value = textContent));
+
+// An answer to one doubt is no answer to the next card's.
+on("stored", "form", ({ elements: { sure } }) => {
+  if (sure) [sure.checked, sure.closest("[data-sure]").hidden] = [false, true];
+});
+
 on("click", "[data-print]", () => print());
 
 on("click", "[data-copy]", (button) => {

@@ -39,9 +39,17 @@ def test_the_clock_stops_while_nobody_is_there_and_a_deserted_match_is_annulled(
     assert table.report.status == "annulled"
 
 
-def test_time_in_which_no_server_ran_is_not_taken_from_the_search():
+def searching():
     table = Table("speedy-pickers", [None, None])
-    table.wait(30_000)
+    for name in ("Ana", "Ben"):
+        table.make(table.moves(name)["ready"])
+    table.wait(1_500)
+    return table
+
+
+def test_time_in_which_no_server_ran_is_not_taken_from_the_search():
+    table = searching()
+    table.wait(26_000)
 
     table.now += 3_600_000
     table.dealt.run(table.now)
@@ -63,8 +71,7 @@ def test_a_gathering_begins_when_all_are_ready_or_later_without_the_missing():
 
 
 def test_the_quicker_find_takes_the_tile_though_it_arrives_later():
-    table = Table("speedy-pickers", [None, None])
-    table.wait(4_000)
+    table = searching()
     table.dealt.hear([table.player("Ben")], table.now, 300)
     anas, bens = (table.moves(name)["claim"] for name in ("Ana", "Ben"))
 
@@ -82,6 +89,8 @@ def test_what_lies_under_a_cloth_is_not_sent_to_the_device():
         table = Table("speedy-pickers", [None, "quick", "quick"], seed)
         while not table.over:
             table.wait(3_000)
+            if ready := table.moves("Ana").get("ready"):
+                table.make(ready)
             if (picture := table.dealt.own_view(table.player("Ana")).get("picture")) and picture[
                 "cloth"
             ]:

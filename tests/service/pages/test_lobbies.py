@@ -7,7 +7,8 @@ from service.auth import tokens
 from tests.support.clients import Client
 from tests.support.films import photo
 from tests.support.forms import Browser
-from tests.support.leagues import player
+from tests.support.leagues import found, player, points
+from tests.support.members import member
 from tests.support.servers import eventually
 from tests.support.tables import ONE_SHAPE, Dealt
 from tests.support.tournaments import Day
@@ -37,7 +38,8 @@ class Phone:
 
 
 @pytest.fixture
-def invitation(app, club):
+def invitation(app, club, monkeypatch):
+    monkeypatch.setattr("events.dealing.table.COUNTDOWN", 0)
     return Browser(app, club.scorer).post("/tables", {"game": "jungle-speed"}).location
 
 
@@ -134,13 +136,9 @@ def test_a_dealt_tournaments_slips_lead_to_the_seats_and_results_enter_themselve
         dealt=True,
     )
     day.begin()
-    slips = Browser(app, club.referee).post(f"/tournaments/{day.id}/slips").text
-    table = Dealt.__new__(Dealt)
-    table.seats = [Client(app, token) for token in re.findall(r'/seat/([\w-]+)"', slips)]
-    table.path = f"/tables/{day.now['rounds'][0]['tables'][0]['match']}"
+    table = Dealt.of_a_day(app, day)
 
-    for seat in (0, 1):
-        table.make(seat, "ready")
+    table.gather(0, 1)
     table.seats[0].get(table.path)
     eventually(lambda: not table.seats[0].get(table.path).json["clock"]["waits"])
     table.let_ana_win()
@@ -193,3 +191,55 @@ def test_no_link_that_a_seat_makes_outlives_it(app, club, invitation, monkeypatc
     days_later(2.1)
 
     assert {ben.http.get(path).status_code for path in (ana.path, onward, ben.path)} == {404}
+
+
+def begun(*phones):
+    phones[0].post("lobby", begin="yes")
+    table = Dealt.__new__(Dealt)
+    table.id = re.search(r'data-table="(\w+)"', phones[0].page)[1]
+    table.path, table.match = f"/tables/{table.id}", f"/matches/{table.id}"
+    table.seats = [Client(phone.app, phone.path.split("/")[-1]) for phone in phones]
+    table.gather(*range(len(phones)))
+    return table
+
+
+@pytest.mark.parametrize("on_her_own_phone", [True, False])
+def test_a_member_sits_from_her_own_phone_or_confirms_afterwards(
+    app, club, invitation, on_her_own_phone
+):
+    league, own = found(club), member(club, "Ana")
+    ana = Phone(app, invitation)
+    if on_her_own_phone:
+        assert 'value="Ana"' in own.get(invitation).text
+        ana.path = own.post(f"{invitation}/sit", {"name": "ana"}).location
+    else:
+        ana.post("sit", name="Ana")
+    table = begun(ana, seated(app, invitation, "Ben"))
+    table.call_time(club.scorer)
+    seen = {"player": "ana" if on_her_own_phone else "Ana", "events": 4}
+
+    table.seats[0].post(f"{table.match}/confirmations", seen)
+    assert bool(points(club, league)) == on_her_own_phone
+    assert own.api.post(f"{table.match}/confirmations", seen).status_code < 300
+    assert points(club, league).keys() == {"Ana", "Ben"}
+
+
+def test_a_namesake_picks_which_they_are(app, club, invitation):
+    ids = [club.organiser.post("/players", {"name": "Kim"}).json["id"] for _ in range(2)]
+    phone = Phone(app, invitation)
+
+    assert all(id in phone.post("sit", name="Kim").text for id in ids)
+    phone.post("sit", name="Kim", namesake=ids[1])
+
+    table = begun(phone, seated(app, invitation, "Ben"))
+    start = club.viewer.get(f"{table.match}/events").json["events"][0]
+    assert start["players"][0]["id"] == ids[1]
+
+
+def test_a_rematch_says_who_is_still_to_come(app, club, invitation):
+    table = begun(ana := seated(app, invitation, "Ana"), seated(app, invitation, "Ben"))
+    table.call_time(club.scorer)
+
+    ana.post("again", table=table.id)
+
+    assert "Still to come from the last game: Ben" in ana.page

@@ -4,8 +4,9 @@ import re
 from typing import Any
 
 from events.games.jungle_speed.cards import SPECIALS, Card
+from events.messages import say
 from service.pages.games.jungle_speed.figures import FIGURES
-from service.web.language import word
+from service.web.language import language, translate, word
 
 # Paths in a square of 24.
 GLYPHS = {
@@ -57,6 +58,15 @@ INKS = {
     "pink": ("pink", "분홍"),
     "black": ("black", "검정", "검은"),
 }
+_DEALT_INKS = ("blue", "orange", "pink", "black")
+_FAMILIES = {
+    "orbit": say("Orbit"),
+    "compass": say("Compass"),
+    "whirl": say("Whirl"),
+    "burst": say("Burst"),
+    "bubbles": say("Bubbles"),
+    "frame": say("Frame"),
+}
 
 
 def figure_of(word: str) -> str | None:
@@ -105,4 +115,14 @@ def _initials(shape: str) -> str:
 
 
 def card_name(card: str) -> str:
+    """Names the dealer's own cards in the reader's language. A club's keep the names it typed."""
+    family, _, rest = card.partition("-")
+    number, _, colour = rest.partition("-")
+    if f"{family}-{number}" in FIGURES and colour in INKS:
+        return f"{INKS[colour][language() == 'ko']} {translate(_FAMILIES[family])} {number}"
     return word(card) if card in SPECIALS else str(card)
+
+
+def dealt_card_names() -> dict[str, str]:
+    cards = (f"{shape}-{colour}" for shape in FIGURES for colour in _DEALT_INKS)
+    return {card: card_name(card) for card in (*cards, *SPECIALS)}

@@ -6,7 +6,15 @@ from events.games.speedy_pickers.tiles import Category
 from events.messages import say
 from service.pages.fields import CARD, PLAYER, Field, Input
 from service.pages.game_pages import GamePages, Option
-from service.pages.games.speedy_pickers import card_forms, drawing, narration, taps
+from service.pages.games.speedy_pickers import (
+    box,
+    card_forms,
+    card_lists,
+    drawing,
+    narration,
+    receipts,
+    taps,
+)
 
 _TILE = Field("tile", Input.WORD, say("Tile"))
 _TILES = Field("tiles", Input.WORDS, say("Tiles"), always=True)
@@ -46,7 +54,14 @@ _MOVES = {
 PAGES = GamePages(
     SPEEDY_PICKERS,
     __name__,
-    template_globals={"pickers": drawing, "offers": offers, "Category": Category, "Power": Power},
+    template_globals={
+        "pickers": drawing,
+        "receipts": receipts,
+        "box": box,
+        "offers": offers,
+        "Category": Category,
+        "Power": Power,
+    },
     options=(
         Option("mode", say("Mode"), dict.fromkeys(("intern", "employee", "manager")), "employee"),
         Option("seconds", say("Seconds to search"), dict.fromkeys(("90", "60")), 90),
@@ -59,9 +74,8 @@ PAGES = GamePages(
     moves=_MOVES,
     summary={"sheet": (PLAYER, _COUNTED, _FACES)},
     narration=narration.NARRATION,
-    piece_name=drawing.tile_name,
+    card_names=narration.card_names,
     in_full=narration.in_full,
-    bonuses=say("Auction bonuses"),
     plea=narration.plea,
     tapped=taps.tapped,
     goes_before=taps.goes_before,
@@ -70,4 +84,7 @@ PAGES = GamePages(
     starts_the_timer="search",
     letters={"c": "claim"},
     catalogue_items=card_forms.cards_in,
+    listed_items=card_lists.cards_in,
+    catalogue_export=card_lists.export,
+    catalogue_doubts=box.doubts,
 )

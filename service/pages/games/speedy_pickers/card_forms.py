@@ -4,15 +4,19 @@ from typing import Any
 
 from events.games.speedy_pickers.invented_cards import AUCTIONS, DEALS
 from events.games.speedy_pickers.tiles import Category
+from events.refusals import Malformed
 from service.pages.forms import Form, whole
 
-_A_COLLECTORS_BONUS = 20
+USUAL_FOR_A_COLLECTOR, MOST_COPIES = 20, 100
 
 
 def cards_in(form: Form) -> list[dict[str, Any]]:
     if "invented" in form:
         return [face | {"id": f"invented-{face['id']}"} for face in DEALS + AUCTIONS]
-    return [_face(form)] if "kind" in form else []
+    copies = whole(form.get("copies", "1"))
+    if not 1 <= copies <= (1 if "card" in form else MOST_COPIES):
+        raise Malformed("Give 1 to {most} copies, and 1 for a card with an id.", most=MOST_COPIES)
+    return [_face(form)] * copies if "kind" in form else []
 
 
 def _face(form: Form) -> dict[str, Any]:
@@ -30,7 +34,7 @@ def _face(form: Form) -> dict[str, Any]:
 
 def _bonus(form: Form) -> dict[str, Any]:
     kind = form.get("bonus", "")
-    usual = _A_COLLECTORS_BONUS if kind == "collector" else None
+    usual = USUAL_FOR_A_COLLECTOR if kind == "collector" else None
     bonus = {
         "kind": kind,
         "amount": whole(form["amount"]) if "amount" in form else usual,

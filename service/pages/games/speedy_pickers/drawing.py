@@ -1,11 +1,17 @@
 """Our own glyphs for the tiles. Each has its name beside it, so colour is never alone."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from events.formats import wire
+from events.games.speedy_pickers.invented_cards import COLLECTORS
+from events.games.speedy_pickers.pictures import ITEMS
 from events.match.play import Part
 from service.web.language import language, word
+
+_GIVEN_ID = re.compile(r"invented-.*|[aco]\d+")
+"""Tablelog gave such an id, so it is on no card."""
 
 # Paths in a square of 24.
 GLYPHS = {
@@ -18,8 +24,31 @@ GLYPHS = {
 
 def tile_name(tile: str) -> str:
     category, hyphen, name = tile.partition("-")
+    if tile in ITEMS:
+        return name
     return str(tile) if language() == "en" else f"{word(category)}{hyphen}{name}"
 
 
 def face(card: Part | Mapping[str, Any]) -> Mapping[str, Any]:
     return wire.write(card) if isinstance(card, Part) else card
+
+
+def marking(card: Mapping[str, Any]) -> str | None:
+    """Gives the id with which a club has marked the card, if it has."""
+    return None if _GIVEN_ID.fullmatch(card["id"]) else str(card["id"])
+
+
+def collector_name(name: str) -> str:
+    # A log keeps a name in lower case. Only the invented collectors have a name in each language.
+    return word(name) if name in COLLECTORS else re.sub(r"(?<!\S)\w", lambda c: c[0].upper(), name)
+
+
+def card_name(card: Part | Mapping[str, Any]) -> str:
+    """Names a card by what is printed on it, such as `Collector · Magpie · $50`."""
+    own = face(card)
+    bonus = own.get("bonus", {})
+    collector = own.get("collector") or bonus.get("collector")
+    words = [own["kind"], own.get("power"), bonus.get("kind") if not collector else None]
+    words += [bonus.get("category"), *bonus.get("categories", ())]
+    parts = [*map(word, filter(None, words)), collector and collector_name(collector)]
+    return " · ".join(filter(None, [*parts, f"${own['pays']}", marking(own)]))

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from events.games.speedy_pickers import moves
+from events.match.match import Match
 from events.messages import Message, say
-from service.pages.games.speedy_pickers.drawing import face, tile_name
+from service.pages.games.speedy_pickers.drawing import card_name, face, tile_name
 from service.web.language import word
 
 
@@ -36,7 +37,7 @@ NARRATION: dict[type, Callable[[Any], Message]] = {
         else say("Checked: all right")
     ),
     moves.Trade: lambda e: say(
-        "{player} sold {tiles} for card {card}", player=e.player, tiles=_tiles(e.tiles), card=e.card
+        "{player} sold {tiles} for {card}", player=e.player, tiles=_tiles(e.tiles), card=e.card
     ),
     moves.Pass: lambda e: say("{player} passed", player=e.player),
     moves.Sheet: lambda e: say("{player} handed in a score sheet", player=e.player),
@@ -46,22 +47,25 @@ NARRATION: dict[type, Callable[[Any], Message]] = {
 def in_full(play: Any) -> list[str]:
     """Lists a sheet's counts, and each card's face."""
     counts = play.tiles.items() if isinstance(play, moves.Sheet) else ()
-    cards = [
-        *getattr(play, "cards", ()),
-        *getattr(play, "cards_in", ()),
-        getattr(play, "refill", None),
-    ]
     return [f"{word(category)} {count}" for category, count in counts] + [
-        _face_in_words(face(card)) for card in cards if card
+        _face_in_words(face(card)) for card in _faces_in(play)
     ]
+
+
+def _faces_in(play: Any) -> list[Any]:
+    turned_up = (*getattr(play, "cards", ()), *getattr(play, "cards_in", ()))
+    return list(filter(None, [*turned_up, getattr(play, "refill", None)]))
 
 
 def _face_in_words(card: Mapping[str, Any]) -> str:
-    bonus = card.get("bonus", {})
-    words = [card["kind"], *card.get("needs", ()), card.get("power"), card.get("collector")]
-    words += [bonus.get(key) for key in ("kind", "collector", "category")]
-    words += [*bonus.get("categories", ()), bonus.get("amount") and f"${bonus['amount']}"]
-    return " ".join([f"{card['id']} ${card['pays']}", *map(word, filter(None, words))])
+    amount = card.get("bonus", {}).get("amount")
+    more = [*map(word, card.get("needs", ())), amount and f"+${amount}"]
+    return " ".join([card_name(card), *filter(None, more)])
+
+
+def card_names(match: Match) -> dict[str, str]:
+    plays = (*match.events, *(play for _, play in match.log.in_order()))
+    return {str(card.id): card_name(card) for play in plays for card in _faces_in(play)}
 
 
 def plea(play: Any) -> Message | None:

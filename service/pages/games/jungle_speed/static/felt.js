@@ -1,5 +1,5 @@
 // Draws the seats round the totem, turns the cards, and flies them to whoever takes them.
-import { calm, make, say } from "../../dealt.js";
+import { calm, make, say, words } from "../../dealt.js";
 
 const FIGURES = JSON.parse(document.getElementById("figures").textContent);
 const TOTEM = "M8 2h8l-2 7 2 3-2 3 2 7H8l2-7-2-3 2-3z";
@@ -30,7 +30,7 @@ function face(card) {
   const [, shape = card, colour = "special"] = card.match(/^(.*)-([^-]+)$/) ?? [];
   const mark = MARKS[colour] ?? colour.replace(/\D/g, "");
   const figure = FIGURES[shape] ? glyph(FIGURES[shape]) : make("b", null, shape.replace(/\D/g, ""));
-  return make(`div.up.${colour}`, { role: "img", "aria-label": card, "data-card": card, "data-mark": mark }, figure);
+  return make(`div.up.${colour}`, { role: "img", "aria-label": words.cards[card] ?? card, "data-card": card, "data-mark": mark }, figure);
 }
 
 export class Felt {
@@ -60,7 +60,7 @@ export class Felt {
       seats[index].element.style.setProperty("--x", x.toFixed(3));
       seats[index].element.style.setProperty("--y", y.toFixed(3));
     });
-    this.element.style.setProperty("--card", `${Math.min(width / across, height / down - 24, 260)}px`);
+    this.element.style.setProperty("--card", `${Math.min(width / across, height / down - 24 * (parseFloat(getComputedStyle(document.documentElement).fontSize) / 16), 260)}px`);
   }
 
   draw(view, before) {

@@ -1,5 +1,5 @@
 // Jungle Speed on a screen: each player's two buttons, and what the table says. The dealer says what is open.
-import { make, play, say, send, update } from "../../dealt.js";
+import { isCovered, make, play, say, send, update } from "../../dealt.js";
 import { Felt, totem } from "./felt.js";
 
 const TOO_SOON = 150;
@@ -61,7 +61,7 @@ function showStatus() {
   const mine = pads.size === 1 && moves.some(({ type }) => type === "flip");
   const turn = view.next ? say(mine ? "yourTurn" : "turn", { player: view.next }) : view.stage === "playing" && say("noFlips");
   status.className = `status ${view.choosing || rule ? "rule" : claimed ? view.claim.as : ""}`;
-  update(status, view.choosing ? say("choosing", { player: view.choosing }) : rule ? make("b", null, say(rule)) : claimed ? outcome(view.claim) : turn);
+  update(status, view.choosing ? say("choosing", { player: view.choosing }) : rule ? [make("b", null, say(rule)), rule === "colours" && make("small", null, turn)] : claimed ? outcome(view.claim) : turn);
 }
 
 function showChoice({ moves }) {
@@ -85,7 +85,7 @@ function showChoice({ moves }) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (!keys.has(event.code) || event.ctrlKey || event.metaKey || table.view.stage !== "playing" || !choice.hidden) return;
+  if (!keys.has(event.code) || event.ctrlKey || event.metaKey || table.view.stage !== "playing" || !choice.hidden || isCovered()) return;
   event.preventDefault();
   if (!event.repeat) press(...keys.get(event.code), event.timeStamp);
 });

@@ -54,3 +54,10 @@ export function standings(view) {
   };
   return view.pickers.map(row);
 }
+
+/** What the cards pay for, with the best first, and the tiles that a searcher holds. */
+export function inSight(view, me) {
+  const costs = ({ needs }) => (needs ? needs.map((name) => make(`span.tile.${name}`, { role: "img", "aria-label": word(name) }, glyph(name))) : "3 =");
+  const offers = [...view.faces].sort((one, other) => other.pays - one.pays).map((face) => make("span.offer", null, costs(face), make("b", null, `$${face.pays}`)));
+  return [view.held[me].length > 0 && make("span.offer", null, make("small", null, say("hand")), view.held[me].map((name) => tile(name))), offers];
+}

@@ -1,17 +1,17 @@
 // Speedy Pickers on a screen: the search, the powers and the trading. The dealer says what is open.
 import { clock, make, play, say, send, toast, update } from "../../dealt.js";
 import { Picture } from "./picture.js";
-import { card, emoji, scoreOf, standings, tile, word } from "./pieces.js";
+import { card, emoji, inSight, scoreOf, standings, tile, word } from "./pieces.js";
 
 const MOST_SWAPPED = 4;
 
 const game = document.getElementById("game");
 const [heading, timer, prompt] = [make("span"), make("b.seconds", { role: "timer" }), make("p.prompt", { "aria-live": "polite" })];
 const [stage, market, players] = [make("div.stage"), make("div.market"), make("ul.pickers")];
-const [tray, buttons] = [make("div.tray"), make("div.moves")];
+const [wanted, tray, buttons] = [make("div.wanted", { tabindex: 0, role: "group", "aria-label": say("wanted") }), make("div.tray"), make("div.moves")];
 const board = make("div.board", { tabindex: 0, role: "group", "aria-label": say("cards") }, market, players);
 game.classList.add("picking");
-game.append(make("p.bar", null, heading, timer), stage, board, make("div.near", null, prompt, tray, buttons));
+game.append(make("p.bar", null, heading, timer), stage, board, make("div.near", null, wanted, prompt, tray, buttons));
 
 let table, me, picture, pointedAt, pending;
 let chosen = [];
@@ -46,6 +46,7 @@ function search({ view }) {
     const suffered = ["stand", "cloth", "upside-down"].filter((power) => picker.powers.includes(power));
     if (suffered.length) toast(say("usedOnYou", { powers: suffered.map(word).join(", ") }));
   }
+  update(wanted, view.mode !== "intern" && inSight(view, me));
   markIfBothAreChosen();
   picture.mark({ ...own.markers, ...pending }, pointedAt);
   // Every tile keeps its place in the tray while others are taken, so that no thumb lands on the wrong one.
@@ -84,8 +85,9 @@ function discard({ view }) {
 
 function tradeOrWait({ view }) {
   update(tray, me && view.mode !== "intern" && [make("small", null, say(view.held[me].length ? "hand" : "noTiles")), view.held[me].map((name) => tile(name))]);
-  update(buttons, button(word("pass"), () => open("pass")[0]), button(say("skip"), () => open("skip")[0]));
-  if (table.moves.length && view.phase === "trade") return say(open("skip").length ? "second" : open("trade").length ? "yourTurn" : "cannotPay");
+  update(buttons, button(word("pass"), () => open("pass")[0]), button(say("skip"), () => open("skip")[0]), view.looking.includes(me) && button(say("readyToSearch"), () => open("ready")[0], "urgent"));
+  if (view.looking.length) return view.looking.includes(me) ? say("look") : say("waitingFor", { players: view.looking.join(", ") });
+  if (view.deciding.includes(me) && view.phase === "trade") return say(open("skip").length ? "second" : open("trade").length ? "yourTurn" : "cannotPay");
   if (view.deciding.length) return say("waitingFor", { players: view.deciding.join(", ") });
   return view.phase === "prepare" ? say("getReady") : view.phase === "idle" && view.round ? say("roundOver") : "";
 }

@@ -1,0 +1,138 @@
+"""A dealt table that a tournament can trust: who came, who may end it, and its seed."""
+
+import pytest
+
+from events.dealing.table import WAITS_FOR_LATECOMERS
+from service.auth import tokens
+from tests.support.clients import Client
+from tests.support.forms import Browser
+from tests.support.leagues import end, found
+from tests.support.tables import PLAIN, Dealt
+from tests.support.tournaments import Day, seats
+
+
+@pytest.fixture
+def day(club):
+    day = Day(club, ["Ana", "Ben", "Eli"], options=PLAIN, table_size=3, cut=0, dealt=True)
+    day.begin()
+    return day
+
+
+@pytest.fixture
+def table(app, day, monkeypatch):
+    monkeypatch.setattr("events.dealing.table.COUNTDOWN", 0)
+    return Dealt.of_a_day(app, day)
+
+
+def types(club, table):
+    return [event["type"] for event in club.viewer.get(f"{table.match}/events").json["events"]]
+
+
+def archive(day, method="PUT"):
+    return day.club.organiser.call(method, f"{day.league}/archive")
+
+
+def wait(running, monkeypatch, ms):
+    was = running.tables.clock
+    monkeypatch.setattr(running.tables, "clock", lambda: was() + ms)
+
+
+def test_whoever_never_came_is_a_no_show(club, day, table, running, monkeypatch):
+    table.gather(0, 1)
+    [shown] = day.tables
+    assert (shown["waiting"], [s["missing"] for s in shown["seats"]]) == (
+        True,
+        [False, False, True],
+    )
+    wait(running, monkeypatch, WAITS_FOR_LATECOMERS)
+    table.make(0, "begin")
+    table.make(0, "flip")
+
+    club.referee.post(f"{table.match}/events", {"type": "stop"})
+    table.seats[0].get(table.path)
+
+    [shown], absentee = day.tables, seats(shown)[2]
+    assert [seat["no_show"] for seat in shown["seats"]] == [False, False, True]
+    assert (day.column("points")[absentee], day.column("status")[absentee]) == (0, "no_show")
+    day.do("reversal", player=absentee, change="no_show")
+    assert not day.tables[0]["seats"][2]["no_show"]
+
+
+def test_a_slip_cannot_call_time_and_an_officials_call_confirms_nobody(
+    app, club, day, table, running
+):
+    table.gather(0, 1, 2)
+    with running.database.writing(club.id) as connection:
+        holder = tokens.holder_of(connection, club.referee.headers["Authorization"].split()[1])
+        slip = Client(app, tokens.link_table(connection, holder, table.id, "R1 T1"))
+
+    for ending in ({"type": "stop"}, {"type": "result", "places": {seats(day.tables[0])[0]: 1}}):
+        assert "Only an official" in slip.post(f"{table.match}/events", ending).json["detail"]
+    assert table.seats[0].post(f"{table.match}/events", {"type": "stop"}).status_code == 403
+    table.call_time(club.referee)
+
+    assert day.tables[0]["state"] == "submitted"
+    assert "Time was called" in Browser(app, club.viewer).get(table.match).text
+    for seat, name in zip(table.seats, seats(day.tables[0]), strict=True):
+        seen = {"player": name, "events": len(types(club, table))}
+        assert seat.post(f"{table.match}/confirmations", seen).status_code < 300
+    assert day.tables[0]["state"] == "confirmed"
+
+
+def test_all_the_players_together_end_it_and_are_confirmed(club, day, table):
+    table.gather(0, 1, 2)
+
+    for seat in range(3):
+        assert day.tables[0]["state"] == "playing"
+        table.send(seat, {"type": "call_time", "id": "enough", "seen": 1})
+
+    assert (day.tables[0]["state"], types(club, table)[-1]) == ("confirmed", "reveal")
+
+
+def test_a_seat_calls_a_referee_and_disputes_for_its_own_player_alone(club, day, table):
+    table.gather(0, 1, 2)
+    table.make(0, "flip")
+    own, other, _ = seats(day.tables[0])
+    dispute = {"type": "dispute", "event": 2, "reason": "The card was bent"}
+
+    assert table.seats[0].call("PUT", f"{table.match}/call").status_code == 204
+    assert table.seats[0].post(f"{table.match}/events", dispute | {"by": other}).status_code == 403
+    assert table.seats[0].post(f"{table.match}/events", dispute | {"by": own}).status_code == 201
+
+    assert (day.tables[0]["calling"], day.tables[0]["state"]) == (True, "disputed")
+    table.make(1, "flip")
+
+
+@pytest.mark.parametrize("closing", ["seal", "archive", "reseat"])
+def test_the_seed_is_revealed_before_a_tournament_closes_its_match(club, day, table, closing):
+    if closing == "reseat":
+        day.do("people", change="check_in", players=["Fay"])
+        day.do("move", player="Fay", table=1)
+    else:
+        day.do("result", table=1, places=[1, 2, 3])
+        day.do("seal") if closing == "seal" else archive(day)
+
+    assert types(club, table)[-1] == "reveal"
+
+
+def test_the_seed_is_revealed_before_a_season_ends(app, club):
+    league, table = found(club), Dealt(app, club.scorer)
+    table.seats[1].get(table.path)
+    table.make(0, "flip")
+    club.scorer.post(f"{table.match}/events", {"type": "stop"})
+
+    end(club, league)
+
+    assert types(club, table)[-1] == "reveal"
+
+
+def test_the_tables_of_an_archived_tournament_go_on_when_it_is_brought_back(club, day, table):
+    table.gather(0, 1, 2)
+    table.make(0, "flip")
+    assert archive(day).status_code < 300
+    held = table.seats[1].get(table.path).json
+    assert (held["moves"], held["view"]["archived"]) == ([], True)
+
+    archive(day, "DELETE")
+
+    table.make(1, "flip")

@@ -1,0 +1,124 @@
+"""Speedy Pickers money that a player can check, and getting a box of cards in."""
+
+import io
+import re
+
+import pytest
+
+from tests.support.clients import Club
+from tests.support.forms import Browser
+
+KIM = {"id": "c1", "kind": "collector", "collector": "Mrs Kim", "needs": ["family"], "pays": 50}
+FOR_KIM = {"kind": "collector", "collector": "Mrs Kim", "amount": 20}
+AUCTION = {"id": "a1", "kind": "auction", "pays": 30, "bonus": FOR_KIM}
+RICH = {"id": "c2", "kind": "collector", "collector": "otter", "needs": ["sport"], "pays": 100}
+START = {"type": "start", "game": "speedy-pickers", "players": ["Ana", "Ben"], "detail": "summary"}
+SHEETS = [
+    START | {"options": {"mode": "manager"}},
+    {"type": "sheet", "player": "Ana", "tiles": {"family": 4}, "cards": [KIM, AUCTION]},
+    {"type": "sheet", "player": "Ben", "tiles": {"sport": 1}, "cards": [RICH]},
+]
+BOX = """Kind,Pays,Collector,Needs,Power,Bonus,Amount,Copies
+collector,$50,Mrs Kim,family x2 sport,,,,3
+Online deal,10,,취미,Upside down
+경매장,30,,sport family,,pair
+auction,30,Mrs Kim,,,collector,40
+"""
+
+
+def words(page):
+    return " ".join(re.sub(r"<[^>]*>", " ", page.partition("<main")[2] or page).split())
+
+
+@pytest.fixture
+def browser(app, club):
+    return Browser(app, club.organiser)
+
+
+def cards(club):
+    return club.viewer.get("/catalogue").json["cards"]
+
+
+def test_a_matchs_page_begins_with_each_players_receipt(club, browser):
+    page = words(browser.get(club.scorer.record(SHEETS)).text)
+
+    receipts = page[: page.index("Events")]
+    assert (
+        "$20 for each collector card of Mrs Kim 1 \u00d7 $20: Collector · Mrs Kim · $50 $20"
+        in receipts
+    )
+    assert receipts.count("Total $100") == 2
+    assert "Level on money with Ben. More tiles come first: Ana 4, Ben 1." in receipts
+    assert not re.search(r"\b[ac]\d\b", page)
+
+
+def test_a_ruling_has_its_line_so_that_the_receipt_adds_up(club, browser):
+    match = club.scorer.record(SHEETS)
+    remedy = {"adjust": "Ben", "amount": -15}
+    club.referee.post(
+        f"{match}/events", {"type": "ruling", "reason": "A look", "remedies": [remedy]}
+    )
+
+    assert "ruling \u2212$15 Total $85" in words(browser.get(match).text)
+
+
+def test_a_sheet_shows_its_receipt_while_it_is_entered_and_once_it_is_in(club, browser):
+    club.scorer.post("/catalogue", {"cards": [KIM, AUCTION]})
+    match = club.scorer.record(SHEETS[:1])
+    sheet = {"type": "sheet", "player": "Ana", "tiles.family": "4", "cards": ["c1", "a1"]}
+
+    assert "Total $100" in words(browser.post(f"{match}/entries/preview", sheet).text)
+    assert len(club.viewer.get(f"{match}/events").json["events"]) == 1
+    club.scorer.post(f"{match}/events", SHEETS[1])
+    assert "Total $100" in words(browser.get(f"{match}/score").text)
+
+
+@pytest.mark.parametrize("text", [BOX, BOX.replace(",", "\t"), BOX.partition("\n")[2]])
+def test_a_pasted_list_is_added_once_however_often_it_is_sent(club, browser, text):
+    for _ in range(2):
+        assert browser.post("/catalogue/cards", {"list": text}).status_code == 303
+
+    assert [card.get("needs") for card in cards(club)].count(["family", "family", "sport"]) == 3
+    assert "6 of 100 cards" in browser.get("/catalogue").text
+
+
+def test_another_club_gets_the_same_box_from_its_download(app, running, club, browser):
+    browser.post("/catalogue/cards", {"list": BOX})
+    browser.post("/catalogue?game=speedy-pickers", {"invented": "yes"})
+    other, saved = Club(app, running), browser.get("/catalogue/cards").data
+
+    sent = {"file": (io.BytesIO(saved), "cards.csv")}
+    assert Browser(app, other.organiser).post("/catalogue/cards", sent).status_code == 303
+
+    assert cards(other) == cards(club)
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("collector,5O,Kim,family", "5O is not a whole number"),
+        ("collector,50,Kim,famly", "famly is not one of"),
+        ("collector,50,Kim", "Say which tiles"),
+        ("collector,50,Kim,family,cloth", "has no power"),
+        ("online,10,,family,clot", "clot"),
+        ("auction,30,,,,pair", "categories"),
+    ],
+)
+def test_a_wrong_line_is_named_and_nothing_is_added(club, browser, line, says):
+    answer = browser.post("/catalogue/cards", {"list": BOX + line})
+
+    assert re.search(f"Row 6: .*{says}", answer.text)
+    assert cards(club) == []
+
+
+def test_a_collector_who_is_one_slip_from_another_is_asked_about(club, browser):
+    club.scorer.post("/catalogue", {"cards": [KIM]})
+    card = {"kind": "collector", "pays": "25", "needs.sport": "1", "copies": "2"}
+    form = "/catalogue?game=speedy-pickers"
+
+    asked = browser.post(form, card | {"collector": "Mrs. Kim"})
+
+    assert "Mrs Kim is a collector already" in asked.text
+    assert browser.post(form, card | {"collector": "MRS KIM"}).status_code == 303
+    assert browser.post(form, card | {"collector": "Mrs. Kim", "sure": "yes"}).status_code == 303
+    assert len(cards(club)) == 5
