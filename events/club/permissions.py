@@ -200,12 +200,13 @@ def _require_left_to_the_dealer(club: ClubState, recorder: Recorder, addition: A
         raise Conflict("This match's seed has been revealed already.")
     if addition.is_being_dealt and any(map(meddles, addition.new)):
         raise Conflict("This match is being dealt. Wait for its end, or call time first.")
-    if (
-        addition.is_being_dealt
-        and not is_an_official
-        and {Stop, Result} & {*map(type, addition.new)}
-    ):
+    start = addition.events[0]
+    if is_an_official or not (isinstance(start, Start) and start.commitment):
+        return
+    if {Stop, Result} & {*map(type, addition.new)}:
         raise Conflict("Only an official, or all the players together, can end this match early.")
+    if any(map(changes_the_result, addition.new)):
+        raise Conflict("The dealer recorded this match. Dispute it instead.")
 
 
 def _require_own_match(club: ClubState, recorder: Recorder, addition: Addition) -> None:

@@ -109,6 +109,10 @@ class Dealer(ABC, Generic[M]):
         """Shows what only this player sees."""
         return {}
 
+    def is_out(self, player: Player) -> bool:
+        """Says whether they have finished, while the others play on."""
+        return False
+
     @property
     def nobody_waits(self) -> bool:
         """Says whether no person has anything to do or watch, so that the clock may skip ahead."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from events.dealing.state import DealerState
 from events.match.match import Match
-from events.match.play import Play, Result, Stop
+from events.match.play import Play, Result
 from events.match.ranking import annulled
 from events.match.review import Remedy, Ruling
 from events.match.roster import Player
@@ -23,28 +23,29 @@ def ruling(why: Message, remedy: Remedy) -> Ruling[Play]:
     return Ruling(reason=Text(why.template), remedies=[remedy])
 
 
-def for_the_absent(match: Match, state: DealerState) -> Iterator[Ruling[Play]]:
-    """Puts last whoever is not there at the end. A reported result says who played by itself."""
+def for_the_absent(match: Match, state: DealerState, is_deserted: bool) -> Iterator[Ruling[Play]]:
+    """Puts last whoever is not there at the end. Reported places say who played by themselves."""
     remedies = remedies_in(match)
-    if annulled(remedies) or Result in map(type, match.events):
+    if annulled(remedies) or Result in map(type, match.events) or any(r.places for r in remedies):
         return
     gone = {remedy.forfeit for remedy in remedies}
     seats = zip(match.roster.players, state.sitters, strict=False)
-    people = {player: one for player, one in seats if not (one.bot or player in gone)}
-    absent = {player: one for player, one in people.items() if one.never_came or one.is_away}
-    if people and absent == people and not gone - {None}:
+    sitters = {player: sitter for player, sitter in seats if player not in gone}
+    came = {player: sitter for player, sitter in sitters.items() if not sitter.never_came}
+    people = {player: sitter for player, sitter in came.items() if not sitter.bot}
+    # A table to which nobody came may have played with real cards, so it makes no no-shows.
+    for player in (player for player in sitters if people and player not in came):
+        yield ruling(NEVER_CAME, Remedy(forfeit=player))
+    if len(came) == len(people) == 1:
+        return  # It is a walkover, for which nobody need stay.
+    away = [player for player, sitter in people.items() if is_deserted or sitter.is_away]
+    if len(away) == len(people) and not all(sitter.bot for sitter in state.sitters):
         yield ruling(DESERTED, Remedy(annul=True))
-        return
-    for player, sitter in absent.items():
-        yield ruling(NEVER_CAME if sitter.never_came else LEFT, Remedy(forfeit=player))
+    else:
+        yield from (ruling(LEFT, Remedy(forfeit=player)) for player in away)
 
 
 def no_shows(match: Match) -> dict[Player, int]:
     """Gives those whom the dealer found never to have come, each with the number of its ruling."""
     own = ((n, one) for n, one in match.log.rulings.items() if one.reason == NEVER_CAME.template)
     return {r.forfeit: number for number, one in own for r in one.remedies if r.forfeit}
-
-
-def was_cut_short(match: Match) -> bool:
-    """Says whether an official ended it. The dealer's own stop always says why."""
-    return any(isinstance(e, Result) or (isinstance(e, Stop) and not e.note) for e in match.events)

@@ -34,6 +34,7 @@ class Sitter(Struct):
     """Whether their seat's link was ever opened."""
     missed: int = 0
     """How many moves in a row the dealer has made for them."""
+    moved_at: int = 0
     called_time: int | None = None
 
     @property
@@ -60,5 +61,7 @@ class DealerState(Struct):
     """The checksums of the latest moves by their ids, to know a retry by."""
     resting: bool = False
     """Whether the only person at the table has paused the game."""
+    is_held: bool = False
+    """Whether its match takes no events for now, as in a tournament that is archived."""
     memory: Any = None
     """The game's own."""

@@ -13,7 +13,7 @@ from events.match.deal import Seed
 from events.match.match import Match
 from events.match.play import Play, Stop
 from events.match.ranking import annulled
-from events.match.review import Remedy, Reveal, Ruling
+from events.match.review import Reveal, Ruling
 from events.match.roster import Player
 from events.match.values import Hex, Text
 from events.messages import Json
@@ -26,7 +26,7 @@ PAUSES_AFTER = 45_000
 DESERTED_AFTER = 10 * 60_000
 NEVER_GATHERED_AFTER = 2 * 60 * 60_000
 WAITS_FOR_LATECOMERS = 2 * 60_000
-CALL_STANDS = 30_000
+CALL_STANDS, LONG_GONE = 30_000, 2 * 60_000
 
 _HELD_FOR = 24 * 60 * 60_000
 _MOVES_REMEMBERED = 48
@@ -69,8 +69,8 @@ class DealtTable:
             self.dealer.follow(event)
         self.match = self.dealer.match
         self._people = [one for one in state.sitters if not one.bot]
-        self.is_held = False
-        """Whether its match takes no events for now, as in a tournament that is archived."""
+        self.was_cut_short = self.match.replay.table.ended and state.stage is not Stage.OVER
+        """Whether an official ended it, because the dealer closes its own endings at once."""
 
     @property
     def move_types(self) -> tuple[type[Move], ...]:
@@ -79,7 +79,7 @@ class DealtTable:
     def run(self, now: int) -> None:
         """Does all that was due by this real time."""
         state = self.state
-        if self.is_held:
+        if state.is_held:
             return
         if state.stage is Stage.PLAYING and not self._has_ended():
             self._play_until(now)
@@ -88,12 +88,20 @@ class DealtTable:
             if not self._awaited():
                 self._begin(now)
         if state.stage is not Stage.OVER and not self._has_ended() and now >= self._deserted_at():
-            self._close(endings.ruling(endings.DESERTED, Remedy(annul=True)))
+            self._close(*endings.for_the_absent(self.match, state, is_deserted=True))
         self.close_if_ended()
 
-    def close_if_ended(self) -> None:
+    def close_if_ended(self, is_reported: bool = False) -> None:
+        """`is_reported` says that a slip has given the result, and so says who played."""
         if self.state.stage is not Stage.OVER and self._has_ended():
-            self._close(*endings.for_the_absent(self.match, self.state))
+            absences = endings.for_the_absent(self.match, self.state, is_deserted=False)
+            self._close(*() if is_reported else absences)
+
+    def hold(self, is_held: bool, now: int) -> bool:
+        """Stops the clock, or starts it where it stood. Says whether that is a change."""
+        if is_news := is_held != self.state.is_held and self.state.stage is not Stage.OVER:
+            self.state.is_held, self.state.origin = is_held, now + COUNTDOWN - self.state.time
+        return is_news
 
     def _play_until(self, now: int) -> None:
         state = self.state
@@ -122,8 +130,13 @@ class DealtTable:
     def _next_moment(self) -> int:
         return min(self.state.time + TICK, self._pauses_at(), *(t.at for t in self.dealer.timers()))
 
+    def _playing(self) -> list[Sitter]:
+        """Lists the people who still have a part in the game."""
+        seats = zip(self.dealer.players, self.state.sitters, strict=False)
+        return [one for player, one in seats if not (one.bot or self.dealer.is_out(player))]
+
     def _pauses_at(self) -> int:
-        if self.state.resting or (self._people and all(one.is_away for one in self._people)):
+        if self.state.resting or ((playing := self._playing()) and all(p.is_away for p in playing)):
             return self.state.time
         return max((one.heard for one in self._people), default=2**53) + PAUSES_AFTER
 
@@ -141,7 +154,7 @@ class DealtTable:
         """Gives the real time by which `run` must be called again, or None once it is over."""
         if self.state.stage is Stage.OVER:
             return None
-        if self.is_held:
+        if self.state.is_held:
             return now + _HELD_FOR
         if self.paused or self.state.stage is Stage.GATHERING:
             return now + 2 * TICK
@@ -170,10 +183,11 @@ class DealtTable:
         self.state.stage, self.state.origin, self.state.time = Stage.PLAYING, now + COUNTDOWN, 0
         for one in self._people:
             one.heard, one.missed = (0, 0) if one.ready else (-AWAY, MISSES_ALLOWED)
+            one.moved_at = 0
 
     def hear(self, players: Collection[Player], now: int, lag: int | None = None) -> bool:
         """Notes that their device is there. False if that is no news worth storing."""
-        if self.state.stage is Stage.OVER or self.is_held:
+        if self.state.stage is Stage.OVER or self.state.is_held:
             return False
         news, was_paused = False, self.paused
         for one in map(self.dealer.sitter, players):
@@ -190,7 +204,7 @@ class DealtTable:
 
     def open_to(self, player: Player) -> Sequence[Move]:
         sitter, ready = self.dealer.sitter(player), Ready(player=player)
-        if self.state.stage is Stage.OVER or self.is_held:
+        if self.state.stage is Stage.OVER or self.state.is_held:
             return ()
         if self.state.stage is Stage.PLAYING:
             moves = self.dealer.open_to(player)
@@ -211,7 +225,8 @@ class DealtTable:
             raise NotOpen("The match has no such event yet. Look at the table again.")
         was_paused, sitter = self.paused, self.dealer.sitter(move.player)
         self._make(move, answer, now)
-        sitter.ready, sitter.heard, sitter.missed = True, self.state.time, 0
+        sitter.ready, sitter.missed = True, 0
+        sitter.heard = sitter.moved_at = self.state.time
         self.state.resting = isinstance(move, Pause)
         self._go_on(was_paused, now)
         if isinstance(move, CallTime) and self._all_have_called_time():
@@ -220,7 +235,7 @@ class DealtTable:
         return True
 
     def _make(self, move: Move, answer: Answer, now: int) -> None:
-        is_playing = self.state.stage is Stage.PLAYING and not self.is_held
+        is_playing = self.state.stage is Stage.PLAYING and not self.state.is_held
         if is_playing and isinstance(move, CallTime):
             self.dealer.sitter(move.player).called_time = self.state.time
         elif is_playing and isinstance(move, Pause):
@@ -239,7 +254,11 @@ class DealtTable:
         return sitter.called_time is not None and self.state.time < sitter.called_time + CALL_STANDS
 
     def _all_have_called_time(self) -> bool:
-        return all(one.is_away or self._has_called_time(one) for one in self._people)
+        def is_long_gone(one: Sitter) -> bool:
+            # Whoever leads must not end the match while another is away for a moment.
+            return one.is_away and (one.never_came or self.state.time >= one.moved_at + LONG_GONE)
+
+        return all(is_long_gone(one) or self._has_called_time(one) for one in self._playing())
 
     def is_there(self, sitter: Sitter) -> bool:
         if self.state.stage is Stage.GATHERING:
@@ -274,7 +293,7 @@ class DealtTable:
             for player, sitter in zip(self.match.roster.players, self.state.sitters, strict=True)
         ]
         own: Json = {"stage": str(self.state.stage), "paused": self.paused, "players": players}
-        own |= {"archived": self.is_held, "deadlines": self._deadlines()}
+        own |= {"archived": self.state.is_held, "deadlines": self._deadlines()}
         if self.state.stage is Stage.OVER:
             own["stopped"] = Stop in map(type, self.match.events)
         return own | ({"mended": True} if self._mended else self.dealer.view())

@@ -7,11 +7,11 @@ from events.match.play import Detail, Stop
 from events.match.report import Report
 from events.messages import Message, say
 
-AGREED, STUCK = say("All the players agreed to stop"), say("Nobody could play on")
+AGREED, STUCK = say("All the players at the table agreed to stop"), say("Nobody could play on")
 """A dealer writes these in the note of its own `stop`."""
-_TIME_WAS_CALLED = say("Time was called, so the match ended early, as it stood.")
+_STOPPED = say("The match was stopped early, and counts as it stood.")
 _STOPS = {
-    AGREED.template: say("All the players agreed to end the match early, as it stood."),
+    AGREED.template: say("All the players at the table agreed to end the match early."),
     STUCK.template: say("Nobody could play on, so the match ended as it stood."),
 }
 
@@ -52,7 +52,7 @@ def source_of(report: Report) -> tuple[Source, Message]:
 def _how_it_stopped(report: Report) -> Iterator[Message]:
     plays = report.match.log.in_order() if report.match.first_start.commitment else ()
     stops = (play for _, play in plays if isinstance(play, Stop))
-    return (_STOPS.get(stop.note or "", _TIME_WAS_CALLED) for stop in stops)
+    return (_STOPS.get(stop.note or "", _STOPPED) for stop in stops)
 
 
 def explained(report: Report) -> Iterator[Message]:

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from events.dealing.dealer import AWAY
-from events.dealing.table import WAITS_FOR_LATECOMERS
+from events.dealing.table import LONG_GONE, WAITS_FOR_LATECOMERS
 from tests.support.chromium import DESKTOP, follow, press, serious_faults, tick
 from tests.support.servers import eventually
 
@@ -248,8 +248,11 @@ def test_a_tournaments_table_goes_on_past_an_absentee_a_walk_away_and_a_dispute(
 
     change_the_dealer(server, match, lambda s: s.update(origin=s["origin"] - WAITS_FOR_LATECOMERS))
     press(one, "Begin without the others")
+    expect(one.locator("#gathering")).to_be_hidden()
     leaver.close()
-    change_the_dealer(server, match, lambda s: s["sitters"][2].update(heard=-AWAY))
+    change_the_dealer(
+        server, match, lambda s: s["sitters"][2].update(heard=-AWAY, moved_at=-LONG_GONE)
+    )
     for phone in (one, other):
         phone.evaluate(PLAYS_ON)
     press(one, "Referee")
@@ -263,7 +266,7 @@ def test_a_tournaments_table_goes_on_past_an_absentee_a_walk_away_and_a_dispute(
     press(one, "Ask the others to end the match now")
     press(other, "I agree")
 
-    expect(other.locator("#account")).to_contain_text("All the players agreed")
+    expect(other.locator("#account")).to_contain_text("agreed to end")
     expect(other.locator("#account")).to_contain_text(f"{names[3]} never came")
     [table] = server.api(day)["rounds"][0]["tables"]
     ended = [(seat["forfeit"], seat["no_show"]) for seat in table["seats"]]

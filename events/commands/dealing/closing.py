@@ -30,7 +30,9 @@ def take_up(row: Row, stored: StoredMatch) -> DealtTable:
     return table
 
 
-def close_ended(transaction: ClubTransaction, among: Collection[str] | None = None) -> None:
+def close_ended(
+    transaction: ClubTransaction, among: Collection[str] | None = None, is_reported: bool = False
+) -> None:
     """Does the dealer's last step now, because the caller is about to close these matches."""
     dealing = copy(transaction)
     dealing.recorder = dealer_in(transaction.club_id)
@@ -38,7 +40,7 @@ def close_ended(transaction: ClubTransaction, among: Collection[str] | None = No
         if not is_open(transaction.club, row.id):
             continue
         table = take_up(row, stored := dealing.stored_match(row.id))
-        table.close_if_ended()
+        table.close_if_ended(is_reported)
         if table.state.stage is Stage.OVER:
             stored.note_appended(dealing.append(stored))
             state = msgspec.json.encode(table.state)
@@ -52,14 +54,18 @@ def after_the_reveal(transaction: ClubTransaction, row: Row, table: DealtTable) 
     day = transaction.club.tournament_of.get(row.id)
     for player, ruling in endings.no_shows(table.match).items():
         transaction.record(Absent(match=row.id, index=player.index))
-        if day and (entry := day.entries[day.seated_at(row.id)[player.index]]).present:
+        # In a later round, or through a substitute, the entry may be here after all.
+        entry = day and day.entries[day.seated_at(row.id)[player.index]]
+        sat = transaction.club.who_sat(row.id, player.index, player.link)
+        is_theirs = entry and entry.present and transaction.club.person(entry.player) == sat
+        if day and entry and is_theirs and row.id in day.rounds[-1].matches:
             forfeit = Forfeit(match=row.id, ruling=ruling)
             transaction.record(
                 Changed(league=day.id, entry=entry.id, change=Change.NO_SHOW, forfeit=forfeit)
             )
     # Those who watched the result come about have seen it, so the next round need not wait.
     report = Report(table.match)
-    if day and report.has_a_result and not endings.was_cut_short(table.match):
+    if day and report.has_a_result and not table.was_cut_short:
         seats = zip(table.match.roster.players, table.state.sitters, strict=False)
         there = [player for player, sitter in seats if sitter.ready and table.is_there(sitter)]
         confirmations.confirm_for(transaction, row.id, report, there)

@@ -128,15 +128,14 @@ class TableRunner:
     def _run(self, act: Act, stored: StoredMatch, commit: Commit) -> tuple[Look, NotOpen | None]:
         (opened, may_go_on), moment, refusal = self._open(stored), self.clock(), None
         table, stage = opened.table, opened.table.state.stage
-        if table.is_held == may_go_on:
-            table.is_held, opened.look = not may_go_on, None
+        is_held_anew = table.hold(not may_go_on, moment)
         table.run(moment)
         try:
             changed = act(table, moment)
         except NotOpen as error:
             changed, refusal = True, error
         table.run(moment)
-        changed |= bool(stored.new) or stage != table.state.stage
+        changed |= bool(stored.new) or is_held_anew or stage != table.state.stage
         if opened.row.due is not None and (changed or moment >= opened.row.due):
             self._store(stored, opened, commit, table.due(moment))
         opened.look = opened.look or looks.of_a_table(opened.row, table)

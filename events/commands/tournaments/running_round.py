@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from events.club.permissions import require_no_bye
+from events.commands.dealing import closing
 from events.commands.matches import confirmations, results
 from events.match.basis import Source, source_of, walkovers
 from events.match.corrections.mending import already_gives, require_a_ranking
@@ -113,6 +114,7 @@ def enter_result(
                 why=why,
             )
         results.set_result(transaction, stored.id, work, result)
+    closing.close_ended(transaction, [stored.id], is_reported=True)
     if signed or (signed is None and not correction):
         confirmations.confirm_for(transaction, stored.id, work.report, seated)
 

@@ -86,9 +86,11 @@ class JungleDealer(Dealer[Memory]):
     def open_to(self, player: Player) -> list[Move]:
         if self.memory.choosing_since is not None:
             return self._choices() if self._quickest().seat.player is player else []
-        in_play = any(not place.out for place in self._places_of(player))
         is_due = (due := self._due()) is not None and due.seat.player is player
-        return [*[Turn(player=player)] * is_due, *[Grab(player=player)] * in_play]
+        return [*[Turn(player=player)] * is_due, *[Grab(player=player)] * (not self.is_out(player))]
+
+    def is_out(self, player: Player) -> bool:
+        return all(place.out for place in self._places_of(player))
 
     def take(self, move: Turn | Grab | Share | WinTheRace, answer: Answer) -> None:
         if type(move) not in map(type, self.open_to(move.player)):

@@ -108,8 +108,8 @@ def test_the_players_end_a_match_only_together_and_at_one_time():
     table.make(ana)
 
     assert table.over
-    assert "All the players agreed" in " ".join(map(str, explained(table.report)))
-    assert not endings.was_cut_short(table.match)
+    assert "agreed to end" in " ".join(map(str, explained(table.report)))
+    assert not table.dealt.was_cut_short
 
 
 def test_only_a_game_against_bots_can_be_paused():
@@ -135,3 +135,36 @@ def test_the_search_begins_when_everyone_has_seen_the_cards():
     table.wait(2_000)
 
     assert table.dealt.view()["phase"] == "search"
+
+
+def begun_by_ana(others, came):
+    table = Table("jungle-speed", [None] * (others + 1), options=PLAIN, stage=Stage.GATHERING)
+    table.make(table.moves("Ana")["ready"])
+    table.wait(WAITS_FOR_LATECOMERS + 10_000, there=came)
+    table.make(table.moves("Ana")["begin"])
+    return table
+
+
+def test_nobody_ends_the_match_alone_while_the_others_read_the_rules():
+    table = begun_by_ana(2, came=("Ana", "Ben", "Cho"))
+
+    table.make(CallTime(player=table.player("Ana")))
+
+    assert not table.over
+
+
+def test_the_only_one_who_came_need_not_stay_for_her_walkover():
+    table = begun_by_ana(1, came=("Ana",))
+
+    table.wait(2 * DESERTED_AFTER, there=("Ana",))
+
+    assert (places(table), len(endings.no_shows(table.match))) == ({"Ana": 1, "Ben": 2}, 1)
+
+
+def test_a_no_show_is_one_also_where_the_others_then_leave():
+    table = begun_by_ana(2, came=("Ana", "Ben"))
+
+    table.wait(2 * DESERTED_AFTER, there=())
+
+    assert table.report.status is Status.ANNULLED
+    assert [player.label for player in endings.no_shows(table.match)] == ["Cho"]

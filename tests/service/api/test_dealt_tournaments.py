@@ -2,7 +2,7 @@
 
 import pytest
 
-from events.dealing.table import WAITS_FOR_LATECOMERS
+from events.dealing.table import NEVER_GATHERED_AFTER, WAITS_FOR_LATECOMERS
 from service.auth import tokens
 from tests.support.clients import Client
 from tests.support.forms import Browser
@@ -69,10 +69,13 @@ def test_a_slip_cannot_call_time_and_an_officials_call_confirms_nobody(
     for ending in ({"type": "stop"}, {"type": "result", "places": {seats(day.tables[0])[0]: 1}}):
         assert "Only an official" in slip.post(f"{table.match}/events", ending).json["detail"]
     assert table.seats[0].post(f"{table.match}/events", {"type": "stop"}).status_code == 403
-    table.call_time(club.referee)
+    table.make(0, "flip")
+    club.referee.post(f"{table.match}/events", {"type": "stop", "note": "The round is over"})
+    table.seats[0].get(table.path)
 
+    assert slip.post(f"{table.match}/events", {"type": "undo", "event": 3}).status_code == 409
     assert day.tables[0]["state"] == "submitted"
-    assert "Time was called" in Browser(app, club.viewer).get(table.match).text
+    assert "stopped early" in Browser(app, club.viewer).get(table.match).text
     for seat, name in zip(table.seats, seats(day.tables[0]), strict=True):
         seen = {"player": name, "events": len(types(club, table))}
         assert seat.post(f"{table.match}/confirmations", seen).status_code < 300
@@ -136,3 +139,34 @@ def test_the_tables_of_an_archived_tournament_go_on_when_it_is_brought_back(club
     archive(day, "DELETE")
 
     table.make(1, "flip")
+
+
+@pytest.mark.parametrize("came", [(), (1, 2)])
+def test_a_paper_slip_stands_whoever_opened_their_seat(club, day, table, came):
+    table.gather(*came)
+
+    day.do("result", table=1, places=[1, 2, 3])
+    club.viewer.get(table.path)
+
+    [shown] = day.tables
+    assert (shown["state"], [seat["place"] for seat in shown["seats"]]) == ("confirmed", [1, 2, 3])
+
+
+def test_a_substitute_is_no_no_show_for_the_seat_that_was_left_empty(club, day, table):
+    table.gather(0, 1)
+    day.do("people", change="substitution", players=[seats(day.tables[0])[2]], substitute="Fay")
+
+    club.referee.post(f"{table.match}/events", {"type": "stop"})
+    table.seats[0].get(table.path)
+
+    assert all(entry["present"] for entry in day.now["entries"])
+
+
+def test_time_in_the_archive_does_not_count_against_a_table(club, day, table, running, monkeypatch):
+    archive(day)
+    club.viewer.get(table.path)
+    wait(running, monkeypatch, 2 * NEVER_GATHERED_AFTER)
+
+    archive(day, "DELETE")
+
+    assert table.offered(0, "ready")

@@ -24,6 +24,10 @@ Online deal,10,,취미,Upside down
 경매장,30,,sport family,,pair
 auction,30,Mrs Kim,,,collector,40
 """
+SPELT = [
+    BOX.replace("family x2 sport", t)
+    for t in ("family (2) sport", "2 family + sport", "가족 2개 운동")
+]
 
 
 def words(page):
@@ -73,7 +77,7 @@ def test_a_sheet_shows_its_receipt_while_it_is_entered_and_once_it_is_in(club, b
     assert "Total $100" in words(browser.get(f"{match}/score").text)
 
 
-@pytest.mark.parametrize("text", [BOX, BOX.replace(",", "\t"), BOX.partition("\n")[2]])
+@pytest.mark.parametrize("text", [BOX, BOX.replace(",", "\t"), BOX.partition("\n")[2], *SPELT])
 def test_a_pasted_list_is_added_once_however_often_it_is_sent(club, browser, text):
     for _ in range(2):
         assert browser.post("/catalogue/cards", {"list": text}).status_code == 303
@@ -100,6 +104,9 @@ def test_another_club_gets_the_same_box_from_its_download(app, running, club, br
         ("collector,50,Kim,famly", "famly is not one of"),
         ("collector,50,Kim", "Say which tiles"),
         ("collector,50,Kim,family,cloth", "has no power"),
+        ("collector,50,Kim,family=2", "Say which tiles"),
+        ("collector,50,Kim,family,,,20", "has no amount"),
+        ("collector,50,Kim,family,,,,1,sport", "sport is under no column"),
         ("online,10,,family,clot", "clot"),
         ("auction,30,,,,pair", "categories"),
     ],

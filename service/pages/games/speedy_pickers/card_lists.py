@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import zip_longest
 
 import msgspec
 
@@ -41,10 +42,15 @@ _BONUSES = {
 }
 _CATEGORIES = {"family": "가족", "sport": "sports 운동", "hobby": "취미", "history": "역사"}
 _POWERS = dict.fromkeys(map(str, Power), "") | {"double": "doubledeal", "stand": "standup"}
+_NOT_ON = {
+    "collector": ("power", "bonus", "amount"),
+    "online": ("bonus", "amount"),
+    "auction": ("power",),
+}
 _MOST_NEEDED = 9
 _GIVEN_ID = re.compile(r"[aco]\d+")
-_COUNT_FIRST = re.compile(r"(?P<count>\d+)?[ x\u00d7개]*(?P<name>[^\W\dx]+)")
-_NAME_FIRST = re.compile(r"(?P<name>[^\W\dx개]+)[ x\u00d7]*(?P<count>\d+)?")
+_COUNT_FIRST = re.compile(r"(?P<count>\d+)?[ x\u00d7*개]*(?P<name>[^\W\dx]+) *")
+_NAME_FIRST = re.compile(r"(?P<name>[^\W\dx개]+)[ x\u00d7*:(]*(?P<count>\d+)?[ )개]*")
 
 
 def _bare(text: str) -> str:
@@ -71,6 +77,8 @@ def cards_in(data: bytes, held: Collection[Json]) -> list[Json]:
     for number, cells in rows:
         own = dict.fromkeys(_COLUMNS, "") | dict(zip(columns, cells, strict=False))
         try:
+            for stray in (c for c, known in zip_longest(cells, columns) if c and not known):
+                raise Malformed("{value} is under no column. Put it in its own.", value=stray)
             face, copies = _face(own), _whole(own["copies"] or "1", MOST_COPIES)
             if copies > 1 and own["id"]:
                 raise Malformed("Cards with an id are listed one by one. Leave the id out.")
@@ -90,7 +98,12 @@ def _under_the_header(rows: Sequence[Row]) -> tuple[list[str], Sequence[Row]]:
             for title in (c for c, known in zip(cells, columns, strict=True) if c and not known):
                 cause = say("{value} is not one of: {choices}.", value=title, choices=[*_COLUMNS])
                 raise BadFile([Grid([]).problem(number, cells.index(title), cause)])
-            return columns, rows[index + 1 :]
+            for title in (c for c in columns if c and columns.count(c) > 1):
+                raise BadFile.because(
+                    say("Two columns are headed {value}. Join them.", value=title)
+                )
+            # A title has a cell or two, and a row with more is a card.
+            return columns, [*(row for row in rows[:index] if row[1][2:]), *rows[index + 1 :]]
     return list(_COLUMNS), rows
 
 
@@ -103,7 +116,10 @@ def _whole(text: str, most: int = 1_000_000) -> int:
 def _categories(text: str) -> Iterator[str]:
     """Reads `family family sport`, `2 family + sport` and `family x2, sport` alike."""
     for part in map(str.strip, re.split("[,;/+&·]", text.lower())):
-        for found in (_COUNT_FIRST if part[:1].isdigit() else _NAME_FIRST).finditer(part):
+        need = _COUNT_FIRST if part[:1].isdigit() else _NAME_FIRST
+        if need.sub("", part):
+            raise Malformed("Say which tiles it needs, such as: family sport.")
+        for found in need.finditer(part):
             category = _one_of(found["name"], _CATEGORIES)
             yield from [category] * _whole(found["count"] or "1", _MOST_NEEDED)
 
@@ -112,7 +128,7 @@ def _face(cells: Mapping[str, str]) -> Json:
     kind, needs = _one_of(cells["kind"], _KINDS), list(_categories(cells["needs"]))
     face: Json = {"kind": kind, "pays": _whole(cells["pays"])}
     named = {"collector": cells["collector"]} if cells["collector"] else {}
-    for column in {"collector": ("power", "bonus"), "online": ("bonus",)}.get(kind, ("power",)):
+    for column in _NOT_ON[kind]:
         if cells[column]:
             raise Malformed("This kind of card has no {what}. Clear that cell.", what=column)
     if kind != "auction":

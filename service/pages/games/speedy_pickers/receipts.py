@@ -60,7 +60,9 @@ def of_a_match(report: Report) -> list[Receipt]:
         own = Receipt(hauls[line.player], table.mode is Mode.INTERN, line.place)
         adjustment = 0 if line.score is None else line.score - own.total
         rivals = [one for one in lines if one is not line and one.score == line.score]
-        level = [] if own.counts_tiles or not report.has_a_result else rivals
+        is_ruled = line.player in report.forfeited or any(r.places for r in report.remedies)
+        by_tiles = report.has_a_result and not (own.counts_tiles or is_ruled)
+        level = [one for one in rivals if by_tiles and one.player not in report.forfeited]
         receipts.append(own._replace(adjustment=adjustment, tie_break=_tie(line, level, hauls)))
     return receipts
 
