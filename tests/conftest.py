@@ -25,16 +25,19 @@ gc.set_threshold(50_000, 20, 20)  # As the `tablelog` command does.
 
 
 def pytest_collection_modifyitems(config, items):
-    """CI repeats every test on PostgreSQL. Elsewhere only the store's and the migrations' are."""
+    """CI repeats tests on PostgreSQL. Elsewhere only the store's and the migrations' are repeated.
 
-    def is_left_to_ci(item):
+    Pages reach the data only through the use cases, which the API's tests try on both.
+    """
+
+    def is_left_out(item):
         given = item.callspec.params if hasattr(item, "callspec") else {}
-        of_the_database = item.path.parent.name in ("store", "migrations")
-        return given.get("new_database") == "postgresql" and not of_the_database
+        folder, is_ci = item.path.parent.name, os.environ.get("CI")
+        is_repeated = folder != "pages" if is_ci else folder in ("store", "migrations")
+        return given.get("new_database") == "postgresql" and not is_repeated
 
-    if not os.environ.get("CI"):
-        config.hook.pytest_deselected(items=list(filter(is_left_to_ci, items)))
-        items[:] = [item for item in items if not is_left_to_ci(item)]
+    config.hook.pytest_deselected(items=list(filter(is_left_out, items)))
+    items[:] = [item for item in items if not is_left_out(item)]
 
 
 @pytest.fixture(scope="session")
@@ -51,7 +54,7 @@ def redis_server():
 
 @pytest.fixture(scope="session", params=["sqlite", "postgresql"])
 def new_database(request):
-    """Makes the URL of an empty database. Every test that stores anything has both kinds."""
+    """Makes the URL of an empty database. A test that stores anything is offered both kinds."""
     if request.param == "sqlite":
         return lambda: None
     return request.getfixturevalue("postgresql").new_database

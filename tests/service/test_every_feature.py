@@ -200,7 +200,7 @@ class Walk:
         if self.draw.random() < 0.5:
             self.send("POST", f"{table.match}/events", {"type": "stop"})
         else:
-            self.send("POST", f"{table.match}/remove", {"reason": "Only a test"})
+            self.send("POST", f"{table.match}/removal", {"reason": "Only a test"})
         is_running = not self.api.get(season := self.seasons[-1]).json["ended"]
         if is_running and end(self.own, season).status_code < 400:
             end(self.own, season, "DELETE")

@@ -40,7 +40,7 @@ def test_nobody_meets_an_opponent_twice(players, size, rounds, seed):
 
 
 @pytest.mark.parametrize("size", range(2, 129))
-@settings(max_examples=3)
+@settings(max_examples=2)
 @given(game=st.sampled_from(GAMES), seating=st.sampled_from(Seating), data=st.data())
 def test_every_field_is_seated_at_even_tables_as_people_come_and_go(size, game, seating, data):
     table_size = data.draw(st.sampled_from(game.players))

@@ -9,6 +9,8 @@ from babel.messages.pofile import read_po
 
 import service
 from events.refusals import Declined, Malformed
+from service.importing.files import model
+from service.pages.leagues import column_roles
 from service.web.language import CATALOGUES, translate
 from tests.support.logs import CONFORMANCE, ROOT, audit_file, flip, start
 
@@ -95,6 +97,9 @@ def test_no_message_on_a_page_names_a_flag_a_header_or_a_field():
         wordings_for_a_page().get(one, one) for one in messages if not one.startswith(OF_A_FILE)
     }
 
+    # A file's problem is shown with the page's own fix, in place of the one that names a flag.
+    assert column_roles._FIXES.keys() == model._FIXES.keys()
+    shown -= {fix.template for fix in model._FIXES.values()}
     assert list(filter(TECHNICAL.search, shown)) == []
 
 

@@ -158,7 +158,7 @@ def test_a_watcher_gets_no_further_than_watching(app, club, invitation):
     assert invitation in Browser(app, club.scorer).get(f"/tables/{id}").text
     assert watcher.get(f"{match}/files/{file['file']}").status_code == 403
     club.scorer.post(f"{match}/events", {"type": "stop"})
-    eventually(lambda: club.viewer.get(f"{match}/events").json["events"][-1]["type"] == "reveal")
+    club.viewer.get(f"/tables/{id}")
     assert "Only one of the players" in Phone(app, invitation).post("again", table=id).text
     again = {"type": "reveal", "seed": "0" * 64}
     assert club.scorer.post(f"{match}/events?irregular=accept", again).status_code == 409

@@ -143,5 +143,5 @@ def test_editing_a_card_offers_to_correct_the_matches_that_hold_it(club, referee
     assert club.scorer.post(address, {"matches": [ticked["match"]]}).status_code == 403
     assert [referee.post(address, ticked).status_code for _ in range(2)] == [303, 303]
     assert [income(club, path) for path in (closed, open_)] == [140, 40]
-    assert re.search(r"c1 \$40.*it was: .*c1 \$140", text_of(referee.get(open_)))
+    assert re.search(r"· \$40.*it was: .*· \$140", text_of(referee.get(open_)))
     assert len(club.viewer.get(f"{open_}/replay").json["rulings"]) == 1

@@ -7,6 +7,7 @@ import pytest
 from events.club.roles import console_of
 from events.commands.players import players
 from events.match.values import Score, Text
+from events.store import connections
 from events.store.repository import Repository
 from projections.engine.runner import Runner
 from service.app import create_app
@@ -91,7 +92,11 @@ def test_an_erasure_on_sqlite_does_not_wait_for_a_long_read(tmp_path):
 
 
 @pytest.mark.parametrize("reading", ["LOCK TABLE texts IN ACCESS SHARE MODE", "TABLE events"])
-def test_an_erasure_during_a_dump_succeeds_and_is_cleared_after_it(postgresql, tmp_path, reading):
+def test_an_erasure_during_a_dump_succeeds_and_is_cleared_after_it(
+    postgresql, tmp_path, reading, monkeypatch
+):
+    impatient = connections._SETTINGS.replace(f"'{connections.BUSY_SECONDS}s'", "'2s'")
+    monkeypatch.setattr(connections, "_SETTINGS", impatient)
     with wire(Settings(tmp_path, url := postgresql.new_database())) as tablelog:
         club = Club(create_app(tablelog), tablelog)
         club.scorer.post("/matches", played("Zenobia Ben"))
