@@ -54,6 +54,8 @@ class Timer(NamedTuple):
     ring: Callable[[], None]
     awaits: Player | None = None
     """The person who misses a move if it rings."""
+    deadline: int | None = None
+    """The time that they have, as long as their device answers."""
 
 
 class NotOpen(Conflict):
@@ -181,7 +183,7 @@ class Dealer(ABC, Generic[M]):
     ) -> Timer:
         """Times the dealer's move for a player. One who missed their last has less time."""
         wait = usual // 4 if self.sitter(player).missed else usual
-        return Timer(min(since + wait, self.gone_at(player, since)), ring, player)
+        return Timer(min(since + wait, self.gone_at(player, since)), ring, player, since + wait)
 
     def gone_at(self, player: Player, since: int) -> int:
         """Says when the dealer stops waiting for one who is away, or whose device is silent."""

@@ -11,7 +11,7 @@ from events.match.roster import Player
 from events.match.values import Text
 from events.messages import Message, say
 
-DESERTED = say("Everyone left the table")
+DESERTED, UNPLAYED = say("Everyone left the table"), say("Nothing was played")
 NEVER_CAME, LEFT = say("Never came to the table"), say("Left the table")
 
 
@@ -39,7 +39,9 @@ def for_the_absent(match: Match, state: DealerState, is_deserted: bool) -> Itera
     if len(came) == len(people) == 1:
         return  # It is a walkover, for which nobody need stay.
     away = [player for player, sitter in people.items() if is_deserted or sitter.is_away]
-    if len(away) == len(people) and not all(sitter.bot for sitter in state.sitters):
+    if not any(hasattr(play, "player") for play in match.log.plays.values()):
+        yield ruling(DESERTED if away else UNPLAYED, Remedy(annul=True))
+    elif len(away) == len(people) and not all(sitter.bot for sitter in state.sitters):
         yield ruling(DESERTED, Remedy(annul=True))
     else:
         yield from (ruling(LEFT, Remedy(forfeit=player)) for player in away)

@@ -269,7 +269,7 @@ class DealtTable:
     def _deadlines(self) -> dict[str, int]:
         if self.state.stage is not Stage.PLAYING or self._mended:
             return {}
-        return {timer.awaits.label: timer.at for timer in self.dealer.timers() if timer.awaits}
+        return {t.awaits.label: t.deadline for t in self.dealer.timers() if t.awaits and t.deadline}
 
     def own_view(self, player: Player) -> Json:
         return self.dealer.own_view(player) if self.state.stage is Stage.PLAYING else {}

@@ -56,6 +56,13 @@ def add(
     insert_all(connection, seats, rows)
 
 
+def carry(connection: Connection, old: tuple[str, int], new: tuple[str, int]) -> None:
+    """Gives each token of one seat another, each as a table and a player's index."""
+    query = select(seats.c.token_id).filter_by(table_id=old[0], player_index=old[1])
+    for token_id in connection.scalars(query).all():
+        add(connection, token_id, new[0], (_WATCHES, new[1]))
+
+
 def players_of(connection: Connection, token_id: str, table_id: str) -> list[int] | None:
     """Gives the token's players, or None unless it is at that table."""
     found = _AT.column(connection, token=token_id, table=table_id)

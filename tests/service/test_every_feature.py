@@ -465,6 +465,9 @@ class Walk:
     def check_that_a_season_ends_with(self, tables):
         for league in self.seasons:
             is_running = not self.api.get(league).json["ended"]
+            for one in self.api.get("/matches?limit=200").json["matches"]:
+                if one["status"] == "playing":  # An undone result would keep every season open.
+                    self.send("POST", f"/matches/{one['id']}/removal", {"reason": "Abandoned"})
             if is_running and end(self.own, league).status_code == 409:
                 continue
             history = self.api.get("/club/events").json["events"]

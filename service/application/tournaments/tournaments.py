@@ -14,6 +14,7 @@ from events.commands.tournaments import people, plans, reseating, rounds, runnin
 from events.commands.tournaments.sittings import SittingState
 from events.refusals import Conflict
 from events.store.repository import Repository
+from events.tournament.day import Tournament
 from events.tournament.decisions import Change
 from projections.tournaments import displays
 from service.application.club.players import to_choose_from
@@ -21,8 +22,14 @@ from service.application.tournaments import tournament_inputs as inputs
 from service.application.tournaments.tournament_answers import RoundJson, TournamentJson
 from service.application.tournaments.tournament_view import TournamentView, Whereabouts, missing_at
 from service.application.use_case import UseCase, use_case
-from service.auth import tokens
+from service.auth import seats, tokens
 from service.auth.access import Caller
+
+
+def _seats_in(day: Tournament) -> dict[str, tuple[str, int]]:
+    """Gives each entry's match and index in the latest round."""
+    tables = (pair for one in day.rounds[-1:] for pair in zip(one.matches, one.tables, strict=True))
+    return {entry: (id, index) for id, table in tables for index, entry in enumerate(table)}
 
 
 def _decision(role: Role, takes: type[Schema], decide: Callable[..., None]) -> UseCase[..., None]:
@@ -30,9 +37,14 @@ def _decision(role: Role, takes: type[Schema], decide: Callable[..., None]) -> U
         find = plans.get if decide is sealing.reopen else plans.unsealed
         with caller.deciding() as transaction:
             earlier = set(superseded := transaction.club.superseded)
-            decide(transaction, find(transaction.club, league_id), **given)
+            was = _seats_in(day := find(transaction.club, league_id))
+            decide(transaction, day, **given)
             for match_id in superseded.keys() - earlier:  # A printed slip goes on working.
                 tokens.carry_links(transaction.connection, match_id, superseded[match_id])
+            now = _seats_in(transaction.club.tournaments[day.id]) if day.plan.dealt else {}
+            for entry, seat in was.items():  # So does a seat's link, for the same player.
+                if entry in now and seat[0] in superseded.keys() - earlier:
+                    seats.carry(transaction.connection, seat, now[entry])
 
     run.__doc__ = decide.__doc__
     return use_case(role, takes)(run)

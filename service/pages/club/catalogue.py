@@ -9,7 +9,7 @@ from flask import abort, render_template, request, send_file
 from werkzeug import Response
 
 from events.messages import Json
-from events.refusals import Malformed
+from events.refusals import Conflict, Malformed
 from service.application.club import catalogue
 from service.auth.visitors import caller
 from service.importing.files.model import BadFile
@@ -47,6 +47,8 @@ def add_a_list(part: str) -> Response:
         new = read(file.read() if file else form.get("list", "").encode("utf-8-sig"), held[part])
     except BadFile as bad:
         raise Malformed(bad.problems[0].message) from None
+    if not new:
+        raise Conflict("The club has all of these cards already, so none was added.")
     perform(catalogue.add, **_unless_in_doubt(form, {part: new}, held))
     return go_to(".listing")
 

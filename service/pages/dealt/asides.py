@@ -20,7 +20,7 @@ from service.pages.matches.match_view import MatchView
 
 routes = Pages("table_asides", __name__)
 
-_PLAYS_OFFERED = 6
+_PLAYS_OFFERED = 5
 
 
 def _asking(token: str | None) -> Caller:
@@ -65,7 +65,7 @@ def ask_a_referee(match_id: str, token: str | None = None) -> str:
     form = submitted()
     if "waiting" in form:
         tournaments.call(who, match_id, form["waiting"] == "yes")
-        return _aside("referee", who, match_id)
+        return _aside("call", who, match_id)
     dispute = {"type": "dispute", "event": whole(form.get("event")), "by": form.get("by", "")}
     dispute |= {"reason": form.get("reason", ""), "id": read_name(form.get("id", ""))}
     matches.append(who, match_id, matches.as_lines([dispute]))

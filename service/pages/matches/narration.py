@@ -7,7 +7,7 @@ from typing import Any
 from flask import g
 
 from events.dealing.dealer import AUTOMATIC
-from events.dealing.endings import DESERTED, NEVER_CAME
+from events.dealing.endings import DESERTED, NEVER_CAME, UNPLAYED
 from events.match.basis import AGREED, STUCK
 from events.match.corrections.options import REASONS, WON
 from events.match.match import Match
@@ -36,6 +36,7 @@ _OWN_REASONS = {
         AUTOMATIC,
         DESERTED,
         NEVER_CAME,
+        UNPLAYED,
         AGREED,
         STUCK,
     )

@@ -126,7 +126,9 @@ function showCallForTime({ view }) {
   const callers = view.players.filter((one) => one.calls_time).map(({ name }) => name);
   const yetTo = forEachOwn("call_time").filter(({ player }) => !callers.includes(player));
   const banner = part("calling-time");
-  banner.hidden = view.stage !== "playing" || !callers.length;
+  if (!callers.length) banner.declined = false;
+  banner.hidden = view.stage !== "playing" || !callers.length || banner.declined;
+  Object.assign(banner.lastChild, { hidden: !yetTo.length, onclick: () => (banner.hidden = banner.declined = true) });
   banner.firstChild.textContent = say("callsTime", { players: callers.join(", ") });
   Object.assign(banner.querySelector("button"), { hidden: !yetTo.length, onclick: () => sendAll(yetTo.filter(isThere)) });
   if (part("call-time")) part("call-time").hidden = view.stage !== "playing";
@@ -135,7 +137,7 @@ function showCallForTime({ view }) {
 const isThere = ({ player }) => !current.view.players.find(({ name }) => name === player).away;
 
 function showDeadline() {
-  const due = Object.entries((current && !current.view.ends && current.view.deadlines) || {}).filter(([player]) => isThere({ player }));
+  const due = Object.entries(current?.view.deadlines ?? {}).filter(([player]) => isThere({ player }));
   const own = due.filter(([player]) => player in current.view.own && Object.keys(current.view.own).length === 1);
   const shown = own.length ? own : due;
   const seconds = Math.max(0, Math.ceil((Math.min(...shown.map(([, at]) => at)) - (current ? clock() : 0)) / 1000));
@@ -187,6 +189,7 @@ function showEnding() {
   const curtain = part("ending");
   curtain.querySelector("h2").textContent = (isMine && status === "finished" ? "🏆 " : "") + say(title, { players: winners.join(", ") });
   update(curtain.querySelector("tbody"), ranked.map(row));
+  curtain.querySelector("table").hidden = status === "annulled";
   curtain.hidden = false;
   if (curtain.events !== current.events) load(part("account"));
   curtain.events = current.events;

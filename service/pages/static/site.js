@@ -29,6 +29,7 @@ on("submit", "form[data-send]", async (form, event) => {
     const { detail = "", doubt, events } = answer.ok ? {} : JSON.parse(text);
     refusal.textContent = detail;
     if (doubt) form.querySelector("[data-sure]").hidden = false;
+    if (detail && !looksOnly) refusal.scrollIntoView({ block: "nearest" });
     if (events) form.querySelector("[data-catches-up]")?.setAttribute("value", events);
     if (!answer.ok) form.dispatchEvent(new Event("refused", { bubbles: true }));
     if (answer.redirected) location.assign(answer.url);

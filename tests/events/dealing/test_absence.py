@@ -128,6 +128,7 @@ def test_only_a_game_against_bots_can_be_paused():
 def test_the_search_begins_when_everyone_has_seen_the_cards():
     table = Table("speedy-pickers", [None, None, "slow"])
     table.make(table.moves("Ana")["ready"])
+    assert table.dealt.view()["deadlines"] == {"Ben": 45_000}
     table.wait(20_000)
     assert (table.dealt.view()["phase"], table.dealt.view()["looking"]) == ("prepare", ["Ben"])
 

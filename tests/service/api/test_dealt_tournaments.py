@@ -82,14 +82,20 @@ def test_a_slip_cannot_call_time_and_an_officials_call_confirms_nobody(
     assert day.tables[0]["state"] == "confirmed"
 
 
-def test_all_the_players_together_end_it_and_are_confirmed(club, day, table):
+@pytest.mark.parametrize("has_begun", [True, False])
+def test_all_the_players_together_end_it_and_are_confirmed(club, day, table, has_begun):
     table.gather(0, 1, 2)
+    if has_begun:
+        table.make(0, "flip")
 
     for seat in range(3):
         assert day.tables[0]["state"] == "playing"
         table.send(seat, {"type": "call_time", "id": "enough", "seen": 1})
 
-    assert (day.tables[0]["state"], types(club, table)[-1]) == ("confirmed", "reveal")
+    assert types(club, table)[-1] == "reveal"
+    assert (
+        (day.tables[0]["state"] == "confirmed") is any(day.column("points").values()) is has_begun
+    )
 
 
 def test_a_seat_calls_a_referee_and_disputes_for_its_own_player_alone(club, day, table):
@@ -170,3 +176,16 @@ def test_time_in_the_archive_does_not_count_against_a_table(club, day, table, ru
     archive(day, "DELETE")
 
     assert table.offered(0, "ready")
+
+
+def test_a_seats_link_follows_its_player_to_a_mended_table(app, club, day, table):
+    own = seats(day.tables[0])[1]
+    day.do("people", change="check_in", players=["Fay"])
+
+    day.do("move", player="Fay", table=1)
+
+    assert (
+        "Go to your new seat" in Browser(app).get(f"/seat/{table.tokens[1]}/{table.id}/ending").text
+    )
+    now = table.seats[1].get(f"/tables/{day.tables[0]['match']}").json
+    assert now["moves"] == [{"type": "ready", "player": own}]

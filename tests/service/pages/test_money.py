@@ -79,8 +79,9 @@ def test_a_sheet_shows_its_receipt_while_it_is_entered_and_once_it_is_in(club, b
 
 @pytest.mark.parametrize("text", [BOX, BOX.replace(",", "\t"), BOX.partition("\n")[2], *SPELT])
 def test_a_pasted_list_is_added_once_however_often_it_is_sent(club, browser, text):
-    for _ in range(2):
-        assert browser.post("/catalogue/cards", {"list": text}).status_code == 303
+    sent = [browser.post("/catalogue/cards", {"list": text}).status_code for _ in range(2)]
+
+    assert sent == [303, 409]
 
     assert [card.get("needs") for card in cards(club)].count(["family", "family", "sport"]) == 3
     assert "6 of 100 cards" in browser.get("/catalogue").text

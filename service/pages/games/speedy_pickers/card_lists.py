@@ -115,7 +115,7 @@ def _whole(text: str, most: int = 1_000_000) -> int:
 
 def _categories(text: str) -> Iterator[str]:
     """Reads `family family sport`, `2 family + sport` and `family x2, sport` alike."""
-    for part in map(str.strip, re.split("[,;/+&·]", text.lower())):
+    for part in map(str.strip, re.split(r"[,;/+&·]|\band\b", text.lower())):
         need = _COUNT_FIRST if part[:1].isdigit() else _NAME_FIRST
         if need.sub("", part):
             raise Malformed("Say which tiles it needs, such as: family sport.")
@@ -125,9 +125,13 @@ def _categories(text: str) -> Iterator[str]:
 
 
 def _face(cells: Mapping[str, str]) -> Json:
-    kind, needs = _one_of(cells["kind"], _KINDS), list(_categories(cells["needs"]))
+    if not (kind := _called(cells["kind"], _KINDS)):
+        raise Malformed("Write its kind first, as in: collector, 50, Mrs Kim, family sport")
+    needs = list(_categories(cells["needs"]))
     face: Json = {"kind": kind, "pays": _whole(cells["pays"])}
     named = {"collector": cells["collector"]} if cells["collector"] else {}
+    if _called(cells["power"], _CATEGORIES):
+        raise Malformed("Put spaces between the tiles, and no commas, as in: family sport.")
     for column in _NOT_ON[kind]:
         if cells[column]:
             raise Malformed("This kind of card has no {what}. Clear that cell.", what=column)
@@ -139,7 +143,11 @@ def _face(cells: Mapping[str, str]) -> Json:
         power = Power.called(cells["power"]) or cells["power"]
         given = {"power": _one_of(power, _POWERS)} if kind == "online" else {}
         return face | named | {"needs": needs} | given
-    bonus: Json = {"kind": (offer := _one_of(cells["bonus"], _BONUSES))} | named
+    return face | {"bonus": _bonus(cells, named, needs)}
+
+
+def _bonus(cells: Mapping[str, str], named: Mapping[str, str], needs: Sequence[str]) -> Json:
+    bonus: Json = {"kind": (offer := _one_of(cells["bonus"], _BONUSES)), **named}
     if cells["amount"] or offer == "collector":
         bonus["amount"] = _whole(cells["amount"] or str(USUAL_FOR_A_COLLECTOR))
     if len(needs) != (count := {"pair": 2, "single": 1}.get(offer, 0)):
@@ -148,7 +156,7 @@ def _face(cells: Mapping[str, str]) -> Json:
         raise Malformed("Name a collector for a collector's bonus, and for no other.")
     if needs:
         bonus |= {"categories": needs} if needs[1:] else {"category": needs[0]}
-    return face | {"bonus": bonus}
+    return bonus
 
 
 def _look(face: Json) -> bytes:

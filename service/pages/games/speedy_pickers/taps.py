@@ -15,6 +15,7 @@ from events.match.match import Match
 from events.messages import Json, Message, say
 from events.refusals import Malformed
 from service.pages.forms import Form, whole, words
+from service.pages.games.speedy_pickers.drawing import card_name
 
 _MOST_DRAWN = 40
 
@@ -56,6 +57,6 @@ def goes_before(form: Form, match: Match) -> int | None:
 def doubt(event: Json, match: Match) -> Message | None:
     cards = {card["id"] for card in event.get("cards", ())} if event["type"] == "sheet" else set()
     for sheet in (play for _, play in match.log.in_order() if isinstance(play, Sheet)):
-        if twice := sorted(cards & {card.id for card in sheet.cards}):
+        if twice := [card_name(card) for card in sheet.cards if card.id in cards]:
             return say("{cards} is also on {player}'s sheet.", cards=twice, player=sheet.player)
     return None
