@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from events.ledger.verify import read_bundle, verify
 from events.stamps import now
 from service.auth import tokens
 from tests.support.clients import Client
@@ -222,6 +223,8 @@ def test_a_member_sits_from_her_own_phone_or_confirms_afterwards(
     assert bool(points(club, league)) == on_her_own_phone
     assert own.api.post(f"{table.match}/confirmations", seen).status_code < 300
     assert points(club, league).keys() == {"Ana", "Ben"}
+    proved = verify(read_bundle(club.viewer.get(f"{league}/bundle").data))
+    assert len(proved.bundle.result["provisional"]) == 2
 
 
 def test_a_namesake_picks_which_they_are(app, club, invitation):
