@@ -74,13 +74,17 @@ class Difference:
         # With other players it may be a new match, which must not be left out unasked.
         another = left_out and not all(stored.seat_of(entry, people) for entry in match.entries)
         # The row of one file, which nobody changed, must not undo the correction of another.
-        is_mended = stored.by_hand or (stored.by_a_file and stored.is_in_another_source)
+        is_mended = stored.by_hand or self.is_between_files
         plain = not match.log and all(entry.key for entry in match.entries)
         if plain and not (self.shared or another):
             self.action, self.conflict = Action.AMEND, is_mended
         else:
             self.action = Action.REPLACE
             self.conflict = is_mended or left_out or stored.has_a_moved_seat
+
+    @property
+    def is_between_files(self) -> bool:
+        return self.stored.by_a_file and self.stored.is_in_another_source
 
     @property
     def turns(self) -> bool:
@@ -122,6 +126,8 @@ def carry_out(
             place = one.now[0].place if one.now else one.stored.where
             why = getattr(refusal, "why", None) or say("{error}", error=str(refusal))
             raise BadFile([Problem(place, why)]) from None
+    # Two files that disagree are asked about each time, because the other one may be withdrawn.
+    differences = [o for o in differences if not (o.action is Action.KEEP and o.is_between_files)]
     imports.forget(transaction, matches.one_of(_only_ours(differences)))
     kept = (one for one in differences if not one.drops_it)
     imports.add_keys(

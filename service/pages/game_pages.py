@@ -86,6 +86,7 @@ class GamePages:
 
     catalogue_items: Callable[[Form], Sequence[object]] = lambda form: ()
     """What the game's part of the catalogue page sent to be added."""
+    item_name: Callable[[Json], str] = lambda face: face["id"]
     listed_items: Callable[[bytes, Collection[Json]], Sequence[object]] | None = None
     """What a pasted list or a spreadsheet has beyond the items that the club holds."""
     catalogue_export: Callable[[Collection[Json]], Export] | None = None

@@ -108,7 +108,7 @@ def test_a_whole_game_of_speedy_pickers(new_page, server):
         received(page, lambda: press(pad, "Everyone passes"))
 
     expect(pad).to_contain_text("Won by Ana")
-    expect(pad).to_contain_text("Auction bonuses")
+    expect(pad).to_contain_text("Auction bonus: $")
     report = audit_file(page.request.get(f"/api/v1/matches/{match_id(page)}/log").body())
     assert (report["status"], report["findings"], len(report["bonuses"])) == ("finished", [], 5)
 
@@ -132,7 +132,7 @@ def test_a_score_sheet_takes_a_new_card_and_works_out_its_bonus(new_page, server
     page.get_by_text("Ben's sheet").click()
     received(page, lambda: press(page, "Save the sheet"))
 
-    expect(page.locator("#pad")).to_contain_text("10 for each hobby tile: 4 x 10 = 40")
+    expect(page.locator("#pad")).to_contain_text(re.compile(r"\$10 for each hobby tile\s+4 . \$10"))
     press(page, "Ana", exact=True)
     expect(page.locator("#pad")).to_contain_text("Ana ✓ confirmed")
 

@@ -93,7 +93,7 @@ def sit(
         own, guest = seated.holder, Guest(name)
         member = browser and _member(transaction, browser)
         if member and fold(member.name) == fold(name):
-            guest.link = member.id
+            guest.name, guest.link = member.name, member.id
         else:
             guest.name, guest.link = _meant(transaction, name, namesake)
         guest.on_own_phone = bool(member and guest.link == member.id)
@@ -118,7 +118,9 @@ def _meant(repo: Repository, name: str, namesake: str | None) -> tuple[str, str 
         if namesake not in choices:
             raise Namesakes(choices) from None
         return choices[namesake], namesake
-    return name, repo.club.person(known.id) if known else None
+    if not known:
+        return name, None
+    return known.name if fold(known.name) == fold(name) else name, repo.club.person(known.id)
 
 
 @use_case(ANYONE)

@@ -69,7 +69,7 @@ def ask_a_referee(match_id: str, token: str | None = None) -> str:
     dispute = {"type": "dispute", "event": whole(form.get("event")), "by": form.get("by", "")}
     dispute |= {"reason": form.get("reason", ""), "id": read_name(form.get("id", ""))}
     matches.append(who, match_id, matches.as_lines([dispute]))
-    return _aside("referee", who, match_id, done=say("Your dispute is filed. Play goes on."))
+    return _aside("referee", who, match_id, done=say("Your dispute is filed."))
 
 
 @routes.get("/tables/<match_id>/ending")

@@ -117,6 +117,8 @@ function showAway({ view, moves }) {
   const back = moves.filter(({ type, player }) => type === "ready" && (view.paused || away.includes(player)));
   const curtain = part("away");
   curtain.hidden = view.stage === "over" || !(view.archived || (view.stage === "playing" && back.length && (view.paused || away.length === own.length)));
+  const label = say("back", { players: away.join(", ") });
+  Object.assign(part("back"), { hidden: !(curtain.hidden && view.stage === "playing" && back.length), textContent: label, onclick: () => sendAll(back) });
   curtain.querySelector("h2").textContent = say(view.paused || view.archived ? "paused" : "youAreAway");
   curtain.querySelector("p").textContent = say(view.archived ? "held" : view.paused ? "pausedMeans" : "awayMeans", { players: away.join(", ") });
   Object.assign(curtain.querySelector("button"), { hidden: view.archived, onclick: () => sendAll(back) });
@@ -184,7 +186,7 @@ function showEnding() {
   const ranked = [...view.players].sort((one, other) => (one.place ?? 99) - (other.place ?? 99));
   const winners = ranked.filter(({ place }) => place === 1).map(({ name }) => name);
   const isMine = Object.keys(view.own).length === 1 && winners.length === 1 && winners[0] in view.own;
-  const title = status === "finished" ? (isMine ? "youWon" : "won") : status === "annulled" ? status : "over";
+  const title = status === "finished" ? (isMine ? "youWon" : winners.length === ranked.length ? "draw" : "won") : status === "annulled" ? status : "over";
   const row = ({ place, name, score }) => make(place === 1 ? "tr.first" : "tr", null, make("td", null, place ?? "–"), make("th.name", { scope: "row" }, name), make("td", null, score ?? "–"));
   const curtain = part("ending");
   curtain.querySelector("h2").textContent = (isMine && status === "finished" ? "🏆 " : "") + say(title, { players: winners.join(", ") });

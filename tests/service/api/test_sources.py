@@ -194,6 +194,9 @@ def test_one_file_does_not_undo_the_correction_of_another_unasked(club, league):
     tally(send(club, sheet(WEEKS[4:11]), "sync=true&conflicts=keep", name="second"))
 
     assert agrees(club, league, sheet(WEEKS[:11]).replace("35,45", "55,45"))
+    tally(send(club, sheet(WEEKS[:4]), name="first"))
+    assert tally(send(club, sheet(WEEKS[4:11]), name="second")) == (0, 1, 0)
+    assert agrees(club, league, sheet(WEEKS[:11]))
 
 
 def test_the_other_choices_hold_after_an_ignored_column_is_deleted(club, league):

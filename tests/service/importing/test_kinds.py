@@ -240,7 +240,12 @@ ASKED = [
         "--zero absent",
         "Ben > Ana / Cho > Ben",
     ),
-    ("Ana,Ben,Cho|54,61,0|0,48,70", "A 0 may", "--zero score", "Ben > Ana > Cho / Cho > Ben > Ana"),
+    (
+        "Ana,Ben,Cho|54,61,0|41,48,70",
+        "A 0 may",
+        "--zero score",
+        "Ben > Ana > Cho / Cho > Ben > Ana",
+    ),
     (
         "Player 1,Player 2,Score,Set 2,Set 3|Ana,Ben,11-7,5-11,4-11|Cho,Ben,11-7,11-9,",
         "'Set 2=outcome'",

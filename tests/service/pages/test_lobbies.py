@@ -217,7 +217,7 @@ def test_a_member_sits_from_her_own_phone_or_confirms_afterwards(
         ana.post("sit", name="Ana")
     table = begun(ana, seated(app, invitation, "Ben"))
     table.call_time(club.scorer)
-    seen = {"player": "ana" if on_her_own_phone else "Ana", "events": 4}
+    seen = {"player": "Ana", "events": 4}
 
     table.seats[0].post(f"{table.match}/confirmations", seen)
     assert bool(points(club, league)) == on_her_own_phone

@@ -146,7 +146,7 @@ def _zeros_stand_out(sheet: Sheet, groups: _Groups) -> bool:
     rest = [list(filter(None, scores)) for scores in every]
     are_close = all(one[1:] and 20 <= max(one) < 2 * min(one) for one in rest)
     is_full = all(len(scores) == len(sheet.holding("results")) for scores in every)
-    return are_close and is_full and sum(0 in scores for scores in every) > 1
+    return are_close and is_full and any(0 in scores for scores in every)
 
 
 def _may_be_places(sheet: Sheet, options: Options, matches: Sequence[FileMatch]) -> bool:

@@ -84,6 +84,7 @@ PAGES = GamePages(
     starts_the_timer="search",
     letters={"c": "claim"},
     catalogue_items=card_forms.cards_in,
+    item_name=drawing.card_name,
     listed_items=card_lists.cards_in,
     catalogue_export=card_lists.export,
     catalogue_doubts=box.doubts,
