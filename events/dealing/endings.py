@@ -24,9 +24,10 @@ def ruling(why: Message, remedy: Remedy) -> Ruling[Play]:
 
 
 def for_the_absent(match: Match, state: DealerState, is_deserted: bool) -> Iterator[Ruling[Play]]:
-    """Puts last whoever is not there at the end. Reported places say who played by themselves."""
+    """Puts last whoever is not there at the end. What the desk has decided stands as it is."""
     remedies = remedies_in(match)
-    if annulled(remedies) or Result in map(type, match.events) or any(r.places for r in remedies):
+    is_reported = Result in map(type, match.events) or any(one.places for one in remedies)
+    if annulled(remedies) or is_reported or any(r.walkover for r in match.log.rulings.values()):
         return
     gone = {remedy.forfeit for remedy in remedies}
     seats = zip(match.roster.players, state.sitters, strict=False)

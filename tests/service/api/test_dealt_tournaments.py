@@ -189,3 +189,12 @@ def test_a_seats_link_follows_its_player_to_a_mended_table(app, club, day, table
     )
     now = table.seats[1].get(f"/tables/{day.tables[0]['match']}").json
     assert now["moves"] == [{"type": "ready", "player": own}]
+
+
+def test_the_desks_walkover_stands_though_its_winner_never_opened_her_seat(club, day, table):
+    winner, *others = seats(day.tables[0])
+
+    day.do("people", change="no_show", players=others)
+    club.viewer.get(table.path)
+
+    assert (day.column("points")[winner], types(club, table)[-1]) == (5, "reveal")
