@@ -15,7 +15,7 @@ from events.refusals import Malformed
 from service.importing.exports import Export
 from service.importing.files.grids import Grid, Row
 from service.importing.files.model import BadFile
-from service.importing.files.numbers import number_in
+from service.importing.files.numbers import number_in, plain
 from service.importing.files.reader import grids_in
 from service.pages.games.speedy_pickers.card_forms import MOST_COPIES, USUAL_FOR_A_COLLECTOR
 from service.pages.games.speedy_pickers.drawing import collector_name
@@ -31,6 +31,7 @@ _COLUMNS = {
     "copies": "count quantity 장수 수량",
     "id": "아이디",
 }
+_HEADERS = _COLUMNS | {"notes": "note remarks comment comments 메모 비고"}
 _KINDS = {"collector": "수집가", "online": "onlinedeal 온라인 온라인거래", "auction": "경매 경매장"}
 _BONUSES = {
     "all": "allcategories 전체 모든종류",
@@ -54,7 +55,7 @@ _NAME_FIRST = re.compile(r"(?P<name>[^\W\dx개]+)[ x\u00d7*:(]*(?P<count>\d+)?[ 
 
 
 def _bare(text: str) -> str:
-    return re.sub(r"[\W_]", "", text).lower()
+    return re.sub(r"[\W_]", "", plain(text))
 
 
 def _called(text: str, names: Mapping[str, str]) -> str | None:
@@ -94,7 +95,7 @@ def cards_in(data: bytes, held: Collection[Json]) -> list[Json]:
 
 def _under_the_header(rows: Sequence[Row]) -> tuple[list[str], Sequence[Row]]:
     for index, (number, cells) in enumerate(rows[:10]):
-        if {"kind", "pays"} <= set(columns := [_called(cell, _COLUMNS) or "" for cell in cells]):
+        if {"kind", "pays"} <= set(columns := [_called(cell, _HEADERS) or "" for cell in cells]):
             for title in (c for c, known in zip(cells, columns, strict=True) if c and not known):
                 cause = say("{value} is not one of: {choices}.", value=title, choices=[*_COLUMNS])
                 raise BadFile([Grid([]).problem(number, cells.index(title), cause)])
@@ -115,7 +116,7 @@ def _whole(text: str, most: int = 1_000_000) -> int:
 
 def _categories(text: str) -> Iterator[str]:
     """Reads `family family sport`, `2 family + sport` and `family x2, sport` alike."""
-    for part in map(str.strip, re.split(r"[,;/+&·]|\band\b", text.lower())):
+    for part in map(str.strip, re.split(r"[,;/+&·]|\band\b", plain(text))):
         need = _COUNT_FIRST if part[:1].isdigit() else _NAME_FIRST
         if need.sub("", part):
             raise Malformed("Say which tiles it needs, such as: family sport.")
