@@ -28,7 +28,9 @@ SPELT = [
     BOX.replace("family x2 sport", t)
     for t in ("family (2) sport", "2 family + sport", "가족 2개 운동")
 ]
-SPELT += [BOX.replace("Copies", "Copies,Notes").replace(",3", ",3,worn").replace("x2 ", "x2\u00a0")]
+SPELT += [
+    BOX.replace("Copies", "Copies,Notes").replace(",3\n", ",3,worn\n").replace("x2 ", "x2\u00a0")
+]
 
 
 def words(page):
