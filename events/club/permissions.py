@@ -132,7 +132,7 @@ def needs_approval(club: ClubState, recorder: Recorder, start: Start) -> bool:
     """Says whether a member begins a match in which no opponent has a phone to dispute it."""
     if not recorder.is_only_a_player or start.is_cooperative:
         return False
-    own, with_phones = club.person(recorder.player or ""), set(map(club.player_of, club.phones))
+    own, with_phones = club.person(recorder.player or ""), club.people_with_phones()
     sides = ({club.person(player.link) for player in side if player.link} for side in start.rivals)
     return not any(side & with_phones for side in sides if own not in side)
 

@@ -1,6 +1,7 @@
 """What earlier imports brought, as one league sees it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from sqlalchemy import select
@@ -11,10 +12,13 @@ from events.club.state import League
 from events.club.versions import Source, sources_of
 from events.commands.matches import imports
 from events.commands.matches.imports import Identity, Known
+from events.match.values import fold
+from events.refusals import Conflict
 from events.store import schema
 from events.store.matches import not_withdrawn
 from events.store.repository import Repository
 from service.importing.files.model import FileMatch
+from service.importing.identities import identities, is_distinctive
 
 
 class Earlier:
@@ -55,8 +59,36 @@ class Earlier:
         anywhere = (match.source and not syncs) or not self._league
         return next((known for known in found if anywhere or self._is_offered(known)), None)
 
-    def has_key(self, key: str) -> bool:
-        return key in self._by_key
+    def identified(
+        self, matches: Sequence[FileMatch], name: str, syncs: bool
+    ) -> Iterator[tuple[FileMatch, Identity]]:
+        """Where matches are only added, a row that has only gained its date is not added again."""
+        imported = (one.name for one in self._club.imports.values())
+        is_again = not syncs and fold(name) in map(fold, imported)
+        undated = [replace(match, played=None) for match in matches if is_again]
+        before = zip(undated, identities(undated), strict=True)
+        for match, identity in zip(matches, identities(matches), strict=True):
+            if was := next(before, None):
+                known = is_distinctive(was[0]) and self.find(*was, (), syncs=False)
+                is_it = known and was[1].has_the_result(known.content)
+                identity = was[1] if is_it and identity.key not in self._by_key else identity
+            yield match, identity
+
+    def within(
+        self, match: FileMatch, identity: Identity, source_id: str, versions: Collection[str]
+    ) -> Identity:
+        """Tells a match with no day and no scores from an equal one of another source."""
+        own = identity._replace(key=identity.key_within(source_id))
+        known = self.find(match, identity, (), syncs=True)
+        holders = {one.id for one in self.bringing(known) if one.league} if known else set()
+        is_anothers = holders and holders.isdisjoint(versions)
+        return own if is_anothers or own.key in self._by_key else identity
+
+    def source_called(self, name: str) -> Source:
+        for source in reversed(self.sources):
+            if source.has(name) or source.was_called(name):
+                return source
+        raise Conflict("This league has no source {name}. Check the list of imports.", name=name)
 
     @cached_property
     def _by_import(self) -> dict[str, list[Known]]:

@@ -49,3 +49,10 @@ def _content(match: FileMatch) -> str:
 def _digest(*parts: object) -> str:
     """Hashes the parts. The hashes are stored, so what goes into them must never change."""
     return sha256(msgspec.json.encode(parts)).hexdigest()[:32]
+
+
+def is_distinctive(match: FileMatch) -> bool:
+    """Says whether another file's equal match is this one. "Ana beat Ben" can happen each week."""
+    return bool(
+        match.played or match.source or any(e.score is not None or e.id for e in match.entries)
+    )

@@ -1,5 +1,6 @@
 """Which of a league's sources a file is a new version of, going by days and results."""
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from enum import Enum, auto
@@ -10,9 +11,11 @@ from events.commands.matches.imports import Known
 from events.games import game_key
 from events.league.outcomes import UNNAMED_GAME
 from events.match.values import fold
+from events.messages import say
 from events.store.repository import Repository
 from service.importing.earlier import Earlier
-from service.importing.files.model import FileMatch, FileResult
+from service.importing.files.model import FileMatch, FileResult, Problem
+from service.importing.identities import is_distinctive
 from service.importing.stored import ClubMatch, Seat
 
 _MOST_OPENED, _TOO_MANY_FOR_CHANCE, _TELLING_SCORE = 40, 5, 10
@@ -127,13 +130,6 @@ class Comparison:
         return _Likeness.NEAR if is_near else _Likeness.LOST
 
 
-def is_distinctive(match: FileMatch) -> bool:
-    """Says whether another file's equal match is this one. "Ana beat Ben" can happen each week."""
-    return bool(
-        match.played or match.source or any(e.score is not None or e.id for e in match.entries)
-    )
-
-
 def _game_of(match: FileMatch) -> str:
     return game_key(match.game or UNNAMED_GAME)
 
@@ -144,3 +140,17 @@ def _names_of(match: FileMatch) -> frozenset[str]:
 
 def _results(lines: Collection[FileResult] | Collection[Seat]) -> Hashable:
     return frozenset(Counter((line.place, line.score) for line in lines).items())
+
+
+def about_the_source(replaced: Sequence[Source], doubted: Sequence[Source]) -> Problem:
+    names = [source.name for source in (*replaced, *doubted)]
+    cause = say(
+        "This file is partly like {names}. If it is a new version, give {flags}. "
+        "If its matches are to count beside those, give --further.",
+        names=names,
+        flags=" ".join(f"--replaces {shlex.quote(name)}" for name in names),
+        on_a_page=say(
+            "This file is partly like {names}. Say which it is, under “What will change”."
+        ),
+    )
+    return Problem("", cause, option="replaces")

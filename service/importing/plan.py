@@ -1,7 +1,5 @@
 """What an import would do."""
 
-import dataclasses
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -14,7 +12,6 @@ from msgspec.structs import replace
 from events.club.events import Imported, LeagueSet
 from events.club.permissions import require_unarchived, require_unended
 from events.club.state import ClubState, League
-from events.club.versions import Source
 from events.commands.leagues import leagues
 from events.commands.matches.imports import Identity, Known
 from events.games import game_called
@@ -27,8 +24,8 @@ from service.importing.choices import UNNAMED, Choices, mark
 from service.importing.differences import Action, Difference
 from service.importing.earlier import Earlier
 from service.importing.files.model import FileMatch, FileResult, Problem, Reading
-from service.importing.identities import identities
-from service.importing.likeness import Comparison, Verdict, is_distinctive
+from service.importing.identities import is_distinctive
+from service.importing.likeness import Comparison, Verdict, about_the_source
 from service.importing.pairing import pairs
 from service.importing.people import People
 from service.importing.stored import ClubMatch
@@ -106,7 +103,7 @@ class Plan:
         self.missing = [known for id, known in held.items() if id not in present]
         """What its earlier versions brought, and the file does not have unchanged."""
         if self._syncs and self.doubted:
-            self.problems.append(_about_the_source(self.replaced, self.doubted))
+            self.problems.append(about_the_source(self.replaced, self.doubted))
         elif self._syncs:
             self._compare(named)
         self._leave_ended_seasons()
@@ -197,11 +194,13 @@ class Plan:
         """Returns, by its key, what each match that a sync must look at was before."""
         self.new, self.known, self.changed, self.repeated = [], [], [], 0
         named: dict[str, Known] = {}
-        keys, taken = set[str](), set[str]()
+        keys, taken, name = set[str](), set[str](), self.request.name
         for reading in self.request.readings:
-            for match, identity in self._identified(reading.matches):
+            for match, identity in self.earlier.identified(
+                reading.matches, name, self.request.sync
+            ):
                 if within and not is_distinctive(match):
-                    identity = self._its_own(match, identity, within)
+                    identity = self.earlier.within(match, identity, within, self._versions)
                 known = self.earlier.find(match, identity, taken, self._syncs)
                 if identity.key in keys:
                     self.repeated += 1
@@ -216,39 +215,14 @@ class Plan:
                 keys.add(identity.key)
         return {key: known for key, known in named.items() if known.match_id not in taken}
 
-    def _identified(self, matches: Sequence[FileMatch]) -> Iterator[tuple[FileMatch, Identity]]:
-        """Where matches are only added, a row that has only gained its date is not added again."""
-        imported = (one.name for one in self.club.imports.values())
-        is_again = not self.request.sync and fold(self.request.name) in map(fold, imported)
-        undated = [dataclasses.replace(match, played=None) for match in matches if is_again]
-        before = zip(undated, identities(undated), strict=True)
-        for match, identity in zip(matches, identities(matches), strict=True):
-            if was := next(before, None):
-                known = is_distinctive(was[0]) and self.earlier.find(*was, (), syncs=False)
-                is_it = known and was[1].has_the_result(known.content)
-                identity = was[1] if is_it and not self.earlier.has_key(identity.key) else identity
-            yield match, identity
-
-    def _its_own(self, match: FileMatch, identity: Identity, source_id: str) -> Identity:
-        """Tells a match with no day and no scores from an equal one of another source."""
-        own = identity._replace(key=identity.key_within(source_id))
-        known = self.earlier.find(match, identity, (), syncs=True)
-        holders = {one.id for one in self.earlier.bringing(known) if one.league} if known else set()
-        is_anothers = holders and holders.isdisjoint(self._versions)
-        return own if is_anothers or self.earlier.has_key(own.key) else identity
-
     def _sources_replaced(self) -> Verdict:
         if (stated := self.request.replaces) is not None:
-            return Verdict(list({s.id: s for s in map(self._source_called, stated)}.values()))
+            return Verdict(
+                list({s.id: s for s in map(self.earlier.source_called, stated)}.values())
+            )
         new = [match for match, _ in self.new]
         comparison = Comparison(self._repo, self.earlier, self.known, new, self._is_partial)
         return comparison.verdict(self.request.name, self.request.sync)
-
-    def _source_called(self, name: str) -> Source:
-        for source in reversed(self.earlier.sources):
-            if source.has(name) or source.was_called(name):
-                return source
-        raise Conflict("This league has no source {name}. Check the list of imports.", name=name)
 
     def _is_of_an_ended_season(self, match: FileMatch) -> bool:
         league, games = self.league_afterwards, self.club.games
@@ -303,11 +277,9 @@ class Plan:
             shared, chosen = self.earlier.is_shared(was.known), self.earlier.chosen(was.id)
             one, answers = Difference(was, now.get(was), shared, chosen), self.request.conflicts
             one.decide(self.people, answers.get(was.id, answers.get("")))
-            has_ended = (
-                one.now and self.club.ended_with(was.id) and self._is_of_an_ended_season(one.now[0])
-            )
-            if has_ended and one.action is not Action.NONE:
-                self.of_ended_seasons += [one.now[0]] if one.now else []
+            match = one.now[0] if one.now and one.action is not Action.NONE else None
+            if match and self.club.ended_with(was.id) and self._is_of_an_ended_season(match):
+                self.of_ended_seasons.append(match)
                 continue
             self.differences.append(one)
             self.problems += [one.question] if one.action is Action.ASK else []
@@ -348,20 +320,6 @@ class Plan:
         if len({self.club.person(link) for link in links}) < len(keys):
             cause = say("Two names in this match are one player of the club. Check their aliases.")
             self.problems.append(match.problem(cause))
-
-
-def _about_the_source(replaced: Sequence[Source], doubted: Sequence[Source]) -> Problem:
-    names = [source.name for source in (*replaced, *doubted)]
-    cause = say(
-        "This file is partly like {names}. If it is a new version, give {flags}. "
-        "If its matches are to count beside those, give --further.",
-        names=names,
-        flags=" ".join(f"--replaces {shlex.quote(name)}" for name in names),
-        on_a_page=say(
-            "This file is partly like {names}. Say which it is, under “What will change”."
-        ),
-    )
-    return Problem("", cause, option="replaces")
 
 
 def _starting(league: League, day: date | None) -> League:

@@ -77,8 +77,7 @@ def deal(
     options = {k: v for k, v in plan.options.items() if k not in sent.game.seating_options}
     plan = replace(plan, options=options, guests=[], bots=[one for one in plan.guests if one.bot])
     transaction.begin(_committed(transaction, table_id, plan, sent, state))
-    club = transaction.club
-    with_phones = set(map(club.player_of, club.phones))
+    club, with_phones = transaction.club, transaction.club.people_with_phones()
     if awaited := tuple(p.index for p in typed if p.link and club.person(p.link) in with_phones):
         transaction.record(Unwitnessed(match=table_id, awaits=awaited))
 

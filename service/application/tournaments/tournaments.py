@@ -27,8 +27,9 @@ from service.auth.access import Caller
 
 
 def _seats_in(day: Tournament) -> dict[str, tuple[str, int]]:
-    """Gives each entry's match and index in the latest round."""
-    tables = (pair for one in day.rounds[-1:] for pair in zip(one.matches, one.tables, strict=True))
+    """Gives each entry's match and index in the latest round, if its tables are dealt."""
+    latest = day.rounds[-1:] if day.plan.dealt else ()
+    tables = (pair for one in latest for pair in zip(one.matches, one.tables, strict=True))
     return {entry: (id, index) for id, table in tables for index, entry in enumerate(table)}
 
 
@@ -37,13 +38,15 @@ def _decision(role: Role, takes: type[Schema], decide: Callable[..., None]) -> U
         find = plans.get if decide is sealing.reopen else plans.unsealed
         with caller.deciding() as transaction:
             earlier = set(superseded := transaction.club.superseded)
-            was = _seats_in(day := find(transaction.club, league_id))
+            day = find(transaction.club, league_id)
+            was = _seats_in(day)
             decide(transaction, day, **given)
-            for match_id in superseded.keys() - earlier:  # A printed slip goes on working.
+            replaced = superseded.keys() - earlier
+            for match_id in replaced:  # A printed slip goes on working.
                 tokens.carry_links(transaction.connection, match_id, superseded[match_id])
-            now = _seats_in(transaction.club.tournaments[day.id]) if day.plan.dealt else {}
+            now = _seats_in(transaction.club.tournaments[day.id]) if replaced else {}
             for entry, seat in was.items():  # So does a seat's link, for the same player.
-                if entry in now and seat[0] in superseded.keys() - earlier:
+                if entry in now and seat[0] in replaced:
                     seats.carry(transaction.connection, seat, now[entry])
 
     run.__doc__ = decide.__doc__

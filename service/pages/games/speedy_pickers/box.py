@@ -8,7 +8,7 @@ from events.games.speedy_pickers.deal import INVENTED
 from events.match.values import fold
 from events.messages import Json, Message, say
 from service.importing.files.lookalikes import lookalikes
-from service.pages.games.speedy_pickers.drawing import collector_name
+from service.pages.games.speedy_pickers.drawing import collector_name, collector_of
 
 
 class Count(NamedTuple):
@@ -28,9 +28,7 @@ def count(faces: Collection[Json]) -> Count:
 
 
 def collectors(faces: Collection[Json]) -> list[str]:
-    names = (
-        face.get("collector") or face.get("bonus", {}).get("collector") for face in _own(faces)
-    )
+    names = map(collector_of, _own(faces))
     return list(dict.fromkeys(map(fold, filter(None, names))))
 
 

@@ -9,6 +9,7 @@ import msgspec
 
 from events.formats import loose, wire
 from events.games.speedy_pickers.cards import Face, Power
+from events.games.speedy_pickers.deal import INVENTED
 from events.games.speedy_pickers.invented_cards import COLLECTORS
 from events.messages import Json, say
 from events.refusals import Malformed
@@ -18,7 +19,7 @@ from service.importing.files.model import BadFile
 from service.importing.files.numbers import number_in, plain
 from service.importing.files.reader import grids_in
 from service.pages.games.speedy_pickers.card_forms import MOST_COPIES, USUAL_FOR_A_COLLECTOR
-from service.pages.games.speedy_pickers.drawing import collector_name
+from service.pages.games.speedy_pickers.drawing import collector_name, collector_of, marking
 
 _COLUMNS = {
     "kind": "type 종류 카드종류",
@@ -49,7 +50,6 @@ _NOT_ON = {
     "auction": ("power",),
 }
 _MOST_NEEDED = 9
-_GIVEN_ID = re.compile(r"[aco]\d+")
 _COUNT_FIRST = re.compile(r"(?P<count>\d+)?[ x\u00d7*개]*(?P<name>[^\W\dx]+) *")
 _NAME_FIRST = re.compile(r"(?P<name>[^\W\dx개]+)[ x\u00d7*:(]*(?P<count>\d+)?[ )개]*")
 
@@ -176,10 +176,10 @@ def export(held: Collection[Json]) -> Export:
     copies: Counter[tuple[object, ...]] = Counter()
     for face in held:
         bonus = face.get("bonus", {})
-        name = face.get("collector") or bonus.get("collector")
+        name = collector_of(face)
         tiles = face.get("needs") or bonus.get("categories") or [bonus.get("category", "")]
         spelt = name and (name if name in COLLECTORS else collector_name(name))
-        id = "" if _GIVEN_ID.fullmatch(face["id"]) else face["id"]
+        id = face["id"] if face["id"].startswith(INVENTED) else marking(face) or ""
         what = face.get("power"), bonus.get("kind"), bonus.get("amount")
         copies[face["kind"], face["pays"], spelt, " ".join(tiles), *what, id] += 1
     rows = [(*row, count, id) for (*row, id), count in copies.items()]

@@ -47,8 +47,14 @@ def card_name(card: Part | Mapping[str, Any]) -> str:
     """Names a card by what is printed on it, such as `Collector · Magpie · $50`."""
     own = face(card)
     bonus = own.get("bonus", {})
-    collector = own.get("collector") or bonus.get("collector")
+    collector = collector_of(own)
     words = [own["kind"], own.get("power"), bonus.get("kind") if not collector else None]
     words += [bonus.get("category"), *bonus.get("categories", ())]
     parts = [*map(word, filter(None, words)), collector and collector_name(collector)]
     return " · ".join(filter(None, [*parts, f"${own['pays']}", marking(own)]))
+
+
+def collector_of(card: Mapping[str, Any]) -> str | None:
+    """Gives the collector whose card it is, or whose cards its bonus counts."""
+    name: str | None = card.get("collector") or card.get("bonus", {}).get("collector")
+    return name
