@@ -198,3 +198,19 @@ def test_the_desks_walkover_stands_though_its_winner_never_opened_her_seat(club,
     club.viewer.get(table.path)
 
     assert (day.column("points")[winner], types(club, table)[-1]) == (5, "reveal")
+
+
+def test_an_edit_places_the_others_and_leaves_the_dealers_no_show(club, day, table):
+    one, other, absentee = seats(day.tables[0])
+    table.gather(0, 1)
+    club.referee.post(f"{table.match}/events", {"type": "stop"})
+    table.seats[0].get(table.path)
+    club.referee.post(f"{table.match}/reinstatement", {"reason": "Played with real cards"})
+    results = [{"player": other, "place": 1}, {"player": one, "place": 2}, {"player": absentee}]
+
+    edited = club.referee.post(f"{table.match}/edit", {"reason": "Slip", "results": results})
+
+    assert edited.status_code < 300, edited.json
+    assert day.column("points") == {other: 5, one: 3, absentee: 0}
+    day.do("seal")
+    assert day.bundle()

@@ -111,6 +111,7 @@ def test_another_club_gets_the_same_box_from_its_download(app, running, club, br
         ("collector,50,Kim,family=2", "Say which tiles"),
         ("collector,50,Kim,family,,,20", "has no amount"),
         ("collector,50,Kim,family,,,,1,sport", "sport is under no column"),
+        pytest.param("collector,50,Kim," + "1" * 100_000, "Say which tiles", id="long"),
         ("online,10,,family,clot", "clot"),
         ("auction,30,,,,pair", "categories"),
     ],
@@ -133,3 +134,16 @@ def test_a_collector_who_is_one_slip_from_another_is_asked_about(club, browser):
     assert browser.post(form, card | {"collector": "MRS KIM"}).status_code == 303
     assert browser.post(form, card | {"collector": "Mrs. Kim", "sure": "yes"}).status_code == 303
     assert len(cards(club)) == 5
+
+
+def test_a_list_past_its_limit_is_refused(club, browser):
+    answer = browser.post("/catalogue/cards", {"list": "collector,50,Kim,family\n" * 501})
+
+    assert "limit of 500 rows" in answer.text
+
+
+def test_a_bonus_for_online_cards_is_named_apart_from_one_for_collector_cards(club, browser):
+    online = AUCTION | {"id": "a2", "bonus": FOR_KIM | {"kind": "online-collector"}}
+    club.scorer.post("/catalogue", {"cards": [AUCTION, online]})
+
+    assert len(set(re.findall(r'title="Edit card (.*?)"', browser.get("/catalogue").text))) == 2

@@ -14,6 +14,7 @@ from events.games.speedy_pickers.invented_cards import COLLECTORS
 from events.messages import Json, say
 from events.refusals import Malformed
 from service.importing.exports import Export
+from service.importing.files import limits
 from service.importing.files.grids import Grid, Row
 from service.importing.files.model import BadFile
 from service.importing.files.numbers import number_in, plain
@@ -49,7 +50,7 @@ _NOT_ON = {
     "online": ("bonus", "amount"),
     "auction": ("power",),
 }
-_MOST_NEEDED = 9
+_MOST_NEEDED, _LONGEST_NEEDS, _MOST_ROWS = 9, 200, 500
 _COUNT_FIRST = re.compile(r"(?P<count>\d+)?[ x\u00d7*개]*(?P<name>[^\W\dx]+) *")
 _NAME_FIRST = re.compile(r"(?P<name>[^\W\dx개]+)[ x\u00d7*:(]*(?P<count>\d+)?[ )개]*")
 
@@ -74,6 +75,8 @@ def cards_in(data: bytes, held: Collection[Json]) -> list[Json]:
     columns, rows = _under_the_header(grid.rows)
     if not rows:
         raise BadFile.because(say("There are no cards in this. Give one on each line."))
+    if len(rows) > _MOST_ROWS:
+        raise limits.past(f"{_MOST_ROWS} rows")
     had, ids, new = Counter(map(_look, held)), {face["id"] for face in held}, []
     for number, cells in rows:
         own = dict.fromkeys(_COLUMNS, "") | dict(zip(columns, cells, strict=False))
@@ -118,7 +121,7 @@ def _categories(text: str) -> Iterator[str]:
     """Reads `family family sport`, `2 family + sport` and `family x2, sport` alike."""
     for part in map(str.strip, re.split(r"[,;/+&·]|\band\b", plain(text))):
         need = _COUNT_FIRST if part[:1].isdigit() else _NAME_FIRST
-        if need.sub("", part):
+        if len(part) > _LONGEST_NEEDS or need.sub("", part):
             raise Malformed("Say which tiles it needs, such as: family sport.")
         for found in need.finditer(part):
             category = _one_of(found["name"], _CATEGORIES)

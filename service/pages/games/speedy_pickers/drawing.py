@@ -48,7 +48,11 @@ def card_name(card: Part | Mapping[str, Any]) -> str:
     own = face(card)
     bonus = own.get("bonus", {})
     collector = collector_of(own)
-    words = [own["kind"], own.get("power"), bonus.get("kind") if not collector else None]
+    words = [
+        own["kind"],
+        own.get("power"),
+        bonus.get("kind") if bonus.get("kind") != "collector" else None,
+    ]
     words += [bonus.get("category"), *bonus.get("categories", ())]
     parts = [*map(word, filter(None, words)), collector and collector_name(collector)]
     return " · ".join(filter(None, [*parts, f"${own['pays']}", marking(own)]))
