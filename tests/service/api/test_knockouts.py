@@ -199,12 +199,14 @@ def test_a_late_ruling_shows_who_would_have_gone_on(club, begun):
 
 
 def test_every_page_of_a_knockout_shows_it_and_survives_an_erasure(club):
-    day = Day(club, NINE, rounds=2, cut=4, knockout=True, **PAIRS)
-    day.do("apart", players=["Ana", "Ben"])
-    day.do("sitting-out", player="Ana")
+    # The record file has base64, in which a name of three letters can appear by chance.
+    names = ["Anastasia" if name == "Ana" else name for name in NINE]
+    day = Day(club, names, rounds=2, cut=4, knockout=True, **PAIRS)
+    day.do("apart", players=["Anastasia", "Ben"])
+    day.do("sitting-out", player="Anastasia")
     day.play(2)
     day.begin("cut")
-    club.organiser.delete(f"/players/{player(club, 'Ana')}")
+    club.organiser.delete(f"/players/{player(club, 'Anastasia')}")
     browser = Browser(club.app, club.organiser)
 
     for page in (
@@ -214,7 +216,11 @@ def test_every_page_of_a_knockout_shows_it_and_survives_an_erasure(club):
         f"{day.league}/record.html",
     ):
         text = browser.get(page).text
-        assert ('class="bracket pairs"' in text, "Semi-finals" in text, "Ana" in text) == (1, 1, 0)
+        assert ('class="bracket pairs"' in text, "Semi-finals" in text, "Anastasia" in text) == (
+            1,
+            1,
+            0,
+        )
     told = club.viewer.get(f"{day.league}/timeline").text
     assert all(words in told for words in ("A bye for", "Kept apart", "sits out the next round"))
     day.bundle()
