@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, or_, select
 
 from events.club.events import ClubEvent, LeagueSet
+from events.club.game_list import GameListed
 from events.club.state import League
 from events.fair_play.field import Field
 from events.formats.leaf import Leaf, LeafReader
+from events.games import game_key
 from events.history.league import LeagueHistory
 from events.history.matches import MatchHistory
 from events.store import matches, schema
@@ -41,15 +44,25 @@ def _ever_near(
         begun = (one for one in day.history if isinstance(one, Begun | Reseated))
         yield matches.one_of({id for one in begun for id in one.matches})
         return
-    yield matches.one_of({*club.leagues[league_id].chosen, *club.fixed.get(league_id, ())})
+    chosen = club.leagues[league_id].chosen
+    in_their_place = (id for one in chosen for id in club.lineage(club.standing(one), 0)[0])
+    yield matches.one_of({*chosen, *in_their_place, *club.fixed.get(league_id, ())})
     if league_id not in club.circuits:
         (running := club.draft()).fixed.pop(league_id, None)
         every = (
             e for leaf in own if isinstance(e := leaf.event, LeagueSet) and e.league == league_id
         )
         for one in {(e.starts, e.ends, e.games, e.all_imports): e for e in every}.values():
-            yield matches.near_a_league(running, repo.club_id, League(one))
+            wider = replace(one, games=_ever_called(own, one.games))
+            yield matches.near_a_league(running, repo.club_id, League(wider))
         yield matches.ID.in_(matches.with_a_mended_start(repo.club_id))
+
+
+def _ever_called(own: list[Leaf[ClubEvent]], games: tuple[str, ...]) -> tuple[str, ...]:
+    """Gives every name by which these games have gone, because a merge of two can be undone."""
+    keys = set(map(game_key, games))
+    listed = (leaf.event.keys for leaf in own if isinstance(leaf.event, GameListed))
+    return tuple(keys.union(*(names for names in listed if names & keys)))
 
 
 def field_of(repo: Repository, league_id: str) -> Field:

@@ -49,6 +49,9 @@ def test_the_table_at_a_position_is_the_table_that_was_read_then(club):
         ),
         lambda: club.organiser.patch(league, {"games": ["Hive"]}),
         lambda: edit(club, path, game="Hive"),
+        lambda: club.scorer.record(played("Eli Ana", game="Hive Pocket")),
+        lambda: club.organiser.post("/games", {"name": "Hive", "aliases": ["Hive Pocket"]}),
+        lambda: club.organiser.post("/games", {"name": "Hive", "aliases": []}),
         lambda: end(club, league),
     ]
     for step in steps:
