@@ -1,6 +1,8 @@
 """The Flask application."""
 
 import mimetypes
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from flask import Flask, abort, request
@@ -14,6 +16,7 @@ from service.auth.visitors import forget_the_stranger
 from service.context import EXTENSION
 from service.live import hub
 from service.pages import register_pages
+from service.pages.leagues.site_keeper import SiteKeeper
 from service.server import health, logs, metrics
 from service.web import language, strangers
 from service.web.bodies import LARGEST_BODY, WholeRequest
@@ -55,6 +58,13 @@ def create_app(wired: Tablelog) -> Flask:
     register_api(app)
     register_pages(app)
     return app
+
+
+@contextmanager
+def serving(wired: Tablelog) -> Iterator[Flask]:
+    """Makes the application, and keeps the leagues' websites up to date while it is served."""
+    with SiteKeeper(app := create_app(wired), wired).running():
+        yield app
 
 
 def _refuse_nul() -> None:

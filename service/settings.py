@@ -87,6 +87,10 @@ class Settings:
         return self.data / "backups"
 
     @property
+    def websites(self) -> Path:
+        return self.data / "websites"
+
+    @property
     def database(self) -> URL:
         if self.database_url:
             return make_url(self.database_url)

@@ -1,7 +1,5 @@
 """Each club's signing key, and the last checkpoint that it signed, outside the database."""
 
-import os
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,31 +11,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from events.ledger.notes import Checkpoint, NotProved
 from events.refusals import Conflict
 from events.stamps import new_id
+from worker.files import write_privately
 
 T = TypeVar("T")
-
-
-def write_privately(path: Path, content: bytes, overwrite: bool = True) -> None:
-    """Writes a file whole or not at all, durably, and for its owner's eyes only."""
-    if not overwrite and path.exists():
-        raise FileExistsError(path)
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=path.parent)
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    if os.name == "posix":
-        # Until its folder is on disk too, a power cut can lose the file's name.
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
 
 
 def read_key(pem: bytes) -> Ed25519PrivateKey:

@@ -1,14 +1,16 @@
 """Carries word of each change to the installation's other processes, through Redis."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from functools import partial
 
 import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from events.stamps import new_id
+from worker.repeating import in_the_background
 from worker.sender import BackgroundSender
 from worker.tasks import BROKER_SECONDS
 
@@ -38,16 +40,8 @@ class Relay(BackgroundSender[str]):
             return bool(self._redis.ping())
         return False
 
-    @contextmanager
-    def listening(self, hear: Callable[[str], None]) -> Iterator[None]:
-        stopping = threading.Event()
-        thread = threading.Thread(target=self._listen, args=(hear, stopping), daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            stopping.set()
-            thread.join()
+    def listening(self, hear: Callable[[str], None]) -> AbstractContextManager[None]:
+        return in_the_background("relay", partial(self._listen, hear))
 
     def _listen(self, hear: Callable[[str], None], stopping: threading.Event) -> None:
         while not stopping.is_set():

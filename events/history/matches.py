@@ -1,24 +1,19 @@
 """One match's history, boiled down to the events that changed how it stood."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, NamedTuple, Self
 
 from events.club.reports import Summary
-from events.effort import paced
 from events.formats.amendments import Lineup, as_it_stands
 from events.formats.leaf import Leaf, LeafReader
 from events.formats.logs import Log
-from events.match.game import Table
-from events.match.match import Match
 from events.match.observations import Observation
 from events.match.play import Event, Play, Result
-from events.match.replay import Replay
 from events.match.report import Report, Status
 from events.match.review import REVIEWS, Decision, Dispute, Ruling
-from events.match.rules import Impossible
+from events.match.timeline import with_their_tables
 
 
 class Stamp(NamedTuple):
@@ -106,8 +101,8 @@ class MatchHistory:
     ) -> Self:
         match, observe = report.match, report.match.game.observe
         steps = list(_steps(first, events, stamps, report))
-        has_moves = not set(map(type, match.log.plays.values())).isdisjoint(match.game.moves)
-        observed = list(observe(_with_their_tables(match))) if observe and has_moves else []
+        has_moves = match.has_moves
+        observed = list(observe(with_their_tables(match))) if observe and has_moves else []
         now = Summary.of(report)
         return cls(id, stamps[0], match.game.name, _seated(report), steps, now, has_moves, observed)
 
@@ -151,14 +146,3 @@ def _favoured_by(ruling: Ruling[Play], events: Sequence[Event], lowest_wins: boo
     for remedy in ruling.remedies:
         if remedy.adjust and remedy.amount and (remedy.amount < 0) == lowest_wins:
             yield remedy.adjust.index
-
-
-def _with_their_tables(match: Match) -> Iterator[tuple[int, Play, Table]]:
-    """Gives each play of the effective log, with the table as it was just before."""
-    replay, halt = Replay(match.game, match.roster, match.replay.start), match.replay.halt
-    with suppress(Impossible):
-        for number, play in paced(match.log.in_order()[1:]):
-            if halt and number == halt.event:
-                return
-            yield number, play, replay.table
-            replay.play(number, play)

@@ -1,5 +1,6 @@
 """A finished match, as far as a league cares."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, tzinfo
 from decimal import Decimal
@@ -70,6 +71,9 @@ class Outcome(NamedTuple):
             return False
         return self.has_draws and not game_called(self.game).a_draw_is_a_win
 
+    def is_won_by(self, finish: Finish) -> bool:
+        return finish.place == 1 and self.ranks_anyone and not self.is_a_draw
+
     def without_no_shows(self) -> "Outcome":
         """Gives the match as those who came played it."""
         came = [finish for finish in self.finishes if not finish.no_show]
@@ -105,6 +109,10 @@ class Outcome(NamedTuple):
         """Says whether it counts where no league decides, as in a player's record."""
         return self.ranks_anyone and not self.against_bots
 
+    @property
+    def is_in_records(self) -> bool:
+        return self.counts_by_itself or self.is_won_or_lost_by_all
+
 
 def in_order_played(outcomes: Iterable[Outcome]) -> list[Outcome]:
     """Sorts those that count. Matches of one moment, and undated ones, keep the order given."""
@@ -119,6 +127,20 @@ def on_the_clock(played: str, zone: tzinfo = UTC) -> datetime:
 
 def ahead_of(one: Finish, other: Finish) -> bool:
     return one.place is not None and (other.place is None or one.place < other.place)
+
+
+def meetings_of(player: str, played: Iterable[Outcome]) -> dict[str, Counter[str]]:
+    """Counts how often they `played` each opponent, and were `ahead`, `behind` or `level`."""
+    meetings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for outcome in played:
+        own = next(finish for finish in outcome.finishes if finish.player == player)
+        for other in outcome.finishes:
+            if other.player and own.opposes(other):
+                ahead, behind = ahead_of(own, other), ahead_of(other, own)
+                meetings[other.player].update(
+                    played=1, ahead=int(ahead), behind=int(behind), level=int(ahead == behind)
+                )
+    return meetings
 
 
 class StandingsForm(StrEnum):

@@ -33,10 +33,18 @@ def walkovers(report: Report) -> list[int]:
 def source_of(report: Report) -> tuple[Source, Message]:
     replay, rulings = report.match.replay, report.match.log.rulings.items()
     if annulling := [n for n, ruling in rulings if any(r.annul for r in ruling.remedies)]:
-        why = say("Ruling {number} removed this match, so it counts nowhere.", number=annulling[-1])
+        why = say(
+            "Ruling {number} removed this match, so it counts nowhere.",
+            number=annulling[-1],
+            on_a_page=say("A ruling removed this match, so it counts nowhere."),
+        )
         return Source.REMOVED, why
     if placing := [n for n, ruling in rulings if any(r.places for r in ruling.remedies)]:
-        why = say("Ruling {number} set the places, over all that was recorded.", number=placing[-1])
+        why = say(
+            "Ruling {number} set the places, over all that was recorded.",
+            number=placing[-1],
+            on_a_page=say("A ruling set the places, over all that was recorded."),
+        )
         return Source.RULING, why
     if walkovers(report):
         return Source.WALKOVER, say("This is a walkover, because the others left the table.")
@@ -66,11 +74,19 @@ def explained(report: Report) -> Iterator[Message]:
         yield say("The reported result differs, and does not count.")
     for number, ruling in report.match.log.rulings.items():
         if ruling.changes and number not in walkovers(report):
-            yield say("Ruling {number} corrected the record.", number=number)
+            yield say(
+                "Ruling {number} corrected the record.",
+                number=number,
+                on_a_page=say("A ruling corrected the record."),
+            )
         if ruling.amends:
             yield say(
                 "Ruling {number} mended the players or the game. Earlier events are shown as it "
                 "left them, and the log keeps them as recorded.",
+                on_a_page=say(
+                    "A ruling mended the players or the game. The replay shows them as they are "
+                    "now, and the log keeps them as first recorded."
+                ),
                 number=number,
             )
         for remedy in ruling.remedies:
@@ -78,6 +94,7 @@ def explained(report: Report) -> Iterator[Message]:
                 yield say(
                     "{player} forfeits by ruling {number}, and comes last.",
                     player=remedy.forfeit,
+                    on_a_page=say("{player} forfeits by a ruling, and comes last."),
                     number=number,
                 )
             elif remedy.adjust:
@@ -85,5 +102,6 @@ def explained(report: Report) -> Iterator[Message]:
                     "Ruling {number} changed {player}'s score by {amount}.",
                     number=number,
                     player=remedy.adjust,
+                    on_a_page=say("A ruling changed {player}'s score by {amount}."),
                     amount=f"{remedy.amount:+}",
                 )

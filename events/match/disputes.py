@@ -89,14 +89,21 @@ def _advise(
     if cites:
         rules = [finding.rule.id for finding in cites]
         return Advice.UPHOLD, say(
-            "The record shows a breach of {rules}. {finding}", rules=rules, finding=cites[0].message
+            "The record shows a breach of {rules}. {finding}",
+            rules=rules,
+            finding=cites[0].message,
+            on_a_page=say("The record breaks the rules. {finding}"),
         )
     if dispute.changes:
         doubt = say("the dispute proposes another record of event {event}", event=number)
     elif number in match.log.void:
         doubt = say("event {event} is void", event=number)
     elif number in match.replay.notes.unchecked:
-        doubt = say("the log holds too little to judge event {event}", event=number)
+        doubt = say(
+            "the log holds too little to judge event {event}",
+            event=number,
+            on_a_page=say("event {event} was recorded with too little detail to judge"),
+        )
     elif match.log.plays[number].needs_a_witness:
         doubt = say("event {event} turns on who was quicker or clumsier", event=number)
     else:

@@ -152,3 +152,5 @@ class Game:
     observe: Callable[[Iterable[tuple[int, Play, Any]]], Iterable[Observation]] | None = None
     """Takes each play with its number, and this game's own table just before it."""
     human_limits: HumanLimits | None = None
+    study: Callable[[Iterable[tuple[int, Play, Any]], Any], Any] | None = None
+    """Takes what `observe` does, and the last table. Its answer is shared, and must not change."""

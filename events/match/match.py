@@ -65,6 +65,11 @@ class Match:
     def game_name(self) -> str:
         return self.first_start.game
 
+    @property
+    def has_moves(self) -> bool:
+        """Says whether any of the game's own events was recorded, and not only a result."""
+        return not set(map(type, self.log.plays.values())).isdisjoint(self.game.moves)
+
     def findings(self) -> list[Finding]:
         halt = [self.replay.halt] if self.replay.halt else []
         return self.replay.notes.findings + self.deal_findings() + halt
@@ -135,4 +140,5 @@ def cited(halt: Finding) -> Message:
         event=halt.event,
         rule=halt.rule.id,
         what=halt.what,
+        on_a_page=say("event {event} cannot have happened: {what}"),
     )

@@ -67,6 +67,7 @@ class MatchFilter:
     league: str | None = None
     needs_referee: bool | None = None
     published: bool | None = None
+    bots: bool | None = None
     since: date | None = None
     until: date | None = None
     before: int | None = None
@@ -152,6 +153,7 @@ def day_of(repo: Repository, match_id: str, report: Report) -> date:
 def _conditions(repo: Repository, wanted: MatchFilter) -> Iterator[ColumnElement[bool]]:
     for column, value in (
         (matches.c.published, wanted.published),
+        (matches.c.bots, wanted.bots),
         (scoreboards.c.status, wanted.status),
         (scoreboards.c.needs_referee, wanted.needs_referee),
     ):

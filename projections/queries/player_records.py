@@ -12,7 +12,7 @@ from events.club.state import League
 from events.commands.players import players
 from events.commands.players.identities import matches_of
 from events.formats.tables import by_game
-from events.league.outcomes import Finish, Outcome, ahead_of
+from events.league.outcomes import Finish, Outcome, meetings_of
 from events.messages import about
 from events.store.repository import Repository
 from projections.leagues import outcomes
@@ -85,7 +85,6 @@ def record(
         ms for seat in seats if not league or seat.match_id in counted for ms in seat.reactions
     ]
     games: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    meetings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     together = (
         Membership(repo.club, league).won_or_lost_by_all(logged)
         if league
@@ -96,12 +95,7 @@ def record(
         for outcome in of_game:
             own = next(finish for finish in outcome.finishes if finish.player == person)
             games[game].update(_what_it_adds(outcome, own), **tallies[outcome.match])
-            for other in outcome.finishes if outcome.ranks_anyone else ():
-                if other.player and own.opposes(other):
-                    ahead, behind = ahead_of(own, other), ahead_of(other, own)
-                    meetings[other.player].update(
-                        played=1, ahead=int(ahead), behind=int(behind), level=int(ahead == behind)
-                    )
+    meetings = meetings_of(person, played)
     names = players.told_apart(repo)
     rivals = sorted(meetings, key=lambda id: (-meetings[id]["played"], names[id]))
     met = [{"player": names[id], "player_id": id, **meetings[id]} for id in rivals]
@@ -128,4 +122,4 @@ def _what_it_adds(outcome: Outcome, own: Finish) -> dict[str, int]:
         return {"played": 0, "wins": 0, "lost_together" if outcome.lost else "won_together": 1}
     if outcome.is_a_draw:
         return {"played": 1, "wins": 0, "draws": 1}
-    return {"played": 1, "wins": int(own.place == 1)}
+    return {"played": 1, "wins": int(outcome.is_won_by(own))}

@@ -69,6 +69,10 @@ class Caller:
         return caller
 
     @property
+    def is_at_the_console(self) -> bool:
+        return self.visitor is not None and self.token_id is None
+
+    @property
     def holder(self) -> Holder:
         if self.visitor is None:
             raise NeedsToken

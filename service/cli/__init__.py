@@ -21,6 +21,7 @@ _COMMANDS = {
     "invite": "installation.admission:invite",
     "import": "leagues.import_:command",
     "export": "leagues.export:command",
+    "website": "leagues.website:command",
     "rebuild": "installation.rebuild:command",
     "check": "installation.upkeep:check",
     "erase": "installation.upkeep:erase",

@@ -6,7 +6,7 @@ from typing import Self
 
 import msgspec
 
-from worker.keys import write_privately
+from worker.files import write_privately
 
 _FILE = "laptop.json"
 

@@ -1,10 +1,11 @@
 """The web pages. Each reads a form, calls the use cases that the API calls, and renders."""
 
 from flask import Flask, Response, g, request
+from jinja2 import pass_context
 from werkzeug.local import LocalProxy
 
 from events.club.roles import Role
-from events.games import DEALERS
+from events.games import DEALERS, game_called
 from events.games.other import OTHER
 from events.match.basis import explained
 from events.stamps import as_datetime, new_id
@@ -22,6 +23,7 @@ from service.pages.leagues import (
     imports,
     league_settings,
     leagues,
+    reviews,
     seasons,
     static_site,
 )
@@ -59,6 +61,7 @@ _PAGES = (
     circuits,
     match_lists,
     static_site,
+    reviews,
     history,
     proof,
     record_file,
@@ -89,15 +92,21 @@ def register_pages(app: Flask) -> None:
     app.jinja_env.template_class = stand_ins.Page
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
-        t=language.translate, word=language.word, told=narration.told, reason=narration.reason
-    )
-    app.jinja_env.filters.update(
+        t=language.translate,
+        # Jinja would work out `"referee" | word` only once, in the language of the first reader.
+        word=pass_context(lambda _, name: language.word(name)),
+        told=narration.told,
+        reason=narration.reason,
         options=_as_option,
         moment=as_datetime,
         own_words=narration.own_words,
         stand_ins=stand_ins.in_a_text,
         fitted=figures.fitted,
         trend=figures.trend,
+        with_cards_named=narration.with_cards_named,
+        tie_won=figures.tie_won,
+        day=language.day,
+        day_and_time=language.day_and_time,
     )
     app.jinja_env.globals.update(
         access=LocalProxy(visitors.caller),
@@ -113,7 +122,11 @@ def register_pages(app: Flask) -> None:
         acts=differences.acts,
         changed=differences.changed,
         table_columns=figures.table_columns,
+        column_of=figures.column_of,
         lines_to_share=figures.lines_to_share,
+        rating_shown=figures.rating_shown,
+        settled_after=figures.SETTLED_AFTER,
+        game_called=game_called,
         explained=explained,
     )
 

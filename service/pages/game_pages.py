@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from events.match.game import Game, Table
 from events.match.match import Match
+from events.match.ranking import Line
 from events.messages import Json, Message, say
 from service.importing.exports import Export
 from service.pages.fields import Field
 from service.pages.forms import Form, whole
+from service.pages.stories import Story
 
 
 class Option(NamedTuple):
@@ -63,6 +65,12 @@ class GamePages:
     """What narration leaves out of an event. A correction shows those parts that it changes."""
     card_names: Callable[[Match], Mapping[str, str]] = lambda match: {}
     """What to call the cards that narration knows only by their ids."""
+    story: Callable[[Any, Sequence[Line]], Story] = lambda study, scoreboard: Story()
+    """Tells a finished match from the game's own study of it."""
+    idle_columns: Callable[[Any], Collection[str]] = lambda table: ()
+    """The tallies that say nothing at this table, such as bonuses in a mode without any."""
+    glyph: str | None = None
+    """The game's mark, as a path in a square of 24."""
 
     tapped: Callable[[Form, Match], Sequence[Form]] = lambda form, match: [form]
     """Turns one tap on the game's pad into the forms of the events that it means."""

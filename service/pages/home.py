@@ -11,7 +11,7 @@ from events.club.roles import Role
 from service.application.access import admission, members
 from service.application.club import club as clubs
 from service.application.club import front, nights
-from service.application.leagues import leagues
+from service.application.leagues import leagues, websites
 from service.application.matches import match_queries
 from service.auth.visitors import caller
 from service.pages.access import members as member_pages
@@ -56,6 +56,7 @@ def showing(club_id: str) -> dict[str, Any]:
         if caller().has_role_in(club_id, Role.SCORER)
         else (),
         "requests": members.requests(caller()) if organises else (),
+        "stale_sites": websites.failing(caller()) if organises else (),
     }
 
 

@@ -15,7 +15,7 @@ from service.context import tablelog
 from service.live import page_feed
 from service.live.copies import Copies, Copy
 from service.live.page_feed import Renew
-from service.web.language import language
+from service.web.language import region
 
 _ARGUMENTS = {
     "form": "provisional|official",
@@ -82,7 +82,7 @@ def _address() -> str:
 def _key(club_id: str) -> str:
     who = caller().visitor
     audience = who and (who.role, who.kind, who.club_id == club_id, bool(request.authorization))
-    return f"{request.host_url} {_address()} {language()} {audience}"
+    return f"{request.host_url} {_address()} {region()} {audience}"
 
 
 def _again(latest: Callable[[], Copy]) -> Renew:

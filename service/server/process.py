@@ -9,7 +9,7 @@ import socket
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -27,7 +27,7 @@ from service.settings import Settings
 from service.wiring import Tablelog, wire
 
 MOST_CONNECTIONS = 3 * MOST_STREAMS
-AppFactory = Callable[[Tablelog], Flask]
+AppFactory = Callable[[Tablelog], AbstractContextManager[Flask]]
 
 
 def free_address(host: str, port: int) -> tuple[str, int]:
@@ -106,7 +106,7 @@ def _load(create_app: AppFactory, settings: Settings, greeting: str) -> Gateway:
     tablelog = running.enter_context(wire(settings))
     running.enter_context(tablelog.projecting())
     running.enter_context(installation.backing_up(tablelog))
-    app = create_app(tablelog)
+    app = running.enter_context(create_app(tablelog))
 
     def on_start() -> None:
         _at_shutdown(first=tablelog.changes.close, last=running.close)

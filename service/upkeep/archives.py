@@ -1,9 +1,7 @@
 """The ZIP files that hold a backup or a club. They hold keys, so only their owner can read them."""
 
 import errno
-import os
 import shutil
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +12,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
 from sqlalchemy.exc import OperationalError, StatementError
 
+from worker.files import replacing
 from worker.scrubbing import UNFINISHED
 
 # A password, or a method of compression that Python lacks, gives a RuntimeError.
@@ -32,16 +31,8 @@ def writing_archive(file: Path) -> Iterator[ZipFile]:
     prefix = f"{file.name}.{UNFINISHED}"
     for left_behind in file.parent.glob(f"{escape(prefix)}*"):
         left_behind.unlink(missing_ok=True)
-    handle, draft = tempfile.mkstemp(prefix=prefix, dir=file.parent)
-    try:
-        with os.fdopen(handle, "wb") as output:
-            with ZipFile(output, "w", ZIP_DEFLATED) as archive:
-                yield archive
-            output.flush()
-            os.fsync(output.fileno())
-        Path(draft).replace(file)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    with replacing(file, prefix=prefix) as output, ZipFile(output, "w", ZIP_DEFLATED) as archive:
+        yield archive
 
 
 class Archive:

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from datetime import date, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from flask_babel import Babel, Domain, gettext
 
 from events.games import GAMES
 from events.messages import Message
+from service.web import dates
 from service.web.vocabulary import WORDS
 
 LANGUAGES = {"en": "English", "ko": "한국어"}
@@ -83,11 +85,31 @@ def word(name: object) -> str:
     return translate(WORDS[name]) if isinstance(name, str) and name in WORDS else str(name)
 
 
+def is_for_a_program() -> bool:
+    """Says whether the answer goes to a program, which keeps ids, field names and ISO dates."""
+    return request.path.startswith(("/api/", "/healthz", "/readyz"))
+
+
+def region() -> str:
+    return dates.region(language())
+
+
+def day(value: date | str | None) -> str:
+    """Writes a day for the reader. It also takes one in ISO form, as stored tables have it."""
+    value = date.fromisoformat(value[:10]) if isinstance(value, str) and value else value
+    return dates.written(value, region()) if value else ""
+
+
+def day_and_time(value: datetime | str, seconds: bool = False) -> str:
+    moment = datetime.fromisoformat(value) if isinstance(value, str) else value
+    return dates.written_with_time(moment, region(), seconds)
+
+
 def translate(message: Message | Mapping[str, Any]) -> str:
     """Takes a Message, or the JSON of one."""
     if not isinstance(message, Message):
         message = Message(message["template"], message["params"])
-    worded = message if request.path.startswith("/api/") else message.on_a_page or message
+    worded = message if is_for_a_program() else message.on_a_page or message
     spelt = {name: _spell(v, name in _WORD_PARAMETERS) for name, v in message.params.items()}
     return str(gettext(worded.template)).format_map(spelt)
 
@@ -97,4 +119,6 @@ def _spell(value: object, is_a_word: bool) -> str:
         return translate(value)
     if isinstance(value, list | tuple):
         return ", ".join(_spell(item, is_a_word) for item in value)
+    if type(value) is date and not is_for_a_program():
+        return day(value)
     return word(value) if is_a_word and language() != "en" else str(value)

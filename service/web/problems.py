@@ -30,7 +30,7 @@ from service.auth.access import NeedsToken
 from service.auth.throttle import TooMany
 from service.importing.files.model import BadFile
 from service.web.bodies import DISK_FULL, NO_ROOM, SHORT
-from service.web.language import translate, word
+from service.web.language import is_for_a_program, translate, word
 from service.web.vocabulary import WORDS
 
 logger = logging.getLogger(__name__)
@@ -79,10 +79,7 @@ def openapi_responses() -> dict[str, dict[str, Any]]:
 
 
 def problem(status: int, detail: str, **more: object) -> Response:
-    if (
-        not request.path.startswith(("/api/", "/healthz", "/readyz"))
-        and "X-CSRF-Token" not in request.headers
-    ):
+    if not is_for_a_program() and "X-CSRF-Token" not in request.headers:
         response = Response(render_template("error.html", status=status, detail=detail, **more))
     else:
         head = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
@@ -139,7 +136,7 @@ def _malformed_log(refusal: MalformedLog) -> Response:
     errors = [bad.as_json() | {"message": translate(bad.message)} for bad in refusal.errors]
     first = (past_limit or refusal.errors)[0]
     # A page's form has no lines.
-    on_a_page = not request.path.startswith("/api/") and request.endpoint != "proof.check"
+    on_a_page = not is_for_a_program() and request.endpoint != "proof.check"
     detail = _about(first.error) if on_a_page else translate(first.message)
     return problem(413 if past_limit else 422, detail, errors=errors)
 
@@ -151,7 +148,7 @@ def _malformed(error: Malformed) -> Response:
 
 def _about(error: Malformed) -> str:
     field = error.field
-    if field and not request.path.startswith("/api/"):
+    if field and not is_for_a_program():
         # A page names a field as its form does, or not at all.
         field = word(last) if (last := field.rpartition(".")[2]) in WORDS else None
     return ": ".join(filter(None, (field, translate(error.cause))))

@@ -23,19 +23,11 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=_QUIET)
 
 
-@pytest.fixture(scope="session")
-def with_the_demo(tmp_path_factory):
-    """The demo takes seconds to play, so each module gets a copy of one data folder."""
-    with Server(folder := tmp_path_factory.mktemp("demo"), "--demo") as first:
-        first.api("/leagues")
-    return folder, first.token
-
-
 @pytest.fixture(scope="module")
-def server(browser, with_the_demo, tmp_path_factory):
-    original, token = with_the_demo
-    folder = shutil.copytree(original, tmp_path_factory.mktemp("data"), dirs_exist_ok=True)
-    with Server(folder, "--demo", token=token) as running:
+def server(browser, request, tmp_path_factory):
+    """The demo takes seconds to play, so a module that needs it gives that flag as a parameter."""
+    flags = getattr(request, "param", ())
+    with Server(folder := tmp_path_factory.mktemp("data"), *flags) as running:
         running.folder = folder
         yield running
 

@@ -1,4 +1,4 @@
-"""A club's small year, on several phones. docs/club-year.md walks the same one."""
+"""A club's small year, on several phones."""
 
 import os
 from zipfile import ZipFile
@@ -160,7 +160,7 @@ def test_a_small_year(server, new_page, browser, tmp_path):
     look(secretary, "circuit")
     press(secretary, "Create the circuit")
     expect(secretary.locator("[data-sums]")).to_have_text(["75", "54", "45"])
-    follow(secretary, "Export as a website")
+    follow(secretary, "Website")
     with secretary.expect_download() as download:
         follow(secretary, "Download")
     ZipFile(download.value.path()).extractall(site := tmp_path / "site")

@@ -6,20 +6,6 @@ from tests.support.chromium import follow, press, serious_faults
 from tests.support.logs import DUEL, dispute, event, ruling
 
 
-def test_the_demo_shows_each_planted_case_with_a_way_to_its_replay(new_page, server):
-    (judge := new_page(server)).goto("/")
-
-    follow(judge, "See it as a head judge")
-
-    signals = judge.locator("section.panel")
-    expect(signals).to_have_count(6)
-    for name in ("Kit's", "Rae's", "Theo did not grab", "seat 1", "Oli's way", "with no ruling"):
-        expect(signals.filter(has_text=name)).to_have_count(1)
-    assert serious_faults(judge) == []
-    signals.filter(has_text="Theo did not grab").get_by_role("link", name="Event").first.click()
-    expect(judge.locator(".moment")).to_contain_text("Mina won a duel against Theo")
-
-
 def test_the_record_file_works_with_no_server_and_tells_a_changed_result(
     new_page, server, tmp_path
 ):

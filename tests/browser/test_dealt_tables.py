@@ -126,7 +126,7 @@ def test_jungle_speed_is_played_to_the_end_on_two_phones(server, new_page):
     winner = require_a_clean_audit(server, match)["scoreboard"][0]["player"]
     expect(minjun.locator("#ending .first").first).to_contain_text(winner)
     press(ana, "See the replay")
-    expect(ana.get_by_text("The deal matches the seed")).to_be_visible()
+    expect(ana.get_by_text("came out just as they were shuffled")).to_be_visible()
     press(minjun, "한 판 더")
     expect(minjun.locator("#guests li")).to_have_count(1)
 
@@ -185,23 +185,6 @@ def test_speedy_pickers_is_played_to_the_end_on_two_phones(server, new_page):
     assert next(event for event in events if event["type"] == "check")["wrong"] == [lost]
     assert report["scoreboard"][0]["score"] > 0
     assert serious_faults(minjun) == []
-
-
-def test_a_visitor_to_the_demo_plays_against_bots_at_once(server, new_page):
-    visitor = new_page(server)
-    visitor.goto("/")
-
-    press(visitor, "Play Jungle Speed against bots")
-    expect(visitor.get_by_text("This is the seat of Visitor")).to_be_visible()
-    assert serious_faults(visitor) == []
-    press(visitor, "I am ready")
-    press(visitor, "Flip")
-
-    expect(visitor.locator('[data-seat="Slow bot"] .up')).to_be_visible()
-    press(visitor, "Help")
-    expect(visitor.locator("#away")).to_contain_text("The game is paused")
-    press(visitor, "Back to the table")
-    expect(visitor.locator("#away")).to_be_hidden()
 
 
 def change_the_dealer(server, match, change):

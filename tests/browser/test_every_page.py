@@ -10,6 +10,8 @@ from tests.support.chromium import DESKTOP, PHONE, serious_faults, too_wide
 from tests.support.logs import ROOT, claim, event, events_in, start
 from tests.support.results import CLEAN
 
+pytestmark = pytest.mark.parametrize("server", [["--demo"]], indirect=True, ids=["demo"])
+
 PLAYERS = ["Ana", "<script>", "민준", "Ben"]
 BOTS_ALONE = {
     "game": "jungle-speed",
@@ -50,6 +52,9 @@ def pages(server):
         if line.startswith("/leagues/") and line not in (league, empty, "/leagues/new")
     )
     [sealed] = re.findall(r'"(/tournaments/\w+)"><strong>Jungle', server.open("/").read().decode())
+    [ended] = re.findall(
+        r'"(/leagues/\w+)"><strong>Club season 1', server.open("/").read().decode()
+    )
     fresh, day = (
         "/tournaments/" + server.api("/tournaments", {"name": name, "game": "Go", "cut": 2})["id"]
         for name in ("New", "겨울 Open")
@@ -99,6 +104,8 @@ def pages(server):
         + "/stretch?event=2",
         "league": league,
         "league-demo": demo,
+        "review": f"{ended}/review",
+        "habits": "/demo/player",
         "league-empty": empty,
         "league-new": "/leagues/new",
         "league-settings": f"{league}/settings",

@@ -42,7 +42,7 @@ def test_from_the_first_start_to_published_standings(new_page, tmp_path):
 
         visitor.goto(league)
         press(visitor, "117")
-        expect(visitor.locator(".sums:visible")).to_contain_text("Place 2 of 4, tied")
+        expect(visitor.locator(".sums:visible")).to_contain_text("Shared place 2 of 4")
         press(visitor, "Copy as text")
         expect(visitor.get_by_text("Copied")).to_be_visible()
         follow(visitor, "Projector")
@@ -239,7 +239,7 @@ def test_transcribing_stamps_each_move_and_offers_to_record_a_broken_rule(
 
     expect(page.locator("#outbox")).to_contain_text("Dee flipped, but it was Ana's turn")
     press(page, "Record it anyway")
-    expect(page.locator("#board")).to_contain_text("js.turn")
+    expect(page.locator("#board")).to_contain_text("Players flip in turn")
     moves = [(e["player"], e["at"], "irregular" in e) for e in events(server, page)[1:]]
     assert moves == [
         ("Ana", 1000, False),

@@ -197,7 +197,7 @@ def test_a_referee_edits_a_result_and_removes_a_duplicate(new_page, server):
     press(page, "Preview")
     expect(page.locator("#preview .first").last).to_contain_text("Cho")
     press(page, "Save the change")
-    expect(page.locator("#heading")).to_contain_text("2020-02-02")
+    expect(page.locator("#heading")).to_contain_text("2 Feb 2020")
     expect(page.locator(".verdict")).to_have_text("Won by Cho")
 
     follow(page, "Remove")

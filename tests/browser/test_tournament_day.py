@@ -1,4 +1,4 @@
-"""Sixteen players, from check-in to the seal. docs/tournament.md walks the same day."""
+"""Sixteen players, from check-in to the seal. docs/manual/tournament.md walks the same day."""
 
 import os
 
@@ -105,12 +105,12 @@ def test_a_whole_day(new_page, server):
     desk.goto(f"/matches/{table['match']}/rule")
     desk.get_by_text("Remedies, for play").click()
     tick(desk, cheat)
-    expect(desk.get_by_text(f"Out of it: {cheat}")).to_be_visible()
+    expect(desk.get_by_text(f"No longer qualified: {cheat}")).to_be_visible()
     desk.get_by_label("Reason").fill("The video shows a look at the next card")
     press(desk, "Make the ruling")
     expect(desk.locator(".verdict")).to_be_visible()
     desk.goto(f"{path}/desk")
-    expect(desk.get_by_text(f"Out of it: {cheat}")).to_be_visible()
+    expect(desk.get_by_text(f"No longer qualified: {cheat}")).to_be_visible()
     assert tables(desk)[:4] == third_round
     finalists = in_the_cut(desk)
     assert cheat not in finalists

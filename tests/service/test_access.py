@@ -40,6 +40,7 @@ LOWEST_ROLE = {
         seasons.get_circuit nights.get_night nights.get_recap nights.list_games night_pages.tonight
         night_pages.recap game_pages.listing match_lists.of_a_league static_site.explain
         static_site.download audit.get_timeline history.whole_timeline history.then
+        reviews.review player_pages.record league_pages.record
         proof.of_a_match proof.of_a_league record_file.of_a_match record_file.of_a_league""",
     "scorer": """matches.start_match events.append_events confirmations.confirm
         cards.add_to_catalogue sign_in.link_table catalogue.listing catalogue.change
@@ -82,7 +83,7 @@ LOWEST_ROLE = {
         season_pages.next_season season_pages.start_the_next circuit_pages.new_circuit
         circuit_pages.found circuit_pages.settings circuit_pages.change nights.put_game
         game_pages.change members.list_phones members.approve_phone members.unlink_phone
-        member_pages.everyone member_pages.answer""",
+        member_pages.everyone member_pages.answer static_site.choose_a_folder""",
 }
 AT_A_TOURNAMENT = {
     "viewer": """tournaments.list_tournaments tournaments.get_tournament tournament_pages.tournament
@@ -127,6 +128,7 @@ def requests(app, club):
 
     def path_of(rule):
         own = ids | {"league_id": day.id} if "/tournaments/" in rule.rule else ids
+        own = own | {"view": "projector"} if "/review/" in rule.rule else own
         return re.sub(r"<(?:[^>]*:)?(\w+)>", lambda name: own.get(name[1], "1"), rule.rule)
 
     return [

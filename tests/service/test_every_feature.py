@@ -15,6 +15,7 @@ from events.ledger.verify import read_bundle, verify
 from events.store import log
 from service.app import create_app
 from service.application.installation import installation
+from service.pages.leagues.site_keeper import SiteKeeper
 from service.settings import Settings
 from service.wiring import wire
 from tests.support.clients import Client
@@ -45,7 +46,7 @@ class Walk:
         self.days, self.circuits, self.disputes, self.sheet = [], [], [], {}
         self.with_bots, self.made_public, self.seasons_compared = set(), set(), 0
         self.history, self.open_disputes, self.unapproved = [], set(), []
-        self.tables_then, self.dealt = {}, []
+        self.tables_then, self.dealt, self.websites = {}, [], {}
         self.record()
 
     @property
@@ -406,6 +407,33 @@ class Walk:
         stages = [*self.seasons[:2], *(day.league for day in self.days)]
         self.circuits.append(circuit(self.own, *stages, name=f"Circuit {next(self.keys)}"))
 
+    @action
+    def keep_a_website_or_stop(self):
+        league = self.draw.choice(self.leagues)
+        folder = self.own.settings.data.with_name(league.split("/")[-1])
+        if league in self.websites:
+            self.own.page.post(f"{league}/site", {"stop": "yes"})
+            assert not any(self.websites.pop(league).iterdir())
+        elif self.own.page.post(f"{league}/site", {"folder": str(folder)}).status_code == 303:
+            self.websites[league] = folder
+
+    def check_the_pages(self, tables):
+        SiteKeeper(self.own.app, self.own.tablelog).look()
+        for league, folder in self.websites.items():
+            if self.api.get(league).json["published"]:
+                result = read_bundle((folder / "bundle.json").read_bytes()).result
+                assert _brief(result["provisional"], "player") == _brief(tables[league])
+            else:
+                assert list(folder.glob("[!.]*")) == []
+        for league, rows in tables.items():
+            for row in rows[:1] + rows[-1:]:
+                assert row["told_apart"] in self.own.page.reads(
+                    f"{league}/players/{row['player_id']}"
+                )
+        assert "Totals" in self.own.page.reads(f"/players/{self.a_player()}")
+        for id in self.matches()[-12:]:
+            assert self.own.page.get(f"/matches/{id}").status_code == 200
+
     def tables(self, client):
         answers = {league: client.get(f"{league}/{TABLE}").json for league in self.leagues}
         assert all(answer["current"] for answer in answers.values())
@@ -450,6 +478,7 @@ class Walk:
         in_the_series = [id for one in self.seasons[:-1] for id in _counted(tables[one])]
         assert len(in_the_series) == len(set(in_the_series))
         self.check_what_a_stranger_reads(tables)
+        self.check_the_pages(tables)
         assert installation.check_club(tablelog, self.own.id, _quietly) == (self.head(), False)
         assert installation.rebuild(tablelog, self.own.id, _quietly) == []
         assert self.tables(self.api) == tables
@@ -473,6 +502,7 @@ class Walk:
             history = self.api.get("/club/events").json["events"]
             own = [e for e in history if "table" in e and league.endswith(e["league"])]
             assert set(own[-1]["matches"]) == _counted(tables[league])
+            assert "A card for each" in self.own.page.reads(f"{league}/review")
             if is_running:
                 ranks = {row["player"]: row.get("rank") for row in own[-1]["table"]}
                 assert ranks == {row["player_id"]: row["rank"] for row in tables[league]}

@@ -6,11 +6,22 @@ PHONE, DESKTOP = {"width": 360, "height": 720}, {"width": 1280, "height": 800}
 
 
 def press(page, name, **options):
-    page.get_by_role("button", name=name, **options).first.click()
+    _reached(page, "button", name, **options).click()
 
 
 def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
+    _reached(page, "link", name).click()
+
+
+def _reached(page, role, name, **options):
+    """Opens the menu that it is in, as a reader would."""
+    shown = page.get_by_role(role, name=name, **options)
+    folded = page.get_by_role(role, name=name, include_hidden=True, **options)
+    menu = page.locator(".menu:not([open])").filter(has=folded)
+    shown.or_(menu).first.wait_for()
+    if not shown.count():
+        menu.first.locator("summary").click()
+    return shown.first
 
 
 def tick(page, name):

@@ -3,6 +3,8 @@
 import re
 from html import unescape
 
+from markupsafe import Markup
+
 
 class Browser:
     """Sends forms as a page's script does."""
@@ -29,3 +31,9 @@ class Browser:
             unescape(link) if link[0] == "/" else path.split("?")[0] + unescape(link)
             for link in found
         }
+
+    def reads(self, path, **options):
+        """The text of a page that opens, without its markup."""
+        answer = self.get(path, **options)
+        assert answer.status_code == 200, answer.text
+        return Markup(answer.text.partition("</header>")[2] or answer.text).striptags()

@@ -38,6 +38,29 @@ def dispute(number, by="Ana", **fields):
 
 DUEL = [start(), flip("Ana", "cross-green"), flip("Ben", "cross-yellow"), claim("Ben")]
 
+SMALL_DECK = {"deck": {"shapes": 4, "colours": 2, "inward": 0, "outward": 0, "colour": 0}}
+
+
+def hasty_ben(**fields):
+    """Ben falls for a lookalike at event 4, and then loses three duels and the match."""
+    return [
+        start(players=["Ana", "Ben"], options=SMALL_DECK, **fields),
+        flip("Ana", "cross-green"),
+        flip("Ben", "thin-cross-red"),
+        claim("Ben"),
+        flip("Ben", "ring-red"),
+        flip("Ana", "star-green"),
+        flip("Ben", "star-red"),
+        claim("Ana", times={"Ana": 300, "Ben": 345}),
+        flip("Ben", "thin-cross-green"),
+        flip("Ana", "ring-green"),
+        flip("Ben", "ring-red"),
+        claim("Ana", times={"Ana": 320, "Ben": 400}),
+        flip("Ben", "cross-green"),
+        flip("Ana", "cross-red"),
+        claim("Ana", times={"Ana": 310, "Ben": 420}),
+    ]
+
 
 def as_file(events):
     return "".join(json.dumps(one, ensure_ascii=False) + "\n" for one in events).encode()

@@ -7,6 +7,7 @@ from events.games.jungle_speed import (
     recounts,
     rules,
     simulator,
+    studying,
     tables,
     words,
 )
@@ -46,4 +47,5 @@ JUNGLE_SPEED = Game(
     deal=JungleDeal,
     observe=observing.observe,
     human_limits=observing.HUMAN_LIMITS,
+    study=studying.study,
 )

@@ -15,7 +15,7 @@ WAITS_MS = 600
 """How long the dealer waits for other grabs, after the quickest."""
 
 
-class _Grab(NamedTuple):
+class Grab(NamedTuple):
     event: int
     call: Call
     seats: Sequence[Seat]
@@ -27,7 +27,7 @@ def observe(plays: Iterable[tuple[int, Play, Table]]) -> Iterator[Observation]:
     grabs = []
     for number, play, table in plays:
         if type(play) is Claim and (seat := play.player or play.best_hand):
-            grabs.append(_as_called(number, play, seat, table))
+            grabs.append(as_called(number, play, seat, table))
         elif isinstance(play, Knock | Foul) and play.player:
             yield Fouled(number, play.player.player.index)
     # Where only winners are timed, a missing time says nothing of how slow the loser was.
@@ -43,7 +43,7 @@ def observe(plays: Iterable[tuple[int, Play, Table]]) -> Iterator[Observation]:
             yield from (Duel(grab.event, winner, loser) for loser in losers)
 
 
-def _as_called(number: int, claim: Claim, seat: Seat, table: Table) -> _Grab:
+def as_called(number: int, claim: Claim, seat: Seat, table: Table) -> Grab:
     call, losers = claim.call, list(claim.against)
     if isinstance(table, MovesTable):
         layout = table.layout
@@ -52,10 +52,10 @@ def _as_called(number: int, claim: Claim, seat: Seat, table: Table) -> _Grab:
     seats = [seat, *losers] if call is Call.DUEL else [seat]
     # An onlooker who grabs in others' duel has only guessed.
     times = {at: ms for at, ms in claim.times.items() if call is not Call.DUEL or at in seats}
-    return _Grab(number, call or Call.WRONG, seats, times)
+    return Grab(number, call or Call.WRONG, seats, times)
 
 
-def _timed_duel(grab: _Grab) -> Iterator[Timed]:
+def _timed_duel(grab: Grab) -> Iterator[Timed]:
     latest = min(grab.times.values()) + WAITS_MS
     for seat in grab.seats:
         rivals = tuple(one.player.index for one in grab.seats if one.player is not seat.player)

@@ -9,15 +9,19 @@ from events.messages import Json
 React = Callable[[str, Sequence[str]], int]
 """Gives the milliseconds that a player takes against these rivals. A race has none."""
 
-_WAITS_MS = 600
+_WAITS_MS, _FALLS_FOR_IT = 600, 0.08
 
 
-def play_timed(random: Random, players: Sequence[str], react: React) -> Iterator[Json]:
-    """Yields the moves that follow a plain start."""
+def play_timed(
+    random: Random, players: Sequence[str], react: React, hasty: str | None = None
+) -> Iterator[Json]:
+    """Yields the moves that follow a plain start. A `hasty` player falls for lookalikes."""
     table = SimulatedTable(random, players, None, False)
     for _ in range(TIME_IS_CALLED):
         yield table.turn()
-        if not table.over() and (grab := _grab(table, random, react)):
+        if not table.over() and (
+            grab := _grab(table, random, react) or _slip(table, random, hasty)
+        ):
             yield grab
         if table.over():
             return
@@ -38,3 +42,14 @@ def _grab(table: SimulatedTable, random: Random, react: React) -> Json | None:
     losers = table.rivals(winner)
     table.win_duel(winner)
     return {"type": "claim", "player": winner, "as": "duel", "against": losers, "times": seen}
+
+
+def _slip(table: SimulatedTable, random: Random, hasty: str | None) -> Json | None:
+    if hasty is None:
+        return None
+    figures = {seat: up[-1].split("-")[-2:-1] for seat, up in table.up.items() if up}
+    own = figures.pop(hasty, None)
+    if own and own in figures.values() and random.random() < _FALLS_FOR_IT:
+        table.take_all(hasty)
+        return {"type": "claim", "player": hasty}
+    return None

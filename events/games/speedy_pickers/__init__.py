@@ -1,6 +1,15 @@
 """Speedy Pickers: find the items on the tiles, then sell them for cards."""
 
-from events.games.speedy_pickers import cards, moves, observing, rules, simulator, tables, words
+from events.games.speedy_pickers import (
+    cards,
+    moves,
+    observing,
+    rules,
+    simulator,
+    studying,
+    tables,
+    words,
+)
 from events.games.speedy_pickers.deal import PickersDeal
 from events.match.game import Catalogue, Game
 
@@ -21,4 +30,5 @@ SPEEDY_PICKERS = Game(
     a_draw_is_a_win=True,
     observe=observing.observe,
     human_limits=observing.HUMAN_LIMITS,
+    study=studying.study,
 )

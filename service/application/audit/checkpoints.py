@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from events.commands.ledger import trees
 from events.commands.ledger.trees import Signed
 from events.ledger.notes import Mark
+from events.messages import say
 from events.refusals import Conflict, Unavailable
 from events.store import log
 from events.store.repository import Repository
@@ -35,7 +36,10 @@ def covering(tablelog: Tablelog, club_id: str, position: int | None = None) -> S
     if signed is None or not reaches(signed):
         with tablelog.database.reading() as connection:
             tablelog.signer.require_able(Repository(connection, club_id))  # It raises any reason.
-        raise Unavailable("The worker has not caught up yet. Try again in a moment.")
+        raise Unavailable(
+            "The worker has not caught up yet. Try again in a moment.",
+            on_a_page=say("Tablelog is still working on this. Try again in a moment."),
+        )
     return signed
 
 

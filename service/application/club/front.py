@@ -33,7 +33,7 @@ from service.auth.access import Caller
 STILL_NEWS = timedelta(days=7)
 """How long something that is over stays among the current ones."""
 TIME_TO_CONFIRM = 14 * 24 * 60 * 60 * 1000
-_LEADERS, _LOOKED_AT, _TREND = 3, 40, 20
+_LEADERS, _LOOKED_AT = 3, 40
 
 
 class Competition(LeagueJson):
@@ -46,8 +46,8 @@ class Competition(LeagueJson):
 class OwnRank(StandingJson):
     league: Competition
     of: int
-    rated_in: str | None
-    trend: list[float]
+    trend: dict[date, int]
+    """Their rank at the end of some of the season's days."""
 
 
 class ToConfirm(MatchJson):
@@ -136,14 +136,21 @@ def for_a_member(caller: Caller, current: Sequence[Competition]) -> Member | Non
         )
 
 
+@use_case(Role.VIEWER)
+def ranks_of(caller: Caller, player_id: str) -> list[OwnRank]:
+    """Says where a player stands in each current competition."""
+    current, _ = competitions(caller, caller.club_id)
+    with caller.reading() as repo:
+        return list(_ranks(repo, repo.club.person(player_id), current))
+
+
 def _ranks(repo: Repository, me: str, current: Sequence[Competition]) -> Iterator[OwnRank]:
     for one in current:
         for row in (row for row in one["table"] if row["player_id"] == me):
-            rated = standings.read_ratings(repo.connection, one["id"], me)
-            game, _, history = max(rated, key=lambda own: len(own.history), default=(None, me, []))
+            by_day = standings.read_ranks(repo.connection, one["id"], StandingsForm.PROVISIONAL)
             ranked = sum(1 for other in one["table"] if other["rank"])
-            trend = [step["rating"] for step in history[-_TREND:]]
-            yield {**row, "league": one, "of": ranked, "rated_in": game, "trend": trend}
+            trend = {day: ranks[me] for day, ranks in sorted(by_day.items()) if me in ranks}
+            yield {**row, "league": one, "of": ranked, "trend": trend}
 
 
 def _to_confirm(repo: Repository, me: str, theirs: list[MatchJson]) -> Iterator[ToConfirm]:

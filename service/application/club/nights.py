@@ -214,9 +214,9 @@ def recap(caller: Caller, day: date) -> RecapJson:
         listed = [m for m in _matches_of(repo, day) if m["id"] not in repo.club.tournament_of]
         logged = outcomes.among(repo, [match["id"] for match in listed])
         names = players.told_apart(repo)
-    played = [outcome for outcome, _ in logged if outcome.counts_by_itself]
-    rows = with_names(write_table(played, Scoring(tiebreak=("wins",))), names, names)
-    played += (outcome for outcome, _ in logged if outcome.is_won_or_lost_by_all)
+    ranking = [outcome for outcome, _ in logged if outcome.counts_by_itself]
+    rows = with_names(write_table(ranking, Scoring(tiebreak=("wins",))), names, names)
+    played = [outcome for outcome, _ in logged if outcome.is_in_records]
     often = dict(Counter(outcome.game for outcome in played).most_common())
     came = len({player for outcome in played for player in outcome.players})
     return RecapJson(day=day, standings=rows, games=often, players=came, matches=listed)

@@ -1,8 +1,7 @@
 """A public club of simulated matches, to look around in."""
 
-from datetime import date, timedelta
-
-import msgspec
+from datetime import timedelta
+from typing import NamedTuple
 
 from events.club import finals
 from events.club.roles import Recorder, Role
@@ -11,31 +10,29 @@ from events.commands.leagues import leagues
 from events.commands.matches import results
 from events.commands.tournaments import people, plans, rounds, running_round, sealing, sittings
 from events.games.jungle_speed import JUNGLE_SPEED
-from events.games.simulation import NAMES, simulate
+from events.games.simulation import NAMES
 from events.games.speedy_pickers import SPEEDY_PICKERS
 from events.league.scoring import Points
+from events.match.report import Report
 from events.match.review import Remedy
 from events.match.values import Text
-from events.messages import Json
 from events.refusals import NotFound
-from events.store import matches
 from events.store.transaction import ClubTransaction
 from events.tournament.day import Tournament
 from events.tournament.decisions import Change
 from events.tournament.lots import Lots
-from service.application.installation import demo_championship, demo_year
+from service.application.installation import demo_championship, demo_evenings, demo_year
+from service.application.matches import match_queries
 from service.application.use_case import ANYONE, use_case
 from service.auth.access import Caller
 from service.auth.tokens import Holder, TokenKind
 from service.wiring import Tablelog
 
 NAME = "Demo club (simulated matches, invented cards)"
-MATCHES_A_GAME = 8
 TOURNAMENT = "Jungle Speed open (simulated)"
 
 _GAMES = (JUNGLE_SPEED, SPEEDY_PICKERS)
 _FIELD = (*NAMES, "Fay", "Gus", "Hal", "Ivy", "도윤", "수아")
-_FIRST_EVENING = date(2026, 3, 5)
 
 
 def add_demo(tablelog: Tablelog) -> clubs.Club:
@@ -43,15 +40,7 @@ def add_demo(tablelog: Tablelog) -> clubs.Club:
     with tablelog.database.writing() as connection:
         club = clubs.first(connection, demo=True) or clubs.create(connection, NAME, demo=True)
     recorder = Recorder("demo", club.id, Role.ORGANISER)
-    for seed in range(1, MATCHES_A_GAME + 1):
-        for game in _GAMES:
-            log = _evening(game.name, seed)
-            with tablelog.database.reading() as connection:
-                match_id = matches.started_with(connection, club.id, log[0]["id"])
-            lines = list(enumerate(map(msgspec.json.encode, log), 1))
-            match_id = match_id or tablelog.match_writer.start(recorder, lines).match_id
-            with tablelog.deciding(recorder) as transaction:
-                publishing.publish_match(transaction, match_id, True)
+    demo_evenings.add_evenings(tablelog, recorder)
     with tablelog.deciding(recorder) as transaction:
         for rules in _GAMES:
             if not leagues.called(transaction.club, name := f"{rules.title} league (simulated)"):
@@ -67,6 +56,24 @@ def add_demo(tablelog: Tablelog) -> clubs.Club:
         demo_championship.add_championship(transaction)
     tablelog.runner.catch_up(club.id)
     return club
+
+
+class Showcase(NamedTuple):
+    match_id: str
+    report: Report
+
+
+@use_case(ANYONE)
+def showcases(caller: Caller, club_id: str) -> dict[bool, Showcase]:
+    """Finds the demo's latest published match that has a ruling, and the latest that has none."""
+    wanted = {"game": JUNGLE_SPEED.name, "needs_referee": False, "as_played": True}
+    found: dict[bool, Showcase] = {}
+    for one in match_queries.listing(caller, demo_evenings.WEEKS, club_id, **wanted):
+        report = Report(match_queries.replay(caller, one["id"]))
+        found.setdefault(bool(report.rulings), Showcase(one["id"], report))
+        if len(found) == 2:
+            break
+    return found
 
 
 @use_case(ANYONE)
@@ -143,25 +150,3 @@ def _rule_against_the_last_qualifier(transaction: ClubTransaction, day: Tourname
             with results.mending(transaction, transaction.open(table.match_id), reason) as work:
                 work.rule(remedies=[Remedy(forfeit=player)])
             return
-
-
-def _evening(game: str, seed: int) -> list[Json]:
-    log = simulate(game, seed)
-    played = _FIRST_EVENING + timedelta(weeks=seed - 1)
-    log[0] |= {"id": f"demo-{game}-{seed}", "played": played.isoformat()}
-    if seed % 4 == 0:
-        log.append(_dispute(log))
-    if seed % 8 == 4:
-        reason = "The video shows that the call at the table was right"
-        log.append(
-            {"type": "ruling", "dispute": len(log), "decision": "rejected", "reason": reason}
-        )
-    return log
-
-
-def _dispute(log: list[Json]) -> Json:
-    number, claim = next(
-        (n, e) for n, e in enumerate(log, 1) if e["type"] == "claim" and "player" in e
-    )
-    by = next(name for name in log[0]["players"] if not claim["player"].startswith(name))
-    return {"type": "dispute", "event": number, "by": by, "reason": "I was there first"}

@@ -1,12 +1,17 @@
-"""Ending a league's season, and starting the next."""
+"""Ending a league's season, summing it up, and starting the next."""
 
 from datetime import date
 from typing import Any
 
+from events.club.nights import night_of
 from events.club.roles import Role
 from events.commands.club import publishing
 from events.commands.leagues import leagues, seasons
-from events.league.outcomes import Outcome, on_the_clock
+from events.formats.tables import by_game
+from events.league.outcomes import Outcome, in_order_played, on_the_clock
+from events.league.review import Review
+from events.refusals import NotFound
+from projections.leagues import outcomes
 from service.application.leagues.league_inputs import NextSeasonSchema
 from service.application.use_case import use_case
 from service.auth.access import Caller
@@ -22,6 +27,22 @@ def end(caller: Caller, league_id: str) -> None:
 def reopen(caller: Caller, league_id: str) -> None:
     with caller.deciding() as transaction:
         seasons.reopen(transaction, league_id)
+
+
+@use_case(Caller.readable_league)
+def review(caller: Caller, league_id: str) -> Review:
+    """Sums up a season that has ended."""
+    with caller.reading_league(league_id) as repo:
+        if league_id not in repo.club.ended:
+            raise NotFound("A season has a review once it has ended. End it under its Settings.")
+        league = repo.club.leagues[league_id]
+        played = in_order_played(outcomes.counted_in(repo, league))
+        erased = repo.club.erased
+    return Review(by_game(played), played, league.settings.scoring, _night_of, erased)
+
+
+def _night_of(outcome: Outcome) -> date:
+    return night_of(outcome.played) if outcome.played else outcome.day
 
 
 @use_case(Role.ORGANISER)

@@ -8,6 +8,7 @@ import click
 from service.application.installation import installation as upkeep
 from service.application.installation.backups import described
 from service.cli.database import FILE, data_option, installation, plainly, ready_settings
+from service.cli.leagues.website import bring_websites_up_to_date
 from service.cli.terminal import printable
 from service.wiring import Tablelog
 
@@ -65,6 +66,7 @@ def restore(file: Path | None, data: Path, in_place: bool, dry_run: bool, yes: b
     with installation(data, must_exist=True) as tablelog, plainly():
         upkeep.resume_after_a_restore(tablelog, in_place)
         _warn_of_what_is_lost(tablelog)
+    bring_websites_up_to_date(data)
     click.echo(
         f"Restored, as a new epoch. {_CARRIED_OVER if is_carried_over else _NOT_CARRIED_OVER}"
     )

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import click
 
-from service.app import create_app
+from service.app import serving
 from service.application.access import admission
 from service.application.installation.demo import add_demo
 from service.application.installation.installation import back_up_at_a_stop
 from service.auth.access import Caller
 from service.cli.database import data_option, installation, plainly
+from service.cli.leagues.website import bring_websites_up_to_date
 from service.server import process
 from service.settings import DEFAULT_DATA
 
@@ -55,10 +56,11 @@ def command(data: Path, host: str, port: int, demo: bool) -> None:
     if tablelog.settings.broker_url:
         lines.append("  A broker is set, so scoreboards need `tablelog worker` running too.")
     process.serve(
-        create_app, tablelog.settings, address, port, "\n".join([*lines, "  Stop with Ctrl-C."])
+        serving, tablelog.settings, address, port, "\n".join([*lines, "  Stop with Ctrl-C."])
     )
     with plainly(tablelog.settings.backups):
         back_up_at_a_stop(tablelog.settings)
+    bring_websites_up_to_date(data)
 
 
 def _command_line(data: Path) -> str:

@@ -16,13 +16,14 @@ import click
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
-from service.app import create_app
+from service import app
 from service.application.access import admission
 from service.application.installation import installation, laptop
 from service.application.installation.backups import described
 from service.auth.access import Caller
 from service.cli.database import installation as opened
 from service.cli.database import plainly, ready_settings
+from service.cli.leagues.website import bring_websites_up_to_date
 from service.cli.terminal import printable
 from service.laptop.preferences import Preferences
 from service.server.process import claim, free_address, serve
@@ -85,6 +86,7 @@ def _run(settings: Settings, enter: Callable[[int], None]) -> None:
             _keep_serving(settings, port, enter)
         with plainly(settings.backups):
             installation.back_up_at_a_stop(settings)
+        bring_websites_up_to_date(settings.data)
 
 
 def _keep_serving(settings: Settings, port: int, enter: Callable[[int], None]) -> None:
@@ -139,7 +141,7 @@ def _serving(settings: Settings, host: str, port: int) -> Iterator[BaseProcess]:
     # The server stops when the pipe closes, which it also does if this process is killed.
     context = multiprocessing.get_context("spawn")
     theirs, ours = context.Pipe(duplex=False)
-    arguments = (create_app, settings, host, port, "", theirs)
+    arguments = (app.serving, settings, host, port, "", theirs)
     (process := context.Process(target=serve, args=arguments)).start()
     try:
         while not _answers(port):

@@ -22,6 +22,7 @@ from service.application.installation.installation import (
 from service.auth.access import Caller
 from service.cli.database import club_option, data_option, installation, plainly
 from service.cli.leagues.file_options import NAME
+from service.cli.leagues.website import bring_websites_up_to_date
 from service.cli.terminal import Progress, printable
 
 
@@ -73,6 +74,7 @@ def erase(player: str, data: Path, club: str | None, keep: Sequence[str], yes: b
                 "A long read, such as a backup, keeps a copy in the database's files. "
                 "A running Tablelog clears it afterwards, and so does this command."
             )
+    bring_websites_up_to_date(data)
     click.echo("Erased. Bundles and backups that were taken away earlier still hold the name.")
     for copy in sorted(
         {*data.glob("before-*"), *data.glob("tmp*/*.sqlite3")} - {*data.glob("*.zip")}

@@ -48,7 +48,7 @@ def command(
     form = StandingsForm.OFFICIAL if official else StandingsForm.PROVISIONAL
     with installation(data, must_exist=True, club=club) as tablelog:
         caller = Caller.at_the_console(tablelog)
-        league_id = _league_called(caller, league)
+        league_id = league_called(caller, league)
         project(tablelog)
         if results:
             export = standings.results(caller, league_id, form, wait=False)
@@ -77,7 +77,7 @@ def _save(file: Path, content: bytes) -> None:
     click.echo(f"Wrote {file}.")
 
 
-def _league_called(caller: Caller, name: str) -> str:
+def league_called(caller: Caller, name: str) -> str:
     names: dict[str, str] = {one["id"]: one["name"] for one in leagues.listing(caller)}
     for league_id, own in names.items():
         if name == league_id or fold(name) == fold(own):

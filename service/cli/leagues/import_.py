@@ -24,6 +24,7 @@ from service.cli.leagues.file_options import (
     tell_problems,
 )
 from service.cli.leagues.scoring_options import scoring_options, take_scoring
+from service.cli.leagues.website import bring_websites_up_to_date
 from service.cli.terminal import Progress, printable
 from service.importing.differences import CONFLICTS
 from service.importing.files import limits
@@ -78,14 +79,16 @@ def command(
         raise click.UsageError("--withdraw takes no file.")
     with installation(data, must_exist=not files, club=club) as tablelog, plainly():
         caller = Caller.at_the_console(tablelog)
-        if not files:
+        if files:
+            name = name or ", ".join(Path(click.format_filename(file)).name for file in files)[:100]
+            flags = {flag: value for flag, value in flags.items() if value}
+            project(tablelog)
+            upload = Upload(name, list(map(_opened, files)), league, flags, dry_run, waits=False)
+            _import(caller, replace(upload, scoring=scoring, publish=publish))
+        else:
             _list_imports(caller, withdraw, dry_run)
-            return
-        name = name or ", ".join(Path(click.format_filename(file)).name for file in files)[:100]
-        flags = {flag: value for flag, value in flags.items() if value}
-        project(tablelog)
-        upload = Upload(name, list(map(_opened, files)), league, flags, dry_run, waits=False)
-        _import(caller, replace(upload, scoring=scoring, publish=publish))
+    if (files or withdraw) and not dry_run:
+        bring_websites_up_to_date(data)
 
 
 def _opened(file: str) -> tuple[str, bytes]:

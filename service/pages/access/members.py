@@ -6,6 +6,7 @@ from flask import render_template, request, url_for
 from werkzeug import Response
 
 from service.application.access import admission, members
+from service.application.club import club as clubs
 from service.application.club import players
 from service.auth import throttle
 from service.auth.tokens import Holder, TokenKind
@@ -48,6 +49,8 @@ def this_is_me(club_id: str) -> str | Response:
         )
     if caller().player_id and caller().club_id == club_id:
         return go_to("home.home")
+    if any(one.demo and one.id == club_id for one in clubs.every(caller())):
+        return go_to("demo_tour.show", page="member")
     club = members.club_to_join(caller(), club_id)
     asked = asked if asked and asked.club_id == club_id else None
     if not asked and (way_out := out_of_the_app()):

@@ -89,7 +89,7 @@ def _replays(reader: Caller, match_ids: Sequence[str]) -> Iterator[Replayed]:
 
 
 def page_with(bundle: BundleFile, **shown: object) -> bytes:
-    sheets = [_STATIC / name for name in ("site.css", "table.css", "tournament.css")]
+    sheets = [_STATIC / name for name in ("site.css", "table.css", "tournament.css", "stories.css")]
     sheets += (files(one.package) / "static/table.css" for one in PAGES if one.package)
     scripts = (_STATIC / name for name in ("proof-maths.js", "proof.js", "record-file.js"))
     script = "\n".join(one.read_text("utf-8") for one in scripts)

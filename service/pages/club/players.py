@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from events.club.roles import Role
 from events.match.values import fold
-from service.application.club import club, players
+from service.application.club import club, front, players, profiles
 from service.application.installation import backups
 from service.application.matches import match_queries, matches
 from service.auth.visitors import caller
@@ -15,14 +15,20 @@ from service.pages.forms import Pages, go_to, names_in, perform, submitted, whol
 
 routes = Pages("player_pages", __name__)
 
-_MATCHES_SHOWN = 30
+_MATCHES_TO_MOVE = 30
 
 
 @routes.get("/players", offers=players.names)
 def everyone() -> str:
     names, merged = players.names(caller())
     listed = sorted(names.items(), key=lambda player: fold(player[1]))
-    return render_template("club/players.html", players=listed, names=names, merged=merged)
+    return render_template(
+        "club/players.html",
+        players=listed,
+        names=names,
+        merged=merged,
+        lately=dict(profiles.lately(caller())),
+    )
 
 
 @routes.post("/players", offers=players.add)
@@ -38,9 +44,18 @@ def player(player_id: str) -> str:
         player=players.one(caller(), player_id),
         names=players.names(caller())[0],
         just_erased="erased" in request.args,
-        record=players.record(caller(), player_id, wait=True),
-        matches=match_queries.listing(caller(), _MATCHES_SHOWN, player=player_id),
+        profile=profiles.in_the_club(caller(), player_id),
+        ranks=front.ranks_of(caller(), player_id),
+        matches=match_queries.listing(caller(), _MATCHES_TO_MOVE, player=player_id)
+        if caller().may(Role.ORGANISER)
+        else (),
     )
+
+
+@routes.get("/players/<player_id>/record", offers=players.record)
+def record(player_id: str) -> str:
+    figures = players.record(caller(), player_id, wait=True)
+    return render_template("parts/record.html", figures=figures)
 
 
 @routes.post("/players/<player_id>", offers=players.edit)

@@ -29,7 +29,7 @@ def _cannot_be_overheard() -> bool:
 
 
 @after
-def _in_private(**_: str) -> None:
+def in_private(**_: str) -> None:
     if not _cannot_be_overheard():
         raise NotAllowed("Others on this network could listen in. Do this on the laptop itself.")
 
@@ -54,27 +54,27 @@ def back_up() -> Response:
 
 
 @routes.post("/backups/download", offers=backups.of_this_moment)
-@_in_private
+@in_private
 def download_everything() -> Response:
     return go_to(".download", name=backups.of_this_moment(caller()))
 
 
 @routes.get("/backups/<name>", offers=backups.download)
-@_in_private
+@in_private
 def download(name: str) -> Response:
     file, shown = backups.download(caller(), name), name.removeprefix("tablelog-")
     return from_the_disk(file, as_attachment=True, download_name=f"tablelog-{shown}")
 
 
 @routes.post("/backups/<name>/delete", offers=backups.delete)
-@_in_private
+@in_private
 def delete(name: str) -> Response:
     backups.delete(caller(), name)
     return go_to(".listing")
 
 
 @routes.post("/backups/restore", offers=backups.take_in)
-@_in_private
+@in_private
 def choose() -> Response:
     request.max_content_length = LARGEST_BACKUP
     if not (file := request.files.get("file")):
@@ -83,7 +83,7 @@ def choose() -> Response:
 
 
 @routes.get("/backups/<name>/restore", offers=backups.losses)
-@_in_private
+@in_private
 def losses(name: str) -> str:
     backup, lost = backups.called(caller(), name), backups.losses(caller(), name)
     return render_template(
@@ -92,7 +92,7 @@ def losses(name: str) -> str:
 
 
 @routes.post("/backups/<name>/restore", offers=backups.restore)
-@_in_private
+@in_private
 def restore(name: str) -> Response:
     is_carried_over, own = backups.restore(caller(), name)
     response = go_to(".listing", restored="yes" if is_carried_over else "alone")

@@ -10,6 +10,7 @@ from events.messages import Message, say
 from events.refusals import Conflict
 from service.importing.files.lookalikes import lookalikes
 from service.pages.forms import Form
+from service.web.language import day
 
 
 def ask_first(form: Form, doubts: Iterable[Message | None]) -> None:
@@ -44,7 +45,7 @@ def about_a_result(
 
 def about_a_day(played: str | None, today: date) -> Message | None:
     if played and played[:10] > today.isoformat():
-        return say("{day} is in the future.", day=played[:10])
+        return say("{day} is in the future.", day=day(played))
     return None
 
 

@@ -11,7 +11,7 @@ from events.match.values import as_number
 from events.messages import Json, Message, say
 from events.refusals import Malformed
 from service.pages.forms import Form, number, whole
-from service.web.language import word
+from service.web.language import day, word
 
 _MOST_ROWS = 70
 
@@ -76,7 +76,7 @@ class Parts(dict[Part, Any]):
 
     def _told(self, part: Part) -> Message:
         if part == "played":
-            return say("the date {day}", day=self[part])
+            return say("the date {day}", day=day(str(self[part])))
         if part == "game":
             return say("the game {game}", game=word(self[part]["game"]))
         lines = [

@@ -8,11 +8,12 @@ from events.match.match import Match
 from events.match.play import Result, Stop
 from events.match.report import Report
 from events.match.roster import Player
-from events.messages import Json, Message, say
+from events.messages import Json, Message
 from events.refusals import Conflict
 from service.pages.forms import Form, whole
 from service.pages.matches import taps
 from service.pages.matches.event_forms import EventForms
+from service.pages.matches.narration import AFTER_THE_END, TOO_LATE_TO_UNDO
 from service.pages.matches.shorthand import read_shorthand
 from service.web.language import translate
 
@@ -106,15 +107,14 @@ def _for_the_referee(events: list[Json], match: Match) -> Json:
     else:
         after = max(n for n in match.log.plays if n < max(_ending(match) or last, 2))
         changes = [{"insert_after": after, "event": event} for event in events]
-    reason = say("Another phone entered this, but the match had already ended.")
-    return _dispute(last, _whose(events[0], match), reason, changes)
+    return _dispute(last, _whose(events[0], match), AFTER_THE_END, changes)
 
 
 def _taken_back_late(tap: taps.Tap, match: Match) -> Json:
     """Writes a dispute which proposes to void what the scorer could no longer undo."""
     whose = _whose(wire.write(match.log.plays[tap.numbers[0]]), match)
-    reason = say("The scorer took this back, but too late for an undo.")
-    return _dispute(tap.numbers[0], whose, reason, [{"void": number} for number in tap.numbers])
+    changes = [{"void": number} for number in tap.numbers]
+    return _dispute(tap.numbers[0], whose, TOO_LATE_TO_UNDO, changes)
 
 
 def _whose(event: Json, match: Match) -> Player:

@@ -22,14 +22,14 @@ routes = Pages("match_lists", __name__)
 _PAGE, _LAST_PAGE = 50, 10_000
 
 
-def searched(find: Callable[..., Sequence[MatchJson]], **more: Any) -> str:
-    """Renders what `find` gives for a limit and the filters of the page's own form."""
+def searched(find: Callable[..., Sequence[MatchJson]], *by: str, **more: Any) -> str:
+    """Renders what `find` gives for a limit and the filters of the page's form, and `by`."""
     asked = {name: value.strip() for name, value in request.args.items() if value.strip()}
     page = min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)
     filters: dict[str, Any] = {
         **{
             name: asked[name].replace("\0", "")
-            for name in ("text", "game", "status")
+            for name in ("text", "game", "status", *by)
             if name in asked
         },
         **{name: request.args.get(name, type=date.fromisoformat) for name in ("since", "until")},

@@ -5,14 +5,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from events.match.play import Event, Play
+from events.games import game_called
+from events.match.play import Detail, Event, Play
 from events.match.ranking import Line
 from events.match.replay import Replay
 from events.match.report import Report
+from events.match.roster import Player
 from events.match.rules import Finding
 from events.match.timeline import Timeline
 from events.match.values import as_number
+from service.pages.games import pages_of
 from service.pages.leagues.charts import Chart, Point
+from service.pages.matches.story import story_of
+from service.pages.stories import Story
 
 _MOST_POINTS = 250
 
@@ -51,6 +56,25 @@ class MatchView:
         return Frame(number, self.event(number), replay, scoreboard, findings + halt)
 
     @cached_property
+    def story(self) -> Story:
+        return story_of(self.report)
+
+    @property
+    def has_a_replay(self) -> bool:
+        """Says whether stepping through it shows more than its result and score sheets do."""
+        plays = self.match.log.plays.values()
+        is_reviewed = len(plays) < self.count or bool(self.report.findings)
+        has_play = (
+            pages_of(self.match.game).live_scoreboard
+            or self.report.match.first_start.detail is Detail.MOVES
+        )
+        return is_reviewed or (self.match.has_moves and has_play)
+
+    @property
+    def reads_otherwise_as_recorded(self) -> bool:
+        return any(ruling.changes or ruling.remedies for ruling in self.match.log.rulings.values())
+
+    @cached_property
     def flagged(self) -> set[int]:
         if self.ruled:
             return {
@@ -75,13 +99,18 @@ class MatchView:
 
 def rows(scoreboard: list[Line], replay: Replay, counted: bool = True) -> list[dict[str, Any]]:
     """Gives each line with the game's own figures."""
+    idle = pages_of(game_called(replay.start.game)).idle_columns(replay.table)
+
+    def tallies(player: Player) -> dict[str, int]:
+        return {name: n for name, n in replay.table.counted(player).items() if name not in idle}
+
     return [
         {
             "place": line.place,
             "player": line.player.label,
             "score": as_number(line.score) if counted and line.score is not None else None,
             **({"side": side} if (side := replay.start.side_of(line.player)) else {}),
-            **(replay.table.counted(line.player) if counted else {}),
+            **(tallies(line.player) if counted else {}),
         }
         for line in scoreboard
     ]

@@ -14,8 +14,12 @@ from events.match.match import Match
 from events.match.play import Event, Gap, Result, Start, Stop
 from events.match.review import Change, Dispute, Remedy, Reveal, Ruling, Undo
 from events.messages import Message, say
+from service.application.installation.demo_evenings import VIDEO_AGREES
 from service.pages.games import PAGES, pages_of
-from service.web.language import translate
+from service.web.language import day, translate
+
+AFTER_THE_END = say("Another phone entered this, but the match had already ended.")
+TOO_LATE_TO_UNDO = say("The scorer took this back, but too late for an undo.")
 
 _OWN_REASONS = {
     one.template: one
@@ -39,21 +43,30 @@ _OWN_REASONS = {
         UNPLAYED,
         AGREED,
         STUCK,
+        VIDEO_AGREES,
+        AFTER_THE_END,
+        TOO_LATE_TO_UNDO,
     )
 }
 
 
 def told(thing: Event | Change[Any] | Remedy, match: Match | None = None) -> str:
-    """Given its match, it names a card by its face where the event has only the id."""
     if not (
         tell := next((_TELLERS[kind] for kind in type(thing).__mro__ if kind in _TELLERS), None)
     ):
         return type(thing).__name__
-    said = tell(thing)
-    if match and (card := said.params.get("card")):
-        name = _card_names(match).get(str(card), card)
-        said = replace(said, params={**said.params, "card": name})
-    return translate(said)
+    return translate(with_cards_named(tell(thing), match))
+
+
+def with_cards_named(said: Message, match: Match | None) -> Message:
+    """Names each card by its face, where the message has only its id."""
+
+    def named(name: str, value: object) -> object:
+        if isinstance(value, Message):
+            return with_cards_named(value, match)
+        return _card_names(match).get(str(value), value) if match and name == "card" else value
+
+    return replace(said, params={name: named(name, one) for name, one in said.params.items()})
 
 
 def _card_names(match: Match) -> Mapping[str, str]:
@@ -75,7 +88,7 @@ def own_words(text: str) -> str:
 def _start(start: Start) -> Message:
     who = [" & ".join(map(str, side)) for side in start.rivals]
     if start.played:
-        return say("{players} sat down on {day}", players=who, day=start.played[:10])
+        return say("{players} sat down on {day}", players=who, day=day(start.played))
     return say("{players} sat down", players=who)
 
 
@@ -129,7 +142,7 @@ _TELLERS: dict[type, Callable[[Any], Message]] = {
     Undo: lambda e: say("Event {event} was undone", event=e.event),
     Dispute: lambda e: say("{player} disputed event {event}", player=e.by, event=e.event),
     Ruling: lambda e: say("Ruling: {reason}", reason=reason(e)),
-    Reveal: lambda e: say("The dealer revealed the seed of the deal"),
+    Reveal: lambda e: say("The dealer showed how the cards were shuffled"),
     Change: _change,
     Remedy: _remedy,
     **{kind: tell for pages in PAGES for kind, tell in pages.narration.items()},

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from flask import render_template, request
+from flask import render_template, request, url_for
 from werkzeug import Response
 
 from events.match.report import Report
-from service.application.club import games
+from service.application.club import games, players, profiles
 from service.application.dealt import tables
 from service.application.matches import match_queries, matches
 from service.application.tournaments import tournaments
@@ -23,7 +23,8 @@ routes.add_app_template_global(rows, "scoreboard_rows")
 @routes.get("/matches", offers=match_queries.listing)
 def every_match() -> str:
     find = partial(match_queries.listing, caller())
-    return searched(find, games=games.listing(caller()), league=None)
+    whose = (id := request.args.get("player")) and players.names(caller())[0].get(id)
+    return searched(find, "player", games=games.listing(caller()), league=None, whose=whose)
 
 
 @routes.get("/matches/<match_id>")
@@ -43,6 +44,7 @@ def match(match_id: str) -> str:
         being_dealt=tables.is_being_dealt(caller(), match_id),
         recorded={event["number"]: event for event in recorded},
         shown=exhibits.shown(match_id),
+        pages=_players_pages(match_id, view),
     )
 
 
@@ -54,6 +56,12 @@ def frame(match_id: str) -> str:
     return render_template(
         "matches/frame.html", record=record, view=view, frame=shown, setting=setting
     )
+
+
+def _players_pages(match_id: str, view: MatchView) -> dict[int, str]:
+    people, league_id = profiles.open_to_the_reader(caller(), match_id, view.match)
+    page = "league_pages.season" if league_id else "player_pages.player"
+    return {seat: url_for(page, league_id=league_id, player_id=id) for seat, id in people.items()}
 
 
 def _view(match_id: str) -> MatchView:

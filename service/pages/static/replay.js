@@ -89,7 +89,8 @@ document.addEventListener("click", (event) => {
   if (!(number || move) || event.metaKey || event.ctrlKey) return;
   event.preventDefault();
   pick(number ?? at() + Number(move));
-  if (number) document.getElementById("controls").scrollIntoView({ block: "nearest" });
+  if (number) document.getElementById("controls").scrollIntoView({ block: event.target.closest("#heading") ? "start" : "nearest" });
+  if (event.target.closest("[data-plays]") && play.getAttribute("aria-pressed") !== "true") play.click();
 });
 document.addEventListener("keydown", (event) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];

@@ -50,6 +50,7 @@ function show(part, html) {
   const across = part.querySelector(".scroller")?.scrollLeft;
   part.innerHTML = html;
   for (const id of open) document.getElementById(id)?.setAttribute("open", "");
+  if (html) document.querySelector(".menu[open]")?.removeAttribute("open");
   part.querySelector(".qr")?.scrollIntoView({ block: "center" });
   part.querySelector(".scroller")?.scrollTo(across ?? 0, 0);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });

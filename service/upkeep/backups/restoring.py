@@ -28,7 +28,8 @@ from service.upkeep.backups.making import back_up
 from service.upkeep.backups.promises import Promises
 from service.upkeep.checking import check_log
 from service.wiring import Tablelog
-from worker.keys import read_key, write_privately
+from worker.files import write_privately
+from worker.keys import read_key
 from worker.scrubbing import workspace
 from worker.webhooks import courier
 

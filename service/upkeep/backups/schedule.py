@@ -1,10 +1,8 @@
 """When Tablelog backs up by itself."""
 
-import logging
-import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -18,13 +16,12 @@ from service.upkeep.backups import folder, making
 from service.upkeep.backups.contents import mark_of
 from service.upkeep.backups.folder import ROUTINE, Occasion
 from service.upkeep.backups.forgetting import forget_the_erased
-
-logger = logging.getLogger(__name__)
+from worker.repeating import repeating
 
 SECONDS_OF_PLAY = 5 * 60
 """How long a change waits for its backup. It is half of what is promised."""
 
-_SECONDS_BETWEEN_LOOKS, _SECONDS_AFTER_A_FAILURE = 1, 60
+_SECONDS_BETWEEN_LOOKS = 1
 _failing: set[Path] = set()
 
 
@@ -88,23 +85,5 @@ class Schedule:
         self._due = self._due or (self._clock() + SECONDS_OF_PLAY, Occasion.PLAY)
         self._rounds, self._seals, self._rewrites = rounds, seals, rewrites
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        stopping = threading.Event()
-
-        def keep_on() -> None:
-            pause = 0
-            while not stopping.wait(pause):
-                try:
-                    pause = _SECONDS_BETWEEN_LOOKS
-                    self.look()
-                except Exception:
-                    pause = _SECONDS_AFTER_A_FAILURE
-                    logger.exception("A backup failed, and will be tried again")
-
-        (thread := threading.Thread(target=keep_on, name="backups", daemon=True)).start()
-        try:
-            yield
-        finally:
-            stopping.set()
-            thread.join()
+    def running(self) -> AbstractContextManager[None]:
+        return repeating("backups", self.look, _SECONDS_BETWEEN_LOOKS)

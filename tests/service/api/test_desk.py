@@ -162,7 +162,7 @@ def test_after_the_seal_every_table_gives_the_final_order(club, upset):
     assert order("&stage=qualifying") == ("qualifying", NAMES[:4])
     assert "1,Dee,1,1,0,4" in club.visitor.get(f"{upset.league}/standings?format=csv").text
     dee = page(club, f"{upset.league}/players/{upset.now['final'][0]['player_id']}")
-    assert re.search(r"Rank</dt><dd>1<.*Rank before the final</dt><dd>4<", dee, re.S)
+    assert re.search(r">Rank<.*<b>1</b>.*Rank before the final 4<", dee, re.S)
 
 
 def test_a_sealed_day_keeps_its_code_and_offers_no_change(app, club, upset):

@@ -107,7 +107,7 @@ def test_the_audit_page_verifies_a_bundle_or_says_what_was_changed(club, match):
 
     assert "✓ Verified" in audited(bundle)
     assert "is not in the signed log" in audited(changed)
-    assert "서명된 기록에 없습니다" in audited(changed, KOREAN)
+    assert "서명된 로그에 없습니다" in audited(changed, KOREAN)
     assert "Not verified" in audited(bundle, seal="3:0000-0000-0000-0000-0000-0000")
 
 

@@ -91,7 +91,8 @@ def test_only_a_deal_that_the_dealer_recorded_is_vouched_for(app, club):
 
     def vouching(match):
         said = " ".join(map(str, Account(proved(club, match)).proved()))
-        return VOUCHED in Browser(app, club.viewer).get(match).text, VOUCHED in said
+        page = Browser(app, club.viewer).get(match).text
+        return "came out just as they were shuffled" in page, VOUCHED in said
 
     assert (vouching(table.match), vouching(copy)) == ((True, True), (False, False))
 

@@ -2,6 +2,7 @@ import re
 import signal
 import socket
 import subprocess
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -14,16 +15,18 @@ def test_the_demo_is_public_linked_from_the_home_page_and_added_once(tmp_path):
     for _ in range(2):
         with server:
             home = server.open("/", Authorization="").read().decode()
-            links = re.findall(r'href="(/(?:matches|leagues)/\w+)"', home)
+            links = re.findall(r'href="(/leagues/\w+)"', home)
 
-            assert len(links) == 13
+            assert len(links) == 5
             assert b"Is this result right?" in server.open("/demo/member", Authorization="").read()
             assert b"Ranks over the season" in server.open(links[0], Authorization="").read()
             tournament = server.api(re.search(r'"(/tournaments/\w+)"><strong>Jungle', home)[1])
             assert tournament["sealed"]
             assert tournament["late"]["out"]
             demo = server.api(links[0])["club"]
-            assert len(server.api(f"/matches?club={demo}")["matches"]) == 16
+            published = server.api(f"/matches?club={demo}")["matches"]
+            assert len(published) == 16
+            assert published[0]["day"] > str(datetime.now(UTC).date() - timedelta(days=7))
             assert server.api("/matches")["matches"] == []
 
 

@@ -73,7 +73,7 @@ def test_the_front_page_shows_what_is_current_and_puts_the_past_away(club, signe
 
     current, past = organiser.get("/").text.split("<summary>Past")
 
-    assert re.search(r"New</strong>.*From 2026-04-01.*Cho</span><span>100<", current, re.DOTALL)
+    assert re.search(r"New</strong>.*From 1 Apr 2026.*Cho</span><span>100<", current, re.DOTALL)
     assert ("Old" in current, "🏆 Ana" in past) == (False, True)
     assert "earlier matches too" in organiser.get("/leagues/new").text
 
@@ -118,7 +118,7 @@ def test_a_published_page_has_a_preview_in_which_names_stay_text(club, signed_in
 
     assert '"og:description" content="1. A&#34;na · 2. Ben"' in table
     assert '"og:title" content="&#34;&gt;&lt;b&gt;"' in table
-    assert '"og:description" content="2026-03-05 · Won by A&#34;na"' in replay
+    assert '"og:description" content="5 Mar 2026 · Won by A&#34;na"' in replay
 
 
 def test_each_kind_is_exported_as_a_site_that_stands_alone_and_verifies(club, signed_in):

@@ -184,7 +184,7 @@ def test_a_league_is_kept_with_forms(club, signed_in):
         organiser.post(f"{league}/settings", {"name": "Spring", "starts": "soon"}).status_code
         == 422
     )
-    assert "2026-01-02 · Late" in organiser.get(f"{league}/adjustments").text
+    assert "2 Jan 2026 · Late" in organiser.get(f"{league}/adjustments").text
 
 
 def test_the_catalogue_keeps_a_face_once(club):

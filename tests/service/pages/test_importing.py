@@ -234,7 +234,7 @@ def test_a_column_called_final_can_be_set_to_one_match(club, page):
 @pytest.mark.parametrize("stored_already", [False, True])
 def test_the_preview_offers_to_move_a_first_day_that_keeps_the_file_out(club, page, stored_already):
     club.organiser.patch(page.league, {"starts": "2026-06-01"})
-    assert "Move its first day to 2026-03-05" in page.choose(SHEET)
+    assert "Move its first day to 5 Mar 2026" in page.choose(SHEET)
     assert 'name="commit"' not in page.html
     if stored_already:
         page.send(starts="keep")

@@ -65,7 +65,7 @@ def test_a_refusal_is_translated_and_a_name_is_not(club):
 
     refusal = club.scorer.post(f"{path}/events", flip("sport", "?"), headers=KOREAN)
 
-    assert refusal.json["detail"].startswith("2번 기록: Ana 님 차례인데 sport 님이 펼쳤습니다.")
+    assert refusal.json["detail"].startswith("2번 장면: Ana 님 차례인데 sport 님이 펼쳤습니다.")
 
 
 TECHNICAL = re.compile(r'--[a-z]|`|Bearer|Content-|"[a-z_]+"|[a-z]_[a-z]+\b(?![}\)])')
@@ -106,3 +106,14 @@ def test_no_message_on_a_page_names_a_flag_a_header_or_a_field():
 def test_a_wording_for_a_page_uses_only_the_parameters_of_its_message():
     for original, wording in wordings_for_a_page().items():
         assert all(name in original for name in re.findall(r"\{\w+\}", wording))
+
+
+def test_a_word_in_a_template_is_translated_for_each_reader(app):
+    def read_in(language):
+        with app.test_request_context(headers={"Accept-Language": language}):
+            return template.render()
+
+    with app.test_request_context():
+        template = app.jinja_env.from_string('{{ "referee" | word }}')
+
+    assert [read_in("en"), read_in("ko")] == ["Referee", "심판"]

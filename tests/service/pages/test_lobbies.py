@@ -112,7 +112,7 @@ def test_a_guest_reaches_the_replay_of_their_match_in_one_tap(app, club):
 
     replay = ben.http.get(ben.post("replay", table=table.id).location).text
 
-    assert "The deal matches the seed" in replay
+    assert "came out just as they were shuffled" in replay
     assert ben.http.get("/matches").status_code == 403
 
 
@@ -122,7 +122,7 @@ def test_someone_of_another_club_stays_signed_in_and_sees_the_audit(app, club, o
 
     led_to = guest.post(f"/seat/{table.tokens[1]}/replay", {"table": table.id}).location
 
-    assert "The deal matches the seed" in guest.get(led_to).text
+    assert "came out just as they were shuffled" in guest.get(led_to).text
     assert guest.get("/matches").status_code == 200
 
 

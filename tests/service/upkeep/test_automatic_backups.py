@@ -194,7 +194,7 @@ def test_a_download_holds_the_videos_however_it_is_zipped_again(own, tmp_path, w
 
         shown = new.restore(new.upload(zipped_again(file, within)))
 
-        assert ("could not tell" in shown, "not on this computer" in shown) == (True, False)
+        assert ("has no record of it" in shown, "not on this computer" in shown) == (True, False)
         assert new.page.get(f"/api/v1{match}/files/{HASH}").data == FILM
 
 

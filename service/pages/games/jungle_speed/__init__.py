@@ -6,10 +6,11 @@ from events.games.jungle_speed import JUNGLE_SPEED
 from events.games.jungle_speed.tables import MovesTable
 from events.match.match import Match
 from events.messages import say
+from service.pages.drawing import TOTEM
 from service.pages.fields import CARD, PLAYER, Field, Input
 from service.pages.forms import Form, words
 from service.pages.game_pages import Counting, GamePages, Option
-from service.pages.games.jungle_speed import counts, drawing, names, narration
+from service.pages.games.jungle_speed import counts, drawing, habits, names, narration, story
 
 _AT_THE_TOTEM = {
     "claim": (
@@ -46,7 +47,11 @@ def _flip_in_turn(card: str, match: Match) -> Form | None:
 PAGES = GamePages(
     JUNGLE_SPEED,
     __name__,
-    template_globals={"jungle": drawing, "card_names": names.CardNames},
+    template_globals={
+        "jungle": drawing,
+        "card_names": names.CardNames,
+        "jungle_habits": habits.Habits,
+    },
     options=(
         Option("variant", say("Variant"), dict.fromkeys(("three-player", "two-hands")), rare=True),
         Option("finish", say("Play until"), _FINISHES, "first", rare=True),
@@ -66,6 +71,9 @@ PAGES = GamePages(
     },
     summary=_AT_THE_TOTEM,
     narration=narration.NARRATION,
+    card_names=lambda match: drawing.dealt_card_names(),
+    story=story.story,
+    glyph=TOTEM,
     live_scoreboard=True,
     scores=say("Or enter cards left"),
     score_limits={"min": 0, "max": 400, "step": 1},

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from events.games.jungle_speed.cards import SPECIALS, Card
+from events.games.jungle_speed.simulator import SHAPES
 from events.messages import say
 from service.pages.games.jungle_speed.figures import FIGURES
 from service.web.language import language, translate, word
@@ -43,9 +44,10 @@ _CALLED = {
 }
 _FIGURES = {name: figure for figure, names in _CALLED.items() for name in names.split()}
 _THIN, _DOUBLE = {"thin", "가는", "얇은"}, {"double", "이중", "겹", "쌍"}
+STROKES = _THIN | _DOUBLE
 # Korean often joins these words to the figure's.
 _WORDS = re.compile(
-    rf"{'|'.join(filter(lambda one: not one.isascii(), sorted(_THIN | _DOUBLE)))}|[^\W\d_]+"
+    rf"{'|'.join(filter(lambda one: not one.isascii(), sorted(STROKES)))}|[^\W\d_]+"
 )
 
 INKS = {
@@ -67,6 +69,17 @@ _FAMILIES = {
     "bubbles": say("Bubbles"),
     "frame": say("Frame"),
 }
+_IN_KOREAN = {
+    "thin": "가는",
+    "double": "이중",
+    "cross": "십자",
+    "ring": "고리",
+    "star": "별",
+    "square": "네모",
+    "wave": "물결",
+    "knot": "매듭",
+}
+"""The words of the simulator's shapes. A Korean scorer could type them so, too."""
 
 
 def figure_of(word: str) -> str | None:
@@ -97,7 +110,7 @@ def shape_look(shape: str) -> dict[str, Any]:
         return {"path": FIGURES[shape], "ink": "thin", "twice": False}
     words = _WORDS.findall(shape)
     figures = set(filter(None, map(figure_of, words)))
-    if len(figures) != 1 or len(words) > 1 + len((_THIN | _DOUBLE).intersection(words)):
+    if len(figures) != 1 or len(words) > 1 + len(STROKES.intersection(words)):
         return {"path": "", "initials": _initials(shape), "ink": "", "twice": False}
     twice = not _DOUBLE.isdisjoint(words)
     thin = twice or not _THIN.isdisjoint(words)
@@ -114,12 +127,22 @@ def _initials(shape: str) -> str:
     return ("".join(part[0] for part in parts) if len(parts) > 1 else shape)[:2].upper()
 
 
-def card_name(card: str) -> str:
-    """Names the dealer's own cards in the reader's language. A club's keep the names it typed."""
-    family, _, rest = card.partition("-")
-    number, _, colour = rest.partition("-")
-    if f"{family}-{number}" in FIGURES and colour in INKS:
-        return f"{INKS[colour][language() == 'ko']} {translate(_FAMILIES[family])} {number}"
+def shape_name(shape: str) -> str:
+    """Names the dealer's own shapes in the reader's language. A club's keep the names it typed."""
+    family, _, number = shape.partition("-")
+    if shape in FIGURES:
+        return f"{translate(_FAMILIES[family])} {number}"
+    return " ".join(map(_in_words, shape.split("-"))) if shape in SHAPES else shape
+
+
+def _in_words(part: str) -> str:
+    return _IN_KOREAN[part] if language() == "ko" else part
+
+
+def card_name(name: str) -> str:
+    card = Card(name)
+    if card.colour in INKS and (card.shape in FIGURES or card.shape in SHAPES):
+        return f"{INKS[card.colour][language() == 'ko']} {shape_name(card.shape)}"
     return word(card) if card in SPECIALS else str(card)
 
 

@@ -2,6 +2,7 @@
 
 from events.games.speedy_pickers import SPEEDY_PICKERS, offers
 from events.games.speedy_pickers.cards import Power
+from events.games.speedy_pickers.moves import Mode
 from events.games.speedy_pickers.tiles import Category
 from events.messages import say
 from service.pages.fields import CARD, PLAYER, Field, Input
@@ -11,8 +12,10 @@ from service.pages.games.speedy_pickers import (
     card_forms,
     card_lists,
     drawing,
+    habits,
     narration,
     receipts,
+    story,
     taps,
 )
 
@@ -51,12 +54,20 @@ _MOVES = {
     "pass": (PLAYER,),
 }
 
+# An intern's score is the tiles found, and an employee's is the income.
+_IDLE_COLUMNS = {
+    Mode.INTERN: ("found", "income", "bonus"),
+    Mode.EMPLOYEE: ("income", "bonus"),
+    Mode.MANAGER: (),
+}
+
 PAGES = GamePages(
     SPEEDY_PICKERS,
     __name__,
     template_globals={
         "pickers": drawing,
         "receipts": receipts,
+        "pickers_habits": habits.Habits,
         "box": box,
         "offers": offers,
         "Category": Category,
@@ -76,6 +87,9 @@ PAGES = GamePages(
     narration=narration.NARRATION,
     card_names=narration.card_names,
     in_full=narration.in_full,
+    story=story.story,
+    idle_columns=lambda table: _IDLE_COLUMNS[table.mode],
+    glyph=drawing.MAGNIFIER,
     plea=narration.plea,
     tapped=taps.tapped,
     goes_before=taps.goes_before,

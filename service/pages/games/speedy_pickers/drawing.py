@@ -20,6 +20,7 @@ GLYPHS = {
     "hobby": "M9 17V5l10-2v12M6.5 14.5a2.5 2.5 0 1 0 .01 0zM16.5 12.5a2.5 2.5 0 1 0 .01 0z",
     "history": "M6 3h12l-12 18h12z",
 }
+MAGNIFIER = "M10 3a7 7 0 1 0 .01 0zM10 6a4 4 0 1 1-.01 0zM14 16l2-2 6 6-2 2z"
 
 
 def tile_name(tile: str) -> str:

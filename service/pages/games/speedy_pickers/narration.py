@@ -34,7 +34,7 @@ NARRATION: dict[type, Callable[[Any], Message]] = {
     moves.Check: lambda e: (
         say("Checked, and found wrong: {tiles}", tiles=_tiles(e.wrong))
         if e.wrong
-        else say("Checked: all right")
+        else say("Checked, and every find was right")
     ),
     moves.Trade: lambda e: say(
         "{player} sold {tiles} for {card}", player=e.player, tiles=_tiles(e.tiles), card=e.card
