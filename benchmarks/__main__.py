@@ -17,6 +17,7 @@ USUAL = (
     "hall",
     "league",
     "growth",
+    "player-page",
     "fairness",
     "fair-play",
     "workers",

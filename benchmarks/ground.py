@@ -11,6 +11,8 @@ import msgspec
 from events.formats.lines import SourceLine
 from events.games.simulation import SIMULATORS, simulate
 from events.messages import Json
+from service.settings import Settings
+from service.wiring import Tablelog, wire
 from tests.support.servers import TABLELOG, Process, Redis, Server, environment, postgresql
 
 KINDS = ("SQLite", "PostgreSQL")
@@ -58,3 +60,14 @@ def processor_seconds(pid: int) -> float:
     user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
     children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
     return (int(user) + int(system)) / 100 + sum(processor_seconds(int(n)) for n in children)
+
+
+@contextmanager
+def installations(kind: str, folder: Path, count: int) -> Iterator[list[Tablelog]]:
+    """Runs that many side by side, each with its own database and its projections kept up."""
+    with databases(kind) as new, ExitStack() as stack:
+        every = (Settings(folder / f"{kind} {n}", new(), rate_limit=0) for n in range(count))
+        running = [stack.enter_context(wire(settings)) for settings in every]
+        for tablelog in running:
+            stack.enter_context(tablelog.projecting())
+        yield running

@@ -2,17 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from datetime import date, timedelta
 from itertools import count
 from pathlib import Path
 from random import Random
 from statistics import median
 
-from benchmarks.ground import KINDS, databases, seconds
+from benchmarks.ground import KINDS, installations, seconds
 from service.app import create_app
-from service.settings import Settings
-from service.wiring import Tablelog, wire
+from service.wiring import Tablelog
 from tests.support.clients import Club
 from tests.support.forms import Browser
 from tests.support.leagues import end, found, played
@@ -90,13 +88,8 @@ class OldClub:
 
 def measure(folder: Path) -> Iterator[str]:
     for kind in KINDS:
-        with databases(kind) as new, ExitStack() as stack:
-            clubs = []
-            for years in YEARS:
-                settings = Settings(folder / f"{kind} {years}", new(), rate_limit=0)
-                tablelog = stack.enter_context(wire(settings))
-                stack.enter_context(tablelog.projecting())
-                clubs.append(OldClub(tablelog, years))
+        with installations(kind, folder, len(YEARS)) as running:
+            clubs = list(map(OldClub, running, YEARS))
             taken = defaultdict(list)
             for _ in range(TURNS):
                 for club in clubs:
