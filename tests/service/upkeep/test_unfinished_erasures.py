@@ -97,6 +97,7 @@ def test_an_erasure_during_a_dump_succeeds_and_is_cleared_after_it(
 ):
     impatient = connections._SETTINGS.replace(f"'{connections.BUSY_SECONDS}s'", "'2s'")
     monkeypatch.setattr(connections, "_SETTINGS", impatient)
+    monkeypatch.setattr("worker.scrubbing._SECONDS_BETWEEN_TRIES", 1)
     with wire(Settings(tmp_path, url := postgresql.new_database())) as tablelog:
         club = Club(create_app(tablelog), tablelog)
         club.scorer.post("/matches", played("Zenobia Ben"))
