@@ -4,10 +4,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from babel.messages.pofile import read_po
 
 from events.games import GAMES
 from tests.support.logs import ROOT, audit_file
 from tests.support.servers import TABLELOG, Server, environment, program
+
+MANUAL = "".join(page.read_text() for page in sorted(ROOT.glob("docs/manual/*.md")))
 
 
 def test_the_readme_example_works_as_pasted(tmp_path):
@@ -38,8 +41,8 @@ def test_an_example_is_a_finished_match(log):
     assert audit_file(log.read_bytes())["status"] == "finished"
 
 
-def test_the_league_guide_works_as_pasted(tmp_path):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/club-league.md").read_text(), re.S)
+def test_every_command_of_the_manual_works_as_pasted(tmp_path):
+    blocks = re.findall(r"```sh\n(.*?)```", MANUAL, re.S)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     path = {"PATH": f"{Path(TABLELOG).parent}:{environment()['PATH']}"}
 
@@ -48,7 +51,18 @@ def test_the_league_guide_works_as_pasted(tmp_path):
     )
 
     assert b"Published at" in output
+    assert "Spring 2026" in (tmp_path / "spring-site/index.html").read_text()
     assert (tmp_path / "standings.xlsx").exists()
+
+
+def test_the_manual_is_short_and_names_only_what_the_pages_have():
+    with (ROOT / "service/translations/ko.po").open("rb") as catalogue:
+        on_the_pages = {re.split(r"[.:…]", one.id)[0] for one in read_po(catalogue) if one.id}
+    elsewhere = {"Start Tablelog", "More info", "Run anyway", "Open Anyway", "Privacy & Security"}
+    named = {name.rstrip("…") for name in MANUAL.split("**")[1::2] if name[-1] != "."}
+
+    assert len(MANUAL.split()) < 6000
+    assert named - on_the_pages - elsewhere == set()
 
 
 def test_every_link_between_the_docs_leads_to_a_file_and_its_heading():
@@ -58,7 +72,7 @@ def test_every_link_between_the_docs_leads_to_a_file_and_its_heading():
 
     broken = [
         (page.name, file, anchor)
-        for page in (*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"))
+        for page in (*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md"))
         for file, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text())
         if not (target := page.parent / file if file else page).exists()
         or (anchor and anchor not in anchors(target))
