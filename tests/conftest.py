@@ -29,13 +29,15 @@ gc.set_threshold(50_000, 20, 20)  # As the `tablelog` command does.
 def pytest_collection_modifyitems(config, items):
     """CI repeats tests on PostgreSQL. Elsewhere only the store's and the migrations' are repeated.
 
-    Pages reach the data only through the use cases, which the API's tests try on both.
+    Pages reach the data only through the use cases, which the API's tests try on both. A seeded
+    walk is repeated with its first seed only.
     """
 
     def is_left_out(item):
         given = item.callspec.params if hasattr(item, "callspec") else {}
         folder, is_ci = item.path.parent.name, os.environ.get("CI")
-        is_repeated = folder != "pages" if is_ci else folder in ("store", "migrations")
+        adds_nothing = folder == "pages" or item.path.stem == "test_one_home" or given.get("seed")
+        is_repeated = not adds_nothing if is_ci else folder in ("store", "migrations")
         return given.get("new_database") == "postgresql" and not is_repeated
 
     config.hook.pytest_deselected(items=list(filter(is_left_out, items)))

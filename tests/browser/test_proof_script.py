@@ -80,7 +80,7 @@ class Script:
 
 @pytest.fixture(scope="module")
 def script(browser, tmp_path_factory):
-    """The script keeps no state, so one page serves every test, and no demo club is needed."""
+    """The script keeps no state, so one page serves every test."""
     with Server(tmp_path_factory.mktemp("data")) as server, browser.new_context() as context:
         page = context.new_page()
         page.goto(f"{server.url}/sign-in")
