@@ -9,6 +9,7 @@ from events.ledger.verify import read_bundle, verify
 from projections.leagues.standings import league_matches
 from service.app import create_app
 from tests.support.clients import Club
+from tests.support.leagues import mentions
 from tests.support.logs import DUEL, event, ruling
 from tests.support.streams import next_message
 
@@ -94,4 +95,4 @@ def test_publishing_and_edits_to_players_are_events_that_hold_only_ids(club):
         ("publication", path.split("/")[-1]),
         ("player_edit", eli),
     ]
-    assert "Eli" not in json.dumps(events)
+    assert not mentions(json.dumps(events), "Eli")

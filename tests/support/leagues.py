@@ -1,5 +1,7 @@
 """Keeping a league through the API."""
 
+import re
+
 from tests.support.logs import event, start
 
 
@@ -38,3 +40,8 @@ def circuit(club, *stages, **settings):
     made = club.organiser.post("/circuits", {"name": "Circuit", "stages": listed} | settings)
     assert made.status_code == 201, made.json
     return f"/leagues/{made.json['id']}"
+
+
+def mentions(text, name):
+    """Looks for the whole word, because base64 now and then spells a short name by chance."""
+    return bool(re.search(rf"(?<![A-Za-z0-9+/]){name}(?![A-Za-z0-9+/])", text))

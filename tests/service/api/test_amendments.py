@@ -10,7 +10,7 @@ from events.games.simulation import simulate
 from events.ledger.verify import read_bundle, verify
 from events.store.repository import Repository
 from tests.support.editing import board, edit, finishers
-from tests.support.leagues import found, played, player, points
+from tests.support.leagues import found, mentions, played, player, points
 from tests.support.logs import PLAYERS, audit, claim, dispute, event, ruling, start
 from worker.webhooks.notices import notices_in
 
@@ -252,7 +252,7 @@ def test_undoing_a_merge_after_an_edit_gives_the_points_back(club, wanted):
 
     assert (points(club, league)["Ann"], "Bob" in points(club, league)) == (100, False)
     club.organiser.delete(f"/players/{ann}")
-    assert "Ann" not in club.viewer.get(f"{path}/log").text
+    assert not mentions(club.viewer.get(f"{path}/log").text, "Ann")
 
 
 @pytest.mark.parametrize("erased", ["Ben", "Eli", "Fay", "Dee"])
@@ -362,7 +362,7 @@ def test_an_amended_log_is_imported_and_erasure_finds_who_was_replaced(club, oth
     assert (answer.status_code, points(club, league)["Eli"]) == (201, 100)
     club.organiser.delete(f"/players/{player(club, 'Ben')}")
     newest = club.viewer.get("/matches").json["matches"][0]["id"]
-    assert "Ben" not in club.viewer.get(f"/matches/{newest}/log").text
+    assert not mentions(club.viewer.get(f"/matches/{newest}/log").text, "Ben")
 
 
 def test_a_webhook_hears_that_taking_out_the_one_without_a_sheet_finished_the_match(club, running):

@@ -11,7 +11,7 @@ import pytest
 
 from events.games.simulation import simulate
 from tests.support.forms import Browser
-from tests.support.leagues import found, played, player
+from tests.support.leagues import found, mentions, played, player
 from tests.support.logs import DUEL, ROOT, dispute, event, ruling
 from tests.support.servers import TABLELOG, Process, Server, environment
 from tests.support.tournaments import Day
@@ -45,7 +45,7 @@ def test_the_log_has_every_event_once_and_in_order(club, other_club):
     assert club.viewer.get("/club/log?after=3&limit=4").json["entries"] == entries[3:7]
     assert other_club.viewer.get("/club/log").json["entries"] == []
     club.organiser.delete(f"/players/{player(club, 'Dee')}")
-    assert "Dee" not in club.viewer.get("/club/log").text
+    assert not mentions(club.viewer.get("/club/log").text, "Dee")
 
 
 def test_the_feed_resumes_by_position_and_ends_with_its_token(club):

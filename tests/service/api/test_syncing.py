@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from events.stamps import as_datetime, now
 from service.application.leagues import imports
-from tests.support.leagues import found, played, player, points, standings
+from tests.support.leagues import found, mentions, played, player, points, standings
 from tests.support.results import CLEAN, as_xlsx, brief
 from tests.support.syncing import MENDED, SHEET, agrees, edit, match_of, send, tally
 
@@ -55,7 +55,7 @@ def test_erasure_takes_a_remembered_misspelling_too(club, league):
 
     club.organiser.delete(f"/players/{player(club, 'Ben')}")
 
-    assert b"Benn" not in club.organiser.get("/club/events").data
+    assert not mentions(club.organiser.get("/club/events").text, "Benn")
 
 
 def test_without_a_sync_an_import_only_adds_and_says_what_is_missing(club, league):
@@ -115,7 +115,7 @@ def test_an_erased_member_does_not_come_back_by_name(club, league):
     assert "was erased" in told["notices"][0]
     assert told["new_players"] == []
     assert len(standings(club, league)) == 3
-    assert b"Ben" not in club.viewer.get(f"{league}/bundle").data
+    assert not mentions(club.viewer.get(f"{league}/bundle").text, "Ben")
 
 
 def test_a_sync_changes_no_other_league_that_imported_the_file(club, league):
@@ -151,7 +151,7 @@ def test_a_league_remembers_how_its_file_is_read(club):
 
     assert tally(send(club, data + "12 Mar,1,2,9\n")) == (1, 0, 0)
     assert points(club, league) == {"Ana": 200, "Ben": 0}
-    assert b"Lead" not in club.viewer.get(f"{league}/bundle").data
+    assert not mentions(club.viewer.get(f"{league}/bundle").text, "Lead")
     assert send(club, data, "afresh=true").status_code == 422
 
 
@@ -309,4 +309,4 @@ def test_two_erased_players_who_tied_both_stay_nameless(club):
         club.organiser.delete(f"/players/{player(club, name)}")
 
     assert send(club, data + "2026-03-12,5,6,7\n").json["new_players"] == []
-    assert b"Ben" not in club.organiser.get("/club/events").data
+    assert not mentions(club.organiser.get("/club/events").text, "Ben")

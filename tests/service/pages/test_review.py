@@ -5,7 +5,7 @@ from html import unescape
 import pytest
 
 from tests.support.forms import Browser
-from tests.support.leagues import end, found, played, player, standings
+from tests.support.leagues import end, found, mentions, played, player, standings
 from tests.support.logs import event, start
 
 
@@ -82,6 +82,6 @@ def test_an_erased_player_leaves_the_review_and_a_name_stays_text(app, club, sea
     club.organiser.delete(f"/players/{player(club, 'Cho')}")
     club.organiser.patch(f"/players/{player(club, 'Ben')}", {"name": "<b>Ben & Co"})
 
-    assert "Cho" not in page.get(f"{season}/review").text
+    assert not mentions(page.get(f"{season}/review").text, "Cho")
     assert "Champion <b>Ben & Co" in page.reads(f"{season}/review")
     assert pictures(page, f"{season}/review")["Spring"]["blocks"][0][1] == "<b>Ben & Co"

@@ -7,7 +7,7 @@ from service.pages.leagues import site_keeper
 from service.pages.leagues.site_keeper import SiteKeeper
 from tests.support.forms import Browser
 from tests.support.laptops import laptop
-from tests.support.leagues import end, found, played, player
+from tests.support.leagues import end, found, mentions, played, player
 from tests.support.logs import ROOT
 from tests.support.servers import Server, eventually, run_tablelog
 
@@ -130,7 +130,7 @@ def test_commands_and_a_server_keep_it_up_to_date(tmp_path):
     assert "Ana" in everything_in(site)["index.html"]
 
     run_tablelog("erase", "Ana", "--yes", *data)
-    assert "Ana" not in everything_in(site)["index.html"]
+    assert not mentions(everything_in(site)["index.html"], "Ana")
 
     with Server(data[1]) as server:
         server.api("/matches", played("Zelda Link"))
