@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from events.dealing.dealer import AUTOMATIC, NotOpen
 from events.dealing.state import DealerState, Stage
-from events.games.speedy_pickers.dealer import MOST_MARKERS_MOVED
+from events.games.speedy_pickers.dealt_search import MOST_MARKERS_MOVED
 from tests.support.dealt import NAMES, Table, every_option
 
 
