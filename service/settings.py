@@ -92,17 +92,26 @@ class Settings:
 
     @property
     def database(self) -> URL:
-        if self.database_url:
+        if self.database_url and not self.is_sqlite:
             return make_url(self.database_url)
         return URL.create("sqlite", database=str(self.sqlite_file))
 
     @property
+    def is_sqlite(self) -> bool:
+        return not self.database_url or self.database_url.startswith("sqlite")
+
+    @property
     def sqlite_file(self) -> Path:
-        return self.data / "tablelog.sqlite3"
+        named = self.is_sqlite and self.database_url and make_url(self.database_url).database
+        return Path(named) if named else self.data / "tablelog.sqlite3"
 
     @property
     def has_a_sqlite_file(self) -> bool:
-        return not self.database_url and self.sqlite_file.exists()
+        return self.is_sqlite and self.sqlite_file.exists()
+
+    @property
+    def lacks_its_sqlite_file(self) -> bool:
+        return self.is_sqlite and not self.sqlite_file.exists()
 
     @property
     def moving_file(self) -> Path:

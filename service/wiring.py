@@ -1,5 +1,6 @@
 """Wires the parts together. Nothing connects until this is called."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from events.store.transaction import ClubTransaction
 from migrations import migrate
 from projections.engine.bookmarks import BOOKMARK, Bookmark
 from projections.engine.runner import Runner
+from service.bundle_cache import BundleCache
 from service.settings import Settings
 from worker.changes import Changes
 from worker.keys import Keys
@@ -42,6 +44,9 @@ class Tablelog:
     changes: Changes
     first_club: clubs.Club
     relay: Relay | None = None
+    backup_failed: threading.Event = field(default_factory=threading.Event)
+    """It is set while this process's latest try at a backup has failed."""
+    bundles: BundleCache = field(default_factory=BundleCache)
     tables: TableRunner = field(init=False)
 
     def __post_init__(self) -> None:

@@ -27,7 +27,7 @@ def not_voided(given: Sequence[Confirmed], match: Match) -> list[Player]:
 
 def is_confirmed(match: Match, confirmed: Sequence[Player]) -> bool:
     """Says whether all have confirmed, apart from those who forfeited and may have gone home."""
-    gone = {remedy.forfeit for ruling in match.log.rulings.values() for remedy in ruling.remedies}
+    gone = match.log.forfeited
     needed = [p for p in match.roster.players if not (p.anonymous or p in gone)]
     return bool(confirmed) and all(player in confirmed for player in needed)
 

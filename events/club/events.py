@@ -9,7 +9,7 @@ from events.club.seasons import SeasonEvent
 from events.league.scoring import Scoring
 from events.match.play import Part
 from events.match.values import Score, Text
-from events.tournament.decisions import TournamentEvent
+from events.tournament.decisions import Called, ClockSet, Extended, TournamentEvent
 
 
 class ZoneSet(Part, tag="time_zone"):
@@ -219,6 +219,9 @@ WITHOUT_EFFECT_ON_STANDINGS = (
     Archived,
     ChoicesKept,
     AboutAMatch,
+    Called,
+    ClockSet,
+    Extended,
 )
 
 ClubEvent = (

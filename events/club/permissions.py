@@ -132,9 +132,9 @@ def needs_approval(club: ClubState, recorder: Recorder, start: Start) -> bool:
     """Says whether a member begins a match in which no opponent has a phone to dispute it."""
     if not recorder.is_only_a_player or start.is_cooperative:
         return False
-    own, with_phones = club.person(recorder.player or ""), club.people_with_phones()
+    own = club.person(recorder.player or "")
     sides = ({club.person(player.link) for player in side if player.link} for side in start.rivals)
-    return not any(side & with_phones for side in sides if own not in side)
+    return not any(side & recorder.with_phones for side in sides if own not in side)
 
 
 def require_own_word(club: ClubState, recorder: Recorder, match_id: str, seat: Player) -> None:
@@ -148,7 +148,7 @@ def _require_a_tournaments_result(club: ClubState, addition: Addition) -> None:
     if addition.match_id not in club.tournament_of:
         return
     rulings = [event for event in addition.new if isinstance(event, Ruling)]
-    ruled = (change.with_ or change.event for one in rulings for change in one.changes)
+    ruled = (change.play for one in rulings for change in one.changes)
     for play in (*addition.new, *ruled):
         if (isinstance(play, Start) and play.given_sides) or (
             isinstance(play, Result) and play.lost

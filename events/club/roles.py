@@ -35,6 +35,8 @@ class Recorder:
     """Whether it is the code of one table, which any of its players can scan."""
     seats: frozenset[tuple[str, int]] | None = None
     """For a seat's link at a dealt table, each match and player's index that it speaks for."""
+    with_phones: frozenset[str] = frozenset()
+    """For a member, the people whose phones are signed in, and who could dispute a result."""
 
     @property
     def is_only_a_player(self) -> bool:

@@ -256,9 +256,6 @@ class ClubState:
         player = self.phones.get(recorder or "")
         return None if not player or self.person(player) in self.erased else self.person(player)
 
-    def people_with_phones(self) -> set[str | None]:
-        return set(map(self.player_of, self.phones))
-
     def person(self, player: str) -> str:
         """Finds the record that stands for this one, after every merge."""
         while player in self.merged:

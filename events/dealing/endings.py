@@ -7,16 +7,11 @@ from events.match.match import Match
 from events.match.play import Play, Result
 from events.match.ranking import annulled
 from events.match.review import Remedy, Ruling
-from events.match.roster import Player
 from events.match.values import Text
 from events.messages import Message, say
 
 DESERTED, UNPLAYED = say("Everyone left the table"), say("Nothing was played")
 NEVER_CAME, LEFT = say("Never came to the table"), say("Left the table")
-
-
-def remedies_in(match: Match) -> list[Remedy]:
-    return [one for ruling in match.log.rulings.values() for one in ruling.remedies]
 
 
 def ruling(why: Message, remedy: Remedy) -> Ruling[Play]:
@@ -25,11 +20,11 @@ def ruling(why: Message, remedy: Remedy) -> Ruling[Play]:
 
 def for_the_absent(match: Match, state: DealerState, is_deserted: bool) -> Iterator[Ruling[Play]]:
     """Puts last whoever is not there at the end. What the desk has decided stands as it is."""
-    remedies = remedies_in(match)
+    remedies = match.log.remedies
     is_reported = Result in map(type, match.events) or any(one.places for one in remedies)
     if annulled(remedies) or is_reported or any(r.walkover for r in match.log.rulings.values()):
         return
-    gone = {remedy.forfeit for remedy in remedies}
+    gone = match.log.forfeited
     seats = zip(match.roster.players, state.sitters, strict=False)
     sitters = {player: sitter for player, sitter in seats if player not in gone}
     came = {player: sitter for player, sitter in sitters.items() if not sitter.never_came}
@@ -46,9 +41,3 @@ def for_the_absent(match: Match, state: DealerState, is_deserted: bool) -> Itera
         yield ruling(DESERTED, Remedy(annul=True))
     else:
         yield from (ruling(LEFT, Remedy(forfeit=player)) for player in away)
-
-
-def no_shows(match: Match) -> dict[Player, int]:
-    """Gives those whom the dealer found never to have come, each with the number of its ruling."""
-    own = ((n, one) for n, one in match.log.rulings.items() if one.reason == NEVER_CAME.template)
-    return {r.forfeit: number for number, one in own for r in one.remedies if r.forfeit}

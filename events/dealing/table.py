@@ -71,6 +71,8 @@ class DealtTable:
         self._people = [one for one in state.sitters if not one.bot]
         self.was_cut_short = self.match.replay.table.ended and state.stage is not Stage.OVER
         """Whether an official ended it, because the dealer closes its own endings at once."""
+        self.no_shows: dict[Player, int] = {}
+        """Those who never came, each with the number of the ruling by which the closing says so."""
 
     @property
     def move_types(self) -> tuple[type[Move], ...]:
@@ -161,7 +163,7 @@ class DealtTable:
         return self.state.origin + max(self.state.time, self._next_moment())
 
     def _has_ended(self) -> bool:
-        is_over = self.match.replay.table.ended or annulled(endings.remedies_in(self.match))
+        is_over = self.match.replay.table.ended or annulled(self.match.log.remedies)
         return self._mended or is_over or len(self.match.log.plays) >= _LAST_PLAY
 
     def _close(self, *rulings: Ruling[Play]) -> None:
@@ -170,12 +172,15 @@ class DealtTable:
             is_full = len(match.log.plays) >= _LAST_PLAY
             note = Text(STUCK.template) if is_full else None
             match.accept(Stop(at=self.state.time, note=note))
-        for event in (*rulings, Reveal(seed=Hex(self.seed.hex()))):
-            match.accept(event)
+        for ruling in rulings:
+            match.accept(ruling)
+            if (player := ruling.remedies[0].forfeit) and self.dealer.sitter(player).never_came:
+                self.no_shows[player] = len(match.events)
+        match.accept(Reveal(seed=Hex(self.seed.hex())))
         self.state.stage = Stage.OVER
 
     def _awaited(self) -> list[Player]:
-        gone = {remedy.forfeit for remedy in endings.remedies_in(self.match)}
+        gone = self.match.log.forfeited
         sitters = zip(self.match.roster.players, self.state.sitters, strict=True)
         return [player for player, one in sitters if not (one.ready or one.bot or player in gone)]
 
@@ -277,8 +282,7 @@ class DealtTable:
     def view(self) -> Json:
         # A mended table's dealer is out of step, so it shows only the scoreboard.
         lines = {
-            line.player: line
-            for line in self.match.replay.scoreboard(endings.remedies_in(self.match))
+            line.player: line for line in self.match.replay.scoreboard(self.match.log.remedies)
         }
         players = [
             {

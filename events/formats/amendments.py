@@ -191,7 +191,7 @@ def _moves_in(event: Event) -> Iterator[Play]:
     """Lists a game's own events: this one, or those that it proposes or rules."""
     held: list[object] = [event]
     if isinstance(event, Ruling | Dispute):
-        held = [change.with_ or change.event for change in event.changes]
+        held = [change.play for change in event.changes]
     shared = Start | Gap | Stop | Result
     return (one for one in held if isinstance(one, Play) and not isinstance(one, shared))
 

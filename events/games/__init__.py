@@ -12,6 +12,7 @@ from events.games.speedy_pickers.dealer import PickersDealer
 from events.match.game import Game
 from events.match.play import GameName
 from events.match.values import letters_of, read_name
+from events.refusals import Malformed
 
 GAMES = (JUNGLE_SPEED, SPEEDY_PICKERS)
 DEALERS: dict[Game, type[Dealer[Any]]] = {JUNGLE_SPEED: JungleDealer, SPEEDY_PICKERS: PickersDealer}
@@ -26,6 +27,11 @@ def game_key(name: str) -> str:
 
 def game_called(name: str) -> Game:
     return _BY_NAME.get(letters_of(name), OTHER)
+
+
+def require_sides_allowed(game: str, field: str) -> None:
+    if game_called(game) is not OTHER:
+        raise Malformed("{game} is not played in sides. Clear them.", field, game=game)
 
 
 def read_game_name(raw: object) -> GameName:

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import chain
 from math import inf
 from typing import NamedTuple
 
@@ -20,9 +19,6 @@ from events.formats.tables import shown
 from events.history.matches import MatchHistory, Sitter, Step
 from events.league.outcomes import Outcome, in_order_played
 from events.league.running_table import RunningTable
-from events.tournament.decisions import Begun, Called, ClockSet, Extended, Reseated
-
-_HARMLESS = (*WITHOUT_EFFECT_ON_STANDINGS, Called, ClockSet, Extended)
 
 
 class Rank(NamedTuple):
@@ -82,8 +78,7 @@ class LeagueHistory:
         if self.id in self.matches or self.id in club.circuits:
             return list(self.matches)
         if day := club.tournaments.get(self.id):
-            begun = (one.matches for one in day.history if isinstance(one, Begun | Reseated))
-            found = set(chain.from_iterable(begun))
+            found = day.matches_ever
         else:
             others, then = (
                 self.matches.keys() - {one.match for one in self.now.played},
@@ -116,7 +111,7 @@ class LeagueHistory:
 
 def _can_change_what_counts(club: ClubState, league_id: str, event: ClubEvent) -> bool:
     is_its_own = club.league_of(event) in (league_id, None)
-    return is_its_own and not isinstance(event, (*_HARMLESS, Adjusted, Revoked))
+    return is_its_own and not isinstance(event, (*WITHOUT_EFFECT_ON_STANDINGS, Adjusted, Revoked))
 
 
 class Moment:
@@ -147,7 +142,7 @@ class Moment:
                 self.club.evolve(next_.event)
                 if _can_change_what_counts(self.club, self._id, next_.event):
                     self._stale, self._table, self._ranks = set(self._summaries), None, None
-                elif not isinstance(next_.event, _HARMLESS):
+                elif not isinstance(next_.event, WITHOUT_EFFECT_ON_STANDINGS):
                     self._ranks = None
         return self
 

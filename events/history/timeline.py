@@ -55,6 +55,7 @@ def timeline(
     teller = Teller(then, league.id, names, own, links | set(map(today.person, links)), imports)
     stages = {stage.league for stage in today.circuits.get(league.id, ())}
     where: dict[str, tuple[int, Sequence[int]]] = {}
+    byes: set[str] = set()
     for position, one in league.in_order:
         if not isinstance(one, tuple):
             yield from _decision(one, teller, today, for_an_official)
@@ -62,23 +63,27 @@ def timeline(
                 yield from _of_a_stage(one, teller._replace(league_id=stage), today)
             then.evolve(one.event)
             if isinstance(one.event, Begun | Reseated) and one.event.league == league.id:
-                number = len(then.tournaments[league.id].rounds)
-                where |= {id: (number, [at]) for at, id in enumerate(one.event.matches, 1)}
+                begun, numbered = (
+                    then.tournaments[league.id].rounds[-1],
+                    list(enumerate(one.event.matches, 1)),
+                )
+                where |= {id: (begun.number, [at]) for at, id in numbered}
+                byes.update(id for at, id in numbered if begun.is_a_bye(at))
         elif (match := one[0]).id in own:
             step, (round, tables) = one[1], where.get(match.id, (None, ()))
             is_told = position == step.stamp.position and not (
-                round and _reseats(step, match, today)
+                round and _reseats(step, match, today, match.id in byes)
             )
             if is_told and (entry := _of_a_step(match, step, today, names)):
                 yield entry._replace(round=round, tables=tables)
 
 
-def _reseats(step: Step, match: MatchHistory, club: ClubState) -> bool:
+def _reseats(step: Step, match: MatchHistory, club: ClubState, is_a_bye: bool) -> bool:
     """Says whether a ruling only gives a bye or mends the seats, which is told otherwise."""
     ends_it = match.id in club.superseded and step is match.steps[-1]
     begins_it = match.id in club.stands_in_for and step.number == 2 and not step.after.places
-    is_a_bye = step.number <= 3 and any(sitter.anonymous for sitter in match.seated)
-    return step.type == "ruling" and (ends_it or begins_it or is_a_bye)
+    gives_the_bye = is_a_bye and step.number <= 3
+    return step.type == "ruling" and (ends_it or begins_it or gives_the_bye)
 
 
 def _decision(

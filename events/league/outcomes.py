@@ -67,9 +67,8 @@ class Outcome(NamedTuple):
 
     @property
     def is_a_draw(self) -> bool:
-        if self.weight is not None or not all(finish.place == 1 for finish in self.finishes):
-            return False
-        return self.has_draws and not game_called(self.game).a_draw_is_a_win
+        can_be = self.has_draws and self.weight is None
+        return can_be and game_called(self.game).is_drawn(self.places)
 
     def is_won_by(self, finish: Finish) -> bool:
         return finish.place == 1 and self.ranks_anyone and not self.is_a_draw

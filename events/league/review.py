@@ -116,7 +116,9 @@ class Review:
         return Award(say("Best attendance"), players, figure, how)
 
     def _most_wins(self) -> Award:
-        players, wins = _top({p: sum(map(_won, own)) for p, own in self._results.items()}, above=1)
+        players, wins = _top(
+            {p: sum(one.is_a_win for one in own) for p, own in self._results.items()}, above=1
+        )
         how = say("First places, without draws or byes.")
         return Award(say("Most wins"), players, say("{count} wins", count=wins), how)
 
@@ -167,12 +169,10 @@ def _tenths(value: Fraction | int) -> str:
     return f"{float(value):.1f}".removesuffix(".0")
 
 
-def _won(earned: Earned) -> bool:
-    return earned.outcome.is_won_by(earned.finish)
-
-
 def _longest_run(results: Sequence[Earned]) -> int:
-    return max((len(list(run)) for won, run in groupby(results, _won) if won), default=0)
+    return max(
+        (len(list(run)) for won, run in groupby(one.is_a_win for one in results) if won), default=0
+    )
 
 
 def _opposed(outcome: Outcome) -> Iterator[tuple[str, str]]:

@@ -37,6 +37,10 @@ class Earned:
     points: Fraction
     dropped: bool = False
 
+    @property
+    def is_a_win(self) -> bool:
+        return self.outcome.is_won_by(self.finish)
+
 
 @dataclass(eq=False)
 class Season:
@@ -50,9 +54,9 @@ class Season:
         """Counts how often they took each place."""
         return Counter([earned.finish.place for earned in self.results])
 
-    @property
+    @cached_property
     def wins(self) -> int:
-        return self.finishes[1] - self.draws
+        return sum(earned.is_a_win for earned in self.results)
 
     @cached_property
     def draws(self) -> int:

@@ -13,8 +13,8 @@ from events.tournament.decisions import Sealed
 Places = Mapping[str, int | None]
 """By a player's id in a league, and by their label in a match."""
 
-_MOVE_RESULTS = ("merge", "unmerge", "relink", "absence", "withdrawal", "revocation")
-"""These name no league. The script of a record file lists them too."""
+MOVE_RESULTS = ("merge", "unmerge", "relink", "absence", "withdrawal", "revocation")
+"""These events can change a table, though they name no league."""
 
 
 def departure(verified: Verified, kept: Mark | None) -> Message | None:
@@ -75,6 +75,6 @@ def events_since(bundle: Bundle, kept: Mark | None) -> int:
     return sum(
         "match" in leaf
         or leaf["event"].get("league") == bundle.id
-        or leaf["event"]["type"] in _MOVE_RESULTS
+        or leaf["event"]["type"] in MOVE_RESULTS
         for leaf in later
     )

@@ -5,8 +5,9 @@ from copy import copy
 from itertools import compress, count
 from typing import Self
 
-from events.match.play import Event, Play, Start
-from events.match.review import REVIEWS, Change, Ruling, Undo
+from events.match.play import Event, Play, Result, Start, Stop
+from events.match.review import REVIEWS, Change, Remedy, Ruling, Undo
+from events.match.roster import Player
 from events.match.rules import REFERENCE
 from events.match.values import letters_of
 
@@ -84,6 +85,24 @@ class EffectiveLog:
         return own + self.inserted.get(number, [])
 
     @property
+    def remedies(self) -> list[Remedy]:
+        return [remedy for ruling in self.rulings.values() for remedy in ruling.remedies]
+
+    @property
+    def forfeited(self) -> set[Player]:
+        return {remedy.forfeit for remedy in self.remedies if remedy.forfeit}
+
+    @property
+    def standing(self) -> list[int]:
+        """Lists the numbers of the play events that are not void."""
+        return [number for number in self.plays if number not in self.void]
+
+    @property
+    def ending(self) -> int | None:
+        """Gives the number of the result or the stop that ended the match, if one did."""
+        return next((n for n in self.standing if isinstance(self.plays[n], Result | Stop)), None)
+
+    @property
     def latest(self) -> int:
         """Gives the number of the last play event that is not void."""
         return next(number for number in reversed(self.plays) if number not in self.void)
@@ -110,7 +129,7 @@ class EffectiveLog:
                     require_play(self.plays, number)
             if change.replace == 1:
                 _require_same_match(self._first, change.with_)
-            elif isinstance(change.with_ or change.event, Start):
+            elif isinstance(change.play, Start):
                 raise REFERENCE.refuse("a change puts a start elsewhere than at event 1")
             elif change.void == 1:
                 raise REFERENCE.refuse("a change voids the start")

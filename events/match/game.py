@@ -154,3 +154,7 @@ class Game:
     human_limits: HumanLimits | None = None
     study: Callable[[Iterable[tuple[int, Play, Any]], Any], Any] | None = None
     """Takes what `observe` does, and the last table. Its answer is shared, and must not change."""
+
+    def is_drawn(self, places: Collection[int | None]) -> bool:
+        """Says whether these places, one for each side, are a draw and so no win for anyone."""
+        return len(places) > 1 and set(places) == {1} and not self.a_draw_is_a_win

@@ -36,8 +36,7 @@ class Report:
         self.rulings = rulings_among(match.events)
         """Every ruling by number, overturned or not."""
         rulings = match.log.rulings
-        self.remedies = [remedy for ruling in rulings.values() for remedy in ruling.remedies]
-        self.forfeited = {remedy.forfeit for remedy in self.remedies if remedy.forfeit}
+        self.remedies, self.forfeited = match.log.remedies, match.log.forfeited
         self.scoreboard = match.replay.scoreboard(self.remedies)
         found = [finding for finding in match.findings() if finding.since <= rules]
         self.findings = sorted(
@@ -92,10 +91,9 @@ class Report:
 
     @property
     def is_a_draw(self) -> bool:
-        """Says whether every side shares first place, in a game where that is no win."""
-        all_first = self.has_a_result and all(line.place == 1 for line in self.scoreboard)
-        is_contested = len(self.match.replay.start.rivals) > 1
-        return all_first and is_contested and not self.match.game.a_draw_is_a_win
+        place = {line.player: line.place for line in self.scoreboard}
+        places = [place[side[0]] for side in self.match.replay.start.rivals]
+        return self.has_a_result and self.match.game.is_drawn(places)
 
     @property
     def was_counted(self) -> bool:

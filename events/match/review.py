@@ -37,6 +37,11 @@ class Change(Part, Generic[P]):
                 on_a_page=say("Say what the record should be."),
             )
 
+    @property
+    def play(self) -> P | None:
+        """Gives the event that it puts in, unless it only voids."""
+        return self.with_ or self.event
+
 
 class Remedy(Part):
     """Answers wrong play: `adjust` and `amount`, `places`, `forfeit`, or `annul`."""
@@ -167,5 +172,5 @@ def amendment_in(event: Event) -> Amendment | None:
 
 def _fit_changes(changes: Sequence[Change[Play]], roster: Roster) -> None:
     for change in changes:
-        if play := change.with_ or change.event:
+        if play := change.play:
             play.fit(roster)

@@ -45,7 +45,7 @@ class Speakers:
 def require_whole_sides(start: Start, event: Event) -> None:
     """Refuses a result that parts partners, also inside a dispute or a ruling."""
     changes = event.changes if isinstance(event, Dispute | Ruling) else ()
-    plays = [event, *(change.with_ or change.event for change in changes)]
+    plays = [event, *(change.play for change in changes)]
     start = next((play for play in reversed(plays) if isinstance(play, Start)), start)
     for result in (play for play in plays if isinstance(play, Result)):
         if result.lost and not start.takes_sides:

@@ -167,6 +167,12 @@ class Tournament:
     def matches(self) -> list[str]:
         return [match for round in self.rounds for match in round.matches]
 
+    @property
+    def matches_ever(self) -> set[str]:
+        """Includes the matches whose place another took when the seats were mended."""
+        begun = (one for one in self.history if isinstance(one, Begun | Reseated))
+        return {match for one in begun for match in one.matches}
+
     def protests_are_over(self, decided: int | None, now: int) -> bool:
         """Takes the time of a result's latest change, each of which opens the window afresh."""
         return decided is not None and now >= decided + self.plan.protest_minutes * MINUTE

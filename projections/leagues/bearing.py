@@ -27,9 +27,6 @@ from events.games import game_key
 from events.store import log, schema
 from events.store.matches import one_of
 from events.store.repository import Repository
-from events.tournament.decisions import Called, ClockSet, Extended
-
-_HARMLESS = (*WITHOUT_EFFECT_ON_STANDINGS, Called, ClockSet, Extended)
 
 
 @dataclass(slots=True)
@@ -85,7 +82,7 @@ class Bearing:
                 }
             case Adjusted() | Revoked():
                 self.adjusted.add(repo.club.league_of(event) or "")
-            case _ if not isinstance(event, _HARMLESS):
+            case _ if not isinstance(event, WITHOUT_EFFECT_ON_STANDINGS):
                 league = repo.club.league_of(event)
                 self.afresh.update([league] if league else repo.club.leagues)
 

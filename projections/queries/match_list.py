@@ -15,8 +15,8 @@ from events.club.reports import when_played
 from events.club.state import ClubState
 from events.commands.players import players
 from events.commands.players.identities import matches_of
-from events.games import GAMES, game_key
-from events.match.report import Report
+from events.games import GAMES, game_called, game_key
+from events.match.report import Report, Status
 from events.match.values import fold, letters_of
 from events.messages import about
 from events.stamps import as_datetime
@@ -54,6 +54,7 @@ class MatchJson(TypedDict):
     as_of: Annotated[int, about("How many events the fields below reflect")]
     status: str | None
     lost: Annotated[bool, about("Whether nobody won")]
+    draw: Annotated[bool, about("Whether all share first place, in a game where that is no win")]
     needs_referee: bool | None
     needs_approval: Annotated[bool, about("A member's match that no opponent could confirm")]
     players: list[MatchPlayerJson]
@@ -137,9 +138,8 @@ def page(repo: Repository, wanted: MatchFilter, limit: int) -> list[MatchJson]:
 
 
 def one(repo: Repository, match_id: str) -> MatchJson:
-    return _with_players(repo, repo.connection.execute(_MATCHES.filter(matches.c.id == match_id)))[
-        0
-    ]
+    [match] = _with_players(repo, repo.connection.execute(_MATCHES.where(matches.c.id == match_id)))
+    return match
 
 
 def day_of(repo: Repository, match_id: str, report: Report) -> date:
@@ -232,6 +232,7 @@ def _with_players(repo: Repository, rows: Iterable[Any]) -> list[MatchJson]:
             "as_of": row.as_of,
             "status": row.status,
             "lost": bool(row.lost),
+            "draw": False,
             "needs_referee": row.needs_referee and row.id not in club.superseded,
             "needs_approval": row.id in club.unapproved,
             "players": [],
@@ -245,4 +246,7 @@ def _with_players(repo: Repository, rows: Iterable[Any]) -> list[MatchJson]:
             index=index, label=label, name=name, id=id, place=seat.place, side=seat.side
         )
         found[seat.match_id]["players"].append(player)
+    for match in (one for one in found.values() if one["status"] == Status.FINISHED):
+        places = {one["side"] or -one["index"]: one["place"] for one in match["players"]}
+        match["draw"] = game_called(match["game"]).is_drawn(places.values())
     return list(found.values())

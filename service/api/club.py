@@ -6,7 +6,7 @@ from marshmallow import Schema, fields
 from service.api.blueprint import Blueprint
 from service.api.description import content
 from service.application.club import catalogue, club, following, games, nights, webhooks
-from service.application.fields import day, whole
+from service.application.fields import LAST_POSITION, day, whole
 from service.auth.visitors import caller
 from service.live import club_feed
 
@@ -16,11 +16,9 @@ night = Blueprint("nights", "Club nights, and the club's list of games")
 cards = Blueprint("cards", "A club's catalogue of cards and shapes")
 hooks = Blueprint("webhooks", "Telling other programs of results, disputes and rulings")
 
-_LARGEST = 2**53 - 1
-
 
 class PositionQuery(Schema):
-    after = whole(0, _LARGEST, "Begin after this position", load_default=0)
+    after = whole(0, LAST_POSITION, "Begin after this position", load_default=0)
     epoch = fields.String(
         load_default=None,
         metadata={"description": "The one that `after` was read in. A restore then loses nothing"},
@@ -32,7 +30,7 @@ class LogQuery(PositionQuery):
 
 
 class PositionHeaders(Schema):
-    resume = whole(0, _LARGEST, "Stands over `after`", data_key="Last-Event-ID")
+    resume = whole(0, LAST_POSITION, "Stands over `after`", data_key="Last-Event-ID")
 
 
 class RecapQuery(Schema):

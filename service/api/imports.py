@@ -10,7 +10,7 @@ from flask import Response, current_app, request, stream_with_context
 from events.refusals import Malformed
 from service.api.blueprint import Blueprint
 from service.api.description import FILE_BODY
-from service.application.leagues import imports
+from service.application.leagues import imports, leagues
 from service.application.leagues.imports import ImportQuery, Upload
 from service.auth.visitors import caller
 from service.importing.account import AccountJson
@@ -41,7 +41,7 @@ def import_file(
     request.max_content_length = limits.FILE_BYTES + 1
     upload, who = Upload(name, [(name, _upload())], league, flags, dry_run), caller()
     if league:
-        imports.require_league(who, league)  # That is refused before any progress is sent.
+        leagues.id_of(who, league)  # That is refused before any progress is sent.
 
     def work(report: Progress) -> AccountJson:
         if (outcome := imports.run(who, upload, report)).refused:
@@ -78,6 +78,13 @@ def _with_progress(work: Callable[[Progress], AccountJson]) -> Iterator[bytes]:
     try:
         last = {"stage": "done", **future.result()}
     except Exception as error:
-        refusal = current_app.make_response(current_app.handle_user_exception(error))
-        last = {"stage": "refused", **refusal.get_json()}
+        last = {"stage": "refused", **_problem_for(error).get_json()}
     yield current_app.json.dumps(last).encode() + b"\n"
+
+
+def _problem_for(error: Exception) -> Response:
+    """Answers as Flask would have, had the answer not begun already."""
+    try:
+        return current_app.make_response(current_app.handle_user_exception(error))
+    except Exception:
+        return current_app.handle_exception(error)

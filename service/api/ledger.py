@@ -10,16 +10,14 @@ from events.messages import about
 from service.api.blueprint import Blueprint
 from service.api.description import content
 from service.application.audit import bundles, ledger
-from service.application.fields import whole
+from service.application.fields import LAST_POSITION, whole
 from service.auth.visitors import caller
 
 routes = Blueprint("ledger", "Checkpoints, proofs and audit bundles")
 
-_LARGEST = 2**53 - 1
-
 
 class BundleQuery(Schema):
-    since = whole(1, _LARGEST, "Also prove that the log only grew from this size")
+    since = whole(1, LAST_POSITION, "Also prove that the log only grew from this size")
 
 
 class LeagueBundleQuery(BundleQuery):
@@ -31,13 +29,13 @@ class LeagueBundleQuery(BundleQuery):
 
 
 class InclusionQuery(Schema):
-    position = whole(1, _LARGEST, "From 1, as in a receipt", required=True)
-    size = whole(1, _LARGEST, "The latest checkpoint's by default")
+    position = whole(1, LAST_POSITION, "From 1, as in a receipt", required=True)
+    size = whole(1, LAST_POSITION, "The latest checkpoint's by default")
 
 
 class ConsistencyQuery(Schema):
-    since = whole(1, _LARGEST, "The earlier size", required=True)
-    size = whole(1, _LARGEST, "The latest checkpoint's by default")
+    since = whole(1, LAST_POSITION, "The earlier size", required=True)
+    size = whole(1, LAST_POSITION, "The latest checkpoint's by default")
 
 
 class KeyJson(TypedDict):

@@ -13,7 +13,7 @@ from events.messages import about
 from service.api.blueprint import Blueprint, next_page
 from service.api.description import content, events_body
 from service.application.club import following
-from service.application.fields import NameField, day, one_of, switch, whole
+from service.application.fields import LAST_POSITION, NameField, day, one_of, switch, whole
 from service.application.matches import editing, match_queries, matches
 from service.application.matches.match_queries import MatchJson, PreviewJson
 from service.application.matches.matches import Appended
@@ -41,7 +41,7 @@ class MatchQuery(Schema):
     published = fields.Boolean()
     since = day("By the day played, else the day recorded, on the club's clock")
     until = day()
-    before = whole(1, 2**53, "Set by `next`")
+    before = whole(1, LAST_POSITION, "Set by `next`")
     limit = whole(1, 200, load_default=50)
 
 

@@ -13,12 +13,11 @@ from events.league.outcomes import StandingsForm
 from events.refusals import Malformed
 from service.api.blueprint import Blueprint
 from service.api.description import content
-from service.application.audit import timeline
 from service.application.fields import NameField, day, one_of, switch
-from service.application.leagues import standings
+from service.application.leagues import past, standings
 from service.application.leagues.standings import StandingsJson
 from service.auth.visitors import caller
-from service.importing.exports import MEDIA_TYPES, TITLES, Export, standings_export
+from service.importing.exports import MEDIA_TYPES, TITLES, Export
 from service.web.language import LANGUAGES, in_language
 
 routes = Blueprint("standings", "A league's standings, ratings and results")
@@ -46,7 +45,7 @@ class StandingsQuery(DatedQuery):
         load_default="final",
         metadata={"description": "Of a sealed tournament: its final order, or the rounds before"},
     )
-    at = timeline.when_field()
+    at = past.when_field()
     brief = switch("Without each `results`", load_default=False)
 
 
@@ -78,7 +77,7 @@ def get_standings(
     brief: bool,
     on: date | None = None,
     stage: str = "final",
-    at: timeline.When | None = None,
+    at: past.When | None = None,
     language: str | None = None,
 ) -> StandingsJson | Response:
     """Reads the standings, with the arithmetic behind each row."""
@@ -93,9 +92,7 @@ def get_standings(
             del row["results"]
     if format == "json":
         return table
-    return _download(
-        league_id, standings_export(table["standings"], table.get("stage")), format, language, on
-    )
+    return _download(standings.exported(caller(), league_id, table, on or at), format, language)
 
 
 class ExportedResultsJson(TypedDict):
@@ -112,15 +109,11 @@ def get_results(
     on: date | None = None,
 ) -> ExportedResultsJson | Response:
     """Exports a row for each player of each match. It imports again to the same table."""
-    return _download(
-        league_id, standings.results(caller(), league_id, form, wait, on), format, language, on
-    )
+    return _download(standings.results(caller(), league_id, form, wait, on), format, language)
 
 
-def _download(
-    league_id: str, export: Export, format: str, language: str | None, on: date | None = None
-) -> Response:
-    export, title = standings.labelled(caller(), league_id, export, on), None
+def _download(export: Export, format: str, language: str | None) -> Response:
+    title = None
     if language and format != "json":
         wording = partial(in_language, language)
         export, title = export.worded(wording), wording(TITLES[export.title])

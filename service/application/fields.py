@@ -10,6 +10,8 @@ from events.match.values import Name, Text, read_name
 from events.refusals import Malformed
 
 _LARGEST = 2**31 - 1
+LAST_POSITION = 2**53 - 1
+"""Beyond this, a JSON reader in another language would round a position in the log."""
 
 
 class _Whole(fields.Integer):

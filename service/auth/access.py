@@ -25,7 +25,7 @@ from service.auth.tokens import Holder, TokenKind
 from service.wiring import Tablelog
 
 SLIP_TAKEN_BACK = say("A backup from before this match was restored. Ask the desk for a new slip.")
-_LEAD_TO_A_SIGN_IN = (TokenKind.INVITATION, TokenKind.RECOVERY, TokenKind.REQUEST)
+_LEAD_TO_A_SIGN_IN = (*tokens.INVITATIONS, TokenKind.RECOVERY, TokenKind.REQUEST)
 
 
 class NeedsToken(Declined):
@@ -94,7 +94,14 @@ class Caller:
     def recorder(self) -> Recorder:
         has_a_slip = self.holder.kind is TokenKind.TABLE
         own = replace(self.holder.recorder, player=self.player_id, has_only_a_slip=has_a_slip)
+        if own.is_only_a_player:
+            return replace(own, with_phones=self._with_phones)
         return replace(own, seats=self._seats) if self.holder.kind is TokenKind.SEAT else own
+
+    @cached_property
+    def _with_phones(self) -> frozenset[str]:
+        with self.reading() as repo:
+            return people_with_phones(repo)
 
     @cached_property
     def _seats(self) -> frozenset[tuple[str, int]]:
@@ -260,3 +267,9 @@ def _linked(connection: Connection, who: Holder) -> set[str]:
     if who.kind is TokenKind.SEAT:
         return set(seats.tables_of(connection, who.id))
     return tokens.matches_linked(connection, who.id)
+
+
+def people_with_phones(repo: Repository) -> frozenset[str]:
+    """Leaves out a phone that was signed out or revoked, though the log still links it."""
+    live = tokens.live_among(repo.connection, repo.club.phones.keys())
+    return frozenset(filter(None, map(repo.club.player_of, live)))

@@ -57,6 +57,8 @@ class TokenKind(StrEnum):
     API = "api"
     INVITATION = "invitation"
     """Works once, to become a BROWSER."""
+    FIRST_INVITATION = "first invitation"
+    """The one that a start prints while no organiser is signed in. The next start replaces it."""
     BROWSER = "member"
     """Belongs to one browser that is signed in."""
     TABLE = "table"
@@ -69,10 +71,11 @@ class TokenKind(StrEnum):
     """Someone's "this is me". It opens nothing until an organiser approves it."""
 
 
+INVITATIONS = (TokenKind.INVITATION, TokenKind.FIRST_INVITATION)
 _PLAIN_TO_READ = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _DAY = 24 * 60 * 60 * 1000
 _LIFE = {
-    **dict.fromkeys((TokenKind.INVITATION, TokenKind.REQUEST), 7 * _DAY),
+    **dict.fromkeys((*INVITATIONS, TokenKind.REQUEST), 7 * _DAY),
     **dict.fromkeys((TokenKind.TABLE, TokenKind.SEAT), 2 * _DAY),
 }
 
@@ -136,7 +139,7 @@ def holder_of(connection: Connection, token: str) -> Holder | None:
 def accept_invitation(connection: Connection, invitation: str, name: str) -> str | None:
     # The member's own secret takes the invitation's place, so the link works once.
     invited = holder_of(connection, invitation)
-    if not invited or invited.kind is not TokenKind.INVITATION:
+    if not invited or invited.kind not in INVITATIONS:
         return None
     token = _secret()
     member = {"hash": _hash(token), "kind": str(TokenKind.BROWSER), "name": name, "expires": None}
@@ -152,9 +155,9 @@ def first_invitation(connection: Connection, club_id: str) -> str | None:
     if any(one.kind is TokenKind.BROWSER for one in organisers):
         return None
     for one in organisers:
-        if one.kind is TokenKind.INVITATION and not one.name:
+        if one.kind is TokenKind.FIRST_INVITATION:
             revoke(connection, club_id, one.id)
-    return issue(connection, club_id, Role.ORGANISER, kind=TokenKind.INVITATION)
+    return issue(connection, club_id, Role.ORGANISER, kind=TokenKind.FIRST_INVITATION)
 
 
 def link_table(connection: Connection, maker: Holder, match_id: str, name: str) -> str:
@@ -195,7 +198,7 @@ def names_of(connection: Connection, ids: Collection[str]) -> dict[str, str]:
 
 
 def in_use(connection: Connection, club_id: str) -> list[Holder]:
-    """Seats are left out: there are many, and each goes with whoever opened its table."""
+    """Lists the club's live tokens, without requests and the many seats of dealt tables."""
     hidden = (str(TokenKind.SEAT), str(TokenKind.REQUEST))
     return _live(connection, club_id, tokens.c.kind.not_in(hidden))
 

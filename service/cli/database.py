@@ -52,7 +52,7 @@ def ready_settings(data: Path, must_exist: bool = False, moving: bool = False) -
             "A move to PostgreSQL is unfinished, and nothing is lost. "
             "Run `tablelog move-to-postgresql` again."
         )
-    if not (settings.database_url or settings.sqlite_file.exists()):
+    if settings.lacks_its_sqlite_file:
         if must_exist:
             raise click.ClickException(f"There is no data in {settings.data}. Name it with --data.")
         if sys.stderr.isatty():
@@ -81,7 +81,7 @@ def _club_called(tablelog: Tablelog, name: str) -> Club:
 
 
 @contextmanager
-def plainly(file: Path | None = None) -> Iterator[None]:
+def explaining_errors(file: Path | None = None) -> Iterator[None]:
     try:
         yield
     except Declined as refusal:

@@ -46,7 +46,7 @@ class EvidenceFiles:
             raise Conflict("Someone is watching that video. Close it, and try again.") from None
 
     def pack(self, archive: ZipFile, files: Iterable[str]) -> None:
-        """Videos are compressed already."""
+        """Adds files to the archive as they are, because videos are compressed already."""
         for file in sorted(files):
             with suppress(FileNotFoundError):  # It is missing, or has just been erased.
                 archive.write(self.path(file), self._packed(file), ZIP_STORED)
@@ -58,7 +58,7 @@ class EvidenceFiles:
         }
 
     def unpack(self, archive: Archive, files: Iterable[str]) -> None:
-        """Raises ValueError if one of them is not the file that its name says."""
+        """Copies files out of the archive. It raises ValueError if one has another hash."""
         for file in (one for one in files if self._packed(one) in archive):
             if self.path(file).exists() and hash_of(self.path(file)) == file:
                 continue

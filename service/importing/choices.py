@@ -114,7 +114,7 @@ def read_as_chosen(
 def _as_recalled(
     read: Callable[[Flags], Reading], flags: Flags, recalled: Flags
 ) -> tuple[Reading | None, Flags]:
-    """What was said of a column that has since been deleted is forgotten, and the rest holds."""
+    """Reads with the remembered flags, without any that names a column which is gone."""
     try:
         return read(recalled | flags), recalled
     except BadFile as bad:

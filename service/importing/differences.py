@@ -87,7 +87,7 @@ class Difference:
         return self.stored.by_a_file and self.stored.is_in_another_source
 
     @property
-    def turns(self) -> bool:
+    def reverses_the_order(self) -> bool:
         """Says whether the lowest score won it, and nothing says why the highest now would."""
         if not self.now or self.action is Action.NONE or not self.stored.lowest_wins:
             return False

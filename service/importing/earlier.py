@@ -22,7 +22,7 @@ from service.importing.identities import identities, is_distinctive
 
 
 class Earlier:
-    """A Known always has the id under which its match was first stored."""
+    """Finds a file's matches in the club, each under the id that it was first stored with."""
 
     def __init__(self, repo: Repository, league: League | None) -> None:
         # `league` is None for an import that is for every league.
@@ -62,7 +62,7 @@ class Earlier:
     def identified(
         self, matches: Sequence[FileMatch], name: str, syncs: bool
     ) -> Iterator[tuple[FileMatch, Identity]]:
-        """Where matches are only added, a row that has only gained its date is not added again."""
+        """Identifies each match. Without a sync, a row that only gained a date is no new one."""
         imported = (one.name for one in self._club.imports.values())
         is_again = not syncs and fold(name) in map(fold, imported)
         undated = [replace(match, played=None) for match in matches if is_again]
@@ -80,7 +80,7 @@ class Earlier:
         """Tells a match with no day and no scores from an equal one of another source."""
         own = identity._replace(key=identity.key_within(source_id))
         known = self.find(match, identity, (), syncs=True)
-        holders = {one.id for one in self.bringing(known) if one.league} if known else set()
+        holders = {one.id for one in self.imports_holding(known) if one.league} if known else set()
         is_anothers = holders and holders.isdisjoint(versions)
         return own if is_anothers or own.key in self._by_key else identity
 
@@ -94,7 +94,7 @@ class Earlier:
     def _by_import(self) -> dict[str, list[Known]]:
         held: dict[str, list[Known]] = {}
         for known in self._by_key.values():
-            for one in self.bringing(known):
+            for one in self.imports_holding(known):
                 held.setdefault(one.id, []).append(known)
         return held
 
@@ -128,7 +128,7 @@ class Earlier:
     def _is_offered(self, known: Known) -> bool:
         return self._sources.offers(self._league_id, *known[:2])
 
-    def bringing(self, known: Known) -> list[Imported]:
+    def imports_holding(self, known: Known) -> list[Imported]:
         """Lists the imports that hold it for this league, or for every league."""
         holders = self._sources.holding(*known[:2]) if self._league else ()
         own = [one for one in holders if one.league in (self._league_id, None)]

@@ -14,8 +14,7 @@ from events.commands.matches.imports import Identity
 from events.commands.players import identities, players
 from events.formats.logs import Log
 from events.games import game_called
-from events.games.other import OTHER, sides_from
-from events.games.other import with_the_lowest_winning as with_the_lowest_winning
+from events.games.other import OTHER, sides_from, with_the_lowest_winning
 from events.league.outcomes import UNNAMED_GAME
 from events.match.play import Detail, GameName, Result
 from events.match.roster import Entrant, Player, Roster
@@ -27,7 +26,8 @@ from service.importing import differences
 from service.importing.choices import mark
 from service.importing.files.model import BadFile, FileMatch
 from service.importing.people import People
-from service.importing.plan import OVERTAKEN, ImportRequest, Plan
+from service.importing.plan import Plan
+from service.importing.request import OVERTAKEN, ImportRequest
 from service.wiring import Tablelog
 
 Progress = Callable[[int, int], None]
@@ -63,6 +63,7 @@ def _write(
     transaction: ClubTransaction, plan: Plan, new: Sequence[tuple[NewMatch, Identity]]
 ) -> Imported | None:
     request, also, released = plan.request, plan.also, plan.released
+    is_worth_recording = plan.is_worth_recording
     if request.league and not plan.league:
         plan.league = leagues.found(transaction, request.league)
     if plan.league and request.scoring:
@@ -85,20 +86,17 @@ def _write(
         league=league_id,
         also=tuple(also),
         amended=len(plan.amended),
-        dropped=tuple(one.stored.known.match_id for one in plan.differences if one.drops_it),
+        dropped=tuple(plan.dropped),
         replaces=tuple(source.id for source in plan.replaced) if league_id else None,
         released=tuple(released),
     )
-    changes = new or told.also or told.amended or told.dropped or told.released
-    return imports.write(transaction, told, new) if changes or plan.changes_its_source else None
+    return imports.write(transaction, told, new) if is_worth_recording else None
 
 
 def _remember(transaction: ClubTransaction, league_id: str, plan: Plan) -> None:
     meant = plan.meant
     in_the_file = _names_in(plan.request) if meant else set()
     no_longer = {fold(s.label) for one in plan.differences for s in one.stored.seats} - in_the_file
-    known = plan.names | {player.id: player.name for player in plan.newcomers}
-    meant = {name: id for name, id in meant.items() if id in known}
     for name, id in meant.items():
         # The file gave a guest their name, so a corrected spelling is theirs too.
         guest = players.get(transaction, id)

@@ -78,7 +78,7 @@ class Comparison:
         return (len(held.keys() & self._known.keys()) + sum(alike) / 2) / (len(held) + 1)
 
     def _is_a_version_of(self, source: Source, is_an_old_name: bool) -> bool | None:
-        """Gives None where there is doubt."""
+        """Says whether the file is a new version of this source, or None where there is doubt."""
         held = self._earlier.held_by([source])
         found = [self._known[id] for id in held.keys() & self._known.keys()]
         if self._is_partial:

@@ -1,79 +1,37 @@
 """What an import would do."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import Any
 
 from msgspec import structs
 from msgspec.structs import replace
 
 from events.club.events import Imported, LeagueSet
-from events.club.permissions import require_unarchived, require_unended
-from events.club.state import ClubState, League
-from events.commands.leagues import leagues
+from events.club.state import League
 from events.commands.matches.imports import Identity, Known
 from events.games import game_called
-from events.match.values import Text, fold, read_name
+from events.match.values import Text, fold
 from events.messages import say
-from events.refusals import Conflict, Malformed
 from events.stamps import new_id
 from events.store.repository import Repository
 from service.importing.choices import UNNAMED, Choices, mark
 from service.importing.differences import Action, Difference
 from service.importing.earlier import Earlier
-from service.importing.files.model import FileMatch, FileResult, Problem, Reading
+from service.importing.files.model import FileMatch, FileResult
 from service.importing.identities import is_distinctive
 from service.importing.likeness import Comparison, Verdict, about_the_source
 from service.importing.pairing import pairs
 from service.importing.people import People
+from service.importing.request import ImportRequest, league_of
 from service.importing.stored import ClubMatch
-
-
-@dataclass(frozen=True, slots=True)
-class ImportRequest:
-    name: str
-    readings: Sequence[Reading]
-    league: str | None = None
-    """Its id, or its name. A new name founds a league."""
-    players: Mapping[str, str] = field(default_factory=dict)
-    """The id or name of the club's player who is meant by a name in the file."""
-    scoring: Mapping[str, Any] = field(default_factory=dict)
-    """Changes to the league's scoring, made together with the import."""
-    publish: bool = False
-    sync: bool = False
-    """Whether the league is made to agree with the file. Otherwise matches are only added."""
-    conflicts: Mapping[str, str] = field(default_factory=dict)
-    """One of CONFLICTS for each match that a person mended, by its id. The id "" is for all."""
-    choices: Choices | None = None
-    """What the league is to remember about reading the file."""
-    previewed: str | None = None
-    """The mark of the plan that was shown. Another plan is then refused."""
-    starts: date | None = None
-    """An earlier first day for the league, so that the file's matches count."""
-    replaces: Sequence[str] | None = None
-    """The ids or names of the sources that it replaces, which are none for a further one."""
-
-
-OVERTAKEN = Problem(
-    "", say("This is no longer what the preview showed, so nothing was stored. Look again.")
-)
-
-
-def read_meant(text: str) -> tuple[str, str]:
-    """Reads one pair of `ImportRequest.players`."""
-    name, _, player = text.rpartition("=")
-    if not (name.strip() and player.strip()):
-        raise Malformed("Write the file's name, =, and the id or name of the club's player.")
-    return read_name(name), read_name(player)
 
 
 class Plan:
     def __init__(self, repo: Repository, request: ImportRequest) -> None:
         self.request = request
         self.head, self.club = repo.head(), repo.club
-        self.league: League | None = _league_of(self.club, request)
+        self.league: League | None = league_of(self.club, request)
         self.problems = [problem for reading in request.readings for problem in reading.problems]
         self.import_id = new_id()
         self.new: list[tuple[FileMatch, Identity]] = []
@@ -108,7 +66,10 @@ class Plan:
             self._compare(named)
         self._leave_ended_seasons()
         self.problems += people.link(self._entries_to_link())
-        self.meant = {name: people.linked(name) for name in request.players}
+        self._named = self.names | {player.id: player.name for player in self.newcomers}
+        linked = {name: people.linked(name) for name in request.players}
+        self.meant = {name: id for name, id in linked.items() if id in self._named}
+        """The player whom each answer means, as the league is to remember it."""
         for match in (*(match for match, _ in self.new), *self.amended):
             self._check(match)
 
@@ -147,7 +108,7 @@ class Plan:
             known.match_id
             for known in found
             if self.earlier.is_imported(known)
-            and not any(map(self._is_its_own, self.earlier.bringing(known)))
+            and not any(map(self._is_its_own, self.earlier.imports_holding(known)))
         ]
 
     def _is_its_own(self, one: Imported) -> bool:
@@ -157,14 +118,20 @@ class Plan:
     def released(self) -> list[tuple[str, str]]:
         """Pairs each match that is left to another source with the versions that let go of it."""
         left = (one.stored.known for one in self.differences if one.action is Action.RELEASE)
-        holders = ((one, known) for known in left for one in self.earlier.bringing(known))
+        holders = ((one, known) for known in left for one in self.earlier.imports_holding(known))
         return [(one.id, known.match_id) for one, known in holders if self._is_its_own(one)]
 
     @property
-    def changes_its_source(self) -> bool:
-        """Says whether it joins sources or renames one, which the next sync must know."""
+    def dropped(self) -> list[str]:
+        return [one.stored.known.match_id for one in self.differences if one.drops_it]
+
+    @property
+    def is_worth_recording(self) -> bool:
+        """Says whether it changes a match, or a source as the next sync must know it."""
         names = [fold(source.name) for source in self.replaced]
-        return self.request.sync and names not in ([], [fold(self.request.name)])
+        changes_its_source = self.request.sync and names not in ([], [fold(self.request.name)])
+        changes = self.new or self.also or self.amended or self.dropped or self.released
+        return bool(changes or changes_its_source)
 
     @property
     def mark(self) -> str:
@@ -176,12 +143,10 @@ class Plan:
         """Says what the league is to remember, if it does not already."""
         if not (self.league and (choices := self.request.choices)):
             return None
-        known = self.names | {player.id: player.name for player in self.newcomers}
-        meant = {name: id for name, id in self.meant.items() if id in known}
         choices = replace(
             Choices() if self.request.name == UNNAMED else choices,
-            players=meant,
-            names=sorted({known[id] for id in meant.values()}),
+            players=self.meant,
+            names=sorted({self._named[id] for id in self.meant.values()}),
         )
         kept = Choices.of(self.club, self.league.id, self.request.name)
         return None if choices == kept else choices
@@ -234,7 +199,7 @@ class Plan:
         )
 
     def _leave_ended_seasons(self) -> None:
-        """A sheet that runs on into the next season must not store an ended one's rows again."""
+        """Sets aside the rows of an ended season, where a sheet runs on into the next."""
         if self.league and self.league.settings.follows:
             every, self.new = self.new, []
             for match, identity in every:
@@ -263,7 +228,7 @@ class Plan:
         candidates = {known.match_id: known for known in (*self.missing, *named.values())}
         stored = [ClubMatch(self._repo, k) for k in candidates.values()]
         for was in stored:
-            holders = self.earlier.bringing(was.known)
+            holders = self.earlier.imports_holding(was.known)
             was.is_in_another_source = any(one.id not in self._versions for one in holders)
         ids = {key: known.match_id for key, known in named.items()}
         paired, unsettled = pairs(self.new, ids, stored, self.people), self.new
@@ -290,7 +255,9 @@ class Plan:
         # A choice that was not remembered must not reverse every result.
         if self.request.choices and self.request.choices.flags.get("highest_wins"):
             return
-        if turned := next((one.now[0] for one in self.differences if one.now and one.turns), None):
+        if turned := next(
+            (one.now[0] for one in self.differences if one.now and one.reverses_the_order), None
+        ):
             cause = say(
                 "The lowest score won this match when it was imported, and now the highest would."
             )
@@ -324,31 +291,3 @@ class Plan:
 
 def _starting(league: League, day: date | None) -> League:
     return League(structs.replace(league.settings, starts=day), league.chosen)
-
-
-def _league_of(club: ClubState, request: ImportRequest) -> League | None:
-    if request.sync and not request.league:
-        raise Conflict("A sync makes one league agree with the file. Say which league.")
-    league = leagues.called(club, request.league) if request.league else None
-    require_unarchived(club, league.id if league else "")
-    require_unended(club, league.id if league else "")
-    if league and league.id in club.circuits:
-        raise Conflict("A circuit counts its stages, and no match by itself.")
-    if league and league.id in club.tournaments:
-        raise Conflict("A tournament takes results at its desk. Import into a league.")
-    if league and league.settings.all_imports and request.name != UNNAMED:
-        _require_kept_nowhere_else(club, league, request.name)
-    return league
-
-
-def _require_kept_nowhere_else(club: ClubState, league: League, file: str) -> None:
-    # A row that was changed would count twice: as it is now, and as the other league has it.
-    for one in club.imports.values():
-        elsewhere = one.league != league.id and one.id not in club.withdrawn
-        if one.league and elsewhere and fold(one.name) == fold(file):
-            raise Conflict(
-                "This league counts {file} through {other}. Import it there, or stop counting "
-                "other leagues' imports under Settings.",
-                file=file,
-                other=club.leagues[one.league].settings.name,
-            )

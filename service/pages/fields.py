@@ -19,8 +19,11 @@ class Input(Enum):
     """One for each player or seat, as NAME.INDEX."""
     NUMBER_EACH = auto()
     HANDS = auto()
+    CARD = auto()
+    """One of the cards that the match has shown, which the event names by its id."""
+    CARDS = auto()
     FACE = auto()
-    """A card's id, which the catalogue turns into its face."""
+    """A card of the match or of the catalogue, which the event holds with its whole face."""
     FACES = auto()
     COUNTS = auto()
     """A number for each of the field's choices."""
@@ -40,4 +43,3 @@ class Field(NamedTuple):
 
 
 PLAYER = Field("player", Input.ONE, say("Player"))
-CARD = Field("card", Input.WORD, say("Card"))

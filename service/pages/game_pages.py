@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from events.match.game import Game, Table
@@ -65,6 +66,8 @@ class GamePages:
     """What narration leaves out of an event. A correction shows those parts that it changes."""
     card_names: Callable[[Match], Mapping[str, str]] = lambda match: {}
     """What to call the cards that narration knows only by their ids."""
+    card_in_a_list: Callable[[Json], str] = itemgetter("id")
+    """What a form calls a face, so that it can be told from the others."""
     story: Callable[[Any, Sequence[Line]], Story] = lambda study, scoreboard: Story()
     """Tells a finished match from the game's own study of it."""
     idle_columns: Callable[[Any], Collection[str]] = lambda table: ()

@@ -12,7 +12,11 @@ from events.messages import say
 from service.web.language import language, translate
 
 _STAND_IN = re.compile(r"\b(Erased player|Player) (\d+)\b|\[erased\]")
-_TAG_OR_TEXT = re.compile(r"<script.*?</script>|<[^>]*>|([^<]+)", re.DOTALL)
+_TAG_OR_TEXT = re.compile(
+    r"""<(script|textarea)\b.*?</\1>|<(\w+)[^>]* translate="no".*?</\2>|<[^>]*>|([^<]+)""",
+    re.DOTALL,
+)
+"""What a form sends back stays as it is, and so does what is quoted from a file."""
 
 
 def in_a_text(text: str) -> str:
@@ -22,7 +26,7 @@ def in_a_text(text: str) -> str:
 def in_a_page(html: str) -> str:
     if language() == "en" or not _STAND_IN.search(html):
         return html
-    return _TAG_OR_TEXT.sub(lambda part: in_a_text(part[1]) if part[1] else part[0], html)
+    return _TAG_OR_TEXT.sub(lambda part: in_a_text(part[3]) if part[3] else part[0], html)
 
 
 def _translated(found: re.Match[str]) -> str:

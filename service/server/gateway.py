@@ -21,9 +21,10 @@ from flask import Flask
 from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope  # type: ignore[attr-defined]
 from werkzeug.http import parse_cookie
 
+from events.club.roles import Role
 from events.store.database import OUTAGES
 from service.auth.access import Caller
-from service.auth.tokens import TokenKind
+from service.auth.tokens import Holder, TokenKind
 from service.auth.visitors import COOKIE
 from service.context import EXTENSION
 from service.live.outlets import OUTLET, Outlet
@@ -73,7 +74,7 @@ class Gateway:
         )
         self._quick = ThreadPoolExecutor(8, "quick")
         self._lookups = ThreadPoolExecutor(4, "lookup")
-        self._kinds: TTLCache[int, TokenKind | None] = TTLCache(20_000, 30)
+        self._holders: TTLCache[int, Holder | None] = TTLCache(20_000, 30)
 
     def __rsgi_init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self._on_start()
@@ -88,9 +89,9 @@ class Gateway:
 
     async def _serve(self, scope: Scope, protocol: HTTPProtocol) -> None:
         environ, leaving = _environ(scope), None
-        is_of_a_club = await self._is_of_a_club(environ)
+        is_of_a_club = bool(holder := await self._member_behind(environ))
         lane = self._club if is_of_a_club else self._strangers
-        largest = largest_body(scope.path, is_of_a_club)
+        largest = largest_body(scope.path, bool(holder and holder.role is Role.ORGANISER))
         threads = lane.readers if scope.method == "GET" else lane.writers
         async with lane.intake.holding(environ, protocol, largest) as size:
             if is_of_a_club:
@@ -122,28 +123,29 @@ class Gateway:
                 status, headers + [("Connection", "close")] * (bodies.REFUSAL in environ), body
             )
 
-    async def _is_of_a_club(self, environ: WSGIEnvironment) -> bool:
+    async def _member_behind(self, environ: WSGIEnvironment) -> Holder | None:
         """Chooses a lane, and grants nothing. Anyone in the room can have a seat's link."""
         path, token = environ["PATH_INFO"], environ.get("HTTP_AUTHORIZATION", "").partition(" ")[2]
         if path.startswith("/seat/"):
             token = path.split("/")[2]
         if not (token := token or parse_cookie(environ).get(COOKIE)):
-            return False
+            return None
         try:
-            kind = self._kinds[hash(token)]
+            holder = self._holders[hash(token)]
         except KeyError:
             if path.startswith(_QUICK_PATHS):
-                return False
+                return None
             try:
                 look_up = asyncio.get_running_loop().run_in_executor
-                kind = self._kinds[hash(token)] = await look_up(self._lookups, self._kind_of, token)
+                holder = await look_up(self._lookups, self._holder_of, token)
             except OUTAGES:
-                return False
-        return path.startswith(_PATHS_OF_A_SEAT) if kind is TokenKind.SEAT else kind is not None
+                return None
+            self._holders[hash(token)] = holder
+        is_a_seat = holder and holder.kind is TokenKind.SEAT
+        return None if is_a_seat and not path.startswith(_PATHS_OF_A_SEAT) else holder
 
-    def _kind_of(self, token: str) -> TokenKind | None:
-        holder = Caller.with_token(self._app.extensions[EXTENSION], token).visitor
-        return holder.kind if holder else None
+    def _holder_of(self, token: str) -> Holder | None:
+        return Caller.with_token(self._app.extensions[EXTENSION], token).visitor
 
     def _run(self, environ: WSGIEnvironment, answer: "asyncio.Future[Answer]") -> None:
         began: list[Any] = [500, []]
@@ -178,6 +180,8 @@ def _pour(chunks: Any, outlet: Outlet) -> None:
     try:
         for chunk in chunks:
             outlet.put(chunk)
+    except Exception:
+        logger.exception("An answer was broken off")
     finally:
         outlet.end()
         chunks.close()

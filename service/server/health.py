@@ -21,7 +21,7 @@ def healthz() -> dict[str, str]:
 
 
 def readyz() -> dict[str, object]:
-    """Appends need neither the broker nor a worker, so those are reported, and fail nothing."""
+    """Says whether appends work. They need no broker or worker, so those are only reported."""
     if tablelog().changes.closed:
         raise Unavailable("The server is stopping. Try again in a moment.")
     relay = tablelog().relay

@@ -32,9 +32,9 @@ NO_ROOM = "tablelog.no_room"
 """The key under which the server says that too much is waiting for strangers to read."""
 
 
-def largest_body(path: str, signed_in: bool) -> int:
+def largest_body(path: str, from_an_organiser: bool) -> int:
     """Says what the server takes in before the application has seen the request."""
-    if signed_in and path.endswith("/backups/restore"):
+    if from_an_organiser and path.endswith("/backups/restore"):
         return LARGEST_BACKUP
     return LARGEST_IMPORT if path.endswith(("/import", "/imports", "/audit")) else LARGEST_BODY
 

@@ -24,6 +24,7 @@ _SHARED: dict[str, Message] = {
     "a member": say("Member"),
     "api": say("API token"),
     "invitation": say("Invitation"),
+    "first invitation": say("Invitation"),
     "member": say("Signed in"),
     "table": say("Table link"),
     "recovery": say("Recovery code"),

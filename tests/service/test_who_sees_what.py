@@ -1,15 +1,17 @@
 import io
+import re
 from urllib.parse import quote
 from zipfile import ZipFile
 
 import pytest
 
 from events.ledger.verify import read_bundle, verify
+from tests.support.clients import Client
 from tests.support.forms import Browser
 from tests.support.leagues import found, player
-from tests.support.logs import DUEL, event
+from tests.support.logs import DUEL, dispute, event, ruling
 from tests.support.results import CLEAN
-from tests.support.tournaments import NAMES, Day
+from tests.support.tournaments import NAMES, Day, seats
 
 
 def test_a_bundle_holds_only_what_its_league_needs(club):
@@ -126,6 +128,30 @@ def test_a_reason_about_a_person_is_for_officials_unless_its_writer_shows_it(clu
         assert ("panic attack" in read, "marked cards" in read) == (True, True)
     assert verify(read_bundle(whole.data)).bundle.result == day.bundle().bundle.result
     assert club.scorer.get(f"{day.league}/bundle?private=true").status_code == 403
+
+
+def test_no_page_or_file_of_a_tournament_gives_a_slip_what_was_said_at_another_table(club):
+    day = Day(club)
+    own, other = day.play()
+    path, by = f"/matches/{other['match']}", seats(other)[1]
+    club.referee.post(f"{path}/events", dispute(2, by, reason="secret one", note="secret two"))
+    club.referee.post(f"{path}/statements", {"dispute": 3, "by": by, "text": "secret three"})
+    club.referee.post(
+        f"{path}/events", ruling(reason="secret four", dispute=3, decision="rejected")
+    )
+    (slip := Browser(club.app)).get(
+        Browser(club.app, club.scorer).link_from(f"/matches/{own['match']}/link")
+    )
+    client = Client(club.app, slip.http.get_cookie("tablelog").value)
+    rules = (one for one in club.app.url_map.iter_rules() if one.arguments == {"league_id"})
+    paths = [one.rule.replace("<league_id>", day.id) for one in rules if "GET" in one.methods]
+
+    read = "".join(slip.get(path, headers=client.headers).text for path in paths)
+
+    bundle = verify(read_bundle(client.get(f"{day.league}/bundle").data)).bundle
+    assert (re.findall(r"secret \w+", read), bundle.result) == ([], day.bundle().bundle.result)
+    assert bundle.events[other["match"]][0] == day.bundle().bundle.events[other["match"]][0]
+    assert len(set(re.findall(r"secret \w+", club.viewer.get(f"{day.league}/bundle").text))) == 4
 
 
 def unpacked(data):

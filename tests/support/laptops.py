@@ -33,7 +33,9 @@ class Laptop:
             setattr(self, role, WithoutAWorker(self.app, token))
         self.visitor, self.page = Client(self.app), Browser(self.app, self.organiser)
         self.seconds = 0
-        self.schedule = Schedule(self.settings, tablelog.database, lambda: self.seconds)
+        self.schedule = Schedule(
+            self.settings, tablelog.database, tablelog.backup_failed, lambda: self.seconds
+        )
 
     def names(self):
         return {one["name"] for one in self.organiser.get("/players").json["players"]}

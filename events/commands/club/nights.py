@@ -13,8 +13,9 @@ from events.club.state import ClubState
 from events.commands.players import identities, players
 from events.commands.tournaments import plans
 from events.formats.logs import Log
+from events.games import require_sides_allowed
 from events.games.other import sides_from
-from events.refusals import Conflict, Malformed
+from events.refusals import Conflict
 from events.stamps import now
 from events.store import schema
 from events.store.transaction import ClubTransaction, NewMatch
@@ -84,6 +85,7 @@ def begin(
 
 def _in_sides(log: Log, numbers: Mapping[str, int]) -> Log:
     sides = sides_from({player: numbers.get(player.link or "") for player in log.start.seated})
-    if sides and not log.start.takes_sides:
-        raise Malformed("{game} is not played in sides. Clear them.", "sides", game=log.start.game)
-    return log.with_start(replace(log.start, sides=sides)) if sides else log
+    if not sides:
+        return log
+    require_sides_allowed(log.start.game, "sides")
+    return log.with_start(replace(log.start, sides=sides))

@@ -11,7 +11,6 @@ from events.club.roles import dealer_in
 from events.commands.dealing import rows
 from events.commands.dealing.rows import Row
 from events.commands.matches import confirmations
-from events.dealing import endings
 from events.dealing.state import Stage
 from events.dealing.table import DealtTable
 from events.games import DEALERS
@@ -52,7 +51,7 @@ def after_the_reveal(transaction: ClubTransaction, row: Row, table: DealtTable) 
     # A backup holds the rows of ended tables, so they must keep no secret.
     rows.forget_secrets(transaction.connection, row)
     day = transaction.club.tournament_of.get(row.id)
-    for player, ruling in endings.no_shows(table.match).items():
+    for player, ruling in table.no_shows.items():
         transaction.record(Absent(match=row.id, index=player.index))
         # In a later round, or through a substitute, the entry may be here after all.
         entry = day and day.entries[day.seated_at(row.id)[player.index]]

@@ -1,6 +1,7 @@
 """Begins a dealt match: draws its seed, commits to it in the start, and seats the players."""
 
 import secrets
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
@@ -65,8 +66,12 @@ def deal(
     pace: float = 1,
     after_ms: int = 0,
     stage: Stage = Stage.PLAYING,
+    with_phones: Collection[str] = (),
 ) -> None:
-    """Turns a lobby into a match, whose clock starts `after_ms` from now or when all are ready."""
+    """Turns a lobby into a match, whose clock starts `after_ms` from now or when all are ready.
+
+    If someone typed the name of one of the people `with_phones`, the match awaits their word.
+    """
     players.link(transaction, (sent := start_for(plan)).roster.players)
     sitters = [Sitter(one.bot, came=bool(one.token)) for one in plan.guests]
     state = DealerState(sitters, now() + after_ms, pace, stage=stage)
@@ -77,7 +82,7 @@ def deal(
     options = {k: v for k, v in plan.options.items() if k not in sent.game.seating_options}
     plan = replace(plan, options=options, guests=[], bots=[one for one in plan.guests if one.bot])
     transaction.begin(_committed(transaction, table_id, plan, sent, state))
-    club, with_phones = transaction.club, transaction.club.people_with_phones()
+    club = transaction.club
     if awaited := tuple(p.index for p in typed if p.link and club.person(p.link) in with_phones):
         transaction.record(Unwitnessed(match=table_id, awaits=awaited))
 

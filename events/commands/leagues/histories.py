@@ -16,7 +16,6 @@ from events.history.matches import MatchHistory
 from events.store import matches, schema
 from events.store.log import Stream
 from events.store.repository import Repository
-from events.tournament.decisions import Begun, Reseated
 
 _EVENTS_TO_A_UNIT = 10
 
@@ -41,8 +40,7 @@ def _ever_near(
     """Narrows the search to the matches that may have counted, under any of its settings."""
     club = repo.club
     if day := club.tournaments.get(league_id):
-        begun = (one for one in day.history if isinstance(one, Begun | Reseated))
-        yield matches.one_of({id for one in begun for id in one.matches})
+        yield matches.one_of(day.matches_ever)
         return
     chosen = club.leagues[league_id].chosen
     in_their_place = (id for one in chosen for id in club.lineage(club.standing(one), 0)[0])

@@ -16,7 +16,7 @@ from events.commands.ledger import trees
 from events.commands.ledger.trees import Signed
 from events.commands.players import players
 from events.effort import paced
-from events.formats.holders import first_holders, later_holders
+from events.formats.holders import Holder, first_holders, later_holders
 from events.formats.leaf import text_hash
 from events.ledger import bundles
 from events.ledger.bundles import Bundle, Earlier, Proved, Replayed, Revealed
@@ -41,6 +41,8 @@ class Wanted:
     private_stages: tuple[str, ...] = ()
     """Of these stages of a circuit, no text but the name is revealed."""
     for_officials: bool = False
+    names_only: bool = False
+    """Whether the matches' notes, reasons and statements are left out, as for a table's slip."""
 
 
 def gather(
@@ -56,8 +58,9 @@ def gather(
     else:
         own = [leaf for leaf in own if _goes_with_a_match(leaf["event"], id)]
     leaves = sorted(own + played, key=lambda leaf: leaf["position"])
-    told = played + _with_public_texts(own, private, wanted.for_officials)
+    told = _with_public_texts(own, wanted) + ([] if wanted.names_only else played)
     public = {text for leaf in paced(told) for text in _strings(leaf)}
+    public.update(one.label for one in _everyone_in(played))
     rows = (
         row
         for part in _batches([repo.club_id, *match_ids])
@@ -113,22 +116,22 @@ def _goes_with_a_match(event: Json, match_id: str) -> bool:
 def _needed(
     league_id: str, history: Sequence[ClubEvent], played: Sequence[Json], private: Collection[str]
 ) -> list[bool]:
-    starts = [leaf for leaf in played if leaf["number"] == 1]
+    starts = {leaf["match"]: leaf["position"] for leaf in played if leaf["number"] == 1}
+    links = (one.link for one in _everyone_in(played) if one.link)
+    return needed_by(league_id, history, starts, links, private)
+
+
+def _everyone_in(played: Sequence[Json]) -> Iterator[Holder]:
+    starts = (leaf for leaf in played if leaf["number"] == 1)
     amendments = [leaf["event"]["amends"] for leaf in played if "amends" in leaf["event"]]
-    everyone = chain(*map(first_holders, starts), later_holders(amendments))
-    links = (one.link for one in everyone if one.link)
-    return needed_by(
-        league_id, history, {leaf["match"]: leaf["position"] for leaf in starts}, links, private
-    )
+    return chain(*map(first_holders, starts), later_holders(amendments))
 
 
-def _with_public_texts(
-    own: Sequence[Json], private: Collection[str], for_officials: bool
-) -> list[Json]:
+def _with_public_texts(own: Sequence[Json], wanted: Wanted) -> list[Json]:
     # No table shows a file's name, a former name, or the reason for what was taken back.
     said = [leaf["event"] for leaf in own]
     settings = {event["league"]: event for event in said if event["type"] == "league"}
-    said = [event for event in said if event.get("league") not in private]
+    said = [event for event in said if event.get("league") not in wanted.private_stages]
     revoked = {event["adjustment"] for event in said if event["type"] == "revocation"}
     standing: defaultdict[tuple[str, str], list[Json]] = defaultdict(list)
     for event in said:
@@ -142,8 +145,9 @@ def _with_public_texts(
     ]
     return [
         *settings.values(),
-        *(event for event in personal if for_officials or event.get("public")),
-        *(event for event in said if event["type"] in ("seating", "reopening", "statement")),
+        *(event for event in personal if wanted.for_officials or event.get("public")),
+        *(event for event in said if event["type"] in ("seating", "reopening")),
+        *(event for event in said if event["type"] == "statement" and not wanted.names_only),
     ]
 
 

@@ -22,7 +22,7 @@ from events.commands.players import players
 from events.formats import wire
 from events.formats.amendments import Lineup, amended, require_a_table
 from events.formats.logs import Log, start_of
-from events.games import game_called, game_key, read_game_name
+from events.games import game_called, game_key, read_game_name, require_sides_allowed
 from events.games.other import OTHER, sides_from
 from events.match.corrections.mending import Mending
 from events.match.match import Match
@@ -244,8 +244,7 @@ def _new_sides(work: Mending, wanted: Edit, numbers: Mapping[Player, int | None]
     is_the_same = set(map(frozenset, sides)) == set(map(frozenset, start.given_sides))
     if is_the_same or not any(numbers.values()):
         return {}
-    if not start.takes_sides:
-        raise Malformed("{game} is not played in sides. Clear them.", "side", game=start.game)
+    require_sides_allowed(start.game, "side")
     if work.report.has_a_result and not wanted.gives_a_result:
         raise Malformed("With other sides, give the places or the scores.")
     return {"sides": sides}

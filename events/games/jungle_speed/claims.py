@@ -1,6 +1,6 @@
 """Taking the totem, and knocking it over."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from events.games.jungle_speed import rules
 from events.games.jungle_speed.layout import Layout
@@ -41,12 +41,9 @@ def knock(layout: Layout, seat: Seat | None) -> None:
 
 
 def _by_the_cards(layout: Layout, claimant: Place, possible: Sequence[Place]) -> Call:
-    if layout.rivals(claimant):
-        return Call.DUEL
-    if layout.race is not None:
-        return Call.INWARD
-    rules.require_readable(claimant, possible)
-    return Call.WRONG
+    if (call := layout.calls_for(claimant)[0]) is Call.WRONG:
+        rules.require_readable(claimant, possible)
+    return call
 
 
 def _duel(layout: Layout, winner: Place, event: Claim) -> None:
@@ -70,13 +67,13 @@ def _duel(layout: Layout, winner: Place, event: Claim) -> None:
     else:
         # Nobody logs which loser got which card, so the audit stops following them.
         layout.pot.clear()
-        for seat, share in (event.shares or _dealt_in_turn(cards, seats)).items():
+        for seat, share in (event.shares or dealt_in_turn(cards, seats)).items():
             layout.at[seat].draw.size += share
     layout.new_round(losers[0])
     layout.may_flip = losers
 
 
-def _dealt_in_turn(cards: int, seats: Sequence[Seat]) -> Mapping[Seat, int]:
+def dealt_in_turn(cards: int, seats: Sequence[Seat]) -> dict[Seat, int]:
     each, extra = divmod(cards, len(seats))
     return {seat: each + (turn < extra) for turn, seat in enumerate(seats)}
 

@@ -3,7 +3,7 @@
 from collections import deque
 
 from events.games.jungle_speed.cards import Card
-from events.games.jungle_speed.moves import Flip, FlipAll, Options, Recount
+from events.games.jungle_speed.moves import Options, Recount, turned_by
 from events.games.jungle_speed.piles import Place
 from events.games.jungle_speed.tables import MovesTable
 from events.match.deal import Deal, Seed
@@ -33,12 +33,6 @@ def look_alike(one: Card, other: Card) -> bool:
     return one.shape != other.shape and one.shape[:-1] == other.shape[:-1] != ""
 
 
-def _turned(play: Play) -> dict[Seat, Card]:
-    if type(play) is Flip:
-        return {play.player: play.card}
-    return play.cards if type(play) is FlipAll else {}
-
-
 class JungleDeal(Deal):
     """The rules say how large each pile is after a play, and the cards follow those sizes."""
 
@@ -57,7 +51,7 @@ class JungleDeal(Deal):
         return self._draw[seat][0]
 
     def differs(self, play: Play) -> Message | None:
-        for seat, card in _turned(play).items():
+        for seat, card in turned_by(play).items():
             if self._recounted:
                 return say("a card was turned after a recount, for which the seed gives none")
             if self._draw[seat] and card != self.top(seat):
@@ -73,7 +67,7 @@ class JungleDeal(Deal):
         self._recounted |= type(play) is Recount
         if self._recounted:
             return
-        for seat in _turned(play):
+        for seat in turned_by(play):
             self._face_up[seat].append(self._draw[seat].popleft())
         taken = {place: self._picked_up(place) for place in self._layout.places}
         if takers := [place for place in taken if self._lacks(place)]:

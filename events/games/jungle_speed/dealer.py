@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from events.dealing.dealer import MOST_LAG, SLACK, Answer, Dealer, Move, NotOpen, Timer
 from events.dealing.state import DealerState, Speed
+from events.games.jungle_speed.claims import dealt_in_turn
 from events.games.jungle_speed.deal import JungleDeal, look_alike
 from events.games.jungle_speed.moves import Call, Claim, Count, Flip, FlipAll
 from events.games.jungle_speed.piles import Place
@@ -248,8 +249,7 @@ class JungleDealer(Dealer[Memory]):
         losers = [place.seat for place in layout.clockwise(winner, layout.rivals(winner))]
         if not losers:
             return race
-        each, extra = divmod(cards, len(losers))
-        ways = [{seat: each + (turn < extra) for turn, seat in enumerate(losers)}]
+        ways = [dealt_in_turn(cards, losers)]
         ways += [{seat: cards * (seat is one) for seat in losers} for one in losers]
         distinct = [way for n, way in enumerate(ways) if way not in ways[:n]]
         return [*(Share(player=player, shares=way) for way in distinct), *race]

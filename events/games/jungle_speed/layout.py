@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from events.games.jungle_speed.cards import UNREADABLE, might_match
-from events.games.jungle_speed.moves import Finish, JungleStart, LastCard, Variant
+from events.games.jungle_speed.moves import Call, Finish, JungleStart, LastCard, Variant
 from events.games.jungle_speed.piles import Pile, Place
 from events.match.roster import Roster, Seat
 from events.match.rules import Notes
@@ -70,6 +70,11 @@ class Layout:
 
     def may_grab(self, place: Place) -> bool:
         return not place.out and (self.race is not None or bool(self.rivals(place)))
+
+    def calls_for(self, place: Place) -> list[Call]:
+        """Lists how the cards let a grab be scored. The first holds where the table did not say."""
+        duel, race = [Call.DUEL] * bool(self.rivals(place)), [Call.INWARD] * (self.race is not None)
+        return duel + race or [Call.WRONG]
 
     def possible_rivals(self, place: Place) -> list[Place]:
         """Finds those whom an unreadable card might make rivals."""

@@ -111,6 +111,12 @@ class FlipAll(Play, tag="flip_all"):
     cards: dict[Seat, Card]
 
 
+def turned_by(play: Play) -> dict[Seat, Card]:
+    if type(play) is Flip:
+        return {play.player: play.card}
+    return play.cards if type(play) is FlipAll else {}
+
+
 class Hand(Part):
     """One hand in a contested grab. Layer 1 is the innermost."""
 

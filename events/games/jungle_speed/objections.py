@@ -31,7 +31,7 @@ def by_the_cards(layout: Layout, event: Play, player: Player) -> list[Play] | No
     if not (isinstance(event, Claim) and (winner := event.player or event.best_hand)):
         return by_the_call(event, player, seats)
     rivals = [place.seat for place in layout.rivals(layout.at[winner])]
-    allowed = [Call.DUEL] * bool(rivals) + [Call.INWARD] * (layout.race is not None) or [Call.WRONG]
+    allowed = layout.calls_for(layout.at[winner])
     call, losers = event.call or allowed[0], event.against or rivals
     miscalled = call not in allowed or (call is Call.DUEL and set(losers) != set(rivals))
     if miscalled and not layout.possible_rivals(layout.at[winner]):

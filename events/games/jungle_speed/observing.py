@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from events.games.jungle_speed.dealer import WINDOW
 from events.games.jungle_speed.moves import Call, Claim, Foul, Knock
 from events.games.jungle_speed.tables import MovesTable
 from events.match.game import Table
@@ -11,8 +12,6 @@ from events.match.play import Play
 from events.match.roster import Seat
 
 HUMAN_LIMITS = HumanLimits(quick=200, too_quick=150)
-WAITS_MS = 600
-"""How long the dealer waits for other grabs, after the quickest."""
 
 
 class Grab(NamedTuple):
@@ -48,7 +47,7 @@ def as_called(number: int, claim: Claim, seat: Seat, table: Table) -> Grab:
     if isinstance(table, MovesTable):
         layout = table.layout
         losers = losers or [place.seat for place in layout.rivals(layout.at[seat])]
-        call = call or (Call.DUEL if losers else Call.WRONG if layout.race is None else Call.INWARD)
+        call = call or layout.calls_for(layout.at[seat])[0]
     seats = [seat, *losers] if call is Call.DUEL else [seat]
     # An onlooker who grabs in others' duel has only guessed.
     times = {at: ms for at, ms in claim.times.items() if call is not Call.DUEL or at in seats}
@@ -56,7 +55,7 @@ def as_called(number: int, claim: Claim, seat: Seat, table: Table) -> Grab:
 
 
 def _timed_duel(grab: Grab) -> Iterator[Timed]:
-    latest = min(grab.times.values()) + WAITS_MS
+    latest = min(grab.times.values()) + WINDOW
     for seat in grab.seats:
         rivals = tuple(one.player.index for one in grab.seats if one.player is not seat.player)
         ms = grab.times.get(seat, latest)

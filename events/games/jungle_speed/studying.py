@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from events.games.jungle_speed.cards import Card
-from events.games.jungle_speed.moves import Call, Claim, Flip, FlipAll, Foul, Knock
+from events.games.jungle_speed.moves import Call, Claim, Foul, Knock, turned_by
 from events.games.jungle_speed.observing import as_called
 from events.games.jungle_speed.tables import MovesTable
 from events.match.game import Table
@@ -77,13 +77,11 @@ def _cards_at(table: Table) -> dict[int, int]:
 
 
 def _begun(number: int, play: Play, table: Table) -> Swing | None:
-    turned = {play.player: play.card} if isinstance(play, Flip) else {}
-    turned = dict(play.cards) if isinstance(play, FlipAll) else turned
     if isinstance(play, Claim) and (seat := play.player or play.best_hand):
         swing = _grab(number, play, seat, table)
     elif isinstance(play, Knock | Foul) and play.player:
         swing = Swing(number, Cause.FOUL, play.player.player.index)
-    elif seat := next((seat for seat, card in turned.items() if card.special), None):
+    elif seat := next((seat for seat, card in turned_by(play).items() if card.special), None):
         swing = Swing(number, Cause.LAST_CARD, seat.player.index)
     else:
         return None

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from events.match.effective import EffectiveLog
 from events.match.match import Match
-from events.match.play import Gap, Play, Result, Stop
+from events.match.play import Gap, Play, Result, Start, Stop
 from events.match.quota import room_for_rulings
 from events.match.ranking import Line, share_places
 from events.match.review import Change, Decision, Dispute, Remedy, Ruling
@@ -110,21 +110,27 @@ def with_the_win(match: Match, mend: Option, player: Player) -> Option | None:
     places = {line.player: line.place for line in mend.scoreboard if line.place}
     if match.replay.table.standings() is not None or not places:
         return None
-    if any(isinstance(change.with_ or change.event, Result) for change in mend.ruling.changes):
+    if any(isinstance(change.play, Result) for change in mend.ruling.changes):
         return None
     ruling = replace(
-        mend.ruling, reason=Text(str(WON)), remedies=[Remedy(places=won_by(places, player))]
+        mend.ruling,
+        reason=Text(str(WON)),
+        remedies=[Remedy(places=won_by(match.replay.start, places, player))],
     )
-    remedies = [one for earlier in match.log.rulings.values() for one in earlier.remedies]
-    lines = match.replay.scoreboard([*remedies, *ruling.remedies])
-    has_won = lines[0].player is player and lines != mend.scoreboard
+    lines = match.replay.scoreboard([*match.log.remedies, *ruling.remedies])
+    has_won = (
+        any(one.player is player and one.place == 1 for one in lines) and lines != mend.scoreboard
+    )
     return Option(Way.MEND, ruling, lines) if has_won else None
 
 
-def won_by(places: Mapping[Player, int], winner: Player) -> dict[Player, int]:
-    """Puts one player first. The others keep their order."""
-    behind = share_places({p: place for p, place in places.items() if p is not winner})
-    return {winner: 1} | {player: place + 1 for player, place in behind.items()}
+def won_by(start: Start, places: Mapping[Player, int], winner: Player) -> dict[Player, int]:
+    """Puts one player first, with any partners. The other sides keep their order."""
+    [own] = (side for side in start.rivals if winner in side)
+    others = [side for side in start.rivals if winner not in side]
+    were = {n: places[one] for n, side in enumerate(others) for one in side if one in places}
+    behind = {one: place + 1 for n, place in share_places(were).items() for one in others[n]}
+    return dict.fromkeys(own, 1) | behind
 
 
 def _still_decided(match: Match, trial: Trial) -> bool:

@@ -100,8 +100,11 @@ def invite_the_laptops_owner(caller: Caller) -> str:
 
 @use_case(ANYONE)
 def enter_as_the_owner(caller: Caller, token: str) -> tuple[bool, str | None]:
-    """Says whether they are in, with a new secret if they need one. A founder must first join."""
-    invited = _holder_of(caller, token, TokenKind.INVITATION)
+    """Signs the laptop's owner in, unless they have yet to found the club.
+
+    It returns whether they are in, and a new secret if they need one.
+    """
+    invited = _holder_of(caller, token, *tokens.INVITATIONS)
     if not (caller.tablelog.settings.on_a_laptop and invited.role is Role.ORGANISER):
         return False, None
     with caller.tablelog.database.writing(invited.club_id) as connection:
@@ -149,7 +152,7 @@ def revoke(caller: Caller, token_id: str) -> None:
 
 
 @use_case(ANYONE)
-def may_give_way(caller: Caller) -> bool:
+def may_replace_sign_in(caller: Caller) -> bool:
     """Says whether a link may replace this browser's sign-in. The only organiser's must stay."""
     own = caller.visitor
     if own is None or own.kind is not TokenKind.BROWSER or own.role is not Role.ORGANISER:
@@ -161,7 +164,7 @@ def may_give_way(caller: Caller) -> bool:
 
 @use_case(ANYONE)
 def invitation(caller: Caller, token: str) -> tuple[Holder, Club]:
-    invited = _holder_of(caller, token, TokenKind.INVITATION)
+    invited = _holder_of(caller, token, *tokens.INVITATIONS)
     with caller.reading() as repo:
         return invited, clubs.get(repo.connection, invited.club_id)
 
@@ -171,7 +174,7 @@ def join(
     caller: Caller, token: str, name: str, club: str | None = None, time_zone: str | None = None
 ) -> str:
     """Returns the member's own secret. An organiser may describe the club in the same step."""
-    invited = _holder_of(caller, token, TokenKind.INVITATION)
+    invited = _holder_of(caller, token, *tokens.INVITATIONS)
     name = invited.name if invited.parent_id else name  # A second device is the same person.
     with Caller(caller.tablelog, invited).deciding() as transaction:
         if not (own := tokens.accept_invitation(transaction.connection, token, name)):
@@ -238,10 +241,10 @@ def current_match(caller: Caller) -> str | None:
         return matches.latest_of(repo.connection, caller.linked_matches)
 
 
-def _holder_of(caller: Caller, token: str, kind: TokenKind) -> Holder:
+def _holder_of(caller: Caller, token: str, *kinds: TokenKind) -> Holder:
     with caller.reading() as repo:
         holder = tokens.holder_of(repo.connection, token)
-    if holder is None or holder.kind is not kind:
+    if holder is None or holder.kind not in kinds:
         raise _spent()
     return holder
 

@@ -67,7 +67,10 @@ def club_to_join(caller: Caller, club_id: str) -> Club:
 
 @use_case(ANYONE, ThisIsMeSchema)
 def ask(caller: Caller, club_id: str, name: str) -> str:
-    """Returns the request's secret. Someone who is signed in keeps their sign-in and their role."""
+    """Asks to link this phone to a player, and returns the request's secret.
+
+    Someone who is signed in keeps their sign-in and their role.
+    """
     club_to_join(caller, club_id)
     own = caller.visitor if caller.visitor and caller.visitor.kind is TokenKind.BROWSER else None
     if own and own.club_id != club_id:

@@ -1,11 +1,6 @@
-"""Audit bundles. A large league's takes seconds, so each is made once for each checkpoint."""
+"""Audit bundles, each with no more than its reader may read."""
 
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-
-from cachetools import LRUCache
+from functools import partial
 
 from events.club.roles import Role
 from events.commands.leagues import counting
@@ -13,35 +8,20 @@ from events.commands.ledger import bundling
 from events.commands.ledger.bundling import Wanted
 from events.commands.ledger.trees import Signed
 from events.ledger.notes import Mark
-from events.refusals import Unavailable
-from events.store.locks import KeyedLock
 from events.store.repository import Repository
 from service.application.audit import checkpoints
 from service.application.audit.checkpoints import Seal
 from service.application.use_case import use_case
 from service.auth.access import Caller
+from service.bundle_cache import BundleFile
 from service.wiring import Tablelog
 
-_MOST_BYTES = 64 * 2**20
+__all__ = ["BundleFile"]
 
 
-@dataclass(frozen=True, slots=True)
-class BundleFile:
-    name: str
-    content: bytes
-    matches: Sequence[str]
-    signed: Signed
-
-    @property
-    def seal(self) -> Seal:
-        checkpoint = self.signed.checkpoint
-        return Seal(Mark(checkpoint.size, checkpoint.root), self.signed.verifier.fingerprint, None)
-
-
-_kept: LRUCache[Wanted, BundleFile] = LRUCache(_MOST_BYTES, lambda file: len(file.content))
-_keeping, _making = threading.Lock(), KeyedLock()
-_strangers = threading.Semaphore(6)
-"""Each who waits for a bundle holds a thread that other strangers need."""
+def seal_of(file: BundleFile) -> Seal:
+    checkpoint = file.signed.checkpoint
+    return Seal(Mark(checkpoint.size, checkpoint.root), file.signed.verifier.fingerprint, None)
 
 
 @use_case(Caller.readable_match)
@@ -58,46 +38,21 @@ def of_a_league(
 
     An official may ask for a `private` one, which holds all that they may read.
     """
-    club_id = caller.readable_league(league_id).club_id
+    club_id = (league := caller.readable_league(league_id)).club_id
     if private:
         caller.require(Role.REFEREE)
     reader = caller if private else caller.as_its_audience(league_id)
     stages = caller.club(club_id).circuits.get(league_id, ())
     hidden = tuple(stage.league for stage in stages if not reader.may_read_league(stage.league))
     since = since or checkpoints.size_for_a_league(caller.tablelog, club_id, league_id)
-    wanted = Wanted(club_id, "league", league_id, since, hidden, reader.is_an_official(club_id))
+    is_official, names_only = (
+        reader.is_an_official(club_id),
+        not reader.reads_the_matches_of(league),
+    )
+    wanted = Wanted(club_id, "league", league_id, since, hidden, is_official, names_only)
     signed = checkpoints.covering(caller.tablelog, club_id)
-    if file := _find(wanted, signed):
-        return file
-    with _in_turn(wanted, caller.visitor is None):
-        file = _find(wanted, signed) or _make(caller.tablelog, wanted, signed)
-        with _keeping, suppress(ValueError):  # It is larger than the whole cache.
-            _kept[wanted] = file
-    return file
-
-
-@contextmanager
-def _in_turn(wanted: Wanted, is_a_stranger: bool) -> Iterator[None]:
-    # A member does not wait for a stranger, whose work may be held back.
-    with ExitStack() as held:
-        if is_a_stranger:
-            if not _strangers.acquire(blocking=False):
-                raise Unavailable(
-                    "The server is busy with other long requests. Try again in a moment."
-                )
-            held.callback(_strangers.release)
-        with _making.take(f"{wanted} {is_a_stranger}"):
-            yield
-
-
-def _find(wanted: Wanted, signed: Signed) -> BundleFile | None:
-    with _keeping:
-        file = _kept.get(wanted)
-    if not file:
-        return None
-    has, needs = file.signed.checkpoint, signed.checkpoint
-    is_later = has.origin == needs.origin and has.size > needs.size
-    return file if is_later or has == needs else None
+    make = partial(_make, caller.tablelog, wanted, signed)
+    return caller.tablelog.bundles.kept_or_made(wanted, signed, make, caller.visitor is None)
 
 
 def _make(tablelog: Tablelog, wanted: Wanted, signed: Signed) -> BundleFile:

@@ -1,24 +1,21 @@
-"""Who did what in a league, when and why, and how its table stood at any moment."""
+"""Who did what in a league, when and why."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from datetime import UTC, date, datetime, time
-from typing import Annotated, NamedTuple, TypedDict
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Annotated, TypedDict
 
 from marshmallow import Schema, fields
 
-from events.club.state import ClubState
-from events.commands.leagues import histories
 from events.commands.players import players
 from events.history.league import LeagueHistory, Moment, Rank
 from events.history.timeline import Entry, EntryKind, timeline
 from events.match.report import Status
 from events.messages import Message, WordedJson, about, say
-from events.refusals import Malformed
 from events.stamps import as_datetime
 from events.store.repository import Repository
 from projections.queries.previews import RankChangeJson, RankJson, rank_changes
-from service.application.fields import NameField, ReadBy, whole
+from service.application.fields import LAST_POSITION, NameField, whole
+from service.application.leagues.past import history_of
 from service.application.matches.recorded import RecorderJson
 from service.application.use_case import use_case
 from service.auth import tokens
@@ -27,33 +24,11 @@ from service.auth.access import Caller
 __all__ = ["EntryKind"]
 
 MOST_ENTRIES = 500
-_LAST_POSITION = 2**53 - 1
-
-When = int | datetime
-
-
-def read_when(raw: object) -> When:
-    """Reads a position in the club's log, or an ISO time. A day alone means its end."""
-    text = str(raw).strip()
-    try:
-        if text.isascii() and text.isdigit():
-            return min(int(text[:20]), _LAST_POSITION)
-        if len(text) == len("2026-03-05"):
-            return datetime.combine(date.fromisoformat(text), time.max)
-        # In an address, the + of an offset that was not escaped arrives as a space.
-        return datetime.fromisoformat(text[:11] + text[11:].replace(" ", "+"))
-    except ValueError:
-        raise Malformed("Give a position in the log, or a time such as 2026-03-05T14:30.") from None
-
-
-def when_field(**options: object) -> ReadBy:
-    said = "A position in the club's log, or an ISO time. With no offset, it is the club's time"
-    return ReadBy(read_when, {"type": "string", "description": said}, **options)
 
 
 class TimelineQuery(Schema):
-    after = whole(0, _LAST_POSITION, "Only what was recorded after this position")
-    before = whole(1, _LAST_POSITION, "The last entries before this position, and not the first")
+    after = whole(0, LAST_POSITION, "Only what was recorded after this position")
+    before = whole(1, LAST_POSITION, "The last entries before this position, and not the first")
     limit = whole(1, MOST_ENTRIES)
     player = NameField("A player's id")
     official = NameField("A recorder's id")
@@ -92,22 +67,6 @@ class TimelineJson(TypedDict):
     officials: Annotated[list[RecorderJson], about("Everyone who recorded any entry")]
 
 
-@contextmanager
-def history_of(caller: Caller, league_id: str) -> Iterator[tuple[Repository, LeagueHistory]]:
-    club_id = caller.readable_league(league_id).club_id
-    with caller.tablelog.database.snapshot() as connection:
-        history = histories.history_of(repo := Repository(connection, club_id), league_id)
-        yield repo, history if caller.has_role_in(club_id) else history.of_what_counts()
-
-
-def moment_at(history: LeagueHistory, club: ClubState, when: When) -> tuple[int, Moment]:
-    if isinstance(when, datetime):
-        aware = when if when.tzinfo else when.replace(tzinfo=club.zone)
-        since_1970 = aware - datetime(1970, 1, 1, tzinfo=UTC)
-        when = history.position_at(round(since_1970.total_seconds() * 1000))
-    return when, history.at(when)
-
-
 @use_case(Caller.readable_league)
 def read(
     caller: Caller,
@@ -131,7 +90,7 @@ def read(
     fitting = [
         one
         for one in every
-        if after < one.stamp.position < (before or _LAST_POSITION)
+        if after < one.stamp.position < (before or LAST_POSITION)
         if official in (None, one.stamp.recorder) and round in (None, one.round)
         if (not table or table in one.tables) and not (changes and one.kind is EntryKind.RESULT)
         if not player or history.now.club.person(player) in one.people
@@ -203,60 +162,6 @@ def _players(ids: Iterable[str], names: Mapping[str, str]) -> list[NamedPlayerJs
 def _moves(names: Mapping[str, str], *tables: Mapping[str, Rank]) -> list[RankChangeJson]:
     before, after = ({id: RankJson(rank=r, points=p) for id, (r, p) in t.items()} for t in tables)
     return list(rank_changes(names, before, after))
-
-
-class Row(NamedTuple):
-    id: str
-    name: str
-    then: Rank | None
-    now: Rank | None
-    in_the_cut: bool
-
-
-class Compared(NamedTuple):
-    position: int
-    time: datetime | None
-    rows: Sequence[Row]
-    leaves_out_a_final: bool
-
-
-@use_case(Caller.readable_league)
-def compared(caller: Caller, league_id: str, at: When) -> Compared:
-    """Sets the table of a moment beside today's. Before a final, both leave the final out."""
-    with history_of(caller, league_id) as (repo, history):
-        club, names = repo.club, players.told_apart(repo)
-    (position, then), now = moment_at(history, club, at), history.now
-    before, after = then.ranks, now.ranks if then.has_a_final else now.before_any_final()
-    day = club.tournaments.get(league_id)
-    cut = day.final.entries if day and day.final and day.final.seated.after == position else ()
-    through = {club.person(day.entries[entry].player) for entry in cut if day}
-    rows = [
-        Row(id, names[id], before.get(id), after.get(id), id in through)
-        for id in {**before, **after}
-    ]
-    rows.sort(key=lambda row: ((row.then and row.then.rank) or len(names), not row.in_the_cut))
-    return Compared(
-        position,
-        as_datetime(then.time) if then.time else None,
-        rows,
-        now.has_a_final and not then.has_a_final,
-    )
-
-
-class Milestone(NamedTuple):
-    position: int
-    round: int
-    """The round that had been played."""
-    is_the_cut: bool
-
-
-@use_case(Caller.readable_league)
-def milestones(caller: Caller, league_id: str) -> list[Milestone]:
-    """Lists the moments at which a tournament's rounds were seated, by the standings of then."""
-    day = caller.club(caller.readable_league(league_id).club_id).tournaments.get(league_id)
-    later = list(day.every_round())[1:] if day else ()
-    cut = day and day.final
-    return [Milestone(one.seated.after, one.number - 1, one is cut) for one in later]
 
 
 @use_case(Caller.readable_league)

@@ -63,7 +63,7 @@ def resumption(caller: Caller, after: int, epoch: str | None) -> int:
 
 @use_case(Caller.readable_match)
 def match_resumption(caller: Caller, match_id: str, after: int) -> int:
-    """Says the same of a match's follower, by the number of an event."""
+    """Gives the number of the event after which a match's follower resumes, given any restore."""
     with caller.reading_match(match_id) as repo:
         begun = log.receipt(repo.connection, match_id, 1).number
         later = (e for e in repo.club.epochs if begun <= Checkpoint.parse(e.continues).size)

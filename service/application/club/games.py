@@ -42,7 +42,7 @@ def listing(caller: Caller) -> list[ClubGame]:
 
 
 def _every(caller: Caller) -> list[ClubGame]:
-    """Leaves out how each was played, which would cost each new match two more queries."""
+    """Lists the club's games without how each was played, which costs two more queries."""
     with caller.reading() as repo:
         return games.every(repo)
 

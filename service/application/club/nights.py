@@ -15,8 +15,7 @@ from events.club.roles import Role
 from events.commands.club import nights
 from events.commands.players import players
 from events.formats.tables import StandingJson, with_names, write_table
-from events.games import game_called, game_key, read_game_name
-from events.games.other import OTHER
+from events.games import game_called, game_key, read_game_name, require_sides_allowed
 from events.league.balance import balanced
 from events.league.ratings import ELO_START, as_of, histories
 from events.league.scoring import Scoring, System
@@ -30,7 +29,7 @@ from events.tournament.seating import MOST_PLAYERS, Seating, seat
 from projections.leagues import outcomes
 from projections.queries import game_kinds, match_list
 from projections.queries.match_list import MatchFilter, MatchJson
-from service.application.fields import NameField, ReadBy, whole
+from service.application.fields import LAST_POSITION, NameField, ReadBy, whole
 from service.application.use_case import use_case
 from service.auth.access import Caller
 
@@ -65,7 +64,7 @@ class DrawnSchema(Schema):
     numbers = fields.List(
         whole(1, 9_999), required=True, metadata={"description": "One for each table"}
     )
-    after = whole(0, 2**53, "As the draw gave it", required=True)
+    after = whole(0, LAST_POSITION, "As the draw gave it", required=True)
     sides = fields.Dict(NameField(), whole(1, 64), metadata={"description": "Each player's, by id"})
 
 
@@ -170,10 +169,9 @@ def _sides_at(
         with caller.reading() as repo:
             usual = game_kinds.played_as(repo).get(game_key(listed_name(repo.club.games, game)))
         count = _USUAL_SIDES[usual] if usual else 0
-    if count and game_called(game) is not OTHER:
-        raise Malformed("{game} is not played in sides. Clear them.", "sides", game=game)
     if not count:
         return {}
+    require_sides_allowed(game, "sides")
     with caller.reading() as repo:
         logged = outcomes.of_players(repo, everyone := list(chain(*tables)))
     played = (outcome.without_no_shows() for outcome, _ in logged if outcome.counts_by_itself)

@@ -96,7 +96,7 @@ def in_the_club(caller: Caller, player_id: str) -> Profile:
 def in_a_league(
     caller: Caller, league_id: str, player_id: str, results: Sequence[PointsEarnedJson]
 ) -> Profile | None:
-    """Takes the results of the player's row. A slip opens no other table, so it gets None."""
+    """Makes a profile from a player's results in a league, or None for a table's slip."""
     if not caller.reads_the_matches_of(caller.readable_league(league_id)):
         return None
     with caller.reading_league(league_id) as repo:
@@ -165,9 +165,7 @@ def _profile(
     caller: Caller, repo: Repository, latest: list[Result], by_game: Mapping[Game, list[Result]]
 ) -> Profile:
     def placed(result: Result) -> Result:
-        day = repo.club.tournament_of.get(id := result.match["id"])
-        may_know = day and caller.may_read_league(day.id)
-        return result._replace(where=Whereabouts.of(repo.club, id) if may_know else None)
+        return result._replace(where=Whereabouts.known_to(caller, repo.club, result.match["id"]))
 
     studied = {game: list(_studied(repo, results)) for game, results in by_game.items()}
     enough = {game: own for game, own in studied.items() if len(own) >= FEWEST_MATCHES}

@@ -5,6 +5,7 @@ A seat's link is itself the secret, so each of these takes the caller whom `at_a
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from marshmallow import Schema, fields
 
@@ -26,7 +27,7 @@ from service.application.dealt.tables import GameSchema
 from service.application.fields import NameField
 from service.application.use_case import ANYONE, use_case
 from service.auth import seats
-from service.auth.access import Caller
+from service.auth.access import Caller, people_with_phones
 from service.auth.tokens import Holder, TokenKind
 
 DEMO_TABLES_AT_ONCE, DEMO_TABLES_A_DAY = 20, 500
@@ -85,7 +86,7 @@ def sit(
     namesake: str | None = None,
     browser: Caller | None = None,
 ) -> str:
-    """Returns the secret of their own link. A device that has one keeps it, and shares it.
+    """Seats a guest, and returns their link's secret. Guests on one device share a link.
 
     `browser` is whoever the device is signed in as. Raises Namesakes where one must be picked.
     """
@@ -160,10 +161,12 @@ def begin(seated: Caller, table_id: str) -> None:
     with seated.tablelog.deciding(dealer_in(seated.club_id)) as transaction:
         if (row := rows.read(transaction.connection, table_id)).state:
             return
+        phones = people_with_phones(transaction)
+        deal = partial(opening.deal, transaction, table_id, row.plan, with_phones=phones)
         if row.plan.after or all(one.bot for one in row.plan.guests):
-            opening.deal(transaction, table_id, row.plan, after_ms=COUNTDOWN)
+            deal(after_ms=COUNTDOWN)
         else:
-            opening.deal(transaction, table_id, row.plan, stage=Stage.GATHERING)
+            deal(stage=Stage.GATHERING)
         for index, guest in enumerate(row.plan.guests):
             if guest.token:
                 seats.add(transaction.connection, guest.token, table_id, [index])

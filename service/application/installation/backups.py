@@ -32,13 +32,13 @@ from worker.scrubbing import workspace
 
 
 def _settings(caller: Caller) -> Settings:
-    if not laptop.looks_after_it(caller) or caller.tablelog.settings.database_url:
+    if not laptop.looks_after_it(caller) or not caller.tablelog.settings.is_sqlite:
         raise Conflict("Whoever runs this server looks after its backups.")
     return caller.tablelog.settings
 
 
 @contextmanager
-def _plainly() -> Iterator[None]:
+def _explaining_errors() -> Iterator[None]:
     try:
         yield
     except NewerSchema:
@@ -65,7 +65,7 @@ def kept(caller: Caller) -> list[Backup]:
 
 @use_case(Role.ORGANISER)
 def are_failing(caller: Caller) -> bool:
-    return schedule.is_failing(caller.tablelog.settings)
+    return caller.tablelog.backup_failed.is_set()
 
 
 @use_case(Role.ORGANISER)
@@ -100,14 +100,14 @@ def called(caller: Caller, name: str) -> Backup:
 
 @use_case(Role.ORGANISER)
 def back_up(caller: Caller) -> Path:
-    with _plainly():
+    with _explaining_errors():
         return making.make(_settings(caller), Occasion.ASKED)
 
 
 @use_case(Role.ORGANISER)
 def of_this_moment(caller: Caller) -> str:
     """Gives the name of a backup that lacks nothing."""
-    with _plainly():
+    with _explaining_errors():
         file = schedule.up_to_date(_settings(caller), caller.tablelog.database, Occasion.PLAY)
     if not file:
         raise Conflict("Nothing has been recorded yet, so there is nothing to keep.")
@@ -116,7 +116,7 @@ def of_this_moment(caller: Caller) -> str:
 
 @use_case(Role.ORGANISER)
 def download(caller: Caller, name: str) -> Path:
-    with _plainly():
+    with _explaining_errors():
         return making.with_its_files(_settings(caller), called(caller, name))
 
 
@@ -127,9 +127,9 @@ def delete(caller: Caller, name: str) -> None:
 
 @use_case(Role.ORGANISER)
 def take_in(caller: Caller, backup: IO[bytes]) -> str:
-    """Returns its name in the list."""
+    """Checks and keeps an uploaded backup, and returns its name in the list."""
     settings = _settings(caller)
-    with _plainly(), workspace(settings.data) as place:
+    with _explaining_errors(), workspace(settings.data) as place:
         with (file := place / "backup.zip").open("wb") as copy:
             shutil.copyfileobj(backup, copy)
         restoring.losses(caller.tablelog, file)  # It raises unless the file is a backup.
@@ -141,7 +141,7 @@ def take_in(caller: Caller, backup: IO[bytes]) -> str:
 
 @use_case(Role.ORGANISER)
 def losses(caller: Caller, name: str) -> Losses | None:
-    with _plainly():
+    with _explaining_errors():
         return restoring.losses(caller.tablelog, called(caller, name).file)
 
 
@@ -149,7 +149,7 @@ def losses(caller: Caller, name: str) -> Losses | None:
 def restore(caller: Caller, name: str) -> tuple[bool, str | None]:
     """Restores. Says whether later decisions were carried over, with a new sign-in if need be."""
     settings, tablelog = _settings(caller), caller.tablelog
-    with _plainly():
+    with _explaining_errors():
         before = folder.place_for(settings, Occasion.RESTORE)
         is_carried_over = restoring.restore(tablelog, called(caller, name).file, before)
     folder.prune(settings)

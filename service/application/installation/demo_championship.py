@@ -34,30 +34,30 @@ _FRIENDS = _GIVES_WAY, _GAINS = "Theo", "Mina"
 _QUICK_SEAT = 0
 
 
-def add_championship(desk: ClubTransaction) -> None:
+def add_championship(transaction: ClubTransaction) -> None:
     """Plays six rounds, and leaves it unsealed for a head judge to look at."""
-    if leagues.called(desk.club, NAME):
+    if leagues.called(transaction.club, NAME):
         return
     random = Random(2026)
     usual = {name: random.gauss(430, 40) for name in _PLAYERS}
     plan = {"rounds": _ROUNDS, "detail": Detail.MOVES, "seed": 1}
-    id = plans.found(desk, NAME, JUNGLE_SPEED.name, None, **plan).id
-    publishing.publish_league(desk, id, True)
-    people.change(desk, desk.club.tournaments[id], Change.CHECK_IN, _PLAYERS)
+    id = plans.found(transaction, NAME, JUNGLE_SPEED.name, None, **plan).id
+    publishing.publish_league(transaction, id, True)
+    people.change(transaction, transaction.club.tournaments[id], Change.CHECK_IN, _PLAYERS)
     played: list[str] = []
     for number in range(1, _ROUNDS + 1):
-        begun = _begin_a_round(desk, id, number)
-        scorer = _as(desk, "scorer-1", Role.SCORER)
+        begun = _begin_a_round(transaction, id, number)
+        scorer = _as(transaction, "scorer-1", Role.SCORER)
         for match_id in begun:
             _append(scorer, match_id, partial(_moves, random, usual))
         played += begun
-    matches = {match_id: desk.match(match_id) for match_id in played}
-    _favour(_as(desk, "referee-2", Role.REFEREE), matches)
-    _change_a_winner(_as(desk, "scorer-2", Role.SCORER), matches, played[-8:])
+    matches = {match_id: transaction.match(match_id) for match_id in played}
+    _favour(_as(transaction, "referee-2", Role.REFEREE), matches)
+    _change_a_winner(_as(transaction, "scorer-2", Role.SCORER), matches, played[-8:])
 
 
-def _as(desk: ClubTransaction, id: str, role: Role) -> ClubTransaction:
-    return ClubTransaction(desk.connection, Recorder(id, desk.club_id, role))
+def _as(transaction: ClubTransaction, id: str, role: Role) -> ClubTransaction:
+    return ClubTransaction(transaction.connection, Recorder(id, transaction.club_id, role))
 
 
 def _append(
@@ -69,21 +69,23 @@ def _append(
     transaction.append(stored)
 
 
-def _begin_a_round(desk: ClubTransaction, id: str, number: int) -> Sequence[str]:
-    day = desk.club.tournaments[id]
-    rounds.seat(desk, day, override=Text("The demo waits for no protest") if number > 1 else None)
+def _begin_a_round(transaction: ClubTransaction, id: str, number: int) -> Sequence[str]:
+    day = transaction.club.tournaments[id]
+    rounds.seat(
+        transaction, day, override=Text("The demo waits for no protest") if number > 1 else None
+    )
     if day.waiting and number % 2 == 0:
         moving, staying = _FRIENDS[:: 1 if number % 4 else -1]
-        host = people.entry_called(desk, day, staying).id
+        host = people.entry_called(transaction, day, staying).id
         [table] = (table for table in day.waiting.tables if host in table)
-        if people.entry_called(desk, day, moving).id not in table:
-            rounds.swap(desk, day, moving, next(entry for entry in table if entry != host))
-    rounds.begin(desk, day)
+        if people.entry_called(transaction, day, moving).id not in table:
+            rounds.swap(transaction, day, moving, next(entry for entry in table if entry != host))
+    rounds.begin(transaction, day)
     # The demo's other leagues would take in every match of this game.
-    for league in desk.club.leagues.keys() - desk.club.tournaments.keys():
-        if league not in desk.club.circuits and league not in desk.club.ended:
+    for league in transaction.club.leagues.keys() - transaction.club.tournaments.keys():
+        if league not in transaction.club.circuits and league not in transaction.club.ended:
             for match_id in day.rounds[-1].matches:
-                desk.record(Counted(league=league, match=match_id, counts=False))
+                transaction.record(Counted(league=league, match=match_id, counts=False))
     return day.rounds[-1].matches
 
 

@@ -65,9 +65,7 @@ def opened(settings: Settings) -> Iterator[Tablelog]:
                 "Choose another with --data."
             ) from None
         except DBAPIError as error:
-            fix = (
-                "TABLELOG_DATABASE_URL, and that it runs" if settings.database_url else _OR_RESTORE
-            )
+            fix = _OR_RESTORE if settings.is_sqlite else "TABLELOG_DATABASE_URL, and that it runs"
             raise CannotOpen(
                 f"The database {settings.database.set(query={})} cannot be opened "
                 f"({str(error.orig).splitlines()[0]}). Check {fix}."
@@ -101,7 +99,7 @@ def project(tablelog: Tablelog, progress: Progress = lambda done, total: None) -
 
 
 def rebuild(tablelog: Tablelog, club_id: str, progress: Progress) -> list[str]:
-    """Returns the matches and leagues that could not be projected."""
+    """Rebuilds a club's indexes, tree and projections, and returns the ids that failed."""
     reindexing.reindex(tablelog.database, club_id)
     reindexing.regrow_the_tree(tablelog.database, club_id)
     tablelog.runner.rebuild(club_id, progress)
@@ -126,13 +124,13 @@ def files_missing(tablelog: Tablelog, club_id: str) -> list[MissingFile]:
 
 def backing_up(tablelog: Tablelog) -> AbstractContextManager[None]:
     """Backs SQLite up for as long as a server runs. Whoever runs PostgreSQL backs that up."""
-    if not tablelog.database.sqlite:
+    if not tablelog.settings.is_sqlite:
         return nullcontext()
-    return schedule.Schedule(tablelog.settings, tablelog.database).running()
+    return schedule.Schedule(tablelog.settings, tablelog.database, tablelog.backup_failed).running()
 
 
 def back_up_at_a_stop(settings: Settings) -> None:
-    if settings.database.get_backend_name() == "sqlite":
+    if settings.is_sqlite:
         with closing(Database(settings.database)) as database:
             schedule.up_to_date(settings, database, Occasion.STOP)
             forget_the_erased(settings, database)
@@ -145,8 +143,8 @@ def backups_in(settings: Settings) -> list[Backup]:
 
 def backup_to_fall_back_on(settings: Settings) -> Backup | None:
     """Finds a backup if the database cannot be read, or is gone."""
-    is_gone = not (settings.database_url or settings.sqlite_file.exists())
-    return folder.to_fall_back_on(settings) if is_gone or restoring.is_damaged(settings) else None
+    is_lost = settings.lacks_its_sqlite_file or restoring.is_damaged(settings)
+    return folder.to_fall_back_on(settings) if is_lost else None
 
 
 def place_for_replaced_data(settings: Settings) -> Path:
@@ -200,7 +198,7 @@ def restore_from(settings: Settings, file: Path, aside: Path) -> bool:
 
 
 def _require_sqlite(tablelog: Tablelog) -> None:
-    if not tablelog.database.sqlite:
+    if not tablelog.settings.is_sqlite:
         raise CannotOpen(
             "This is for SQLite. With PostgreSQL, use export-club, or pg_dump and the keys folder."
         )

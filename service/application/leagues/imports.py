@@ -33,7 +33,8 @@ from service.importing.files.reader import read_despite_problems
 from service.importing.files.sheets.finding import HIDDEN_ROWS, ZEROS
 from service.importing.forecast import LossJson
 from service.importing.importer import Progress
-from service.importing.plan import ImportRequest, Plan, read_meant
+from service.importing.plan import Plan
+from service.importing.request import ImportRequest, read_meant
 
 __all__ = ["RankChangeJson"]
 
@@ -179,13 +180,22 @@ def _request(club: ClubState, upload: Upload, read_like: str) -> ImportRequest:
     (_, choices), given = read[0], dict(flags.get("player") or ())
     kept = {n: id for n, id in choices.players.items() if fold(n) not in map(fold, given)}
     conflicts = {"": flags["conflicts"]} if flags.get("conflicts") else upload.conflicts
-    readings, sync = [reading for reading, _ in read], bool(flags.get("sync"))
-    wanted = upload.scoring, upload.publish, sync, conflicts, choices, upload.previewed
-    request = ImportRequest(upload.name, readings, upload.league, kept | given, *wanted)
     if flags.get("further") and flags.get("replaces"):
         raise Malformed("A further file replaces none. Give one or the other.", "further")
-    replaces = () if flags.get("further") else flags.get("replaces") or None
-    return replace(request, starts=upload.starts, replaces=replaces)
+    return ImportRequest(
+        name=upload.name,
+        readings=[reading for reading, _ in read],
+        league=upload.league,
+        players=kept | given,
+        scoring=upload.scoring,
+        publish=upload.publish,
+        sync=bool(flags.get("sync")),
+        conflicts=conflicts,
+        choices=choices,
+        previewed=upload.previewed,
+        starts=upload.starts,
+        replaces=() if flags.get("further") else flags.get("replaces") or None,
+    )
 
 
 def _read(
@@ -210,12 +220,6 @@ def _read(
     if len(upload.files) > 1:
         reading.name_the_file(file)
     return reading, choices
-
-
-@use_case(Role.ORGANISER)
-def require_league(caller: Caller, name: str) -> None:
-    if not leagues.called(caller.club(), name):
-        raise leagues.no_such_league()
 
 
 @use_case(Role.VIEWER)

@@ -203,3 +203,11 @@ def _adjustment(club: ClubState, names: Mapping[str, str], adjustment: Adjusted)
         "date": adjustment.day,
         "revoked": adjustment.id in club.revoked,
     }
+
+
+@use_case(Role.ORGANISER)
+def id_of(caller: Caller, name: str) -> str:
+    """Finds a league by its name or its id."""
+    if not (league := leagues.called(caller.club(), name)):
+        raise leagues.no_such_league()
+    return league.id

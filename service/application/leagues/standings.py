@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from typing import Annotated, NotRequired, TypedDict
 
 from events.club.circuits import ending_of
@@ -27,13 +27,13 @@ from projections.leagues import outcomes
 from projections.leagues import standings as projected
 from projections.queries import player_records
 from projections.queries.player_records import RecordJson
-from service.application.audit.timeline import When, history_of, moment_at
-from service.application.leagues import circuits, league_views
+from service.application.leagues import circuits, league_views, past
 from service.application.leagues.circuits import CircuitStageJson
 from service.application.leagues.leagues import settings as league_settings
+from service.application.leagues.past import When, history_of, moment_at
 from service.application.use_case import use_case
 from service.auth.access import Caller
-from service.importing.exports import Export, results_export
+from service.importing.exports import Export, results_export, standings_export
 
 
 class RatingJson(TypedDict):
@@ -181,7 +181,21 @@ def results(
     _caught_up(caller, league_id, wait)
     with caller.reading_league(league_id) as repo:
         played = form.of(outcomes.counted_in(repo, repo.club.leagues[league_id], day))
-        return results_export(in_order_played(played), players.names(repo))
+        export = results_export(in_order_played(played), players.names(repo))
+    return labelled(caller, league_id, export, day)
+
+
+@use_case(Caller.readable_league)
+def exported(
+    caller: Caller, league_id: str, table: StandingsJson, when: When | date | None = None
+) -> Export:
+    """Makes a file's rows of a table, dated by the day or the moment that the table is of."""
+    day = when if type(when) is date else None
+    if isinstance(when, int | datetime):
+        day = past.day_at(caller, league_id, when)
+    return labelled(
+        caller, league_id, standings_export(table["standings"], table.get("stage")), day
+    )
 
 
 @use_case(Caller.readable_league)

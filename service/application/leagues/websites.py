@@ -42,7 +42,9 @@ def keep(caller: Caller, league_id: str, folder: str, language: str) -> Website:
     if not caller.readable_league(league_id).published:
         raise Conflict("Anyone can read a website. Publish the league first, under its Settings.")
     tablelog, wanted = caller.tablelog, Website(caller.club_id, league_id, folder, language)
-    return websites.keep(tablelog.settings, wanted, lambda one: bool(_keeper_of(tablelog, one)))
+    return websites.keep(
+        tablelog.settings, wanted, lambda one: bool(_caller_if_published(tablelog, one))
+    )
 
 
 @use_case(Role.ORGANISER)
@@ -83,7 +85,7 @@ def every(tablelog: Tablelog) -> list[Website]:
 
 def revision(tablelog: Tablelog, website: Website) -> Hashable:
     """Gives what changes when the website would. It is None while the league is not published."""
-    if not (caller := _keeper_of(tablelog, website)):
+    if not (caller := _caller_if_published(tablelog, website)):
         return None
     return caller.tablelog.first_club, standings.revision(caller, website.league)
 
@@ -91,11 +93,11 @@ def revision(tablelog: Tablelog, website: Website) -> Hashable:
 def write(tablelog: Tablelog, website: Website, render: Render) -> None:
     """Brings it up to date. That of a league which is private now, or gone, is taken down."""
     with _noting_failures(tablelog, website):
-        caller = _keeper_of(tablelog, website)
+        caller = _caller_if_published(tablelog, website)
         website.write(render(caller, website) if caller else {})
 
 
-def _keeper_of(tablelog: Tablelog, website: Website) -> Caller | None:
+def _caller_if_published(tablelog: Tablelog, website: Website) -> Caller | None:
     with tablelog.database.reading() as connection:
         if website.league not in leagues.published_by(connection, website.club):
             return None

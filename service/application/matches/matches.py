@@ -60,7 +60,7 @@ def start(caller: Caller, lines: Sequence[SourceLine], irregular: bool = False) 
 
 
 def _confirm_as_its_author(caller: Caller, stored: Appended) -> None:
-    """Leaves them to confirm like everyone else if there is no result, or it has changed again."""
+    """Confirms a result for the member who entered it, unless there is none or it has changed."""
     if caller.player_id and stored.new:
         with suppress(Conflict), caller.deciding() as transaction:
             confirmations.confirm_as_its_author(transaction, stored.match_id, stored.events)

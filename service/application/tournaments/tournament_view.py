@@ -34,6 +34,7 @@ from service.application.tournaments.tournament_answers import (
     TournamentJson,
     TournamentPlanJson,
 )
+from service.auth.access import Caller
 
 
 class Missing(NamedTuple):
@@ -284,6 +285,11 @@ class Whereabouts(NamedTuple):
     clock_running: bool
     extra_minutes: int
     players: list[str]
+
+    @classmethod
+    def known_to(cls, caller: Caller, club: ClubState, match_id: str) -> Self | None:
+        day = club.tournament_of.get(match_id)
+        return cls.of(club, match_id) if day and caller.may_read_league(day.id) else None
 
     @classmethod
     def of(cls, club: ClubState, match_id: str) -> Self:

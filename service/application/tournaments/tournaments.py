@@ -171,11 +171,8 @@ def calling_tables(caller: Caller) -> list[Whereabouts]:
 def whereabouts(caller: Caller, match_id: str) -> Whereabouts | None:
     """Finds a match's table. A match can be public while its tournament is not."""
     with caller.reading_match(match_id) as repo:
-        if not (day := repo.club.tournament_of.get(match_id)):
-            return None
-        is_public = day.id in leagues.published_by(repo.connection, repo.club_id)
-    may_know = is_public or caller.has_role_in(repo.club_id, match_id=match_id)
-    return Whereabouts.of(repo.club, match_id) if may_know else None
+        club = repo.club
+    return Whereabouts.known_to(caller, club, match_id)
 
 
 @use_case(Role.REFEREE)

@@ -7,7 +7,7 @@ import click
 
 from service.application.installation import installation as upkeep
 from service.application.installation.backups import described
-from service.cli.database import FILE, data_option, installation, plainly, ready_settings
+from service.cli.database import FILE, data_option, explaining_errors, installation, ready_settings
 from service.cli.leagues.website import bring_websites_up_to_date
 from service.cli.terminal import printable
 from service.wiring import Tablelog
@@ -24,7 +24,7 @@ _NOT_CARRIED_OVER = (
 @data_option
 def backup(file: Path, data: Path) -> None:
     """Write the database, the signing keys and the videos to FILE. The server may keep running."""
-    with installation(data, must_exist=True) as tablelog, plainly(file):
+    with installation(data, must_exist=True) as tablelog, explaining_errors(file):
         upkeep.back_up(tablelog, file)
         _warn_of_what_is_lost(tablelog)
     click.echo(f"Wrote {file}. It holds the signing keys, so keep it private.")
@@ -63,7 +63,7 @@ def restore(file: Path | None, data: Path, in_place: bool, dry_run: bool, yes: b
     if dry_run:
         return
     is_carried_over = file is not None and _restore_from(file, data)
-    with installation(data, must_exist=True) as tablelog, plainly():
+    with installation(data, must_exist=True) as tablelog, explaining_errors():
         upkeep.resume_after_a_restore(tablelog, in_place)
         _warn_of_what_is_lost(tablelog)
     bring_websites_up_to_date(data)
@@ -73,7 +73,7 @@ def restore(file: Path | None, data: Path, in_place: bool, dry_run: bool, yes: b
 
 
 def _says_what_would_be_lost(file: Path, data: Path) -> bool:
-    with plainly(file):
+    with explaining_errors(file):
         losses = upkeep.losses_by(ready_settings(data), file)
     if losses is None:
         click.echo("The present data is damaged, so what would be lost cannot be told.")
@@ -90,7 +90,7 @@ def _says_what_would_be_lost(file: Path, data: Path) -> bool:
 
 
 def _restore_from(file: Path, data: Path) -> bool:
-    with plainly(file):
+    with explaining_errors(file):
         before = upkeep.place_for_replaced_data(settings := ready_settings(data))
         is_carried_over = upkeep.restore_from(settings, file, before)
     if before.exists():

@@ -13,7 +13,7 @@ from service.application.access import admission
 from service.application.installation.demo import add_demo
 from service.application.installation.installation import back_up_at_a_stop
 from service.auth.access import Caller
-from service.cli.database import data_option, installation, plainly
+from service.cli.database import data_option, explaining_errors, installation
 from service.cli.leagues.website import bring_websites_up_to_date
 from service.server import process
 from service.settings import DEFAULT_DATA
@@ -44,7 +44,7 @@ def command(data: Path, host: str, port: int, demo: bool) -> None:
     url = (tablelog.settings.public_url or url).rstrip("/")
     if here != address:
         lines.append(f"  For phones, sign in and open {url}/connect")
-    if not tablelog.settings.database_url:
+    if tablelog.settings.is_sqlite:
         lines.append(f"  Its data is in {tablelog.settings.data}")
     if demo:
         lines.append("  The demo club is open to all at that address.")
@@ -58,7 +58,7 @@ def command(data: Path, host: str, port: int, demo: bool) -> None:
     process.serve(
         serving, tablelog.settings, address, port, "\n".join([*lines, "  Stop with Ctrl-C."])
     )
-    with plainly(tablelog.settings.backups):
+    with explaining_errors(tablelog.settings.backups):
         back_up_at_a_stop(tablelog.settings)
     bring_websites_up_to_date(data)
 

@@ -21,8 +21,8 @@ from service.application.access import admission
 from service.application.installation import installation, laptop
 from service.application.installation.backups import described
 from service.auth.access import Caller
+from service.cli.database import explaining_errors, ready_settings
 from service.cli.database import installation as opened
-from service.cli.database import plainly, ready_settings
 from service.cli.leagues.website import bring_websites_up_to_date
 from service.cli.terminal import printable
 from service.laptop.preferences import Preferences
@@ -64,7 +64,7 @@ def command(data: Path, no_browser: bool) -> None:
         if no_browser or not webbrowser.open(link):
             click.echo(f"Open this link · 이 링크를 여세요:\n  {link}")
 
-    with plainly(data):
+    with explaining_errors(data):
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
     lock, deadline = FileLock(data / "running.lock"), time.monotonic() + _SECONDS_TO_START
     # The one that runs may still be starting, or may be about to stop.
@@ -84,7 +84,7 @@ def _run(settings: Settings, enter: Callable[[int], None]) -> None:
         _make_ready(settings)
         with suppress(KeyboardInterrupt):
             _keep_serving(settings, port, enter)
-        with plainly(settings.backups):
+        with explaining_errors(settings.backups):
             installation.back_up_at_a_stop(settings)
         bring_websites_up_to_date(settings.data)
 
@@ -104,7 +104,7 @@ def _keep_serving(settings: Settings, port: int, enter: Callable[[int], None]) -
 
 
 def _make_ready(settings: Settings) -> None:
-    with plainly(settings.data):
+    with explaining_errors(settings.data):
         if (newest := installation.backup_to_fall_back_on(settings)) and _agrees(newest, settings):
             aside = installation.place_for_replaced_data(settings)
             installation.restore_from(settings, newest.file, aside)

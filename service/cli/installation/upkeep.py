@@ -20,7 +20,7 @@ from service.application.installation.installation import (
     without_a_key,
 )
 from service.auth.access import Caller
-from service.cli.database import club_option, data_option, installation, plainly
+from service.cli.database import club_option, data_option, explaining_errors, installation
 from service.cli.leagues.file_options import NAME
 from service.cli.leagues.website import bring_websites_up_to_date
 from service.cli.terminal import Progress, printable
@@ -57,7 +57,7 @@ def check(data: Path) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def erase(player: str, data: Path, club: str | None, keep: Sequence[str], yes: bool) -> None:
     """Erase a player's name, aliases and texts. PLAYER is a name or an id."""
-    with installation(data, must_exist=True, club=club) as tablelog, plainly():
+    with installation(data, must_exist=True, club=club) as tablelog, explaining_errors():
         caller = Caller.at_the_console(tablelog)
         resumes = erasure_is_unfinished(tablelog)
         try:
@@ -96,7 +96,7 @@ def _erase(caller: Caller, player_id: str, keep: Sequence[str], yes: bool) -> No
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def new_key(data: Path, club: str | None, yes: bool) -> None:
     """Give a club whose signing key is lost a new one. Every later bundle says so."""
-    with installation(data, must_exist=True, club=club) as tablelog, plainly():
+    with installation(data, must_exist=True, club=club) as tablelog, explaining_errors():
         if not yes and tablelog.first_club in without_a_key(tablelog):
             click.confirm(
                 "A backup's keys folder would keep the old key. Make a new one?", abort=True

@@ -8,7 +8,7 @@ import click
 
 from events.formats.tables import as_people_read_it
 from events.league.outcomes import StandingsForm
-from events.match.values import fold
+from events.refusals import NotFound
 from service.application.installation.installation import project
 from service.application.leagues import leagues, standings
 from service.auth.access import Caller
@@ -16,7 +16,7 @@ from service.cli.database import club_option, data_option, installation
 from service.cli.leagues import standings_text
 from service.cli.leagues.file_options import NAME
 from service.cli.terminal import printable
-from service.importing.exports import MEDIA_TYPES, standings_export
+from service.importing.exports import MEDIA_TYPES
 from service.web.language import LANGUAGES, in_language
 
 
@@ -27,7 +27,9 @@ from service.web.language import LANGUAGES, in_language
 @club_option
 @click.option("--results", is_flag=True, help="Every match's results, and not the standings.")
 @click.option("--official", is_flag=True, help="Leave out matches that wait for a referee.")
-@click.option("--date", type=click.DateTime(["%Y-%m-%d"]), help="The standings on that day.")
+@click.option(
+    "--date", type=click.DateTime(["%Y-%m-%d"]), help="Count only what was played by that day."
+)
 @click.option("--language", type=click.Choice(list(LANGUAGES)), help="Of a spreadsheet's header.")
 def command(
     league: str,
@@ -43,27 +45,27 @@ def command(
     kind = file.suffix.lower().lstrip(".") if file else "csv"
     if kind not in MEDIA_TYPES:
         raise click.BadParameter("Its name must end in .csv, .xlsx or .json.", param_hint="FILE")
-    if results and date:
-        raise click.UsageError("--date is for standings. Results are exported whole.")
     form = StandingsForm.OFFICIAL if official else StandingsForm.PROVISIONAL
     with installation(data, must_exist=True, club=club) as tablelog:
         caller = Caller.at_the_console(tablelog)
         league_id = league_called(caller, league)
         project(tablelog)
+        day = date and date.date()
         if results:
-            export = standings.results(caller, league_id, form, wait=False)
+            export = standings.results(caller, league_id, form, False, day)
         else:
-            day = date and date.date()
             table = standings.table(caller, league_id, form, day, wait=False)
-            named = as_people_read_it(table["standings"])
-            export = standings_export(named, table.get("stage"))
-        export = standings.labelled(caller, league_id, export, date and date.date())
+            export = standings.exported(caller, league_id, table, day)
     if language and kind != "json":
         export = export.worded(partial(in_language, language))
     if file:
         _save(file, export.write(kind))
     else:
-        click.echo(export.write(kind) if results else standings_text.readable(named))
+        click.echo(
+            export.write(kind)
+            if results
+            else standings_text.readable(as_people_read_it(table["standings"]))
+        )
 
 
 def _save(file: Path, content: bytes) -> None:
@@ -78,9 +80,9 @@ def _save(file: Path, content: bytes) -> None:
 
 
 def league_called(caller: Caller, name: str) -> str:
-    names: dict[str, str] = {one["id"]: one["name"] for one in leagues.listing(caller)}
-    for league_id, own in names.items():
-        if name == league_id or fold(name) == fold(own):
-            return league_id
-    listed = ", ".join(names.values()) or "none yet"
-    raise click.BadParameter(printable(f"The leagues are: {listed}."), param_hint="LEAGUE")
+    try:
+        return leagues.id_of(caller, name)
+    except NotFound:
+        listed = ", ".join(one["name"] for one in leagues.listing(caller)) or "none yet"
+        why = printable(f"The leagues are: {listed}.")
+        raise click.BadParameter(why, param_hint="LEAGUE") from None

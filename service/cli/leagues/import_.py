@@ -13,7 +13,7 @@ from service.application.installation.installation import project
 from service.application.leagues import imports, standings
 from service.application.leagues.imports import Upload
 from service.auth.access import Caller
-from service.cli.database import club_option, data_option, installation, plainly
+from service.cli.database import club_option, data_option, explaining_errors, installation
 from service.cli.inputs import read_file
 from service.cli.leagues import import_text, standings_text
 from service.cli.leagues.file_options import (
@@ -29,7 +29,7 @@ from service.cli.terminal import Progress, printable
 from service.importing.differences import CONFLICTS
 from service.importing.files import limits
 from service.importing.files.model import BadFile
-from service.importing.plan import read_meant
+from service.importing.request import read_meant
 
 
 @click.command("import")
@@ -77,7 +77,7 @@ def command(
         )
     if withdraw and files:
         raise click.UsageError("--withdraw takes no file.")
-    with installation(data, must_exist=not files, club=club) as tablelog, plainly():
+    with installation(data, must_exist=not files, club=club) as tablelog, explaining_errors():
         caller = Caller.at_the_console(tablelog)
         if files:
             name = name or ", ".join(Path(click.format_filename(file)).name for file in files)[:100]

@@ -10,7 +10,13 @@ from events.refusals import Declined
 from service.application.leagues import websites
 from service.application.leagues.websites import Website
 from service.auth.access import Caller
-from service.cli.database import club_option, data_option, installation, plainly, settings_for
+from service.cli.database import (
+    club_option,
+    data_option,
+    explaining_errors,
+    installation,
+    settings_for,
+)
 from service.cli.leagues.export import league_called
 from service.cli.leagues.file_options import NAME
 from service.cli.terminal import printable
@@ -39,7 +45,7 @@ def command(
     """
     if (stop and (folder or not league)) or (language and not folder):
         raise click.UsageError("--stop takes only a LEAGUE, and --language needs a FOLDER.")
-    with installation(data, must_exist=True, club=club) as tablelog, plainly():
+    with installation(data, must_exist=True, club=club) as tablelog, explaining_errors():
         caller = Caller.at_the_console(tablelog)
         league_id = league and league_called(caller, league)
         if league_id and folder:
@@ -57,7 +63,7 @@ def command(
 
 
 def bring_websites_up_to_date(data: Path) -> None:
-    """Does so after a command has changed the club, because no server may be running."""
+    """Writes every kept website after a command, because no server may be running to do it."""
     if any(settings_for(data).websites.glob("*.json")):
         with installation(data, must_exist=True) as tablelog:
             _write(tablelog, websites.every(tablelog), tell=False)

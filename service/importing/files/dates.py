@@ -1,6 +1,7 @@
 """Dates, as people and spreadsheets write them."""
 
 import re
+from calendar import isleap
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
@@ -43,7 +44,8 @@ class Dates:
         self.read = lru_cache(maxsize=None)(self._read)
 
     def _readings(self, text: str) -> dict[str, str]:
-        return _readings(text, self._from_1904) or _in_the_year(text, self._year)
+        # Which year a day is in shows only later, and 29 February must last until then.
+        return _readings(text, self._from_1904) or _in_the_year(text, self._year and _A_LEAP_YEAR)
 
     def _read(self, text: str) -> str | None:
         if is_blank(text) or is_not_known(text):
@@ -51,7 +53,12 @@ class Dates:
         if self._year is None and not _readings(text) and _in_the_year(text, _A_LEAP_YEAR):
             raise Ambiguous(say("{value} has no year.", value=text), "year")
         day = self._only_reading(text)
-        return f"{int(day[:4]) + later}{day[4:]}" if (later := self._years_on.get(text)) else day
+        if not self._year or _readings(text, self._from_1904):
+            return day
+        year = self._year + self._years_on.get(text, 0)
+        if day[5:10] == "02-29" and not isleap(year):
+            raise _no_date(text)
+        return f"{year:04}{day[4:]}"
 
     @cached_property
     def _years_on(self) -> dict[str, int]:
@@ -73,12 +80,18 @@ class Dates:
         if len(possible) == 1:
             return possible.pop()
         if not readings or (self._orders and not possible):
-            raise Malformed("{value} is not a date. Write it as 2026-03-05.", value=text)
+            raise _no_date(text)
         if len(readings) == len(ORDERS) and len(days := set(readings.values())) == 1:
             return days.pop()
         dates = sorted(possible or set(readings.values()))
+        if not _readings(text, self._from_1904):
+            dates = [f"{self._year}{day[4:]}" for day in dates]
         cause = say("{value} can be {dates}, and no other date decides.", value=text, dates=dates)
         raise Ambiguous(cause, "date_order")
+
+
+def _no_date(text: str) -> Malformed:
+    return Malformed("{value} is not a date. Write it as 2026-03-05.", value=text)
 
 
 def is_not_known(text: str) -> bool:

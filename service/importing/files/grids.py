@@ -59,7 +59,7 @@ def delimiters(text: str) -> list[str]:
 
 def csv_grid(text: str, delimiter: str, first: int | None = None) -> Grid:
     if first is None and text.count("\n") > 5 * limits.ROWS:
-        raise limits.past(f"{limits.ROWS:,} rows")
+        raise limits.too_long()
     if text.count(delimiter) > limits.CELLS:
         raise limits.too_wide()
     try:
@@ -106,7 +106,7 @@ def kept_rows(rows: Iterable[Sequence[str]]) -> list[Row]:
         if texts:
             kept.append((number, texts))
         if len(kept) > limits.ROWS:
-            raise limits.past(f"{limits.ROWS:,} rows")
+            raise limits.too_long()
         if len(texts) > limits.COLUMNS or cells > limits.CELLS:
             raise limits.too_wide()
     return kept

@@ -64,7 +64,7 @@ def doubt_about(match: FileMatch, options: Options) -> Problem | None:
     return None
 
 
-def parts_a_side(match: FileMatch) -> Problem | None:
+def share_partners_results(match: FileMatch) -> Problem | None:
     """Gives partners what was written for only one of them, and refuses two results for a side."""
     teams = [side for side in match.sides if side[1:]]
     if (teams or match.lost) and game_called(match.game or "").moves:

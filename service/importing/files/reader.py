@@ -38,7 +38,7 @@ def read_despite_problems(data: bytes, options: Options) -> Reading:
         raise limits.past("32 MiB")
     reading = _by_form(data, options)
     if sum(len(match.entries) for match in reading.matches) > limits.ROWS:
-        raise limits.past(f"{limits.ROWS:,} results")
+        raise limits.past(say("{results} results", results=f"{limits.ROWS:,}"))
     if reading.layout:
         placing.without_place_zero(reading, options)
     every, reading.matches = reading.matches, []
@@ -59,7 +59,9 @@ def read_despite_problems(data: bytes, options: Options) -> Reading:
     asks = bool(reading.layout) and not reading.problems
     for match in reported:
         match.lost |= len(match.entries) > 1 and all(e.lost and not e.place for e in match.entries)
-        if doubt := placing.parts_a_side(match) or (asks and placing.doubt_about(match, options)):
+        if doubt := placing.share_partners_results(match) or (
+            asks and placing.doubt_about(match, options)
+        ):
             reading.problems.append(doubt)
         placing.place(match, options)
     asks &= not options.leave_out
@@ -120,7 +122,7 @@ def _as_text(data: bytes) -> str:
     try:
         return encodings.decode(data, encodings.TABLE)
     except Malformed as error:
-        raise BadFile([Problem("Line 1", error.cause, 1)]) from None
+        raise BadFile([Problem(say("Line {line}", line=1), error.cause, 1)]) from None
 
 
 def _json(text: str, options: Options) -> Reading:
@@ -150,7 +152,7 @@ def _match_log(data: bytes) -> Reading:
     reading = Reading(say("a match log"))
     for found in (one for one in report.findings if one.rule.kind is Kind.IMPOSSIBLE):
         line = log.lines[found.event - 1]
-        reading.problems.append(Problem(f"Line {line}", found.message, line))
+        reading.problems.append(Problem(say("Line {line}", line=line), found.message, line))
     if log.start.bots:
         reading.notices.append(say("A bot played in this match, so it counts in no league."))
     if report.status is not Status.FINISHED or log.start.bots:
@@ -167,7 +169,7 @@ def _match_log(data: bytes) -> Reading:
         for line in report.scoreboard
     ]
     start = report.match.replay.start
-    match = FileMatch("The match", entries, str(start.game), start.played, log=log)
+    match = FileMatch(say("The match"), entries, str(start.game), start.played, log=log)
     match.lowest_wins, match.lost = report.match.replay.table.lowest_wins, report.lost
     own_id = log.start.id and str(log.start.id)
     match.source, match.source_id, match.official = "log", own_id, not report.needs_referee

@@ -16,7 +16,7 @@ _NUMBERING = re.compile(r"^\d{1,4}(?:[.)]\s+|,\s*)")
 
 
 def read_roster(data: bytes) -> list[str]:
-    """Raises BadFile."""
+    """Reads the names in a roster's file, or raises BadFile."""
     grids = [grid for grid in grids_in(data) if grid.rows]
     if not grids:
         raise _no_names()

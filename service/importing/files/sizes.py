@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from html import unescape
 from itertools import chain, pairwise
 
+from events.messages import say
 from service.importing.files import limits
 
 _Corner = tuple[int, int]
@@ -32,7 +33,7 @@ def require_room(cells: int = 0, text: int = 0) -> None:
     if cells > limits.CELLS:
         raise limits.too_wide()
     if text > limits.UNPACKED_BYTES:
-        raise limits.past("128 MiB unpacked")
+        raise limits.past(say("128 MiB unpacked"))
 
 
 def column_number(letters: bytes) -> int:
@@ -46,7 +47,7 @@ def require_small(sheets: Iterable[bytes], shared_strings: bytes) -> None:
     for xml in sheets:
         rows = _last_row(xml)
         if rows > limits.ROWS and xml.count(b"</v></c></row>") > limits.ROWS:
-            raise limits.past(f"{limits.ROWS:,} rows")
+            raise limits.too_long()
         columns = {letters.upper() for letters in set(_COLUMNS.findall(xml))}
         cells += rows * max(map(column_number, columns), default=1)
         if max(lengths, default=0) * xml.count(b"v>") > limits.UNPACKED_BYTES - text:

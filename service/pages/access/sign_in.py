@@ -70,12 +70,12 @@ def _present_sign_in() -> dict[str, Any]:
     """Describes what a new sign-in would lose. A table's link can be scanned again."""
     if not (own := caller().visitor) or own.kind is not TokenKind.BROWSER:
         return {}
-    return {"present": own, "may_give_way": admission.may_give_way(caller())}
+    return {"present": own, "may_replace_sign_in": admission.may_replace_sign_in(caller())}
 
 
 def _require_leave_to_replace() -> None:
     if (present := _present_sign_in()) and not (
-        present["may_give_way"] and "replace" in submitted()
+        present["may_replace_sign_in"] and "replace" in submitted()
     ):
         raise Conflict(
             "This browser is already signed in. Open the link on the other person's phone."

@@ -13,7 +13,8 @@ from events.match.review import Dispute
 from events.refusals import Malformed
 from service.application.audit import fair_play, timeline
 from service.application.audit.timeline import EntryKind, TimelineEntryJson
-from service.application.leagues import standings
+from service.application.fields import LAST_POSITION
+from service.application.leagues import past, standings
 from service.application.matches import match_queries
 from service.auth.access import Caller
 from service.auth.visitors import caller
@@ -24,7 +25,6 @@ from service.pages.matches.narration import told
 routes = Pages("history", __name__)
 
 _ENTRIES_SHOWN = 60
-_NOW = 2**53 - 1
 
 
 def particulars_for(reader: Caller) -> Callable[[TimelineEntryJson], Iterable[str]]:
@@ -43,7 +43,10 @@ def particulars_for(reader: Caller) -> Callable[[TimelineEntryJson], Iterable[st
             return ()
         match, number = match_of(entry["match"]), entry["event"]
         if isinstance(event := match.events[number - 1], Dispute):
-            return [told(match.events[event.event - 1]), *changed(match, event.changes, number)]
+            return [
+                told(match.events[event.event - 1], match),
+                *changed(match, event.changes, number),
+            ]
         return acts(match, number)
 
     return particulars
@@ -54,7 +57,7 @@ def _about(league_id: str) -> dict[str, object]:
     return {
         **standings.heading(caller(), league_id),
         "zone": caller().club(record.club_id).zone,
-        "milestones": timeline.milestones(caller(), league_id),
+        "milestones": past.milestones(caller(), league_id),
         "particulars": particulars_for(caller()),
     }
 
@@ -63,7 +66,7 @@ def _about(league_id: str) -> dict[str, object]:
 def whole_timeline(league_id: str) -> str:
     about = _about(league_id)
     wanted = load(timeline.TimelineQuery(), {k: v for k, v in request.args.items() if v})
-    latest: dict[str, Any] = {"before": _NOW, "limit": _ENTRIES_SHOWN}
+    latest: dict[str, Any] = {"before": LAST_POSITION, "limit": _ENTRIES_SHOWN}
     found = timeline.read(caller(), league_id, **latest | wanted)
     return render_template("audit/timeline.html", timeline=found, wanted=wanted, **about)
 
@@ -71,9 +74,7 @@ def whole_timeline(league_id: str) -> str:
 @routes.get("/leagues/<league_id>/then")
 def then(league_id: str) -> str:
     about = _about(league_id)
-    compared = timeline.compared(
-        caller(), league_id, timeline.read_when(request.args.get("at", ""))
-    )
+    compared = past.compared(caller(), league_id, past.read_when(request.args.get("at", "")))
     since = timeline.read(caller(), league_id, compared.position, limit=_ENTRIES_SHOWN)
     return render_template("audit/then.html", compared=compared, timeline=since, **about)
 

@@ -10,11 +10,12 @@ from flask import render_template, send_file
 from markupsafe import Markup
 from werkzeug import Response
 
+from events.ledger.departures import MOVE_RESULTS
 from events.match.report import Report
-from service.application.audit import bundles, ledger, timeline
+from service.application.audit import bundles, ledger
 from service.application.audit.bundles import BundleFile
 from service.application.audit.timeline import EntryKind
-from service.application.leagues import standings
+from service.application.leagues import past, standings
 from service.application.matches import evidence, match_queries
 from service.application.tournaments import tournaments
 from service.auth.access import Caller
@@ -57,7 +58,7 @@ def of_the_league(league_id: str) -> dict[str, object]:
     reader = caller().as_its_audience(league_id)
     heading, told = standings.heading(reader, league_id), everything_in(reader, league_id)
     disputed = {one["match"]: None for one in told["entries"] if one["kind"] is EntryKind.DISPUTE}
-    cut = [one for one in timeline.milestones(reader, league_id) if one.is_the_cut]
+    cut = [one for one in past.milestones(reader, league_id) if one.is_the_cut]
     return {
         **heading,
         "title": heading["league"].name,
@@ -65,7 +66,7 @@ def of_the_league(league_id: str) -> dict[str, object]:
         "zone": reader.club(heading["record"].club_id).zone,
         "table": standings.table(reader, league_id),
         "view": tournaments.view(reader, league_id) if heading["is_a_tournament"] else None,
-        "at_the_cut": timeline.compared(reader, league_id, cut[0].position) if cut else None,
+        "at_the_cut": past.compared(reader, league_id, cut[0].position) if cut else None,
         "entries": told["entries"],
         "withheld": told["withheld"],
         "particulars": particulars_for(reader),
@@ -99,6 +100,7 @@ def page_with(bundle: BundleFile, **shown: object) -> bytes:
         script=Markup(re.sub(r"(?m)^import .*$", "", script)),
         # Only a string can hold this sign, and escaped it cannot end the element.
         bundle=Markup(bundle.content.decode().replace("<", "\\u003c")),
+        move_results=MOVE_RESULTS,
         **shown,
     )
     return page.encode()

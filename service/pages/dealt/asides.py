@@ -44,9 +44,7 @@ def _aside(template: str, who: Caller, match_id: str, **more: object) -> str:
         speaks_for=speaks_for if setting.open else [],
         where=tournaments.whereabouts(who, match_id),
         confirmed=match_queries.confirmed(who, match_id, match),
-        latest=[number for number in match.log.plays if number not in match.log.void][::-1][
-            :_PLAYS_OFFERED
-        ],
+        latest=match.log.standing[::-1][:_PLAYS_OFFERED],
         key=new_id(),
         **more,
     )

@@ -18,9 +18,9 @@ from service.importing.account import described
 from service.importing.differences import CONFLICTS
 from service.importing.files.model import BadFile, Problem
 from service.importing.files.roles import Layout
-from service.importing.plan import OVERTAKEN
+from service.importing.request import OVERTAKEN
 from service.importing.telling import in_short
-from service.pages.forms import Form, Pages, given, go_to, load, submitted, with_prefix, words
+from service.pages.forms import Form, Pages, given, go_to, load, submitted, with_prefix
 from service.pages.leagues import column_roles
 from service.web.bodies import LARGEST_IMPORT
 
@@ -70,7 +70,7 @@ def import_file(league_id: str) -> str | Response:
 
 
 def _flags_in(form: Form) -> dict[str, Any]:
-    lists = {"sheet": [*form.getlist("ticked_sheet"), *words(form, "sheet")]}
+    lists = {"sheet": form.getlist("ticked_sheet")}
     lists["player"] = form.getlist("player")
     lists["column"] = list(column_roles.statements(form.getlist("role"), form.getlist("whose")))
     source = form.get("source", "")

@@ -31,8 +31,7 @@ _GAMES_OFFERED = 12
 
 
 def _choices() -> dict[str, Any]:
-    # The form separates games with commas, so a name that has one cannot be ticked.
-    usual = [str(one.name) for one in games.listing(caller()) if "," not in one.name]
+    usual = [str(one.name) for one in games.listing(caller())]
     return {"games": usual[:_GAMES_OFFERED], "tie_breaks": TIE_BREAK_CHOICES, "presets": PRESETS}
 
 

@@ -74,7 +74,7 @@ def files_of(league_id: str) -> dict[str, bytes]:
         "stage": table.get("stage"),
         "matches": match_queries.in_a_bundle(caller(), league_id, bundle, _MOST_MATCHES),
         "count": len(bundle.matches),
-        "seal": bundle.seal,
+        "seal": bundles.seal_of(bundle),
         "pages": pages,
     }
     files = {name: (_FILES / name).read_bytes() for name in ("site.css", "icon.svg")}

@@ -37,18 +37,20 @@ def changed(match: Match, changes: Sequence[Change[Play]], at: int | None = None
     pages = pages_of(match.game)
     for change in changes:
         if change.event:
-            yield "; ".join([told(change), *pages.in_full(change.event)])
+            yield "; ".join([told(change, match), *pages.in_full(change.event)])
         elif change.with_ and change.replace in log.void:
-            yield _beside([told(change), *pages.in_full(change.with_)], [translate(say("Void"))])
+            yield _beside(
+                [told(change, match), *pages.in_full(change.with_)], [translate(say("Void"))]
+            )
         elif change.with_ and change.replace:
             was, now = log.plays[change.replace], change.with_
             old, new = _particulars(pages, was, now), _particulars(pages, now, was)
-            yield _beside([told(change), *new], [told(was), *old])
+            yield _beside([told(change, match), *new], [told(was, match), *old])
         else:
             span = range(change.void or 0, (change.through or change.void or 0) + 1)
             gone = [log.plays[n] for n in span if n in log.plays and n not in log.void]
-            ends = list(map(told, gone if len(gone) < 3 else (gone[0], gone[-1])))
-            yield _beside([told(change)], [" … ".join(ends) or translate(say("Void"))])
+            ends = [told(one, match) for one in (gone if len(gone) < 3 else (gone[0], gone[-1]))]
+            yield _beside([told(change, match)], [" … ".join(ends) or translate(say("Void"))])
 
 
 def _beside(now: Sequence[str], before: Sequence[str]) -> str:
@@ -103,8 +105,7 @@ def _in_words(value: object) -> str:
 
 def _placed(match: Match, number: int, remedy: Remedy) -> str:
     log = EffectiveLog(match.events[: number - 1])
-    remedies = [one for ruling in log.rulings.values() for one in ruling.remedies]
-    lines = match.replay_of(log.in_order()).scoreboard(remedies)
+    lines = match.replay_of(log.in_order()).scoreboard(log.remedies)
     if places := {line.player: line.place for line in lines if line.place}:
         return _beside([told(remedy)], [told(Result(places=places))])
     return told(remedy)

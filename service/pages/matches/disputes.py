@@ -13,7 +13,7 @@ from events.match.match import Match
 from events.match.play import Play, Result
 from events.match.report import Report
 from events.match.review import Dispute, Ruling
-from events.match.roster import Player
+from events.match.sides import Speakers
 from events.match.values import Text
 from events.messages import Json
 from events.refusals import Conflict, Malformed
@@ -224,12 +224,12 @@ def _ruling(form: Form, view: MatchView, forms: EventForms) -> Json:
 def _corrections(form: Form, forms: EventForms, event: int) -> list[Json]:
     correction, kind = form.get("correction"), form.get("type", "")
     if "winner" in form and isinstance(result := forms.match.log.plays.get(event), Result):
-        return [
-            {
-                "replace": event,
-                "with": _won_by(result, forms.match.roster.player.read(form["winner"])),
-            }
-        ]
+        winner = forms.match.roster.player.read(form["winner"])
+        start = forms.match.replay.start
+        # A result that names only the winner says nothing of the order of the others.
+        ranks_several = len(set(map(Speakers(start.rivals).of, result.places))) > 1
+        places = won_by(start, result.places if ranks_several else {}, winner)
+        return [{"replace": event, "with": wire.write(Result(places=places))}]
     if correction == "void":
         return [{"void": event, "through": whole(form["through"]) if "through" in form else None}]
     if correction == "seats":
@@ -247,11 +247,6 @@ def _corrections(form: Form, forms: EventForms, event: int) -> list[Json]:
         if correction == "replace"
         else {"insert_after": event, "event": play}
     ]
-
-
-def _won_by(result: Result, winner: Player) -> Json:
-    places = won_by(result.places if len(result.places) > 1 else {}, winner)
-    return wire.write(Result(places=places))
 
 
 def _remedies(form: Form, forms: EventForms) -> list[Json]:

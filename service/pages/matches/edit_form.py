@@ -32,7 +32,7 @@ class Parts(dict[Part, Any]):
 
     @classmethod
     def shown(cls, report: Report, day: date) -> Self:
-        """A match under way has places so far, which are not a result."""
+        """Gives what the form first shows. A match that is under way has no places yet."""
         match, scored = report.match, report.has_a_result and report.was_counted
         rows = {
             line.player.index: Row(

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from events.formats import wire
 from events.match.corrections.mending import already_gives
 from events.match.match import Match
-from events.match.play import Result, Stop
 from events.match.report import Report
 from events.match.roster import Player
 from events.messages import Json, Message
@@ -15,7 +14,6 @@ from service.pages.matches import taps
 from service.pages.matches.event_forms import EventForms
 from service.pages.matches.narration import AFTER_THE_END, TOO_LATE_TO_UNDO
 from service.pages.matches.shorthand import read_shorthand
-from service.web.language import translate
 
 
 def events_of(form: Form, forms: EventForms) -> list[Json]:
@@ -37,12 +35,10 @@ def events_of(form: Form, forms: EventForms) -> list[Json]:
         return []  # Another phone has entered the same result.
     if late == "dispute":
         return [_for_the_referee(events, match)]
-    before = _ending(match) if late else forms.pages.goes_before(form, match)
+    before = match.log.ending if late else forms.pages.goes_before(form, match)
     if before is None:
         return events
-    later = [
-        number for number in match.log.plays if number >= before and number not in match.log.void
-    ]
+    later = [number for number in match.log.standing if number >= before]
     return [*_undos(later), *events, *_again(match, later)]
 
 
@@ -65,7 +61,7 @@ def _plays(form: Form, forms: EventForms) -> list[Json]:
 
 
 def _undoing(form: Form, forms: EventForms) -> list[Json]:
-    """Undoes the entry that a key or an event names. An earlier release's means the latest."""
+    """Undoes the entry that a key or an event names, or else the latest."""
     made = taps.latest_first(forms)
     if "undoes" in form:
         meant = next((tap for tap in made if tap.key == form["undoes"]), None)
@@ -94,18 +90,13 @@ def _outcome(event: Json) -> Json:
     return {key: value for key, value in event.items() if key not in ("id", "at")}
 
 
-def _ending(match: Match) -> int | None:
-    plays = ((n, play) for n, play in match.log.plays.items() if n not in match.log.void)
-    return next((number for number, play in plays if isinstance(play, Result | Stop)), None)
-
-
 def _for_the_referee(events: list[Json], match: Match) -> Json:
     """Writes a dispute which proposes the entry that came too late."""
     last = match.log.latest
     if events[0]["type"] == match.log.plays[last].type == "result":
         changes = [{"replace": last, "with": events[0]}]
     else:
-        after = max(n for n in match.log.plays if n < max(_ending(match) or last, 2))
+        after = max(n for n in match.log.plays if n < max(match.log.ending or last, 2))
         changes = [{"insert_after": after, "event": event} for event in events]
     return _dispute(last, _whose(events[0], match), AFTER_THE_END, changes)
 
@@ -126,4 +117,4 @@ def _whose(event: Json, match: Match) -> Player:
 
 def _dispute(event: int, by: Player, reason: Message, changes: list[Json]) -> Json:
     filed = {"type": "dispute", "event": event, "by": by.label, "changes": changes}
-    return filed | {"reason": translate(reason)}
+    return filed | {"reason": reason.template}

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 from werkzeug.datastructures import MultiDict
@@ -30,7 +32,7 @@ SHARED: dict[str, Sequence[Field]] = {
 _LOST = Field("lost", Input.FLAG, say("Nobody won"))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class EventForms:
     match: Match
     catalogue: Mapping[str, Json]
@@ -73,6 +75,7 @@ class EventForms:
         readers: dict[Input, Callable[[], object]] = {
             Input.SOME: lambda: form.getlist(field.name),
             Input.WORDS: lambda: list(words(form, field.name)),
+            Input.CARDS: lambda: list(words(form, field.name)),
             Input.FLAG: lambda: field.name in form,
             Input.WORD_EACH: lambda: each,
             Input.NUMBER_EACH: lambda: {label: number(text) for label, text in each.items()},
@@ -85,12 +88,25 @@ class EventForms:
         }
         return readers.get(field.input, lambda: form.get(field.name))()
 
-    def _face(self, card: str) -> Json:
-        # The face that this match logged stands, whatever has become of the catalogue since.
+    def cards(self, field: Field) -> dict[str, str]:
+        """Names the cards that a field offers, by their ids."""
+        faces = self._faces if field.input in (Input.FACE, Input.FACES) else self._logged
+        named = ((id, self.pages.card_in_a_list(face)) for id, face in faces.items())
+        return dict(sorted(named, key=itemgetter(1)))
+
+    @cached_property
+    def _logged(self) -> dict[str, Json]:
         of = self.match.game.catalogue
         faces = found_in([play for _, play in self.match.log.in_order()], of.face) if of else []
-        logged = next((wire.write(face) for face in faces if face.id == fold(card)), None)
-        if not (face := logged or self.catalogue.get(fold(card))):
+        return {face.id: wire.write(face) for face in reversed(faces)}
+
+    @property
+    def _faces(self) -> dict[str, Json]:
+        # The face that this match logged stands, whatever has become of the catalogue since.
+        return {**self.catalogue, **self._logged}
+
+    def _face(self, card: str) -> Json:
+        if not (face := self._faces.get(fold(card))):
             raise Malformed("The catalogue has no card {card}. Add it first.", card=card)
         return face
 
@@ -113,7 +129,7 @@ class EventForms:
         if isinstance(value, dict):
             keys = {} if field.input is Input.COUNTS else index
             return [(f"{field.name}.{keys.get(key, key)}", str(v)) for key, v in value.items()]
-        if field.input is Input.SOME:
+        if field.input in (Input.SOME, Input.CARDS, Input.FACES):
             return [(field.name, label) for label in value]
         return [(field.name, ", ".join(value) if isinstance(value, list) else str(value))]
 

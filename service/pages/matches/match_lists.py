@@ -11,6 +11,7 @@ from flask import render_template, request
 from events.club.roles import Role
 from events.match.report import Status
 from service.application.club import games
+from service.application.fields import LAST_POSITION
 from service.application.leagues import leagues
 from service.application.matches import match_queries
 from service.application.matches.match_queries import MatchJson
@@ -33,7 +34,7 @@ def searched(find: Callable[..., Sequence[MatchJson]], *by: str, **more: Any) ->
             if name in asked
         },
         **{name: request.args.get(name, type=date.fromisoformat) for name in ("since", "until")},
-        "before": min(max(request.args.get("before", 0, type=int), 0), 2**53),
+        "before": min(max(request.args.get("before", 0, type=int), 0), LAST_POSITION),
     }
     found = find(_PAGE + 1, as_played=True, skip=(page - 1) * _PAGE, **filters)
     return render_template(

@@ -51,11 +51,11 @@ _OWN_REASONS = {
 
 
 def told(thing: Event | Change[Any] | Remedy, match: Match | None = None) -> str:
-    if not (
-        tell := next((_TELLERS[kind] for kind in type(thing).__mro__ if kind in _TELLERS), None)
-    ):
-        return type(thing).__name__
-    return translate(with_cards_named(tell(thing), match))
+    return translate(with_cards_named(_said(thing), match))
+
+
+def _said(thing: Event | Change[Any] | Remedy) -> Message:
+    return next(_TELLERS[kind] for kind in type(thing).__mro__ if kind in _TELLERS)(thing)
 
 
 def with_cards_named(said: Message, match: Match | None) -> Message:
@@ -106,10 +106,10 @@ def _result(result: Result) -> Message:
 
 def _change(change: Change[Any]) -> Message:
     if change.with_:
-        return say("Event {event} becomes: {what}", event=change.replace, what=told(change.with_))
+        return say("Event {event} becomes: {what}", event=change.replace, what=_said(change.with_))
     if change.event:
         return say(
-            "After event {event}: {what}", event=change.insert_after, what=told(change.event)
+            "After event {event}: {what}", event=change.insert_after, what=_said(change.event)
         )
     if change.through:
         return say(

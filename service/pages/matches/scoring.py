@@ -155,8 +155,9 @@ def _pad(match_id: str) -> dict[str, Any]:
 def _contestable(forms: EventForms) -> int | None:
     """Finds the latest event that turned on who was quicker."""
     log = forms.match.log
-    standing = (n for n in reversed(log.plays) if n not in log.void)
-    return next((number for number in standing if forms.pages.plea(log.plays[number])), None)
+    return next(
+        (number for number in reversed(log.standing) if forms.pages.plea(log.plays[number])), None
+    )
 
 
 @routes.post("/matches/<match_id>/entries", offers=matches.append)
@@ -199,7 +200,7 @@ def _since(match: Match, seen: int) -> Iterator[Json]:
     """Lists what others have entered. An entry that was undone again is marked, and listed once."""
     for at, event in enumerate(match.events[seen:], seen + 1):
         if isinstance(event, Undo) and event.event <= seen:
-            text = f"{told(event)}: {told(match.events[event.event - 1])}"
+            text = f"{told(event)}: {told(match.events[event.event - 1], match)}"
             yield {"number": at, "text": text, "void": False}
         elif not isinstance(event, Undo):
             text = "; ".join(

@@ -10,7 +10,7 @@ from events.formats import wire
 from events.formats.lines import MalformedLog
 from events.formats.logs import read_events
 from events.match.match import Match
-from events.match.play import Detail, Play, Result, Stop
+from events.match.play import Detail, Play
 from events.match.report import Report
 from events.match.rules import Finding, Impossible
 from events.messages import Json, Message, say
@@ -68,14 +68,13 @@ class Stretch:
 def _before(forms: EventForms, event: int | None) -> Stretch:
     """Places a stretch before an event, else before the result, or else after all that there is."""
     log = forms.match.log
-    standing = [number for number in log.plays if number not in log.void]
-    endings = (number for number in standing if isinstance(log.plays[number], Result | Stop))
+    standing = log.standing
     judged = (
         event
         if event in standing[1:] and type(log.plays[event]) in forms.match.game.moves
         else None
     )
-    following = judged or next(endings, standing[-1] + 1)
+    following = judged or log.ending or log.latest + 1
     after = max(number for number in log.plays if number < following)
     so_far = [play for _, play in log.in_order(after)]
     copy = Match(forms.match.game, forms.match.roster, so_far)

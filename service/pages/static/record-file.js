@@ -2,8 +2,6 @@
 // The script of a record file: it checks the bundle inside, and steps through the replays.
 import { NotProved, check } from "./proof.js";
 
-const MOVE_RESULTS = ["merge", "unmerge", "relink", "absence", "withdrawal", "revocation"];
-
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @type {(name: string, more?: unknown) => Node} */
@@ -41,7 +39,8 @@ function firstAsSealed(bundle, keptSize) {
 function verdictOn(typed) {
   try {
     const { bundle, keptSize } = check(byId("bundle").textContent ?? "", typed);
-    const isItsOwn = (/** @type {any} */ leaf) => leaf.match || leaf.event.league === bundle.id || MOVE_RESULTS.includes(leaf.event.type);
+    const moveResults = byId("words").dataset.moveResults?.split(" ");
+    const isItsOwn = (/** @type {any} */ leaf) => leaf.match || leaf.event.league === bundle.id || moveResults?.includes(leaf.event.type);
     const later = bundle.leaves.filter((/** @type {any} */ { leaf }) => leaf.position > (keptSize ?? Infinity) && isItsOwn(leaf)).length;
     /** @type {any[]} */
     const rows = bundle.result.scoreboard ?? bundle.result.final ?? bundle.result.provisional;

@@ -7,10 +7,10 @@ from flask import abort, render_template, url_for
 from werkzeug import Response
 
 from events.games import game_called
-from service.application.audit import fair_play, ledger, timeline
+from service.application.audit import fair_play, ledger
 from service.application.dealt import tables
 from service.application.installation import after_a_restore
-from service.application.leagues import standings
+from service.application.leagues import past, standings
 from service.application.tournaments import tournaments
 from service.application.tournaments.tournament_view import TournamentView
 from service.auth.access import Caller
@@ -73,7 +73,7 @@ def report(league_id: str) -> str:
         recorders={one["by"]["id"]: one["by"]["name"] or "" for one in changes},
         unresolved=summary.unresolved(caller(), league_id),
         particulars=lambda entry: (),
-        at_the_cut=timeline.compared(caller(), league_id, final.seated.after) if final else None,
+        at_the_cut=past.compared(caller(), league_id, final.seated.after) if final else None,
     )
 
 

@@ -80,7 +80,7 @@ def forget_the_erased(settings: Settings, database: Database) -> None:
 
 
 class _Unrecorded(ClubTransaction):
-    """A backup's log must stay as it was. The erasure is recorded if the backup is restored."""
+    """Records nothing, because a backup's log must stay as it was until it is restored."""
 
     def record(self, event: ClubEvent) -> None:
         self.club.evolve(event)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from glob import escape
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -183,14 +184,15 @@ def damage_set_aside(settings: Settings, folder: Path) -> Iterator[bool]:
         yield False
         return
     folder.mkdir(mode=0o700)
-    files = list(settings.data.glob(f"{DATABASE}*"))
+    home, with_its_journal = settings.sqlite_file.parent, f"{escape(settings.sqlite_file.name)}*"
+    files = list(home.glob(with_its_journal))
     moved = [file.rename(folder / file.name) for file in files if file.exists()]
     try:
         yield True
     except BaseException:
-        for file in settings.data.glob(f"{DATABASE}*"):
+        for file in home.glob(with_its_journal):
             file.unlink()
         for file in moved:
-            file.rename(settings.data / file.name)
+            file.rename(home / file.name)
         folder.rmdir()
         raise

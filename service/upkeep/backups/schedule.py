@@ -1,5 +1,6 @@
 """When Tablelog backs up by itself."""
 
+import threading
 import time
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
@@ -22,7 +23,6 @@ SECONDS_OF_PLAY = 5 * 60
 """How long a change waits for its backup. It is half of what is promised."""
 
 _SECONDS_BETWEEN_LOOKS = 1
-_failing: set[Path] = set()
 
 
 def up_to_date(settings: Settings, database: Database, occasion: Occasion) -> Path | None:
@@ -37,20 +37,20 @@ def up_to_date(settings: Settings, database: Database, occasion: Occasion) -> Pa
     return making.make(settings, occasion)
 
 
-def is_failing(settings: Settings) -> bool:
-    """Says whether this process's latest try at a backup failed."""
-    return settings.data in _failing
-
-
 def _real_clubs(connection: Connection) -> list[str]:
     return [club.id for club in clubs.every(connection) if not club.demo]
 
 
 class Schedule:
     def __init__(
-        self, settings: Settings, database: Database, clock: Callable[[], float] = time.monotonic
+        self,
+        settings: Settings,
+        database: Database,
+        failed: threading.Event,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._settings, self._database, self._clock = settings, database, clock
+        self._failed = failed
         self._mark, self._rounds, self._seals = "", 0, 0
         self._rewrites: Hashable = None
         self._due: tuple[float, Occasion] | None = None
@@ -64,9 +64,9 @@ class Schedule:
         if self._due and self._clock() >= self._due[0]:
             try:
                 up_to_date(self._settings, self._database, self._due[1])
-                _failing.discard(self._settings.data)
+                self._failed.clear()
             except Exception:
-                _failing.add(self._settings.data)
+                self._failed.set()
                 raise
             finally:
                 forget_the_erased(self._settings, self._database)

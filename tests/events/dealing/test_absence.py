@@ -2,7 +2,6 @@
 
 import pytest
 
-from events.dealing import endings
 from events.dealing.dealer import NotOpen
 from events.dealing.state import Stage
 from events.dealing.table import DESERTED_AFTER, WAITS_FOR_LATECOMERS, CallTime, Pause
@@ -70,7 +69,7 @@ def test_one_who_leaves_a_shared_screen_costs_little_and_comes_last():
 
     assert sum(event.get("player") == "Cho" for event in table.log) > 7
     assert [player.label for player in table.report.forfeited] == ["Cho"]
-    assert (places(table)["Cho"], endings.no_shows(table.match)) == (3, {})
+    assert (places(table)["Cho"], table.dealt.no_shows) == (3, {})
 
 
 def test_the_time_that_is_left_for_a_move_is_shown_and_shrinks_after_a_miss():
@@ -94,7 +93,7 @@ def test_one_who_never_came_cannot_win():
     stop(table)
 
     assert places(table)["Cho"] == 3
-    assert [player.label for player in endings.no_shows(table.match)] == ["Cho"]
+    assert [player.label for player in table.dealt.no_shows] == ["Cho"]
 
 
 def test_the_players_end_a_match_only_together_and_at_one_time():
@@ -159,7 +158,7 @@ def test_the_only_one_who_came_need_not_stay_for_her_walkover():
 
     table.wait(2 * DESERTED_AFTER, there=("Ana",))
 
-    assert (places(table), len(endings.no_shows(table.match))) == ({"Ana": 1, "Ben": 2}, 1)
+    assert (places(table), len(table.dealt.no_shows)) == ({"Ana": 1, "Ben": 2}, 1)
 
 
 def test_a_no_show_is_one_also_where_the_others_then_leave():
@@ -168,4 +167,4 @@ def test_a_no_show_is_one_also_where_the_others_then_leave():
     table.wait(2 * DESERTED_AFTER, there=())
 
     assert table.report.status is Status.ANNULLED
-    assert [player.label for player in endings.no_shows(table.match)] == ["Cho"]
+    assert [player.label for player in table.dealt.no_shows] == ["Cho"]

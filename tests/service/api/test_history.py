@@ -414,3 +414,9 @@ def test_upholding_a_dispute_warns_that_it_undoes_a_later_edit(club):
     [warning] = club.referee.post(f"{path}/preview", upheld).json["warnings"]
 
     assert warning["message"] == "It replaces what ruling 4 corrected after the dispute."
+
+
+def test_a_past_table_is_exported_under_its_own_day(club):
+    answer = club.viewer.get(f"{found(club)}/standings?at=2020-01-05T10:00&format=csv")
+
+    assert "standings 2020-01-05.csv" in answer.headers["Content-Disposition"]

@@ -4,6 +4,7 @@ import json
 import openpyxl
 import pytest
 
+from service.importing import importer
 from tests.support.leagues import found, played, points, standings
 from tests.support.logs import DUEL, as_file, event, ruling, start
 from tests.support.results import CLEAN, FORMS, HEADER, ROWS, TABLE, as_csv, brief
@@ -171,3 +172,12 @@ def test_an_import_can_report_its_progress(club, league, data, stage):
 def test_a_file_past_a_limit_is_413(club, league):
     assert upload(club, b"x" * 34_000_000).status_code == 413
     assert upload(club, b"a," * 600).status_code == 413
+
+
+def test_an_import_that_fails_unexpectedly_still_ends_its_progress(club, league, monkeypatch):
+    monkeypatch.setattr(importer, "_judged", lambda *_: 1 / 0)
+
+    answer = upload(club, as_csv([HEADER, *ROWS]), "league=Spring&progress=true")
+
+    last = json.loads(answer.data.splitlines()[-1])
+    assert (last["stage"], last["status"]) == ("refused", 500)

@@ -259,3 +259,32 @@ def test_a_sync_follows_a_change_of_sides_in_the_same_match(club):
 
     assert [sync(1, 1, 2, 2), sync(1, 2, 1, 2)] == [{"Ana", "Ben"}, {"Ana", "Cho"}]
     assert len(club.viewer.get("/matches").json["matches"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("reported", "proposed"),
+    [
+        ({"A": 1, "B": 1}, {"C": 1, "D": 1}),
+        ({"A": 1, "B": 1, "E": 2, "C": 3, "D": 3}, {"C": 1, "D": 1, "A": 2, "B": 2, "E": 3}),
+    ],
+)
+def test_a_dispute_can_say_that_another_side_won(club, reported, proposed):
+    opening = start("Bridge", [*"ABCDE"], sides=[["A", "B"], ["C", "D"], ["E"]])
+    path = club.scorer.record([opening, event("result", places=reported)])
+    scorer = Browser(club.app, club.scorer)
+
+    scorer.post(f"{path}/events/2/dispute", {"by": "D", "winner": "C", "reason": "We won"})
+
+    assert "★ C & D" in scorer.reads(f"{path}/events/2/dispute")
+    [filed] = club.viewer.get(f"{path}/replay").json["disputes"]
+    assert filed["changes"][0]["with"]["places"] == proposed
+
+
+@pytest.mark.parametrize(("game", "is_a_draw"), [("Go", True), ("speedy-pickers", False)])
+def test_a_list_calls_a_shared_first_place_what_the_match_does(club, game, is_a_draw):
+    log = [start(game, ["A", "B"], detail="summary"), event("result", places={"A": 1, "B": 1})]
+    path, viewer = club.scorer.record(log), Browser(club.app, club.viewer)
+
+    said = ["Draw" in viewer.reads(page) for page in ("/matches", path)]
+
+    assert [club.viewer.get("/matches").json["matches"][0]["draw"], *said] == [is_a_draw] * 3

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -57,3 +58,17 @@ def test_a_move_that_was_killed_is_finished_by_running_it_again(postgresql, tmp_
 
     [club] = run_tablelog("clubs", "--data", data, **settings).stdout.splitlines()[1:]
     assert club.split()[1:] == ["My", "club", "5"]
+
+
+def test_a_sqlite_file_that_an_address_names_is_backed_up_and_restored(tmp_path):
+    data, file, backup = tmp_path / "data", tmp_path / "league.csv", tmp_path / "backup.zip"
+    run = partial(run_tablelog, database_url=f"sqlite:///{tmp_path / 'elsewhere.db'}")
+    file.write_text("Ana,Ben\n10,20\n30,20\n")
+    run("import", file, "--league", "Spring", "--data", data)
+    run("backup", backup, "--data", data)
+    (tmp_path / "elsewhere.db").write_bytes(b"damaged" * 1000)
+
+    restored = run("restore", backup, "--yes", "--data", data)
+
+    assert restored.returncode == 0, restored.stderr
+    assert "Ben" in run("export", "Spring", "--data", data).stdout

@@ -92,3 +92,11 @@ def test_a_korean_folder_is_named_in_a_narrow_encoding(tmp_path, monkeypatch):
 
     with server:
         assert any(b"\\ud074" in line for line in server.process.stdout)
+
+
+def test_an_invitation_that_was_made_before_a_start_still_works(tmp_path):
+    server = Server(tmp_path)
+    link = run_tablelog("invite", "--data", tmp_path, "--role", "organiser").stdout.strip()
+
+    with server:
+        assert server.open(link[link.index("/join/") :], Authorization="").status == 200

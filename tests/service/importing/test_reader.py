@@ -294,3 +294,11 @@ def test_names_one_slip_apart_look_alike():
     known = ["Jonathan", "José", "Kim Minjun", "Minjun Kim", "김민준", "Ana", "Player 13"]
 
     assert list(lookalikes(new, known)) == new[:4]
+
+
+def test_the_29th_of_february_is_read_in_the_year_that_the_season_has_reached():
+    data = "date,A,B\n12 Dec,10,20\n29 Feb,20,10"
+
+    assert days(data, year=2027) == ["2027-12-12", "2028-02-29"]
+    with pytest.raises(BadFile, match="29 Feb is not a date"):
+        read(data, year=2028)

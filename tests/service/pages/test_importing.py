@@ -260,3 +260,13 @@ def test_a_file_is_withdrawn_with_all_its_versions(club, page):
     page.browser.post(link.partition("?")[0], {"whole": "yes"})
 
     assert agrees(club, page.league, other)
+
+
+def test_an_unchanged_sheet_under_a_new_name_can_be_imported_so_the_next_sync_knows_it(page):
+    page.choose(SHEET)
+    page.commit()
+
+    page.choose(SHEET, "renamed.csv")
+    page.commit()
+
+    assert "There is nothing to import" in page.choose(SHEET, "renamed.csv")

@@ -12,7 +12,8 @@ from events.refusals import Declined, Malformed
 from service.importing.files import model
 from service.pages.leagues import column_roles
 from service.web.language import CATALOGUES, translate
-from tests.support.logs import CONFORMANCE, ROOT, audit_file, flip, start
+from tests.support.forms import Browser
+from tests.support.logs import CONFORMANCE, ROOT, audit_file, event, flip, start
 
 KOREAN = {"Accept-Language": "ko-KR,ko;q=0.9,en;q=0.5"}
 
@@ -117,3 +118,25 @@ def test_a_word_in_a_template_is_translated_for_each_reader(app):
         template = app.jinja_env.from_string('{{ "referee" | word }}')
 
     assert [read_in("en"), read_in("ko")] == ["Referee", "심판"]
+
+
+def test_a_form_sends_back_a_name_that_looks_like_a_stand_in(club):
+    id = club.organiser.post("/players", {"name": "Ana", "aliases": ["Player 1"]}).json["id"]
+
+    page = Browser(club.app, club.organiser).get(
+        f"/players/{id}", headers={"Accept-Language": "ko"}
+    )
+
+    assert re.findall(r'<textarea name="aliases"[^>]*>([^<]*)', page.text) == ["Player 1"]
+
+
+def test_a_late_entry_is_stored_so_that_each_reads_it_in_their_own_language(club):
+    path = club.scorer.record([start("Go", ["A", "B"]), event("result", places={"A": 1})])
+    scorer = Browser(club.app, club.scorer)
+    scorer.http.environ_base["HTTP_ACCEPT_LANGUAGE"] = "ko"
+
+    late = {"id": "k", "expect": 2, "type": "winner", "player": "B", "late": "dispute"}
+    scorer.post(f"{path}/entries", late)
+
+    pages = [scorer.reads(path), Browser(club.app, club.viewer).reads(path)]
+    assert ["Another phone entered this" in page for page in pages] == [False, True]

@@ -305,3 +305,18 @@ def test_a_match_against_another_member_needs_no_approval(club):
     ana.api.record(played("Ana Ben Guest"))
 
     assert points(club, league)["Ana"] == 100
+
+
+@pytest.mark.parametrize("way", ["unlinked", "revoked", "signed out"])
+def test_a_match_against_a_phone_that_is_gone_needs_approval(club, way):
+    ana, ben = member(club, "Ana"), member(club, "Ben")
+    [id] = (p["id"] for p in club.organiser.get("/phones").json["phones"] if p["player"] == "Ben")
+    {
+        "unlinked": lambda: club.organiser.delete(f"/phones/{id}"),
+        "revoked": lambda: club.organiser.delete(f"/tokens/{id}"),
+        "signed out": lambda: ben.post("/sign-out"),
+    }[way]()
+
+    path = ana.api.record(played("Ana Ben"))
+
+    assert club.viewer.get(path).json["needs_approval"]

@@ -5,7 +5,9 @@ from html import unescape
 
 import pytest
 
+from events.games.simulation import simulate
 from tests.support.editing import board
+from tests.support.forms import Browser
 from tests.support.leagues import end, found
 from tests.support.logs import claim, dispute, event, ruling, start
 
@@ -145,3 +147,21 @@ def test_editing_a_card_offers_to_correct_the_matches_that_hold_it(club, referee
     assert [income(club, path) for path in (closed, open_)] == [140, 40]
     assert re.search(r"· \$40.*it was: .*· \$140", text_of(referee.get(open_)))
     assert len(club.viewer.get(f"{open_}/replay").json["rulings"]) == 1
+
+
+def test_a_dispute_offers_and_proposes_cards_by_their_faces(club):
+    log = simulate("speedy-pickers", 2)
+    number, trade = next((n, one) for n, one in enumerate(log, 1) if one["type"] == "trade")
+    path, scorer = club.scorer.record(log), Browser(club.app, club.scorer)
+    other = next(card["id"] for card in log[1]["cards"] if card["id"] != trade["card"])
+    form = scorer.get(f"{path}/events/{number}/dispute").text
+    fields = {"player": trade["player"], "card": other, "tiles": ",".join(trade["tiles"])}
+    filed = {"by": trade["player"], "reason": "No", "correction": "replace", "type": "trade"}
+
+    scorer.post(
+        f"{path}/events/{number}/dispute", filed | {f"trade-{k}": v for k, v in fields.items()}
+    )
+
+    assert re.search(rf'<option value="{trade["card"]}" selected>[^<]+ · \$\d+', form)
+    [proposed] = re.findall(r"Proposed: ([^<]+)", scorer.get(path).text)
+    assert ("$" in proposed, bool(re.search(r"\b[aco]\d+\b", proposed))) == (True, False)

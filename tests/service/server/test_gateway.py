@@ -148,3 +148,13 @@ def test_an_address_that_has_spent_its_budget_on_one_route_keeps_the_others(tmp_
             (429, "2"),
         ]
         assert server.open(path, **junk).status == server.open(f"{path}/replay").status == 200
+
+
+def test_only_an_organiser_may_send_a_body_as_large_as_a_backup(tmp_path):
+    with Server(tmp_path) as server:
+        token = server.api("/tokens", {"role": "viewer"})["token"]
+        server.open("/api/v1/matches", Authorization=f"Bearer {token}").close()
+        head = f"POST /backups/restore HTTP/1.1\r\nAuthorization: Bearer {token}\r\n"
+
+        with sending(server, f"{head}Content-Length: {200 * MIB}") as line:
+            assert 400 <= status_of(line) < 500

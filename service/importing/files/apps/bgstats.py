@@ -89,9 +89,11 @@ def read(document: Mapping[str, Any], options: Options) -> Reading:
             reading.matches.append(match)
         except KeyError:
             cause = say("It names a player or game that the file lacks. Export it again.")
-            reading.problems.append(Problem(f"Play {number}", cause, number))
+            reading.problems.append(Problem(say("Play {number}", number=number), cause, number))
         except Malformed as error:
-            reading.problems.append(Problem(f"Play {number}", error.cause, number))
+            reading.problems.append(
+                Problem(say("Play {number}", number=number), error.cause, number)
+            )
     plays.note_wordy_scores(reading, texts)
     return reading
 
@@ -117,7 +119,9 @@ def _match(number: int, play: _Play, game: _Game, names: _Names, scores: Scores)
     # A rank of 0 is not set, which is not the same as not finishing.
     last = max((line.rank or 0 for line in lines), default=0)
     by_hand = bool(play.manual_winner) and any(line.winner for line in lines)
-    match = FileMatch(f"Play {number}", [], plays.game_named(game.name, str(game.bgg_id)))
+    match = FileMatch(
+        say("Play {number}", number=number), [], plays.game_named(game.name, str(game.bgg_id))
+    )
     for line in lines:
         name, won = names[line.player_ref_id], bool(line.winner)
         rank = 1 if won and (by_hand or not line.rank) else (line.rank or last + 1) + by_hand

@@ -27,7 +27,10 @@ def read(text: str, options: Options) -> Reading:
     every = root.findall("play")
     dates = Dates((play.get("date", "") for play in every), options.date_order)
     for number, play in enumerate(every, 1):
-        place, item = f"Play {play.get('id', number)}", next(play.iter("item"), Element("item"))
+        place, item = (
+            say("Play {number}", number=play.get("id", number)),
+            next(play.iter("item"), Element("item")),
+        )
         if marked := [why for flag, why in _LEFT_OUT.items() if read_mark(play.get(flag, ""))]:
             reading.skipped[marked[0]] += 1
             continue
@@ -72,7 +75,7 @@ def _find_the_cooperative(matches: list[FileMatch]) -> None:
 
 def _parse(text: str) -> Element:
     if text.count("<player ") > limits.ROWS or text.count("<") > limits.CELLS // 5:
-        raise limits.past(f"{limits.ROWS:,} rows")
+        raise limits.too_long()
     try:
         # It is text by now, whatever encoding it declares.
         root: Element = ElementTree.fromstring(re.sub(r"^\s*<\?xml.*?\?>", "", text))

@@ -61,7 +61,7 @@ def read_grid(grid: Grid, options: Options) -> Reading:
         reader.fill(group)
     groups = [group for group in groups if group.match.entries]
     reading.matches = [group.match for group in groups]
-    _unless_they_are_clubs(sheet)
+    _drop_sides_that_finish_apart(sheet)
     reading.problems += doubts.about_the_rows(sheet, groups, mapping.has_a_row_for_each_side)
     # A wrong mapping makes many cells look wrong, so its questions come alone.
     for check in (doubts.about_unread_columns, doubts.about_the_players):
@@ -70,7 +70,7 @@ def read_grid(grid: Grid, options: Options) -> Reading:
     return reading
 
 
-def _unless_they_are_clubs(sheet: Sheet) -> None:
+def _drop_sides_that_finish_apart(sheet: Sheet) -> None:
     """Drops a proposed column of sides if most partners finish apart, as a team's drivers do."""
     if (column := sheet.one("side")) and not column.is_stated:
         sides = [side for match in sheet.reading.matches for side in match.sides if side[1:]]

@@ -7,7 +7,7 @@ from events.games.jungle_speed.tables import MovesTable
 from events.match.match import Match
 from events.messages import say
 from service.pages.drawing import TOTEM
-from service.pages.fields import CARD, PLAYER, Field, Input
+from service.pages.fields import PLAYER, Field, Input
 from service.pages.forms import Form, words
 from service.pages.game_pages import Counting, GamePages, Option
 from service.pages.games.jungle_speed import counts, drawing, habits, names, narration, story
@@ -65,7 +65,7 @@ PAGES = GamePages(
     ),
     depths={"live": say("Duels and fouls, live"), "video": say("Transcribe from video")},
     moves={
-        "flip": (PLAYER, CARD),
+        "flip": (PLAYER, Field("card", Input.WORD, say("Card"))),
         "flip_all": (Field("cards", Input.WORD_EACH, say("Card")),),
         **_AT_THE_TOTEM,
     },

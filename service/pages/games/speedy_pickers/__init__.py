@@ -5,7 +5,7 @@ from events.games.speedy_pickers.cards import Power
 from events.games.speedy_pickers.moves import Mode
 from events.games.speedy_pickers.tiles import Category
 from events.messages import say
-from service.pages.fields import CARD, PLAYER, Field, Input
+from service.pages.fields import PLAYER, Field, Input
 from service.pages.game_pages import GamePages, Option
 from service.pages.games.speedy_pickers import (
     box,
@@ -23,18 +23,19 @@ _TILE = Field("tile", Input.WORD, say("Tile"))
 _TILES = Field("tiles", Input.WORDS, say("Tiles"), always=True)
 _COUNTED = Field("tiles", Input.COUNTS, say("Tiles"), tuple(map(str, Category)), always=True)
 _SPOT = Field("spot", Input.WORD, say("Where the marker lies"))
-_FACES = Field("cards", Input.FACES, say("Cards, by their ids in the catalogue"))
+_CARD = Field("card", Input.CARD, say("Card"))
+_FACES = Field("cards", Input.FACES, say("Cards"))
 
 _MOVES = {
     "round": (_TILES, _FACES, Field("pictures", Input.NUMBER_EACH, say("Picture"))),
     "special": (
         PLAYER,
-        CARD,
+        _CARD,
         _TILE,
         Field("target", Input.ONE, say("Target"), or_nobody=True),
         Field("tiles_out", Input.WORDS, say("Tiles out")),
         Field("tiles_in", Input.WORDS, say("Tiles in")),
-        Field("cards_out", Input.WORDS, say("Cards out")),
+        Field("cards_out", Input.CARDS, say("Cards out")),
         Field("cards_in", Input.FACES, say("Cards in")),
     ),
     "search": (),
@@ -46,7 +47,7 @@ _MOVES = {
     "check": (Field("wrong", Input.WORDS, say("Wrong finds")),),
     "trade": (
         PLAYER,
-        CARD,
+        _CARD,
         _TILES,
         Field("refill", Input.FACE, say("Auction card turned up")),
         Field("double", Input.FLAG, say("Double deal")),
@@ -86,6 +87,7 @@ PAGES = GamePages(
     summary={"sheet": (PLAYER, _COUNTED, _FACES)},
     narration=narration.NARRATION,
     card_names=narration.card_names,
+    card_in_a_list=drawing.card_in_a_list,
     in_full=narration.in_full,
     story=story.story,
     idle_columns=lambda table: _IDLE_COLUMNS[table.mode],

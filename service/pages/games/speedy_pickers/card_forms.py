@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from events.games.speedy_pickers.deal import INVENTED
 from events.games.speedy_pickers.invented_cards import AUCTIONS, DEALS
 from events.games.speedy_pickers.tiles import Category
 from events.refusals import Malformed
@@ -12,7 +13,7 @@ USUAL_FOR_A_COLLECTOR, MOST_COPIES = 20, 100
 
 def cards_in(form: Form) -> list[dict[str, Any]]:
     if "invented" in form:
-        return [face | {"id": f"invented-{face['id']}"} for face in DEALS + AUCTIONS]
+        return [face | {"id": INVENTED + face["id"]} for face in DEALS + AUCTIONS]
     copies = whole(form.get("copies", "1"))
     if not 1 <= copies <= (1 if "card" in form else MOST_COPIES):
         raise Malformed("Give 1 to {most} copies, and 1 for a card with an id.", most=MOST_COPIES)

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from events.formats import wire
+from events.games.speedy_pickers.deal import INVENTED
 from events.games.speedy_pickers.invented_cards import COLLECTORS
 from events.games.speedy_pickers.pictures import ITEMS
 from events.match.play import Part
 from service.web.language import language, word
 
-_GIVEN_ID = re.compile(r"invented-.*|[aco]\d+")
+_GIVEN_ID = re.compile(rf"{INVENTED}.*|[aco]\d+")
 """Tablelog gave such an id, so it is on no card."""
 
 # Paths in a square of 24.
@@ -63,3 +64,7 @@ def collector_of(card: Mapping[str, Any]) -> str | None:
     """Gives the collector whose card it is, or whose cards its bonus counts."""
     name: str | None = card.get("collector") or card.get("bonus", {}).get("collector")
     return name
+
+
+def card_in_a_list(card: Mapping[str, Any]) -> str:
+    return " · ".join(filter(None, [card_name(card), " + ".join(map(word, card.get("needs", ())))]))
