@@ -10,13 +10,13 @@ from statistics import quantiles
 from benchmarks.clients import Client
 from benchmarks.ground import KINDS, databases, serving
 from benchmarks.phones import seated
-from tests.support.servers import Server
+from tests.support.servers import FreshServer
 
 TABLES, PLAYERS, FLIPS = 50, 4, 60
 _NO_ALL_FLIPS = {"deck": {"outward": 0, "colour": 0}}
 
 
-async def _table(server: Server, begins: float) -> list[float]:
+async def _table(server: FreshServer, begins: float) -> list[float]:
     """Delays count from when a flip was due, so a slow answer cannot hide the next one's."""
     scorer, delays = await Client.open(server.port, server.token), []
     asked = {
@@ -39,7 +39,7 @@ async def _table(server: Server, begins: float) -> list[float]:
     return delays
 
 
-async def _hall(server: Server) -> list[float]:
+async def _hall(server: FreshServer) -> list[float]:
     begins = time.perf_counter() + 8
     tables = await asyncio.gather(*(_table(server, begins + n / TABLES) for n in range(TABLES)))
     return [delay for delays in tables for delay in delays]

@@ -9,7 +9,7 @@ from random import Random
 from benchmarks.clients import Client
 from benchmarks.ground import serving
 from benchmarks.phones import Phone, delayed, seated
-from tests.support.servers import Server
+from tests.support.servers import FreshServer
 
 ROUND_TRIPS = (0, 0.05, 0.15, 0.25)
 TABLES, DUELS_A_TABLE = 10, 25
@@ -33,7 +33,7 @@ async def _duel(phones: list[Phone], events: int, random: Random) -> bool:
     return bool(phones[0].table["view"]["claim"]["player"] == str(quicker))
 
 
-async def _table(server: Server, slow_port: int, seed: int) -> int:
+async def _table(server: FreshServer, slow_port: int, seed: int) -> int:
     """Either seat may have the slow link, and either may be the quicker."""
     scorer, random = await Client.open(server.port, server.token), Random(seed)
     table = await scorer.post(
@@ -49,7 +49,7 @@ async def _table(server: Server, slow_port: int, seed: int) -> int:
         return sum([await _duel([first, second], 1 + 3 * n, random) for n in range(DUELS_A_TABLE)])
 
 
-async def _won(server: Server, round_trip: float) -> int:
+async def _won(server: FreshServer, round_trip: float) -> int:
     async with delayed(server.port, round_trip) as port:
         return sum(await asyncio.gather(*(_table(server, port, seed) for seed in range(TABLES))))
 

@@ -22,7 +22,7 @@ from events.formats.logs import read_log
 from events.games.jungle_speed.timed_simulator import play_timed
 from events.history.matches import MatchHistory
 from events.messages import Json
-from tests.support.servers import Server
+from tests.support.servers import FreshServer
 
 CLEAN, PLANTED, FOR_A_SIZE = int(os.environ.get("CLEAN", "400")), 100, 30
 PLAYERS, ROUNDS = 32, 6
@@ -142,7 +142,7 @@ def _timed(folder: Path) -> Iterator[str]:
 def _served(folder: Path) -> Iterator[str]:
     """Times the route from a cold start, and a scoreboard while the worker checks."""
     logs = championship(1, size=512)
-    with Server(folder / "data") as server:
+    with FreshServer(folder / "data") as server:
         plan = {"name": "Large", "game": "jungle-speed", "detail": "moves", "rounds": ROUNDS + 1}
         id = server.api("/tournaments", plan)["id"]
         everyone = [f"P{number}" for number in range(512)]
@@ -157,7 +157,7 @@ def _served(folder: Path) -> Iterator[str]:
                 server.api(f"/matches/{table['match']}/events", json.loads(text.replace("@", "")))
         server.api(f"/leagues/{id}/standings?brief=true")
         last = f"/matches/{table['match']}/events"
-    with Server(folder / "data", token=server.token) as server:
+    with FreshServer(folder / "data", token=server.token) as server:
         other = server.api(
             "/matches",
             {"type": "start", "game": "jungle-speed", "detail": "summary", "players": ["A", "B"]},

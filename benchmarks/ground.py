@@ -13,7 +13,7 @@ from events.games.simulation import SIMULATORS, simulate
 from events.messages import Json
 from service.settings import Settings
 from service.wiring import Tablelog, wire
-from tests.support.servers import TABLELOG, Process, Redis, Server, environment, postgresql
+from tests.support.servers import TABLELOG, FreshServer, Process, Redis, environment, postgresql
 
 KINDS = ("SQLite", "PostgreSQL")
 
@@ -38,7 +38,7 @@ def databases(kind: str) -> Iterator[Callable[[], str | None]]:
 
 
 @contextmanager
-def serving(data: Path, database_url: str | None) -> Iterator[Server]:
+def serving(data: Path, database_url: str | None) -> Iterator[FreshServer]:
     """On PostgreSQL it has Redis, and a worker of its own."""
     with ExitStack() as stack:
         settings = {"database_url": database_url}
@@ -46,7 +46,7 @@ def serving(data: Path, database_url: str | None) -> Iterator[Server]:
             settings["broker_url"] = stack.enter_context(Redis()).url
             command = [TABLELOG, "worker", "--data", data]
             stack.enter_context(Process(command, env=environment(**settings), stdout=DEVNULL))
-        yield stack.enter_context(Server(data, **settings))
+        yield stack.enter_context(FreshServer(data, **settings))
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:

@@ -11,7 +11,7 @@ from typing import Self
 
 from benchmarks.clients import Client
 from benchmarks.ground import KINDS, databases, processor_seconds, serving, simulated
-from tests.support.servers import Server
+from tests.support.servers import FreshServer
 
 PHONES, SECONDS_BETWEEN_VISITS = 200, 4
 FOLLOWERS = 1_000
@@ -23,12 +23,12 @@ MOVES_A_SECOND = 20
 class Hall:
     """A published tournament in its third round, at tables of four."""
 
-    def __init__(self, server: Server, desk: Client, id: str) -> None:
+    def __init__(self, server: FreshServer, desk: Client, id: str) -> None:
         self.server, self._desk, self.path = server, desk, f"/tournaments/{id}"
         self._tables = count(1)
 
     @classmethod
-    async def of(cls, server: Server, players: int) -> Self:
+    async def of(cls, server: FreshServer, players: int) -> Self:
         desk = await Client.open(server.port, server.token)
         plan = {"name": f"Open {players}", "game": "jungle-speed", "seed": 1, "rounds": 4}
         hall = cls(server, desk, id := (await desk.post("/tournaments", plan))["id"])
@@ -78,7 +78,7 @@ async def _scoring(hall: Hall) -> tuple[list[float], list[float]]:
     return await asyncio.gather(moves(), results())
 
 
-async def _visited(server: Server) -> str:
+async def _visited(server: FreshServer) -> str:
     hall, statuses = await Hall.of(server, 128), []
 
     async def visit(first: float) -> None:
@@ -100,7 +100,7 @@ async def _visited(server: Server) -> str:
     return f"{refused} of {len(statuses):,} pages refused. On average {' and '.join(ratios)}"
 
 
-async def _followed(server: Server) -> str:
+async def _followed(server: FreshServer) -> str:
     hall = await Hall.of(server, 512)
     screens = [(server.token, f"{hall.path}/{view}") for view in ("desk", "projector")]
     feeds = []

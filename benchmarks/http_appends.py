@@ -12,7 +12,7 @@ from statistics import median
 from benchmarks.clients import Client
 from benchmarks.ground import KINDS, databases, simulated
 from events.messages import Json
-from tests.support.servers import Process, Server, eventually, free_port
+from tests.support.servers import FreshServer, Process, eventually, free_port
 
 TURNS = 7
 TABLES = 8
@@ -32,7 +32,7 @@ async def _rate(port: int, token: str, logs: Sequence[Sequence[Json]]) -> float:
     return sum(map(len, logs)) / (time.perf_counter() - began)
 
 
-def _turn(server: Server, port: int, logs: Sequence[Sequence[Json]]) -> tuple[float, float]:
+def _turn(server: FreshServer, port: int, logs: Sequence[Sequence[Json]]) -> tuple[float, float]:
     own = asyncio.run(_rate(server.port, server.token, logs))
     # The rest of the worker's projecting and signing must not slow the minimal route.
     eventually(lambda: not any(json.load(server.open("/readyz"))["lag"].values()))
@@ -46,7 +46,7 @@ def measure(folder: Path) -> Iterator[str]:
             port, url = free_port(), new()
             command = [sys.executable, "-m", "benchmarks.floor", folder, str(port)]
             with (
-                Server(folder / kind, database_url=new(), rate_limit="1000000") as server,
+                FreshServer(folder / kind, database_url=new(), rate_limit="1000000") as server,
                 Process([*command, *filter(None, [url])]),
             ):
                 eventually(

@@ -10,14 +10,14 @@ from typing import Any
 from benchmarks.ground import KINDS, databases, processor_seconds
 from benchmarks.results_files import simulated_results
 from events.messages import Json
-from tests.support.servers import Server, run_tablelog
+from tests.support.servers import FreshServer, run_tablelog
 
 SIZES = (1_000, 10_000)
 TURNS = 9
 
 
 class Season:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: FreshServer) -> None:
         self._server, self._turns = server, count()
         self._path = f"/leagues/{server.api('/leagues')['leagues'][0]['id']}"
 
@@ -92,7 +92,7 @@ class Season:
         return (processor_seconds(self._server.process.pid) - used) / len(hosts), len(pages[0])
 
 
-def _costs(server: Server) -> tuple[dict[str, float], int]:
+def _costs(server: FreshServer) -> tuple[dict[str, float], int]:
     season = Season(server)
     season.result()  # The worker loads the league once after it starts.
     season.page()
@@ -117,7 +117,7 @@ def measure(folder: Path) -> Iterator[str]:
             with databases(kind) as new:
                 data, url = folder / f"{kind} {matches}", new()
                 run_tablelog("import", file, "--league", "Big", "--data", data, database_url=url)
-                with Server(data, database_url=url) as server:
+                with FreshServer(data, database_url=url) as server:
                     found.append(_costs(server))
         (small, _), (large, _) = found
         yield f"{kind}, at {SIZES[0]:,} and {SIZES[1]:,} matches"

@@ -10,7 +10,7 @@ from statistics import quantiles
 from benchmarks.clients import Client
 from benchmarks.ground import KINDS, databases, processor_seconds, serving, simulated
 from events.messages import Json
-from tests.support.servers import Server
+from tests.support.servers import FreshServer
 
 TABLES = 100
 VIEWERS_A_TABLE = 2
@@ -20,7 +20,7 @@ _BEGUN = 50
 _AS_OF = re.compile(rb'data: \{"as_of":(\d+)')
 
 
-async def _table(server: Server, log: Sequence[Json], begins: float) -> list[float]:
+async def _table(server: FreshServer, log: Sequence[Json], begins: float) -> list[float]:
     """Delays count from when an event was due, so a slow answer cannot hide the next one's."""
     scorer = await Client.open(server.port, server.token)
     path = f"/matches/{(await scorer.post('/matches', log[:_BEGUN]))['id']}"
@@ -48,7 +48,7 @@ async def _table(server: Server, log: Sequence[Json], begins: float) -> list[flo
     return [delay for delays in seen for delay in delays]
 
 
-async def _hall(server: Server, logs: Sequence[Sequence[Json]]) -> list[float]:
+async def _hall(server: FreshServer, logs: Sequence[Sequence[Json]]) -> list[float]:
     begins = time.perf_counter() + 5
     tables = (
         _table(server, log, begins + n * SECONDS_APART / TABLES) for n, log in enumerate(logs)

@@ -19,7 +19,7 @@ from subprocess import DEVNULL
 from benchmarks.ground import seconds, simulated
 from benchmarks.worst import worst_log
 from service.application.matches.match_queries import MOST_REPLAYED_FOR_A_STRANGER
-from tests.support.servers import Server
+from tests.support.servers import FreshServer
 
 STRANGERS, SECONDS, MOVES_A_SECOND, LEAGUE_MATCHES = 8, 30, 20, 4_100
 
@@ -41,7 +41,7 @@ def _uploading(file: bytes) -> Ask:
     return partial(_ask, "POST", "/audit", body=head + file + b"\r\n--x--\r\n", **as_a_form)
 
 
-def _costly(server: Server) -> dict[str, Ask]:
+def _costly(server: FreshServer) -> dict[str, Ask]:
     log, draw = worst_log("dispute"), random.Random(1)
     plays_and_disputes = [event for event in log if event["type"] != "ruling"]
     match = server.api("/matches", plays_and_disputes)["id"]
@@ -72,11 +72,11 @@ def _costly(server: Server) -> dict[str, Ask]:
     }
 
 
-def _line(server: Server) -> "closing[HTTPConnection]":
+def _line(server: FreshServer) -> "closing[HTTPConnection]":
     return closing(HTTPConnection("127.0.0.1", server.port, timeout=600))
 
 
-def _score(server: Server, moves: Iterator[tuple[str, bytes]]) -> list[float]:
+def _score(server: FreshServer, moves: Iterator[tuple[str, bytes]]) -> list[float]:
     took, signed_in = [], {"Authorization": f"Bearer {server.token}"}
     with _line(server) as line:
         for _ in range(SECONDS * MOVES_A_SECOND):
@@ -87,14 +87,14 @@ def _score(server: Server, moves: Iterator[tuple[str, bytes]]) -> list[float]:
     return took
 
 
-def _moves(server: Server) -> Iterator[tuple[str, bytes]]:
+def _moves(server: FreshServer) -> Iterator[tuple[str, bytes]]:
     for start, *rest in simulated(40):
         path = f"/api/v1/matches/{server.api('/matches', [start])['id']}/events"
         yield from ((path, json.dumps(move).encode()) for move in rest)
 
 
 def _keep_asking(
-    server: Server, ask: Ask, over: threading.Event, pause: float = 0
+    server: FreshServer, ask: Ask, over: threading.Event, pause: float = 0
 ) -> list[tuple[int, float]]:
     answers = []
     with _line(server) as line:
@@ -109,7 +109,7 @@ def _described(took: Sequence[float]) -> str:
 
 
 def measure(folder: Path) -> Iterator[str]:
-    with Server(folder, log=DEVNULL) as server:
+    with FreshServer(folder, log=DEVNULL) as server:
         costly, moves = _costly(server), _moves(server)
         with _line(server) as line:
             for name in ("audit", "check of a bundle", "replay", "bundle", "bundle"):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from events.match import limits
 from events.messages import Json
-from tests.support.servers import Server
+from tests.support.servers import FreshServer
 
 
 def worst_log(challenge: str) -> list[Json]:
@@ -26,7 +26,7 @@ def worst_log(challenge: str) -> list[Json]:
 
 
 def measure(folder: Path) -> Iterator[str]:
-    with Server(folder) as server, ThreadPoolExecutor(1) as pool:
+    with FreshServer(folder) as server, ThreadPoolExecutor(1) as pool:
 
         def timed(path: str, body: object = None) -> tuple[Json, float]:
             began = time.perf_counter()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.chromium import follow, press, tick
 from tests.support.logs import ROOT
-from tests.support.servers import Server, run_afresh
+from tests.support.servers import FreshServer, run_afresh
 
 GAME = ROOT / "tests/browser/third_game"
 REGISTER = {
@@ -29,7 +29,7 @@ def with_pebbles(tmp_path, monkeypatch):
         )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    with Server(tmp_path / "data") as server:
+    with FreshServer(tmp_path / "data") as server:
         yield server
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from service.settings import Settings
 from service.wiring import wire
-from tests.support import servers
+from tests.support import forked, servers
 from tests.support.servers import TABLELOG, Process, Server, environment, eventually, run_tablelog
 
 KINDS = ("sqlite", "postgresql")
@@ -33,6 +33,8 @@ def small_disk(megabytes):
 
 class Group(Process):
     """A command with its children, which a fault kills all at once."""
+
+    popen = forked.Popen
 
     def start(self):
         self.options["start_new_session"] = True

@@ -50,12 +50,14 @@ def program(name, *folders):
 
 
 class Process:
+    popen = subprocess.Popen
+
     def __init__(self, command, **options):
         self.command, self.options = command, options
         self.process = None
 
     def start(self):
-        self.process = subprocess.Popen(self.command, **self.options)
+        self.process = self.popen(self.command, **self.options)
 
     def stop(self, signal=15):
         if self.process.poll() is None:
@@ -191,6 +193,8 @@ def run_afresh(*arguments, stdin=None, **settings):
 
 
 class Server(Process):
+    popen = forked.Popen
+
     def __init__(self, data, *flags, token=None, log=None, **settings):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -225,3 +229,9 @@ class Server(Process):
     def api(self, path, body=None, method=None):
         with self.open(f"/api/v1{path}", body, method) as answer:
             return json.load(answer)
+
+
+class FreshServer(Server):
+    """Starts as from a person's shell, for where the start or the process's own cost matters."""
+
+    popen = subprocess.Popen

@@ -7,11 +7,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support.logs import DUEL
-from tests.support.servers import Server, eventually, run_tablelog
+from tests.support.servers import FreshServer, eventually, run_tablelog
 
 
 def test_the_demo_is_public_linked_from_the_home_page_and_added_once(tmp_path):
-    server = Server(tmp_path, "--demo")
+    server = FreshServer(tmp_path, "--demo")
     for _ in range(2):
         with server:
             home = server.open("/", Authorization="").read().decode()
@@ -31,7 +31,7 @@ def test_the_demo_is_public_linked_from_the_home_page_and_added_once(tmp_path):
 
 
 def test_an_acknowledged_event_survives_a_kill_and_a_rebuild_runs_beside_the_server(tmp_path):
-    with Server(tmp_path) as server:
+    with FreshServer(tmp_path) as server:
         path = f"/matches/{server.api('/matches', DUEL)['id']}"
         server.stop(signal.SIGKILL)
         eventually(lambda: socket.create_server(("127.0.0.1", server.port)).close() is None)
@@ -44,7 +44,7 @@ def test_an_acknowledged_event_survives_a_kill_and_a_rebuild_runs_beside_the_ser
 
 
 def test_the_server_stops_cleanly_with_a_feed_open(tmp_path):
-    with Server(tmp_path) as server:
+    with FreshServer(tmp_path) as server:
         feed = server.open(f"/api/v1/matches/{server.api('/matches', DUEL)['id']}/feed")
         assert feed.readline() == b"retry: 2000\n"
 
@@ -87,7 +87,7 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
 
 def test_a_korean_folder_is_named_in_a_narrow_encoding(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
-    server = Server(tmp_path / "클럽")
+    server = FreshServer(tmp_path / "클럽")
     server.options["stdout"] = subprocess.PIPE
 
     with server:
@@ -95,7 +95,7 @@ def test_a_korean_folder_is_named_in_a_narrow_encoding(tmp_path, monkeypatch):
 
 
 def test_an_invitation_that_was_made_before_a_start_still_works(tmp_path):
-    server = Server(tmp_path)
+    server = FreshServer(tmp_path)
     link = run_tablelog("invite", "--data", tmp_path, "--role", "organiser").stdout.strip()
 
     with server:

@@ -16,7 +16,7 @@ from service.live import copies
 from service.live.page_messages import changes
 from tests.support.leagues import found, played
 from tests.support.logs import DUEL, dispute
-from tests.support.servers import Server, eventually
+from tests.support.servers import FreshServer, eventually
 from tests.support.tournaments import Day
 from worker import changes as waiting
 
@@ -118,7 +118,7 @@ def test_strangers_who_wait_take_no_place_of_the_club_s_people(running):
 
 
 def test_more_feeds_than_threads_leave_the_scorers_theirs(tmp_path):
-    server = Server(tmp_path, rate_limit="0")
+    server = FreshServer(tmp_path, rate_limit="0")
     server.command[:0] = ["sh", "-c", 'ulimit -Sn 256; exec "$@"', "as on macOS"]
     with server, ExitStack() as feeds:
         league = f"/leagues/{server.api('/leagues', {'name': 'Spring', 'published': True})['id']}"

@@ -3,7 +3,6 @@
 import json
 import re
 import socket
-import sys
 from contextlib import ExitStack
 from http.client import HTTPResponse
 from select import select
@@ -19,10 +18,8 @@ MIB = 2**20
 
 def server_with(data, *patches, **options):
     server = Server(data, **options)
-    imports = "import tempfile; from service.server import dispatch, gateway, intake; "
-    imports += "from service.web import strangers"
-    program = "; ".join([imports, *patches, "from service.cli import main; main()"])
-    server.command = [sys.executable, "-c", program, *server.command[1:]]
+    imports = "import tempfile; from service.server import dispatch, gateway, intake"
+    server.options["patches"] = [imports, "from service.web import strangers", *patches]
     return server
 
 
