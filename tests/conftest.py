@@ -27,18 +27,19 @@ gc.set_threshold(50_000, 20, 20)  # As the `tablelog` command does.
 
 
 def pytest_collection_modifyitems(config, items):
-    """CI repeats tests on PostgreSQL. Elsewhere only the store's and the migrations' are repeated.
+    """CI repeats tests on PostgreSQL, and with the further inputs that are marked `again`.
 
-    Pages reach the data only through the use cases, which the API's tests try on both. A seeded
-    walk is repeated with its first seed only.
+    Elsewhere only the store's and the migrations' tests are repeated on PostgreSQL. Pages reach the
+    data only through the use cases, which the API's tests try on both.
     """
 
     def is_left_out(item):
         given = item.callspec.params if hasattr(item, "callspec") else {}
         folder, is_ci = item.path.parent.name, os.environ.get("CI")
+        if given.get("new_database") != "postgresql":
+            return item.get_closest_marker("again") and not is_ci
         adds_nothing = folder == "pages" or item.path.stem == "test_one_home" or given.get("seed")
-        is_repeated = not adds_nothing if is_ci else folder in ("store", "migrations")
-        return given.get("new_database") == "postgresql" and not is_repeated
+        return adds_nothing if is_ci else folder not in ("store", "migrations")
 
     config.hook.pytest_deselected(items=list(filter(is_left_out, items)))
     items[:] = [item for item in items if not is_left_out(item)]

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from events.dealing.dealer import AWAY
 from events.dealing.table import LONG_GONE, WAITS_FOR_LATECOMERS
 from tests.support.chromium import DESKTOP, follow, press, serious_faults, tick
+from tests.support.marks import again
 from tests.support.servers import eventually
 
 # It plays as a person would: by what the screen shows, and with the screen's own controls.
@@ -205,7 +206,7 @@ PLAYS_ON = """() => setInterval(() => {
 }, 300)"""
 
 
-@pytest.mark.parametrize("game", ["jungle-speed", "speedy-pickers"])
+@pytest.mark.parametrize("game", ["jungle-speed", again("speedy-pickers")])
 def test_a_tournaments_table_goes_on_past_an_absentee_a_walk_away_and_a_dispute(
     server, new_page, game
 ):

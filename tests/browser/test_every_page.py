@@ -8,6 +8,7 @@ import pytest
 from events.games.simulation import simulate
 from tests.support.chromium import DESKTOP, PHONE, serious_faults, too_wide
 from tests.support.logs import ROOT, claim, event, events_in, start
+from tests.support.marks import again
 from tests.support.results import CLEAN
 
 pytestmark = pytest.mark.parametrize("server", [["--demo"]], indirect=True, ids=["demo"])
@@ -131,7 +132,7 @@ def pages(server):
     }
 
 
-@pytest.mark.parametrize("language", ["en", "ko"])
+@pytest.mark.parametrize("language", [again("en"), "ko"])
 def test_every_page_is_accessible_and_fits(new_page, server, pages, language):
     """The accessibility check is slow, so each page takes it once, at a phone's width."""
     page, faults = new_page(server, "organiser", locale=language), {}

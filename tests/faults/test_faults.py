@@ -7,6 +7,7 @@ from tests.faults.faults import FAULTS
 from tests.faults.stack import KINDS, Stack
 from tests.faults.traffic import Traffic
 from tests.support.logs import DUEL
+from tests.support.marks import again
 from tests.support.servers import eventually
 from worker.relay import CHANNEL
 
@@ -23,7 +24,10 @@ def stack_on(kind):
 on_sqlite, on_postgresql = map(stack_on, KINDS)
 
 
-@pytest.mark.parametrize(("kind", "fault"), [(k, fault) for k in KINDS for fault in FAULTS[k]])
+@pytest.mark.parametrize(
+    ("kind", "fault"),
+    [(k, fault) if k == "sqlite" else again(k, fault) for k in KINDS for fault in FAULTS[k]],
+)
 def test_nothing_is_lost_or_doubled_and_the_projections_catch_up(request, kind, fault):
     stack = request.getfixturevalue(f"on_{kind}")
 

@@ -23,6 +23,7 @@ from tests.support.editing import finishers
 from tests.support.laptops import laptop
 from tests.support.leagues import circuit, end, found, played
 from tests.support.logs import claim, dispute, event, ruling, start
+from tests.support.marks import again
 from tests.support.members import member
 from tests.support.tables import ONE_SHAPE, Dealt
 from tests.support.tournaments import NAMES, Day, seats
@@ -537,7 +538,7 @@ def _counted(rows):
     return {result["match"] for row in rows for result in row["results"]}
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "2"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "0"))) or [0, again(1)])
 def test_every_way_to_a_table_agrees_after_any_mix_of_features(new_database, tmp_path, seed):
     folders = (tmp_path / str(number) for number in count())
 

@@ -14,6 +14,6 @@ def member(club, name):
     phone, request = asking(club, name)
     meant = {"player": request["player"]} if request["player"] else {}
     assert club.organiser.call("PUT", f"/phones/{request['id']}", meant).status_code == 204
-    phone.get("/")
+    phone.get(f"/clubs/{club.id}/me")
     phone.api = Client(club.app, phone.http.get_cookie("tablelog").value)
     return phone
