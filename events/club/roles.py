@@ -19,6 +19,9 @@ class Role(StrEnum):
 DEALER = "dealer"
 """The recorder of what is dealt. No token can have this id."""
 
+CONSOLE = "console"
+"""The recorder of what a command does."""
+
 _RANKS = {role: rank for rank, role in enumerate(Role)}
 
 
@@ -46,7 +49,7 @@ class Recorder:
 
 def console_of(club_id: str) -> Recorder:
     # Whoever can run a command on the data is the club's organiser.
-    return Recorder("console", club_id, Role.ORGANISER)
+    return Recorder(CONSOLE, club_id, Role.ORGANISER)
 
 
 def dealer_in(club_id: str) -> Recorder:

@@ -95,7 +95,11 @@ def _advise(
             on_a_page=say("The record breaks the rules. {finding}"),
         )
     if dispute.changes:
-        doubt = say("the dispute proposes another record of event {event}", event=number)
+        doubt = say(
+            "the dispute proposes another record of event {event}",
+            event=number,
+            on_a_page=say("the player says that event {event} happened differently"),
+        )
     elif number in match.log.void:
         doubt = say("event {event} is void", event=number)
     elif number in match.replay.notes.unchecked:

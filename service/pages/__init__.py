@@ -4,7 +4,7 @@ from flask import Flask, Response, g, request
 from jinja2 import pass_context
 from werkzeug.local import LocalProxy
 
-from events.club.roles import DEALER, Role
+from events.club.roles import CONSOLE, DEALER, Role
 from events.games import DEALERS, game_called
 from events.games.other import OTHER
 from events.match.basis import explained
@@ -112,6 +112,7 @@ def register_pages(app: Flask) -> None:
         access=LocalProxy(visitors.caller),
         csrf_token=token_for_a_page,
         Role=Role,
+        CONSOLE=CONSOLE,
         DEALER=DEALER,
         rank_of=figures.rank_of,
         pages_of=games.pages_of,

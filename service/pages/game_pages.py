@@ -66,8 +66,8 @@ class GamePages:
     """What narration leaves out of an event. A correction shows those parts that it changes."""
     card_names: Callable[[Match], Mapping[str, str]] = lambda match: {}
     """What to call the cards that narration knows only by their ids."""
-    card_in_a_list: Callable[[Json], str] = itemgetter("id")
-    """What a form calls a face, so that it can be told from the others."""
+    face_name: Callable[[Json], str] = itemgetter("id")
+    """What a form calls a card of the catalogue."""
     story: Callable[[Any, Sequence[Line]], Story] = lambda study, scoreboard: Story()
     """Tells a finished match from the game's own study of it."""
     idle_columns: Callable[[Any], Collection[str]] = lambda table: ()

@@ -13,7 +13,7 @@ from tests.support.forms import Browser
 from tests.support.logs import DUEL, PLAYERS, event, start
 from tests.support.results import CLEAN
 
-CARD = {"id": "c9", "kind": "collector", "pays": 5, "needs": ["sport"], "collector": "kim"}
+CARD = {"id": "k9", "kind": "collector", "pays": 5, "needs": ["sport"], "collector": "kim"}
 SCORING = {"points": "linear", "ties": "split", "tiebreak": [], "rating": None}
 PLAN = {"game": "jungle-speed", "rounds": 2, "scoring": SCORING}
 DISPUTE = {"id": "d", "by": "Ana", "reason": "Look"}
@@ -137,7 +137,7 @@ ACTIONS = {
     "add a card": both(
         "/catalogue",
         {"cards": [CARD]},
-        {"card": "c9", "kind": "collector", "pays": 5, "needs.sport": 1, "collector": "kim"},
+        {"card": "k9", "kind": "collector", "pays": 5, "needs.sport": 1, "collector": "kim"},
     ),
     "plan": both(
         "/tournaments", PLAN | {"name": "Cup"}, {"name": "Cup", "game": "jungle-speed", "rounds": 2}

@@ -34,6 +34,7 @@ REASONS = {
     Way.ANNUL: say("The match cannot be put right, so it counts nowhere."),
     Way.REJECT: say("The event stands as it was recorded."),
 }
+STANDS = say("The table was wrong. Play stands, and no score changes.")
 WON = say("The record is corrected, and that decides who won.")
 
 
@@ -90,7 +91,8 @@ def options(
 
     def option(kind: Way, scoreboard: Sequence[Line] = (), **acts: Any) -> Iterator[Option]:
         decision = Decision.REJECTED if kind is Way.REJECT else Decision.UPHELD
-        reason = Text(str(REASONS[kind]))
+        changes_nothing = kind is Way.COMPENSATE and not acts["remedies"]
+        reason = Text(str(STANDS if changes_nothing else REASONS[kind]))
         ruling: Ruling[Play] = Ruling(reason=reason, dispute=dispute, decision=decision, **acts)
         if rulings and sum(change.event is not None for change in ruling.changes) <= inserts:
             own = scoreboard or match.replay.scoreboard([*remedies, *ruling.remedies])

@@ -57,7 +57,10 @@ class Dates:
             return day
         year = self._year + self._years_on.get(text, 0)
         if day[5:10] == "02-29" and not isleap(year):
-            raise _no_date(text)
+            raise Ambiguous(
+                say("{value} would be in {year}, which has no such day.", value=text, year=year),
+                "year",
+            )
         return f"{year:04}{day[4:]}"
 
     @cached_property
@@ -80,7 +83,7 @@ class Dates:
         if len(possible) == 1:
             return possible.pop()
         if not readings or (self._orders and not possible):
-            raise _no_date(text)
+            raise Malformed("{value} is not a date. Write it as 2026-03-05.", value=text)
         if len(readings) == len(ORDERS) and len(days := set(readings.values())) == 1:
             return days.pop()
         dates = sorted(possible or set(readings.values()))
@@ -88,10 +91,6 @@ class Dates:
             dates = [f"{self._year}{day[4:]}" for day in dates]
         cause = say("{value} can be {dates}, and no other date decides.", value=text, dates=dates)
         raise Ambiguous(cause, "date_order")
-
-
-def _no_date(text: str) -> Malformed:
-    return Malformed("{value} is not a date. Write it as 2026-03-05.", value=text)
 
 
 def is_not_known(text: str) -> bool:

@@ -1,5 +1,6 @@
 """The forms of one match's events: from a form to its event, and back."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,7 @@ from service.pages.fields import Field, Input
 from service.pages.forms import Form, number, with_prefix, words
 from service.pages.game_pages import GamePages
 from service.pages.games import pages_of
+from service.web.language import translate
 
 SHARED: dict[str, Sequence[Field]] = {
     "stop": (),
@@ -89,21 +91,28 @@ class EventForms:
         return readers.get(field.input, lambda: form.get(field.name))()
 
     def cards(self, field: Field) -> dict[str, str]:
-        """Names the cards that a field offers, by their ids."""
-        faces = self._faces if field.input in (Input.FACE, Input.FACES) else self._logged
-        named = ((id, self.pages.card_in_a_list(face)) for id, face in faces.items())
-        return dict(sorted(named, key=itemgetter(1)))
+        """Names the cards that a field offers, by their ids. Twins say when each was turned up."""
+        faces = self._faces
+        offered = faces if field.input in (Input.FACE, Input.FACES) else self._logged
+        names = {id: self.pages.face_name(faces[id]) for id in offered}
+        copies = Counter(names.values())
+        for id, (shown_at, _) in self._logged.items():
+            if copies[names[id]] > 1:
+                twin = say("{card} (turned up at event {event})", card=names[id], event=shown_at)
+                names[id] = translate(twin)
+        return dict(sorted(names.items(), key=itemgetter(1)))
 
     @cached_property
-    def _logged(self) -> dict[str, Json]:
-        of = self.match.game.catalogue
-        faces = found_in([play for _, play in self.match.log.in_order()], of.face) if of else []
-        return {face.id: wire.write(face) for face in reversed(faces)}
+    def _logged(self) -> dict[str, tuple[int, Json]]:
+        """Gives each card that the match has shown, with the event that first showed it."""
+        of, plays = self.match.game.catalogue, reversed(self.match.log.in_order())
+        shown = ((n, face) for n, play in plays for face in (found_in(play, of.face) if of else ()))
+        return {face.id: (n, wire.write(face)) for n, face in shown}
 
     @property
     def _faces(self) -> dict[str, Json]:
         # The face that this match logged stands, whatever has become of the catalogue since.
-        return {**self.catalogue, **self._logged}
+        return {**self.catalogue, **{id: face for id, (_, face) in self._logged.items()}}
 
     def _face(self, card: str) -> Json:
         if not (face := self._faces.get(fold(card))):

@@ -9,7 +9,7 @@ from flask import g
 from events.dealing.dealer import AUTOMATIC
 from events.dealing.endings import DESERTED, NEVER_CAME, UNPLAYED
 from events.match.basis import AGREED, STUCK
-from events.match.corrections.options import REASONS, WON
+from events.match.corrections.options import REASONS, STANDS, WON
 from events.match.match import Match
 from events.match.play import Event, Gap, Result, Start, Stop
 from events.match.review import Change, Dispute, Remedy, Reveal, Ruling, Undo
@@ -20,6 +20,9 @@ from service.web.language import day, translate
 
 AFTER_THE_END = say("Another phone entered this, but the match had already ended.")
 TOO_LATE_TO_UNDO = say("The scorer took this back, but too late for an undo.")
+
+_CARD_PARAMETERS = {"card", "cards", "colours", "given", "due", "one", "other"}
+"""The rules put a card, a shape or a colour in these, or else a player, who is no text."""
 
 _OWN_REASONS = {
     one.template: one
@@ -36,6 +39,7 @@ _OWN_REASONS = {
         say("I was first"),
         say("That was no foul of mine"),
         *REASONS.values(),
+        STANDS,
         WON,
         AUTOMATIC,
         DESERTED,
@@ -64,7 +68,10 @@ def with_cards_named(said: Message, match: Match | None) -> Message:
     def named(name: str, value: object) -> object:
         if isinstance(value, Message):
             return with_cards_named(value, match)
-        return _card_names(match).get(str(value), value) if match and name == "card" else value
+        if isinstance(value, list):
+            return [named(name, one) for one in value]
+        is_a_card = name in _CARD_PARAMETERS and isinstance(value, str)
+        return _card_names(match).get(str(value), value) if match and is_a_card else value
 
     return replace(said, params={name: named(name, one) for name, one in said.params.items()})
 

@@ -87,3 +87,11 @@ def test_a_tile_that_is_made_up_does_not_still_break_the_tie():
     )
 
     assert [line["place"] for line in options["compensate"]["scoreboard"]] == [1, 1]
+
+
+def test_a_ruling_that_makes_nothing_up_does_not_say_that_it_does():
+    [filed] = audit(*DUEL[:2], dispute(2))["disputes"]
+
+    [ruled] = (one["ruling"] for one in filed["draft"]["options"] if one["kind"] == "compensate")
+
+    assert ("remedies" in ruled, "no score changes" in ruled["reason"]) == (False, True)

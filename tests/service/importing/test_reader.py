@@ -300,5 +300,5 @@ def test_the_29th_of_february_is_read_in_the_year_that_the_season_has_reached():
     data = "date,A,B\n12 Dec,10,20\n29 Feb,20,10"
 
     assert days(data, year=2027) == ["2027-12-12", "2028-02-29"]
-    with pytest.raises(BadFile, match="29 Feb is not a date"):
+    with pytest.raises(BadFile, match=r"29 Feb would be in 2029.*--year"):
         read(data, year=2028)

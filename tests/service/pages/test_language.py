@@ -13,7 +13,7 @@ from service.importing.files import model
 from service.pages.leagues import column_roles
 from service.web.language import CATALOGUES, translate
 from tests.support.forms import Browser
-from tests.support.logs import CONFORMANCE, ROOT, audit_file, event, flip, start
+from tests.support.logs import CONFORMANCE, ROOT, audit_file, claim, event, flip, start
 
 KOREAN = {"Accept-Language": "ko-KR,ko;q=0.9,en;q=0.5"}
 
@@ -140,3 +140,12 @@ def test_a_late_entry_is_stored_so_that_each_reads_it_in_their_own_language(club
 
     pages = [scorer.reads(path), Browser(club.app, club.viewer).reads(path)]
     assert ["Another phone entered this" in page for page in pages] == [False, True]
+
+
+def test_a_finding_names_shapes_as_the_rest_of_the_page_does(club):
+    moves = [flip("Ana", "thin-cross-green"), flip("Ben", "ring-green")]
+    path = club.scorer.record([start(), *moves, claim("Ben", against=["Ana"], irregular=True)])
+
+    page = Browser(club.app, club.viewer).reads(f"{path}?at=4", headers={"Accept-Language": "ko"})
+
+    assert ("고리, 가는 십자" in page, "thin-cross" in page) == (True, False)

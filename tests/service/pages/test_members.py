@@ -320,3 +320,4 @@ def test_a_match_against_a_phone_that_is_gone_needs_approval(club, way):
     path = ana.api.record(played("Ana Ben"))
 
     assert club.viewer.get(path).json["needs_approval"]
+    assert "To approve" in Browser(club.app, club.viewer).reads("/matches")

@@ -51,7 +51,7 @@ def test_a_matchs_page_begins_with_each_players_receipt(club, browser):
 
     receipts = page[: page.index("Events")]
     assert (
-        "$20 for each collector card of Mrs Kim 1 \u00d7 $20: Collector · Mrs Kim · $50 $20"
+        "$20 for each collector card of Mrs Kim 1 \u00d7 $20: Collector · Mrs Kim · Family · $50 $20"
         in receipts
     )
     assert receipts.count("Total $100") == 2
@@ -147,3 +147,16 @@ def test_a_bonus_for_online_cards_is_named_apart_from_one_for_collector_cards(cl
     club.scorer.post("/catalogue", {"cards": [AUCTION, online]})
 
     assert len(set(re.findall(r'title="Edit card (.*?)"', browser.get("/catalogue").text))) == 2
+
+
+def test_a_marking_that_would_not_show_is_refused_with_one_that_would(club):
+    organiser, card = (
+        Browser(club.app, club.organiser),
+        {"kind": "auction", "pays": 40, "bonus": "all"},
+    )
+
+    refused = organiser.post("/catalogue?game=speedy-pickers", card | {"card": "C12"})
+    organiser.post("/catalogue?game=speedy-pickers", card | {"card": "#C12"})
+
+    assert (refused.status_code, "#C12" in refused.text) == (422, True)
+    assert "#c12" in organiser.reads("/catalogue")

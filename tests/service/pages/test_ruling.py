@@ -1,6 +1,7 @@
 """A referee sees what each change does, and a card stays the card that was played."""
 
 import re
+from collections import Counter
 from html import unescape
 
 import pytest
@@ -163,5 +164,9 @@ def test_a_dispute_offers_and_proposes_cards_by_their_faces(club):
     )
 
     assert re.search(rf'<option value="{trade["card"]}" selected>[^<]+ · \$\d+', form)
+    [select] = re.findall(r'<select name="trade-card".*?</select>', form, re.S)
+    labels = Counter(re.findall(r">([^<]+)</option>", select))
+    assert all("turned up at" in label for label, count in labels.items() if count > 1)
+    assert len({label.partition(" (")[0] for label in labels}) < len(labels)
     [proposed] = re.findall(r"Proposed: ([^<]+)", scorer.get(path).text)
     assert ("$" in proposed, bool(re.search(r"\b[aco]\d+\b", proposed))) == (True, False)

@@ -71,7 +71,7 @@ PAGES = GamePages(
     },
     summary=_AT_THE_TOTEM,
     narration=narration.NARRATION,
-    card_names=lambda match: drawing.dealt_card_names(),
+    card_names=narration.card_names,
     story=story.story,
     glyph=TOTEM,
     live_scoreboard=True,

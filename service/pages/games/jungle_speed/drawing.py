@@ -139,10 +139,14 @@ def _in_words(part: str) -> str:
     return _IN_KOREAN[part] if language() == "ko" else part
 
 
+def colour_name(colour: str) -> str:
+    return INKS[colour][language() == "ko"] if colour in INKS else colour
+
+
 def card_name(name: str) -> str:
     card = Card(name)
     if card.colour in INKS and (card.shape in FIGURES or card.shape in SHAPES):
-        return f"{INKS[card.colour][language() == 'ko']} {shape_name(card.shape)}"
+        return f"{colour_name(card.colour)} {shape_name(card.shape)}"
     return word(card) if card in SPECIALS else str(card)
 
 

@@ -4,9 +4,24 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import Any
 
-from events.games.jungle_speed.moves import Call, Claim, Flip, FlipAll, Foul, Knock, Recount
+from events.games.jungle_speed.moves import (
+    Call,
+    Claim,
+    Flip,
+    FlipAll,
+    Foul,
+    Knock,
+    Recount,
+    turned_by,
+)
+from events.match.match import Match
 from events.messages import Message, say
-from service.pages.games.jungle_speed.drawing import card_name
+from service.pages.games.jungle_speed.drawing import (
+    card_name,
+    colour_name,
+    dealt_card_names,
+    shape_name,
+)
 
 
 def _timed_grab(claim: Claim) -> Message:
@@ -47,6 +62,15 @@ NARRATION: dict[type, Callable[[Any], Message]] = {
         counts=[f"{seat} {own.draw}+{own.face_up}" for seat, own in e.piles.items()],
     ),
 }
+
+
+def card_names(match: Match) -> dict[str, str]:
+    """Names the dealer's cards, and each card that was turned with its shape and its colour."""
+    names = dealt_card_names()
+    for card in {card for _, play in match.log.in_order() for card in turned_by(play).values()}:
+        names |= {card: card_name(card), card.shape: shape_name(card.shape)}
+        names[card.colour] = colour_name(card.colour)
+    return names
 
 
 def plea(play: Any) -> Message | None:

@@ -5,8 +5,10 @@ from typing import Any
 from events.games.speedy_pickers.deal import INVENTED
 from events.games.speedy_pickers.invented_cards import AUCTIONS, DEALS
 from events.games.speedy_pickers.tiles import Category
+from events.match.values import fold
 from events.refusals import Malformed
 from service.pages.forms import Form, whole
+from service.pages.games.speedy_pickers.drawing import marking
 
 USUAL_FOR_A_COLLECTOR, MOST_COPIES = 20, 100
 
@@ -17,6 +19,12 @@ def cards_in(form: Form) -> list[dict[str, Any]]:
     copies = whole(form.get("copies", "1"))
     if not 1 <= copies <= (1 if "card" in form else MOST_COPIES):
         raise Malformed("Give 1 to {most} copies, and 1 for a card with an id.", most=MOST_COPIES)
+    if "card" in form and not marking({"id": fold(form["card"])}):
+        raise Malformed(
+            "Tablelog numbers unmarked cards like {id}, so that id would not show. "
+            "Write it with a sign, as in #{id}.",
+            id=form["card"],
+        )
     return [_face(form)] * copies if "kind" in form else []
 
 

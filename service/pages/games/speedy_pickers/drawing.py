@@ -46,7 +46,7 @@ def collector_name(name: str) -> str:
 
 
 def card_name(card: Part | Mapping[str, Any]) -> str:
-    """Names a card by what is printed on it, such as `Collector · Magpie · $50`."""
+    """Names a card by what is printed on it, such as `Collector · Otter · Sport · $25`."""
     own = face(card)
     bonus = own.get("bonus", {})
     collector = collector_of(own)
@@ -57,14 +57,11 @@ def card_name(card: Part | Mapping[str, Any]) -> str:
     ]
     words += [bonus.get("category"), *bonus.get("categories", ())]
     parts = [*map(word, filter(None, words)), collector and collector_name(collector)]
-    return " · ".join(filter(None, [*parts, f"${own['pays']}", marking(own)]))
+    needs = " + ".join(map(word, own.get("needs", ())))
+    return " · ".join(filter(None, [*parts, needs, f"${own['pays']}", marking(own)]))
 
 
 def collector_of(card: Mapping[str, Any]) -> str | None:
     """Gives the collector whose card it is, or whose cards its bonus counts."""
     name: str | None = card.get("collector") or card.get("bonus", {}).get("collector")
     return name
-
-
-def card_in_a_list(card: Mapping[str, Any]) -> str:
-    return " · ".join(filter(None, [card_name(card), " + ".join(map(word, card.get("needs", ())))]))
