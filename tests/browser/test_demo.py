@@ -114,7 +114,8 @@ def test_a_visitor_to_the_demo_plays_against_bots_at_once(server, new_page):
     press(visitor, "I am ready")
     press(visitor, "Flip")
 
-    expect(visitor.locator('[data-seat="Slow bot"] .up')).to_be_visible()
+    # After a special card, either bot may be the next to flip.
+    expect(visitor.locator('[data-seat$="bot"] .up').first).to_be_visible()
     press(visitor, "Help")
     expect(visitor.locator("#away")).to_contain_text("The game is paused")
     press(visitor, "Back to the table")

@@ -21,7 +21,7 @@ def test_from_the_first_start_to_published_standings(new_page, tmp_path):
         page.get_by_label("Club name").fill("Thursday club")
         press(page, "Sign in")
         follow(page, "New league")
-        page.get_by_label("Name").fill("Spring")
+        page.get_by_label("Name", exact=True).fill("Spring")
         press(page, "Create the league")
         follow(page, "Import a file")
         page.get_by_label("Results file").set_input_files(
@@ -274,7 +274,7 @@ def test_dropping_a_log_on_a_page_audits_it(new_page, server):
 
     page.dispatch_event("main", "drop", {"dataTransfer": dragged})
 
-    expect(page.locator("main")).to_contain_text("thin-cross is not cross")
+    expect(page.locator("main")).to_contain_text("thin cross is not cross")
 
 
 def test_the_api_reference_is_served_locally(new_page, server):

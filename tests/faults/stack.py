@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import subprocess
 import tempfile
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,7 +10,7 @@ from pathlib import Path
 from service.settings import Settings
 from service.wiring import wire
 from tests.support import forked, servers
-from tests.support.servers import TABLELOG, Process, Server, environment, eventually, run_tablelog
+from tests.support.servers import TABLELOG, Process, Server, environment, run_tablelog
 
 KINDS = ("sqlite", "postgresql")
 
@@ -46,9 +45,7 @@ class Group(Process):
 
 
 class GroupServer(Server, Group):
-    def kill(self):
-        super().kill()
-        eventually(lambda: socket.create_server(("127.0.0.1", self.port)).close() is None)
+    pass
 
 
 class Stack:

@@ -206,6 +206,8 @@ class Server(Process):
         )
 
     def start(self):
+        # The child of a server that was killed keeps the port for a moment.
+        eventually(lambda: socket.create_server(("127.0.0.1", self.port)).close() is None)
         super().start()
         self.wait_until_up()
 

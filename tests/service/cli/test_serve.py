@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support.logs import DUEL
-from tests.support.servers import FreshServer, eventually, run_tablelog
+from tests.support.servers import FreshServer, run_tablelog
 
 
 def test_the_demo_is_public_linked_from_the_home_page_and_added_once(tmp_path):
@@ -34,7 +34,6 @@ def test_an_acknowledged_event_survives_a_kill_and_a_rebuild_runs_beside_the_ser
     with FreshServer(tmp_path) as server:
         path = f"/matches/{server.api('/matches', DUEL)['id']}"
         server.stop(signal.SIGKILL)
-        eventually(lambda: socket.create_server(("127.0.0.1", server.port)).close() is None)
         server.start()
         scoreboard = server.api(f"{path}/scoreboard?wait_for=4")
 

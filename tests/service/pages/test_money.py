@@ -50,10 +50,8 @@ def test_a_matchs_page_begins_with_each_players_receipt(club, browser):
     page = words(browser.get(club.scorer.record(SHEETS)).text)
 
     receipts = page[: page.index("Events")]
-    assert (
-        "$20 for each collector card of Mrs Kim 1 \u00d7 $20: Collector · Mrs Kim · Family · $50 $20"
-        in receipts
-    )
+    earned = "1 \u00d7 $20: Collector · Mrs Kim · Family · $50 $20"
+    assert f"$20 for each collector card of Mrs Kim {earned}" in receipts
     assert receipts.count("Total $100") == 2
     assert "Level on money with Ben. More tiles come first: Ana 4, Ben 1." in receipts
     assert not re.search(r"\b[ac]\d\b", page)
