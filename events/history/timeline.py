@@ -63,12 +63,11 @@ def timeline(
                 yield from _of_a_stage(one, teller._replace(league_id=stage), today)
             then.evolve(one.event)
             if isinstance(one.event, Begun | Reseated) and one.event.league == league.id:
-                begun, numbered = (
-                    then.tournaments[league.id].rounds[-1],
-                    list(enumerate(one.event.matches, 1)),
-                )
-                where |= {id: (begun.number, [at]) for at, id in numbered}
-                byes.update(id for at, id in numbered if begun.is_a_bye(at))
+                begun = then.tournaments[league.id].rounds[-1]
+                for at, id in enumerate(one.event.matches, 1):
+                    where[id] = begun.number, [at]
+                    if begun.is_a_bye(at):
+                        byes.add(id)
         elif (match := one[0]).id in own:
             step, (round, tables) = one[1], where.get(match.id, (None, ()))
             is_told = position == step.stamp.position and not (

@@ -120,10 +120,8 @@ def with_the_win(match: Match, mend: Option, player: Player) -> Option | None:
         remedies=[Remedy(places=won_by(match.replay.start, places, player))],
     )
     lines = match.replay.scoreboard([*match.log.remedies, *ruling.remedies])
-    has_won = (
-        any(one.player is player and one.place == 1 for one in lines) and lines != mend.scoreboard
-    )
-    return Option(Way.MEND, ruling, lines) if has_won else None
+    has_won = any(one.player is player and one.place == 1 for one in lines)
+    return Option(Way.MEND, ruling, lines) if has_won and lines != mend.scoreboard else None
 
 
 def won_by(start: Start, places: Mapping[Player, int], winner: Player) -> dict[Player, int]:

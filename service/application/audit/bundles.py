@@ -45,10 +45,8 @@ def of_a_league(
     stages = caller.club(club_id).circuits.get(league_id, ())
     hidden = tuple(stage.league for stage in stages if not reader.may_read_league(stage.league))
     since = since or checkpoints.size_for_a_league(caller.tablelog, club_id, league_id)
-    is_official, names_only = (
-        reader.is_an_official(club_id),
-        not reader.reads_the_matches_of(league),
-    )
+    is_official = reader.is_an_official(club_id)
+    names_only = not reader.reads_the_matches_of(league)
     wanted = Wanted(club_id, "league", league_id, since, hidden, is_official, names_only)
     signed = checkpoints.covering(caller.tablelog, club_id)
     make = partial(_make, caller.tablelog, wanted, signed)

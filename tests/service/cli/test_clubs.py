@@ -72,3 +72,15 @@ def test_a_sqlite_file_that_an_address_names_is_backed_up_and_restored(tmp_path)
 
     assert restored.returncode == 0, restored.stderr
     assert "Ben" in run("export", "Spring", "--data", data).stdout
+
+
+def test_an_archived_league_is_exported_by_its_id_alone(tmp_path):
+    data, file = tmp_path / "data", tmp_path / "league.csv"
+    file.write_text("Ana,Ben\n10,20\n30,20\n")
+    run_tablelog("import", file, "--league", "Spring", "--data", data)
+    with Server(data) as server:
+        [league] = server.api("/leagues")["leagues"]
+        server.open(f"/api/v1/leagues/{league['id']}/archive", method="PUT").close()
+
+    assert "The leagues are: none yet" in run_tablelog("export", "Spring", "--data", data).stderr
+    assert "Ben" in run_tablelog("export", league["id"], "--data", data).stdout

@@ -148,10 +148,8 @@ def test_a_bonus_for_online_cards_is_named_apart_from_one_for_collector_cards(cl
 
 
 def test_a_marking_that_would_not_show_is_refused_with_one_that_would(club):
-    organiser, card = (
-        Browser(club.app, club.organiser),
-        {"kind": "auction", "pays": 40, "bonus": "all"},
-    )
+    organiser = Browser(club.app, club.organiser)
+    card = {"kind": "auction", "pays": 40, "bonus": "all"}
 
     refused = organiser.post("/catalogue?game=speedy-pickers", card | {"card": "C12"})
     organiser.post("/catalogue?game=speedy-pickers", card | {"card": "#C12"})

@@ -27,10 +27,8 @@ def read(text: str, options: Options) -> Reading:
     every = root.findall("play")
     dates = Dates((play.get("date", "") for play in every), options.date_order)
     for number, play in enumerate(every, 1):
-        place, item = (
-            say("Play {number}", number=play.get("id", number)),
-            next(play.iter("item"), Element("item")),
-        )
+        place = say("Play {number}", number=play.get("id", number))
+        item = next(play.iter("item"), Element("item"))
         if marked := [why for flag, why in _LEFT_OUT.items() if read_mark(play.get(flag, ""))]:
             reading.skipped[marked[0]] += 1
             continue
