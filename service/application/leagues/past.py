@@ -58,11 +58,12 @@ def moment_at(history: LeagueHistory, club: ClubState, when: When) -> tuple[int,
 @use_case(Caller.readable_league)
 def day_at(caller: Caller, league_id: str, when: When) -> date:
     """Gives the day of a moment by the club's clock."""
-    with history_of(caller, league_id) as (repo, history):
-        zone = repo.club.zone
-    if isinstance(when, int):
-        return as_datetime(history.at(when).time or stamps.now()).astimezone(zone).date()
-    return (when.astimezone(zone) if when.tzinfo else when).date()
+    zone = caller.club(caller.readable_league(league_id).club_id).zone
+    if isinstance(when, datetime):
+        return (when.astimezone(zone) if when.tzinfo else when).date()
+    with history_of(caller, league_id) as (_, history):
+        recorded = history.at(when).time
+    return as_datetime(recorded or stamps.now()).astimezone(zone).date()
 
 
 class Row(NamedTuple):

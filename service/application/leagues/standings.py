@@ -190,9 +190,7 @@ def exported(
     caller: Caller, league_id: str, table: StandingsJson, when: When | date | None = None
 ) -> Export:
     """Makes a file's rows of a table, dated by the day or the moment that the table is of."""
-    day = when if type(when) is date else None
-    if isinstance(when, int | datetime):
-        day = past.day_at(caller, league_id, when)
+    day = past.day_at(caller, league_id, when) if isinstance(when, int | datetime) else when
     return labelled(
         caller, league_id, standings_export(table["standings"], table.get("stage")), day
     )

@@ -92,9 +92,8 @@ class EventForms:
 
     def cards(self, field: Field) -> dict[str, str]:
         """Names the cards that a field offers, by their ids. Twins say when each was turned up."""
-        faces = self._faces
-        offered = faces if field.input in (Input.FACE, Input.FACES) else self._logged
-        names = {id: self.pages.face_name(faces[id]) for id in offered}
+        offered = self._faces if field.input in (Input.FACE, Input.FACES) else self._logged
+        names = {id: self.pages.face_name(self._faces[id]) for id in offered}
         copies = Counter(names.values())
         for id, (shown_at, _) in self._logged.items():
             if copies[names[id]] > 1:
@@ -109,7 +108,7 @@ class EventForms:
         shown = ((n, face) for n, play in plays for face in (found_in(play, of.face) if of else ()))
         return {face.id: (n, wire.write(face)) for n, face in shown}
 
-    @property
+    @cached_property
     def _faces(self) -> dict[str, Json]:
         # The face that this match logged stands, whatever has become of the catalogue since.
         return {**self.catalogue, **{id: face for id, (_, face) in self._logged.items()}}
