@@ -178,3 +178,13 @@ def test_the_website_of_an_ended_season_has_its_review(own):
     keep(own)
 
     assert "Most wins" in everything_in(own.site)["index.html"]
+
+
+def test_a_double_tap_keeps_or_stops_a_website_once(own):
+    assert [keep(own).status_code for _ in range(2)] == [303, 303]
+    assert "Zelda" in everything_in(own.site)["index.html"]
+
+    stops = [own.page.post(f"{own.league}/site", {"stop": "yes"}) for _ in range(2)]
+
+    assert [answer.status_code for answer in stops] == [303, 303]
+    assert list(own.site.iterdir()) == []
